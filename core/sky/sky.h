@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/orbits/bodies.h"
+#include "core/sky/rotation.h"
+
+#include <functional>
+
+namespace tellurion {
+
+struct Georeference;
+struct MapPoint;
+
+/// East, north and up at a geodetic longitude and latitude in degrees, as the columns of a matrix
+/// in body-fixed axes.
+glm::dmat3 eastNorthUp(MapPoint lonLatDegrees);
+
+/// A place on a body's ground, in its body-fixed axes.
+struct Site {
+    RotatingBody body = RotatingBody::Earth;
+    glm::dvec3 positionMetres{};
+    glm::dmat3 eastNorthUp{1};
+};
+
+/// A place on the ellipsoid of `georeference`. Throws Error if its body's rotation is not known.
+Site siteAt(const Georeference &georeference, MapPoint lonLatDegrees, double heightMetres);
+
+struct Horizontal {
+    double azimuthDegrees = 0;  ///< 0 to 360, from north through east
+    double altitudeDegrees = 0; ///< above the geometric horizon, without refraction
+};
+
+/// Where a body-fixed direction points for someone whose axes are `eastNorthUp`.
+Horizontal toHorizontal(const glm::dmat3 &eastNorthUp, const glm::dvec3 &bodyFixedDirection);
+
+/// Where a body is seen from a site.
+struct SkyPlace {
+    Horizontal apparent;              ///< with light time and aberration
+    glm::dvec3 apparentIcrf{};        ///< the same direction, as a unit vector
+    double rightAscensionDegrees = 0; ///< astrometric, ICRF: with light time only
+    double declinationDegrees = 0;
+    double distanceAu = 0; ///< that the light has come
+};
+
+/// A body's barycentric position in au, on ICRF axes.
+using PositionByDate = std::function<glm::dvec3(Time)>;
+
+/// `home` is the barycentric state of the site's body at `time`. `target` is asked for `time` and
+/// for a few dates up to the light time before it.
+SkyPlace observe(const Site &site, Time time, const State &home, const PositionByDate &target);
+
+/// The unit vector from a body's centre to where the Sun appears, in its body-fixed axes: it points
+/// to the sub-solar point. `home` and `sunPositionAu` are barycentric, at `time`.
+/// For the Sun at a place: toHorizontal(eastNorthUp(place), sunDirection(...)).
+glm::dvec3 sunDirection(RotatingBody body, Time time, const State &home,
+                        const glm::dvec3 &sunPositionAu);
+
+} // namespace tellurion

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/terrain/grid_source.h"
+
+#include <optional>
+
+/// Conversions between a grid's samples, its map coordinates and the ground.
+namespace tellurion {
+
+/// A position among the samples: whole numbers are sample centres.
+struct GridPoint {
+    double column = 0;
+    double row = 0;
+};
+
+/// The outer edges of a grid's cells, in map coordinates.
+struct MapBounds {
+    double west = 0;
+    double south = 0;
+    double east = 0;
+    double north = 0;
+};
+
+/// The ground distance from one column, and from one row, to the next.
+struct CellSize {
+    double columnMetres = 0;
+    double rowMetres = 0;
+};
+
+MapPoint toMap(const Georeference &georeference, GridPoint point);
+/// A longitude is taken modulo 360, to the turn nearest the grid's centre.
+GridPoint toGrid(const GridDescription &grid, MapPoint point);
+GridPoint centreOf(const GridDescription &grid);
+MapBounds boundsOf(const GridDescription &grid);
+
+/// Whether a point lies within the outer edges of the cells.
+bool contains(const GridDescription &grid, GridPoint point);
+
+/// On the ellipsoid for a grid in degrees; in the map's plane for any other.
+CellSize cellSizeAt(const Georeference &georeference, GridPoint point);
+
+/// How many columns go once around the body: `columns`, or one less where the last column repeats
+/// the first. 0 for a grid that does not go around.
+std::int64_t columnsPerTurn(const GridDescription &grid);
+
+/// Longitude and latitude in degrees. Empty for a grid that has no place on a body.
+std::optional<MapPoint> lonLatOf(const GridDescription &grid, GridPoint point);
+
+} // namespace tellurion

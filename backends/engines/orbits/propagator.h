@@ -1,0 +1,83 @@
+#pragma once
+
+#include "backends/device.h"
+#include "backends/engines/orbits/state_buffer.h"
+#include "core/scene/orbit_settings.h"
+
+namespace tellurion {
+
+class BodyStore;
+class Integrator;
+
+/// A least distance between a small body and a massive one, or an impact.
+struct Approach {
+    std::size_t body = 0; ///< like `with`, an index into the SolarSystem
+    std::size_t with = 0;
+    Time time;
+    double distanceAu = 0; ///< centre to centre
+    double speedAuPerDay = 0;
+    bool isImpact = false;
+};
+
+struct ApproachSearch {
+    Time from;
+    Time to;
+    std::size_t with = 0; ///< a massive body
+    double withinAu = 0.05;
+};
+
+/// Moves the small bodies of a system on one device. A date has one answer there, whatever was
+/// asked before. Nearby dates are cheap in either direction: it keeps its place, and checkpoints.
+///
+/// One thread at a time. Every call has finished its device work when it returns. After Cancelled
+/// it can be used again. Failures throw Error.
+class Propagator {
+public:
+    /// `device` and `queue` must outlive it. Builds the kernels and uploads the bodies; refuses,
+    /// with the figures, more than the device holds.
+    Propagator(Device &device, Queue &queue, std::shared_ptr<const SolarSystem> system,
+               const Integration &integration, Task &task);
+    ~Propagator();
+
+    const SolarSystem &system() const { return *m_system; }
+
+    /// Room for the states of all small bodies. Keep two to read one while the other is written.
+    StateBuffer createStateBuffer() const;
+    /// Writes every small body's state at `time`. The massive bodies are then ready at it too.
+    void statesAt(Time time, StateBuffer &states, Task &task);
+    /// The same, on the host.
+    std::vector<BodyState> statesAt(Time time, Task &task);
+
+    /// Every approach in the span, in order of time, found on the polynomials of adaptive steps.
+    std::vector<Approach> findApproaches(const ApproachSearch &search, Task &task);
+
+    /// Checkpoints make going back fast. At first they may take an eighth of the device's memory,
+    /// up to 2 GiB. The epoch's own is always kept.
+    void setCheckpointBytes(std::size_t bytes);
+
+    struct Statistics {
+        std::size_t deviceBytes = 0; ///< checkpoints and state buffers aside
+        std::size_t checkpointBytes = 0;
+        double quietBodyDays = 0; ///< integrated so far by each tier, replays included
+        double adaptiveBodyDays = 0;
+        std::size_t adaptiveBodies = 0; ///< in that tier after the last call
+    };
+    Statistics statistics() const;
+
+private:
+    void moveTo(double days, Task &task);
+    void bringToEpoch(Task &task);
+
+    struct Parts;
+    std::shared_ptr<const SolarSystem> m_system;
+    std::unique_ptr<Parts> m_parts;
+};
+
+/// The path of one body, massive or small, at each of `times`: for a trail or an inspector. It runs
+/// a Propagator of its own, so any device will do, and the CPU is quickest. To follow a small body
+/// frame after frame, keep a Propagator of SolarSystem::withSmallBodies instead.
+std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, std::size_t body,
+                                 std::span<const Time> times, const Integration &integration,
+                                 Task &task);
+
+} // namespace tellurion

@@ -1,0 +1,27 @@
+// The layout of a StateBuffer: seven planes of `pitch` doubles, then one of uint flags.
+// States are barycentric, on ICRF axes, in au and au/day.
+#pragma once
+
+enum StatePlane {
+    PlanePosition = 0, ///< x, y and z
+    PlaneVelocity = 3,
+    PlaneClock = 6, ///< the date of the state, in days from the buffer's epoch
+    PlaneFlags = 7
+};
+
+enum BodyFlag {
+    BodyImpact = 1,       ///< it struck the massive body in the flags' upper half
+    BodyLost = 2,         ///< its state stopped being finite, or no step was short enough
+    BodyEnded = 3,        ///< either: the state is its last, and it is not to be drawn
+    BodyQuiet = 4,        ///< in the multistep tier
+    BodyFromOutside = 8,  ///< brought in on its Kepler orbit
+    BodyStepTooLong = 16, ///< a fixed step has lost accuracy
+    BodyNonGravitational = 32,
+    BodyLevelShift = 8, ///< eight bits: its adaptive step is 32 days / 2^level
+    BodyStruckShift = 16
+};
+
+/// Element `body` of a plane.
+#define STATE_AT(states, pitch, plane, body) (states)[(ulong)(plane) * (pitch) + (body)]
+#define FLAGS_AT(states, pitch, body)                                                              \
+    ((GLOBAL uint *)((states) + (ulong)PlaneFlags * (pitch)))[body]

@@ -1,0 +1,205 @@
+#include "core/orbits/ephemeris.h"
+
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/orbits/built_in_bodies.h"
+#include "core/orbits/constants.h"
+#include "core/orbits/massive_integrator.h"
+
+#include <QCache>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+namespace tellurion {
+namespace {
+
+constexpr double chunkDays = 128;
+constexpr qsizetype chunkCacheBytes = qsizetype(128) << 20;
+constexpr Time firstServed = Time::fromJulianDate(2287185.5); // 1550-01-01
+constexpr Time lastServed = Time::fromJulianDate(2688952.5);  // 2650-01-01
+
+std::size_t segmentAt(const Segments &segments, double days)
+{
+    const std::vector<double> &bounds = segments.boundaries;
+    return std::upper_bound(bounds.begin() + 1, bounds.end() - 1, days) - (bounds.begin() + 1);
+}
+
+State stateOnSegments(const Segments &segments, std::size_t body, std::size_t bodies, double days)
+{
+    const std::size_t segment = segmentAt(segments, days);
+    const double half = (segments.boundaries[segment + 1] - segments.boundaries[segment]) / 2;
+    const double tau = (days - segments.boundaries[segment]) / half - 1;
+    State state;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double *terms =
+            &segments.coefficients[((segment * bodies + body) * 3 + axis) * Segments::terms];
+        for (int power = Segments::terms - 1; power >= 0; --power) {
+            state.velocity[axis] = state.velocity[axis] * tau + state.position[axis];
+            state.position[axis] = state.position[axis] * tau + terms[power];
+        }
+    }
+    state.velocity /= half;
+    return state;
+}
+
+} // namespace
+
+/// Chunk k covers the days from k to k + 1 times chunkDays after the epoch. The states at its inner
+/// end are kept for good, so a chunk that leaves the cache comes back the same.
+class Ephemeris::Chunks {
+public:
+    using Chunk = std::shared_ptr<const Segments>;
+
+    explicit Chunks(const Ephemeris &ephemeris) : m_ephemeris(ephemeris)
+    {
+        std::vector<State> &start = m_starts[0];
+        for (const Body &body : ephemeris.bodies())
+            start.push_back(body.state);
+        m_starts[-1] = start;
+    }
+
+    int indexAt(Time time) const
+    {
+        return int(std::floor(time.daysSince(m_ephemeris.epoch()) / chunkDays));
+    }
+
+    Chunk cached(int index)
+    {
+        const std::lock_guard lock(m_mutex);
+        const Chunk *chunk = m_cache.object(index);
+        return chunk ? *chunk : nullptr;
+    }
+
+    Chunk get(int index, Task *task)
+    {
+        if (Chunk chunk = cached(index))
+            return chunk;
+        const int outward = index < 0 ? -1 : 1;
+        const int first = nearestStart(index);
+        for (int next = first; next != index; next += outward) {
+            if (task)
+                task->report("Integrating the planets", double(next - first) / (index - first));
+            integrate(next, task);
+        }
+        return integrate(index, task);
+    }
+
+private:
+    int nearestStart(int index)
+    {
+        const std::lock_guard lock(m_mutex);
+        return std::clamp(index, m_starts.begin()->first, m_starts.rbegin()->first);
+    }
+
+    /// Runs unlocked: two threads may do the same work, and get the same result.
+    Chunk integrate(int index, Task *task)
+    {
+        const int outward = index < 0 ? -1 : 1;
+        std::unique_lock lock(m_mutex);
+        std::vector<State> states = m_starts.at(index);
+        lock.unlock();
+
+        const auto boundary = [&](int k) { return m_ephemeris.epoch().plusDays(k * chunkDays); };
+        const int inner = index < 0 ? index + 1 : index;
+        Chunk chunk = std::make_shared<Segments>(integrateMassiveBodies(
+            m_ephemeris, states, boundary(inner), boundary(inner + outward), task));
+
+        lock.lock();
+        m_starts.try_emplace(index + outward, std::move(states));
+        const auto bytes = qsizetype(chunk->coefficients.size() * sizeof(double));
+        m_cache.insert(index, new Chunk(chunk), std::min(bytes, chunkCacheBytes / 2));
+        return chunk;
+    }
+
+    const Ephemeris &m_ephemeris;
+    std::mutex m_mutex;
+    std::map<int, std::vector<State>> m_starts;
+    QCache<int, Chunk> m_cache{chunkCacheBytes};
+};
+
+Ephemeris::Ephemeris(std::vector<Body> bodies, bool hasRelativity)
+    : m_bodies(std::move(bodies)), m_hasRelativity(hasRelativity), m_earliest(firstServed),
+      m_latest(lastServed), m_chunks(std::make_unique<Chunks>(*this))
+{
+    for (const Body &body : m_bodies) {
+        if (BodyName::parse(body.name).name == "earth")
+            m_earth = m_radiiAu.size();
+        const PhysicalData data = physicalData(body.name).value_or(PhysicalData());
+        m_radiiAu.push_back(data.radiusKm / kilometresPerAu);
+    }
+    if (!serves(epoch())) {
+        const double halfSpan = lastServed.daysSince(firstServed) / 2;
+        m_earliest = epoch().plusDays(-halfSpan);
+        m_latest = epoch().plusDays(halfSpan);
+    }
+}
+
+Ephemeris::~Ephemeris() = default;
+
+std::shared_ptr<Ephemeris> Ephemeris::builtIn(bool withAsteroids, bool hasRelativity)
+{
+    return std::make_shared<Ephemeris>(builtInBodies(withAsteroids), hasRelativity);
+}
+
+void Ephemeris::requireServed(Time time) const
+{
+    if (serves(time))
+        return;
+    const auto year = [](Time t) { return QString::number(2000 + t.days() / 365.2425, 'f', 0); };
+    throw Error(QString("JD%1 is outside the dates served, which run from the year %2 to %3 "
+                        "(JD%4 to JD%5)")
+                    .arg(QString::number(time.julianDate(), 'g', 12), year(m_earliest),
+                         year(m_latest), QString::number(m_earliest.julianDate(), 'g', 12),
+                         QString::number(m_latest.julianDate(), 'g', 12)));
+}
+
+State Ephemeris::state(std::size_t body, Time time) const
+{
+    requireServed(time);
+    if (time == epoch())
+        return m_bodies[body].state;
+    return stateOnSegments(*m_chunks->get(m_chunks->indexAt(time), nullptr), body, m_bodies.size(),
+                           time.days());
+}
+
+std::vector<State> Ephemeris::states(Time time) const
+{
+    std::vector<State> states(m_bodies.size());
+    for (std::size_t body = 0; body < states.size(); ++body)
+        states[body] = state(body, time);
+    return states;
+}
+
+void Ephemeris::prepare(Time time, Task &task) const
+{
+    requireServed(time);
+    m_chunks->get(m_chunks->indexAt(time), &task);
+}
+
+bool Ephemeris::isReady(Time time) const
+{
+    return serves(time) && (time == epoch() || m_chunks->cached(m_chunks->indexAt(time)));
+}
+
+Segments Ephemeris::segments(Time from, Time to, Task &task) const
+{
+    const std::size_t stride = m_bodies.size() * 3 * Segments::terms;
+    Segments joined;
+    for (int index = m_chunks->indexAt(from); index <= m_chunks->indexAt(to); ++index) {
+        const Chunks::Chunk chunk = m_chunks->get(index, &task);
+        const std::size_t first = segmentAt(*chunk, from.days());
+        const std::size_t end = segmentAt(*chunk, to.days()) + 1;
+        if (joined.boundaries.empty())
+            joined.boundaries.push_back(chunk->boundaries[first]);
+        const double *boundaries = chunk->boundaries.data() + 1;
+        const double *coefficients = chunk->coefficients.data();
+        joined.boundaries.insert(joined.boundaries.end(), boundaries + first, boundaries + end);
+        joined.coefficients.insert(joined.coefficients.end(), coefficients + first * stride,
+                                   coefficients + end * stride);
+    }
+    return joined;
+}
+
+} // namespace tellurion

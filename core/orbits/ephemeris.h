@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/orbits/bodies.h"
+
+#include <memory>
+
+namespace tellurion {
+
+class Task;
+
+/// The massive bodies' positions over a run of adjoining segments of time. In a segment each
+/// coordinate is a polynomial in a variable that runs from -1 to 1.
+struct Segments {
+    static constexpr int terms = 10;
+
+    std::vector<double> boundaries;   ///< ascending, as Time::days(); one more than the segments
+    std::vector<double> coefficients; ///< [segment][body][axis][power], au
+};
+
+/// The motion of the massive bodies, integrated as dates are asked for: Newton's gravity, the
+/// Einstein-Infeld-Hoffmann terms and Earth's J2. An answer does not depend on earlier questions.
+/// Safe from any thread, and a date that is ready never waits for another's integration.
+class Ephemeris {
+public:
+    /// `bodies` share an epoch and an inertial frame, and the Sun is first.
+    Ephemeris(std::vector<Body> bodies, bool hasRelativity);
+    ~Ephemeris();
+
+    /// Index it with BuiltInIndex.
+    static std::shared_ptr<Ephemeris> builtIn(bool withAsteroids = true, bool hasRelativity = true);
+
+    /// As they are at the epoch.
+    const std::vector<Body> &bodies() const { return m_bodies; }
+    Time epoch() const { return m_bodies.front().epoch; }
+    bool hasRelativity() const { return m_hasRelativity; }
+    /// 0 for a body of unknown size.
+    double radiusAu(std::size_t body) const { return m_radiiAu[body]; }
+    /// The index of the body named Earth.
+    std::optional<std::size_t> earth() const { return m_earth; }
+
+    /// The dates served: 1550 to 2650, or as long a span about an epoch outside that.
+    Time earliest() const { return m_earliest; }
+    Time latest() const { return m_latest; }
+    bool serves(Time time) const { return time >= m_earliest && time <= m_latest; }
+    /// Throws Error, with the span, unless `time` is served.
+    void requireServed(Time time) const;
+
+    /// Barycentric. The first question about a far date takes some milliseconds for each year from
+    /// the epoch. Throws Error for a date that is not served, or if massive bodies collide before
+    /// it.
+    State state(std::size_t body, Time time) const;
+    std::vector<State> states(Time time) const;
+
+    /// Does now, with progress and a way to cancel, the work that `time` needs.
+    void prepare(Time time, Task &task) const;
+    /// Whether state() would answer without integrating.
+    bool isReady(Time time) const;
+
+    /// The segments that cover `from` to `to`, which may overhang the served span.
+    Segments segments(Time from, Time to, Task &task) const;
+
+private:
+    class Chunks;
+
+    std::vector<Body> m_bodies;
+    bool m_hasRelativity;
+    std::vector<double> m_radiiAu;
+    std::optional<std::size_t> m_earth;
+    Time m_earliest;
+    Time m_latest;
+    std::unique_ptr<Chunks> m_chunks;
+};
+
+} // namespace tellurion

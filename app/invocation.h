@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "app/terminal.h"
 #include "backends/device_list.h"
 #include "backends/shared_device.h"
 #include "core/base/task.h"
@@ -8,8 +9,6 @@
 #include "core/scene/settings.h"
 
 #include <QCommandLineParser>
-
-class QJsonDocument;
 
 namespace tellurion {
 
@@ -33,7 +32,7 @@ public:
     ~Invocation();
 
     const std::vector<Operand> &operands() const { return m_operands; }
-    /// Every value of a flag that names files, with the overrides that follow each.
+    /// Every value of a flag whose value is named FILE or OTHER, with the overrides after each.
     std::vector<Operand> fileValues(const QString &flag) const { return m_fileValues.value(flag); }
 
     bool has(const QString &flag) const { return m_parser.isSet(flag); }
@@ -76,9 +75,5 @@ private:
 
 /// The command's own flags, then those that its switches bring.
 std::vector<Flag> flagsOf(const Command &command);
-
-/// Writes a line, or indented JSON, to standard output.
-void print(const QString &line);
-void print(const QJsonDocument &json);
 
 } // namespace tellurion

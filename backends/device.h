@@ -103,11 +103,7 @@ public:
     virtual void finish() = 0;
 
     /// Queues a kernel, and builds its program if Device::prepare has not. No groups is no work.
-    void launch(const Launch &launch, std::initializer_list<KernelArgument> arguments)
-    {
-        if (launch.groups > 0)
-            enqueue(launch, {arguments.begin(), arguments.size()});
-    }
+    void launch(const Launch &launch, std::initializer_list<KernelArgument> arguments);
 
     /// While on, each launch is timed, and the times pile up until they are taken.
     void setTimed(bool timed) { m_timed = timed; }

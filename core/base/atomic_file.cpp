@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 #include <QSaveFile>
 
 #include <cerrno>
@@ -30,7 +31,7 @@ AtomicFile::AtomicFile(const QString &path) : m_path(path)
     const QFileInfo target(given.isSymLink() ? given.symLinkTarget() : path);
     m_target = target.absoluteFilePath();
     const QString unique = QString::number(QRandomGenerator::global()->generate64(), 36);
-    m_temporaryPath = target.absoluteDir().filePath(".tellurion-" + unique + '.' + target.suffix());
+    m_temporaryPath = target.absoluteDir().filePath(".partial-" + unique + '-' + target.fileName());
     QFile file(m_temporaryPath);
     if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly))
         throw cannotWrite(path, file.errorString());
@@ -52,6 +53,12 @@ void AtomicFile::commit()
     if (std::rename(QFile::encodeName(m_temporaryPath), QFile::encodeName(m_target)) != 0)
         failWithErrno();
     m_temporaryPath.clear();
+}
+
+QString AtomicFile::shownPath(const QString &path)
+{
+    static const QRegularExpression mark(R"(\.partial-[0-9a-z]+-(?=[^/]*$))");
+    return QString(path).remove(mark);
 }
 
 void AtomicFile::failWithErrno() const

@@ -16,10 +16,13 @@ public:
     ~AtomicFile();
 
     const QString &path() const { return m_path; }
-    /// An empty file beside the target, with the same suffix.
+    /// An empty file beside the target, hidden, whose name ends in the target's.
     const QString &temporaryPath() const { return m_temporaryPath; }
     /// Syncs the file to disk and renames it over the target.
     void commit();
+
+    /// The target that a temporary path stands for; any other path unchanged. For messages.
+    static QString shownPath(const QString &path);
 
 private:
     [[noreturn]] void failWithErrno() const;

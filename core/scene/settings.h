@@ -71,10 +71,8 @@ private:
     QMap<QString, QString> m_values;
 };
 
-/// The tables of settingSpecs(), one in each core/scene/*_settings.cpp.
-std::vector<SettingSpec> terrainSettings();
-std::vector<SettingSpec> orbitSettings();
-std::vector<SettingSpec> orbitViewSettings();
-std::vector<SettingSpec> viewSettings();
+/// The tables behind settingSpecs(). core/scene/some_settings.cpp defines
+/// `std::vector<SettingSpec> someSettings()`.
+std::vector<std::vector<SettingSpec>> allSettingTables();
 
 } // namespace tellurion

@@ -1,0 +1,67 @@
+#include "app/terminal.h"
+
+#include <QDeadlineTimer>
+#include <QJsonDocument>
+
+#include <cstdio>
+#include <unistd.h>
+
+namespace tellurion {
+
+void print(const QString &line)
+{
+    clearProgressLine();
+    std::fputs((line + '\n').toUtf8().constData(), stdout);
+    std::fflush(stdout);
+}
+
+void print(const QJsonDocument &json)
+{
+    print(QString::fromUtf8(json.toJson()).trimmed());
+}
+
+void printTable(const QList<QStringList> &rows)
+{
+    QList<qsizetype> widths;
+    for (const QStringList &row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (qsizetype i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], row[i].size());
+    }
+    for (const QStringList &row : rows) {
+        QString line;
+        for (qsizetype i = 0; i < row.size(); ++i)
+            line += i + 1 < row.size() ? row[i].leftJustified(widths[i] + 2) : row[i];
+        print(line);
+    }
+}
+
+void printProblem(const QString &message)
+{
+    clearProgressLine();
+    std::fputs(("tellurion: " + message + '\n').toUtf8().constData(), stderr);
+}
+
+Task::Listeners terminalListeners()
+{
+    Task::Listeners listeners;
+    listeners.warning = [](const QString &warning) { printProblem("warning: " + warning); };
+    if (isatty(STDERR_FILENO) != 0) {
+        listeners.progress = [quiet = QDeadlineTimer(300)](const Task::Progress &progress) mutable {
+            if (!quiet.hasExpired())
+                return;
+            quiet.setRemainingTime(100);
+            std::fprintf(stderr, "\r\033[K%s %3d%%", qUtf8Printable(progress.stage),
+                         int(progress.fraction * 100));
+        };
+    }
+    return listeners;
+}
+
+void clearProgressLine()
+{
+    if (isatty(STDERR_FILENO) != 0)
+        std::fputs("\r\033[K", stderr);
+}
+
+} // namespace tellurion

@@ -1,0 +1,114 @@
+#include "backends/device_list.h"
+
+#include "backends/backend.h"
+#include "core/base/error.h"
+#include "core/base/task.h"
+
+#include <algorithm>
+#include <map>
+
+namespace tellurion {
+namespace {
+
+const std::map<QString, Backend> &backends()
+{
+    static const std::map<QString, Backend> byName = {
+        {"cpu", cpuBackend()},
+        {"opencl", openClBackend()},
+#ifdef WITH_CUDA
+        {"cuda", cudaBackend()},
+#else
+        {"cuda",
+         {[]() -> std::vector<DeviceInfo> { throw Error("this program was built without CUDA"); },
+          nullptr}},
+#endif
+    };
+    return byName;
+}
+
+/// Lower is faster. CUDA shares GL buffers faster than OpenCL does on the same card; GPUs without
+/// fp64 are integrated ones; and the native CPU kernels beat OpenCL on the same cores.
+auto speedRank(const DeviceInfo &info)
+{
+    const int kind = info.isGpu ? (info.backend == "cuda" ? 0 : 1) : (info.backend == "cpu" ? 2 : 3);
+    return std::tuple(!info.isUsable, kind, !info.hasFp64, -info.computeUnits);
+}
+
+std::shared_ptr<Device> openListed(const DeviceInfo &info, Precision precision)
+{
+    if (!info.isUsable || (precision == Precision::Fp64 && !info.hasFp64))
+        throw Error(info.reason);
+    return backends().at(info.backend).open(info, info.id.section(':', 1).toInt());
+}
+
+std::shared_ptr<Device> openFastest(Precision precision, Task &task)
+{
+    for (const DeviceInfo &info : listDevices()) {
+        try {
+            return openListed(info, precision);
+        } catch (const Error &error) {
+            task.warn(QString("not using %1 (%2): %3").arg(info.id, info.name, error.message()));
+        }
+    }
+    throw Error("no device works. `tellurion devices` gives the reasons.");
+}
+
+std::vector<DeviceInfo> listBackend(const QString &name)
+{
+    try {
+        return backends().at(name).list();
+    } catch (const Error &error) {
+        DeviceInfo none;
+        none.id = name + ":0";
+        none.name = "none";
+        none.backend = name;
+        none.reason = error.message();
+        return {none};
+    }
+}
+
+void sortBySpeed(std::vector<DeviceInfo> &devices)
+{
+    std::stable_sort(devices.begin(), devices.end(), [](const DeviceInfo &a, const DeviceInfo &b) {
+        return speedRank(a) < speedRank(b);
+    });
+}
+
+} // namespace
+
+std::vector<DeviceInfo> listDevices()
+{
+    std::vector<DeviceInfo> devices;
+    for (const auto &[name, backend] : backends()) {
+        const std::vector<DeviceInfo> some = listBackend(name);
+        devices.insert(devices.end(), some.begin(), some.end());
+    }
+    sortBySpeed(devices);
+    return devices;
+}
+
+std::shared_ptr<Device> openDevice(const QString &choice, Precision precision, Task &task)
+{
+    const QString id = choice.toLower();
+    if (id == "auto")
+        return openFastest(precision, task);
+    const QString backend = id.section(':', 0, 0);
+    if (!backends().contains(backend)) {
+        throw UsageError(
+            QString("there is no device \"%1\". Choose auto, cpu, cuda[:N] or opencl[:N].").arg(choice));
+    }
+    std::vector<DeviceInfo> devices = listBackend(backend);
+    sortBySpeed(devices);
+    const auto found = std::find_if(devices.begin(), devices.end(), [&](const DeviceInfo &info) {
+        return id == backend || id == info.id;
+    });
+    if (found == devices.end())
+        throw Error(QString("there is no device %1. `tellurion devices` lists them.").arg(choice));
+    try {
+        return openListed(*found, precision);
+    } catch (const Error &error) {
+        throw Error(QString("the device %1 cannot run: %2").arg(found->id, error.message()));
+    }
+}
+
+} // namespace tellurion

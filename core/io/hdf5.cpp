@@ -1,0 +1,343 @@
+#include "core/io/hdf5.h"
+
+#include "core/base/error.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QRegularExpression>
+
+#include <atomic>
+
+namespace tellurion::hdf5 {
+namespace {
+
+std::atomic<bool> &linksMayLeave()
+{
+    static std::atomic<bool> allowed = false;
+    return allowed;
+}
+
+/// Calls one of the functions that give a name's length first and then its text.
+template<typename Get>
+QString nameFrom(Get get)
+{
+    QByteArray name(std::max<ssize_t>(get(nullptr, 0), 0), '\0');
+    get(name.data(), name.size() + 1);
+    return QString::fromUtf8(name);
+}
+
+QString fileNameOf(hid_t object)
+{
+    return nameFrom([&](char *name, size_t size) { return H5Fget_name(object, name, size); });
+}
+
+/// The innermost description on this thread's error stack, or the system's words within it.
+QString takeCause()
+{
+    QString cause;
+    const H5E_walk2_t keepFirst = [](unsigned, const H5E_error2_t *error, void *text) -> herr_t {
+        if (auto &first = *static_cast<QString *>(text); first.isEmpty())
+            first = QString::fromUtf8(error->desc);
+        return 0;
+    };
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keepFirst, &cause);
+    H5Eclear2(H5E_DEFAULT);
+    static const QRegularExpression systemWords("error message = '([^']*)'");
+    if (const auto match = systemWords.match(cause); match.hasMatch())
+        return match.captured(1);
+    if (cause.contains("Fletcher32"))
+        return "the stored data is damaged (its checksum differs)";
+    return cause.isEmpty() ? "the file is damaged" : cause;
+}
+
+bool staysInFolder(const QString &file, const QString &target)
+{
+    const QDir folder(QFileInfo(file).absoluteDir().canonicalPath());
+    // A target that is not there is refused too: HDF5 would go on to look for it elsewhere.
+    const QString resolved = QFileInfo(folder.filePath(target)).canonicalFilePath();
+    return linksMayLeave()
+           || (!resolved.isEmpty() && !folder.relativeFilePath(resolved).startsWith("../"));
+}
+
+Error leavesFolder(const QString &place, const QString &target)
+{
+    return Error(QString("%1: the data is in %2, which is missing or outside this file's folder. "
+                         "Pass --follow-links if you trust the file.")
+                     .arg(place, target));
+}
+
+herr_t vetExternalLink(const char *parentFile, const char *, const char *childFile, const char *,
+                       unsigned *, hid_t, void *refused)
+{
+    if (staysInFolder(QFile::decodeName(parentFile), QFile::decodeName(childFile)))
+        return 0;
+    *static_cast<QString *>(refused) = QFile::decodeName(childFile);
+    return -1;
+}
+
+Handle openWithin(hid_t parent, const QString &path, int depth);
+
+/// Refuses a dataset whose elements lie in files outside its own file's folder.
+void vetStorage(hid_t dataset, int depth)
+{
+    const Handle creation(check(H5Dget_create_plist(dataset), dataset, "open"));
+    const QString file = fileNameOf(dataset);
+    for (int i = 0; i < H5Pget_external_count(creation); ++i) {
+        std::array<char, 4096> name{};
+        H5Pget_external(creation, i, name.size() - 1, name.data(), nullptr, nullptr);
+        if (const QString target = QFile::decodeName(name.data()); !staysInFolder(file, target))
+            throw leavesFolder(describe(dataset), target);
+    }
+    size_t sources = 0;
+    if (linksMayLeave() || H5Pget_layout(creation) != H5D_VIRTUAL
+        || H5Pget_virtual_count(creation, &sources) < 0)
+        return;
+    constexpr int deepestNesting = 3;
+    if (depth > deepestNesting)
+        throw Error(describe(dataset) + ": virtual datasets refer to each other too deeply.");
+    for (size_t i = 0; i < sources; ++i) {
+        const QString target = nameFrom([&](char *name, size_t size) {
+            return H5Pget_virtual_filename(creation, i, name, size);
+        });
+        if (target != "." && !staysInFolder(file, target))
+            throw leavesFolder(describe(dataset), target);
+        const QString source = nameFrom([&](char *name, size_t size) {
+            return H5Pget_virtual_dsetname(creation, i, name, size);
+        });
+        openWithin(openFile(target == "." ? file : QFileInfo(file).dir().filePath(target)), source,
+                   depth + 1);
+    }
+}
+
+Handle openWithin(hid_t parent, const QString &path, int depth)
+{
+    silenceErrors();
+    QString refused;
+    const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+    H5Pset_elink_cb(access, vetExternalLink, &refused);
+    H5Pset_efile_prefix(access, "${ORIGIN}");
+    H5O_info_t info{};
+    const QByteArray name = path.toUtf8();
+    Handle object;
+    if (H5Oget_info_by_name2(parent, name, &info, H5O_INFO_BASIC, access) >= 0) {
+        object = Handle(info.type == H5O_TYPE_DATASET ? H5Dopen2(parent, name, access)
+                                                      : H5Oopen(parent, name, access));
+    }
+    if (!refused.isEmpty())
+        throw leavesFolder(fileNameOf(parent) + ':' + path, refused);
+    if (!object.isValid())
+        fail(parent, "open " + path + " in");
+    if (info.type == H5O_TYPE_DATASET)
+        vetStorage(object, depth);
+    return object;
+}
+
+/// Reads `count` strings of the stored `type` through `read(memoryType, target)`.
+template<typename Read>
+std::vector<QString> readStrings(hid_t type, std::size_t count, Read read)
+{
+    std::vector<QString> texts;
+    texts.reserve(count);
+    if (H5Tis_variable_str(type) > 0) {
+        std::vector<char *> pointers(count);
+        read(type, pointers.data());
+        for (char *pointer : pointers) {
+            texts.push_back(QString::fromUtf8(pointer));
+            H5free_memory(pointer);
+        }
+        return texts;
+    }
+    const std::size_t width = H5Tget_size(type);
+    const bool isSpacePadded = H5Tget_strpad(type) == H5T_STR_SPACEPAD;
+    std::vector<char> bytes(count * width);
+    read(type, bytes.data());
+    for (std::size_t i = 0; i < count; ++i) {
+        const char *start = &bytes[i * width];
+        const QString text = QString::fromUtf8(start, qsizetype(qstrnlen(start, width)));
+        texts.push_back(isSpacePadded ? text.trimmed() : text);
+    }
+    return texts;
+}
+
+/// An attribute with its type and number of elements, which is 0 if it is absent.
+struct Attribute {
+    Attribute(hid_t object, const char *name)
+    {
+        if (!hasAttribute(object, name))
+            return;
+        handle = Handle(check(H5Aopen(object, name, H5P_DEFAULT), object, "read an attribute of"));
+        type = Handle(H5Aget_type(handle));
+        count = std::max<hssize_t>(H5Sget_simple_extent_npoints(Handle(H5Aget_space(handle))), 0);
+    }
+
+    Handle handle;
+    Handle type;
+    std::size_t count = 0;
+};
+
+} // namespace
+
+Handle::Handle(const Handle &other) : m_id(other.m_id)
+{
+    if (isValid())
+        H5Iinc_ref(m_id);
+}
+
+Handle::Handle(Handle &&other) noexcept : m_id(std::exchange(other.m_id, H5I_INVALID_HID)) {}
+
+Handle &Handle::operator=(Handle other) noexcept
+{
+    std::swap(m_id, other.m_id);
+    return *this;
+}
+
+Handle::~Handle()
+{
+    if (isValid()) {
+        silenceErrors();
+        H5Idec_ref(m_id);
+    }
+}
+
+void silenceErrors()
+{
+    // The library's exit handler crashes on a file that could not be closed on a full disk.
+    [[maybe_unused]] static const herr_t noExitHandler = H5dont_atexit();
+    [[maybe_unused]] thread_local const herr_t silent = H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+void fail(hid_t object, const QString &action)
+{
+    const QString cause = takeCause();
+    const QString path
+        = nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
+    throw Error(QString("%1: cannot %2 %3: %4.")
+                    .arg(AtomicFile::shownPath(fileNameOf(object)), action, path, cause));
+}
+
+QString describe(hid_t object)
+{
+    return fileNameOf(object) + ':'
+           + nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
+}
+
+Handle openFile(const QString &path)
+{
+    silenceErrors();
+    // Reading needs no lock, and asking for one fails on a file that a writer still holds.
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    H5Pset_file_locking(access, false, true);
+    Handle file(H5Fopen(QFile::encodeName(path), H5F_ACC_RDONLY, access));
+    if (!file.isValid())
+        throw Error(QString("%1: cannot open it as HDF5: %2.").arg(path, takeCause()));
+    const double version = numberAttribute(file, "format_version").value_or(formatVersion);
+    if (const QString format = formatOf(file); !format.isEmpty() && version > formatVersion) {
+        throw Error(QString("%1: this is tellurion-%2 format version %3, and this program reads up "
+                            "to version %4. Install a newer Tellurion.")
+                        .arg(path, format, QString::number(version), QString::number(formatVersion)));
+    }
+    return file;
+}
+
+QString formatOf(hid_t file)
+{
+    const QString prefix = "tellurion-";
+    const QString format = textAttribute(file, "format").value_or(QString());
+    return format.startsWith(prefix) ? format.mid(prefix.size()) : QString();
+}
+
+bool hasChild(hid_t group, const QString &name)
+{
+    silenceErrors();
+    return H5Lexists(group, name.toUtf8(), H5P_DEFAULT) > 0;
+}
+
+QStringList childNames(hid_t group)
+{
+    silenceErrors();
+    QStringList names;
+    const H5L_iterate_t append = [](hid_t, const char *name, const H5L_info_t *, void *list) {
+        static_cast<QStringList *>(list)->append(QString::fromUtf8(name));
+        return 0;
+    };
+    check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, append, &names), group, "list");
+    return names;
+}
+
+Handle open(hid_t parent, const QString &path)
+{
+    return openWithin(parent, path, 0);
+}
+
+void allowLinksOutsideFolder(bool allowed)
+{
+    linksMayLeave() = allowed;
+}
+
+bool hasAttribute(hid_t object, const char *name)
+{
+    silenceErrors();
+    return check(H5Aexists(object, name), object, "read the attributes of") > 0;
+}
+
+std::optional<QString> textAttribute(hid_t object, const char *name)
+{
+    const Attribute attribute(object, name);
+    if (attribute.count == 0 || H5Tget_class(attribute.type) != H5T_STRING)
+        return {};
+    return readStrings(attribute.type, attribute.count, [&](hid_t type, void *target) {
+               check(H5Aread(attribute.handle, type, target), object, "read an attribute of");
+           }).front();
+}
+
+std::vector<double> numbersAttribute(hid_t object, const char *name)
+{
+    const Attribute attribute(object, name);
+    std::vector<double> numbers(attribute.count);
+    if (numbers.empty() || H5Aread(attribute.handle, H5T_NATIVE_DOUBLE, numbers.data()) < 0)
+        return {};
+    return numbers;
+}
+
+std::optional<double> numberAttribute(hid_t object, const char *name)
+{
+    const std::vector<double> numbers = numbersAttribute(object, name);
+    return numbers.empty() ? std::nullopt : std::optional(numbers.front());
+}
+
+std::vector<hsize_t> shapeOf(hid_t dataset)
+{
+    silenceErrors();
+    const Handle space(check(H5Dget_space(dataset), dataset, "read the shape of"));
+    std::vector<hsize_t> shape(std::max(H5Sget_simple_extent_ndims(space), 0));
+    H5Sget_simple_extent_dims(space, shape.data(), nullptr);
+    return shape;
+}
+
+std::size_t elementCount(hid_t dataset, std::size_t limit)
+{
+    double count = 1;
+    for (const hsize_t extent : shapeOf(dataset))
+        count *= double(extent);
+    if (count > double(limit)) {
+        throw Error(QString("%1: it declares %2 elements, and the limit is %3.")
+                        .arg(describe(dataset), QString::number(count), QString::number(limit)));
+    }
+    return std::size_t(count);
+}
+
+std::vector<QString> readTexts(hid_t dataset, std::size_t elementLimit)
+{
+    const std::size_t count = elementCount(dataset, elementLimit);
+    const Handle type(H5Dget_type(dataset));
+    constexpr std::size_t widestText = 4096;
+    if (H5Tget_class(type) != H5T_STRING || (count > 1 && H5Tget_size(type) > widestText))
+        throw Error(describe(dataset) + ": expected strings of up to 4096 bytes.");
+    return readStrings(type, count, [&](hid_t memoryType, void *target) {
+        if (count > 0)
+            check(H5Dread(dataset, memoryType, H5S_ALL, H5S_ALL, H5P_DEFAULT, target), dataset,
+                  "read");
+    });
+}
+
+} // namespace tellurion::hdf5

@@ -1,0 +1,27 @@
+# One program for each layer, and one CTest test for each *_test.cpp in it.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC Qt6::Test tellurion_core)
+tellurion_configure(test_support)
+
+function(tellurion_add_tests layer library)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    add_executable(${layer}_tests ${sources})
+    set_target_properties(${layer}_tests PROPERTIES AUTOMOC ON)
+    target_link_libraries(${layer}_tests PRIVATE test_support ${library})
+    tellurion_configure(${layer}_tests <QTest> <QTemporaryDir> <random>)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source IN LISTS sources)
+        get_filename_component(name ${source} NAME_WE)
+        add_test(NAME ${layer}/${name} COMMAND ${layer}_tests ${name})
+    endforeach()
+endfunction()
+
+tellurion_add_tests(core tellurion_core)
+tellurion_add_tests(backends tellurion_backends)
+tellurion_add_tests(ui tellurion_ui)
+tellurion_add_tests(app "tellurion_core;Qt6::Gui")
+add_dependencies(app_tests tellurion)

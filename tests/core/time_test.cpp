@@ -1,0 +1,47 @@
+#include "core/orbits/time.h"
+#include "tests/support/test.h"
+
+#include <random>
+
+using namespace tellurion;
+
+class TimeTest : public QObject {
+    Q_OBJECT
+
+    static double seconds(const char *text) { return Time::parse(text).value().days() * 86400; }
+
+private slots:
+    void j2000IsTheDefinedInstantOfUtc() { VERIFY_NEAR(seconds("2000-01-01T11:58:55.816Z"), 0, 2e-4); }
+
+    void leapSecondsCount()
+    {
+        VERIFY_NEAR(seconds("2017-01-01") - seconds("2016-12-31T23:59:59"), 2, 1e-5);
+        QCOMPARE(Time::parse("2016-12-31T23:59:60")->toUtcText(), "2016-12-31T23:59:60Z");
+    }
+
+    void zonesAndSpellingsAgree()
+    {
+        VERIFY_NEAR(seconds("2029-04-13 23:45+02:00"), seconds("2029-04-13T21:45:00Z"), 1e-5);
+        QCOMPARE(Time::parse("JD2461041.5"), builtInEpoch);
+    }
+
+    void nonsenseIsRefused()
+    {
+        for (const char *text : {"", "2026-02-30", "2026-01-01T25:00", "2026-01-01T10:00:61",
+                                 "01/02/2026", "JDnan", "2461041.5"})
+            QVERIFY2(!Time::parse(text), text);
+    }
+
+    void textRoundTrips()
+    {
+        std::mt19937 random(1);
+        std::uniform_real_distribution<double> days(-146000, 219000);
+        for (int i = 0; i < 300; ++i) {
+            const Time time = Time::fromDays(days(random));
+            VERIFY_NEAR(Time::parse(time.toUtcText(4))->daysSince(time) * 86400, 0, 2e-4);
+        }
+    }
+};
+
+REGISTER_TEST(TimeTest)
+#include "time_test.moc"

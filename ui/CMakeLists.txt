@@ -1,0 +1,16 @@
+# The renderer is a library of its own, so that it cannot come to need a widget.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS render/*.cpp export/*.cpp)
+add_library(tellurion_render STATIC ${sources})
+target_link_libraries(tellurion_render PUBLIC tellurion_backends Qt6::Gui PRIVATE OpenGL::EGL)
+tellurion_configure(tellurion_render <QImage> <QPainter> <QMap>)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(FILTER sources EXCLUDE REGEX "/ui/(render|export)/")
+add_library(tellurion_ui STATIC ${sources})
+set_target_properties(tellurion_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(tellurion_ui
+    PUBLIC tellurion_render Qt6::Widgets Qt6::OpenGLWidgets Qt6::Concurrent)
+# Widgets only wire things together, and -O1 builds them in two thirds of the time.
+target_compile_options(tellurion_ui PRIVATE $<$<CONFIG:Release>:-O1>)
+tellurion_configure(tellurion_ui <QWidget> <QPainter> <QLabel> <QPushButton> <QFormLayout>
+                    <QComboBox> <QDialog> <QTimer>)

@@ -1,0 +1,142 @@
+#include "ui/render/gl_context.h"
+
+#include "core/base/error.h"
+
+#include <QGuiApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+namespace tellurion {
+namespace {
+
+class DisplayContext : public GlContext {
+public:
+    static std::unique_ptr<GlContext> tryCreate()
+    {
+        auto created = std::make_unique<DisplayContext>();
+        QOpenGLContext &context = created->m_context;
+        created->m_surface.create();
+        context.setShareContext(QOpenGLContext::globalShareContext());
+        if (!context.create() || context.format().version() < qMakePair(4, 5)
+            || !context.makeCurrent(&created->m_surface))
+            return nullptr;
+        return created;
+    }
+
+    void makeCurrent() override
+    {
+        if (QOpenGLContext::currentContext() != &m_context)
+            m_context.makeCurrent(&m_surface);
+    }
+
+private:
+    QOffscreenSurface m_surface;
+    QOpenGLContext m_context;
+};
+
+/// Qt gives no context without a display, so this one comes straight from an EGL device.
+class HeadlessContext : public GlContext {
+public:
+    static std::unique_ptr<GlContext> tryCreate()
+    {
+        const auto queryDevices
+            = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+        std::array<EGLDeviceEXT, 32> devices{};
+        EGLint count = 0;
+        if (!queryDevices || !queryDevices(devices.size(), devices.data(), &count))
+            return nullptr;
+        // Drivers list their GPUs before Mesa's software device.
+        for (EGLint i = 0; i < count; ++i) {
+            auto created = std::make_unique<HeadlessContext>();
+            if (created->open(devices.at(i)))
+                return created;
+        }
+        return nullptr;
+    }
+
+    ~HeadlessContext() override
+    {
+        if (m_context == EGL_NO_CONTEXT)
+            return;
+        eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(m_display, m_context);
+    }
+
+    void makeCurrent() override
+    {
+        eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_context);
+    }
+
+private:
+    bool open(EGLDeviceEXT device)
+    {
+        m_display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+        if (!eglInitialize(m_display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API))
+            return false;
+        const std::array<EGLint, 7> attributes
+            = {EGL_CONTEXT_MAJOR_VERSION,       4, EGL_CONTEXT_MINOR_VERSION, 5,
+               EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+        m_context = eglCreateContext(m_display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+        return m_context != EGL_NO_CONTEXT
+               && eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_context);
+    }
+
+    EGLDisplay m_display = EGL_NO_DISPLAY;
+    EGLContext m_context = EGL_NO_CONTEXT;
+};
+
+QString glText(GLenum name)
+{
+    return QString::fromUtf8(reinterpret_cast<const char *>(glGetString(name)));
+}
+
+} // namespace
+
+void GlContext::prepareApplication()
+{
+    if (!hasDisplay()) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        return;
+    }
+    QSurfaceFormat format;
+    format.setVersion(4, 5);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+    // Without this, floating a dock gives its widgets a context that shares nothing.
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+bool GlContext::hasDisplay()
+{
+    return (!qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+           && qgetenv("QT_QPA_PLATFORM") != "offscreen";
+}
+
+std::unique_ptr<GlContext> GlContext::create()
+{
+    std::unique_ptr<GlContext> context = hasDisplay() ? DisplayContext::tryCreate() : nullptr;
+    // A window can show only what a context of its own display drew.
+    if (!context && !qApp->inherits("QApplication"))
+        context = HeadlessContext::tryCreate();
+    if (!context) {
+        throw Error("OpenGL 4.5 is not available. Install your graphics driver, or Mesa "
+                    "(libgl1-mesa-dri) and set LIBGL_ALWAYS_SOFTWARE=1 to draw on the CPU.");
+    }
+    return context;
+}
+
+QString GlContext::describeCurrent()
+{
+    return glText(GL_RENDERER) + ", OpenGL " + glText(GL_VERSION);
+}
+
+bool GlContext::isCurrentSoftware()
+{
+    return glText(GL_RENDERER).contains("llvmpipe");
+}
+
+} // namespace tellurion

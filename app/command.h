@@ -10,8 +10,8 @@ namespace tellurion {
 class Invocation;
 
 struct Flag {
-    QStringList names;  ///< without dashes: {"o", "output"}
-    QString valueName;  ///< "OUT"; empty for a switch
+    QStringList names; ///< without dashes: {"o", "output"}
+    QString valueName; ///< "OUT"; empty for a switch
     QString help;
 };
 

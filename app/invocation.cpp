@@ -49,7 +49,8 @@ std::vector<Flag> flagsOf(const Command &command)
     }
     if (command.runsKernels) {
         flags.push_back({{"device"}, "DEVICE", "auto, cpu, cuda[:N] or opencl[:N]."});
-        flags.push_back({{"transfer"}, "MODE", "auto, or staged to copy results through the host."});
+        flags.push_back(
+            {{"transfer"}, "MODE", "auto, or staged to copy results through the host."});
         flags.push_back({{"set"}, "KEY=VALUE", "Set a setting; `tellurion settings` lists them."});
     }
     flags.push_back({{"h", "help"}, "", "Show this help."});
@@ -104,7 +105,8 @@ void Invocation::findOperands(const QStringList &arguments)
         } else if (last) {
             last->overrides.insert(name, value);
         } else {
-            throw UsageError(dashed(name) + " applies to the file before it; put it after the file.");
+            throw UsageError(dashed(name)
+                             + " applies to the file before it; put it after the file.");
         }
     }
 }
@@ -123,7 +125,8 @@ std::optional<double> Invocation::number(const QString &flag, double minimum, do
     bool isNumber = false;
     const double value = text(flag).toDouble(&isNumber);
     if (!isNumber || !(value >= minimum && value <= maximum))
-        throw badValue(flag, text(flag), QString("a number from %1 to %2").arg(minimum).arg(maximum));
+        throw badValue(flag, text(flag),
+                       QString("a number from %1 to %2").arg(minimum).arg(maximum));
     return value;
 }
 
@@ -199,7 +202,8 @@ QString Invocation::helpText() const
         QStringList names;
         for (const QString &name : flag.names)
             names << dashed(name);
-        text += QString("\n  %1 %2").arg(names.join(", ") + ' ' + flag.valueName, -28).arg(flag.help);
+        text +=
+            QString("\n  %1 %2").arg(names.join(", ") + ' ' + flag.valueName, -28).arg(flag.help);
     }
     return text;
 }

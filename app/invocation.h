@@ -24,7 +24,8 @@ struct Operand {
     QMap<QString, QString> overrides;
 };
 
-/// One run of a command: its arguments, and what every command needs. Wrong usage throws UsageError.
+/// One run of a command: its arguments, and what every command needs. Wrong usage throws
+/// UsageError.
 class Invocation {
 public:
     /// `arguments` come after the command's name.

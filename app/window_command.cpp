@@ -8,7 +8,8 @@ Command windowCommand()
 {
     return {.name = "",
             .arguments = "[FILE...]",
-            .summary = "Open the window on terrain, bodies or a session; with no file, on the samples.",
+            .summary =
+                "Open the window on terrain, bodies or a session; with no file, on the samples.",
             .flags = {{{"version"}, "", "Show the version."}},
             .readsFiles = true,
             .runsKernels = true,

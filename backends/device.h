@@ -67,8 +67,9 @@ struct KernelArgument {
     // NOLINTBEGIN(google-explicit-constructor)
     KernelArgument(const Buffer &buffer) : buffer(&buffer) {}
     template<typename Value>
-        requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
-    KernelArgument(const Value &value) : value(&value), bytes(sizeof value)
+    requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
+        KernelArgument(const Value &value)
+        : value(&value), bytes(sizeof value)
     {
     }
     // NOLINTEND(google-explicit-constructor)

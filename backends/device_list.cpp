@@ -30,7 +30,8 @@ const std::map<QString, Backend> &backends()
 /// fp64 are integrated ones; and the native CPU kernels beat OpenCL on the same cores.
 auto speedRank(const DeviceInfo &info)
 {
-    const int kind = info.isGpu ? (info.backend == "cuda" ? 0 : 1) : (info.backend == "cpu" ? 2 : 3);
+    const int kind =
+        info.isGpu ? (info.backend == "cuda" ? 0 : 1) : (info.backend == "cpu" ? 2 : 3);
     return std::tuple(!info.isUsable, kind, !info.hasFp64, -info.computeUnits);
 }
 
@@ -95,7 +96,8 @@ std::shared_ptr<Device> openDevice(const QString &choice, Precision precision, T
     const QString backend = id.section(':', 0, 0);
     if (!backends().contains(backend)) {
         throw UsageError(
-            QString("there is no device \"%1\". Choose auto, cpu, cuda[:N] or opencl[:N].").arg(choice));
+            QString("there is no device \"%1\". Choose auto, cpu, cuda[:N] or opencl[:N].")
+                .arg(choice));
     }
     std::vector<DeviceInfo> devices = listBackend(backend);
     sortBySpeed(devices);

@@ -82,8 +82,8 @@ std::unique_ptr<SharedBuffer> SharedDevice::create(const void *contents, std::si
     bytes = std::max(bytes, sizeof(std::uint32_t));
     std::unique_ptr<SharedBuffer> buffer(new SharedBuffer);
     buffer->m_bytes = buffer->m_usedBytes = bytes;
-    constexpr GLbitfield mapped
-        = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    constexpr GLbitfield mapped =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     const bool isMapped = transfer() == Transfer::Mapped;
     const auto size = GLsizeiptr(bytes);
     glCreateBuffers(1, &buffer->m_glName);

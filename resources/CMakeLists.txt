@@ -1,9 +1,7 @@
 # Samples are installed as files. Every other resource, and the kernels' text, is compiled in.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS * ${PROJECT_SOURCE_DIR}/backends/kernels/*)
 list(FILTER embedded EXCLUDE REGEX "/resources/(samples/|CMakeLists)")
-add_library(tellurion_resources STATIC)
-qt_add_resources(tellurion_resources tellurion BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${embedded})
-target_link_libraries(tellurion_resources PRIVATE Qt6::Core)
+set(TELLURION_EMBEDDED ${embedded} PARENT_SCOPE)
 
 file(GLOB samples CONFIGURE_DEPENDS samples/*)
 foreach(sample IN LISTS samples)

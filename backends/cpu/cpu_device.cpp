@@ -92,7 +92,8 @@ private:
         std::vector<void *> addresses(arguments.size());
         std::vector<const void *> values(arguments.size());
         for (std::size_t i = 0; i < arguments.size(); ++i) {
-            addresses[i] = arguments[i].buffer ? HostBuffer::at(*arguments[i].buffer, 0, 0) : nullptr;
+            addresses[i] =
+                arguments[i].buffer ? HostBuffer::at(*arguments[i].buffer, 0, 0) : nullptr;
             values[i] = arguments[i].buffer ? &addresses[i] : arguments[i].value;
         }
         const KernelPlace place = findKernel(launch.kernel);

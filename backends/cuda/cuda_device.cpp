@@ -201,30 +201,33 @@ public:
     {
         auto buffer = std::make_unique<CudaBuffer>(bytes);
         cudaSetDevice(m_ordinal);
-        checkCuda(cudaGraphicsGLRegisterBuffer(&buffer->resource, glName,
-                                               cudaGraphicsRegisterFlagsNone),
-                  "sharing a GL buffer");
+        checkCuda(
+            cudaGraphicsGLRegisterBuffer(&buffer->resource, glName, cudaGraphicsRegisterFlagsNone),
+            "sharing a GL buffer");
         return buffer;
     }
 
     void acquire(Queue &queue, std::span<Buffer *const> buffers) override
     {
         auto resources = resourcesOf(buffers);
-        checkCuda(cudaGraphicsMapResources(int(resources.size()), resources.data(), streamOf(queue)),
-                  "mapping GL buffers");
+        checkCuda(
+            cudaGraphicsMapResources(int(resources.size()), resources.data(), streamOf(queue)),
+            "mapping GL buffers");
         for (Buffer *buffer : buffers) {
             auto *shared = static_cast<CudaBuffer *>(buffer);
             std::size_t bytes = 0;
-            checkCuda(cudaGraphicsResourceGetMappedPointer(&shared->address, &bytes, shared->resource),
-                      "mapping GL buffers");
+            checkCuda(
+                cudaGraphicsResourceGetMappedPointer(&shared->address, &bytes, shared->resource),
+                "mapping GL buffers");
         }
     }
 
     void release(Queue &queue, std::span<Buffer *const> buffers) override
     {
         auto resources = resourcesOf(buffers);
-        checkCuda(cudaGraphicsUnmapResources(int(resources.size()), resources.data(), streamOf(queue)),
-                  "unmapping GL buffers");
+        checkCuda(
+            cudaGraphicsUnmapResources(int(resources.size()), resources.data(), streamOf(queue)),
+            "unmapping GL buffers");
     }
 
 private:

@@ -28,8 +28,8 @@ public:
         : m_queue(context, device), m_memory(context, CL_MEM_ALLOC_HOST_PTR, bytes)
     {
         cl_int status = CL_SUCCESS;
-        void *address = m_queue.enqueueMapBuffer(m_memory, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
-                                                 nullptr, nullptr, &status);
+        void *address = m_queue.enqueueMapBuffer(m_memory, true, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                 bytes, nullptr, nullptr, &status);
         checkOpenCl(status, "pinning host memory");
         m_bytes = {static_cast<std::byte *>(address), bytes};
     }
@@ -50,7 +50,8 @@ private:
 
 class OpenClDevice : public Device {
 public:
-    OpenClDevice(const DeviceInfo &info, cl::Device device) : Device(info), m_device(std::move(device))
+    OpenClDevice(const DeviceInfo &info, cl::Device device)
+        : Device(info), m_device(std::move(device))
     {
         try {
             if (info.isGpu)
@@ -74,8 +75,8 @@ public:
 
     std::unique_ptr<Queue> createQueue(Priority) override
     {
-        return std::make_unique<OpenClQueue>(m_context, m_device,
-                                             [this](const char *kernel) { return programOf(kernel); });
+        return std::make_unique<OpenClQueue>(
+            m_context, m_device, [this](const char *kernel) { return programOf(kernel); });
     }
 
     void prepare(const char *kernel) override { programOf(kernel); }
@@ -122,7 +123,8 @@ private:
         QByteArray options = "-cl-std=CL1.2 -w";
         if (embeddedFile("backends/kernels/" + name + ".cl").contains("EXACT_ARITHMETIC")) {
             source += "#pragma OPENCL FP_CONTRACT OFF\n";
-            if (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+            if (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>()
+                & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
                 options += " -cl-fp32-correctly-rounded-divide-sqrt";
         }
         cl::Program program(m_context, (source + "#line 1\n" + text).toStdString());
@@ -158,8 +160,8 @@ std::vector<DeviceInfo> listOpenCl()
         info.maxLanes = int(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
         info.isGpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
         info.hasFp64 = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
-        info.isUsable
-            = device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
+        info.isUsable =
+            device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
         if (!info.isUsable)
             info.reason = "the driver reports it as unavailable, or has no compiler";
         else if (!info.hasFp64)

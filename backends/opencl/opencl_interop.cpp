@@ -32,13 +32,15 @@ public:
     {
         glFinish();
         const std::vector<cl::Memory> objects = objectsOf(buffers);
-        checkOpenCl(OpenClQueue::of(queue).enqueueAcquireGLObjects(&objects), "acquiring GL buffers");
+        checkOpenCl(OpenClQueue::of(queue).enqueueAcquireGLObjects(&objects),
+                    "acquiring GL buffers");
     }
 
     void release(Queue &queue, std::span<Buffer *const> buffers) override
     {
         const std::vector<cl::Memory> objects = objectsOf(buffers);
-        checkOpenCl(OpenClQueue::of(queue).enqueueReleaseGLObjects(&objects), "releasing GL buffers");
+        checkOpenCl(OpenClQueue::of(queue).enqueueReleaseGLObjects(&objects),
+                    "releasing GL buffers");
         queue.finish();
     }
 
@@ -118,10 +120,11 @@ cl::Context createSharingContext(const cl::Device &device)
     cl_int status = CL_SUCCESS;
     cl::Context context(device, properties.data(), nullptr, nullptr, &status);
     if (status != CL_SUCCESS) {
-        throw Error(QString(isGlx ? "the driver cannot share with the GLX context (OpenCL error %1); "
-                                    "another device may be drawing"
-                                  : "the driver cannot share with an EGL context (OpenCL error %1); "
-                                    "on an X11 display it uses GLX")
+        throw Error(QString(isGlx
+                                ? "the driver cannot share with the GLX context (OpenCL error %1); "
+                                  "another device may be drawing"
+                                : "the driver cannot share with an EGL context (OpenCL error %1); "
+                                  "on an X11 display it uses GLX")
                         .arg(status));
     }
     return context;

@@ -8,7 +8,8 @@ void checkOpenCl(cl_int status, const char *action)
 {
     if (status == CL_SUCCESS)
         return;
-    const bool isFull = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+    const bool isFull =
+        status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
     throw Error(QString("OpenCL failed in %1 with error %2%3")
                     .arg(action)
                     .arg(status)
@@ -32,15 +33,17 @@ OpenClQueue::~OpenClQueue()
 void OpenClQueue::write(Buffer &target, std::size_t offset, const void *source, std::size_t bytes)
 {
     if (bytes > 0)
-        checkOpenCl(m_queue.enqueueWriteBuffer(OpenClBuffer::of(target), true, offset, bytes, source),
-                    "a copy to the device");
+        checkOpenCl(
+            m_queue.enqueueWriteBuffer(OpenClBuffer::of(target), true, offset, bytes, source),
+            "a copy to the device");
 }
 
 void OpenClQueue::read(const Buffer &source, std::size_t offset, void *target, std::size_t bytes)
 {
     if (bytes > 0)
-        checkOpenCl(m_queue.enqueueReadBuffer(OpenClBuffer::of(source), true, offset, bytes, target),
-                    m_lastKernel);
+        checkOpenCl(
+            m_queue.enqueueReadBuffer(OpenClBuffer::of(source), true, offset, bytes, target),
+            m_lastKernel);
 }
 
 void OpenClQueue::copy(const Buffer &source, std::size_t sourceOffset, Buffer &target,
@@ -95,10 +98,9 @@ void OpenClQueue::enqueue(const Launch &launch, std::span<const KernelArgument> 
     }
     m_lastKernel = launch.kernel;
     cl::Event event;
-    checkOpenCl(m_queue.enqueueNDRangeKernel(kernel, cl::NullRange,
-                                             cl::NDRange(launch.groups * launch.lanes),
-                                             cl::NDRange(launch.lanes), nullptr,
-                                             isTimed() ? &event : nullptr),
+    checkOpenCl(m_queue.enqueueNDRangeKernel(
+                    kernel, cl::NullRange, cl::NDRange(launch.groups * launch.lanes),
+                    cl::NDRange(launch.lanes), nullptr, isTimed() ? &event : nullptr),
                 launch.kernel);
     if (isTimed())
         m_events.emplace_back(launch.kernel, event);

@@ -209,8 +209,8 @@ void silenceErrors()
 void fail(hid_t object, const QString &action)
 {
     const QString cause = takeCause();
-    const QString path
-        = nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
+    const QString path =
+        nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
     throw Error(QString("%1: cannot %2 %3: %4.")
                     .arg(AtomicFile::shownPath(fileNameOf(object)), action, path, cause));
 }
@@ -232,9 +232,10 @@ Handle openFile(const QString &path)
         throw Error(QString("%1: cannot open it as HDF5: %2.").arg(path, takeCause()));
     const double version = numberAttribute(file, "format_version").value_or(formatVersion);
     if (const QString format = formatOf(file); !format.isEmpty() && version > formatVersion) {
-        throw Error(QString("%1: this is tellurion-%2 format version %3, and this program reads up "
-                            "to version %4. Install a newer Tellurion.")
-                        .arg(path, format, QString::number(version), QString::number(formatVersion)));
+        throw Error(
+            QString("%1: this is tellurion-%2 format version %3, and this program reads up "
+                    "to version %4. Install a newer Tellurion.")
+                .arg(path, format, QString::number(version), QString::number(formatVersion)));
     }
     return file;
 }
@@ -285,9 +286,12 @@ std::optional<QString> textAttribute(hid_t object, const char *name)
     const Attribute attribute(object, name);
     if (attribute.count == 0 || H5Tget_class(attribute.type) != H5T_STRING)
         return {};
-    return readStrings(attribute.type, attribute.count, [&](hid_t type, void *target) {
-               check(H5Aread(attribute.handle, type, target), object, "read an attribute of");
-           }).front();
+    return readStrings(attribute.type, attribute.count,
+                       [&](hid_t type, void *target) {
+                           check(H5Aread(attribute.handle, type, target), object,
+                                 "read an attribute of");
+                       })
+        .front();
 }
 
 std::vector<double> numbersAttribute(hid_t object, const char *name)

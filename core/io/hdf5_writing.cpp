@@ -30,7 +30,8 @@ void writeAttribute(hid_t object, const char *name, hid_t type, const void *valu
 {
     if (hasAttribute(object, name))
         H5Adelete(object, name);
-    const Handle attribute(H5Acreate2(object, name, type, spaceOf(shape), H5P_DEFAULT, H5P_DEFAULT));
+    const Handle attribute(
+        H5Acreate2(object, name, type, spaceOf(shape), H5P_DEFAULT, H5P_DEFAULT));
     if (!attribute.isValid() || H5Awrite(attribute, type, values) < 0)
         fail(object, "write an attribute of");
 }

@@ -24,8 +24,8 @@ struct Georeference {
     bool isDegrees = false;   ///< x is longitude and y is latitude
     double metresPerUnit = 1; ///< of x and y, unless isDegrees
 
-    QString crs;                      ///< WKT, or empty if unknown
-    QString body = "Earth";           ///< "Earth", "Moon", "Mars", or empty if unknown
+    QString crs;            ///< WKT, or empty if unknown
+    QString body = "Earth"; ///< "Earth", "Moon", "Mars", or empty if unknown
     double equatorialRadiusMetres = 6378137.0;
     double flattening = 1 / 298.257223563;
 

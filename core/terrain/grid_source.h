@@ -32,8 +32,9 @@ public:
 
     virtual const GridDescription &description() const = 0;
 
-    /// Fills `heightsMetres` row by row, with NaN for missing data. The window lies inside the grid.
-    /// One thread at a time; full-width bands from top to bottom are the fast order. Throws Error.
+    /// Fills `heightsMetres` row by row, with NaN for missing data. The window lies inside the
+    /// grid. One thread at a time; full-width bands from top to bottom are the fast order. Throws
+    /// Error.
     virtual void read(const GridWindow &window, std::span<float> heightsMetres) = 0;
 };
 

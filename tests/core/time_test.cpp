@@ -11,7 +11,10 @@ class TimeTest : public QObject {
     static double seconds(const char *text) { return Time::parse(text).value().days() * 86400; }
 
 private slots:
-    void j2000IsTheDefinedInstantOfUtc() { VERIFY_NEAR(seconds("2000-01-01T11:58:55.816Z"), 0, 2e-4); }
+    void j2000IsTheDefinedInstantOfUtc()
+    {
+        VERIFY_NEAR(seconds("2000-01-01T11:58:55.816Z"), 0, 2e-4);
+    }
 
     void leapSecondsCount()
     {

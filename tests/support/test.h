@@ -77,8 +77,8 @@ struct ProgramResult {
 
 QString programPath();
 /// Runs the built program and waits for it.
-ProgramResult runProgram(const QStringList &arguments,
-                         const QProcessEnvironment &environment
-                         = QProcessEnvironment::systemEnvironment());
+ProgramResult
+runProgram(const QStringList &arguments,
+           const QProcessEnvironment &environment = QProcessEnvironment::systemEnvironment());
 
 } // namespace tellurion::test

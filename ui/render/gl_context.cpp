@@ -43,8 +43,8 @@ class HeadlessContext : public GlContext {
 public:
     static std::unique_ptr<GlContext> tryCreate()
     {
-        const auto queryDevices
-            = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+        const auto queryDevices =
+            reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
         std::array<EGLDeviceEXT, 32> devices{};
         EGLint count = 0;
         if (!queryDevices || !queryDevices(devices.size(), devices.data(), &count))
@@ -77,10 +77,15 @@ private:
         m_display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
         if (!eglInitialize(m_display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API))
             return false;
-        const std::array<EGLint, 7> attributes
-            = {EGL_CONTEXT_MAJOR_VERSION,       4, EGL_CONTEXT_MINOR_VERSION, 5,
-               EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-        m_context = eglCreateContext(m_display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+        const std::array<EGLint, 7> attributes = {EGL_CONTEXT_MAJOR_VERSION,
+                                                  4,
+                                                  EGL_CONTEXT_MINOR_VERSION,
+                                                  5,
+                                                  EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                                  EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                                  EGL_NONE};
+        m_context =
+            eglCreateContext(m_display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
         return m_context != EGL_NO_CONTEXT
                && eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_context);
     }
@@ -112,7 +117,8 @@ void GlContext::prepareApplication()
 
 bool GlContext::hasDisplay()
 {
-    return (!qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+    return (!qEnvironmentVariableIsEmpty("DISPLAY")
+            || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
            && qgetenv("QT_QPA_PLATFORM") != "offscreen";
 }
 

@@ -10,7 +10,8 @@ namespace tellurion {
 /// its textures and only copy them to the screen. GUI thread only.
 class GlContext {
 public:
-    /// Call before the application object is made. With no display it picks Qt's offscreen platform.
+    /// Call before the application object is made. With no display it picks Qt's offscreen
+    /// platform.
     static void prepareApplication();
     static bool hasDisplay();
     /// Through Qt where there is a display, else through EGL; it is current on return.

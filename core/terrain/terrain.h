@@ -63,7 +63,7 @@ public:
     std::optional<double> heightAt(MapPoint point) const;
     std::optional<double> heightAtGrid(GridPoint point) const;
 
-    /// A height that no ground within a patch of `point` exceeds. It reads no tile.
+    /// The highest sample of the 32×32 cells that hold `point`, if any. It reads no tile.
     std::optional<double> ceilingAt(GridPoint point) const;
 
     const TerrainLayout &layout() const { return m_layout; }

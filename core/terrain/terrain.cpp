@@ -1,0 +1,252 @@
+#include "core/terrain/terrain.h"
+
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/terrain/pyramid_builder.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+class MemoryTiles : public TileStore, public TileSink {
+public:
+    explicit MemoryTiles(const GridDescription &grid) : m_layout(grid), m_tiles(m_layout.tileCount)
+    {
+    }
+
+    void put(TileKey tile, std::span<const float> heightsMetres) override
+    {
+        m_tiles[m_layout.tileIndex(tile)].assign(heightsMetres.begin(), heightsMetres.end());
+    }
+
+    void read(TileKey tile, std::span<float> heightsMetres) const override
+    {
+        const std::vector<float> &stored = m_tiles[m_layout.tileIndex(tile)];
+        std::copy(stored.begin(), stored.end(), heightsMetres.begin());
+    }
+
+private:
+    TerrainLayout m_layout;
+    std::vector<std::vector<float>> m_tiles;
+};
+
+class HeightsAtHand : public GridSource {
+public:
+    HeightsAtHand(GridDescription grid, std::span<const float> heights)
+        : m_grid(std::move(grid)), m_heights(heights)
+    {
+        Q_ASSERT(std::ssize(heights) == m_grid.columns * m_grid.rows);
+    }
+
+    const GridDescription &description() const override { return m_grid; }
+
+    void read(const GridWindow &window, std::span<float> heightsMetres) override
+    {
+        for (std::int64_t y = 0; y < window.rows; ++y) {
+            std::copy_n(&m_heights[(window.row + y) * m_grid.columns + window.column],
+                        window.columns, &heightsMetres[y * window.columns]);
+        }
+    }
+
+private:
+    GridDescription m_grid;
+    std::span<const float> m_heights;
+};
+
+class TerrainAsSource : public GridSource {
+public:
+    explicit TerrainAsSource(std::shared_ptr<const Terrain> terrain) : m_terrain(std::move(terrain))
+    {
+    }
+
+    const GridDescription &description() const override { return m_terrain->description(); }
+
+    void read(const GridWindow &window, std::span<float> heightsMetres) override
+    {
+        m_terrain->read(window, heightsMetres);
+    }
+
+private:
+    std::shared_ptr<const Terrain> m_terrain;
+};
+
+/// The finest tile, of `tiles` along an axis, that holds a lattice sample.
+int tileHolding(std::int64_t sample, int tiles)
+{
+    return std::min(int(sample / tileCells), tiles - 1);
+}
+
+} // namespace
+
+Terrain::Terrain(GridDescription description, TerrainSummary summary,
+                 std::unique_ptr<TileStore> tiles)
+    : m_description(std::move(description)), m_layout(m_description), m_summary(std::move(summary)),
+      m_tiles(std::move(tiles))
+{
+}
+
+std::shared_ptr<const Terrain> Terrain::inMemory(GridSource &source, Task &task)
+{
+    auto tiles = std::make_unique<MemoryTiles>(source.description());
+    TerrainSummary summary = buildPyramid(source, *tiles, task);
+    return std::make_shared<Terrain>(source.description(), std::move(summary), std::move(tiles));
+}
+
+std::shared_ptr<const Terrain> Terrain::inMemory(const GridDescription &description,
+                                                 std::span<const float> heightsMetres)
+{
+    HeightsAtHand source(description, heightsMetres);
+    Task task;
+    return inMemory(source, task);
+}
+
+double Terrain::missingFraction() const
+{
+    return double(m_summary.missingSamples) / double(columns() * rows());
+}
+
+void Terrain::readTile(TileKey tile, std::span<float> heightsMetres) const
+{
+    try {
+        m_tiles->read(tile, heightsMetres);
+    } catch (const Error &error) {
+        const std::int64_t size = std::int64_t(tileCells) << tile.level;
+        const GridPoint first{double(tile.x * size), double(tile.y * size)};
+        const GridPoint last{double(std::min((tile.x + 1) * size, columns() - 1)),
+                             double(std::min((tile.y + 1) * size, rows() - 1))};
+        const auto place = [&](GridPoint point) {
+            const MapPoint map = toMap(georeference(), point);
+            return QString("%1,%2").arg(map.x, 0, 'g', 9).arg(map.y, 0, 'g', 9);
+        };
+        throw Error(error.message()
+                    + QString(" The damaged tile is of level %1, and covers columns %2 to %3 and "
+                              "rows %4 to %5 (%6 to %7).")
+                          .arg(tile.level)
+                          .arg(qint64(first.column))
+                          .arg(qint64(last.column))
+                          .arg(qint64(first.row))
+                          .arg(qint64(last.row))
+                          .arg(place(first), place(last)));
+    }
+}
+
+Terrain::Tile Terrain::finestTile(int x, int y) const
+{
+    const TileKey key{0, x, y};
+    {
+        const std::scoped_lock lock(m_recentMutex);
+        const auto found = std::find_if(m_recentTiles.begin(), m_recentTiles.end(),
+                                        [&](const auto &entry) { return entry.first == key; });
+        if (found != m_recentTiles.end()) {
+            m_recentTiles.splice(m_recentTiles.begin(), m_recentTiles, found);
+            return found->second;
+        }
+    }
+    auto tile = std::make_shared<std::vector<float>>(tileSamples);
+    readTile(key, *tile);
+
+    // Bands from top to bottom then read each tile once, wherever they are cut.
+    const std::size_t capacity = std::clamp(2 * m_layout.levels[0].tilesX, 32, 256);
+    const std::scoped_lock lock(m_recentMutex);
+    m_recentTiles.emplace_front(key, tile);
+    if (m_recentTiles.size() > capacity)
+        m_recentTiles.pop_back();
+    return tile;
+}
+
+void Terrain::read(const GridWindow &window, std::span<float> heightsMetres) const
+{
+    Q_ASSERT(window.column >= 0 && window.column + window.columns <= columns());
+    Q_ASSERT(window.row >= 0 && window.row + window.rows <= rows());
+    if (window.columns <= 0 || window.rows <= 0)
+        return;
+    const TerrainLayout::Level &finest = m_layout.levels[0];
+    const std::int64_t top = window.row + m_layout.firstGridRow;
+    const std::int64_t right = window.column + window.columns - 1;
+    const std::int64_t bottom = top + window.rows - 1;
+    const int firstX = tileHolding(window.column, finest.tilesX);
+    const int lastX = tileHolding(right, finest.tilesX);
+    const int lastY = tileHolding(bottom, finest.tilesY);
+
+    for (int tileY = tileHolding(top, finest.tilesY); tileY <= lastY; ++tileY) {
+        const auto copyTile = [&](int tileX) {
+            const Tile tile = finestTile(tileX, tileY);
+            const std::int64_t tileLeft = std::int64_t(tileX) * tileCells;
+            const std::int64_t tileTop = std::int64_t(tileY) * tileCells;
+            const std::int64_t x0 = std::max(window.column, tileLeft);
+            const std::int64_t x1 = tileX == lastX ? right : tileLeft + tileCells - 1;
+            const std::int64_t y1 = tileY == lastY ? bottom : tileTop + tileCells - 1;
+            for (std::int64_t y = std::max(top, tileTop); y <= y1; ++y) {
+                std::copy_n(&(*tile)[tileOffset(int(x0 - tileLeft), int(y - tileTop))], x1 - x0 + 1,
+                            &heightsMetres[(y - top) * window.columns + x0 - window.column]);
+            }
+        };
+        if (firstX == lastX)
+            copyTile(firstX);
+        else
+            tbb::parallel_for(firstX, lastX + 1, copyTile);
+    }
+    if (!m_summary.repeatedColumn.empty() && right == columns() - 1) {
+        for (std::int64_t y = 0; y < window.rows; ++y)
+            heightsMetres[(y + 1) * window.columns - 1] = m_summary.repeatedColumn[window.row + y];
+    }
+}
+
+std::optional<double> Terrain::heightAt(MapPoint point) const
+{
+    return heightAtGrid(toGrid(m_description, point));
+}
+
+std::optional<double> Terrain::heightAtGrid(GridPoint point) const
+{
+    if (!contains(m_description, point))
+        return {};
+    const double turn = m_layout.cellsX;
+    const double column = m_layout.wraps ? point.column - turn * std::floor(point.column / turn)
+                                         : std::clamp(point.column, 0.0, turn);
+    const double row = std::clamp(point.row, 0.0, double(rows() - 1)) + m_layout.firstGridRow;
+    const int x = std::min(int(column), m_layout.cellsX - 1);
+    const int y = std::min(int(row), m_layout.cellsY - 1);
+    const Tile tile = finestTile(x / tileCells, y / tileCells);
+
+    // A point given in map coordinates lands on a sample only to within rounding.
+    constexpr double negligibleWeight = 1e-7;
+    double sum = 0;
+    double weights = 0;
+    for (const int dy : {0, 1}) {
+        for (const int dx : {0, 1}) {
+            const double weight = (1 - std::abs(column - x - dx)) * (1 - std::abs(row - y - dy));
+            if (weight > negligibleWeight) {
+                sum += weight * (*tile)[tileOffset(x % tileCells + dx, y % tileCells + dy)];
+                weights += weight;
+            }
+        }
+    }
+    return std::isnan(sum) ? std::nullopt : std::optional(sum / weights);
+}
+
+std::optional<double> Terrain::ceilingAt(GridPoint point) const
+{
+    if (!contains(m_description, point))
+        return {};
+    const double turn = m_layout.cellsX;
+    const double column =
+        m_layout.wraps ? point.column - turn * std::floor(point.column / turn) : point.column;
+    const int x = std::clamp(int(column), 0, m_layout.cellsX - 1);
+    const int y = std::clamp(int(point.row + m_layout.firstGridRow), 0, m_layout.cellsY - 1);
+    const TerrainNode &leaf =
+        m_summary.nodes[m_layout.nodeIndex(0, x / patchCells, y / patchCells)];
+    return (leaf.flags & TerrainNode::Empty) != 0 ? std::nullopt
+                                                  : std::optional<double>(leaf.highMetres);
+}
+
+std::unique_ptr<GridSource> asGridSource(std::shared_ptr<const Terrain> terrain)
+{
+    return std::make_unique<TerrainAsSource>(std::move(terrain));
+}
+
+} // namespace tellurion

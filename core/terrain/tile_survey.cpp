@@ -108,7 +108,9 @@ private:
                 const float perColumn = 1 / float(x1 - x0);
                 const float cellSlope = joinsAAndD ? c - a : d - b;
                 const float cellTwist = (joinsAAndD ? d - b : c - a) - cellSlope;
-                for (int x = x0; x <= x1; ++x) {
+                // A column between two cells is measured by whichever has all its corners.
+                const bool isShared = x0 > 0 && !std::isnan(twist[x0]);
+                for (int x = x0 + int(isShared); x <= x1; ++x) {
                     const float u = float(x - x0) * perColumn;
                     top[x] = a + u * (b - a);
                     slope[x] = cellSlope;

@@ -1,0 +1,117 @@
+#include "core/terrain/tile_loader.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace tellurion {
+namespace {
+
+/// Bounds the memory of tiles that nobody has taken yet.
+constexpr std::size_t mostTilesBegun = 32;
+
+} // namespace
+
+TileLoader::TileLoader(std::shared_ptr<const Terrain> terrain) : m_terrain(std::move(terrain))
+{
+    for (unsigned i = 0; i < std::clamp(std::thread::hardware_concurrency(), 1U, 6U); ++i)
+        m_workers.emplace_back([this] { work(); });
+}
+
+TileLoader::~TileLoader()
+{
+    const std::scoped_lock lock(m_mutex);
+    m_isStopping = true;
+    m_hasWork.notify_all();
+}
+
+void TileLoader::request(const std::vector<TileKey> &tiles)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_waiting.clear();
+    std::copy_if(tiles.begin(), tiles.end(), std::back_inserter(m_waiting), [&](TileKey tile) {
+        return std::find(m_begun.begin(), m_begun.end(), tile) == m_begun.end();
+    });
+    if (!m_waiting.empty())
+        m_hasWork.notify_all();
+}
+
+std::optional<TileLoader::Tile> TileLoader::take(Wait wait)
+{
+    std::unique_lock lock(m_mutex);
+    if (wait == Wait::UntilOneIsRead)
+        m_hasTile.wait(lock,
+                       [&] { return !m_ready.empty() || (m_waiting.empty() && m_begun.empty()); });
+    if (m_ready.empty())
+        return {};
+    Tile tile = std::move(m_ready.front());
+    m_ready.pop_front();
+    std::erase(m_begun, tile.key);
+    m_hasWork.notify_one();
+    return tile;
+}
+
+void TileLoader::work()
+{
+    std::unique_lock lock(m_mutex);
+    while (true) {
+        m_hasWork.wait(lock, [&] {
+            return m_isStopping || (!m_waiting.empty() && m_begun.size() < mostTilesBegun);
+        });
+        if (m_isStopping)
+            return;
+        const TileKey key = m_waiting.front();
+        m_waiting.pop_front();
+        m_begun.push_back(key);
+        lock.unlock();
+        Tile tile = load(key);
+        lock.lock();
+        m_ready.push_back(std::move(tile));
+        m_hasTile.notify_one();
+    }
+}
+
+TileLoader::Tile TileLoader::load(TileKey key) const
+{
+    Tile tile{key, std::vector<float>(tileSamples), {}};
+    try {
+        m_terrain->readTile(key, tile.heightsMetres);
+    } catch (const Error &error) {
+        tile.fault = error.message();
+        tile.heightsMetres.assign(tileSamples, std::numeric_limits<float>::quiet_NaN());
+        if (key.level > 0)
+            rebuildFromFiner(tile);
+    }
+    return tile;
+}
+
+void TileLoader::rebuildFromFiner(Tile &tile) const
+{
+    const TileKey key = tile.key;
+    const TerrainLayout::Level &own = m_terrain->layout().levels[key.level];
+    const TerrainLayout::Level &finer = m_terrain->layout().levels[key.level - 1];
+    std::vector<float> part(tileSamples);
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        const TileKey child{key.level - 1, 2 * key.x + quarter % 2, 2 * key.y + quarter / 2};
+        if (child.x >= finer.tilesX || child.y >= finer.tilesY)
+            continue;
+        try {
+            m_terrain->readTile(child, part);
+        } catch (const Error &) {
+            continue;
+        }
+        // x and y count samples of the whole level.
+        constexpr int half = tileCells / 2;
+        for (int y = child.y * half; y < std::min((child.y + 1) * half + 1, own.samplesY); ++y) {
+            for (int x = child.x * half; x < std::min((child.x + 1) * half + 1, own.samplesX);
+                 ++x) {
+                tile.heightsMetres[tileOffset(x - key.x * tileCells, y - key.y * tileCells)] =
+                    part[tileOffset(std::min(2 * x, finer.samplesX - 1) - child.x * tileCells,
+                                    std::min(2 * y, finer.samplesY - 1) - child.y * tileCells)];
+            }
+        }
+    }
+}
+
+} // namespace tellurion

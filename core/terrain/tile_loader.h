@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/terrain/terrain.h"
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+namespace tellurion {
+
+/// Reads and inflates a terrain's tiles on threads of its own. One thread calls it.
+class TileLoader {
+public:
+    struct Tile {
+        TileKey key;
+        std::vector<float> heightsMetres;
+        /// Set for a damaged tile. A coarse one is then made from finer ones; a finest one is a
+        /// hole.
+        QString fault;
+    };
+
+    explicit TileLoader(std::shared_ptr<const Terrain> terrain);
+    ~TileLoader();
+
+    /// Replaces the tiles that wait to be read, the most urgent first.
+    void request(const std::vector<TileKey> &tiles);
+
+    enum class Wait { No, UntilOneIsRead };
+    /// Empty if no tile is ready or, when waiting, if none is still to come.
+    std::optional<Tile> take(Wait wait);
+
+private:
+    void work();
+    Tile load(TileKey key) const;
+    void rebuildFromFiner(Tile &tile) const;
+
+    std::shared_ptr<const Terrain> m_terrain;
+    std::mutex m_mutex;
+    std::condition_variable m_hasWork;
+    std::condition_variable m_hasTile;
+    std::deque<TileKey> m_waiting;
+    std::vector<TileKey> m_begun; ///< being read, or ready
+    std::deque<Tile> m_ready;
+    bool m_isStopping = false;
+    std::vector<std::jthread> m_workers;
+};
+
+} // namespace tellurion

@@ -1,19 +1,40 @@
 #pragma once
 
-#include <QString>
+#include "core/terrain/grid_source.h"
+
+#include <memory>
+#include <vector>
 
 namespace tellurion {
 
-class GridSource;
 class Task;
 
-/// Whether writeGrid() takes this name: it ends in .h5, .hdf5, .tif or .tiff.
+/// One quantity on a grid: an HDF5 dataset or a GeoTIFF band.
+struct GridLayer {
+    QString name;  ///< "difference"; made unique and free of slashes for HDF5
+    QString units; ///< "m", or "1" for a pure number
+};
+
+/// Streams results, with their georeference, to a file that appears whole or not at all. Values
+/// are float32, and NaN where they are missing or were never written. Throws Error.
+class GridWriter {
+public:
+    virtual ~GridWriter() = default;
+    /// Any window inside the grid, row by row. Top to bottom is the fast order.
+    virtual void write(std::size_t layer, const GridWindow &window,
+                       std::span<const float> values) = 0;
+    virtual void commit() = 0;
+};
+
+/// Whether the name ends in .h5, .hdf5, .tif or .tiff.
 bool isGridFileName(const QString &path);
 
-/// Streams a grid of results, with its georeference, to CF-style HDF5 or, through the GDAL helper,
-/// to GeoTIFF. The file appears whole or not at all. Values are float32 with NaN for missing data.
-/// `quantity` names the dataset or band ("difference"); `units` is "m", or "1" for a pure number.
-/// Throws Error, or UsageError for another suffix.
+/// A writer of CF-style HDF5 or, through the GDAL helper, of GeoTIFF. Any other suffix throws
+/// UsageError.
+std::unique_ptr<GridWriter> openGridWriter(const QString &path, const GridDescription &grid,
+                                           const std::vector<GridLayer> &layers);
+
+/// Writes a whole source as one layer.
 void writeGrid(const QString &path, GridSource &grid, const QString &quantity, const QString &units,
                Task &task);
 

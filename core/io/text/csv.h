@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+namespace tellurion {
+
+class TextInput;
+
+/// Text as a cell of a comma-separated file. It is quoted where it must be, and gains a leading
+/// apostrophe if a spreadsheet would take it for a formula.
+QByteArray csvCell(const QString &text);
+
+/// Undoes the apostrophe of csvCell().
+std::string_view withoutFormulaGuard(std::string_view cell);
+
+/// The cells of a record, and the line on which it starts, counted from 1.
+using CsvRecordHandler = std::function<void(std::span<const std::string>, std::size_t line)>;
+
+/// Reads every record from line `firstLine` on, but for those with no text. A blank as the
+/// separator stands for any run of blanks. Throws Error for a quotation mark that is never closed.
+void readCsv(TextInput &input, char separator, std::size_t firstLine,
+             const CsvRecordHandler &handler);
+
+/// The cells of one line.
+std::vector<std::string> splitCsvLine(std::string_view line, char separator);
+
+} // namespace tellurion

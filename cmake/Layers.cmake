@@ -21,10 +21,11 @@ function(tellurion_configure target)
 endfunction()
 
 # Adds to `target` the function `std::vector<TYPE> FUNCTION()`, which gathers one value from each
-# file that matches PATTERN: a file some_name.cpp defines `TYPE someName<SUFFIX>()`.
+# file that matches PATTERN, in subfolders too:
+# a file some_name.cpp defines `TYPE someName<SUFFIX>()`.
 function(tellurion_gather target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FUNCTION;TYPE;HEADER;PATTERN;SUFFIX" "")
-    file(GLOB files CONFIGURE_DEPENDS ${arg_PATTERN})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${arg_PATTERN})
     foreach(file IN LISTS files)
         get_filename_component(name ${file} NAME_WE)
         while(name MATCHES "_(.)")

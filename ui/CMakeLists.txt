@@ -3,6 +3,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS render/*.cpp export/*.cpp)
 add_library(tellurion_render STATIC ${sources})
 target_link_libraries(tellurion_render PUBLIC tellurion_backends Qt6::Gui PRIVATE OpenGL::EGL)
 tellurion_configure(tellurion_render <QImage> <QPainter> <QMap>)
+tellurion_gather(tellurion_render FUNCTION allLayerKinds TYPE LayerKind
+                 HEADER ui/render/layer_renderer.h PATTERN render/*_layer.cpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/ui/(render|export)/")
@@ -14,3 +16,5 @@ target_link_libraries(tellurion_ui
 target_compile_options(tellurion_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 tellurion_configure(tellurion_ui <QWidget> <QPainter> <QLabel> <QPushButton> <QFormLayout>
                     <QComboBox> <QDialog> <QTimer>)
+tellurion_gather(tellurion_ui FUNCTION allPanels TYPE Panel
+                 HEADER ui/panels/panel.h PATTERN panels/*_panel.cpp)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "tests/support/test.h"
+#include "ui/main_window.h"
+#include "ui/workspace.h"
+
+#include <QWidget>
+
+namespace tellurion::test {
+
+/// The real window, shown at 1366×768, and the ways in which a user drives it.
+class WindowDriver {
+public:
+    explicit WindowDriver(const QString &device = "auto");
+    ~WindowDriver();
+
+    Workspace &workspace() { return m_workspace; }
+    MainWindow &window() { return *m_window; }
+
+    /// Drops files, or "sample:NAME", on the window, and waits until they are drawn.
+    void open(const QStringList &arguments);
+    /// Waits until no job runs and every visible view has drawn all that it was asked for.
+    bool settle(int timeoutMilliseconds = 120'000);
+    /// The widget of a view, for QTest's mouse functions.
+    QWidget *view(int index);
+    /// Brings a dock to the front, and returns its contents.
+    QWidget *panel(const QString &id);
+    /// Triggers an action by its object name.
+    void trigger(const QString &action);
+    /// Types `path` into the file dialog that `opening` opens, and accepts it.
+    static void answerFileDialog(const QString &path, const std::function<void()> &opening);
+    /// Exports the active view through File > Export. A path ending in .mp4 or holding %d makes a
+    /// film of `frames` frames over `days` from the scene's date.
+    void exportView(const QString &path, QSize size, int frames = 1, double days = 0);
+    /// The failures that the window has shown.
+    const QStringList &failures() const { return m_failures; }
+
+    template<typename Widget>
+    Widget *find(const QString &objectName)
+    {
+        auto *widget = m_window->findChild<Widget *>(objectName);
+        if (!widget)
+            qFatal("the window has no %s", qPrintable(objectName));
+        return widget;
+    }
+
+private:
+    Workspace m_workspace;
+    std::unique_ptr<MainWindow> m_window;
+    QStringList m_failures;
+};
+
+} // namespace tellurion::test

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+#include <vector>
+
+class QWidget;
+
+namespace tellurion {
+
+class Workspace;
+
+/// A dock of the window. A file some_panel.cpp in ui/panels, or in a folder there, defines
+/// `Panel somePanel()`. Docks of one area are tabs. One at a side should fit 300×420 points and one
+/// at the bottom 700×190, or scroll. A hidden panel should do no work.
+struct Panel {
+    QString id; ///< the dock's object name, and its name in a stored layout
+    QString title;
+    Qt::DockWidgetArea area = Qt::RightDockWidgetArea;
+    int order = 0; ///< among the tabs of its area
+    QWidget *(*create)(Workspace &workspace) = nullptr;
+};
+
+std::vector<Panel> allPanels();
+
+} // namespace tellurion

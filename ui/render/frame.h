@@ -1,0 +1,74 @@
+#pragma once
+
+#include "backends/device.h"
+#include "core/scene/stage.h"
+
+#include <QColor>
+#include <QRect>
+
+#include <glm/mat4x4.hpp>
+
+namespace tellurion {
+
+class RenderTarget;
+class Task;
+
+enum class Quality {
+    Draft, ///< in the window, moving, on a renderer too slow for more: save what can be saved
+    Live,  ///< in the window: draw what is there, wait for nothing
+    Final  ///< an export: wait for every tile and for the date, and let the picture depend on no
+           ///< earlier frame
+};
+
+/// What one frame cost.
+struct FrameStatistics {
+    int view = 0;
+    Time time;
+    double startSeconds = 0; ///< since the renderer was made
+    /// Device time of kernels. Layers append what their workers ran for this frame.
+    std::vector<KernelTime> kernels;
+    double transferMs = 0; ///< handing the shared buffers to the kernels and back
+    double drawMs = 0;     ///< by GL's timer
+    double totalMs = 0;    ///< from the call until the picture was finished; no presentation
+    std::size_t hostBytes = 0;
+    std::size_t triangles = 0;
+    double pixelError = 0;
+    std::size_t bodies = 0;
+
+    double computeMs() const;
+};
+
+/// How a picture, or one tile of it, sees the world. Pixels count from the top left.
+struct Projection {
+    Eye eye;
+    QSize pictureSize; ///< in pixels. Choose detail by this, so that tiles match.
+    QRect tile;        ///< the part of the picture that the target holds
+    /// Pixels for each point: lines, dots and text grow by it on HiDPI screens and posters.
+    double pixelScale = 1;
+
+    double focalPixels() const;
+    double nearMetres() const;
+    /// From the eye's own frame, in metres, to the tile's clip space: depth runs from 1 at the near
+    /// plane to 0 at infinity. Subtract the eye's position in doubles first.
+    glm::dmat4 eyeToClip() const;
+    /// Where a point of the world is in the whole picture, in points; empty behind the eye.
+    std::optional<QPointF> project(const glm::dvec3 &world) const;
+    /// The direction through a place given in points, scaled to go one metre along the eye's axis.
+    glm::dvec3 rayThrough(QPointF place) const;
+};
+
+/// All that layers need to draw one picture. A stereo pair is two frames.
+struct Frame {
+    const Scene &scene;
+    int view;
+    Settings settings; ///< the scene's with the view's
+    const Stage &stage;
+    Projection projection; ///< its eye, not the stage's, is the one to draw from
+    Quality quality;
+    QColor background; ///< opaque, also when the picture's is transparent
+    RenderTarget &target;
+    Task &task; ///< takes warnings; at Quality::Final also progress and a cancel
+    FrameStatistics &statistics;
+};
+
+} // namespace tellurion

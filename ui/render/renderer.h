@@ -1,0 +1,88 @@
+#pragma once
+
+#include "ui/render/layer_renderer.h"
+#include "ui/render/render_target.h"
+
+#include <QElapsedTimer>
+
+namespace tellurion {
+
+class Almanac;
+class Compositor;
+
+struct RenderRequest {
+    int view = 0;
+    QSize size = {};       ///< of the whole picture, in pixels
+    QRect tile = {};       ///< the part to draw; null for all of it
+    double pixelScale = 1; ///< pixels for each point
+    Quality quality = Quality::Final;
+    double resolution = 1; ///< below 1, layers draw fewer pixels, which are then stretched
+    bool isTransparent = false;
+};
+
+/// What a picture showed, for finding what lies under the pointer.
+struct Shot {
+    Stage stage;
+    Projection projection;
+};
+
+/// The one way to a picture, for the window, the command line, posters and films alike.
+/// It needs its GL context current in every call, the destructor too, and never a widget.
+class Renderer {
+public:
+    /// `wake` is called, from any thread, when a worker has something new to draw.
+    Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer,
+             std::function<void()> wake = {});
+    ~Renderer();
+
+    /// Draws a view into the target's output. Throws Error or Cancelled.
+    Shot render(const Scene &scene, const RenderRequest &request, RenderTarget &target, Task &task);
+    /// The costs of the frames since the last call. Waits for the last one's drawing.
+    std::vector<FrameStatistics> takeStatistics();
+    /// Whether drawing again, after a wake, will show more.
+    bool isBusy() const;
+
+    SharedDevice &device() const { return *m_device; }
+    /// The same, unless that has no fp64: then the CPU.
+    SharedDevice &fp64Device() const { return m_cpuFallback ? *m_cpuFallback : *m_device; }
+    /// Safe from any thread.
+    void wake() const;
+
+    /// The renderer of one kind of layer, for its panels and for other layers.
+    template<typename Layer>
+    Layer &layer() const
+    {
+        for (const Entry &entry : m_layers) {
+            if (auto *found = dynamic_cast<Layer *>(entry.renderer.get()))
+                return *found;
+        }
+        qFatal("a layer's renderer is not registered");
+    }
+
+private:
+    struct Entry {
+        SharedDevice *device;
+        std::unique_ptr<LayerRenderer> renderer;
+    };
+
+    Stage stageFor(const Scene &scene, const RenderRequest &request, double aspect, Task &task);
+    void computeLayers(Frame &frame);
+    void drawLayers(Frame &frame, bool isTransparent);
+    void closeFrame();
+
+    std::function<void()> m_wake;
+    std::unique_ptr<SharedDevice> m_device;
+    std::unique_ptr<SharedDevice> m_cpuFallback;
+    std::unique_ptr<Almanac> m_almanac;
+    std::unique_ptr<Compositor> m_compositor;
+    GlVertexArray m_noVertices;
+    GlQuery m_drawTimer;
+    std::vector<Entry> m_layers;
+
+    QElapsedTimer m_clock;
+    std::optional<FrameStatistics> m_openFrame; ///< whose drawing may not have ended
+    double m_drawStartMs = 0;                   ///< of that frame, since its start
+    std::vector<FrameStatistics> m_statistics;
+};
+
+} // namespace tellurion

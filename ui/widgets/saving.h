@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+
+class QAbstractItemModel;
+class QAbstractItemView;
+class QWidget;
+
+namespace tellurion {
+
+/// Asks for a path, starting in the folder last used; the chosen filter's suffix is added if it is
+/// missing. `filters` are as QFileDialog takes them: "CSV (*.csv);;JSON (*.json)". Empty on cancel.
+QString askSavePath(QWidget *parent, const QString &title, const QString &suggestedName,
+                    const QString &filters);
+
+/// Asks for a path and calls `save` with it. Shows the message if that throws Error.
+void askAndSave(QWidget *parent, const QString &title, const QString &suggestedName,
+                const QString &filters, const std::function<void(const QString &path)> &save);
+
+/// Writes the headers and the displayed text of a table as CSV. Throws Error.
+void saveTable(const QAbstractItemModel &model, const QString &path);
+/// Gives a table a context menu that does so.
+void offerSaving(QAbstractItemView *table, const QString &suggestedName);
+
+} // namespace tellurion

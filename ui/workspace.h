@@ -1,0 +1,131 @@
+#pragma once
+
+#include "core/base/task.h"
+#include "ui/render/renderer.h"
+
+#include <QObject>
+#include <QTimer>
+
+namespace tellurion {
+
+class GlContext;
+class Jobs;
+
+/// Where the pointer is in a view.
+struct Pointer {
+    struct Ground {
+        int dataset = 0;
+        MapPoint point;
+    };
+
+    int view = 0;
+    QPointF position; ///< in points, as Projection::project gives them
+    std::shared_ptr<const Shot> shot;
+    std::optional<glm::dvec3> world; ///< the surface under it
+    std::optional<Ground> ground;    ///< if that is a terrain
+};
+
+/// While it is the workspace's tool, it gets the left button in place of the camera.
+class ViewTool {
+public:
+    virtual ~ViewTool() = default;
+    virtual void press(const Pointer &pointer) = 0;
+    virtual void drag(const Pointer &pointer) = 0;
+    virtual void release(const Pointer &pointer) = 0;
+};
+
+/// A line for the window's message bar. Always plain text.
+struct Notice {
+    enum class Kind { Done, Warning, Failure };
+
+    Kind kind = Kind::Failure;
+    QString text;
+    QString actionLabel = {}; ///< of a button beside it
+    std::function<void()> action = {};
+};
+
+/// The model behind one window: the scene, the renderer and the background jobs. Panels show it,
+/// change it and keep no state of their own. GUI thread only.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    /// Throws Error if there is no OpenGL 4.5, or a named device cannot run.
+    explicit Workspace(const QString &device = "auto",
+                       SharedDevice::TransferChoice transfer = SharedDevice::TransferChoice::Auto);
+    ~Workspace() override;
+
+    const Scene &scene() const { return m_scene; }
+    /// Changes the scene, marks it as modified and redraws. If `change` throws Error, the scene
+    /// stays as it was, the message is shown, and the result is false.
+    bool edit(const std::function<void(Scene &)> &change);
+    /// The same for one setting, on the active view unless another is given.
+    bool set(const QString &key, const QString &value, std::optional<int> view = {});
+    /// Sets camera.* settings of a view, and moves there smoothly.
+    void flyTo(int view, const Settings &changes);
+    void replaceScene(Scene scene);
+
+    bool isModified() const { return m_isModified; }
+    void setModified(bool modified);
+
+    /// The view that was last used.
+    int activeView() const { return m_activeView; }
+    void setActiveView(int view);
+
+    /// With its context made current. Do not keep it: a switch of device replaces it.
+    Renderer &renderer() const;
+    /// Keeps the scene. If the device cannot run, says why and keeps the old one.
+    bool switchDevice(const QString &device, SharedDevice::TransferChoice transfer);
+    SharedDevice::TransferChoice transferChoice() const { return m_transfer; }
+
+    /// Runs `work` on another thread, with its label, progress and a cancel button in the status
+    /// bar. Its warnings and its Error are shown. If it ends well, `done` runs on the GUI thread.
+    /// A newer job with the same label cancels an older one, whose result is dropped.
+    void run(const QString &label, std::function<void(Task &)> work, std::function<void()> done = {});
+    Jobs &jobs() const { return *m_jobs; }
+    void notify(const Notice &notice) { Q_EMIT noticed(notice); }
+
+    /// Null gives the button back to the camera, as Escape does. The caller owns the tool.
+    void setTool(ViewTool *tool);
+    ViewTool *tool() const { return m_tool; }
+
+Q_SIGNALS:
+    /// After an edit, a drag of the camera included. Not while the clock merely runs.
+    void sceneChanged();
+    /// The running clock has moved on.
+    void clockTicked();
+    /// A worker has something new to draw, or a flight has moved on.
+    void redrawNeeded(std::optional<int> view);
+    void frameDrawn(int view, const std::shared_ptr<const tellurion::Shot> &shot);
+    void framesMeasured(const std::vector<tellurion::FrameStatistics> &frames);
+    void modifiedChanged();
+    void activeViewChanged();
+    /// Release GL objects that the old renderer's device shares; the new one follows.
+    void rendererAboutToChange();
+    void rendererChanged();
+    void toolChanged();
+    void noticed(const tellurion::Notice &notice);
+    /// With no button down, or with the tool's.
+    void pointerMoved(const tellurion::Pointer &pointer);
+    /// The left button went down and up in one place, and there is no tool.
+    void clicked(const tellurion::Pointer &pointer);
+
+private:
+    std::unique_ptr<Renderer> createRenderer(const QString &device,
+                                             SharedDevice::TransferChoice transfer);
+    void tick();
+    void updateTicker();
+
+    Scene m_scene;
+    bool m_isModified = false;
+    int m_activeView = TerrainView;
+    ViewTool *m_tool = nullptr;
+    SharedDevice::TransferChoice m_transfer;
+    std::unique_ptr<GlContext> m_context;
+    std::unique_ptr<Renderer> m_renderer;
+    std::unique_ptr<Jobs> m_jobs;
+    QTimer m_ticker;
+    QElapsedTimer m_sinceTick;
+};
+
+} // namespace tellurion

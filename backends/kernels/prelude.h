@@ -75,7 +75,7 @@
 
 #else
 
-#include "backends/cpu/kernel_builtins.h"
+#include <backends/cpu/kernel_builtins.h> // in <>, so that OpenCL's text leaves it out
 
 #define ON_CPU 1
 #define HAS_FP64 1

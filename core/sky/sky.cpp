@@ -1,7 +1,8 @@
 #include "core/sky/sky.h"
 
 #include "core/base/error.h"
-#include "core/terrain/georeference.h"
+#include "core/orbits/ephemeris.h"
+#include "core/terrain/grid_mapping.h"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -43,16 +44,27 @@ glm::dmat3 eastNorthUp(MapPoint lonLatDegrees)
     return {east, glm::cross(up, east), up};
 }
 
-Site siteAt(const Georeference &georeference, MapPoint lonLatDegrees, double heightMetres)
+RotatingBody rotatingBodyOf(const GridDescription &grid)
 {
-    const std::optional<RotatingBody> body = rotatingBodyNamed(georeference.body);
+    if (!lonLatOf(grid, {}))
+        throw Error(grid.name
+                    + ": the sky needs to know where this terrain is, and it has no CRS. Give it "
+                      "one with --crs.");
+    const std::optional<RotatingBody> body = rotatingBodyNamed(grid.georeference.body);
     if (!body)
-        throw Error("the sky is known only from the Earth, the Moon and Mars, and this terrain is "
-                    "on none of them. Name its body with --crs.");
-    Site site{*body, {}, eastNorthUp(lonLatDegrees)};
-    eraGd2gce(georeference.equatorialRadiusMetres, georeference.flattening,
-              glm::radians(lonLatDegrees.x), glm::radians(lonLatDegrees.y), heightMetres,
-              &site.positionMetres.x);
+        throw Error(grid.name
+                    + ": the sky is known from the Earth, the Moon and Mars, and this terrain is "
+                      "on none of them. If it is, say so with --crs.");
+    return *body;
+}
+
+Site siteAt(const GridDescription &grid, MapPoint point, double heightMetres)
+{
+    const RotatingBody body = rotatingBodyOf(grid);
+    const MapPoint lonLat = lonLatOf(grid, toGrid(grid, point)).value();
+    Site site{body, {}, eastNorthUp(lonLat)};
+    eraGd2gce(grid.georeference.equatorialRadiusMetres, grid.georeference.flattening,
+              glm::radians(lonLat.x), glm::radians(lonLat.y), heightMetres, &site.positionMetres.x);
     return site;
 }
 
@@ -62,7 +74,7 @@ Horizontal toHorizontal(const glm::dmat3 &eastNorthUp, const glm::dvec3 &bodyFix
     return {degreesFromZeroTo360(std::atan2(local.x, local.y)), degreesAboveXy(local)};
 }
 
-SkyPlace observe(const Site &site, Time time, const State &home, const PositionByDate &target)
+SkyPlace observe(const Site &site, Time time, const State &home, const State &target)
 {
     const glm::dmat3 toIcrf = bodyFixedToIcrf(site.body, time);
     const glm::dvec3 fromCentre = toIcrf * site.positionMetres / ERFA_DAU;
@@ -72,9 +84,9 @@ SkyPlace observe(const Site &site, Time time, const State &home, const PositionB
 
     // Each round shrinks the error by the target's speed over that of light.
     constexpr int lightTimeRounds = 2;
-    glm::dvec3 offset = target(time) - position;
+    glm::dvec3 offset = target.position - position;
     for (int round = 0; round < lightTimeRounds; ++round)
-        offset = target(time.plusDays(-glm::length(offset) / ERFA_DC)) - position;
+        offset = target.position - target.velocity * (glm::length(offset) / ERFA_DC) - position;
 
     const glm::dvec3 apparent = aberrated(offset, velocity);
     return {toHorizontal(site.eastNorthUp, glm::transpose(toIcrf) * apparent), apparent,
@@ -88,6 +100,23 @@ glm::dvec3 sunDirection(RotatingBody body, Time time, const State &home,
     // The Sun moves 0.01 arcseconds while its light is under way.
     return glm::transpose(bodyFixedToIcrf(body, time))
            * aberrated(sunPositionAu - home.position, home.velocity);
+}
+
+glm::dvec3 sunDirection(RotatingBody body, Time time, const Ephemeris &ephemeris)
+{
+    return sunDirection(body, time, ephemeris.state(indexOf(body, ephemeris), time),
+                        ephemeris.state(0, time).position);
+}
+
+std::size_t indexOf(RotatingBody body, const Ephemeris &ephemeris)
+{
+    for (std::size_t index = 0; index < ephemeris.bodies().size(); ++index) {
+        if (rotatingBodyNamed(ephemeris.bodies()[index].name) == body)
+            return index;
+    }
+    throw Error(
+        QString("the terrain is on %1, and the loaded system has no massive body of that name.")
+            .arg(nameOf(body)));
 }
 
 } // namespace tellurion

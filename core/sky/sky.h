@@ -3,11 +3,10 @@
 #include "core/orbits/bodies.h"
 #include "core/sky/rotation.h"
 
-#include <functional>
-
 namespace tellurion {
 
-struct Georeference;
+class Ephemeris;
+struct GridDescription;
 struct MapPoint;
 
 /// East, north and up at a geodetic longitude and latitude in degrees, as the columns of a matrix
@@ -21,8 +20,8 @@ struct Site {
     glm::dmat3 eastNorthUp{1};
 };
 
-/// A place on the ellipsoid of `georeference`. Throws Error if its body's rotation is not known.
-Site siteAt(const Georeference &georeference, MapPoint lonLatDegrees, double heightMetres);
+/// A map position of a terrain, at a height above its ellipsoid. Throws as rotatingBodyOf does.
+Site siteAt(const GridDescription &grid, MapPoint point, double heightMetres);
 
 struct Horizontal {
     double azimuthDegrees = 0;  ///< 0 to 360, from north through east
@@ -41,17 +40,23 @@ struct SkyPlace {
     double distanceAu = 0; ///< that the light has come
 };
 
-/// A body's barycentric position in au, on ICRF axes.
-using PositionByDate = std::function<glm::dvec3(Time)>;
-
-/// `home` is the barycentric state of the site's body at `time`. `target` is asked for `time` and
-/// for a few dates up to the light time before it.
-SkyPlace observe(const Site &site, Time time, const State &home, const PositionByDate &target);
+/// `home` is the barycentric state of the site's body at `time`, and `target` that of the body
+/// looked at. The target is taken to move straight while its light is under way.
+SkyPlace observe(const Site &site, Time time, const State &home, const State &target);
 
 /// The unit vector from a body's centre to where the Sun appears, in its body-fixed axes: it points
 /// to the sub-solar point. `home` and `sunPositionAu` are barycentric, at `time`.
 /// For the Sun at a place: toHorizontal(eastNorthUp(place), sunDirection(...)).
 glm::dvec3 sunDirection(RotatingBody body, Time time, const State &home,
                         const glm::dvec3 &sunPositionAu);
+/// The same from an ephemeris, which may have to integrate first.
+glm::dvec3 sunDirection(RotatingBody body, Time time, const Ephemeris &ephemeris);
+
+/// Where an ephemeris has a body. Throws Error if it has none of that name.
+std::size_t indexOf(RotatingBody body, const Ephemeris &ephemeris);
+
+/// The body that a terrain turns with. Throws Error, naming the terrain and the remedy, if it has
+/// no place on the Earth, the Moon or Mars.
+RotatingBody rotatingBodyOf(const GridDescription &grid);
 
 } // namespace tellurion

@@ -1,0 +1,165 @@
+#include "backends/engines/analysis/resampling_plan.h"
+
+#include "core/measure/grid_windows.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+constexpr std::size_t mostWindowCells = std::size_t(1) << 24;
+constexpr double straightnessCells = 0.002;
+
+GridWindow spanning(const GridWindow &a, const GridWindow &b)
+{
+    const std::int64_t column = std::min(a.column, b.column);
+    const std::int64_t row = std::min(a.row, b.row);
+    return {column, row, std::max(a.column + a.columns, b.column + b.columns) - column,
+            std::max(a.row + a.rows, b.row + b.rows) - row};
+}
+
+GridPoint placeIn(const GridWindow &cells, glm::dvec2 fraction)
+{
+    return {double(cells.column) + fraction.x * double(cells.columns - 1),
+            double(cells.row) + fraction.y * double(cells.rows - 1)};
+}
+
+} // namespace
+
+/// Cells of the base whose places on the other grid follow from those of their corners.
+struct ResamplingPlanner::Patch {
+    GridWindow cells;
+    std::array<glm::dvec2, 4> corners{}; ///< top left, top right, bottom left, bottom right
+    GridWindow otherWindow;              ///< has no cells if the patch misses the other grid
+
+    glm::dvec2 at(glm::dvec2 fraction) const
+    {
+        return glm::mix(glm::mix(corners[0], corners[1], fraction.x),
+                        glm::mix(corners[2], corners[3], fraction.x), fraction.y);
+    }
+};
+
+ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDescription &other,
+                                     Task &task)
+    : m_other(other), m_toOther(base, other, task), m_scale(base),
+      m_otherTurnColumns(double(columnsPerTurn(other)))
+{
+    const glm::dmat2 steps = GroundScale(other).stepsAt(centreOf(other));
+    m_otherSideMetres = std::max(glm::length(steps[0]) * double(other.columns),
+                                 glm::length(steps[1]) * double(other.rows));
+}
+
+/// Empty if the cells must be split: they bend, or read too much.
+std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWindow &cells) const
+{
+    constexpr std::array<glm::dvec2, 7> probes{
+        {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5, 0.5}, {0.5, 0}, {0, 0.5}}};
+    Patch patch{cells, {}, {}};
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        const std::optional<GridPoint> found = m_toOther(placeIn(cells, probes[i]));
+        if (!found) {
+            // A place that is not found is further away than the other grid is wide.
+            const glm::dmat2 steps = m_scale.stepsAt(placeIn(cells, {0.5, 0.5}));
+            const double sideMetres = glm::length(steps[0]) * double(cells.columns - 1)
+                                      + glm::length(steps[1]) * double(cells.rows - 1);
+            return sideMetres < m_otherSideMetres / 2 ? std::optional(patch) : std::nullopt;
+        }
+        glm::dvec2 place(found->column, found->row);
+        if (i > 0 && m_otherTurnColumns > 0)
+            place.x = patch.corners[0].x
+                      + std::remainder(place.x - patch.corners[0].x, m_otherTurnColumns);
+        if (i < patch.corners.size())
+            patch.corners[i] = place;
+        else if (glm::distance(place, patch.at(probes[i])) > straightnessCells)
+            return {};
+    }
+
+    glm::dvec2 low = patch.corners[0];
+    glm::dvec2 high = low;
+    for (const glm::dvec2 &corner : patch.corners) {
+        low = glm::min(low, corner);
+        high = glm::max(high, corner);
+    }
+    const double beyond = m_otherTurnColumns * 2;
+    const glm::dvec2 first(-beyond, 0);
+    const glm::dvec2 end(double(m_other.columns) + beyond, double(m_other.rows));
+    low = glm::clamp(glm::floor(low), first, end);
+    high = glm::clamp(glm::ceil(high) + 1.0, first, end);
+    patch.otherWindow = {std::int64_t(low.x), std::int64_t(low.y), std::int64_t(high.x - low.x),
+                         std::int64_t(high.y - low.y)};
+    if (cellsOf(patch.otherWindow) > mostWindowCells)
+        return {};
+    return patch;
+}
+
+void ResamplingPlanner::findPatches(const GridWindow &cells, std::vector<Patch> &patches) const
+{
+    if (const std::optional<Patch> patch = patchOf(cells)) {
+        if (cellsOf(patch->otherWindow) > 0)
+            patches.push_back(*patch);
+    } else if (cellsOf(cells) > 1) {
+        for (const GridWindow &quarter :
+             blocksOf(cells, (cells.columns + 1) / 2, (cells.rows + 1) / 2))
+            findPatches(quarter, patches);
+    }
+}
+
+void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
+                                    ResamplingPlan &plan) const
+{
+    const GridWindow &cells = patch.cells;
+    const glm::dvec2 perCell = 1.0 / glm::max(glm::dvec2(cells.columns - 1, cells.rows - 1), 1.0);
+    const glm::dvec2 origin(plan.otherWindow.column, plan.otherWindow.row);
+    for (std::int64_t row = 0; row < cells.rows; ++row) {
+        const double down = double(row) * perCell.y;
+        const glm::dvec2 start = patch.at({0, down}) - origin;
+        const glm::dvec2 step = (patch.at({1, down}) - origin - start) * perCell.x;
+        const auto areaAt = [&](double across) {
+            return m_scale.cellAreaAt(placeIn(cells, {across, down}));
+        };
+        // Along a row, a parabola follows any projection's scale.
+        const std::array areas{areaAt(0), areaAt(0.5), areaAt(1)};
+        for (std::int64_t column = 0; column < cells.columns; column += SEGMENT_CELLS) {
+            const std::int64_t count =
+                std::min<std::int64_t>(SEGMENT_CELLS, cells.columns - column);
+            const double t = (double(column) + double(count - 1) / 2) * perCell.x;
+            const double area = areas[1] + (t - 0.5) * (areas[2] - areas[0])
+                                + 2 * (t - 0.5) * (t - 0.5) * (areas[0] - 2 * areas[1] + areas[2]);
+            const glm::dvec2 place = start + step * double(column);
+            const glm::dvec2 whole = glm::floor(place + 0.5);
+            const std::int64_t first = (cells.row + row - block.row) * block.columns + cells.column
+                                       + column - block.column;
+            plan.segments.push_back({int(first), int(count), int(whole.x), int(whole.y),
+                                     float(place.x - whole.x), float(place.y - whole.y),
+                                     float(step.x), float(step.y), float(area)});
+        }
+    }
+}
+
+std::vector<ResamplingPlan> ResamplingPlanner::plan(const GridWindow &block) const
+{
+    std::vector<Patch> patches;
+    findPatches(block, patches);
+
+    std::vector<ResamplingPlan> plans;
+    for (std::size_t first = 0; first < patches.size();) {
+        ResamplingPlan plan{patches[first].otherWindow, {}};
+        std::size_t end = first + 1;
+        for (; end < patches.size(); ++end) {
+            const GridWindow both = spanning(plan.otherWindow, patches[end].otherWindow);
+            if (cellsOf(both) > mostWindowCells)
+                break;
+            plan.otherWindow = both;
+        }
+        for (; first < end; ++first)
+            addSegments(patches[first], block, plan);
+        plans.push_back(std::move(plan));
+    }
+    return plans;
+}
+
+} // namespace tellurion

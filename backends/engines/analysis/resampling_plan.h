@@ -1,0 +1,42 @@
+#pragma once
+
+#include "backends/kernels/analysis_types.h"
+#include "core/measure/grid_to_grid.h"
+#include "core/measure/ground_scale.h"
+
+#include <vector>
+
+namespace tellurion {
+
+/// How some cells of a block read a window of the other grid.
+struct ResamplingPlan {
+    GridWindow otherWindow;
+    std::vector<DifferenceSegment> segments;
+};
+
+/// Cuts blocks of a base grid into segments that are straight on another grid within a hundredth of
+/// a cell, so that the kernel needs neither projections nor doubles.
+class ResamplingPlanner {
+public:
+    /// Throws Error if the grids cannot be matched.
+    ResamplingPlanner(const GridDescription &base, const GridDescription &other, Task &task);
+
+    /// Plans for the cells of `block` that may lie on the other grid. There are several where one
+    /// window would be too large.
+    std::vector<ResamplingPlan> plan(const GridWindow &block) const;
+
+private:
+    struct Patch;
+
+    std::optional<Patch> patchOf(const GridWindow &cells) const;
+    void findPatches(const GridWindow &cells, std::vector<Patch> &patches) const;
+    void addSegments(const Patch &patch, const GridWindow &block, ResamplingPlan &plan) const;
+
+    GridDescription m_other;
+    GridToGrid m_toOther;
+    GroundScale m_scale;
+    double m_otherTurnColumns = 0; ///< 0 unless the other grid goes around its body
+    double m_otherSideMetres = 0;
+};
+
+} // namespace tellurion

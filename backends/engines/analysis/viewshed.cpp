@@ -1,0 +1,209 @@
+#include "backends/engines/analysis/viewshed.h"
+
+#include "backends/device.h"
+#include "backends/kernels/analysis_types.h"
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/measure/ground_scale.h"
+#include "core/terrain/terrain.h"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+/// Where the observer stands, and how far it is worth looking.
+struct Outlook {
+    GridPoint sample;
+    glm::dmat2 steps{};
+    double eyeMetres = 0;
+    double dropPerSquareMetre = 0;
+    double horizonMetres = 0; ///< past it the body hides even the highest ground
+    std::optional<double> radiusMetres;
+    GridWindow window;
+};
+
+bool isExaminedWhole(const GridDescription &grid)
+{
+    constexpr double widestDegrees = 30; // the distances of ViewshedSetup hold this far
+    const MapBounds bounds = boundsOf(grid);
+    return cellsOf(wholeGrid(grid)) <= mostCellsAtOnce
+           && (!grid.georeference.isDegrees
+               || std::max(bounds.east - bounds.west, bounds.north - bounds.south) < widestDegrees);
+}
+
+GridWindow windowAround(const GridDescription &grid, const Outlook &outlook)
+{
+    if (!outlook.radiusMetres)
+        return wholeGrid(grid);
+    const double radius = *outlook.radiusMetres;
+    const glm::dmat2 cellsPerMetre = glm::transpose(glm::inverse(outlook.steps));
+    const double rows = std::min(radius * glm::length(cellsPerMetre[1]), double(grid.rows));
+    double columns = radius * glm::length(cellsPerMetre[0]);
+    if (grid.georeference.isDegrees) {
+        // Columns narrow towards the pole.
+        const double latitude = glm::radians(toMap(grid.georeference, outlook.sample).y);
+        const double arc = std::min(radius / grid.georeference.equatorialRadiusMetres, 1.0);
+        const double sine = std::min(std::sin(arc) / std::cos(latitude), 1.0);
+        columns *= std::asin(sine) / sine;
+    }
+    const std::int64_t turn = columnsPerTurn(grid);
+    const std::int64_t mostColumns = turn > 0 ? (turn - 1) / 2 : grid.columns;
+    return widened(grid,
+                   {std::int64_t(outlook.sample.column), std::int64_t(outlook.sample.row), 1, 1},
+                   std::int64_t(std::fmin(columns * 1.01 + 1, double(mostColumns))),
+                   std::int64_t(rows * 1.01 + 1));
+}
+
+Outlook outlookOf(const Terrain &terrain, const Observer &observer)
+{
+    const GridDescription &grid = terrain.description();
+    const Georeference &g = grid.georeference;
+    const GridPoint place = placeInside(grid, observer.point);
+    Outlook outlook;
+    outlook.sample = {std::clamp(std::round(place.column), 0.0, double(grid.columns - 1)),
+                      std::clamp(std::round(place.row), 0.0, double(grid.rows - 1))};
+    const std::optional<double> ground = terrain.heightAtGrid(outlook.sample);
+    if (!ground)
+        throw Error(QString("%1: the observer at %2,%3 stands on missing data. Move it onto the "
+                            "terrain.")
+                        .arg(grid.name, QString::number(observer.point.x, 'g', 10),
+                             QString::number(observer.point.y, 'g', 10)));
+    outlook.steps = GroundScale(grid).stepsAt(outlook.sample);
+    outlook.eyeMetres = *ground + observer.heightMetres;
+
+    const double refraction = observer.refraction.value_or(g.body == "Earth" ? 1.0 / 7 : 0.0);
+    outlook.dropPerSquareMetre = (1 - refraction) / (2 * g.equatorialRadiusMetres);
+    const auto toHorizon = [&](double heightMetres) {
+        return std::sqrt((heightMetres - terrain.minMetres()) / outlook.dropPerSquareMetre);
+    };
+    outlook.horizonMetres = std::fmin(
+        toHorizon(outlook.eyeMetres) + toHorizon(terrain.maxMetres() + observer.targetHeightMetres),
+        g.equatorialRadiusMetres);
+    outlook.radiusMetres = observer.radiusMetres;
+    if (!isExaminedWhole(grid))
+        outlook.radiusMetres =
+            std::min(observer.radiusMetres.value_or(INFINITY), outlook.horizonMetres);
+    outlook.window = windowAround(grid, outlook);
+    return outlook;
+}
+
+ViewshedSetup setupOf(const GridDescription &grid, const Observer &observer, const Outlook &outlook)
+{
+    const GridWindow &window = outlook.window;
+    ViewshedSetup setup{};
+    setup.columns = int(window.columns);
+    setup.rows = int(window.rows);
+    setup.observerColumn = int(outlook.sample.column - double(window.column));
+    setup.observerRow = int(outlook.sample.row - double(window.row));
+    setup.eyeHeight = float(outlook.eyeMetres);
+    setup.targetHeight = float(observer.targetHeightMetres);
+    setup.radiusSquared = float(std::pow(outlook.radiusMetres.value_or(INFINITY), 2));
+    setup.dropPerSquareMetre = float(outlook.dropPerSquareMetre);
+
+    const glm::dmat2 &steps = outlook.steps;
+    const double columnSquared = glm::dot(steps[0], steps[0]);
+    setup.columnSquared[0] = float(columnSquared);
+    setup.mixed = float(2 * glm::dot(steps[0], steps[1]));
+    setup.rowSquared = float(glm::dot(steps[1], steps[1]));
+    if (grid.georeference.isDegrees) {
+        // The haversine formula's cos(latitude) cos(latitude + r step), to second order.
+        const double latitude = glm::radians(toMap(grid.georeference, outlook.sample).y);
+        const double step = glm::radians(grid.georeference.rowStep.y);
+        setup.columnSquared[1] = float(-columnSquared * std::tan(latitude) * step);
+        setup.columnSquared[2] = float(-columnSquared * step * step / 2);
+    }
+    return setup;
+}
+
+/// Shares the rays of the four quarters among groups, and returns how many those are.
+std::size_t planRays(ViewshedSetup &setup)
+{
+    const std::array reaches{setup.columns - 1 - setup.observerColumn, setup.observerColumn,
+                             setup.rows - 1 - setup.observerRow, setup.observerRow};
+    int groups = 0;
+    for (std::size_t quarter = 0; quarter < reaches.size(); ++quarter) {
+        setup.reach[quarter] = reaches[quarter];
+        setup.firstGroup[quarter] = groups;
+        groups += 2 * reaches[quarter] / ANALYSIS_LANES + 1;
+    }
+    return std::size_t(groups);
+}
+
+void requireRoom(const DeviceInfo &device, const GridDescription &grid, const Outlook &outlook)
+{
+    constexpr double gibibyte = 1 << 30;
+    const std::size_t bytes = cellsOf(outlook.window) * sizeof(float);
+    const std::size_t room = std::min(device.largestBufferBytes, device.memoryBytes / 4);
+    if (bytes <= room)
+        return;
+    throw Error(QString("%1: this viewshed covers %2×%3 cells and needs %4 GiB, and %5 can spare "
+                        "%6 GiB. Give it a smaller radius (--radius).")
+                    .arg(grid.name, QString::number(outlook.window.columns),
+                         QString::number(outlook.window.rows),
+                         QString::number(2 * double(bytes) / gibibyte, 'f', 1), device.id,
+                         QString::number(2 * double(room) / gibibyte, 'f', 1)));
+}
+
+/// Rays are straight on the grid, and a great circle is not on one in degrees.
+void warnOfBentSightLines(Task &task, const GridDescription &grid, const Outlook &outlook)
+{
+    const Georeference &g = grid.georeference;
+    if (!g.isDegrees)
+        return;
+    const double columns =
+        std::max(outlook.sample.column - double(outlook.window.column),
+                 double(outlook.window.column + outlook.window.columns) - outlook.sample.column);
+    const double length = std::min(columns * glm::length(outlook.steps[0]), outlook.horizonMetres);
+    const double latitude = glm::radians(toMap(g, outlook.sample).y);
+    const double strayCells = length * length * std::abs(std::tan(latitude))
+                              / (8 * g.equatorialRadiusMetres * glm::length(outlook.steps[1]));
+    if (strayCells > 2)
+        task.warn(
+            QString("%1: in degrees at this latitude, the longest sight lines stray up to %2 "
+                    "cells from their great circles. A smaller radius or a projected grid "
+                    "avoids that.")
+                .arg(grid.name, QString::number(std::min(strayCells, double(grid.rows)), 'f', 0)));
+}
+
+} // namespace
+
+GridWindow Viewshed::windowFor(const Observer &observer) const
+{
+    return outlookOf(*m_terrain, observer).window;
+}
+
+ViewshedSummary Viewshed::compute(const Analysis &analysis, const Observer &observer,
+                                  const ResultSink &sink)
+{
+    const GridDescription &grid = m_terrain->description();
+    const Outlook outlook = outlookOf(*m_terrain, observer);
+    const GridWindow &window = outlook.window;
+    requireRoom(analysis.device.info(), grid, outlook);
+    warnOfBentSightLines(analysis.task, grid, outlook);
+
+    const std::array wanted{window.column, window.row, window.columns, window.rows};
+    if (wanted != m_windowOnDevice) {
+        analysis.task.report("Reading heights", 0);
+        m_windowOnDevice = {};
+        uploadHeights(analysis, *m_terrain, window, m_heights);
+        m_windowOnDevice = wanted;
+    }
+    const Buffer &visible = m_visible.reserve(analysis, cellsOf(window) * sizeof(float));
+    ViewshedSetup setup = setupOf(grid, observer, outlook);
+    const std::size_t groups = planRays(setup);
+    analysis.queue.launch({"castSightRays", groups, ANALYSIS_LANES}, {*m_heights, setup, visible});
+    if (sink)
+        sink(0, window, visible);
+
+    ValueSummary summary;
+    summarize(analysis, grid, window, visible, m_rows, summary);
+    return {outlook.eyeMetres, summary.integral, summary.areaSquareMetres, outlook.radiusMetres};
+}
+
+} // namespace tellurion

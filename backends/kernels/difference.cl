@@ -1,0 +1,117 @@
+// One grid of heights against another: differences, volumes and a histogram.
+// Sums are compensated floats, so a device needs no fp64; that relies on EXACT_ARITHMETIC.
+#include "backends/kernels/analysis_types.h"
+
+// Knuth's two-sum.
+FUNCTION CompensatedSum addCompensated(CompensatedSum total, float value)
+{
+    const float sum = total.sum + value;
+    const float taken = sum - total.sum;
+    total.rest += (total.sum - (sum - taken)) + (value - taken);
+    total.sum = sum;
+    return total;
+}
+
+// A place within a thousandth of a cell of a sample is that sample, so that rounded coordinates
+// cost neither the edge of the grid nor the rim of a hole.
+FUNCTION float splitCoordinate(float coordinate, int *whole)
+{
+    const float shifted = coordinate + 0.001f;
+    const int below = (int)shifted - (shifted < (float)(int)shifted ? 1 : 0);
+    const float fraction = coordinate - (float)below;
+    *whole += below;
+    return fraction < 0.001f ? 0.0f : fraction;
+}
+
+FUNCTION float resampled(GLOBAL const float *heights, int columns, int rows,
+                         DifferenceSegment segment, int cell)
+{
+    int column = segment.column;
+    int row = segment.row;
+    const float right =
+        splitCoordinate(segment.columnFraction + (float)cell * segment.columnsPerCell, &column);
+    const float down =
+        splitCoordinate(segment.rowFraction + (float)cell * segment.rowsPerCell, &row);
+    const int nextColumn = right > 0.0f ? 1 : 0;
+    const int nextRow = down > 0.0f ? 1 : 0;
+    if (column < 0 || row < 0 || column + nextColumn >= columns || row + nextRow >= rows)
+        return NAN;
+    GLOBAL const float *upper = heights + row * columns + column;
+    GLOBAL const float *lower = upper + nextRow * columns;
+    const float top = upper[0] + (upper[nextColumn] - upper[0]) * right;
+    const float bottom = lower[0] + (lower[nextColumn] - lower[0]) * right;
+    return top + (bottom - top) * down;
+}
+
+FUNCTION void addCell(DifferenceTotals *totals, float change, float area, float leastChange)
+{
+    const float volume = change * area;
+    const float counted = fabs(change) >= leastChange ? volume : 0.0f;
+    totals->sums[SUM_GAIN] = addCompensated(totals->sums[SUM_GAIN], max(counted, 0.0f));
+    totals->sums[SUM_LOSS] = addCompensated(totals->sums[SUM_LOSS], max(-counted, 0.0f));
+    totals->sums[SUM_AREA] = addCompensated(totals->sums[SUM_AREA], area);
+    totals->sums[SUM_CHANGE] = addCompensated(totals->sums[SUM_CHANGE], volume);
+    totals->sums[SUM_SQUARES] = addCompensated(totals->sums[SUM_SQUARES], volume * change);
+    totals->lowest = min(totals->lowest, change);
+    totals->highest = max(totals->highest, change);
+}
+
+FUNCTION DifferenceTotals joinedTotals(DifferenceTotals a, DifferenceTotals b)
+{
+    UNROLL
+    for (int i = 0; i < DIFFERENCE_SUMS; ++i) {
+        a.sums[i] = addCompensated(a.sums[i], b.sums[i].sum);
+        a.sums[i].rest += b.sums[i].rest;
+    }
+    a.lowest = min(a.lowest, b.lowest);
+    a.highest = max(a.highest, b.highest);
+    return a;
+}
+
+KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *RESTRICT other,
+       int otherColumns, int otherRows, GLOBAL const DifferenceSegment *RESTRICT segments,
+       uint segmentCount, float leastChange, GLOBAL float *RESTRICT differences,
+       GLOBAL DifferenceTotals *RESTRICT groupTotals)
+{
+    LOCAL_ARRAY DifferenceTotals laneTotals[ANALYSIS_LANES];
+
+    DifferenceTotals totals = {{{0.0f, 0.0f}}, INFINITY, -INFINITY};
+    const uint firstSegment = GROUP * SEGMENTS_PER_GROUP;
+    const uint items = min(segmentCount - firstSegment, (uint)SEGMENTS_PER_GROUP) * SEGMENT_CELLS;
+    for (uint item = LANE; item < items; item += LANES) {
+        const DifferenceSegment segment = segments[firstSegment + item / SEGMENT_CELLS];
+        const int cell = (int)(item % SEGMENT_CELLS);
+        if (cell >= segment.cells)
+            continue;
+        const float change =
+            resampled(other, otherColumns, otherRows, segment, cell) - base[segment.first + cell];
+        differences[segment.first + cell] = change;
+        if (!isnan(change))
+            addCell(&totals, change, segment.cellArea, leastChange);
+    }
+
+    laneTotals[LANE] = totals;
+    for (uint apart = LANES / 2; apart > 0; apart /= 2) {
+        BARRIER();
+        if (LANE < apart)
+            laneTotals[LANE] = joinedTotals(laneTotals[LANE], laneTotals[LANE + apart]);
+    }
+    if (LANE == 0)
+        groupTotals[GROUP] = laneTotals[0];
+}
+
+// Bins lie evenly about zero. Each group has its own, so that groups never contend.
+KERNEL(differenceHistogram, GLOBAL const float *RESTRICT differences, uint count,
+       float binsPerMetre, GLOBAL uint *RESTRICT groupCounts)
+{
+    const uint share = (count + GROUPS - 1) / GROUPS;
+    const uint end = min((GROUP + 1) * share, count);
+    for (uint i = GROUP * share + LANE; i < end; i += LANES) {
+        const float bins = differences[i] * binsPerMetre;
+        if (isnan(bins))
+            continue;
+        const int bin = (int)floor(bins) + HISTOGRAM_BINS / 2;
+        atomicAddUint(groupCounts + GROUP * HISTOGRAM_BINS + min(max(bin, 0), HISTOGRAM_BINS - 1),
+                      1U);
+    }
+}

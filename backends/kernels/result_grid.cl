@@ -1,0 +1,52 @@
+// What is done with any grid of results while it lies on the device.
+#include "backends/kernels/analysis_types.h"
+
+KERNEL(summarizeRows, GLOBAL const float *RESTRICT values, uint columns,
+       GLOBAL RowSummary *RESTRICT rows)
+{
+    LOCAL_ARRAY RowSummary lanes[ANALYSIS_LANES];
+
+    RowSummary own = {0.0f, 0.0f, INFINITY, -INFINITY};
+    GLOBAL const float *row = values + (ulong)GROUP * columns;
+    for (uint column = LANE; column < columns; column += LANES) {
+        const float value = row[column];
+        if (isnan(value))
+            continue;
+        own.count += 1.0f;
+        own.sum += value;
+        own.lowest = min(own.lowest, value);
+        own.highest = max(own.highest, value);
+    }
+
+    lanes[LANE] = own;
+    for (uint apart = LANES / 2; apart > 0; apart /= 2) {
+        BARRIER();
+        if (LANE < apart) {
+            const RowSummary other = lanes[LANE + apart];
+            own.count += other.count;
+            own.sum += other.sum;
+            own.lowest = min(own.lowest, other.lowest);
+            own.highest = max(own.highest, other.highest);
+            lanes[LANE] = own;
+        }
+    }
+    if (LANE == 0)
+        rows[GROUP] = own;
+}
+
+KERNEL(fillMissing, GLOBAL float *values, uint count)
+{
+    FOR_EACH_ITEM (i, count)
+        values[i] = NAN;
+}
+
+KERNEL(gatherValues, GLOBAL const float *RESTRICT source, GatherSetup setup,
+       GLOBAL float *RESTRICT target)
+{
+    FOR_EACH_ITEM (i, setup.columns * setup.rows) {
+        const uint row = i / (uint)setup.columns;
+        const uint column = i % (uint)setup.columns;
+        target[setup.targetFirst + row * setup.targetColumns + column] =
+            source[setup.sourceFirst + ((ulong)row * setup.sourceColumns + column) * setup.stride];
+    }
+}

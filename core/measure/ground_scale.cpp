@@ -1,0 +1,111 @@
+#include "core/measure/ground_scale.h"
+
+#include "core/sky/sky.h"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+glm::dmat2 mapSteps(const Georeference &g, double metresPerX, double metresPerY)
+{
+    return {g.columnStep.x * metresPerX, g.columnStep.y * metresPerY, g.rowStep.x * metresPerX,
+            g.rowStep.y * metresPerY};
+}
+
+glm::dmat2 stepsInDegrees(const Georeference &georeference, double latitudeDegrees)
+{
+    Georeference oneDegree;
+    oneDegree.isDegrees = true;
+    oneDegree.origin.y = latitudeDegrees;
+    oneDegree.equatorialRadiusMetres = georeference.equatorialRadiusMetres;
+    oneDegree.flattening = georeference.flattening;
+    const CellSize degree = cellSizeAt(oneDegree, {});
+    return mapSteps(georeference, degree.columnMetres, degree.rowMetres);
+}
+
+bool isScaleTrue(const GridDescription &grid)
+{
+    const Georeference &g = grid.georeference;
+    const glm::dmat2 plane = mapSteps(g, g.metresPerUnit, g.metresPerUnit);
+    for (const double across : {0.0, 0.5, 1.0}) {
+        for (const double down : {0.0, 0.5, 1.0}) {
+            const glm::dmat2 ground =
+                trueSteps(grid, {across * double(grid.columns - 1), down * double(grid.rows - 1)});
+            for (const int axis : {0, 1}) {
+                if (std::abs(glm::length(ground[axis]) / glm::length(plane[axis]) - 1) > 0.01)
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+glm::dvec3 verticalAt(MapPoint lonLatDegrees)
+{
+    return eastNorthUp(lonLatDegrees)[2];
+}
+
+MapPoint lonLatOfVertical(const glm::dvec3 &vertical)
+{
+    return {glm::degrees(std::atan2(vertical.y, vertical.x)),
+            glm::degrees(std::atan2(vertical.z, std::hypot(vertical.x, vertical.y)))};
+}
+
+glm::dvec3 onEllipsoid(const Georeference &georeference, MapPoint lonLatDegrees)
+{
+    const glm::dvec3 up = verticalAt(lonLatDegrees);
+    const double e2 = georeference.flattening * (2 - georeference.flattening);
+    return glm::dvec3(up.x, up.y, up.z * (1 - e2)) * georeference.equatorialRadiusMetres
+           / std::sqrt(1 - e2 * up.z * up.z);
+}
+
+glm::dmat2 trueSteps(const GridDescription &grid, GridPoint point)
+{
+    const Georeference &g = grid.georeference;
+    if (g.isDegrees)
+        return stepsInDegrees(g, toMap(g, point).y);
+    const auto ground = [&](double columns, double rows) {
+        return onEllipsoid(g, lonLatOf(grid, {point.column + columns, point.row + rows}).value());
+    };
+    const glm::dmat3 toLocal = glm::transpose(eastNorthUp(lonLatOf(grid, point).value()));
+    return {glm::dvec2(toLocal * (ground(0.5, 0) - ground(-0.5, 0))),
+            glm::dvec2(toLocal * (ground(0, 0.5) - ground(0, -0.5)))};
+}
+
+GroundScale::GroundScale(GridDescription grid)
+    : m_grid(std::move(grid)), m_followsProjection(!m_grid.georeference.isDegrees
+                                                   && lonLatOf(m_grid, {}) && !isScaleTrue(m_grid))
+{
+}
+
+glm::dmat2 GroundScale::stepsAt(GridPoint point) const
+{
+    const Georeference &g = m_grid.georeference;
+    if (g.isDegrees || m_followsProjection)
+        return trueSteps(m_grid, point);
+    return mapSteps(g, g.metresPerUnit, g.metresPerUnit);
+}
+
+double GroundScale::cellAreaAt(GridPoint point) const
+{
+    const Georeference &g = m_grid.georeference;
+    if (!g.isDegrees || g.rowStep.y == 0)
+        return std::abs(glm::determinant(stepsAt(point)));
+    // A cell ends at the pole, and the cosine of the latitude is averaged over the rest of it.
+    const double latitude = toMap(g, point).y;
+    const double height = std::abs(g.rowStep.y);
+    const double south = std::max(latitude - height / 2, -90.0);
+    const double north = std::min(latitude + height / 2, 90.0);
+    return std::abs(glm::determinant(stepsInDegrees(g, (south + north) / 2))) * 2
+           * std::sin(glm::radians(std::max(north - south, 0.0) / 2)) / glm::radians(height);
+}
+
+} // namespace tellurion

@@ -1,0 +1,107 @@
+#include "core/measure/profile.h"
+
+#include "core/base/task.h"
+#include "core/measure/grid_windows.h"
+#include "core/measure/ground_scale.h"
+#include "core/sky/sky.h"
+#include "core/terrain/terrain.h"
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+double radiansBetween(const glm::dvec3 &a, const glm::dvec3 &b)
+{
+    return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
+}
+
+double lengthInCells(const GridDescription &grid, const ProfileLine &line)
+{
+    const GridPoint from = placeInside(grid, line.from);
+    const GridPoint to = placeInside(grid, line.to);
+    const auto turn = double(columnsPerTurn(grid));
+    const double columns = to.column - from.column;
+    const double cells =
+        std::hypot(turn > 0 ? std::remainder(columns, turn) : columns, to.row - from.row);
+    const Georeference &g = grid.georeference;
+    if (!g.isDegrees)
+        return cells;
+    return std::max(cells, glm::degrees(radiansBetween(verticalAt(line.from), verticalAt(line.to)))
+                               / std::hypot(g.rowStep.x, g.rowStep.y));
+}
+
+double metresBetween(const GridDescription &grid, const GroundScale &scale, MapPoint a, MapPoint b)
+{
+    const Georeference &g = grid.georeference;
+    if (g.isDegrees) {
+        const double halfAngle = radiansBetween(verticalAt(a), verticalAt(b)) / 2;
+        const double arcPerChord = halfAngle > 0 ? halfAngle / std::sin(halfAngle) : 1;
+        return glm::distance(onEllipsoid(g, a), onEllipsoid(g, b)) * arcPerChord;
+    }
+    const GridPoint from = toGrid(grid, a);
+    const GridPoint to = toGrid(grid, b);
+    return glm::length(scale.stepsAt({(from.column + to.column) / 2, (from.row + to.row) / 2})
+                       * glm::dvec2(to.column - from.column, to.row - from.row));
+}
+
+} // namespace
+
+MapPoint pointAlong(const Georeference &georeference, const ProfileLine &line, double fraction)
+{
+    if (!georeference.isDegrees) {
+        return {std::lerp(line.from.x, line.to.x, fraction),
+                std::lerp(line.from.y, line.to.y, fraction)};
+    }
+    if (fraction == 0)
+        return line.from;
+    const glm::dvec3 start = verticalAt(line.from);
+    const glm::dvec3 end = verticalAt(line.to);
+    const glm::dvec3 sideways = end - start * glm::dot(start, end);
+    // Every great circle joins opposite points: take the one that leaves to the east.
+    const glm::dvec3 heading =
+        glm::length(sideways) > 1e-14 ? glm::normalize(sideways) : eastNorthUp(line.from)[0];
+    const double angle = radiansBetween(start, end) * fraction;
+    MapPoint point = fraction == 1
+                         ? line.to
+                         : lonLatOfVertical(start * std::cos(angle) + heading * std::sin(angle));
+    point.x -= 360 * std::nearbyint((point.x - line.from.x) / 360);
+    return point;
+}
+
+std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLine &line,
+                                         Task &task)
+{
+    const GridDescription &grid = terrain.description();
+    const GroundScale scale(grid);
+    // Without the allowance, a line between two samples of a row could miss those in between.
+    const int steps = std::max(1, int(std::ceil(lengthInCells(grid, line) - 1e-6)));
+    std::vector<ProfileSample> samples{{0, line.from, terrain.heightAt(line.from)}};
+    for (int step = 1; step <= steps; ++step) {
+        task.throwIfCancelled();
+        const MapPoint point = pointAlong(grid.georeference, line, double(step) / steps);
+        const ProfileSample &last = samples.back();
+        samples.push_back({last.distanceMetres + metresBetween(grid, scale, last.point, point),
+                           point, terrain.heightAt(point)});
+    }
+    return samples;
+}
+
+QByteArray profileCsv(const std::vector<ProfileSample> &samples)
+{
+    QByteArray csv = "distance_m,x,y,height_m\n";
+    for (const ProfileSample &sample : samples) {
+        csv += QByteArray::number(sample.distanceMetres, 'g', 10) + ','
+               + QByteArray::number(sample.point.x, 'g', 12) + ','
+               + QByteArray::number(sample.point.y, 'g', 12) + ','
+               + (sample.heightMetres ? QByteArray::number(*sample.heightMetres, 'g', 8) : "")
+               + '\n';
+    }
+    return csv;
+}
+
+} // namespace tellurion

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/terrain/terrain.h"
+
+#include <functional>
+
+/// Small terrains whose heights are a formula, so that their measurements can be worked out.
+namespace tellurion::test {
+
+/// In metres with no CRS. The first sample is at x = 0, and the last row at y = 0.
+inline GridDescription metreGrid(int columns, int rows, double dx, double dy)
+{
+    GridDescription grid{"made", columns, rows, {}, {}};
+    grid.georeference.origin = {0, (rows - 1) * dy};
+    grid.georeference.columnStep = {dx, 0};
+    grid.georeference.rowStep = {0, -dy};
+    return grid;
+}
+
+inline GridDescription degreeGrid(int columns, int rows, MapPoint centre, double stepDegrees)
+{
+    GridDescription grid = metreGrid(columns, rows, stepDegrees, stepDegrees);
+    grid.georeference.isDegrees = true;
+    grid.georeference.origin = {centre.x - (columns - 1) * stepDegrees / 2,
+                                centre.y + (rows - 1) * stepDegrees / 2};
+    return grid;
+}
+
+/// Puts a grid in metres on its body by a projection's inverse.
+inline GridDescription projected(GridDescription grid, const QString &crs,
+                                 const std::function<MapPoint(MapPoint)> &toLonLat)
+{
+    Georeference &g = grid.georeference;
+    g.crs = crs;
+    g.hasLonLatLattice = true;
+    for (int i = 0; i < 16; ++i) {
+        const auto [down, across] = std::div(i, 4);
+        g.lonLatLattice[i] = toLonLat(
+            toMap(g, {across * double(grid.columns - 1) / 3, down * double(grid.rows - 1) / 3}));
+    }
+    return grid;
+}
+
+inline std::shared_ptr<const Terrain> madeTerrain(const GridDescription &grid,
+                                                  const std::function<double(MapPoint)> &height)
+{
+    std::vector<float> heights;
+    for (std::int64_t row = 0; row < grid.rows; ++row) {
+        for (std::int64_t column = 0; column < grid.columns; ++column)
+            heights.push_back(
+                float(height(toMap(grid.georeference, {double(column), double(row)}))));
+    }
+    return Terrain::inMemory(grid, heights);
+}
+
+} // namespace tellurion::test

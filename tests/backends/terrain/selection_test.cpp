@@ -279,7 +279,7 @@ QString faultBetweenNeighbours(const TerrainLayout &layout, const std::vector<Pa
 class SelectionTest : public QObject {
     Q_OBJECT
 
-    std::shared_ptr<Device> m_cpu = test::openTestDevice("cpu", Precision::Fp32);
+    std::shared_ptr<Device> m_cpu = test::openTestDevice("cpu", Precision::Any);
     /// Set TELLURION_TEST_SEEDS for a longer search.
     int m_seeds = std::max(qEnvironmentVariableIntValue("TELLURION_TEST_SEEDS"), 24);
 
@@ -347,7 +347,7 @@ private slots:
     void everyDeviceSelectsTheSamePatches_data() { test::addDeviceRows(); }
     void everyDeviceSelectsTheSamePatches()
     {
-        OPEN_DEVICE(device, Precision::Fp32);
+        OPEN_DEVICE(device, Precision::Any);
         std::size_t patches = 0;
         for (int seed = 0; seed < 4; ++seed) {
             Landscape land(seed, 1200);

@@ -21,7 +21,7 @@ std::vector<SettingSpec> terrainSettings()
         {"terrain.color_range", "Colour range", Kind::Range, "auto", "m", -1e9, 1e9, {"auto"},
          "The heights at the two ends of the colour map."},
         {"terrain.sea_level", "Sea level", Kind::Number, "auto", "m", -1e6, 1e6, {"auto", "none"},
-         "Ground below this height takes the colours of the sea. Auto is 0 on the Earth."},
+         "Ground below this height takes the colours of the sea. Auto is 0 for the colour maps that have a sea."},
         {"terrain.contours", "Contours", Kind::Number, "none", "m", 0.001, 1e6, {"none", "auto"},
          "The height between contour lines. Every fifth is stronger."},
         {"terrain.drape", "Drape", Kind::File, "none", "", 0, 0, {"none"},

@@ -13,7 +13,8 @@ constexpr std::size_t mostTilesBegun = 32;
 
 } // namespace
 
-TileLoader::TileLoader(std::shared_ptr<const Terrain> terrain) : m_terrain(std::move(terrain))
+TileLoader::TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady)
+    : m_terrain(std::move(terrain)), m_onReady(std::move(onReady))
 {
     for (unsigned i = 0; i < std::clamp(std::thread::hardware_concurrency(), 1U, 6U); ++i)
         m_workers.emplace_back([this] { work(); });
@@ -69,6 +70,9 @@ void TileLoader::work()
         lock.lock();
         m_ready.push_back(std::move(tile));
         m_hasTile.notify_one();
+        lock.unlock();
+        m_onReady();
+        lock.lock();
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <thread>
 
 namespace tellurion {
@@ -19,7 +20,8 @@ public:
         QString fault;
     };
 
-    explicit TileLoader(std::shared_ptr<const Terrain> terrain);
+    /// `onReady` is called, on a loader's thread, for each tile that can be taken.
+    TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady);
     ~TileLoader();
 
     /// Replaces the tiles that wait to be read, the most urgent first.
@@ -35,6 +37,7 @@ private:
     void rebuildFromFiner(Tile &tile) const;
 
     std::shared_ptr<const Terrain> m_terrain;
+    std::function<void()> m_onReady;
     std::mutex m_mutex;
     std::condition_variable m_hasWork;
     std::condition_variable m_hasTile;

@@ -1,0 +1,163 @@
+#include "core/scene/terrain_style.h"
+
+#include "core/base/ticks.h"
+#include "core/scene/settings.h"
+#include "core/terrain/terrain.h"
+
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+QString chosenMap(const Settings &settings, const QString &automatic)
+{
+    const QString name = settings.text("terrain.color_map");
+    return name == "auto" ? automatic : name;
+}
+
+bool hasSeaAndLand(const QString &mapName)
+{
+    return mapName == "relief" || mapName == "oleron";
+}
+
+ColorMap seaOf(const QString &mapName)
+{
+    return ColorMap::named(mapName).part(0, 127.0 / 255);
+}
+
+/// The whole map, or the land of one that has a sea.
+ColorMap landOf(const QString &mapName)
+{
+    return ColorMap::named(mapName).part(hasSeaAndLand(mapName) ? 128.0 / 255 : 0, 1);
+}
+
+/// Land that reaches down to a coast lies mostly low, so the low ground gets more of the colours.
+ColorMap favourLowland(const ColorMap &map)
+{
+    ColorMap bent;
+    for (int i = 0; i < ColorMap::size; ++i)
+        bent.colors[i] = map.at(std::pow(double(i) / (ColorMap::size - 1), 0.62));
+    return bent;
+}
+
+} // namespace
+
+TerrainStyle::TerrainStyle(const Settings &settings, std::span<const Terrain *const> terrains,
+                           double steepness)
+    : colorBy(ColorBy(
+        settingSpec("terrain.color_by").choices.indexOf(settings.text("terrain.color_by")))),
+      low(std::numeric_limits<double>::max()), high(-low)
+{
+    int topLevel = 1;
+    for (const Terrain *terrain : terrains) {
+        topLevel = std::max(topLevel, terrain->layout().topLevel());
+        if (terrain->missingFraction() < 1) {
+            low = std::min(low, terrain->minMetres());
+            high = std::max(high, terrain->maxMetres());
+        }
+    }
+    if (low >= high) {
+        const double level = low > high ? 0 : low;
+        low = level == 0 ? 0 : level - 1;
+        high = level + 1;
+    }
+    contourIntervalMetres = settings.optionalNumber("terrain.contours");
+    if (settings.text("terrain.contours") == "auto")
+        contourIntervalMetres = roundDownToNice((high - low) / 15);
+
+    const auto useRamp = [&](const ColorMap &map, double end) {
+        below = above = map;
+        low = hinge = 0;
+        high = end;
+    };
+    switch (colorBy) {
+    case ColorBy::Height:
+        colorHeights(settings, *terrains.front());
+        break;
+    case ColorBy::Slope: {
+        const QString name = chosenMap(settings, "");
+        const double steepest = glm::degrees(std::atan(std::clamp(5 * steepness, 1e-4, 2.0)));
+        const double step = roundDownToNice(steepest / 4);
+        useRamp(name.isEmpty() ? ColorMap::named("lajolla").part(1, 0.15) : landOf(name),
+                step * std::round(steepest / step));
+        break;
+    }
+    case ColorBy::Aspect:
+        useRamp(landOf(chosenMap(settings, "romaO")), 360);
+        break;
+    case ColorBy::Level:
+        useRamp(ColorMap::named("viridis").part(1, 0.1), topLevel);
+        break;
+    case ColorBy::None:
+        useRamp(ColorMap::named("grayC").part(0.8, 0.8), 1);
+        break;
+    }
+}
+
+void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
+{
+    const QString &body = first.georeference().body;
+    const bool hasOceans = body == "Earth" || body.isEmpty();
+    const QString name = chosenMap(settings, hasOceans ? "relief" : "lipari");
+    const auto range = settings.range("terrain.color_range");
+    if (range)
+        std::tie(low, high) = *range;
+
+    std::optional<double> seaLevel = settings.optionalNumber("terrain.sea_level");
+    if (settings.text("terrain.sea_level") == "auto" && hasSeaAndLand(name))
+        seaLevel = 0;
+    below = seaOf(hasSeaAndLand(name) ? name : "relief");
+    above = landOf(name);
+    if (!hasOceans && chosenMap(settings, "").isEmpty())
+        above = above.part(0.16, 1);
+    hinge = std::clamp(seaLevel.value_or(low), low, high);
+    if (hinge == low)
+        below = above.part(0, 0);
+    else if (hinge == high && seaLevel != high)
+        above = below.part(1, 1);
+    else if (!range && name == "relief")
+        above = favourLowland(above);
+}
+
+glm::vec3 TerrainStyle::colorOf(double value) const
+{
+    return value < hinge ? below.at((value - low) / (hinge - low))
+                         : above.at((value - hinge) / (high - hinge));
+}
+
+std::vector<double> typicalSlopes(const Terrain &terrain)
+{
+    const CellSize cell = cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
+    const TerrainLayout &layout = terrain.layout();
+    std::vector<double> slopes;
+    for (int level = 0; level <= layout.topLevel(); ++level) {
+        const TerrainLayout::Level &nodes = layout.levels[level];
+        double relief = 0;
+        double count = 0;
+        for (const TerrainNode &node :
+             std::span(terrain.summary().nodes)
+                 .subspan(nodes.firstNode, std::size_t(nodes.nodesX) * nodes.nodesY)) {
+            if ((node.flags & TerrainNode::Empty) == 0) {
+                relief += double(node.highMetres) - node.lowMetres;
+                ++count;
+            }
+        }
+        const double width = std::min(patchCells << level, std::max(layout.cellsX, layout.cellsY))
+                             * (cell.columnMetres + cell.rowMetres) / 2;
+        slopes.push_back(relief / std::max(count, 1.0) / width);
+    }
+    return slopes;
+}
+
+double shadingFactor(const Settings &settings, double drawnSlope)
+{
+    // Hills as steep as this read well as they are.
+    constexpr double legibleSlope = 0.09;
+    return settings.optionalNumber("terrain.shading")
+        .value_or(std::clamp(legibleSlope / std::max(drawnSlope, 1e-9), 1.0, 100.0));
+}
+
+} // namespace tellurion

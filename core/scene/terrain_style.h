@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/scene/color_map.h"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tellurion {
+
+class Settings;
+class Terrain;
+
+/// How terrains that show together are coloured: the terrain.* settings with every "auto" resolved.
+struct TerrainStyle {
+    enum class ColorBy { Height, Slope, Aspect, Level, None };
+
+    /// `terrains` is not empty. `steepness` is the largest of their typicalSlopes() at level 0.
+    TerrainStyle(const Settings &settings, std::span<const Terrain *const> terrains,
+                 double steepness);
+
+    glm::vec3 colorOf(double value) const;
+
+    ColorBy colorBy = ColorBy::Height;
+    /// In metres, degrees or levels. `below` runs from low to the hinge, and `above` on to high.
+    double low = 0;
+    double hinge = 0;
+    double high = 1;
+    ColorMap below;
+    ColorMap above;
+    std::optional<double> contourIntervalMetres;
+
+private:
+    void colorHeights(const Settings &settings, const Terrain &first);
+};
+
+/// For each level, the mean over its nodes of their relief over their width.
+std::vector<double> typicalSlopes(const Terrain &terrain);
+
+/// What shading multiplies slopes by, for terrain.shading, where they are typically `drawnSlope`.
+double shadingFactor(const Settings &settings, double drawnSlope);
+
+} // namespace tellurion

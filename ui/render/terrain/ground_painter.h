@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/scene/terrain_style.h"
+#include "ui/render/terrain/patch_mesh.h"
+#include "ui/render/terrain/terrain_insets.h"
+#include "ui/render/terrain/terrain_overlay.h"
+#include "ui/render/terrain/terrain_selection.h"
+
+#include <map>
+
+namespace tellurion {
+
+/// One terrain in one frame, with all that decides how it looks.
+struct GroundJob {
+    const Frame &frame;
+    const PlacedTerrain &placed;
+    const TerrainSelection &selection;
+    const TerrainStyle &style;
+    std::span<const double> typicalSlopes;
+    InsetWork insets;
+    const TerrainOverlay *overlay = nullptr;
+    GLuint drape = 0;
+};
+
+/// Issues the GL calls that draw selected patches: the shadow maps, the ground and its walls.
+class GroundPainter {
+public:
+    GroundPainter();
+
+    /// Leaves the scene's framebuffer bound.
+    void draw(const GroundJob &job);
+
+private:
+    /// Each combination of features is a program of its own, built when it is first drawn.
+    const GlProgram &program(std::initializer_list<const char *> files, const QByteArray &features);
+    void drawShadowMaps(const GroundJob &job);
+    void drawWalls(const GroundJob &job);
+    void uploadRamps(const GroundJob &job) const;
+
+    PatchMesh m_mesh;
+    ShadowMaps m_shadowMaps;
+    GlTexture m_ramps;
+    GlVertexArray m_wallArray;
+    std::map<QByteArray, GlProgram> m_programs;
+};
+
+} // namespace tellurion

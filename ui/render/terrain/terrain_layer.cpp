@@ -1,0 +1,198 @@
+#include "ui/render/terrain/terrain_layer.h"
+
+#include "core/base/error.h"
+#include "ui/render/renderer.h"
+#include "ui/render/terrain/ground_painter.h"
+#include "ui/render/terrain/terrain_drape.h"
+#include "ui/render/terrain/terrain_legends.h"
+
+#include <QScopeGuard>
+
+#include <algorithm>
+
+namespace tellurion {
+namespace {
+
+/// The radius of a terrain's bounding sphere on the screen; very large from inside it.
+double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
+{
+    const TerrainGeometry::Sphere sphere =
+        placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
+                                       placed.terrain->maxMetres() * placed.exaggeration);
+    const double distance =
+        glm::distance(placed.pose.toWorld(sphere.centre), projection.eye.pose.origin);
+    return projection.focalPixels() * sphere.radiusMetres
+           / std::max(distance - sphere.radiusMetres, 1e-6);
+}
+
+} // namespace
+
+struct TerrainLayer::Ground {
+    TerrainSelection selection;
+    std::vector<double> typicalSlopes;
+    std::unique_ptr<TerrainDrape> drape;
+};
+
+TerrainLayer::TerrainLayer(Renderer &renderer) : m_renderer(renderer) {}
+
+TerrainLayer::~TerrainLayer() = default;
+
+bool TerrainLayer::kernelsAreBuilt(Quality quality)
+{
+    if (!m_build.valid()) {
+        m_build = std::async(std::launch::async, [this] {
+            const auto announce = qScopeGuard([this] {
+                m_buildHasEnded = true;
+                m_renderer.wake();
+            });
+            PatchSelector::prepare(m_renderer.device().device());
+        });
+    }
+    if (quality != Quality::Final && !m_buildHasEnded)
+        return false;
+    m_build.get();
+    return true;
+}
+
+TerrainLayer::Ground &TerrainLayer::groundOf(const Frame &frame, const PlacedTerrain &placed)
+{
+    const int mostTiles = TileAtlas::tilesIn(frame.settings.number("terrain.tile_memory"));
+    std::unique_ptr<Ground> &ground = m_grounds[placed.dataset];
+    if (!ground || ground->selection.atlas().mostTiles() != mostTiles) {
+        ground.reset();
+        ground.reset(new Ground{
+            {placed.terrain, m_renderer.device(), mostTiles, [this] { m_renderer.wake(); }},
+            typicalSlopes(*placed.terrain),
+            nullptr});
+    }
+    return *ground;
+}
+
+void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
+{
+    m_shown.clear();
+    std::erase_if(m_grounds, [&](const auto &entry) {
+        const Dataset *dataset = frame.scene.dataset(entry.first);
+        return !entry.second || dataset == nullptr
+               || dataset->terrain.get() != &entry.second->selection.terrain();
+    });
+    bool &isWaiting = m_isWaiting.at(frame.view);
+    isWaiting = !frame.stage.terrains.empty() && !kernelsAreBuilt(frame.quality);
+    if (isWaiting)
+        return;
+
+    std::vector<const Terrain *> terrains;
+    double steepness = 0;
+    for (const PlacedTerrain &placed : frame.stage.terrains) {
+        // Colours take in terrains too small to see, so that they hold still while the camera
+        // nears.
+        terrains.push_back(placed.terrain.get());
+        constexpr double smallestDrawnPixels = 0.3;
+        if (radiusPixels(placed, frame.projection) < smallestDrawnPixels)
+            continue;
+        Ground &ground = groundOf(frame, placed);
+        ground.selection.prepare(frame, placed, buffers);
+        isWaiting = isWaiting || !ground.selection.atlas().isComplete();
+        steepness = std::max(steepness, ground.typicalSlopes[0]);
+        m_shown.push_back({&placed, &ground});
+    }
+    if (m_shown.empty())
+        return;
+    m_style = std::make_unique<TerrainStyle>(frame.settings, terrains, steepness);
+    updateDrapes(frame);
+}
+
+void TerrainLayer::updateDrapes(Frame &frame)
+{
+    const QString path = frame.settings.text("terrain.drape");
+    std::size_t failures = 0;
+    for (const auto &[placed, ground] : m_shown) {
+        if (path == "none") {
+            ground->drape.reset();
+            continue;
+        }
+        if (!ground->drape || ground->drape->path() != path) {
+            ground->drape = std::make_unique<TerrainDrape>(path, placed->terrain->description(),
+                                                           [this] { m_renderer.wake(); });
+        }
+        ground->drape->update(frame.quality == Quality::Final, frame.task);
+        m_isWaiting.at(frame.view) |= ground->drape->isBusy();
+        failures += ground->drape->failure().isEmpty() ? 0 : 1;
+    }
+    // An image may well cover only some of several terrains.
+    if (failures < frame.stage.terrains.size())
+        return;
+    const QString &failure = m_shown.front().ground->drape->failure();
+    if (frame.quality == Quality::Final)
+        throw Error(failure);
+    frame.task.warn(failure);
+}
+
+void TerrainLayer::compute(Frame &)
+{
+    for (const Shown &shown : m_shown)
+        shown.ground->selection.compute();
+}
+
+void TerrainLayer::draw(Frame &frame)
+{
+    const std::map<int, TerrainOverlay> overlays = std::exchange(m_overlays, {});
+    std::vector<const PlacedTerrain *> drawn;
+    for (const auto &[placed, ground] : m_shown) {
+        if (!ground->selection.cameraPass().candidates.empty())
+            drawn.push_back(placed);
+    }
+    if (!m_painter && !drawn.empty())
+        m_painter = std::make_unique<GroundPainter>();
+    for (const auto &[placed, ground] : m_shown) {
+        if (ground->selection.cameraPass().candidates.empty())
+            continue;
+        const auto overlay = overlays.find(placed->dataset);
+        const bool hasOverlay = overlay != overlays.end() && overlay->second.glBuffer != 0;
+        m_painter->draw({frame, *placed, ground->selection, *m_style, ground->typicalSlopes,
+                         insetWorkFor(*placed, ground->selection.anchor(), drawn),
+                         hasOverlay ? &overlay->second : nullptr,
+                         ground->drape ? ground->drape->texture() : 0});
+    }
+}
+
+void TerrainLayer::paint(Frame &frame, Overlay &overlay)
+{
+    // Among the planets, legends wait until a terrain is large enough to be read.
+    const double leastPixels = frame.stage.bodies ? frame.projection.pictureSize.height() / 6.0 : 0;
+    bool isLegible = false;
+    bool showsColors = false;
+    for (const auto &[placed, ground] : m_shown) {
+        if (radiusPixels(*placed, frame.projection) > leastPixels) {
+            isLegible = true;
+            showsColors = showsColors || !ground->drape || ground->drape->texture() == 0;
+        }
+    }
+    if (showsColors)
+        paintColorLegend(*m_style, overlay);
+    if (isLegible && (frame.stage.anchor.terrain || !frame.stage.bodies))
+        paintCompassAndScale(frame, overlay);
+}
+
+void TerrainLayer::count(FrameStatistics &statistics)
+{
+    for (const Shown &shown : std::exchange(m_shown, {})) {
+        const PatchDraw draw = shown.ground->selection.readDraw();
+        statistics.triangles += std::size_t(draw.patchCount) * PATCH_INDICES / 3;
+        statistics.pixelError = std::max<double>(statistics.pixelError, draw.pixelError);
+    }
+}
+
+bool TerrainLayer::isBusy() const
+{
+    return std::find(m_isWaiting.begin(), m_isWaiting.end(), true) != m_isWaiting.end();
+}
+
+LayerKind terrainLayer()
+{
+    return {20, false, [](Renderer &renderer) -> std::unique_ptr<LayerRenderer> {
+                return std::make_unique<TerrainLayer>(renderer);
+            }};
+}
+
+} // namespace tellurion

@@ -44,6 +44,7 @@ public:
                                         (m_tile.x * tileCells + x0) / size,
                                         (m_tile.y * tileCells + y0) / size,
                                         {},
+                                        0,
                                         {}};
                 if (level == 0) {
                     patch.range = rangeOf(part);

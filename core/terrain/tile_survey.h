@@ -40,8 +40,9 @@ struct TileSurvey {
         int level = 0;
         int x = 0; ///< among the nodes of its level
         int y = 0;
-        PatchError error;  ///< over the part of the patch that lies in the tile
-        HeightRange range; ///< level 0 only
+        PatchError error;          ///< over the part of the patch that lies in the tile
+        float roughnessMetres = 0; ///< the plain error in those cells that have all their corners
+        HeightRange range;         ///< level 0 only
     };
     std::vector<Patch> patches;
 };

@@ -40,26 +40,29 @@ void TileAtlas::update(const std::vector<TileKey> &needed, TileLoader::Wait wait
     std::stable_sort(missing.begin(), missing.end(),
                      [](TileKey a, TileKey b) { return a.level > b.level; });
     reserve(needed.size());
+    // Two views may show this terrain, and one that lacks nothing must not cancel the other's
+    // tiles.
+    m_isComplete = missing.empty();
+    if (m_isComplete)
+        return;
     m_loader.request(missing);
 
-    std::size_t uploads = 0;
-    while (const std::optional<TileLoader::Tile> tile = m_loader.take(wait)) {
-        if (m_neededAt[m_layout.tileIndex(tile->key)] != m_update)
-            continue;
+    std::size_t stillMissing = missing.size();
+    for (int taken = 1; const std::optional<TileLoader::Tile> tile = m_loader.take(wait); ++taken) {
         if (!tile->fault.isEmpty()) {
             task.warn(tile->fault);
             m_hasDamage = true;
         }
         upload(*tile);
-        ++uploads;
+        stillMissing -= m_neededAt[m_layout.tileIndex(tile->key)] == m_update ? 1 : 0;
         if (wait == TileLoader::Wait::UntilOneIsRead) {
             task.throwIfCancelled();
-        } else if (uploads == mostUploadsPerFrame) {
+        } else if (taken == mostUploadsPerFrame) {
             m_wake();
             break;
         }
     }
-    m_isComplete = uploads == missing.size();
+    m_isComplete = stillMissing == 0;
 }
 
 void TileAtlas::reserve(std::size_t tiles)
@@ -93,6 +96,8 @@ void TileAtlas::upload(const TileLoader::Tile &tile)
     const auto place = std::min_element(m_tileOfSlot.begin(), m_tileOfSlot.end(),
                                         [&](int a, int b) { return worth(a) < worth(b); });
     const int slot = int(place - m_tileOfSlot.begin());
+    if (*place >= 0 && m_neededAt[*place] == m_update)
+        return;
     if (*place >= 0)
         setSlot(*place, -1);
     *place = m_layout.tileIndex(tile.key);

@@ -8,3 +8,6 @@ tellurion_gather(tellurion_core FUNCTION allSettingTables TYPE std::vector<Setti
                  HEADER core/scene/settings.h PATTERN scene/*_settings.cpp)
 qt_add_resources(tellurion_core embedded BASE ${PROJECT_SOURCE_DIR} PREFIX /
                  FILES ${TELLURION_EMBEDDED})
+# These pass over every sample of a terrain, and -O2 leaves their loops scalar.
+set_source_files_properties(io/tile_codec.cpp terrain/pyramid_builder.cpp
+    terrain/terrain_generator.cpp terrain/tile_survey.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -20,13 +20,13 @@ struct Octave {
 constexpr std::array<Octave, 10> octaves{{{3571.3, 2200, false},
                                           {1093.7, 1600, false},
                                           {401.9, 1300, true},
-                                          {173.3, 1100, true},
-                                          {83.1, 900, true},
-                                          {40.7, 560, true},
-                                          {19.9, 290, true},
-                                          {9.7, 130, true},
-                                          {4.9, 55, true},
-                                          {2.3, 24, false}}};
+                                          {173.3, 1500, true},
+                                          {83.1, 1300, true},
+                                          {40.7, 730, true},
+                                          {19.9, 370, true},
+                                          {9.7, 168, true},
+                                          {4.9, 70, true},
+                                          {2.3, 30, false}}};
 constexpr float meanHeightMetres = 4500;
 constexpr double generatedCellMetres = 90;
 

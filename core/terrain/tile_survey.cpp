@@ -50,7 +50,7 @@ public:
                     patch.range = rangeOf(part);
                     m_hasMissing = m_hasMissing || patch.range.hasMissing;
                 } else {
-                    patch.error.plain =
+                    patch.error.plain = patch.roughnessMetres =
                         *std::max_element(&columnErrors[x0], &columnErrors[part.x1] + 1);
                     if (m_hasMissing)
                         patch.error.plain =

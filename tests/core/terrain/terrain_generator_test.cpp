@@ -10,8 +10,8 @@ using namespace tellurion;
 class TerrainGeneratorTest : public QObject {
     Q_OBJECT
 
-    /// Of NASA's SRTM tile around Everest, at 3 arcseconds.
-    static constexpr std::array<double, 4> everestErrorsMetres{1, 1, 1, 1};
+    /// Of NASA's SRTM tile around Everest, at 3 arcseconds, computed with NumPy.
+    static constexpr std::array<double, 4> everestErrorsMetres{83.25, 179.75, 344.875, 718.40625};
 
     static std::vector<float> windowOf(GridSource &source, const GridWindow &window)
     {

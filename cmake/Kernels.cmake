@@ -48,7 +48,7 @@ function(tellurion_add_programs)
                 set(entry cpu${lanes}_${program})
                 set(source ${generated}/${entry}.cpp)
                 tellurion_wrap_program(${source} ${program} ${entry} Cpu CPU_KERNEL "${kernels}")
-                set(options -O3 -fno-math-errno -ffp-contract=${contract} ${isa_${lanes}})
+                set(options -O3 -Wno-psabi -fno-math-errno -ffp-contract=${contract} ${isa_${lanes}})
                 set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}"
                                             COMPILE_DEFINITIONS VECTOR_LANES=${lanes})
                 string(APPEND declarations "KernelList<CpuKernel> ${entry}();\n")

@@ -11,3 +11,6 @@ qt_add_resources(tellurion_core embedded BASE ${PROJECT_SOURCE_DIR} PREFIX /
 # These pass over every sample of a terrain, and -O2 leaves their loops scalar.
 set_source_files_properties(io/tile_codec.cpp terrain/pyramid_builder.cpp
     terrain/terrain_generator.cpp terrain/tile_survey.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# Without errno, square roots vectorise.
+set_source_files_properties(orbits/massive_forces.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno
+                            SKIP_PRECOMPILE_HEADERS ON)

@@ -11,10 +11,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
+
 Polynomial = list[Fraction]  # lowest power first
 
 NODES = 8
 RING = 12
+RING_LEAD = 6
 ADAMS_SLOTS = 16
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -134,29 +137,45 @@ def collocation_tables() -> list[str]:
 
 def stormer_tables() -> list[str]:
     differences = newton(RING)
-    history = lagrange(range(0, -RING, -1))
+    points = range(RING_LEAD, RING_LEAD - RING, -1)
+    history = lagrange(points)
     return [
         vector(
             "Times the backward differences of the acceleration: (x[1] - 2 x[0] + x[-1]) / h².",
             "stormerStep",
             [value(twice(p), 1) + value(twice(p), -1) for p in differences],
         ),
-        vector(
-            "Times the same: v[0] / h - (x[0] - x[-1]) / h².",
-            "stormerVelocity",
-            [value(twice(p), -1) for p in differences],
-        ),
         matrix(
-            "[k][j]: what the acceleration j steps back adds to the velocity k steps back, over h.",
+            "[k][j]: what the acceleration at point j adds to the velocity at point k, over h.",
             "ringVelocity",
-            [[value(integral(p), -k) for p in history] for k in range(RING)],
+            [[value(integral(p), t) for p in history] for t in points],
         ),
         matrix(
-            "[k][j]: what it adds to the position k steps back, over h².",
+            "[k][j]: what it adds to the position at point k, over h².",
             "ringPosition",
-            [[value(twice(p), -k) for p in history] for k in range(RING)],
+            [[value(twice(p), t) for p in history] for t in points],
         ),
     ]
+
+
+def stable_turn(predictor: list[Fraction], corrector: list[Fraction]) -> Fraction:
+    """The largest ωh at which the parasitic roots of predict-evaluate-correct-evaluate decay.
+
+    The Jacobian of the Sun's pull has the eigenvalues ±√2 ω and ±iω.
+    """
+    p = np.array(predictor, dtype=float)
+    c = np.array([*corrector, 0], dtype=float)
+
+    def is_stable(z: complex) -> bool:
+        recurrence = z * c[1:] + z * z * c[0] * p
+        recurrence[0] += 1 + z * c[0]
+        roots = sorted(np.roots(np.array([1, *-recurrence])), key=lambda root: abs(root - np.exp(z)))
+        return all(abs(root) < 1 for root in roots[1:])
+
+    turn = 1e-4
+    while turn < 1 and all(is_stable(turn * 1.02 * k) for k in (2**0.5, -(2**0.5), 1j)):
+        turn *= 1.02
+    return Fraction(f"{turn:.2g}")
 
 
 def adams_tables() -> list[str]:
@@ -175,6 +194,11 @@ def adams_tables() -> list[str]:
     return [
         matrix("[order - 1][j]: the weight of the slope j steps back.", "adamsBashforth", ordinates(0)),
         matrix("The same, counted from the new point.", "adamsMoulton", ordinates(-1)),
+        vector(
+            "[order - 1]: the longest stable step, in radians of a circular orbit.",
+            "adamsStableTurn",
+            [stable_turn(p, c) for p, c in zip(ordinates(0), ordinates(-1), strict=True)],
+        ),
     ]
 
 

@@ -2,29 +2,12 @@
 
 #include "backends/device.h"
 #include "backends/engines/orbits/state_buffer.h"
+#include "core/orbits/approach.h"
 #include "core/scene/orbit_settings.h"
 
 namespace tellurion {
 
-class BodyStore;
-class Integrator;
-
-/// A least distance between a small body and a massive one, or an impact.
-struct Approach {
-    std::size_t body = 0; ///< like `with`, an index into the SolarSystem
-    std::size_t with = 0;
-    Time time;
-    double distanceAu = 0; ///< centre to centre
-    double speedAuPerDay = 0;
-    bool isImpact = false;
-};
-
-struct ApproachSearch {
-    Time from;
-    Time to;
-    std::size_t with = 0; ///< a massive body
-    double withinAu = 0.05;
-};
+class Timeline;
 
 /// Moves the small bodies of a system on one device. A date has one answer there, whatever was
 /// asked before. Nearby dates are cheap in either direction: it keeps its place, and checkpoints.
@@ -58,19 +41,13 @@ public:
     struct Statistics {
         std::size_t deviceBytes = 0; ///< checkpoints and state buffers aside
         std::size_t checkpointBytes = 0;
-        double quietBodyDays = 0; ///< integrated so far by each tier, replays included
-        double adaptiveBodyDays = 0;
-        std::size_t adaptiveBodies = 0; ///< in that tier after the last call
+        double adaptiveBodyDays = 0; ///< integrated so far by the adaptive tier, replays included
     };
     Statistics statistics() const;
 
 private:
-    void moveTo(double days, Task &task);
-    void bringToEpoch(Task &task);
-
-    struct Parts;
     std::shared_ptr<const SolarSystem> m_system;
-    std::unique_ptr<Parts> m_parts;
+    std::unique_ptr<Timeline> m_timeline;
 };
 
 /// The path of one body, massive or small, at each of `times`: for a trail or an inspector. It runs

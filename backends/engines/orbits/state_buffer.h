@@ -23,11 +23,13 @@ struct BodyState {
 /// backends/kernels/orbits/body_states.h.
 class StateBuffer {
 public:
-    StateBuffer(Device &device, std::size_t count);
+    StateBuffer(Device &device, std::size_t count, Time epoch);
     static std::size_t bytesFor(std::size_t count);
 
     Buffer &buffer() const { return *m_buffer; }
     std::size_t count() const { return m_count; }
+    /// What the plane of clocks counts from.
+    Time epoch() const { return m_epoch; }
     /// Doubles from one plane to the next: count(), padded.
     std::uint32_t pitch() const { return m_pitch; }
 
@@ -38,6 +40,7 @@ public:
 
 private:
     std::size_t m_count;
+    Time m_epoch;
     std::uint32_t m_pitch;
     std::unique_ptr<Buffer> m_buffer;
 };

@@ -101,4 +101,9 @@ CONSTANT double adamsMoulton[16][16] = {
      -2.190844123010405, 0.46551128284036675, -0.061618445537183736, 0.003826899553211884},
 };
 
+/// [order - 1]: the longest stable step, in radians of a circular orbit.
+CONSTANT double adamsStableTurn[16] = {
+    0.7, 1.0, 1.0, 0.9, 0.66, 0.49, 0.36, 0.26, 0.2, 0.14, 0.086, 0.054, 0.034, 0.021, 0.012,
+    0.0056};
+
 // clang-format on

@@ -1,0 +1,97 @@
+#include "backends/engines/orbits/adaptive_tier.h"
+
+#include "core/base/task.h"
+
+namespace tellurion {
+namespace {
+
+constexpr int adaptiveLanes = 32;
+constexpr std::uint32_t recordCapacity = 1 << 16;
+
+} // namespace
+
+AdaptiveTier::AdaptiveTier(Device &device, Queue &queue, const SolarSystem &system,
+                           double tolerance)
+    : m_device(device), m_queue(queue), m_system(system), m_tolerance(tolerance),
+      m_bodyQueue(device.allocate((system.smallBodies().size() + 1) * sizeof(std::uint32_t))),
+      m_counters(device.allocate(2 * sizeof(std::uint32_t)))
+{
+    std::vector<double> rows;
+    for (const auto &[body, f] : system.nonGravitational())
+        rows.insert(rows.end(), {double(body), f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k});
+    rows.resize(std::max<std::size_t>(rows.size(), ForceRowSize));
+    m_forces = device.allocate(rows.size() * sizeof(double));
+    queue.write(*m_forces, rows);
+}
+
+void AdaptiveTier::forEachShare(StateBuffer &states, double direction, double end, Task &task,
+                                const std::function<void(std::uint32_t, std::uint32_t)> &launch)
+{
+    const DeviceInfo &info = m_device.info();
+    const auto share = std::uint32_t(std::max(info.computeUnits, 1) * (info.isGpu ? 4096 : 2048));
+    for (bool isFirst = true;; isFirst = false) {
+        m_queue.zero(*m_counters, 0, m_counters->bytes());
+        m_queue.launch(Launch::over("queueLateBodies", states.count(), 256),
+                       {states.buffer(), states.pitch(), std::uint32_t(states.count()),
+                        *m_bodyQueue, *m_counters, direction, end});
+        const auto counters = m_queue.read<std::uint32_t>(*m_counters, 2);
+        if (counters[0] == 0)
+            return;
+        if (isFirst)
+            m_bodyDays += double(counters[1]) * int(BlockDays);
+        for (std::uint32_t offset = 0; offset < counters[0]; offset += share) {
+            task.throwIfCancelled();
+            launch(offset, std::min(share, counters[0] - offset));
+        }
+    }
+}
+
+void AdaptiveTier::advance(StateBuffer &states, const SkyTables &tables, double direction,
+                           double end, Task &task)
+{
+    Sky sky = tables.sky();
+    Q_ASSERT(direction == sky.direction || !sky.hasNodeTable);
+    sky.direction = direction;
+    forEachShare(states, direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
+        m_queue.launch(Launch::over("advanceAdaptiveBodies", count, adaptiveLanes),
+                       {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
+                        tables.planets(), tables.nodes(), sky, *m_forces,
+                        int(m_system.nonGravitational().size()), m_tolerance, end});
+    });
+}
+
+void AdaptiveTier::search(StateBuffer &states, const SkyTables &tables, double start, double end,
+                          const ApproachSearch &search, std::vector<Approach> &found, Task &task)
+{
+    if (!m_records)
+        m_records = m_device.allocate(recordCapacity * sizeof(ApproachRecord));
+    const Sky &sky = tables.sky();
+    const int target = int(search.with);
+    m_queue.launch(Launch::over("dismissDistantBodies", states.count()),
+                   {states.buffer(), states.pitch(), std::uint32_t(states.count()),
+                    tables.planets(), sky, target, search.withinAu, start, end});
+    forEachShare(states, sky.direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
+        m_queue.zero(*m_counters, 0, m_counters->bytes());
+        m_queue.launch(Launch::over("findCloseApproaches", count, adaptiveLanes),
+                       {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
+                        tables.planets(), tables.nodes(), sky, *m_forces,
+                        int(m_system.nonGravitational().size()), m_tolerance, end, target,
+                        search.withinAu, *m_records, *m_counters, recordCapacity});
+        const std::uint32_t records = m_queue.read<std::uint32_t>(*m_counters, 1).front();
+        if (records == 0)
+            return;
+        for (const ApproachRecord &record :
+             m_queue.read<ApproachRecord>(*m_records, std::min(records, recordCapacity))) {
+            found.push_back({m_system.massiveCount() + record.body, search.with,
+                             m_system.epoch().plusDays(record.clock), record.distance, record.speed,
+                             record.isImpact != 0});
+        }
+    });
+}
+
+std::size_t AdaptiveTier::bytes() const
+{
+    return m_bodyQueue->bytes() + m_forces->bytes() + (m_records ? m_records->bytes() : 0);
+}
+
+} // namespace tellurion

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "backends/engines/orbits/adaptive_tier.h"
+
+namespace tellurion {
+
+/// What every integrator works with.
+struct OrbitWorkspace {
+    Device &device;
+    Queue &queue;
+    const SolarSystem &system;
+    StateBuffer states; ///< where integration stands
+    SkyTables tables;   ///< for SkyTables::loadStride alone
+    AdaptiveTier adaptive;
+
+    /// How many pulls of one body on another a launch may work out, and still be short.
+    double pullsInALaunch() const
+    {
+        return std::max(device.info().computeUnits, 1) * (device.info().isGpu ? 5e7 : 1e8);
+    }
+};
+
+/// A method that moves the workspace's states outward from the epoch in whole units of time. Units
+/// make up strides. A stride starts from the states alone, so they are all that a checkpoint holds.
+class Integrator {
+public:
+    virtual ~Integrator() = default;
+
+    virtual double unitDays() const = 0;
+    virtual int unitsPerStride() const = 0;
+    /// Device memory beside the workspace's.
+    virtual std::size_t bytes() const = 0;
+
+    virtual void startStride(double direction, std::int64_t stride, Task &task) = 0;
+    /// Units count from the start of the stride.
+    virtual void advance(int fromUnit, int toUnit, Task &task) = 0;
+    /// Writes the states at `clock`, inside the next unit, to `out`, and changes nothing else.
+    virtual void sample(int unit, double clock, StateBuffer &out, Task &task) = 0;
+};
+
+/// The doubles of history that an integrator keeps for each body.
+int historyPlanes(const Integration &integration);
+
+std::unique_ptr<Integrator> createTieredIntegrator(OrbitWorkspace &workspace,
+                                                   const Integration &integration);
+/// Warns of a step that is too long for the order to be stable.
+std::unique_ptr<Integrator> createAdamsIntegrator(OrbitWorkspace &workspace,
+                                                  const Integration &integration, Task &task);
+
+} // namespace tellurion

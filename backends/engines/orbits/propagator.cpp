@@ -1,0 +1,196 @@
+#include "backends/engines/orbits/propagator.h"
+
+#include "backends/engines/orbits/timeline.h"
+#include "core/base/error.h"
+#include "core/base/task.h"
+
+#include <QLocale>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tellurion {
+namespace {
+
+constexpr std::size_t smallBodyLimit = 100'000'000;
+
+void requireRoom(const DeviceInfo &device, std::size_t count, const Integration &integration)
+{
+    if (count > smallBodyLimit) {
+        throw Error(QString("there are %1 small bodies, and the limit is %2. Split the files")
+                        .arg(count)
+                        .arg(smallBodyLimit));
+    }
+    // The working states, the epoch's checkpoint, the result and one spare.
+    const std::size_t historyBytes = sizeof(double) * historyPlanes(integration) * count;
+    const std::size_t bytes = 4 * StateBuffer::bytesFor(count) + historyBytes;
+    const std::size_t largest = std::max(historyBytes, StateBuffer::bytesFor(count));
+    const double excess = std::max(double(bytes) / double(device.memoryBytes),
+                                   double(largest) / double(device.largestBufferBytes));
+    if (excess <= 1)
+        return;
+    const auto size = [](std::size_t n) { return QLocale::c().formattedDataSize(qint64(n), 1); };
+    throw Error(
+        QString("%1 small bodies need %2, with %3 in one buffer, but %4 has %5, with %6 in one "
+                "buffer. It holds about %7 bodies: take another device, or use propagate --part")
+            .arg(QString::number(count), size(bytes), size(largest), device.id,
+                 size(device.memoryBytes), size(device.largestBufferBytes),
+                 QString::number(std::size_t(double(count) / excess))));
+}
+
+/// Leaves no work queued, even when it is cancelled.
+template<typename Work>
+void runToCompletion(Queue &queue, const Work &work)
+{
+    try {
+        work();
+    } catch (const Cancelled &) {
+        queue.finish();
+        throw;
+    }
+    queue.finish();
+}
+
+/// Searches whole blocks outward, so that what is found does not depend on the span's ends.
+void searchOneSide(Timeline &timeline, StateBuffer &scratch, double direction,
+                   const ApproachSearch &search, std::vector<Approach> &found, Task &task)
+{
+    OrbitWorkspace &work = timeline.workspace();
+    const double from = direction * search.from.daysSince(scratch.epoch());
+    const double to = direction * search.to.daysSince(scratch.epoch());
+    const auto first = std::int64_t(std::max(std::min(from, to), 0.0) / int(BlockDays));
+    const auto end = std::int64_t(std::ceil(std::max(from, to) / int(BlockDays)));
+    for (std::int64_t block = first; block < end; ++block) {
+        task.report("Finding close approaches", double(block - first) / double(end - first));
+        const double start = direction * double(block * BlockDays);
+        timeline.sample(start, scratch, task);
+        work.tables.loadStride(direction, block / StrideBlocks, task);
+        work.adaptive.search(scratch, work.tables, start, start + direction * int(BlockDays),
+                             search, found, task);
+    }
+}
+
+} // namespace
+
+Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const SolarSystem> system,
+                       const Integration &integration, Task &task)
+    : m_system(std::move(system))
+{
+    requireRoom(device.info(), m_system->smallBodies().size(), integration);
+    const bool isFixed = integration.method == Integration::Method::Adams
+                         || integration.method == Integration::Method::Kepler;
+    if (isFixed && !m_system->nonGravitational().empty()) {
+        task.warn(QString("this integrator leaves out the non-gravitational forces of %1 of the "
+                          "bodies; orbits.integrator=auto applies them")
+                      .arg(m_system->nonGravitational().size()));
+    }
+    m_timeline = std::make_unique<Timeline>(device, queue, *m_system, integration, task);
+}
+
+Propagator::~Propagator() = default;
+
+StateBuffer Propagator::createStateBuffer() const
+{
+    return {m_timeline->workspace().device, m_system->smallBodies().size(), m_system->epoch()};
+}
+
+void Propagator::statesAt(Time time, StateBuffer &states, Task &task)
+{
+    Q_ASSERT(states.count() == m_system->smallBodies().size()
+             && states.epoch() == m_system->epoch());
+    m_system->ephemeris().prepare(time, task);
+    if (states.count() > 0) {
+        runToCompletion(m_timeline->workspace().queue, [&] {
+            m_timeline->sample(time.daysSince(m_system->epoch()), states, task);
+        });
+    }
+}
+
+std::vector<BodyState> Propagator::statesAt(Time time, Task &task)
+{
+    StateBuffer buffer = createStateBuffer();
+    statesAt(time, buffer, task);
+    std::vector<BodyState> states = buffer.read(m_timeline->workspace().queue, 0, buffer.count());
+    for (BodyState &state : states) {
+        if (!state.hasEnded())
+            state.time = time;
+    }
+    return states;
+}
+
+std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, Task &task)
+{
+    Q_ASSERT(search.with < m_system->massiveCount());
+    if (!m_timeline->integrator()) {
+        throw Error(
+            "close approaches need the planets' pull, which orbits.integrator=kepler leaves "
+            "out. Take another integrator");
+    }
+    m_system->ephemeris().requireServed(search.from);
+    m_system->ephemeris().requireServed(search.to);
+    std::vector<Approach> found;
+    StateBuffer scratch = createStateBuffer();
+    if (scratch.count() == 0)
+        return found;
+    runToCompletion(m_timeline->workspace().queue, [&] {
+        for (const double direction : {-1.0, 1.0})
+            searchOneSide(*m_timeline, scratch, direction, search, found, task);
+    });
+
+    std::erase_if(found, [&](const Approach &approach) {
+        return approach.time < std::min(search.from, search.to)
+               || approach.time > std::max(search.from, search.to);
+    });
+    const auto key = [](const Approach &a) { return std::tuple(a.time, a.body, a.isImpact); };
+    std::sort(found.begin(), found.end(), [&](auto &a, auto &b) { return key(a) < key(b); });
+    found.erase(
+        std::unique(found.begin(), found.end(), [&](auto &a, auto &b) { return key(a) == key(b); }),
+        found.end());
+    return found;
+}
+
+void Propagator::setCheckpointBytes(std::size_t bytes)
+{
+    m_timeline->checkpoints().setCapacity(bytes);
+}
+
+Propagator::Statistics Propagator::statistics() const
+{
+    const OrbitWorkspace &work = m_timeline->workspace();
+    const Integrator *integrator = m_timeline->integrator();
+    return {work.states.buffer().bytes() + work.tables.bytes() + work.adaptive.bytes()
+                + (integrator ? integrator->bytes() : 0),
+            m_timeline->checkpoints().bytes(), work.adaptive.bodyDays()};
+}
+
+std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, std::size_t body,
+                                 std::span<const Time> times, const Integration &integration,
+                                 Task &task)
+{
+    std::vector<BodyState> path(times.size());
+    if (body < system.massiveCount()) {
+        for (std::size_t i = 0; i < times.size(); ++i) {
+            system.ephemeris().prepare(times[i], task);
+            path[i] = {system.ephemeris().state(body, times[i]), times[i]};
+        }
+        return path;
+    }
+
+    const std::size_t small[] = {body - system.massiveCount()};
+    const std::unique_ptr<Queue> queue = device.createQueue();
+    Propagator propagator(device, *queue,
+                          std::make_shared<SolarSystem>(system.withSmallBodies(small)), integration,
+                          task);
+    std::vector<std::size_t> outward(times.size());
+    std::iota(outward.begin(), outward.end(), 0);
+    const auto key = [&](std::size_t i) {
+        return std::pair(times[i] < system.epoch(), std::abs(times[i].daysSince(system.epoch())));
+    };
+    std::sort(outward.begin(), outward.end(), [&](auto a, auto b) { return key(a) < key(b); });
+    for (const std::size_t i : outward)
+        path[i] = propagator.statesAt(times[i], task).front();
+    return path;
+}
+
+} // namespace tellurion

@@ -1,0 +1,86 @@
+#include "backends/engines/orbits/sky_tables.h"
+
+#include "core/orbits/constants.h"
+#include "core/orbits/frames.h"
+
+namespace tellurion {
+
+static_assert(SegmentTerms == Segments::terms);
+
+SkyTables::SkyTables(Device &device, Queue &queue, const SolarSystem &system)
+    : m_device(device), m_queue(queue), m_system(system)
+{
+    const Ephemeris &ephemeris = system.ephemeris();
+    m_sky.bodies = int(system.massiveCount());
+    m_sky.earth = ephemeris.earth() ? int(*ephemeris.earth()) : -1;
+    if (ephemeris.hasRelativity())
+        m_sky.relativity = system.body(0).gm / (lightSpeedAuPerDay * lightSpeedAuPerDay);
+    if (m_sky.earth >= 0)
+        m_sky.oblateness =
+            1.5 * earthJ2 * earthRadiusAu * earthRadiusAu * system.body(m_sky.earth).gm;
+}
+
+void SkyTables::loadStretch(double direction, double from, double to, Task &task)
+{
+    const Time start = m_system.epoch().plusDays(direction * from);
+    const Time end = m_system.epoch().plusDays(direction * to);
+    // The margin keeps rounding from leaving either end uncovered.
+    const Segments segments = m_system.ephemeris().segments(
+        std::min(start, end).plusDays(-1e-6), std::max(start, end).plusDays(1e-6), task);
+    std::vector<double> values;
+    values.reserve(2 * m_system.massiveCount() + segments.boundaries.size()
+                   + segments.coefficients.size());
+    for (const Body &body : m_system.ephemeris().bodies())
+        values.push_back(body.gm);
+    for (std::size_t body = 0; body < m_system.massiveCount(); ++body)
+        values.push_back(m_system.ephemeris().radiusAu(body));
+    for (const double boundary : segments.boundaries)
+        values.push_back(boundary - m_system.epoch().days());
+    values.insert(values.end(), segments.coefficients.begin(), segments.coefficients.end());
+
+    m_sky.hasNodeTable = 0;
+    const std::size_t bytes = values.size() * sizeof(double);
+    if (!m_planets || m_planets->bytes() < bytes) {
+        m_queue.finish();
+        m_planets = m_device.allocate(bytes + bytes / 4);
+    }
+    m_queue.write(*m_planets, values);
+    const glm::dvec3 pole = earthPole(start.plusDays(end.daysSince(start) / 2));
+    for (int axis = 0; axis < 3; ++axis)
+        m_sky.pole[axis] = pole[axis];
+    m_sky.direction = direction;
+    m_sky.segments = int(segments.boundaries.size() - 1);
+}
+
+void SkyTables::loadStride(double direction, std::int64_t stride, Task &task)
+{
+    const double start = double(stride) * strideDays;
+    if (m_sky.hasNodeTable && m_sky.direction == direction && m_sky.tableStart == start)
+        return;
+    loadStretch(direction, start - int(BlockDays), start + strideDays + int(BlockDays), task);
+    const std::size_t entries = m_system.massiveCount() * StrideBlocks * StepsInTableBlock;
+    if (!m_nodes)
+        m_nodes = m_device.allocate(entries * sizeof(NodeEntry));
+    m_sky.tableStart = start;
+    m_sky.hasNodeTable = 1;
+    m_queue.launch(Launch::over("tabulateNodes", entries), {*m_planets, *m_nodes, m_sky});
+}
+
+void SkyTables::tabulateSteps(Buffer &table, std::int64_t firstStep, double stepDays,
+                              int rows) const
+{
+    m_queue.launch(Launch::over("tabulateFixedSteps", stepTableBytes(rows) / sizeof(StepEntry)),
+                   {*m_planets, table, m_sky, double(firstStep), stepDays, std::uint32_t(rows)});
+}
+
+std::size_t SkyTables::stepTableBytes(int rows) const
+{
+    return rows * (m_system.massiveCount() + 1) * sizeof(StepEntry);
+}
+
+std::size_t SkyTables::bytes() const
+{
+    return (m_planets ? m_planets->bytes() : 0) + (m_nodes ? m_nodes->bytes() : 0);
+}
+
+} // namespace tellurion

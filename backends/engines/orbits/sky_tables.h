@@ -1,0 +1,40 @@
+#pragma once
+
+#include "backends/device.h"
+#include "backends/kernels/orbits/sky.h"
+#include "core/orbits/solar_system.h"
+
+namespace tellurion {
+
+inline constexpr double strideDays = int(BlockDays) * int(StrideBlocks);
+
+/// The massive bodies over a stretch of time, in device memory. Stretches are in days from the
+/// system's epoch, times the direction.
+class SkyTables {
+public:
+    SkyTables(Device &device, Queue &queue, const SolarSystem &system);
+
+    /// Segments alone.
+    void loadStretch(double direction, double from, double to, Task &task);
+    /// A stride of the grid, a block on either side, and its table of nodes. Free if it is loaded.
+    void loadStride(double direction, std::int64_t stride, Task &task);
+    /// Fills `table` with rows of StepEntry from what is loaded.
+    void tabulateSteps(Buffer &table, std::int64_t firstStep, double stepDays, int rows) const;
+    std::size_t stepTableBytes(int rows) const;
+
+    const Sky &sky() const { return m_sky; }
+    const Buffer &planets() const { return *m_planets; }
+    /// Some buffer, if the sky has no table of nodes.
+    const Buffer &nodes() const { return m_nodes ? *m_nodes : *m_planets; }
+    std::size_t bytes() const;
+
+private:
+    Device &m_device;
+    Queue &m_queue;
+    const SolarSystem &m_system;
+    Sky m_sky{};
+    std::unique_ptr<Buffer> m_planets;
+    std::unique_ptr<Buffer> m_nodes;
+};
+
+} // namespace tellurion

@@ -1,0 +1,138 @@
+#include "backends/engines/orbits/integrator.h"
+
+#include "core/base/task.h"
+
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+/// The limit on the twelfth difference of a quiet body's acceleration, as a share of it.
+const double quietMonitorLimit = getenv("QL") ? atof(getenv("QL")) : 1e-7;
+constexpr int stepsInBlock = int(BlockDays) / int(QuietStepDays);
+constexpr int quietTableRows = RingSize + stepsInBlock * StrideBlocks;
+
+/// The weights at `steps` past a ring's newest point. With the backward difference ∇, moving there
+/// is the series (1 - ∇)^-steps, and each integration is h / -ln(1 - ∇).
+RingWeights ringWeights(double direction, double steps)
+{
+    double series[RingTerms] = {1};
+    for (int j = 1; j < RingTerms; ++j)
+        series[j] = series[j - 1] * (steps + j - 1) / j;
+    const auto integrate = [&] {
+        for (int j = 1; j < RingTerms; ++j) {
+            for (int k = 0; k < j; ++k)
+                series[j] -= series[k] / (j - k + 1);
+        }
+    };
+    const double h = direction * int(QuietStepDays);
+    RingWeights weights{};
+    integrate();
+    for (int j = 1; j < RingTerms; ++j)
+        weights.velocity[j] = h * series[j - 1];
+    integrate();
+    for (int j = 0; j < RingTerms; ++j)
+        weights.position[j] = h * h * series[j];
+    return weights;
+}
+
+/// The quiet tier goes first. Whatever it leaves behind, the adaptive tier brings up.
+class TieredIntegrator : public Integrator {
+public:
+    TieredIntegrator(OrbitWorkspace &workspace, const Integration &integration)
+        : m_work(workspace), m_count(std::uint32_t(workspace.states.count())),
+          m_limit(quietMonitorLimit * integration.tolerance)
+    {
+        if (integration.method != Integration::Method::Auto)
+            return;
+        m_work.device.prepare("advanceQuietBodies");
+        m_rings = m_work.device.allocate(sizeof(double) * historyPlanes(integration)
+                                         * m_work.states.pitch());
+        m_table = m_work.device.allocate(m_work.tables.stepTableBytes(quietTableRows));
+    }
+
+    double unitDays() const override { return BlockDays; }
+    int unitsPerStride() const override { return StrideBlocks; }
+    std::size_t bytes() const override { return m_rings ? m_rings->bytes() + m_table->bytes() : 0; }
+
+    void startStride(double direction, std::int64_t stride, Task &task) override
+    {
+        m_direction = direction;
+        m_stride = stride;
+        const Sky sky = loadSky(task);
+        if (!m_rings)
+            return;
+        m_work.tables.tabulateSteps(
+            *m_table, stride * stepsInBlock * StrideBlocks + RingLead - (RingSize - 1),
+            QuietStepDays, quietTableRows);
+        m_work.queue.launch(Launch::over("startQuietRings", m_count),
+                            {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
+                             *m_table, sky, m_limit, ringWeights(direction, -RingLead)});
+    }
+
+    void advance(int fromUnit, int toUnit, Task &task) override
+    {
+        const Sky sky = loadSky(task);
+        const double pulls = double(toUnit - fromUnit) * stepsInBlock * sky.bodies;
+        const auto share = std::uint32_t(m_work.pullsInALaunch() / pulls / 1024 + 1) * 1024;
+        for (std::uint32_t offset = 0; m_rings && offset < m_count; offset += share) {
+            task.throwIfCancelled();
+            const std::uint32_t count = std::min(share, m_count - offset);
+            m_work.queue.launch(Launch::over("advanceQuietBodies", count),
+                                {m_work.states.buffer(), *m_rings, m_work.states.pitch(), offset,
+                                 count, *m_table, sky, m_limit, ringWeights(m_direction, -RingLead),
+                                 fromUnit, toUnit});
+        }
+        m_work.adaptive.advance(m_work.states, m_work.tables, m_direction,
+                                m_direction * (sky.tableStart + toUnit * BlockDays), task);
+    }
+
+    void sample(int unit, double clock, StateBuffer &out, Task &task) override
+    {
+        const Sky sky = loadSky(task);
+        if (m_rings) {
+            const double steps =
+                (m_direction * clock - (sky.tableStart + unit * BlockDays)) / int(QuietStepDays);
+            m_work.queue.launch(Launch::over("sampleQuietBodies", m_count),
+                                {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
+                                 *m_table, sky, m_limit,
+                                 ringWeights(m_direction, steps - int(steps) - int(RingLead)), unit,
+                                 int(steps), clock, out.buffer()});
+        } else {
+            out.copyFrom(m_work.queue, m_work.states);
+        }
+        m_work.adaptive.advance(out, m_work.tables, m_direction, clock, task);
+    }
+
+private:
+    Sky loadSky(Task &task)
+    {
+        m_work.tables.loadStride(m_direction, m_stride, task);
+        return m_work.tables.sky();
+    }
+
+    OrbitWorkspace &m_work;
+    std::uint32_t m_count;
+    double m_limit;
+    std::unique_ptr<Buffer> m_rings; ///< null without the quiet tier
+    std::unique_ptr<Buffer> m_table;
+    double m_direction = 1;
+    std::int64_t m_stride = 0;
+};
+
+} // namespace
+
+int historyPlanes(const Integration &integration)
+{
+    if (integration.method == Integration::Method::Adams)
+        return 6 * AdamsSlots;
+    return integration.method == Integration::Method::Auto ? 3 * RingTerms : 0;
+}
+
+std::unique_ptr<Integrator> createTieredIntegrator(OrbitWorkspace &workspace,
+                                                   const Integration &integration)
+{
+    return std::make_unique<TieredIntegrator>(workspace, integration);
+}
+
+} // namespace tellurion

@@ -1,0 +1,173 @@
+#include "backends/engines/orbits/timeline.h"
+
+#include "backends/kernels/orbits/body_states.h"
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/orbits/frames.h"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+std::uint32_t buriedFlags(const Ephemeris &ephemeris, const std::vector<State> &massive,
+                          const glm::dvec3 &position)
+{
+    for (std::uint32_t body = 0; body < massive.size(); ++body) {
+        const glm::dvec3 offset = position - massive[body].position;
+        if (glm::dot(offset, offset) <= ephemeris.radiusAu(body) * ephemeris.radiusAu(body))
+            return BodyImpact | body << BodyStruckShift;
+    }
+    return 0;
+}
+
+} // namespace
+
+Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
+                   const Integration &integration, Task &task)
+    : m_work{device,
+             queue,
+             system,
+             StateBuffer(device, system.smallBodies().size(), system.epoch()),
+             SkyTables(device, queue, system),
+             AdaptiveTier(device, queue, system, integration.tolerance)},
+      m_checkpoints(device, queue)
+{
+    device.prepare("queueLateBodies");
+    if (integration.method == Integration::Method::Adams)
+        m_integrator = createAdamsIntegrator(m_work, integration, task);
+    else if (integration.method != Integration::Method::Kepler)
+        m_integrator = createTieredIntegrator(m_work, integration);
+
+    upload(task);
+    if (m_integrator) {
+        device.prepare("advanceAdaptiveBodies");
+        try {
+            bringToEpoch(task);
+        } catch (const Cancelled &) {
+            queue.finish();
+            throw;
+        }
+        m_checkpoints.save(0, m_work.states);
+        m_place = Place();
+    }
+    queue.finish();
+}
+
+Timeline::~Timeline() = default;
+
+void Timeline::upload(Task &task)
+{
+    constexpr std::size_t batchSize = 1 << 18;
+    const SolarSystem &system = m_work.system;
+    const std::vector<Body> &bodies = system.smallBodies();
+    const std::vector<std::size_t> &broughtIn = system.broughtInByKepler();
+    std::map<Time, std::vector<State>> skies;
+    for (const Body &body : bodies)
+        skies.try_emplace(body.epoch);
+    for (auto &[epoch, sky] : skies) {
+        system.ephemeris().prepare(epoch, task);
+        sky = system.ephemeris().states(epoch);
+    }
+
+    for (std::size_t first = 0; first < m_work.states.pitch(); first += batchSize) {
+        task.throwIfCancelled();
+        // The padding has ended, so that kernels can take whole vectors.
+        std::vector<BodyState> batch(
+            std::min<std::size_t>(batchSize, m_work.states.pitch() - first),
+            {{}, system.epoch(), BodyLost});
+        for (std::size_t i = first; i < std::min(first + batch.size(), bodies.size()); ++i) {
+            const std::vector<State> &sky = skies[bodies[i].epoch];
+            BodyState &row = batch[i - first];
+            row = {bodies[i].state, bodies[i].epoch,
+                   buriedFlags(system.ephemeris(), sky, bodies[i].state.position)};
+            if (!m_integrator && !row.hasEnded())
+                row.state = row.state - sky.front();
+            if (system.nonGravitational().contains(i))
+                row.flags |= BodyNonGravitational;
+            if (std::binary_search(broughtIn.begin(), broughtIn.end(), i))
+                row.flags |= BodyFromOutside;
+        }
+        m_work.states.write(m_work.queue, first, batch);
+    }
+}
+
+void Timeline::bringToEpoch(Task &task)
+{
+    for (const double direction : {1.0, -1.0}) {
+        double farthest = 0;
+        for (const Body &body : m_work.system.smallBodies())
+            farthest = std::min(farthest, direction * body.epoch.daysSince(m_work.system.epoch()));
+        const auto first = std::int64_t(std::floor(farthest / strideDays));
+        for (std::int64_t stride = first; stride < 0; ++stride) {
+            task.report("Bringing bodies to one epoch", 1 - double(stride) / double(first));
+            m_work.tables.loadStride(direction, stride, task);
+            m_work.adaptive.advance(m_work.states, m_work.tables, direction,
+                                    direction * double(stride + 1) * strideDays, task);
+        }
+    }
+}
+
+Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task)
+{
+    const std::int64_t strideUnits = m_integrator->unitsPerStride();
+    const auto sign = std::int64_t(direction);
+    const std::int64_t saved = m_checkpoints.nearest(sign * (unit / strideUnits));
+    const std::optional<Place> known = std::exchange(m_place, std::nullopt);
+    Place place{direction, sign * saved * strideUnits, false};
+    if (known && known->direction == direction && known->unit >= place.unit && known->unit <= unit)
+        place = *known;
+    else
+        m_work.states.copyFrom(m_work.queue, m_checkpoints.at(saved));
+
+    const std::int64_t origin = place.unit;
+    while (place.unit < unit) {
+        if (unit - origin > strideUnits)
+            task.report("Integrating", double(place.unit - origin) / double(unit - origin));
+        const std::int64_t stride = place.unit / strideUnits;
+        if (!place.isStrideStarted)
+            m_integrator->startStride(direction, stride, task);
+        const std::int64_t end = std::min(unit, (stride + 1) * strideUnits);
+        m_integrator->advance(int(place.unit % strideUnits), int(end - stride * strideUnits), task);
+        place = {direction, end, end % strideUnits != 0};
+        if (!place.isStrideStarted)
+            m_checkpoints.save(sign * (stride + 1), m_work.states);
+    }
+    return place;
+}
+
+void Timeline::sample(double clock, StateBuffer &out, Task &task)
+{
+    if (!m_integrator) {
+        const Ephemeris &ephemeris = m_work.system.ephemeris();
+        const State sun = ephemeris.state(
+            0, std::clamp(out.epoch().plusDays(clock), ephemeris.earliest(), ephemeris.latest()));
+        const CentralBody center{{sun.position.x, sun.position.y, sun.position.z},
+                                 {sun.velocity.x, sun.velocity.y, sun.velocity.z},
+                                 m_work.system.body(0).gm};
+        m_work.queue.launch(Launch::over("driftOnKeplerOrbits", out.count()),
+                            {m_work.states.buffer(), out.buffer(), out.pitch(),
+                             std::uint32_t(out.count()), center, clock});
+        return;
+    }
+
+    const double direction = clock < 0 ? -1 : 1;
+    const double unitDays = m_integrator->unitDays();
+    const auto unit = std::int64_t(std::abs(clock) / unitDays);
+    Place place = moveTo(direction, unit, task);
+    if (double(unit) * unitDays >= std::abs(clock)) {
+        m_place = place;
+        out.copyFrom(m_work.queue, m_work.states);
+        return;
+    }
+    if (!place.isStrideStarted)
+        m_integrator->startStride(direction, unit / m_integrator->unitsPerStride(), task);
+    place.isStrideStarted = true;
+    m_place = place;
+    m_integrator->sample(int(unit % m_integrator->unitsPerStride()), clock, out, task);
+}
+
+} // namespace tellurion

@@ -1,0 +1,184 @@
+// The orbit kernels that take no steps: tables of the planets, queues, and two-body motion.
+#include "backends/kernels/orbits/body_states.h"
+#include "backends/kernels/orbits/segments.h"
+#include "core/orbits/collocation_table.h"
+
+/// Row r is the sky at step firstStep + r.
+KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table, Sky sky,
+       double firstStep, double stepDays, uint rows)
+{
+    FOR_EACH_ITEM (i, rows * (sky.bodies + 1)) {
+        const int body = i % (sky.bodies + 1);
+        const int isVelocity = body == sky.bodies;
+        const uint row = i / (sky.bodies + 1);
+        double position[3];
+        double velocity[3];
+        massiveState(sky, planets, isVelocity ? 0 : body, sky.direction * firstStep * stepDays,
+                     sky.direction * row * stepDays, position, velocity);
+        for (int a = 0; a < 3; ++a)
+            table[i].axis[a] = isVelocity ? velocity[a] : position[a];
+        table[i].gm = isVelocity ? 0 : planets[body];
+    }
+}
+
+/// In each block, the one step of level 0, then the two of level 1, and so on.
+KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Sky sky)
+{
+    FOR_EACH_ITEM (i, StrideBlocks * StepsInTableBlock * sky.bodies) {
+        const int row = i / sky.bodies;
+        const int block = row / StepsInTableBlock;
+        const int place = row % StepsInTableBlock + 1;
+        int steps = 1;
+        while (2 * steps <= place)
+            steps *= 2;
+        const double days = (double)BlockDays / steps;
+        const double start = sky.tableStart + block * BlockDays + (place - steps) * days;
+        for (int k = 0; k < NodeCount; ++k) {
+            double position[3];
+            double velocity[3];
+            massiveState(sky, planets, i % sky.bodies, sky.direction * start,
+                         sky.direction * days * gaussNodes[k], position, velocity);
+            for (int a = 0; a < 3; ++a)
+                table[i].axis[a][k] = position[a];
+        }
+    }
+}
+
+/// Lists the bodies that have yet to reach `end`. Counts them, and the blocks that they lack.
+KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL uint *queue,
+       GLOBAL uint *counters, double direction, double end)
+{
+    FOR_EACH_ITEM (i, count) {
+        const double lack = direction * (end - STATE_AT(states, pitch, PlaneClock, i));
+        if (lack > 0 && !(FLAGS_AT(states, pitch, i) & BodyEnded)) {
+            queue[atomicAddUint(&counters[0], 1U)] = i;
+            atomicAddUint(&counters[1], (uint)(lack / (double)BlockDays + 0.5));
+        }
+    }
+}
+
+/// Moves the clock to `end`, and so out of the search, for bodies that cannot come near `target`.
+/// Only a quiet body's path is smooth enough for a bound.
+KERNEL(dismissDistantBodies, GLOBAL double *states, uint pitch, uint count,
+       GLOBAL const double *planets, Sky sky, int target, double within, double start, double end)
+{
+    FOR_EACH_ITEM (i, count) {
+        if (!(FLAGS_AT(states, pitch, i) & BodyQuiet))
+            continue;
+        double place[3];
+        double motion[3];
+        double sun[3];
+        double sunMotion[3];
+        massiveState(sky, planets, target, start, 0, place, motion);
+        massiveState(sky, planets, 0, start, 0, sun, sunMotion);
+        double distance2 = 0;
+        double speed2 = 0;
+        double targetSpeed2 = 0;
+        double solar2 = 0;
+        for (int a = 0; a < 3; ++a) {
+            const double x = STATE_AT(states, pitch, PlanePosition + a, i);
+            const double v = STATE_AT(states, pitch, PlaneVelocity + a, i);
+            distance2 += (x - place[a]) * (x - place[a]);
+            solar2 += (x - sun[a]) * (x - sun[a]);
+            speed2 += v * v;
+            targetSpeed2 += motion[a] * motion[a];
+        }
+        const double days = fabs(end - start);
+        const double reach =
+            2 * (sqrt(speed2) + sqrt(targetSpeed2)) * days + 2 * planets[0] / solar2 * days * days;
+        if (sqrt(distance2) > within + reach)
+            STATE_AT(states, pitch, PlaneClock, i) = end;
+    }
+}
+
+/// g[n] = s^n c_n(beta s²), with Stumpff's functions c_n.
+FUNCTION void universalFunctions(double beta, double s, double *g)
+{
+    const double z = beta * s * s;
+    double c2 = 0.5;
+    double c3 = 1.0 / 6;
+    if (fabs(z) < 1) {
+        UNROLL
+        for (int n = 9; n >= 1; --n) {
+            c2 = 0.5 - z * c2 * (1.0 / ((2 * n + 1) * (2 * n + 2)));
+            c3 = 1.0 / 6 - z * c3 * (1.0 / ((2 * n + 2) * (2 * n + 3)));
+        }
+    } else {
+        const double root = sqrt(fabs(z));
+        c2 = (1 - (z > 0 ? cos(root) : cosh(root))) / z;
+        c3 = (1 - (z > 0 ? sin(root) : sinh(root)) / root) / z;
+    }
+    g[0] = 1 - z * c2;
+    g[1] = s * (1 - z * c3);
+    g[2] = s * s * c2;
+    g[3] = s * s * s * c3;
+}
+
+/// Newton's method on Kepler's equation in universal variables, kept inside a bracket.
+FUNCTION void solveUniversalKepler(double r, double radial, double beta, double gm, double days,
+                                   double *g)
+{
+    if (beta > 0) {
+        const double period = 6.283185307179586 * gm / (beta * sqrt(beta));
+        days -= period * rint(days / period);
+    }
+    const double sign = days < 0 ? -1 : 1;
+    double low = 0;
+    double high = 1e300;
+    double lastMove = high;
+    double s = fmin(fabs(days) / r, cbrt(6 * fabs(days) / gm));
+    int isSolved = 0;
+    for (int iteration = 0; iteration < 200; ++iteration) {
+        universalFunctions(beta, sign * s, g);
+        if (isSolved)
+            break;
+        const double excess = sign * (r * g[1] + radial * g[2] + gm * g[3] - days);
+        if (excess < 0)
+            low = s;
+        else
+            high = s;
+        double next = s - excess / (r * g[0] + radial * g[1] + gm * g[2]);
+        isSolved = fabs(next - s) <= 1e-12 * s;
+        if (!isSolved && !(next > low && next < high && fabs(next - s) < lastMove / 2))
+            next = high == 1e300 ? 2 * s : (low + high) / 2;
+        lastMove = fabs(next - s);
+        s = next;
+    }
+}
+
+/// `start` holds heliocentric states, each at its own clock.
+KERNEL(driftOnKeplerOrbits, GLOBAL double *start, GLOBAL double *states, uint pitch, uint count,
+       CentralBody sun, double clock)
+{
+    FOR_EACH_ITEM (i, count) {
+        double x[3];
+        double v[3];
+        for (int a = 0; a < 3; ++a) {
+            x[a] = STATE_AT(start, pitch, PlanePosition + a, i);
+            v[a] = STATE_AT(start, pitch, PlaneVelocity + a, i);
+        }
+        const uint flags = FLAGS_AT(start, pitch, i);
+        const double epoch = STATE_AT(start, pitch, PlaneClock, i);
+        FLAGS_AT(states, pitch, i) = flags;
+        if (flags & BodyEnded) {
+            for (int plane = 0; plane <= PlaneClock; ++plane)
+                STATE_AT(states, pitch, plane, i) = STATE_AT(start, pitch, plane, i);
+            continue;
+        }
+        const double r = sqrt(x[0] * x[0] + x[1] * x[1] + x[2] * x[2]);
+        const double radial = x[0] * v[0] + x[1] * v[1] + x[2] * v[2];
+        const double beta = 2 * sun.gm / r - (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+        double g[4];
+        solveUniversalKepler(r, radial, beta, sun.gm, clock - epoch, g);
+        const double endR = r * g[0] + radial * g[1] + sun.gm * g[2];
+        for (int a = 0; a < 3; ++a) {
+            STATE_AT(states, pitch, PlanePosition + a, i) = sun.position[a]
+                                                            + (1 - sun.gm * g[2] / r) * x[a]
+                                                            + (r * g[1] + radial * g[2]) * v[a];
+            STATE_AT(states, pitch, PlaneVelocity + a, i) =
+                sun.velocity[a]
+                + ((r * g[0] + radial * g[1]) * v[a] - sun.gm * g[1] / r * x[a]) / endR;
+        }
+        STATE_AT(states, pitch, PlaneClock, i) = clock;
+    }
+}

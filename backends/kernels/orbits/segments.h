@@ -1,0 +1,54 @@
+// The massive bodies at any date, from the buffer that a Sky describes.
+#pragma once
+
+#include "backends/kernels/orbits/sky.h"
+
+FUNCTION GLOBAL const double *segmentBoundaries(Sky sky, GLOBAL const double *planets)
+{
+    return planets + 2 * sky.bodies;
+}
+
+FUNCTION GLOBAL const double *segmentTerms(Sky sky, GLOBAL const double *planets, int segment,
+                                           int body)
+{
+    return segmentBoundaries(sky, planets) + sky.segments + 1
+           + ((ulong)segment * sky.bodies + body) * 3 * SegmentTerms;
+}
+
+/// The segment that integration enters from `clock`.
+FUNCTION int findSegment(Sky sky, GLOBAL const double *planets, double clock)
+{
+    GLOBAL const double *boundaries = segmentBoundaries(sky, planets);
+    int low = 0;
+    int high = sky.segments;
+    while (high - low > 1) {
+        const int middle = (low + high) / 2;
+        if (sky.direction > 0 ? boundaries[middle] <= clock : boundaries[middle] < clock)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/// The state `later` days after `clock`. The two stay apart so that the small one keeps its digits.
+FUNCTION void massiveState(Sky sky, GLOBAL const double *planets, int body, double clock,
+                           double later, double *position, double *velocity)
+{
+    const int segment = findSegment(sky, planets, clock + later);
+    GLOBAL const double *boundaries = segmentBoundaries(sky, planets) + segment;
+    GLOBAL const double *terms = segmentTerms(sky, planets, segment, body);
+    const double scale = 2 / (boundaries[1] - boundaries[0]);
+    const double tau = ((clock - boundaries[0]) + later) * scale - 1;
+    UNROLL
+    for (int a = 0; a < 3; ++a) {
+        double value = 0;
+        double slope = 0;
+        for (int power = SegmentTerms - 1; power >= 0; --power) {
+            slope = slope * tau + value;
+            value = value * tau + terms[a * SegmentTerms + power];
+        }
+        position[a] = value;
+        velocity[a] = slope * scale;
+    }
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/load.h"
+#include "core/scene/measurements.h"
 #include "core/scene/settings.h"
 
 namespace tellurion {
@@ -81,6 +82,7 @@ struct Scene {
     Settings settings; ///< all but camera.* and view.*
     Clock clock;
     std::vector<Viewpoint> viewpoints;
+    Measurements measurements;
 
     /// Null if there is none.
     const Dataset *dataset(int id) const;

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/measure/grid_windows.h"
+#include "core/measure/observer.h"
+#include "core/measure/profile.h"
+#include "core/orbits/time.h"
+
+class QJsonObject;
+
+namespace tellurion {
+
+struct Dataset;
+struct Scene;
+
+/// What is measured in a scene: the questions, never the answers. Places are in the measured
+/// terrain's own coordinates, and terrains are named by their dataset ids.
+struct Measurements {
+    /// The grid of results that colours the terrain.
+    enum class Overlay { None, Difference, Viewshed, SunHours };
+
+    int terrain = 0; ///< 0 stands for the first that the terrain view shows
+    Overlay overlay = Overlay::None;
+    std::optional<ProfileLine> profile;
+    std::optional<MapRegion> region; ///< of differences and hours of sun
+
+    std::vector<int> others; ///< compared with the terrain
+    int shownOther = 0;      ///< the one whose differences are the overlay; else the first
+    double leastChangeMetres = 0;
+    Observer observer;
+    Time sunDay = builtInEpoch;
+
+    /// Measures another terrain. What was drawn on the old one goes; the figures typed in stay.
+    void moveTo(int dataset);
+    /// Drops whatever needs a dataset that is leaving the scene.
+    void forget(int dataset);
+
+    bool operator==(const Measurements &) const = default;
+};
+
+/// The terrain that a scene's measurements are about. Null if it has none.
+const Dataset *measuredDataset(const Scene &scene);
+
+QJsonObject toJson(const Measurements &measurements);
+/// What is absent or makes no sense takes its default.
+Measurements measurementsFromJson(const QJsonObject &json);
+
+} // namespace tellurion

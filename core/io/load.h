@@ -43,6 +43,7 @@ struct LoadedFile {
     Bodies bodies;
     std::vector<Assumption> assumptions;
     bool isSession = false; ///< the data above is what the session embeds
+    bool isPicture = false; ///< a colour image: better draped than taken as heights
 };
 
 /// The file holds several grids and the request named none. The message lists them.
@@ -64,6 +65,9 @@ private:
 /// nothing. Safe from any thread. Throws Error, SeveralGrids, Cancelled, or UsageError for an
 /// override that cannot be understood.
 LoadedFile loadFile(const FileRequest &request, Task &task);
+
+/// The same for many files, which then share one GDAL helper process.
+std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task &task);
 
 /// The file on disk that a FILE argument names, whether or not it exists.
 QString pathOfArgument(const QString &argument);

@@ -1,0 +1,186 @@
+#include "app/invocation.h"
+#include "core/io/grids/placing.h"
+#include "core/io/load.h"
+#include "core/io/pyramid_file.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+struct HeightRange {
+    double minMetres = HUGE_VAL;
+    double maxMetres = -HUGE_VAL;
+    double missingFraction = 0;
+};
+
+HeightRange scanHeights(GridSource &source, Task &task)
+{
+    const GridDescription &grid = source.description();
+    const std::int64_t bandRows = std::max<std::int64_t>(1, (1 << 22) / grid.columns);
+    HeightRange range;
+    std::int64_t missing = 0;
+    std::vector<float> heights;
+    for (std::int64_t row = 0; row < grid.rows; row += bandRows) {
+        task.report("Reading " + grid.name, double(row) / double(grid.rows));
+        const GridWindow band{0, row, grid.columns, std::min(bandRows, grid.rows - row)};
+        heights.resize(std::size_t(band.columns * band.rows));
+        source.read(band, heights);
+        for (const double height : heights) {
+            missing += std::isnan(height) ? 1 : 0;
+            range.minMetres = height < range.minMetres ? height : range.minMetres;
+            range.maxMetres = height > range.maxMetres ? height : range.maxMetres;
+        }
+    }
+    range.missingFraction = double(missing) / (double(grid.columns) * double(grid.rows));
+    return range;
+}
+
+/// Heights are single precision: 1680.8 is not to be shown as 1680.800048828125.
+QJsonValue heightValue(double metres, const HeightRange &range)
+{
+    if (range.missingFraction == 1)
+        return QJsonValue::Null;
+    for (int digits = 6;; ++digits) {
+        const double rounded = QString::number(metres, 'g', digits).toDouble();
+        if (float(rounded) == float(metres))
+            return rounded;
+    }
+}
+
+QString xyUnitsOf(const Georeference &place)
+{
+    if (place.isDegrees)
+        return "degrees";
+    if (std::abs(place.metresPerUnit - 0.3048) < 1e-5)
+        return place.metresPerUnit > 0.3048003 ? "us-ft" : "ft";
+    return place.metresPerUnit == 1      ? "m"
+           : place.metresPerUnit == 1000 ? "km"
+                                         : QString("%1 m").arg(place.metresPerUnit);
+}
+
+QJsonObject terrainJson(const GridDescription &grid, const HeightRange &range)
+{
+    const Georeference &place = grid.georeference;
+    const CellSize cell = cellSizeAt(place, centreOf(grid));
+    const MapBounds bounds = boundsOf(grid);
+    return {{"name", grid.name},
+            {"columns", qint64(grid.columns)},
+            {"rows", qint64(grid.rows)},
+            {"min_m", heightValue(range.minMetres, range)},
+            {"max_m", heightValue(range.maxMetres, range)},
+            {"nodata_fraction", range.missingFraction},
+            {"cell_m", QJsonArray{cell.columnMetres, cell.rowMetres}},
+            {"crs", crsLabel(place.crs)},
+            {"crs_wkt", place.crs},
+            {"body", place.body},
+            {"body_radius_m", place.equatorialRadiusMetres},
+            {"xy_units", xyUnitsOf(place)},
+            {"bounds", QJsonArray{bounds.west, bounds.south, bounds.east, bounds.north}}};
+}
+
+QString terrainText(const QJsonObject &terrain)
+{
+    const auto number = [](const QJsonValue &value, int digits) {
+        return QString::number(value.toDouble(), 'g', digits);
+    };
+    const QJsonValue bounds = terrain["bounds"];
+    const QString crs = terrain["crs"].toString();
+    const QString body = terrain["body"].toString();
+    const QStringList lines{
+        terrain["name"].toString()
+            + QString(": %1×%2 samples")
+                  .arg(terrain["columns"].toInt())
+                  .arg(terrain["rows"].toInt()),
+        "  heights  "
+            + (terrain["min_m"].isNull()
+                   ? "none"
+                   : number(terrain["min_m"], 7) + " to " + number(terrain["max_m"], 7) + " m")
+            + QString(", %1% missing").arg(100 * terrain["nodata_fraction"].toDouble(), 0, 'g', 3),
+        "  cell     " + number(terrain["cell_m"][0], 6) + " × " + number(terrain["cell_m"][1], 6)
+            + " m",
+        QString("  bounds   %1,%2 to %3,%4 %5")
+            .arg(number(bounds[0], 10), number(bounds[1], 10), number(bounds[2], 10),
+                 number(bounds[3], 10), terrain["xy_units"].toString()),
+        "  CRS      " + (crs.isEmpty() ? "none" : crs) + ", on "
+            + (body.isEmpty() ? "a body of radius " + number(terrain["body_radius_m"], 10) + " m"
+                              : body)};
+    return lines.join('\n');
+}
+
+QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
+{
+    const auto [first, last] =
+        std::minmax_element(bodies.rows.begin(), bodies.rows.end(),
+                            [](const Body &a, const Body &b) { return a.epoch < b.epoch; });
+    const auto date = [](const Body &body) {
+        return "JD" + QString::number(body.epoch.julianDate(), 'g', 13);
+    };
+    return path
+           + QString(": %1 massive and %2 small bodies%3\n  epoch    %4")
+                 .arg(massive)
+                 .arg(qint64(bodies.rows.size()) - massive)
+                 .arg(bodies.isSynthetic ? ", synthetic" : "",
+                      first->epoch == last->epoch ? date(*first)
+                                                  : date(*first) + " to " + date(*last));
+}
+
+void describeFiles(Invocation &invocation)
+{
+    if (invocation.operands().empty())
+        throw UsageError("name at least one file.");
+    Task &task = invocation.task();
+    QJsonArray terrains;
+    QStringList paragraphs;
+    qint64 massiveCount = 0;
+    qint64 smallCount = 0;
+    const auto addTerrain = [&](const GridDescription &grid, const HeightRange &range) {
+        terrains << terrainJson(grid, range);
+        paragraphs << terrainText(terrains.last().toObject());
+    };
+    for (const Operand &operand : invocation.operands()) {
+        const LoadedFile file =
+            loadFile({operand.text, operand.overrides, invocation.has("strict")}, task);
+        for (const auto &grid : file.grids)
+            addTerrain(grid->description(), scanHeights(*grid, task));
+        for (const StoredPyramid &stored : file.pyramids) {
+            const auto terrain = openPyramid(hdf5::open(hdf5::openFile(stored.path), stored.group));
+            addTerrain(terrain->description(),
+                       {terrain->minMetres(), terrain->maxMetres(), terrain->missingFraction()});
+        }
+        const std::vector<Body> &rows = file.bodies.rows;
+        const qint64 massive =
+            std::count_if(rows.begin(), rows.end(), [](const Body &b) { return b.gm > 0; });
+        massiveCount += massive;
+        smallCount += qint64(rows.size()) - massive;
+        if (!rows.empty())
+            paragraphs << bodiesText(operand.text, file.bodies, massive);
+    }
+    if (invocation.has("json"))
+        print(QJsonDocument(
+            QJsonObject{{"terrains", terrains},
+                        {"bodies", QJsonObject{{"massive", massiveCount}, {"small", smallCount}}},
+                        {"warnings", QJsonArray::fromStringList(task.warnings())}}));
+    else
+        print(paragraphs.join('\n'));
+}
+
+} // namespace
+
+Command infoCommand()
+{
+    return {.name = "info",
+            .arguments = "FILE... [--json]",
+            .summary = "Describe the terrains and bodies in files.",
+            .flags = {{{"json"}, "", "Write JSON."},
+                      {{"strict"}, "", "Fail on a row that cannot be read."}},
+            .readsFiles = true,
+            .run = describeFiles};
+}
+
+} // namespace tellurion

@@ -1,0 +1,243 @@
+#include "app/gdal_helper/requests.h"
+
+#include <QFile>
+#include <QJsonDocument>
+
+#include <cmath>
+
+namespace tellurion::helper {
+namespace {
+
+QString metadataOf(GDALMajorObject &object, const QString &key, const char *domain = "")
+{
+    return QString::fromUtf8(object.GetMetadataItem(key.toUtf8(), domain));
+}
+
+QJsonArray subdatasetsOf(GDALDataset &dataset)
+{
+    QJsonArray subdatasets;
+    for (int i = 1;; ++i) {
+        const QString name =
+            metadataOf(dataset, QString("SUBDATASET_%1_NAME").arg(i), "SUBDATASETS");
+        if (name.isEmpty())
+            return subdatasets;
+        const QString label =
+            metadataOf(dataset, QString("SUBDATASET_%1_DESC").arg(i), "SUBDATASETS");
+        const QString last = name.section(':', -1);
+        if (last.endsWith("_bnds") || last.endsWith("_bounds"))
+            continue;
+        const bool isPath = last.contains('/') || last.contains('"');
+        subdatasets << QJsonObject{{"dataset", name},
+                                   {"name", isPath ? QString("grid%1").arg(i) : last},
+                                   {"label", label}};
+    }
+}
+
+/// GDAL leaves out the unit for formats that fix it, or keep it in a label.
+QString heightUnitOf(GDALDataset &dataset, GDALRasterBand &band)
+{
+    QString unit = QString::fromUtf8(band.GetUnitType());
+    if (!unit.isEmpty())
+        return unit;
+    char **label = dataset.GetMetadata("json:PDS");
+    if (label && *label) {
+        const QJsonObject image = QJsonDocument::fromJson(*label)["IMAGE"].toObject();
+        return image["UNIT"].toString().remove('"');
+    }
+    for (const char *key : {"units", "UNITS", "GRIB_UNIT"}) {
+        if (unit.isEmpty())
+            unit = metadataOf(band, key).remove('[').remove(']');
+    }
+    return unit;
+}
+
+QString netCdfAxisUnits(GDALDataset &dataset)
+{
+    for (const QString name : {"x", "lon", "longitude", "easting"}) {
+        const QString units = metadataOf(dataset, name + "#units");
+        if (!units.isEmpty())
+            return units.startsWith("deg") ? "degrees" : units;
+    }
+    return {};
+}
+
+bool canReadCorners(GDALDataset &dataset)
+{
+    GDALRasterBand &band = *dataset.GetRasterBand(dataset.GetRasterCount());
+    double value = 0;
+    for (const int row : {0, band.GetYSize() - 1}) {
+        if (band.RasterIO(GF_Read, band.GetXSize() - 1, row, 1, 1, &value, 1, 1, GDT_Float64, 0, 0)
+            != CE_None)
+            return false;
+    }
+    return true;
+}
+
+/// The netCDF library reads zeros past the end of a file, but fails past the end of a block of
+/// memory. So the file is mapped, and its last samples are read from there.
+bool isNetCdfWhole(const QString &datasetName, const QString &path)
+{
+    QFile file(path);
+    uchar *bytes = file.open(QIODevice::ReadOnly) ? file.map(0, file.size()) : nullptr;
+    if (!bytes)
+        return true;
+    const char *mapped = "/vsimem/whole.nc";
+    VSIFCloseL(VSIFileFromMemBuffer(mapped, bytes, vsi_l_offset(file.size()), FALSE));
+    GDALDatasetUniquePtr copy(
+        GDALDataset::Open(QString(datasetName).replace(path, mapped).toUtf8(), GDAL_OF_RASTER));
+    const bool isWhole = !copy || copy->GetRasterCount() == 0 || canReadCorners(*copy);
+    copy.reset();
+    VSIUnlink(mapped);
+    return isWhole;
+}
+
+/// Most drivers fail at a missing block. These two would give zeros.
+void refuseTruncated(GDALDataset &dataset, const QString &name, const QStringList &files)
+{
+    const QString driver = dataset.GetDriverName();
+    if (files.isEmpty() || (driver != "netCDF" && driver != "ENVI"))
+        return;
+    const double declaredBytes =
+        double(dataset.GetRasterXSize()) * dataset.GetRasterYSize() * dataset.GetRasterCount()
+            * GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType())
+        + metadataOf(dataset, "header_offset", "ENVI").toDouble();
+    QFile file(files.first());
+    const bool isClassicNetCdf = file.open(QIODevice::ReadOnly) && file.read(3) == "CDF";
+    const bool isRaw =
+        isClassicNetCdf
+        || (driver == "ENVI" && metadataOf(dataset, "file_compression", "ENVI").toInt() == 0);
+    if ((isRaw && double(file.size()) < declaredBytes)
+        || (isClassicNetCdf && !isNetCdfWhole(name, files.first())))
+        throw Failure(QString("the file is truncated: its %1 bytes end before the last of its "
+                              "%2×%3 samples. Copy or download it again.")
+                          .arg(file.size())
+                          .arg(dataset.GetRasterXSize())
+                          .arg(dataset.GetRasterYSize()));
+}
+
+void describeBand(GDALDataset &dataset, GDALRasterBand &band, QJsonObject &found)
+{
+    if (GDALDataTypeIsComplex(band.GetRasterDataType()) != 0)
+        throw Failure("the samples are complex numbers, not heights.");
+    int hasNodata = 0;
+    const double nodata = band.GetNoDataValue(&hasNodata);
+    if (hasNodata != 0 && std::isfinite(nodata))
+        found["nodata"] = nodata;
+    found["scale"] = band.GetScale();
+    found["offset"] = band.GetOffset();
+    found["unit"] = heightUnitOf(dataset, band);
+    found["variable"] = metadataOf(band, "NETCDF_VARNAME");
+    found["isFloat32"] = band.GetRasterDataType() == GDT_Float32;
+    const GDALColorInterp colour = band.GetColorInterpretation();
+    found["isPicture"] = band.GetRasterDataType() == GDT_Byte
+                         && (colour == GCI_RedBand || colour == GCI_PaletteIndex);
+    GDALRasterBand &last = *dataset.GetRasterBand(dataset.GetRasterCount());
+    found["bands"] = dataset.GetRasterCount() - (last.GetColorInterpretation() == GCI_AlphaBand);
+}
+
+} // namespace
+
+GDALDataset *Rasters::open(const QString &name)
+{
+    constexpr std::size_t mostOpen = 64;
+    const auto known = std::find_if(m_recent.begin(), m_recent.end(),
+                                    [&](const auto &entry) { return entry.first == name; });
+    if (known != m_recent.end()) {
+        m_recent.splice(m_recent.begin(), m_recent, known);
+        return m_recent.front().second.get();
+    }
+    GDALDatasetUniquePtr dataset(GDALDataset::Open(name.toUtf8(), GDAL_OF_RASTER));
+    // SRTM's .hgt.zip and .hgt.gz have a driver of their own; other archives need GDAL's prefix.
+    for (const QString archive : {"gzip", "zip"}) {
+        if (!dataset && name.endsWith(archive == "zip" ? ".zip" : ".gz", Qt::CaseInsensitive))
+            dataset.reset(GDALDataset::Open(QString("/vsi%1/%2").arg(archive, name).toUtf8(),
+                                            GDAL_OF_RASTER));
+    }
+    if (!dataset && CPLGetLastErrorType() >= CE_Failure)
+        throw Failure::withCause("the file is damaged or incomplete");
+    if (!dataset)
+        return nullptr;
+    m_recent.emplace_front(name, std::move(dataset));
+    if (m_recent.size() > mostOpen)
+        m_recent.pop_back();
+    return m_recent.front().second.get();
+}
+
+GDALRasterBand &Rasters::band(const QJsonObject &request)
+{
+    GDALDataset *dataset = open(request["dataset"].toString());
+    if (!dataset)
+        throw Failure("the file has changed or gone since it was opened.");
+    const int number = request["band"].toInt();
+    if (number < 1 || number > dataset->GetRasterCount())
+        throw Failure(QString("there is no band %1; the file has %2.")
+                          .arg(number)
+                          .arg(dataset->GetRasterCount()));
+    return *dataset->GetRasterBand(number);
+}
+
+Message Rasters::describe(const QJsonObject &request)
+{
+    const QString name = request["dataset"].toString();
+    GDALDataset *dataset = open(name);
+    if (!dataset)
+        return {{{"isUnknown", true}}};
+    if (const QJsonArray inner = subdatasetsOf(*dataset);
+        dataset->GetRasterCount() == 0 && !inner.isEmpty())
+        return {{{"subdatasets", inner}}};
+
+    QJsonObject found{{"columns", dataset->GetRasterXSize()},
+                      {"rows", dataset->GetRasterYSize()},
+                      {"xyUnits", netCdfAxisUnits(*dataset)}};
+    describeBand(*dataset, band(request), found);
+    std::array<double, 6> transform{};
+    if (dataset->GetGeoTransform(transform.data()) == CE_None
+        && transform != std::array<double, 6>{0, 1, 0, 0, 0, 1})
+        found["transform"] = QJsonArray{transform[0], transform[1], transform[2],
+                                        transform[3], transform[4], transform[5]};
+    if (const OGRSpatialReference *crs = dataset->GetSpatialRef(); crs && !crs->IsEmpty())
+        found["crs"] = wktOf(*crs);
+
+    const CPLStringList list(dataset->GetFileList());
+    QStringList files;
+    for (int i = 0; i < list.size(); ++i)
+        files << QString::fromUtf8(list[i]);
+    found["files"] = QJsonArray::fromStringList(files);
+    refuseTruncated(*dataset, name, files);
+    return {found};
+}
+
+Message Rasters::read(const QJsonObject &request)
+{
+    GDALRasterBand &source = band(request);
+    const QJsonArray window = request["window"].toArray();
+    const int row = window[1].toInt();
+    const int columns = window[2].toInt();
+    const int rows = window[3].toInt();
+    const auto readInto = [&](GDALRasterBand &from, void *values, GDALDataType type) {
+        // A VRT reports a source that it cannot open, and still returns success.
+        if (from.RasterIO(GF_Read, window[0].toInt(), row, columns, rows, values, columns, rows,
+                          type, 0, 0)
+                != CE_None
+            || CPLGetLastErrorType() >= CE_Failure)
+            throw Failure::withCause(QString("rows %1 to %2 cannot be read; the file is damaged or "
+                                             "incomplete")
+                                         .arg(row + 1)
+                                         .arg(row + rows));
+    };
+
+    const qsizetype count = qsizetype(columns) * rows;
+    Message reply{{}, QByteArray(count * qsizetype(sizeof(double)), Qt::Uninitialized)};
+    auto *values = reinterpret_cast<double *>(reply.payload.data());
+    CPLErrorReset();
+    readInto(source, values, GDT_Float64);
+    if ((source.GetMaskFlags() & GMF_PER_DATASET) != 0) {
+        std::vector<GByte> mask(std::size_t(count), 0);
+        readInto(*source.GetMaskBand(), mask.data(), GDT_Byte);
+        for (qsizetype i = 0; i < count; ++i)
+            values[i] = mask[i] == 0 ? NAN : values[i];
+    }
+    return reply;
+}
+
+} // namespace tellurion::helper

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+#include <gdal_priv.h>
+
+#include <array>
+#include <list>
+#include <stdexcept>
+
+/// What tellurion-gdal does. A message, in either direction, is two native 32-bit sizes, then a
+/// JSON object and a payload of those sizes. A request's "do" names one of the functions here; a
+/// reply with "error" says why it failed. A "grid" has columns, rows, GDAL's "transform", "crs",
+/// and for want of a CRS "isDegrees", "radius" and "flattening".
+namespace tellurion::helper {
+
+struct Message {
+    QJsonObject fields;
+    QByteArray payload = {};
+};
+
+class Failure : public std::runtime_error {
+public:
+    explicit Failure(const QString &message) : std::runtime_error(message.toStdString()) {}
+    /// "`what`: GDAL's last message."
+    static Failure withCause(const QString &what);
+};
+
+/// Keeps the most recently used datasets open, so that one process can serve a whole mosaic.
+class Rasters {
+public:
+    /// "dataset", "band" → its size, place and packing, or its "subdatasets", or "isUnknown".
+    Message describe(const QJsonObject &request);
+    /// "dataset", "band", "window" → doubles, with NaN where the dataset's mask hides a sample.
+    Message read(const QJsonObject &request);
+    /// Null if no driver knows the file.
+    GDALDataset *open(const QString &name);
+
+private:
+    GDALRasterBand &band(const QJsonObject &request);
+
+    std::list<std::pair<QString, GDALDatasetUniquePtr>> m_recent;
+};
+
+/// "crs" → "wkt", the ellipsoid, the units and, for a plate carrée, the way back to degrees.
+Message describeCrs(const QJsonObject &request);
+/// "crs", "other" → "isSame", whatever their names.
+Message compareCrs(const QJsonObject &request);
+/// "crs", "points" → "points" as longitude and latitude, or none if any has no such place.
+Message unproject(const QJsonObject &request);
+/// "grid", "maxSide" → "width", "height", "isStretched" and RGBA bytes.
+Message drape(GDALDataset &image, const QJsonObject &request);
+
+class GeoTiffOutput {
+public:
+    /// "path", "grid", "bands" with a name and units each.
+    void create(const QJsonObject &request);
+    /// "band", "window" and floats.
+    void write(const Message &request);
+    void close();
+
+private:
+    GDALDatasetUniquePtr m_dataset;
+};
+
+QString wktOf(const OGRSpatialReference &crs);
+/// Empty if the grid has no CRS and is not in degrees.
+OGRSpatialReference crsOfGrid(const QJsonObject &grid);
+std::array<double, 6> transformOfGrid(const QJsonObject &grid);
+
+} // namespace tellurion::helper

@@ -1,0 +1,99 @@
+#include "core/io/bodies/conventions.h"
+
+#include "core/io/bodies/row_log.h"
+#include "core/orbits/constants.h"
+#include "core/orbits/elements.h"
+#include "core/orbits/frames.h"
+
+#include <QRegularExpression>
+#include <QtMath>
+
+namespace tellurion {
+
+std::optional<double> factorToAuAndDays(const QString &unit, Quantity quantity)
+{
+    static const QRegularExpression decoration("per|[^a-z]");
+    static const QRegularExpression parts(
+        "^(au|astronomicalunits?|km|kilomet(?:er|re)s?|m|met(?:er|re)s?)"
+        "(d|days?|s|sec|seconds?|yr|years?)?$");
+    if (unit.trimmed().isEmpty())
+        return 1;
+    const auto match = parts.match(unit.toLower().remove(decoration));
+    const QString length = match.captured(1);
+    const QString time = match.captured(2);
+    if (!match.hasMatch() || time.isEmpty() != (quantity == Quantity::Position))
+        return {};
+    const double au = length[0] == 'a' ? 1 : (length[0] == 'k' ? 1 : 1e-3) / kilometresPerAu;
+    if (quantity == Quantity::Position)
+        return au;
+    const double perDay = time[0] == 'd'   ? 1
+                          : time[0] == 's' ? Time::secondsPerDay
+                                           : 1 / Time::daysPerYear;
+    return quantity == Quantity::Velocity ? au * perDay : au * au * au * perDay * perDay;
+}
+
+std::optional<bool> isEclipticFrame(const QString &frame)
+{
+    static const QStringList equatorial{"icrf", "icrs", "equatorial", "j2000", "eme2000"};
+    static const QStringList ecliptic{"ecliptic", "eclipj2000", "ecliptic j2000"};
+    if (equatorial.contains(frame.simplified(), Qt::CaseInsensitive))
+        return false;
+    if (ecliptic.contains(frame.simplified(), Qt::CaseInsensitive))
+        return true;
+    return {};
+}
+
+std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb)
+{
+    if (year < -4712 || month < 1 || month > 12 || dayTdb < 0 || dayTdb >= 33)
+        return {};
+    // Years start in March here, so that the leap day is the last.
+    const int years = year + 4800 - (month <= 2 ? 1 : 0);
+    const int months = (month + 9) % 12;
+    const bool isGregorian = std::tuple(year, month, dayTdb) >= std::tuple(1582, 10, 15.0);
+    const int dayNumber = (153 * months + 2) / 5 + 365 * years + years / 4
+                          - (isGregorian ? years / 100 - years / 400 + 32045 : 32083);
+    return Time::fromJulianDate(dayNumber - 0.5).plusDays(dayTdb);
+}
+
+QString placeOnOrbit(Body &body, const CatalogElements &given)
+{
+    // Near e = 1, a and the mean anomaly are printed with too few digits; q and tp are not.
+    const bool isNearParabolic = given.eccentricity > 0.9;
+    Elements elements;
+    elements.eccentricity = given.eccentricity;
+    if (given.eccentricity < 0)
+        return "the eccentricity is negative";
+    if (given.perihelionAu && (isNearParabolic || !given.semiMajorAxisAu))
+        elements.perihelionAu = *given.perihelionAu;
+    else if (given.semiMajorAxisAu)
+        elements.perihelionAu = *given.semiMajorAxisAu * (1 - given.eccentricity);
+    else
+        return "there is neither a semi-major axis nor a perihelion distance";
+    if (elements.perihelionAu <= 0)
+        return "the elements give a perihelion distance that is not above 0";
+    elements.inclination = qDegreesToRadians(given.inclination);
+    elements.node = qDegreesToRadians(given.node);
+    elements.argumentOfPerihelion = qDegreesToRadians(given.argumentOfPerihelion);
+
+    const bool hasAnomaly = given.meanAnomaly && given.epoch && given.eccentricity != 1;
+    if (given.perihelionTime && (isNearParabolic || !hasAnomaly)) {
+        body.epoch = given.epoch.value_or(*given.perihelionTime);
+        elements.daysSincePerihelion = body.epoch.daysSince(*given.perihelionTime);
+    } else if (hasAnomaly) {
+        body.epoch = *given.epoch;
+        elements.setMeanAnomaly(qDegreesToRadians(*given.meanAnomaly), sunGm);
+    } else {
+        return "there is neither a mean anomaly with an epoch nor a time of perihelion";
+    }
+    body.state = eclipticToIcrf(stateFromElements(elements, sunGm));
+    body.center = Bodies::sun;
+    return isFiniteState(body.state) ? QString() : "the elements describe no orbit";
+}
+
+NonGravitational nonGravitationalModel(bool isComet)
+{
+    return isComet ? NonGravitational{} : NonGravitational{.alpha = 1, .r0Au = 1, .m = 2, .k = 0};
+}
+
+} // namespace tellurion

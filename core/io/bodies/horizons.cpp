@@ -1,0 +1,339 @@
+#include "core/io/bodies/conventions.h"
+#include "core/io/bodies/readers.h"
+#include "core/io/bodies/row_log.h"
+#include "core/io/text/numbers.h"
+#include "core/orbits/body_name.h"
+#include "core/orbits/constants.h"
+#include "core/orbits/frames.h"
+
+#include <QDateTime>
+#include <QMap>
+#include <QRegularExpression>
+#include <QtMath>
+
+namespace tellurion {
+namespace {
+
+/// What stands above a table. Keys and, but for names, values are in lower case.
+struct HorizonsHeader {
+    QMap<QString, QString> entries;   ///< "output units" → "km-s"
+    QMap<QString, double> parameters; ///< "a2" → -2.9e-14
+    QString target;
+    QString center;
+    QStringList legend; ///< the lines between the last two rules of asterisks
+    QStringList sinceRule;
+
+    void add(const QString &line)
+    {
+        static const QRegularExpression parameter(
+            R"(\b(h|a1|a2|a3|aln|nk|nm|nn|r0|dt) ?= ?([-+.\d][^ ]*))");
+        constexpr qsizetype mostLines = 64;
+        if (line.startsWith("****")) {
+            legend = std::exchange(sinceRule, {});
+            return;
+        }
+        const QString lower = line.toLower();
+        if (sinceRule.size() < mostLines && !line.isEmpty())
+            sinceRule << lower;
+        const QString key = lower.section(':', 0, 0).trimmed();
+        const QString value = line.section(':', 1).section('{', 0, 0).trimmed();
+        if (key == "target body name")
+            target = value;
+        else if (key == "center body name")
+            center = value;
+        else if (line.contains(':') && entries.size() < 1000)
+            entries[key] = value.toLower();
+        for (const auto &match : parameter.globalMatch(lower)) {
+            if (const auto number = parseNumber(match.captured(2).toStdString()))
+                parameters[match.captured(1)] = *number;
+        }
+    }
+};
+
+glm::dvec3 turnedAboutX(const glm::dvec3 &v, double angle)
+{
+    return {v.x, std::cos(angle) * v.y - std::sin(angle) * v.z,
+            std::sin(angle) * v.y + std::cos(angle) * v.z};
+}
+
+glm::dvec3 turnedAboutZ(const glm::dvec3 &v, double angle)
+{
+    return {std::cos(angle) * v.x - std::sin(angle) * v.y,
+            std::sin(angle) * v.x + std::cos(angle) * v.y, v.z};
+}
+
+/// FK4 is the mean equator of B1950 with Standish's equinox correction of 0.525″, as in SPICE.
+glm::dvec3 fk4ToIcrf(const glm::dvec3 &v)
+{
+    constexpr double arcsecond = M_PI / 648000;
+    const glm::dvec3 a = turnedAboutZ(v, (0.525 + 1152.84248596724) * arcsecond);
+    const double theta = 1002.26108439117 * arcsecond;
+    const glm::dvec3 b{std::cos(theta) * a.x - std::sin(theta) * a.z, a.y,
+                       std::sin(theta) * a.x + std::cos(theta) * a.z};
+    return turnedAboutZ(b, 1153.04066200330 * arcsecond);
+}
+
+/// The name without Horizons' own code: "Earth (399)" → "Earth".
+QString withoutCode(QString name)
+{
+    static const QRegularExpression code(R"( \(-?\d+\)$)");
+    return name.remove(code);
+}
+
+/// One table: its header and its first record.
+class HorizonsTable {
+public:
+    HorizonsTable(const TextInput &input, std::size_t line, const HorizonsHeader &header,
+                  const QStringList &record)
+        : m_input(input), m_line(line), m_header(header)
+    {
+        static const QRegularExpression separator("[,;\t]");
+        const QString legend = header.legend.join('\n');
+        if (const auto match = separator.match(legend); match.hasMatch())
+            readSeparatedRecord(legend, record.first(), match.captured()[0]);
+        else
+            readPlainRecord(legend, record);
+    }
+
+    void addTo(RowLog &log) const
+    {
+        const QString units = entry("output units");
+        const double au = units.startsWith("km") ? 1 / kilometresPerAu : 1;
+        const double perDay = units.startsWith("km-s") ? Time::secondsPerDay : 1;
+        if (!m_values.contains("x") && !m_values.contains("ec"))
+            fail("the table has neither vectors nor elements. Ask Horizons for a Vector Table or "
+                 "for Osculating Orbital Elements.");
+        if (!units.startsWith("km-s") && !units.startsWith("km-d") && !units.startsWith("au-d"))
+            fail("the header has no \"Output units\" of KM-S, KM-D or AU-D. Save the whole reply.");
+
+        Body body;
+        body.name = withoutCode(m_header.target);
+        body.isComet = BodyName::parse(body.name).isComet;
+        body.epoch = epoch();
+        body.center = log.center(center(log));
+        body.state =
+            toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, body.center));
+        if (!isFiniteState(body.state))
+            fail("the numbers describe no orbit.");
+        if (m_header.parameters.contains("h"))
+            body.absoluteMagnitude = float(m_header.parameters["h"]);
+        if (const QString type = entry("output type");
+            !type.isEmpty() && !type.startsWith("geometric"))
+            log.warn("the states are corrected for light time, and are taken as geometric. Ask "
+                     "Horizons for VEC_CORR=NONE.");
+        addForces(log, body.isComet);
+        log.add(std::move(body));
+    }
+
+private:
+    [[noreturn]] void fail(const QString &what) const { m_input.fail(m_line, what); }
+    QString entry(const QString &key) const { return m_header.entries.value(key); }
+
+    void readSeparatedRecord(const QString &legend, const QString &record, QChar separator)
+    {
+        const QStringList labels = legend.split(separator);
+        const QStringList cells = record.split(separator);
+        for (qsizetype i = 0; i < std::min(labels.size(), cells.size()); ++i)
+            m_values[labels[i].trimmed()] = cells[i];
+    }
+
+    /// The date has a line of its own. The numbers below it have labels, or follow the legend.
+    void readPlainRecord(const QString &legend, const QStringList &record)
+    {
+        static const QRegularExpression labelled(R"((\w+) ?= ?(\S+))");
+        m_values[legend.simplified().section(' ', 0, 0)] =
+            record.first().simplified().section(' ', 0, 0);
+        const QString numbers = record.mid(1).join(' ').simplified();
+        for (const auto &match : labelled.globalMatch(numbers))
+            m_values[match.captured(1)] = match.captured(2);
+        const QStringList labels = legend.section('\n', 1).simplified().split(' ');
+        const QStringList cells = numbers.split(' ');
+        for (qsizetype i = 0; !numbers.contains('=') && i < std::min(labels.size(), cells.size());
+             ++i)
+            m_values[labels[i]] = cells[i];
+    }
+
+    double value(const QString &label) const
+    {
+        if (!m_values.contains(label))
+            fail(QString("the table has no %1. Ask Horizons for both position and velocity "
+                         "(VEC_TABLE=2), or for elements.")
+                     .arg(label.toUpper()));
+        const std::string text = m_values[label].toStdString();
+        const auto number = parseNumber(text);
+        if (!number)
+            fail(QString("%1 is %2, not a finite number.").arg(label.toUpper(), quotation(text)));
+        return *number;
+    }
+
+    Time epoch() const
+    {
+        for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
+            if (m_values.contains(label))
+                return Time::fromJulianDate(value(label));
+        }
+        if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
+            const double unixDays = value("jdut") - 2440587.5;
+            const auto date =
+                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), Qt::UTC);
+            if (const auto time = Time::parse(date.toString(Qt::ISODateWithMs)))
+                return *time;
+        }
+        fail("the table has no column JDTDB. Ask Horizons for Julian dates (CAL_FORMAT=BOTH).");
+    }
+
+    QString center(const RowLog &log) const
+    {
+        const QString site = entry("center-site name");
+        if (m_header.center.isEmpty())
+            fail("the header has no \"Center body name\". Save the whole reply.");
+        if (!site.isEmpty() && site != "body center" && site != "geocentric")
+            fail(QString("the origin is the site \"%1\" on the surface. Ask Horizons for a body's "
+                         "centre, such as 500@399.")
+                     .arg(site));
+        static const QRegularExpression planetWithMoons(R"(\([5-9]99\)$)");
+        if (m_header.center.contains(planetWithMoons))
+            log.warn(QString("%1 is taken as the barycenter of its moons, which is up to some "
+                             "thousand km away. Ask Horizons for that barycenter.")
+                         .arg(m_header.center));
+        return withoutCode(m_header.center);
+    }
+
+    State vectors(double au, double perDay) const
+    {
+        return {glm::dvec3(value("x"), value("y"), value("z")) * au,
+                glm::dvec3(value("vx"), value("vy"), value("vz")) * (au * perDay)};
+    }
+
+    double keplerianGm(std::uint16_t center) const
+    {
+        const QString text =
+            entry("keplerian gm").isEmpty() ? entry("system gm") : entry("keplerian gm");
+        const auto number = parseNumber(text.section(' ', 0, 0).toStdString());
+        const auto factor = factorToAuAndDays(text.section(' ', 1, 1), Quantity::Gm);
+        if (number && factor)
+            return *number * *factor;
+        if (center != Bodies::sun)
+            fail("the header has no \"Keplerian GM\" for these elements. Save the whole reply.");
+        return sunGm;
+    }
+
+    /// The true anomaly serves every conic, and has more digits than the time of perihelion.
+    State elements(double au, std::uint16_t center) const
+    {
+        const double e = value("ec");
+        const double anomaly = qDegreesToRadians(value("ta"));
+        const double semiLatusRectum = value("qr") * au * (1 + e);
+        const double distance = semiLatusRectum / (1 + e * std::cos(anomaly));
+        const double speed = std::sqrt(keplerianGm(center) / semiLatusRectum);
+        const auto outOfPlane = [&](const glm::dvec3 &v) {
+            return turnedAboutZ(turnedAboutX(turnedAboutZ(v, qDegreesToRadians(value("w"))),
+                                             qDegreesToRadians(value("in"))),
+                                qDegreesToRadians(value("om")));
+        };
+        return {outOfPlane(distance * glm::dvec3(std::cos(anomaly), std::sin(anomaly), 0)),
+                outOfPlane(speed * glm::dvec3(-std::sin(anomaly), e + std::cos(anomaly), 0))};
+    }
+
+    /// Replies before 2020 give the plane apart from the frame, as "Coordinate systm".
+    State toIcrf(State state) const
+    {
+        const QString frame =
+            (entry("reference frame") + ' ' + entry("coordinate systm")).trimmed();
+        const bool isEcliptic = frame.contains("ecliptic");
+        const bool isB1950 = frame.contains("1950") || frame.contains("fk4");
+        if (frame.contains("of date") || frame.contains("node")
+            || !(isEcliptic || isB1950 || frame.contains("icrf") || frame.contains("j2000")))
+            fail(QString("the reference frame is \"%1\". Ask Horizons for the ecliptic or the "
+                         "equator of ICRF (REF_PLANE=ECLIPTIC or FRAME).")
+                     .arg(frame));
+        if (!isB1950)
+            return isEcliptic ? eclipticToIcrf(state) : state;
+        const double obliquity = isEcliptic ? qDegreesToRadians(84404.836 / 3600) : 0;
+        return {fk4ToIcrf(turnedAboutX(state.position, obliquity)),
+                fk4ToIcrf(turnedAboutX(state.velocity, obliquity))};
+    }
+
+    void addForces(RowLog &log, bool isComet) const
+    {
+        const QMap<QString, double> &given = m_header.parameters;
+        const NonGravitational usual = nonGravitationalModel(isComet);
+        const NonGravitational force{given.value("a1"),
+                                     given.value("a2"),
+                                     given.value("a3"),
+                                     given.value("aln", usual.alpha),
+                                     given.value("r0", usual.r0Au),
+                                     given.value("nm", usual.m),
+                                     given.value("nn", usual.n),
+                                     given.value("nk", usual.k)};
+        if (force.a1 != 0 || force.a2 != 0 || force.a3 != 0)
+            log.bodies().nonGravitational[log.bodies().rows.size()] = force;
+        if (given.value("dt") != 0)
+            log.warn("the delay DT of non-gravitational forces is left out.");
+    }
+
+    const TextInput &m_input;
+    std::size_t m_line;
+    const HorizonsHeader &m_header;
+    QMap<QString, QString> m_values;
+};
+
+/// Takes the lines up to $$EOE, and gives those of the first date, in lower case.
+QStringList firstRecord(TextInput &input, std::size_t startLine)
+{
+    constexpr qsizetype mostLines = 16;
+    QStringList record;
+    bool isComplete = false;
+    while (const std::optional<Line> line = input.nextLine()) {
+        const std::string_view text = trimmed(line->text);
+        if (text.starts_with("$$")) {
+            if (record.isEmpty())
+                input.fail(startLine, "the table has no rows.");
+            return record;
+        }
+        if (isComplete || text.empty())
+            continue;
+        const QString lower = toQString(text).toLower();
+        const bool hasDate = lower.contains("a.d.") || lower.contains("b.c.");
+        isComplete = (hasDate && !record.isEmpty()) || record.size() == mostLines;
+        if (!isComplete)
+            record << lower;
+    }
+    input.fail(startLine,
+               "the table has no $$EOE, so the file is truncated. Save the whole reply.");
+}
+
+} // namespace
+
+bool isHorizons(std::span<const Line> head)
+{
+    return std::any_of(head.begin(), head.end(), [](const Line &line) {
+        const QString start = toQString(trimmed(line.text).substr(0, 40)).toLower();
+        return start.startsWith("$$soe") || start.startsWith("target body name:")
+               || start.startsWith("api source: nasa/jpl horizons");
+    });
+}
+
+Bodies readHorizons(TextInput &input)
+{
+    RowLog log(input.path(), input.task(), true);
+    HorizonsHeader header;
+    while (const std::optional<Line> line = input.nextLine()) {
+        QString text = toQString(trimmed(line->text.substr(0, 2000)));
+        if (!text.startsWith("$$SOE", Qt::CaseInsensitive)) {
+            // Tabs stay, as they may separate the legend's columns.
+            static const QRegularExpression blanks(" {2,}");
+            header.add(text.replace(blanks, " "));
+            continue;
+        }
+        const std::size_t startLine = line->number;
+        HorizonsTable(input, startLine + 1, header, firstRecord(input, startLine)).addTo(log);
+        header = {};
+    }
+    if (log.bodies().rows.empty())
+        input.fail("the Horizons reply has no table between $$SOE and $$EOE. It is truncated, or "
+                   "Horizons refused the request.");
+    return log.finish();
+}
+
+} // namespace tellurion

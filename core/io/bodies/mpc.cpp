@@ -1,0 +1,282 @@
+// The Minor Planet Center's fixed-width formats. Columns count from 1, as in its specifications.
+
+#include "core/io/bodies/conventions.h"
+#include "core/io/bodies/readers.h"
+#include "core/io/bodies/row_log.h"
+#include "core/io/text/numbers.h"
+#include "core/orbits/constants.h"
+
+#include <QRegularExpression>
+#include <QtMath>
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace tellurion {
+namespace {
+
+/// Takes the fields of one row, and remembers the first that is wrong.
+class FixedRow {
+public:
+    explicit FixedRow(std::string_view line) : m_line(line) {}
+
+    std::string_view text(std::size_t first, std::size_t last) const
+    {
+        return first > m_line.size() ? "" : trimmed(m_line.substr(first - 1, last - first + 1));
+    }
+
+    std::optional<double> optional(std::size_t first, std::size_t last, const char *what)
+    {
+        const std::string_view field = text(first, last);
+        if (field.empty())
+            return {};
+        return required(first, last, what);
+    }
+
+    /// A field must end in its last column with a blank after it, so that a shifted or cut row is
+    /// not misread.
+    double required(std::size_t first, std::size_t last, const char *what)
+    {
+        const auto number = parseNumber(text(first, last));
+        const auto isBlank = [&](std::size_t column) {
+            return column > m_line.size() || m_line[column - 1] == ' ';
+        };
+        if (!number || last > m_line.size() || !isBlank(last + 1) || !isBlank(first - 1))
+            complain(first, last, what);
+        return number.value_or(0);
+    }
+
+    void complain(std::size_t first, std::size_t last, const char *what)
+    {
+        if (m_problem.isEmpty())
+            m_problem = QString("columns %1 to %2 hold %3, where this fixed-width format has %4")
+                            .arg(QString::number(first), QString::number(last),
+                                 quotation(text(first, last)), what);
+    }
+
+    const QString &problem() const { return m_problem; }
+
+private:
+    std::string_view m_line;
+    QString m_problem;
+};
+
+/// 0-9, A-Z and a-z count from 0 to 61. Anything else gives -1.
+int base62Digit(char c)
+{
+    if (c >= '0' && c <= '9')
+        return c - '0';
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A' + 10;
+    return c >= 'a' && c <= 'z' ? c - 'a' + 36 : -1;
+}
+
+int packedValue(std::string_view digits, int base)
+{
+    int value = 0;
+    for (const char c : digits) {
+        const int digit = base62Digit(c);
+        if (digit < 0 || digit >= base)
+            return -1;
+        value = value * base + digit;
+    }
+    return value;
+}
+
+/// "K2669" is 2026 June 9.
+std::optional<Time> unpackDate(std::string_view packed)
+{
+    if (packed.size() != 5)
+        return {};
+    const auto digit = [&](std::size_t i) {
+        const int value = base62Digit(packed[i]);
+        return value >= 36 ? value - 26 : value;
+    };
+    const int year = packedValue(packed.substr(1, 2), 10);
+    if (digit(0) < 10 || year < 0 || digit(4) < 1 || digit(4) > 31)
+        return {};
+    return timeOfCalendarDate(100 * digit(0) + year, digit(3), digit(4));
+}
+
+struct ParsedRow {
+    Body body;
+    QString problem;
+};
+
+ParsedRow parseMinorPlanet(std::string_view line)
+{
+    FixedRow row(line);
+    CatalogElements elements;
+    elements.epoch = unpackDate(row.text(21, 25));
+    if (!elements.epoch)
+        row.complain(21, 25, "a packed epoch such as K2669");
+    elements.meanAnomaly = row.required(27, 35, "the mean anomaly");
+    elements.argumentOfPerihelion = row.required(38, 46, "the argument of perihelion");
+    elements.node = row.required(49, 57, "the node");
+    elements.inclination = row.required(60, 68, "the inclination");
+    elements.eccentricity = row.required(71, 79, "the eccentricity");
+    elements.semiMajorAxisAu = row.optional(93, 103, "the semi-major axis");
+    if (!elements.semiMajorAxisAu) {
+        // The field is left blank from 1000 au on, where the number does not fit.
+        const double motion = qDegreesToRadians(row.required(81, 91, "the mean motion"));
+        elements.semiMajorAxisAu = std::cbrt(sunGm / (motion * motion));
+        if (line.size() < 103)
+            row.complain(93, 103, "the semi-major axis");
+    }
+    ParsedRow parsed{{}, row.problem()};
+    if (parsed.problem.isEmpty())
+        parsed.problem = placeOnOrbit(parsed.body, elements);
+    if (const auto magnitude = parseNumber(row.text(9, 13)))
+        parsed.body.absoluteMagnitude = float(*magnitude);
+    const std::string_view readable = row.text(167, 194);
+    parsed.body.name = readable.empty() ? unpackDesignation(row.text(1, 7)) : toQString(readable);
+    return parsed;
+}
+
+QString unpackComet(const FixedRow &row)
+{
+    const QString kind = toQString(row.text(5, 5));
+    const std::string_view packed = row.text(6, 12);
+    if (const int number = packedValue(row.text(1, 4), 10); number > 0)
+        return QString::number(number) + kind
+               + (packed.empty() || packed.size() > 2 ? "" : '-' + toQString(packed).toUpper());
+    return kind + '/' + unpackDesignation(packed);
+}
+
+ParsedRow parseComet(std::string_view line)
+{
+    FixedRow row(line);
+    const auto whole = [](double number) { return int(std::clamp(number, -9999.0, 9999.0)); };
+    CatalogElements elements;
+    const int year = whole(row.required(14, 18, "the year of perihelion"));
+    const int month = whole(row.required(20, 21, "the month of perihelion"));
+    elements.perihelionTime =
+        timeOfCalendarDate(year, month, row.required(23, 29, "the day of perihelion"));
+    if (!elements.perihelionTime)
+        row.complain(15, 29, "the date of perihelion");
+    elements.perihelionAu = row.required(31, 39, "the perihelion distance");
+    elements.eccentricity = row.required(42, 49, "the eccentricity");
+    elements.argumentOfPerihelion = row.required(52, 59, "the argument of perihelion");
+    elements.node = row.required(62, 69, "the node");
+    elements.inclination = row.required(72, 79, "the inclination");
+    if (row.optional(82, 89, "the epoch")) {
+        elements.epoch = timeOfCalendarDate(whole(parseNumber(row.text(82, 85)).value_or(-9999)),
+                                            packedValue(row.text(86, 87), 10),
+                                            packedValue(row.text(88, 89), 10));
+        if (!elements.epoch)
+            row.complain(82, 89, "the epoch");
+    }
+    ParsedRow parsed{{}, row.problem()};
+    if (parsed.problem.isEmpty())
+        parsed.problem = placeOnOrbit(parsed.body, elements);
+    if (const auto magnitude = parseNumber(row.text(92, 95)))
+        parsed.body.absoluteMagnitude = float(*magnitude);
+    const std::string_view readable = row.text(103, 158);
+    parsed.body.name = readable.empty() ? unpackComet(row) : toQString(readable);
+    parsed.body.isComet = true;
+    return parsed;
+}
+
+// These patterns are looser than the formats, so that a file whose columns have moved is still
+// recognised, and its message can say so.
+bool resemblesMinorPlanet(std::string_view line)
+{
+    static const QRegularExpression row(
+        R"(^.{0,30}\b[I-Li-l]\d\d[1-9A-Ca-c][1-9A-Va-v]([\s,;|]+\d+[.,]\d+){5})");
+    return row.match(toQString(line.substr(0, 120))).hasMatch();
+}
+
+bool resemblesComet(std::string_view line)
+{
+    static const QRegularExpression row(
+        R"(^[\s,;|]*(\d{4})?[PCDXAIpcdxai][\w\s,;|]{0,12}[\s,;|]-?\d{1,4}[\s,;|]+\d\d([\s,;|]+\d+[.,]\d+){6})");
+    return row.match(toQString(line.substr(0, 120))).hasMatch();
+}
+
+Bodies readFixedRows(TextInput &input, bool isStrict, bool (*resemblesRow)(std::string_view),
+                     ParsedRow (*parse)(std::string_view))
+{
+    RowLog log(input.path(), input.task(), isStrict);
+    bool isInHeader = true;
+    std::vector<ParsedRow> parsed;
+    for (auto lines = input.nextLines(); !lines.empty(); lines = input.nextLines()) {
+        while (isInHeader && !lines.empty() && !resemblesRow(lines.front().text)) {
+            isInHeader = !lines.front().text.starts_with(std::string(100, '-'));
+            lines = lines.subspan(1);
+        }
+        isInHeader = isInHeader && lines.empty();
+        parsed.resize(lines.size());
+        tbb::parallel_for(std::size_t(0), lines.size(),
+                          [&](std::size_t i) { parsed[i] = parse(lines[i].text); });
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            if (parsed[i].problem.isEmpty())
+                log.add(std::move(parsed[i].body));
+            else if (!trimmed(lines[i].text).empty())
+                log.skip(lines[i].number, parsed[i].problem);
+        }
+    }
+    return log.finish();
+}
+
+QString provisionalDesignation(int year, char halfMonth, char letter, int cycle)
+{
+    return QString("%1 %2%3%4")
+        .arg(QString::number(year), QChar::fromLatin1(halfMonth), QChar::fromLatin1(letter),
+             cycle > 0 ? QString::number(cycle) : QString());
+}
+
+} // namespace
+
+QString unpackDesignation(std::string_view packed)
+{
+    const auto part = [&](std::size_t first, std::size_t count, int base) {
+        return packedValue(packed.substr(first, count), base);
+    };
+    if (packed.size() == 5 && packed[0] == '~' && part(1, 4, 62) >= 0)
+        return QString("(%1)").arg(620000 + part(1, 4, 62));
+    if (packed.size() == 5 && part(0, 1, 62) >= 0 && part(1, 4, 10) >= 0)
+        return QString("(%1)").arg(10000 * part(0, 1, 62) + part(1, 4, 10));
+    if (packed.size() != 7)
+        return toQString(packed);
+
+    if (packed[2] == 'S' && (packed[0] == 'P' || packed[0] == 'T') && part(3, 4, 10) >= 0)
+        return toQString(packed.substr(3)) + ' ' + packed[0] + '-' + packed[1];
+    if (packed[0] == '_' && part(1, 1, 62) >= 0 && part(3, 4, 62) >= 0) {
+        const int order = 15500 + part(3, 4, 62);
+        return provisionalDesignation(2000 + part(1, 1, 62), packed[2],
+                                      "ABCDEFGHJKLMNOPQRSTUVWXYZ"[order % 25], order / 25);
+    }
+    if (part(0, 1, 62) < 10 || part(1, 2, 10) < 0 || part(4, 1, 62) < 0 || part(5, 1, 10) < 0)
+        return toQString(packed);
+    const int year = 100 * part(0, 1, 62) + part(1, 2, 10);
+    const int cycle = 10 * part(4, 1, 62) + part(5, 1, 10);
+    if (packed[6] >= 'A' && packed[6] <= 'Z')
+        return provisionalDesignation(year, packed[3], packed[6], cycle);
+    const QString comet = QString("%1 %2%3").arg(year).arg(QChar::fromLatin1(packed[3])).arg(cycle);
+    return packed[6] == '0' ? comet : comet + '-' + QChar::fromLatin1(packed[6]).toUpper();
+}
+
+bool isMpcOrbits(std::span<const Line> head)
+{
+    return std::any_of(head.begin(), head.end(),
+                       [](const Line &line) { return resemblesMinorPlanet(line.text); });
+}
+
+Bodies readMpcOrbits(TextInput &input, bool isStrict)
+{
+    return readFixedRows(input, isStrict, resemblesMinorPlanet, parseMinorPlanet);
+}
+
+bool isMpcComets(std::span<const Line> head)
+{
+    return std::any_of(head.begin(), head.end(),
+                       [](const Line &line) { return resemblesComet(line.text); });
+}
+
+Bodies readMpcComets(TextInput &input, bool isStrict)
+{
+    return readFixedRows(input, isStrict, resemblesComet, parseComet);
+}
+
+} // namespace tellurion

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/io/text/table_header.h"
+#include "core/orbits/bodies.h"
+
+/// The text formats of bodies. Each `is…` or `find…` looks at the head of a file, and each `read…`
+/// takes the whole. A row that cannot be read is counted in one warning, or is an error if
+/// `isStrict`. All throw Error or Cancelled.
+namespace tellurion {
+
+/// The Minor Planet Center's MPCORB.DAT, NEA.txt and the like.
+bool isMpcOrbits(std::span<const Line> head);
+Bodies readMpcOrbits(TextInput &input, bool isStrict);
+
+/// The Minor Planet Center's CometEls.txt.
+bool isMpcComets(std::span<const Line> head);
+Bodies readMpcComets(TextInput &input, bool isStrict);
+
+/// "00433" → "(433)", "K04M04N" → "2004 MN4", "PLS2040" → "2040 P-L". Other text stays as it is.
+QString unpackDesignation(std::string_view packed);
+
+/// A table of elements with the column names of JPL's Small-Body Database.
+std::optional<TableHeader> findSbdbHeader(std::span<const Line> head);
+Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict);
+
+/// SBDB's query and lookup replies, the MPC's extended files, or a reply of the Horizons API.
+bool isJsonText(std::string_view start);
+Bodies readJsonBodies(TextInput &input, bool isStrict);
+
+/// JPL Horizons tables of vectors or elements. Each gives its first date.
+bool isHorizons(std::span<const Line> head);
+Bodies readHorizons(TextInput &input);
+
+/// SOLEX's and OpenCL Solar System's .slf.
+bool isSlf(std::span<const Line> head);
+Bodies readSlf(TextInput &input, bool isStrict);
+
+std::optional<TableHeader> findStateHeader(std::span<const Line> head);
+/// Gives each body's first row; or, with `statuses`, every row and the status of each.
+Bodies readStateCsv(TextInput &input, const TableHeader &header, bool isStrict,
+                    std::vector<QString> *statuses = nullptr);
+
+} // namespace tellurion

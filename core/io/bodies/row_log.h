@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/orbits/bodies.h"
+
+#include <string_view>
+
+namespace tellurion {
+
+class Task;
+
+inline constexpr std::size_t maxBodies = 100'000'000;
+
+/// Collects the bodies of one file, and accounts for the rows that cannot be read.
+class RowLog {
+public:
+    /// `rowWord` is what a row's number counts in messages: "line" or "row".
+    RowLog(QString path, Task &task, bool isStrict, const char *rowWord = "line");
+
+    Bodies &bodies() { return m_bodies; }
+    /// Throws Error past maxBodies.
+    void add(Body body);
+    /// Throws Error if strict.
+    void skip(std::size_t row, const QString &problem);
+    /// A name from a file, with a warning if it is not UTF-8.
+    QString name(std::string_view utf8, std::size_t row);
+    /// The index of a centre in bodies().centers, which gains it if it is new.
+    std::uint16_t center(const QString &name);
+    void warn(const QString &text) const;
+
+    /// Gives one warning for all skipped rows. Throws Error if there is no body.
+    Bodies finish();
+
+private:
+    QString m_path;
+    Task &m_task;
+    bool m_isStrict;
+    const char *m_rowWord;
+    Bodies m_bodies;
+    std::size_t m_skippedCount = 0;
+    QString m_firstProblem;
+    bool m_hasWarnedOfEncoding = false;
+};
+
+/// The index of a centre, however it is spelled; `bodies` gains it if it is new. Throws Error if
+/// there are more than 65,535.
+std::uint16_t centerIndex(Bodies &bodies, const QString &name);
+
+/// Whether a row is a massive body named Sun.
+bool holdsOwnSun(const Bodies &bodies);
+
+bool isFiniteState(const State &state);
+
+} // namespace tellurion

@@ -1,0 +1,296 @@
+// Tables of elements with named columns: JPL's Small-Body Database as CSV and JSON, and the Minor
+// Planet Center's JSON.
+
+#include "core/base/task.h"
+#include "core/io/bodies/conventions.h"
+#include "core/io/bodies/readers.h"
+#include "core/io/bodies/row_log.h"
+#include "core/io/text/csv.h"
+#include "core/io/text/numbers.h"
+#include "core/orbits/body_name.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace tellurion {
+namespace {
+
+using OptionalColumn = std::optional<std::size_t>;
+
+class ElementTable {
+public:
+    ElementTable(const TableHeader &header, const TextInput &input, RowLog &log)
+        : m_header(header), m_input(input), m_log(log), m_e(column({"e"})),
+          m_i(column({"i", "incl", "inc"})), m_node(column({"om", "node"})),
+          m_peri(column({"w", "peri"}))
+    {
+        header.refuseDuplicates({"e", "a", "q", "i", "om", "w", "ma", "tp", "epoch"}, input);
+        if (!m_a && !m_q)
+            refuse("a or q");
+        if (!m_tp && !(m_ma && (m_epoch || m_epochMjd)))
+            refuse("tp, nor both ma and epoch");
+    }
+
+    /// Returns the problem, or empty text.
+    QString add(std::span<const std::string> cells, std::size_t row)
+    {
+        RecordNumbers record(m_header, cells);
+        CatalogElements elements;
+        elements.eccentricity = record.required(m_e);
+        elements.inclination = record.required(m_i);
+        elements.node = record.required(m_node);
+        elements.argumentOfPerihelion = record.required(m_peri);
+        elements.semiMajorAxisAu = record.optional(m_a);
+        elements.perihelionAu = record.optional(m_q);
+        elements.meanAnomaly = record.optional(m_ma);
+        if (const auto date = record.optional(m_tp))
+            elements.perihelionTime = Time::fromJulianDate(*date);
+        if (const auto date = record.optional(m_epoch))
+            elements.epoch = Time::fromJulianDate(*date);
+        else if (const auto modified = record.optional(m_epochMjd))
+            elements.epoch = Time::fromJulianDate(2400000.5).plusDays(*modified);
+
+        Body body;
+        body.name = nameOf(record, row);
+        body.isComet = BodyName::parse(body.name).isComet;
+        if (const auto magnitude = parseNumber(record.text(m_h)))
+            body.absoluteMagnitude = float(*magnitude);
+        const NonGravitational force = forceOf(record, body.isComet);
+        if (!record.problem().isEmpty())
+            return record.problem();
+        const QString equinox = toQString(record.text(m_equinox)).toUpper();
+        if (!equinox.isEmpty() && equinox != "J2000")
+            return "the equinox is " + quotation(record.text(m_equinox)) + ", not J2000";
+        if (elements.epoch && elements.epoch->julianDate() < 1e5)
+            return "the epoch is no Julian date; a modified one goes in a column epoch_mjd";
+        if (QString problem = placeOnOrbit(body, elements); !problem.isEmpty())
+            return problem;
+
+        if (force.a1 != 0 || force.a2 != 0 || force.a3 != 0)
+            m_log.bodies().nonGravitational[m_log.bodies().rows.size()] = force;
+        if (parseNumber(record.text(m_delay)).value_or(0) != 0)
+            m_log.warn("the delay DT of non-gravitational forces is left out.");
+        m_log.add(std::move(body));
+        return {};
+    }
+
+private:
+    [[noreturn]] void refuse(const QString &missing) const
+    {
+        m_input.fail(QString("the table has no column %1. Elements need e, i, om, w, a or q, and "
+                             "either tp or both ma and epoch.")
+                         .arg(missing));
+    }
+
+    std::size_t column(std::initializer_list<const char *> aliases) const
+    {
+        const OptionalColumn found = m_header.find(aliases);
+        if (!found)
+            refuse(*aliases.begin());
+        return *found;
+    }
+
+    QString nameOf(const RecordNumbers &record, std::size_t row)
+    {
+        if (const std::string_view full = record.text(m_fullName); !full.empty()) {
+            const bool isBracketed = full.starts_with('(') && full.find(')') == full.size() - 1
+                                     && full.find(' ') != std::string_view::npos;
+            return m_log.name(isBracketed ? full.substr(1, full.size() - 2) : full, row);
+        }
+        const QString name = m_log.name(withoutFormulaGuard(record.text(m_name)), row);
+        const QString prefix = toQString(record.text(m_prefix));
+        const QString number = toQString(record.text(m_number));
+        const QString designation = toQString(record.text(m_designation));
+        if (!number.isEmpty())
+            return (number + ' ' + (name.isEmpty() ? designation : name)).trimmed();
+        if (!prefix.isEmpty() && designation.contains(' '))
+            return prefix + '/' + designation + (name.isEmpty() ? "" : " (" + name + ')');
+        const bool isComet = BodyName::parse(designation).isComet && !name.isEmpty();
+        return (designation + (isComet ? '/' : ' ') + name).trimmed();
+    }
+
+    NonGravitational forceOf(RecordNumbers &record, bool isComet) const
+    {
+        NonGravitational force = nonGravitationalModel(isComet);
+        const std::array values{&force.a1,   &force.a2, &force.a3, &force.alpha,
+                                &force.r0Au, &force.m,  &force.n,  &force.k};
+        for (std::size_t i = 0; i < values.size(); ++i)
+            *values[i] = record.optional(m_force[i]).value_or(*values[i]);
+        return force;
+    }
+
+    const TableHeader &m_header;
+    const TextInput &m_input;
+    RowLog &m_log;
+    std::size_t m_e;
+    std::size_t m_i;
+    std::size_t m_node;
+    std::size_t m_peri;
+    OptionalColumn m_a = m_header.find({"a"});
+    OptionalColumn m_q = m_header.find({"q", "perihelion_dist"});
+    OptionalColumn m_ma = m_header.find({"ma", "m"});
+    OptionalColumn m_tp = m_header.find({"tp"});
+    OptionalColumn m_epoch = m_header.find({"epoch"});
+    OptionalColumn m_epochMjd = m_header.find({"epoch_mjd"});
+    OptionalColumn m_equinox = m_header.find({"equinox"});
+    OptionalColumn m_h = m_header.find({"h"});
+    OptionalColumn m_fullName = m_header.find({"full_name", "fullname"});
+    OptionalColumn m_name = m_header.find({"name", "body", "spkid"});
+    OptionalColumn m_number = m_header.find({"number"});
+    OptionalColumn m_designation = m_header.find({"pdes", "principal_desig"});
+    OptionalColumn m_prefix = m_header.find({"prefix"});
+    OptionalColumn m_delay = m_header.find({"dt"});
+    std::array<OptionalColumn, 8> m_force{
+        m_header.find({"a1"}), m_header.find({"a2"}), m_header.find({"a3"}), m_header.find({"aln"}),
+        m_header.find({"r0"}), m_header.find({"nm"}), m_header.find({"nn"}), m_header.find({"nk"})};
+};
+
+std::string cellOf(const QJsonValue &value)
+{
+    std::string text;
+    if (value.isDouble())
+        appendNumber(text, value.toDouble());
+    return value.isString() ? value.toString().trimmed().toStdString() : text;
+}
+
+/// `cellsOf` turns an entry of `rows` into cells under `titles`.
+Bodies readJsonRows(TextInput &input, bool isStrict, const QStringList &titles,
+                    const QJsonArray &rows,
+                    const std::function<QJsonArray(const QJsonValue &)> &cellsOf)
+{
+    TableHeader header;
+    for (const QString &title : titles)
+        header.addColumn(title);
+    RowLog log(input.path(), input.task(), isStrict, "row");
+    ElementTable table(header, input, log);
+    std::vector<std::string> cells;
+    for (qsizetype row = 0; row < rows.size(); ++row) {
+        if (row % 65536 == 0)
+            input.task().report("Converting elements", double(row) / double(rows.size()));
+        cells.clear();
+        for (const auto &value : cellsOf(rows[row]))
+            cells.push_back(cellOf(value));
+        if (const QString problem = table.add(cells, std::size_t(row + 1)); !problem.isEmpty())
+            log.skip(std::size_t(row + 1), problem);
+    }
+    return log.finish();
+}
+
+/// A list of objects, whose keys vary from one to the next.
+Bodies readJsonObjects(TextInput &input, bool isStrict, const QJsonArray &objects)
+{
+    constexpr qsizetype mostKeys = 200;
+    constexpr qsizetype objectsSearched = 1000;
+    QStringList keys;
+    for (qsizetype i = 0; i < objects.size(); i += i < objectsSearched ? 1 : objectsSearched) {
+        for (const QString &key : objects[i].toObject().keys()) {
+            if (keys.size() < mostKeys && !keys.contains(key))
+                keys << key;
+        }
+    }
+    return readJsonRows(input, isStrict, keys, objects, [&](const QJsonValue &entry) {
+        const QJsonObject object = entry.toObject();
+        QJsonArray cells;
+        for (const QString &key : keys)
+            cells << object[key];
+        return cells;
+    });
+}
+
+/// The reply about one body lists each element as a name and a value.
+QJsonObject flattenedLookup(const QJsonObject &reply)
+{
+    const QJsonObject orbit = reply["orbit"].toObject();
+    QJsonObject flat{{"full_name", reply["object"][u"fullname"]},
+                     {"epoch", orbit["epoch"]},
+                     {"equinox", orbit["equinox"]}};
+    for (const QJsonValue &list : {orbit["elements"], orbit["model_pars"], reply["phys_par"]}) {
+        for (const auto &entry : list.toArray()) {
+            const QJsonObject parameter = entry.toObject();
+            flat[parameter["name"].toString()] = parameter["value"];
+        }
+    }
+    return flat;
+}
+
+QJsonDocument parseJson(TextInput &input)
+{
+    constexpr std::size_t maxJsonBytes = std::size_t(1536) << 20;
+    const std::string text = input.readAll(maxJsonBytes);
+    QJsonParseError error{};
+    QJsonDocument document = QJsonDocument::fromJson(
+        QByteArray::fromRawData(text.data(), qsizetype(text.size())), &error);
+    if (document.isNull())
+        input.fail(QString("the JSON is truncated or damaged at byte %1 (%2).")
+                       .arg(error.offset)
+                       .arg(error.errorString()));
+    return document;
+}
+
+QJsonValue memberOf(const QJsonObject &object, const QString &key)
+{
+    for (auto member = object.begin(); member != object.end(); ++member) {
+        if (member.key().compare(key, Qt::CaseInsensitive) == 0)
+            return member.value();
+    }
+    return {};
+}
+
+} // namespace
+
+std::optional<TableHeader> findSbdbHeader(std::span<const Line> head)
+{
+    return findTableHeader(
+        head,
+        {"full_name", "pdes", "epoch", "e", "a", "q", "i", "om", "w", "ma", "tp", "node", "peri"},
+        4);
+}
+
+Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict)
+{
+    RowLog log(input.path(), input.task(), isStrict);
+    ElementTable table(header, input, log);
+    readCsv(input, header.separator, header.line + 1, [&](auto cells, std::size_t line) {
+        QString problem = header.mismatchOf(cells);
+        if (problem.isEmpty())
+            problem = table.add(cells, line);
+        if (!problem.isEmpty() && !cells[0].starts_with('#') && !header.isRepeatedBy(cells))
+            log.skip(line, problem);
+    });
+    return log.finish();
+}
+
+bool isJsonText(std::string_view start)
+{
+    start = trimmed(start);
+    const std::string_view second = start.empty() ? start : trimmed(start.substr(1));
+    return (start.starts_with('{') && second.starts_with('"'))
+           || (start.starts_with('[') && second.starts_with('{'));
+}
+
+Bodies readJsonBodies(TextInput &input, bool isStrict)
+{
+    const QJsonDocument document = parseJson(input);
+    if (document.isArray())
+        return readJsonObjects(input, isStrict, document.array());
+    const QJsonObject reply = document.object();
+    if (reply["result"].isString()) {
+        TextInput table(input.path(), reply["result"].toString().toStdString(), input.task());
+        return readHorizons(table);
+    }
+    if (reply["orbit"].isObject())
+        return readJsonObjects(input, isStrict, QJsonArray{flattenedLookup(reply)});
+
+    QStringList titles;
+    for (const auto &field : memberOf(reply, "fields").toArray())
+        titles << field.toString();
+    if (titles.isEmpty())
+        input.fail(
+            "the JSON has no \"fields\" and \"data\", as a query of JPL's Small-Body Database "
+            "has, and is no reply of Horizons.");
+    return readJsonRows(input, isStrict, titles, memberOf(reply, "data").toArray(),
+                        [](const QJsonValue &row) { return row.toArray(); });
+}
+
+} // namespace tellurion

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/io/state_writer.h"
+
+namespace tellurion {
+
+/// Writes one date, heliocentric and equatorial, with the Moon geocentric.
+std::unique_ptr<StateWriter> openSlfWriter(const QString &path);
+
+} // namespace tellurion

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/io/grids/raster.h"
+
+namespace tellurion {
+
+struct BagMetadata {
+    std::optional<Placement> placement; ///< rows run north, as BAG stores them
+    QString crs; ///< WKT or an EPSG code; empty before BAG 1.5, which lists projection parameters
+};
+
+/// Reads the ISO 19139 XML of a Bathymetric Attributed Grid.
+BagMetadata parseBagMetadata(const QByteArray &xml);
+
+} // namespace tellurion

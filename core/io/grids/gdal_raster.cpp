@@ -1,0 +1,151 @@
+#include "core/io/grids/gdal_raster.h"
+
+#include "core/io/grids/gdal_helper.h"
+#include "core/io/grids/raster.h"
+#include "core/io/load_context.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+#include <QJsonArray>
+
+#include <cstring>
+
+namespace tellurion {
+namespace {
+
+class GdalReader : public RasterReader {
+public:
+    GdalReader(std::shared_ptr<GdalHelper> gdal, QString path, QString dataset, int band)
+        : m_gdal(std::move(gdal)), m_path(std::move(path)), m_dataset(std::move(dataset)),
+          m_band(band)
+    {
+    }
+
+    void read(const GridWindow &window, std::span<double> values) override
+    {
+        const QJsonArray rectangle{qint64(window.column), qint64(window.row),
+                                   qint64(window.columns), qint64(window.rows)};
+        const QJsonObject request{
+            {"do", "read"}, {"dataset", m_dataset}, {"band", m_band}, {"window", rectangle}};
+        const QByteArray bytes = m_gdal->call(m_path, request).payload;
+        if (std::size_t(bytes.size()) != values.size_bytes())
+            throw Error(m_path + ": tellurion-gdal is from another release. Install both again.");
+        std::memcpy(values.data(), bytes.constData(), values.size_bytes());
+    }
+
+private:
+    std::shared_ptr<GdalHelper> m_gdal;
+    QString m_path;
+    QString m_dataset;
+    int m_band;
+};
+
+QJsonObject describeDataset(LoadContext &context, const QString &dataset, int band)
+{
+    const QJsonObject request{{"do", "describe"}, {"dataset", dataset}, {"band", band}};
+    return context.gdal->call(context.path, request, &context.task).fields;
+}
+
+/// GDAL's name for the subdataset that the inner path chooses.
+QString chooseSubdataset(const QJsonArray &subdatasets, const LoadContext &context)
+{
+    std::vector<SeveralGrids::Choice> choices;
+    for (const auto &entry : subdatasets) {
+        const QJsonObject subdataset = entry.toObject();
+        const QString inner = '/' + subdataset["name"].toString();
+        if (inner == context.innerPath || (context.innerPath.isEmpty() && subdatasets.size() == 1))
+            return subdataset["dataset"].toString();
+        choices.push_back(
+            {context.path + ':' + inner, inner + ", " + subdataset["label"].toString()});
+    }
+    throw SeveralGrids(context.path, std::move(choices));
+}
+
+RasterFacts factsOf(const QJsonObject &found)
+{
+    RasterFacts facts;
+    facts.columns = found["columns"].toInteger();
+    facts.rows = found["rows"].toInteger();
+    if (const QJsonArray numbers = found["transform"].toArray(); numbers.size() == 6) {
+        std::array<double, 6> transform{};
+        for (int i = 0; i < 6; ++i)
+            transform[i] = numbers[i].toDouble();
+        facts.placement = Placement::fromGeoTransform(transform);
+    }
+    facts.crs = found["crs"].toString();
+    facts.xyUnits = found["xyUnits"].toString();
+    facts.zUnit = found["unit"].toString();
+    facts.scale = found["scale"].toDouble(1);
+    facts.offset = found["offset"].toDouble(0);
+    facts.isFloat32 = found["isFloat32"].toBool();
+    if (found["nodata"].isDouble())
+        facts.nodata.push_back(found["nodata"].toDouble());
+    for (const auto &name : found["files"].toArray()) {
+        const QFileInfo file(name.toString());
+        facts.storage +=
+            QString("%1 %2 ").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
+    }
+    return facts;
+}
+
+} // namespace
+
+bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
+{
+    const QFileInfo file(context.path);
+    QString dataset = file.absoluteFilePath();
+    const int chosenBand = context.innerPath.mid(1).toInt();
+    const int band = std::max(chosenBand, 1);
+    QJsonObject found = describeDataset(context, dataset, band);
+    // A PDS image is bare samples, which the label beside it describes.
+    for (const char *suffix : {".lbl", ".LBL", ".xml"}) {
+        const QString label = file.absolutePath() + '/' + file.completeBaseName() + suffix;
+        if (found.value("isUnknown").toBool() && QFileInfo(label).isFile()) {
+            dataset = label;
+            found = describeDataset(context, dataset, band);
+        }
+    }
+    if (found["isUnknown"].toBool())
+        return false;
+
+    QString name = file.completeBaseName();
+    if (const QJsonArray subdatasets = found["subdatasets"].toArray(); !subdatasets.isEmpty()) {
+        dataset = chooseSubdataset(subdatasets, context);
+        found = describeDataset(context, dataset, 1);
+    } else if (!context.innerPath.isEmpty() && chosenBand == 0
+               && context.innerPath != '/' + found["variable"].toString()) {
+        context.fail(QString("there is no %1 in the file. Leave that out, or give a band's number.")
+                         .arg(context.innerPath));
+    }
+    name += context.innerPath;
+    loaded.isPicture = chosenBand == 0 && found["isPicture"].toBool();
+    if (loaded.isPicture)
+        context.warn("this is a colour image, and its first band is taken as heights. To lay it on "
+                     "a terrain, use --set terrain.drape=FILE.");
+    else if (const int bands = found["bands"].toInt(); chosenBand == 0 && bands > 1)
+        context.warn(
+            QString("the first of %1 bands is read; FILE:/2 names the second.").arg(bands));
+
+    RasterFacts facts = factsOf(found);
+    facts.name = name;
+    auto reader = std::make_unique<GdalReader>(context.gdal, context.path, dataset, band);
+    loaded.grids.push_back(interpretRaster(std::move(facts), std::move(reader), context));
+    return true;
+}
+
+QString crsByGdal(LoadContext &context, const QString &variable)
+{
+    const QString path = QFileInfo(context.path).absoluteFilePath();
+    const QString dataset =
+        variable.isEmpty() ? path : QString("NETCDF:\"%1\":%2").arg(path, variable);
+    try {
+        return describeDataset(context, dataset, 1)["crs"].toString();
+    } catch (const Cancelled &) {
+        throw;
+    } catch (const Error &error) {
+        context.task.warn(error.message() + " The grid is read without its CRS.");
+        return {};
+    }
+}
+
+} // namespace tellurion

@@ -1,0 +1,325 @@
+#include "core/io/grids/placing.h"
+
+#include "core/io/grids/gdal_helper.h"
+#include "core/io/grids/length_unit.h"
+#include "core/io/load_context.h"
+#include "core/io/text/numbers.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+QString bodyOfRadius(double radiusMetres)
+{
+    struct KnownBody {
+        const char *name;
+        double radiusKm;
+    };
+    static constexpr std::array<KnownBody, 11> bodies{{{"Earth", 6378},
+                                                       {"Moon", 1737.4},
+                                                       {"Mars", 3393},
+                                                       {"Venus", 6051.8},
+                                                       {"Mercury", 2439.7},
+                                                       {"Titan", 2575},
+                                                       {"Ganymede", 2632},
+                                                       {"Europa", 1561},
+                                                       {"Pluto", 1188.3},
+                                                       {"Charon", 606},
+                                                       {"Ceres", 470}}};
+    for (const KnownBody &body : bodies) {
+        if (std::abs(radiusMetres / 1000 / body.radiusKm - 1) < 0.004)
+            return body.name;
+    }
+    return {};
+}
+
+void setBody(Georeference &place, double radiusMetres, double flattening, LoadContext &context)
+{
+    if (!(radiusMetres > 0 && std::isfinite(radiusMetres) && flattening >= 0 && flattening < 1))
+        context.fail(QString("no body has a radius of %1 m and a flattening of %2. Give --crs.")
+                         .arg(radiusMetres)
+                         .arg(flattening));
+    place.equatorialRadiusMetres = radiusMetres;
+    place.flattening = flattening;
+    place.body = bodyOfRadius(radiusMetres);
+}
+
+MapPoint sampleAt(const Georeference &place, double column, double row)
+{
+    return {place.origin.x + column * place.columnStep.x + row * place.rowStep.x,
+            place.origin.y + column * place.columnStep.y + row * place.rowStep.y};
+}
+
+void scaleCoordinates(Georeference &place, double xFactor, double yFactor)
+{
+    for (MapPoint *point : {&place.origin, &place.columnStep, &place.rowStep})
+        *point = {point->x * xFactor, point->y * yFactor};
+}
+
+std::optional<MapPoint> cellSizeOverride(const LoadContext &context)
+{
+    if (!context.request.overrides.contains("cell-size"))
+        return {};
+    const QString text = context.request.overrides["cell-size"];
+    const QStringList parts = text.split(QRegularExpression("[,x]"));
+    const double width = parseNumber(parts.first().toStdString()).value_or(0);
+    const double height = parseNumber(parts.last().toStdString()).value_or(0);
+    if (parts.size() > 2 || width <= 0 || height <= 0)
+        throw UsageError(QString("--cell-size takes one or two positive numbers, such as 30 or "
+                                 "74.5,92.6, not \"%1\".")
+                             .arg(text));
+    return MapPoint{width, height};
+}
+
+/// Turns an unrotated grid so that its columns run east and its rows run south.
+void turnNorthUp(PlacedRaster &placed, const RasterFacts &facts)
+{
+    Georeference &place = placed.georeference;
+    if (place.columnStep.y != 0 || place.rowStep.x != 0)
+        return;
+    placed.flipsColumns = place.columnStep.x < 0;
+    placed.flipsRows = place.rowStep.y > 0;
+    place.origin = sampleAt(place, placed.flipsColumns ? double(facts.columns - 1) : 0,
+                            placed.flipsRows ? double(facts.rows - 1) : 0);
+    place.columnStep.x = std::abs(place.columnStep.x);
+    place.rowStep.y = -std::abs(place.rowStep.y);
+}
+
+/// Changes the size of the cells, and keeps the grid's lower left corner where it is.
+void resizeCells(Georeference &place, MapPoint size, std::int64_t rows)
+{
+    const MapPoint corner = sampleAt(place, -0.5, double(rows) - 0.5);
+    const auto resize = [](MapPoint &step, double length) {
+        const double old = std::hypot(step.x, step.y);
+        step = {step.x / old * length, step.y / old * length};
+    };
+    resize(place.columnStep, size.x);
+    resize(place.rowStep, size.y);
+    place.origin = corner;
+    place.origin = sampleAt(place, 0.5, 0.5 - double(rows));
+}
+
+bool fitsDegrees(const Georeference &place, const RasterFacts &facts)
+{
+    const double slack = 0.51 * std::abs(place.rowStep.y);
+    for (const double column : {0.0, double(facts.columns - 1)}) {
+        for (const double row : {0.0, double(facts.rows - 1)}) {
+            const MapPoint corner = sampleAt(place, column, row);
+            if (std::abs(corner.y) > 90 + slack || std::abs(corner.x) > 720)
+                return false;
+        }
+    }
+    return std::abs(place.columnStep.x) * double(facts.columns - 1) < 365;
+}
+
+/// Small local models also fit the range of degrees, but start at zero or have whole-number cells.
+bool looksLikeDegrees(const Georeference &place, const RasterFacts &facts)
+{
+    if (!fitsDegrees(place, facts))
+        return false;
+    const double cell = std::hypot(place.columnStep.x, place.columnStep.y);
+    const MapPoint lowerLeft = sampleAt(place, 0, double(facts.rows - 1));
+    const bool startsAtZero = std::abs(lowerLeft.x) <= cell && std::abs(lowerLeft.y) <= cell;
+    const bool isGlobal = std::abs(cell * double(facts.columns) - 360) < 1.01 * cell;
+    return startsAtZero ? cell < 0.01 : cell < 1 || isGlobal;
+}
+
+/// Labels round the map scale, which would leave a sliver open at the seam and at the poles.
+void snapToWholeGlobe(Georeference &place, const RasterFacts &facts)
+{
+    const auto snap = [](double &origin, double &step, std::int64_t count, double span) {
+        if (std::abs(std::abs(step) * double(count) - span) > 0.01 * std::abs(step))
+            return;
+        step = std::copysign(span / double(count), step);
+        const double snapped = std::round(origin / step * 2) * step / 2;
+        if (std::abs(snapped - origin) < 0.01 * std::abs(step))
+            origin = snapped;
+    };
+    snap(place.origin.x, place.columnStep.x, facts.columns, 360);
+    snap(place.origin.y, place.rowStep.y, facts.rows, 180);
+}
+
+void applyCrs(PlacedRaster &placed, const QString &text, std::optional<double> axisMetres,
+              const RasterFacts &facts, LoadContext &context)
+{
+    const QJsonObject crs =
+        context.gdal->call(context.path, {{"do", "crs"}, {"crs", text}}, &context.task).fields;
+    Georeference &place = placed.georeference;
+    place.crs = crs["wkt"].toString();
+    placed.verticalUnit = crs["verticalUnit"].toString();
+    if (crs.contains("radius"))
+        setBody(place, crs["radius"].toDouble(), crs["flattening"].toDouble(), context);
+    if (crs.contains("degreesPerUnit")) {
+        place.isDegrees = true;
+        scaleCoordinates(place, crs["degreesPerUnit"].toDouble(), crs["degreesPerUnit"].toDouble());
+        return;
+    }
+
+    place.metresPerUnit = crs["metresPerUnit"].toDouble(1);
+    // CF files give the axes in kilometres beside a CRS in metres.
+    if (axisMetres && std::abs(*axisMetres / place.metresPerUnit - 1) > 1e-4)
+        scaleCoordinates(place, *axisMetres / place.metresPerUnit,
+                         *axisMetres / place.metresPerUnit);
+    const QJsonObject cylinder = crs["equirectangular"].toObject();
+    if (cylinder.isEmpty() || place.body == "Earth") {
+        addLonLatLattice(place, facts.columns, facts.rows, context.path, *context.gdal,
+                         context.task);
+        return;
+    }
+    scaleCoordinates(place, cylinder["longitudePerUnit"].toDouble(),
+                     cylinder["latitudePerUnit"].toDouble());
+    place.origin.x += cylinder["longitudeAtZero"].toDouble();
+    place.origin.y += cylinder["latitudeAtZero"].toDouble();
+    place.isDegrees = true;
+    place.metresPerUnit = 1;
+    place.crs = cylinder["wkt"].toString();
+    snapToWholeGlobe(place, facts);
+}
+
+void placeWithoutCrs(Georeference &place, const RasterFacts &facts, LoadContext &context)
+{
+    if (facts.bodyRadiusMetres)
+        setBody(place, *facts.bodyRadiusMetres, facts.flattening, context);
+    if (facts.xyUnits == "degrees") {
+        place.isDegrees = true;
+        if (!facts.bodyRadiusMetres && facts.crs.isEmpty())
+            context.assume("crs", "EPSG:4326",
+                           "the longitudes and latitudes have no CRS, so WGS 84 is assumed");
+    } else if (const auto metres = metresPerUnit(facts.xyUnits)) {
+        place.metresPerUnit = *metres;
+    } else if (facts.placement && !context.request.overrides.contains("cell-size")) {
+        place.isDegrees = looksLikeDegrees(place, facts);
+        if (place.isDegrees)
+            context.assume("crs", "EPSG:4326",
+                           "there is no CRS, and the coordinates are taken as degrees");
+        else
+            context.assume("crs", "metres",
+                           "there is no CRS, and the coordinates are taken as metres");
+    }
+}
+
+/// Axes in degrees need only the ellipsoid of their CRS, which spares HDF5 files the helper.
+bool applyGeographicWkt(Georeference &place, const RasterFacts &facts, LoadContext &context)
+{
+    static const QRegularExpression ellipsoid(
+        R"re(^GEOG(?:CS|CRS)\[.*?(?:SPHEROID|ELLIPSOID)\["[^"]*",\s*([\d.]+),\s*([\d.]+))re",
+        QRegularExpression::DotMatchesEverythingOption);
+    const auto match = ellipsoid.match(facts.crs);
+    if (facts.xyUnits != "degrees" || !match.hasMatch())
+        return false;
+    const double inverseFlattening = match.captured(2).toDouble();
+    setBody(place, match.captured(1).toDouble(), inverseFlattening > 0 ? 1 / inverseFlattening : 0,
+            context);
+    place.isDegrees = true;
+    place.crs = facts.crs;
+    return true;
+}
+
+void applyCoordinateSystem(PlacedRaster &placed, const RasterFacts &facts, LoadContext &context)
+{
+    Georeference &place = placed.georeference;
+    const QString given = context.request.overrides.value("crs").trimmed();
+    const bool givesDegrees = given.compare("degrees", Qt::CaseInsensitive) == 0;
+    if (givesDegrees || metresPerUnit(given)) {
+        place.isDegrees = givesDegrees;
+        place.metresPerUnit = metresPerUnit(given).value_or(1);
+        if (facts.bodyRadiusMetres)
+            setBody(place, *facts.bodyRadiusMetres, facts.flattening, context);
+    } else if (given.compare("EPSG:4326", Qt::CaseInsensitive) == 0
+               && !context.gdal->isAvailable()) {
+        place.isDegrees = true;
+    } else if (!given.isEmpty()) {
+        applyCrs(placed, given, {}, facts, context);
+    } else if (facts.crs.isEmpty()) {
+        placeWithoutCrs(place, facts, context);
+    } else if (applyGeographicWkt(place, facts, context)) {
+        return;
+    } else if (context.gdal->isAvailable()) {
+        applyCrs(placed, facts.crs, metresPerUnit(facts.xyUnits), facts, context);
+    } else {
+        context.warn("the CRS is not interpreted without GDAL. " + GdalHelper::installAdvice());
+        placeWithoutCrs(place, facts, context);
+        place.crs = facts.crs.contains('[') ? facts.crs : QString();
+    }
+}
+
+} // namespace
+
+Placement Placement::fromGeoTransform(std::span<const double, 6> transform)
+{
+    return {{transform[0] + (transform[1] + transform[2]) / 2,
+             transform[3] + (transform[4] + transform[5]) / 2},
+            {transform[1], transform[4]},
+            {transform[2], transform[5]}};
+}
+
+PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context)
+{
+    PlacedRaster placed;
+    Georeference &place = placed.georeference;
+    const Placement stored =
+        facts.placement.value_or(Placement{{0.5, double(facts.rows) - 0.5}, {1, 0}, {0, -1}});
+    place.origin = stored.origin;
+    place.columnStep = stored.columnStep;
+    place.rowStep = stored.rowStep;
+    const double area =
+        stored.columnStep.x * stored.rowStep.y - stored.columnStep.y * stored.rowStep.x;
+    if (!std::isnormal(area) || !std::isfinite(stored.origin.x + stored.origin.y))
+        context.fail("the grid's origin or cell size is zero, infinite or not a number.");
+    turnNorthUp(placed, facts);
+
+    if (const auto size = cellSizeOverride(context))
+        resizeCells(place, *size, facts.rows);
+    else if (!facts.placement)
+        context.assume("cell-size", "1",
+                       "the grid has no coordinates, so cells of 1 m are assumed, north row first");
+
+    applyCoordinateSystem(placed, facts, context);
+    if (place.isDegrees && !fitsDegrees(place, facts)) {
+        const MapPoint last = sampleAt(place, double(facts.columns - 1), double(facts.rows - 1));
+        context.fail(QString("the coordinates should be degrees, but run from %1,%2 to %3,%4. "
+                             "Correct them with --crs or --cell-size.")
+                         .arg(place.origin.x)
+                         .arg(place.origin.y)
+                         .arg(last.x)
+                         .arg(last.y));
+    }
+    return placed;
+}
+
+void addLonLatLattice(Georeference &place, std::int64_t columns, std::int64_t rows,
+                      const QString &subject, GdalHelper &gdal, const Task &task)
+{
+    QJsonArray points;
+    for (int row = 0; row < 4; ++row) {
+        for (int column = 0; column < 4; ++column) {
+            const MapPoint point =
+                sampleAt(place, double(columns - 1) * column / 3, double(rows - 1) * row / 3);
+            points << point.x << point.y;
+        }
+    }
+    const QJsonObject request{{"do", "unproject"}, {"crs", place.crs}, {"points", points}};
+    const QJsonArray lonLat = gdal.call(subject, request, &task).fields.value("points").toArray();
+    place.hasLonLatLattice = lonLat.size() == points.size();
+    for (qsizetype i = 0; place.hasLonLatLattice && i < 16; ++i) {
+        const double previous = i == 0 ? 0 : place.lonLatLattice[i % 4 == 0 ? i - 4 : i - 1].x;
+        place.lonLatLattice[i] = {previous
+                                      + std::remainder(lonLat[2 * i].toDouble() - previous, 360),
+                                  lonLat[2 * i + 1].toDouble()};
+    }
+}
+
+QString crsLabel(const QString &wkt)
+{
+    static const QRegularExpression code(R"re((?:ID|AUTHORITY)\["(\w+)","?(\w+)"?\]\]$)re");
+    const QString name = wkt.section('"', 1, 1);
+    const auto match = code.match(wkt);
+    return match.hasMatch() ? QString("%1 (%2:%3)").arg(name, match.captured(1), match.captured(2))
+                            : name;
+}
+
+} // namespace tellurion

@@ -1,0 +1,262 @@
+#include "core/io/grids/raster.h"
+
+#include "core/io/grids/length_unit.h"
+#include "core/io/grids/placing.h"
+#include "core/io/load_context.h"
+#include "core/io/text/numbers.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+/// No surface is this far from its datum. Beyond lie the markers FLT_MAX, 1e20 and INT_MIN.
+constexpr double implausibleValue = 2.147e9;
+
+bool isDeclaredMissing(double value, const RasterFacts &facts)
+{
+    return !(value >= facts.validMinimum && value <= facts.validMaximum)
+           || std::find(facts.nodata.begin(), facts.nodata.end(), value) != facts.nodata.end();
+}
+
+class RasterGrid : public GridSource {
+public:
+    RasterGrid(GridDescription description, RasterFacts facts, const PlacedRaster &placed,
+               std::unique_ptr<RasterReader> reader)
+        : m_description(std::move(description)), m_facts(std::move(facts)),
+          m_reader(std::move(reader)), m_flipsColumns(placed.flipsColumns),
+          m_flipsRows(placed.flipsRows)
+    {
+    }
+
+    const GridDescription &description() const override { return m_description; }
+
+    void read(const GridWindow &window, std::span<float> heightsMetres) override
+    {
+        constexpr std::int64_t samplesPerBand = std::int64_t(1) << 22;
+        const std::int64_t bandRows = std::max<std::int64_t>(1, samplesPerBand / window.columns);
+        std::vector<double> stored;
+        for (std::int64_t done = 0; done < window.rows; done += bandRows) {
+            const GridWindow band{window.column, window.row + done, window.columns,
+                                  std::min(bandRows, window.rows - done)};
+            stored.resize(std::size_t(band.columns * band.rows));
+            m_reader->read(storedWindow(band), stored);
+            for (std::int64_t row = 0; row < band.rows; ++row)
+                convertRow(&stored[(m_flipsRows ? band.rows - 1 - row : row) * band.columns],
+                           heightsMetres.subspan((done + row) * band.columns, band.columns));
+        }
+    }
+
+private:
+    GridWindow storedWindow(GridWindow window) const
+    {
+        if (m_flipsColumns)
+            window.column = m_facts.columns - window.column - window.columns;
+        if (m_flipsRows)
+            window.row = m_facts.rows - window.row - window.rows;
+        return window;
+    }
+
+    void convertRow(const double *stored, std::span<float> heightsMetres) const
+    {
+        for (float &height : heightsMetres) {
+            const double value = *stored++;
+            const double metres = value * m_facts.scale + m_facts.offset;
+            height = std::abs(metres) < implausibleValue && !isDeclaredMissing(value, m_facts)
+                         ? float(metres)
+                         : std::numeric_limits<float>::quiet_NaN();
+        }
+        if (m_flipsColumns)
+            std::reverse(heightsMetres.begin(), heightsMetres.end());
+    }
+
+    GridDescription m_description;
+    RasterFacts m_facts; ///< with scale and offset in metres
+    std::unique_ptr<RasterReader> m_reader;
+    bool m_flipsColumns;
+    bool m_flipsRows;
+};
+
+/// The whole of a small grid, or a lattice of windows that includes the corners of a large one.
+std::vector<double> probeValues(const RasterFacts &facts, RasterReader &reader, const Task &task)
+{
+    constexpr std::int64_t windowsPerSide = 6;
+    static constexpr std::int64_t side = 256;
+    const auto spans = [](std::int64_t length) {
+        std::vector<std::pair<std::int64_t, std::int64_t>> result;
+        if (length <= windowsPerSide * side)
+            result.emplace_back(0, length);
+        for (std::int64_t i = 0; length > windowsPerSide * side && i < windowsPerSide; ++i)
+            result.emplace_back((length - side) * i / (windowsPerSide - 1), side);
+        return result;
+    };
+    std::vector<double> values;
+    for (const auto &[row, rows] : spans(facts.rows)) {
+        for (const auto &[column, columns] : spans(facts.columns)) {
+            task.throwIfCancelled();
+            const std::size_t start = values.size();
+            values.resize(start + std::size_t(columns * rows));
+            reader.read({column, row, columns, rows}, std::span(values).subspan(start));
+        }
+    }
+    return values;
+}
+
+/// Finds the customary markers of missing data. -9999 is also a real depth, so a marker counts
+/// only if it stands far outside every other value.
+std::vector<double> undeclaredMarkers(const std::vector<double> &values, const RasterFacts &facts)
+{
+    static constexpr std::array customary{-9999.0, -32767.0, -32768.0, -99999.0, -999999.0, -999.0,
+                                          9999.0,  32767.0,  65535.0,  99999.0,  1000000.0};
+    constexpr double leastGap = 500;
+    constexpr std::size_t mostMarkers = 8;
+    std::vector<double> markers;
+    double lowest = implausibleValue;
+    double highest = -implausibleValue;
+    for (const double value : values) {
+        if (value >= lowest && value <= highest && std::abs(value) < 999)
+            continue;
+        if (!std::isfinite(value) || isDeclaredMissing(value, facts))
+            continue;
+        if (std::abs(value) < implausibleValue
+            && std::find(customary.begin(), customary.end(), value) == customary.end()) {
+            lowest = std::min(lowest, value);
+            highest = std::max(highest, value);
+        } else if (markers.size() < mostMarkers
+                   && std::find(markers.begin(), markers.end(), value) == markers.end()) {
+            markers.push_back(value);
+        }
+    }
+    std::erase_if(markers, [&](double marker) {
+        return marker > lowest - leastGap && marker < highest + leastGap;
+    });
+    return markers;
+}
+
+void settleNodata(RasterFacts &facts, RasterReader &reader, LoadContext &context)
+{
+    const bool isOverridden = context.request.overrides.contains("nodata");
+    if (isOverridden) {
+        const QString text = context.request.overrides["nodata"].trimmed().toLower();
+        const auto value = parseNumber(text.toStdString());
+        if (!value && text != "none" && text != "nan")
+            throw UsageError(QString("--nodata takes a number or none, not \"%1\".").arg(text));
+        facts.nodata.assign(value ? 1 : 0, value.value_or(0));
+    }
+    if (facts.isFloat32) {
+        for (double &value : facts.nodata)
+            value = float(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
+    }
+    // The probe also meets a truncated file's end, so it runs even when its answer is not needed.
+    const std::vector<double> values = probeValues(facts, reader, context.task);
+    if (isOverridden)
+        return;
+    for (const double marker : undeclaredMarkers(values, facts)) {
+        const QString text = QString::number(marker, 'g', 10);
+        context.assume("nodata", text,
+                       QString("%1 is not declared as nodata, but is taken as missing").arg(text));
+        facts.nodata.push_back(marker);
+    }
+}
+
+double settleHeightUnit(const RasterFacts &facts, const PlacedRaster &placed, LoadContext &context)
+{
+    if (context.request.overrides.contains("z-unit")) {
+        const QString text = context.request.overrides["z-unit"];
+        const double metres =
+            metresPerUnit(text).value_or(parseNumber(text.toStdString()).value_or(0));
+        if (metres == 0)
+            throw UsageError(QString("--z-unit takes m, km, cm, mm, ft, us-ft, fathom or a number "
+                                     "of metres, not \"%1\".")
+                                 .arg(text));
+        return metres;
+    }
+    const QString unit = facts.zUnit.isEmpty() ? placed.verticalUnit : facts.zUnit;
+    if (const auto metres = metresPerUnit(unit))
+        return *metres;
+    QString what = unit.isEmpty()
+                       ? QString("the heights have no unit, so metres are assumed")
+                       : QString("\"%1\" is no unit of length, so metres are assumed").arg(unit);
+    if (std::abs(placed.georeference.metresPerUnit - 0.3048) < 1e-3)
+        what += ", although the coordinates are in feet";
+    context.assume("z-unit", "m", what);
+    return 1;
+}
+
+QString identityOf(const RasterFacts &facts, const Georeference &place, const LoadContext &context)
+{
+    const QFileInfo file(context.path);
+    QStringList parts{file.canonicalFilePath(),
+                      QString::number(file.size()),
+                      QString::number(file.lastModified().toMSecsSinceEpoch()),
+                      facts.name,
+                      context.innerPath,
+                      place.crs,
+                      facts.storage};
+    std::vector<double> numbers{facts.scale,
+                                facts.offset,
+                                place.origin.x,
+                                place.origin.y,
+                                place.columnStep.x,
+                                place.columnStep.y,
+                                place.rowStep.x,
+                                place.rowStep.y,
+                                place.metresPerUnit,
+                                place.isDegrees ? 1.0 : 0.0,
+                                place.equatorialRadiusMetres};
+    numbers.insert(numbers.end(), facts.nodata.begin(), facts.nodata.end());
+    for (const double number : numbers)
+        parts << QString::number(number, 'g', 17);
+    return parts.join('\n');
+}
+
+} // namespace
+
+void checkGridSize(double columns, double rows, const LoadContext &context)
+{
+    const QString size = QString("%1×%2").arg(columns, 0, 'g', 15).arg(rows, 0, 'g', 15);
+    if (!(columns >= 2 && rows >= 2))
+        context.fail(QString("the grid has %1 samples; a terrain needs at least 2×2.").arg(size));
+    if (std::max(columns, rows) > double(maxGridSide) || columns * rows > double(maxGridSamples))
+        context.fail(QString("the grid declares %1 samples; the limit is %2 in all and %3 a side. "
+                             "Cut out a part, for example with gdal_translate -srcwin.")
+                         .arg(size)
+                         .arg(maxGridSamples)
+                         .arg(maxGridSide));
+}
+
+std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<RasterReader> reader,
+                                            LoadContext &context)
+{
+    checkGridSize(double(facts.columns), double(facts.rows), context);
+    if (!std::isnormal(facts.scale) || !std::isfinite(facts.offset))
+        context.fail(QString("the heights have a scale of %1 and an offset of %2; both must be "
+                             "finite, and the scale not 0.")
+                         .arg(facts.scale)
+                         .arg(facts.offset));
+    settleNodata(facts, *reader, context);
+    const PlacedRaster placed = placeRaster(facts, context);
+    const Georeference &place = placed.georeference;
+
+    const double metres = settleHeightUnit(facts, placed, context);
+    facts.scale *= metres;
+    facts.offset *= metres;
+    if (std::abs(facts.offset / place.equatorialRadiusMetres - 1) < 0.01) {
+        context.warn(QString("the values are distances from the body's centre, so its radius of "
+                             "%1 m is subtracted.")
+                         .arg(place.equatorialRadiusMetres, 0, 'g', 10));
+        facts.offset -= place.equatorialRadiusMetres;
+    }
+
+    GridDescription description{facts.name, facts.columns, facts.rows, place,
+                                identityOf(facts, place, context)};
+    return std::make_shared<RasterGrid>(std::move(description), std::move(facts), placed,
+                                        std::move(reader));
+}
+
+} // namespace tellurion

@@ -1,0 +1,175 @@
+#include "core/io/hdf5_contents.h"
+
+#include "core/io/grids/hdf5_axes.h"
+#include "core/io/grids/hdf5_grid.h"
+#include "core/io/hdf5_bodies.h"
+#include "core/io/load_context.h"
+#include "core/io/pyramid_file.h"
+
+#include <QFileInfo>
+
+namespace tellurion {
+namespace {
+
+/// What a walk through a file finds, by path.
+struct Hdf5Contents {
+    QStringList pyramids;
+    QStringList bodies;
+    QStringList grids;
+    QStringList others;   ///< datasets that are none of these, with their shapes
+    QStringList problems; ///< of objects that cannot be opened
+    int objectCount = 0;
+};
+
+QString shapeText(hid_t dataset)
+{
+    QStringList sides;
+    for (const hsize_t side : hdf5::shapeOf(dataset))
+        sides.prepend(QString::number(side));
+    return sides.isEmpty() ? "a scalar" : sides.join("×");
+}
+
+bool isSoftLink(hid_t group, const QString &name)
+{
+    H5L_info_t link{};
+    return H5Lget_info(group, name.toUtf8(), &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_SOFT;
+}
+
+bool isAuxiliary(const QString &name)
+{
+    return isAxisName(name) || name.endsWith("_bnds") || name.endsWith("_bounds")
+           || name == "position" || name == "velocity";
+}
+
+void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadContext &context)
+{
+    // Links can form cycles.
+    constexpr int mostObjects = 50000;
+    constexpr int deepest = 16;
+    context.task.throwIfCancelled();
+    if (++contents.objectCount > mostObjects)
+        context.fail("the file has too many objects to search. Name one, as FILE:/path.");
+
+    const H5I_type_t kind = H5Iget_type(object);
+    if (kind == H5I_DATASET) {
+        const bool isNamed = path == context.innerPath;
+        if (isGridDataset(object) && (isNamed || !isAuxiliary(path.section('/', -1))))
+            contents.grids << path;
+        else
+            contents.others << QString("%1 (%2)").arg(path, shapeText(object));
+    } else if (kind != H5I_GROUP || path.count('/') > deepest) {
+        return;
+    } else if (isPyramid(object)) {
+        contents.pyramids << path;
+    } else if (holdsBodies(object)) {
+        contents.bodies << path;
+    } else if (path == "/BAG_root" && hdf5::hasChild(object, "elevation")) {
+        contents.grids << "/BAG_root/elevation";
+    } else {
+        for (const QString &name : hdf5::childNames(object)) {
+            hdf5::Handle child;
+            try {
+                if (!isSoftLink(object, name))
+                    child = hdf5::open(object, name);
+            } catch (const Error &error) {
+                contents.problems << error.message();
+            }
+            if (child.isValid())
+                walk(child, (path == "/" ? path : path + '/') + name, contents, context);
+        }
+    }
+}
+
+[[noreturn]] void refuseEmpty(const Hdf5Contents &contents, const LoadContext &context)
+{
+    if (!contents.problems.isEmpty())
+        throw Error(contents.problems.first());
+    const QString found = contents.others.isEmpty()
+                              ? "no dataset"
+                              : contents.others.mid(0, 5).join(", ")
+                                    + (contents.others.size() > 5 ? " and more" : "");
+    context.fail(QString("found %1. A terrain is a 2-D numeric dataset, and bodies are a group "
+                         "with position and velocity.")
+                     .arg(found));
+}
+
+class TerrainSamples : public RasterReader {
+public:
+    explicit TerrainSamples(std::shared_ptr<const Terrain> terrain) : m_terrain(std::move(terrain))
+    {
+    }
+
+    void read(const GridWindow &window, std::span<double> values) override
+    {
+        std::vector<float> heights(values.size());
+        m_terrain->read(window, heights);
+        std::copy(heights.begin(), heights.end(), values.begin());
+    }
+
+private:
+    std::shared_ptr<const Terrain> m_terrain;
+};
+
+/// Overrides change a pyramid's heights or place, so it is then read like any other grid.
+std::shared_ptr<GridSource> overriddenPyramid(const hdf5::Handle &group, const QString &path,
+                                              LoadContext &context)
+{
+    const auto terrain = openPyramid(group);
+    const Georeference &place = terrain->georeference();
+    RasterFacts facts;
+    facts.name = terrain->name();
+    facts.storage = path;
+    facts.columns = terrain->columns();
+    facts.rows = terrain->rows();
+    facts.placement = Placement{place.origin, place.columnStep, place.rowStep};
+    facts.crs = place.crs;
+    facts.xyUnits = place.isDegrees               ? "degrees"
+                    : !place.crs.isEmpty()        ? ""
+                    : place.metresPerUnit == 1000 ? "km"
+                    : place.metresPerUnit < 1     ? "ft"
+                                                  : "m";
+    facts.bodyRadiusMetres = place.equatorialRadiusMetres;
+    facts.flattening = place.flattening;
+    facts.zUnit = "m";
+    facts.isFloat32 = true;
+    return interpretRaster(std::move(facts), std::make_unique<TerrainSamples>(terrain), context);
+}
+
+} // namespace
+
+void loadHdf5(LoadContext &context, LoadedFile &loaded)
+{
+    const hdf5::Handle file = hdf5::openFile(context.path);
+    loaded.isSession = context.innerPath.isEmpty() && hdf5::formatOf(file) == "session";
+    const QString start = context.innerPath.isEmpty() ? "/" : context.innerPath;
+    Hdf5Contents contents;
+    walk(hdf5::open(file, start), start, contents, context);
+    if (loaded.isSession)
+        contents.grids.clear();
+    else if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty())
+        refuseEmpty(contents, context);
+    if (contents.grids.size() > 1) {
+        std::vector<SeveralGrids::Choice> choices;
+        for (const QString &path : std::as_const(contents.grids))
+            choices.push_back(
+                {context.path + ':' + path, path + ", " + shapeText(hdf5::open(file, path))});
+        throw SeveralGrids(context.path, std::move(choices));
+    }
+    if (!contents.problems.isEmpty())
+        context.task.warn(contents.problems.first());
+
+    const QString name = QFileInfo(context.path).completeBaseName() + context.innerPath;
+    for (const QString &path : std::as_const(contents.grids))
+        loaded.grids.push_back(openHdf5Grid(file, path, name, context));
+    for (const QString &path : std::as_const(contents.pyramids)) {
+        if (context.request.overrides.isEmpty())
+            loaded.pyramids.push_back({context.path, path});
+        else
+            loaded.grids.push_back(overriddenPyramid(hdf5::open(file, path), path, context));
+    }
+    for (const QString &path : std::as_const(contents.bodies))
+        appendBodies(loaded.bodies,
+                     readBodies(hdf5::open(file, path), context.task, context.request.isStrict));
+}
+
+} // namespace tellurion

@@ -1,0 +1,211 @@
+#include "core/io/load.h"
+
+#include "core/base/resources.h"
+#include "core/io/bodies/readers.h"
+#include "core/io/bodies/row_log.h"
+#include "core/io/grids/gdal_helper.h"
+#include "core/io/grids/gdal_raster.h"
+#include "core/io/grids/text_grids.h"
+#include "core/io/hdf5.h"
+#include "core/io/hdf5_contents.h"
+#include "core/io/load_context.h"
+#include "core/io/text/numbers.h"
+
+#include <QDir>
+
+namespace tellurion {
+namespace {
+
+constexpr QLatin1String samplePrefix("sample:");
+
+QString listOfChoices(const QString &path, const std::vector<SeveralGrids::Choice> &choices)
+{
+    constexpr std::size_t mostListed = 40;
+    QString text = QString("%1: the file holds %2 grids. Name one, as in %3:")
+                       .arg(path, QString::number(choices.size()), choices.front().argument);
+    for (std::size_t i = 0; i < std::min(choices.size(), mostListed); ++i)
+        text += "\n  " + choices[i].label;
+    return choices.size() > mostListed ? text + "\n  and more" : text;
+}
+
+/// A file's own name may hold ":/", so the longest part that exists is the file.
+std::pair<QString, QString> splitArgument(const QString &argument)
+{
+    if (QFileInfo::exists(argument))
+        return {argument, {}};
+    if (argument.startsWith(samplePrefix))
+        return {installedDataPath("samples/" + argument.mid(samplePrefix.size()) + ".h5"), {}};
+    for (qsizetype colon = argument.lastIndexOf(':'); colon > 0;
+         colon = argument.lastIndexOf(':', colon - 1)) {
+        if (QFileInfo(argument.left(colon)).isFile())
+            return {argument.left(colon),
+                    '/' + argument.mid(colon + 1).split('/', Qt::SkipEmptyParts).join('/')};
+    }
+    return {argument, {}};
+}
+
+void refuseUnreadable(const LoadContext &context)
+{
+    const QString &argument = context.request.argument;
+    const QFileInfo file(context.path);
+    if (!file.exists() && argument.startsWith(samplePrefix)) {
+        QStringList names;
+        for (const QFileInfo &sample : QDir(installedDataPath("samples")).entryInfoList({"*.h5"}))
+            names << samplePrefix + sample.completeBaseName();
+        throw Error(argument + ": there is no such sample. There are: " + names.join(", ") + '.');
+    }
+    if (!file.exists() && (argument.contains("://") || argument.startsWith("/vsi")))
+        context.fail("only local files are opened, never the network. Download the file first.");
+    if (!file.exists())
+        context.fail("there is no such file.");
+    if (!file.isReadable())
+        context.fail("you have no permission to read the file.");
+    if (!file.isFile() && !file.isDir())
+        context.fail("this is a pipe or a device. Save the data as a file first.");
+    if (file.isFile() && file.size() == 0)
+        context.fail("the file is empty.");
+}
+
+/// False if the file is in none of the text formats.
+bool loadText(LoadContext &context, LoadedFile &loaded)
+{
+    TextInput input(context.path, context.task);
+    if (input.start().substr(0, 4096).find('\0') != std::string_view::npos)
+        return false;
+    const std::span<const Line> head = input.head();
+    const bool isStrict = context.request.isStrict;
+    if (isJsonText(input.start()))
+        loaded.bodies = readJsonBodies(input, isStrict);
+    else if (isHorizons(head))
+        loaded.bodies = readHorizons(input);
+    else if (isAsciiGrid(head))
+        loaded.grids.push_back(readAsciiGrid(input, context));
+    else if (isMpcOrbits(head))
+        loaded.bodies = readMpcOrbits(input, isStrict);
+    else if (isMpcComets(head))
+        loaded.bodies = readMpcComets(input, isStrict);
+    else if (const auto states = findStateHeader(head))
+        loaded.bodies = readStateCsv(input, *states, isStrict);
+    else if (const auto elements = findSbdbHeader(head))
+        loaded.bodies = readSbdbCsv(input, *elements, isStrict);
+    else if (isSlf(head))
+        loaded.bodies = readSlf(input, isStrict);
+    else if (isXyzGrid(head))
+        loaded.grids.push_back(readXyzGrid(input, context));
+    else
+        return false;
+    if (!context.innerPath.isEmpty())
+        context.fail("a text file has no " + context.innerPath + ". Leave that out.");
+    return true;
+}
+
+[[noreturn]] void refuseUnknown(LoadContext &context)
+{
+    if (QFileInfo(context.path).isDir())
+        context.fail("this is a folder. Name the files in it.");
+    const TextInput input(context.path, context.task);
+    const std::string_view start = trimmed(input.start());
+    if (start.empty())
+        context.fail("the file holds only blank lines.");
+    const QString found = "starts with " + quotation(start.substr(0, start.find('\n')));
+    if (!context.gdal->isAvailable())
+        context.fail("the file is not HDF5, a text grid or a table of orbits (it " + found
+                     + "). Other rasters need GDAL. " + GdalHelper::installAdvice());
+    context.fail(
+        "the format is unknown (the file " + found
+        + "). Tellurion reads HDF5, GDAL's rasters, MPC and JPL orbit files, .slf, and CSV "
+          "with the header jd_tdb,body,x,y,z,vx,vy,vz.");
+}
+
+void loadByContent(LoadContext &context, LoadedFile &loaded)
+{
+    refuseUnreadable(context);
+    hdf5::silenceErrors();
+    const bool isFile = QFileInfo(context.path).isFile();
+    if (isFile && H5Fis_hdf5(QFile::encodeName(context.path)) > 0)
+        return loadHdf5(context, loaded);
+    if (isFile && loadText(context, loaded))
+        return;
+    if (!context.gdal->isAvailable() || !loadGdalRaster(context, loaded))
+        refuseUnknown(context);
+}
+
+LoadedFile loadWith(const FileRequest &request, Task &task, std::shared_ptr<GdalHelper> gdal)
+{
+    const auto [path, innerPath] = splitArgument(request.argument);
+    LoadContext context{request, path, innerPath == "/" ? QString() : innerPath, task,
+                        std::move(gdal)};
+    LoadedFile loaded;
+    loaded.path = path;
+    try {
+        loadByContent(context, loaded);
+    } catch (const std::bad_alloc &) {
+        context.fail("there is not enough memory for what the file declares.");
+    }
+    if (loaded.grids.empty() && !request.overrides.isEmpty())
+        context.warn(
+            QString("--%1 is for terrain, and is ignored here.").arg(request.overrides.firstKey()));
+    loaded.assumptions = std::move(context.assumptions);
+    return loaded;
+}
+
+} // namespace
+
+SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)
+    : Error(listOfChoices(path, choices)), m_choices(std::move(choices))
+{
+}
+
+LoadedFile loadFile(const FileRequest &request, Task &task)
+{
+    return loadWith(request, task, std::make_shared<GdalHelper>());
+}
+
+std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task &task)
+{
+    const auto gdal = std::make_shared<GdalHelper>();
+    std::vector<LoadedFile> files;
+    files.reserve(requests.size());
+    for (const FileRequest &request : requests)
+        files.push_back(loadWith(request, task, gdal));
+    return files;
+}
+
+QString pathOfArgument(const QString &argument)
+{
+    return splitArgument(argument).first;
+}
+
+void appendBodies(Bodies &bodies, Bodies more)
+{
+    if (bodies.rows.empty()) {
+        bodies = std::move(more);
+        return;
+    }
+    if (bodies.rows.size() + more.rows.size() > maxBodies)
+        throw Error(QString("the files hold more than %1 bodies, the limit.").arg(maxBodies));
+    std::vector<std::uint16_t> centers;
+    centers.reserve(more.centers.size());
+    for (const QString &center : more.centers)
+        centers.push_back(centerIndex(bodies, center));
+    for (const auto &[row, force] : more.nonGravitational)
+        bodies.nonGravitational[bodies.rows.size() + row] = force;
+    for (Body &body : more.rows) {
+        body.center = centers[body.center];
+        bodies.rows.push_back(std::move(body));
+    }
+    bodies.isSynthetic |= more.isSynthetic;
+}
+
+QStringList fileDialogFilters()
+{
+    const QString terrain =
+        "*.h5 *.hdf5 *.nc *.grd *.bag *.tif *.tiff *.dem *.asc *.xyz *.hgt *.dt0 "
+        "*.dt1 *.dt2 *.lbl *.img *.cub *.png *.vrt";
+    const QString orbits = "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz";
+    return {QString("Supported files (*.tellurion %1 %2)").arg(terrain, orbits),
+            "Sessions (*.tellurion)", QString("Terrain (%1)").arg(terrain),
+            QString("Orbits (%1)").arg(orbits), "All files (*)"};
+}
+
+} // namespace tellurion

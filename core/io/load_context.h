@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/task.h"
+#include "core/io/load.h"
+
+namespace tellurion {
+
+class GdalHelper;
+
+/// What a reader needs while it opens one file.
+struct LoadContext {
+    const FileRequest &request;
+    QString path;
+    QString innerPath; ///< after the colon of "PATH:/inner", or empty
+    Task &task;
+    std::shared_ptr<GdalHelper> gdal;
+    std::vector<Assumption> assumptions = {};
+
+    void warn(const QString &text) const { task.warn(path + ": " + text); }
+
+    /// Warns that `what` was assumed, and names the option that overrides it.
+    void assume(const QString &option, const QString &value, const QString &what)
+    {
+        const QString warning = QString("%1: %2; --%3 overrides this.").arg(path, what, option);
+        assumptions.push_back({option, value, warning});
+        task.warn(warning);
+    }
+
+    [[noreturn]] void fail(const QString &text) const { throw Error(path + ": " + text); }
+};
+
+} // namespace tellurion

@@ -1,0 +1,119 @@
+#include "core/io/text/csv.h"
+
+#include "core/io/text/numbers.h"
+#include "core/io/text/text_input.h"
+
+#include <csv.h>
+
+#include <algorithm>
+
+namespace tellurion {
+namespace {
+
+bool needsFormulaGuard(std::string_view text)
+{
+    const std::size_t first = text.find_first_not_of('\'');
+    return first != std::string_view::npos
+           && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+}
+
+/// libcsv, fed a line at a time. Cells keep their memory from record to record.
+class RecordParser {
+public:
+    explicit RecordParser(char separator) : m_separator(separator)
+    {
+        csv_init(&m_parser, 0);
+        csv_set_delim(&m_parser, static_cast<unsigned char>(separator));
+    }
+    RecordParser(const RecordParser &) = delete;
+    RecordParser &operator=(const RecordParser &) = delete;
+    ~RecordParser() { csv_free(&m_parser); }
+
+    /// False while a quoted cell is still open.
+    bool addLine(std::string_view line)
+    {
+        if (m_isComplete)
+            m_count = 0;
+        m_isComplete = false;
+        csv_parse(&m_parser, line.data(), line.size(), addCell, endRecord, this);
+        csv_parse(&m_parser, "\n", 1, addCell, endRecord, this);
+        return m_isComplete;
+    }
+
+    std::span<const std::string> cells() const { return {m_cells.data(), m_count}; }
+
+private:
+    static void addCell(void *text, std::size_t size, void *parser)
+    {
+        auto &self = *static_cast<RecordParser *>(parser);
+        if (size == 0 && self.m_separator == ' ')
+            return;
+        if (self.m_count == self.m_cells.size())
+            self.m_cells.emplace_back();
+        self.m_cells[self.m_count++] = trimmed({static_cast<const char *>(text), size});
+    }
+
+    static void endRecord(int /*terminator*/, void *parser)
+    {
+        static_cast<RecordParser *>(parser)->m_isComplete = true;
+    }
+
+    csv_parser m_parser{};
+    char m_separator;
+    std::vector<std::string> m_cells;
+    std::size_t m_count = 0;
+    bool m_isComplete = true;
+};
+
+} // namespace
+
+QByteArray csvCell(const QString &text)
+{
+    QByteArray cell = text.toUtf8();
+    if (needsFormulaGuard({cell.constData(), std::size_t(cell.size())}))
+        cell.prepend('\'');
+    const auto needsQuotes = [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; };
+    if (std::none_of(cell.cbegin(), cell.cend(), needsQuotes))
+        return cell;
+    return '"' + cell.replace('"', "\"\"") + '"';
+}
+
+std::string_view withoutFormulaGuard(std::string_view cell)
+{
+    return cell.starts_with('\'') && needsFormulaGuard(cell) ? cell.substr(1) : cell;
+}
+
+void readCsv(TextInput &input, char separator, std::size_t firstLine,
+             const CsvRecordHandler &handler)
+{
+    constexpr std::size_t mostLinesInARecord = 16;
+    RecordParser parser(separator);
+    std::size_t openedOn = 0;
+    while (const std::optional<Line> line = input.nextLine()) {
+        if (line->number < firstLine || (openedOn == 0 && trimmed(line->text).empty()))
+            continue;
+        if (openedOn == 0)
+            openedOn = line->number;
+        if (!parser.addLine(line->text)) {
+            if (line->number - openedOn >= mostLinesInARecord)
+                break;
+            continue;
+        }
+        const auto cells = parser.cells();
+        if (std::any_of(cells.begin(), cells.end(), [](const auto &cell) { return !cell.empty(); }))
+            handler(cells, openedOn);
+        openedOn = 0;
+    }
+    if (openedOn != 0)
+        input.fail(openedOn, "a quotation mark opens a cell and is never closed. The file may be "
+                             "truncated; a quotation mark inside a cell is written twice.");
+}
+
+std::vector<std::string> splitCsvLine(std::string_view line, char separator)
+{
+    RecordParser parser(separator);
+    parser.addLine(line);
+    return {parser.cells().begin(), parser.cells().end()};
+}
+
+} // namespace tellurion

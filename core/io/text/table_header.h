@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/io/text/text_input.h"
+
+#include <QStringList>
+
+namespace tellurion {
+
+/// The line that names the columns of a table.
+struct TableHeader {
+    std::size_t line = 0;
+    char separator = ',';
+    QStringList names; ///< in lower case, with _ for blanks, dots and dashes, and without units
+    QStringList units; ///< from "x (km)", "x [km]" or "x_km"; else empty
+
+    void addColumn(const QString &title);
+    /// The column of the first of these names that the table has.
+    std::optional<std::size_t> find(std::initializer_list<const char *> aliases) const;
+    /// Throws Error if one of these names heads two columns.
+    void refuseDuplicates(const QStringList &used, const TextInput &input) const;
+    /// Whether a record repeats this header, as happens where files were concatenated.
+    bool isRepeatedBy(std::span<const std::string> cells) const;
+    /// Why a record's cells do not line up with the columns, or empty text.
+    QString mismatchOf(std::span<const std::string> cells) const;
+};
+
+/// The first line that, split at commas, semicolons, tabs, bars or blanks, has at least `least`
+/// of the names. Titles and comments above it are passed over.
+std::optional<TableHeader> findTableHeader(std::span<const Line> head, const QStringList &names,
+                                           int least);
+
+/// Takes the numbers of one record, and remembers the first that is wrong.
+class RecordNumbers {
+public:
+    RecordNumbers(const TableHeader &header, std::span<const std::string> cells)
+        : m_header(header), m_cells(cells)
+    {
+    }
+
+    /// Empty for a column that the table or the record lacks.
+    std::string_view text(std::optional<std::size_t> column) const;
+    /// Empty for an empty cell.
+    std::optional<double> optional(std::optional<std::size_t> column);
+    double required(std::size_t column);
+    const QString &problem() const { return m_problem; }
+
+private:
+    void complain(std::size_t column, const QString &what);
+
+    const TableHeader &m_header;
+    std::span<const std::string> m_cells;
+    char m_decimalMark = 0;
+    QString m_problem;
+};
+
+} // namespace tellurion

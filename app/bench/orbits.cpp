@@ -26,7 +26,7 @@ double secondsOf(const Work &work)
 /// In one step of the quiet tier, with a multiply-add as two.
 double quietStepFlops(std::size_t massiveBodies)
 {
-    return 24 * double(massiveBodies - 1) + 182;
+    return 24 * double(massiveBodies - 1) + 188;
 }
 
 class OrbitBench {

@@ -124,8 +124,9 @@ Ephemeris::Ephemeris(std::vector<Body> bodies, bool hasRelativity)
       m_latest(lastServed), m_chunks(std::make_unique<Chunks>(*this))
 {
     for (const Body &body : m_bodies) {
-        if (BodyName::parse(body.name).name == "earth")
-            m_earth = m_radiiAu.size();
+        const QString name = BodyName::parse(body.name).name;
+        if (name == "earth" || name == "moon")
+            (name == "earth" ? m_earth : m_moon) = m_radiiAu.size();
         const PhysicalData data = physicalData(body.name).value_or(PhysicalData());
         m_radiiAu.push_back(data.radiusKm / kilometresPerAu);
     }

@@ -18,7 +18,7 @@ struct Segments {
 };
 
 /// The motion of the massive bodies, integrated as dates are asked for: Newton's gravity, the
-/// Einstein-Infeld-Hoffmann terms and Earth's J2. An answer does not depend on earlier questions.
+/// Einstein-Infeld-Hoffmann terms, Earth's J2, and the Moon's figure and tidal recession. An answer does not depend on earlier questions.
 /// Safe from any thread, and a date that is ready never waits for another's integration.
 class Ephemeris {
 public:
@@ -35,8 +35,9 @@ public:
     bool hasRelativity() const { return m_hasRelativity; }
     /// 0 for a body of unknown size.
     double radiusAu(std::size_t body) const { return m_radiiAu[body]; }
-    /// The index of the body named Earth.
+    /// The indices of the bodies named Earth and Moon.
     std::optional<std::size_t> earth() const { return m_earth; }
+    std::optional<std::size_t> moon() const { return m_moon; }
 
     /// The dates served: 1550 to 2650, or as long a span about an epoch outside that.
     Time earliest() const { return m_earliest; }
@@ -66,6 +67,7 @@ private:
     bool m_hasRelativity;
     std::vector<double> m_radiiAu;
     std::optional<std::size_t> m_earth;
+    std::optional<std::size_t> m_moon;
     Time m_earliest;
     Time m_latest;
     std::unique_ptr<Chunks> m_chunks;

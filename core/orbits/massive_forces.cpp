@@ -3,6 +3,7 @@
 #include "core/orbits/massive_forces.h"
 
 #include "core/orbits/constants.h"
+#include "core/orbits/frames.h"
 
 #include <algorithm>
 #include <cmath>
@@ -63,6 +64,37 @@ namespace {
     }
 }
 
+/// The Moon keeps its long axis towards the Earth, so its figure only strengthens their pull. The
+/// tides push it along its orbit, by as much as slows its mean motion 26″ a century squared.
+[[gnu::always_inline]] inline void addLunarTerms(const std::vector<Body> &bodies, std::size_t earth,
+                                                 std::size_t moon, const NodeVectors &positions,
+                                                 NodeVectors &accelerations)
+{
+    constexpr double j2 = 2.0321e-4;
+    constexpr double c22 = 2.238e-5;
+    constexpr double radiusAu = 1738 / kilometresPerAu;
+    constexpr double meanDistanceAu = 384400 / kilometresPerAu;
+    constexpr double slowing = 26.0 / 206264.8 / (36525.0 * 36525.0);
+    static const glm::dvec3 pole = eclipticToIcrf(glm::dvec3(0, 0, 1));
+
+    const double gm = bodies[earth].gm + bodies[moon].gm;
+    const NodeVector offset = positions[moon] - positions[earth];
+    const NodeValues inverse = inverseLength(offset);
+    const NodeValues inverse2 = inverse * inverse;
+    const NodeValues nearness2 = meanDistanceAu * meanDistanceAu * inverse2;
+    NodeVector relative;
+    addScaled(relative, -gm * (1.5 * j2 + 9 * c22) * radiusAu * radiusAu * inverse2 * inverse2 * inverse,
+              offset);
+    for (int axis = 0; axis < 3; ++axis) {
+        const int next = (axis + 1) % 3;
+        const int last = (axis + 2) % 3;
+        relative.axis[axis] += slowing / 3 * nearness2 * nearness2 * nearness2 * nearness2
+                               * (pole[next] * offset.axis[last] - pole[last] * offset.axis[next]);
+    }
+    addScaled(accelerations[moon], NodeValues{} + bodies[earth].gm / gm, relative);
+    addScaled(accelerations[earth], NodeValues{} - bodies[moon].gm / gm, relative);
+}
+
 } // namespace
 
 [[gnu::target_clones("avx512f", "avx2", "default")]] void
@@ -81,8 +113,12 @@ classicalAccelerations(const Ephemeris &system, const glm::dvec3 &earthPole,
         }
         accelerations[i] = sum;
     }
-    if (const std::optional<std::size_t> earth = system.earth())
+    const std::optional<std::size_t> earth = system.earth();
+    const std::optional<std::size_t> moon = system.moon();
+    if (earth)
         addOblateness(bodies, *earth, earthPole, positions, accelerations);
+    if (earth && moon)
+        addLunarTerms(bodies, *earth, *moon, positions, accelerations);
 }
 
 [[gnu::target_clones("avx512f", "avx2", "default")]] void

@@ -1,0 +1,84 @@
+#!/usr/bin/env python3
+"""Write tests/fixtures/orbits from REBOUND's IAS15: 11 massive bodies, Earth's J2, no relativity.
+
+Needs the PyPI packages numpy, scipy, rebound and reboundx.
+"""
+
+import numpy as np
+import rebound
+from rebound_system import (
+    EARTH,
+    EPOCH_JD,
+    KM_PER_AU,
+    ROOT,
+    Array,
+    add_earth_j2,
+    massive_bodies,
+    simulation,
+    states,
+)
+from scipy.interpolate import CubicHermiteSpline
+
+DAYS = 3652.5
+WITHIN_AU = 0.05
+FOLDER = ROOT / "tests/fixtures/orbits"
+
+
+def draw(count: int, q: tuple[float, float], e: tuple[float, float], tilt: float) -> Array:
+    """Heliocentric ICRF states, rounded to what the fixture keeps."""
+    random = np.random.default_rng(count)
+    sim = rebound.Simulation()
+    sim.add(m=massive_bodies()[0, 0])
+    for _ in range(count):
+        eccentricity = random.uniform(*e)
+        node, peri, anomaly = random.uniform(0, 2 * np.pi, 3)
+        axis = random.uniform(*q) / (1 - eccentricity)
+        inclination = random.rayleigh(np.radians(tilt))
+        sim.add(a=axis, e=eccentricity, inc=inclination, Omega=node, omega=peri, M=anomaly)
+    sim.rotate(rebound.Rotation(angle=np.radians(84381.448 / 3600), axis=[1, 0, 0]))
+    return np.round(states(sim)[1:], 8)
+
+
+def write(name: str, header: str, rows: Array, formats: list[str]) -> None:
+    np.savetxt(FOLDER / name, rows, formats, ",", header=header, comments="")
+
+
+def belt() -> None:
+    start = draw(100, (1.8, 2.7), (0.01, 0.22), 7)
+    sim = simulation(massive_bodies(), start)
+    _extras = add_earth_j2(sim)
+    sim.integrate(DAYS)
+    end = states(sim)
+    rows = np.hstack([start, (end[11:] - end[0])[:, :3]])
+    write("ias15_belt.csv", "x,y,z,vx,vy,vz,end_x,end_y,end_z", rows, ["%.8f"] * 6 + ["%.13f"] * 3)
+
+
+def near_earth() -> None:
+    start = draw(200, (0.6, 1.03), (0.05, 0.6), 3)
+    sim = simulation(massive_bodies(), start)
+    _extras = add_earth_j2(sim)
+    times = np.arange(0, DAYS + 0.01, 0.125)
+    found = []
+    before = np.zeros_like(start)
+    for step, time in enumerate(times):
+        sim.integrate(time)
+        everything = states(sim)
+        now = everything[11:] - everything[EARTH]
+        rates = [np.sum(s[:, :3] * s[:, 3:], axis=1) for s in (before, now)]
+        is_near = np.linalg.norm(now[:, :3], axis=1) < 2 * WITHIN_AU
+        for body in np.flatnonzero((rates[0] < 0) & (rates[1] >= 0) & is_near):
+            ends = np.array([before[body], now[body]])
+            path = CubicHermiteSpline(times[step - 1 : step + 1], ends[:, :3], ends[:, 3:])
+            fine = np.linspace(times[step - 1], time, 10801)
+            distances = np.linalg.norm(path(fine), axis=1)
+            if distances.min() <= WITHIN_AU:
+                found.append([body, EPOCH_JD + fine[distances.argmin()], distances.min() * KM_PER_AU])
+        before = now
+    write("ias15_near_earth.csv", "x,y,z,vx,vy,vz", start, ["%.8f"] * 6)
+    rows = np.array(sorted(found))
+    write("ias15_approaches.csv", "body,jd_tdb,distance_km", rows, ["%d", "%.5f", "%.1f"])
+
+
+if __name__ == "__main__":
+    belt()
+    near_earth()

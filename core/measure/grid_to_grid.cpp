@@ -31,29 +31,38 @@ GridPoint byMapCoordinates(const GridDescription &from, const GridDescription &t
 
 } // namespace
 
+QString GridToGrid::whyUnmatched(const GridDescription &from, const GridDescription &to)
+{
+    const Georeference &a = from.georeference;
+    const Georeference &b = to.georeference;
+    if (lonLatOf(from, {}) && lonLatOf(to, {})) {
+        if (a.body.isEmpty() || b.body.isEmpty() || a.body == b.body)
+            return {};
+        return QString("%1 is on %2 and %3 is on %4. If one is wrong, correct it with --crs.")
+            .arg(from.name, a.body, to.name, b.body);
+    }
+    if (a.isDegrees == b.isDegrees)
+        return {};
+    return QString("%1 is in degrees and %2 has no CRS, so they cannot be matched. Give it one "
+                   "with --crs.")
+        .arg(a.isDegrees ? from.name : to.name, a.isDegrees ? to.name : from.name);
+}
+
 GridToGrid::GridToGrid(GridDescription from, GridDescription to, Task &task)
     : m_from(std::move(from)), m_to(std::move(to))
 {
+    if (const QString why = whyUnmatched(m_from, m_to); !why.isEmpty())
+        throw Error(why);
     const Georeference &a = m_from.georeference;
     const Georeference &b = m_to.georeference;
     const bool isFromPlaced = lonLatOf(m_from, {}).has_value();
     const bool isToPlaced = lonLatOf(m_to, {}).has_value();
-    if (!isFromPlaced || !isToPlaced) {
-        const QString &placed = isFromPlaced ? m_from.name : m_to.name;
-        const QString &unplaced = isFromPlaced ? m_to.name : m_from.name;
-        if (a.isDegrees != b.isDegrees)
-            throw Error(QString("%1 is in degrees and %2 has no CRS, so they cannot be matched. "
-                                "Give it one with --crs.")
-                            .arg(placed, unplaced));
-        if (isFromPlaced != isToPlaced)
-            task.warn(QString("%1 has no CRS, and is taken to be in that of %2. --crs overrides "
-                              "that.")
-                          .arg(unplaced, placed));
+    if (isFromPlaced != isToPlaced)
+        task.warn(QString("%1 has no CRS, and is taken to be in that of %2. --crs overrides that.")
+                      .arg(isFromPlaced ? m_to.name : m_from.name,
+                           isFromPlaced ? m_from.name : m_to.name));
+    if (!isFromPlaced || !isToPlaced)
         return;
-    }
-    if (!a.body.isEmpty() && !b.body.isEmpty() && a.body != b.body)
-        throw Error(QString("%1 is on %2 and %3 is on %4. If one is wrong, correct it with --crs.")
-                        .arg(m_from.name, a.body, m_to.name, b.body));
     if (!b.isDegrees) {
         const GridPoint centre = centreOf(m_to);
         m_centre = verticalAt(lonLatOf(m_to, centre).value());

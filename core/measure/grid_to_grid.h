@@ -13,12 +13,12 @@ class Task;
 /// matched by their map coordinates, and others by longitude and latitude.
 class GridToGrid {
 public:
-    /// Throws Error for grids on different bodies, or with nothing to match them by. Warns of what
-    /// it assumes.
+    /// Empty, unless the grids are on different bodies or have nothing to match them by.
+    static QString whyUnmatched(const GridDescription &from, const GridDescription &to);
+
+    /// Throws Error with whyUnmatched. Warns of what it assumes.
     GridToGrid(GridDescription from, GridDescription to, Task &task);
 
-    /// Whether the mapping is affine but for whole turns of longitude.
-    bool isAffine() const { return m_isAffine; }
     /// Empty only for a place that is further outside `to` than `to` is wide. A longitude takes
     /// the turn nearest the middle of `to`.
     std::optional<GridPoint> operator()(GridPoint point) const;

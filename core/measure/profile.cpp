@@ -1,6 +1,8 @@
 #include "core/measure/profile.h"
 
 #include "core/base/task.h"
+#include "core/io/text/csv.h"
+#include "core/measure/grid_to_grid.h"
 #include "core/measure/grid_windows.h"
 #include "core/measure/ground_scale.h"
 #include "core/sky/sky.h"
@@ -91,17 +93,40 @@ std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLi
     return samples;
 }
 
-QByteArray profileCsv(const std::vector<ProfileSample> &samples)
+std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &samples,
+                                            const GridDescription &grid, const Terrain &other)
 {
-    QByteArray csv = "distance_m,x,y,height_m\n";
+    if (!GridToGrid::whyUnmatched(grid, other.description()).isEmpty())
+        return {};
+    Task unheard;
+    const GridToGrid toOther(grid, other.description(), unheard);
+    ProfileCompanion companion{other.name(), {}};
+    bool hasHeight = false;
     for (const ProfileSample &sample : samples) {
-        csv += QByteArray::number(sample.distanceMetres, 'g', 10) + ','
-               + QByteArray::number(sample.point.x, 'g', 12) + ','
-               + QByteArray::number(sample.point.y, 'g', 12) + ','
-               + (sample.heightMetres ? QByteArray::number(*sample.heightMetres, 'g', 8) : "")
-               + '\n';
+        const std::optional<GridPoint> place = toOther(toGrid(grid, sample.point));
+        companion.heightsMetres.push_back(place ? other.heightAtGrid(*place) : std::nullopt);
+        hasHeight = hasHeight || companion.heightsMetres.back();
     }
-    return csv;
+    return hasHeight ? std::optional(companion) : std::nullopt;
+}
+
+QByteArray profileCsv(const std::vector<ProfileSample> &samples,
+                      const std::vector<ProfileCompanion> &companions)
+{
+    const auto height = [](std::optional<double> metres) {
+        return ',' + (metres ? QByteArray::number(*metres, 'g', 8) : "");
+    };
+    QByteArray csv = "distance_m,x,y,height_m";
+    for (const ProfileCompanion &companion : companions)
+        csv += ',' + csvCell("height_m " + companion.name);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        csv += '\n' + QByteArray::number(samples[i].distanceMetres, 'g', 10) + ','
+               + QByteArray::number(samples[i].point.x, 'g', 12) + ','
+               + QByteArray::number(samples[i].point.y, 'g', 12) + height(samples[i].heightMetres);
+        for (const ProfileCompanion &companion : companions)
+            csv += height(companion.heightsMetres[i]);
+    }
+    return csv + '\n';
 }
 
 } // namespace tellurion

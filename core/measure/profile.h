@@ -32,7 +32,18 @@ MapPoint pointAlong(const Georeference &georeference, const ProfileLine &line, d
 std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLine &line,
                                          Task &task);
 
-/// distance_m,x,y,height_m; the height is empty over missing data.
-QByteArray profileCsv(const std::vector<ProfileSample> &samples);
+/// Another terrain's heights at the places of a profile.
+struct ProfileCompanion {
+    QString name;
+    std::vector<std::optional<double>> heightsMetres;
+};
+
+/// Empty if `other` has no height there, or cannot be matched with the profile's own grid.
+std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &samples,
+                                            const GridDescription &grid, const Terrain &other);
+
+/// distance_m,x,y,height_m, then "height_m NAME" for each companion. Missing heights are empty.
+QByteArray profileCsv(const std::vector<ProfileSample> &samples,
+                      const std::vector<ProfileCompanion> &companions = {});
 
 } // namespace tellurion

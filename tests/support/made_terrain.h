@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/task.h"
+#include "core/io/grid_writer.h"
 #include "core/terrain/terrain.h"
 
 #include <functional>
@@ -51,6 +53,13 @@ inline std::shared_ptr<const Terrain> madeTerrain(const GridDescription &grid,
                 float(height(toMap(grid.georeference, {double(column), double(row)}))));
     }
     return Terrain::inMemory(grid, heights);
+}
+
+inline void writeMadeTerrain(const QString &path, const GridDescription &grid,
+                             const std::function<double(MapPoint)> &height)
+{
+    Task task;
+    writeGrid(path, *asGridSource(madeTerrain(grid, height)), "height", "m", task);
 }
 
 } // namespace tellurion::test

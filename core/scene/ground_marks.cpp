@@ -1,0 +1,73 @@
+#include "core/scene/ground_marks.h"
+
+#include "core/base/task.h"
+#include "core/scene/scene.h"
+#include "core/terrain/terrain.h"
+
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+std::vector<ProfileSample> outlineOf(const Terrain &terrain, const MapRegion &region)
+{
+    constexpr int stepsPerSide = 64;
+    const GridWindow window = windowOf(terrain.description(), region);
+    const double left = double(window.column) - 0.5;
+    const double top = double(window.row) - 0.5;
+    const double right = left + double(window.columns);
+    const double bottom = top + double(window.rows);
+    const std::array<GridPoint, 5> corners{
+        {{left, top}, {right, top}, {right, bottom}, {left, bottom}, {left, top}}};
+    std::vector<ProfileSample> outline;
+    for (std::size_t side = 0; side + 1 < corners.size(); ++side) {
+        for (int step = 0; step <= stepsPerSide; ++step) {
+            const double part = double(step) / stepsPerSide;
+            const GridPoint place{std::lerp(corners[side].column, corners[side + 1].column, part),
+                                  std::lerp(corners[side].row, corners[side + 1].row, part)};
+            outline.push_back(
+                {0, toMap(terrain.georeference(), place), terrain.heightAtGrid(place)});
+        }
+    }
+    return outline;
+}
+
+} // namespace
+
+MarksQuestion MarksQuestion::of(const Scene &scene)
+{
+    const Measurements &asked = scene.measurements;
+    const Dataset *measured = measuredDataset(scene);
+    const bool isViewshed = asked.overlay == Measurements::Overlay::Viewshed;
+    if (!measured || !(asked.profile || asked.region || isViewshed))
+        return {};
+    MarksQuestion question{measured->id, measured->terrain, asked.profile};
+    if (isViewshed)
+        question.observer = asked.observer.point;
+    else
+        question.region = asked.region;
+    for (const Dataset &other : scene.datasets) {
+        if (asked.profile && other.terrain && other.id != measured->id)
+            question.companions.push_back(other.terrain);
+    }
+    return question;
+}
+
+GroundMarks layMarks(const MarksQuestion &question, Task &task)
+{
+    GroundMarks marks;
+    if (question.profile)
+        marks.profile = sampleProfile(*question.terrain, *question.profile, task);
+    for (const std::shared_ptr<const Terrain> &other : question.companions) {
+        task.throwIfCancelled();
+        if (auto companion = companionOf(marks.profile, question.terrain->description(), *other))
+            marks.companions.push_back(std::move(*companion));
+    }
+    if (question.region)
+        marks.regionOutline = outlineOf(*question.terrain, *question.region);
+    if (question.observer)
+        marks.observer = {0, *question.observer, question.terrain->heightAt(*question.observer)};
+    return marks;
+}
+
+} // namespace tellurion

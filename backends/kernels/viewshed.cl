@@ -1,128 +1,176 @@
 // What an observer sees, by one ray to each cell of the rim (Franklin and Ray's R2, 1994).
-// A ray carries the steepest sight line so far. Each cell is decided by the one ray that passes
-// nearest to it, so the result does not depend on the order of the rays. EXACT_ARITHMETIC
+// A ray carries the steepest rise per step so far. A cell is visible if its own rise reaches that
+// horizon, interpolated between the rays on either side of it, which is exact on any plane.
+// EXACT_ARITHMETIC; VECTOR_LANES, since the compiler can take several rays at once.
 #include "backends/kernels/analysis_types.h"
 
-// A quarter of the view. Its rays advance one cell `along` each step, and at most one `across`.
+// A group's rays. They advance one cell `along` each step, and aim / reach cells `across`.
+// Both count from the observer. Neighbouring fans share a ray.
 typedef struct {
     int alongIsColumns;
     int direction;
     int reach;
+    int firstAim;
     int alongStride;
     int acrossStride;
     int leastAcross;
     int mostAcross;
-} Quarter;
+} Fan;
 
-// After each step a ray is across + remainder / reach cells from the middle of its quarter.
+// The squared distance across one step is (a x + b) x + c.
 typedef struct {
-    int across;
-    int remainder;
-    float steepest;
-} SightRay;
+    float a;
+    float b;
+    float c;
+} Parabola;
 
-FUNCTION Quarter quarterOf(ViewshedSetup setup, int index, int reach)
+FUNCTION Fan fanOf(ViewshedSetup setup, int group)
 {
-    Quarter quarter;
-    quarter.alongIsColumns = index < 2;
-    quarter.direction = index % 2 == 0 ? 1 : -1;
-    quarter.reach = reach;
-    quarter.alongStride = quarter.direction * (index < 2 ? 1 : setup.columns);
-    quarter.acrossStride = index < 2 ? setup.columns : 1;
-    quarter.leastAcross = index < 2 ? -setup.observerRow : -setup.observerColumn;
-    quarter.mostAcross = quarter.leastAcross + (index < 2 ? setup.rows : setup.columns) - 1;
-    return quarter;
-}
-
-FUNCTION float squaredDistance(ViewshedSetup setup, Quarter quarter, int step, float across)
-{
-    const float along = (float)(step * quarter.direction);
-    const float c = quarter.alongIsColumns ? along : across;
-    const float r = quarter.alongIsColumns ? across : along;
-    const float columnSquared =
-        setup.columnSquared[0] + (setup.columnSquared[1] + setup.columnSquared[2] * r) * r;
-    return (columnSquared * c + setup.mixed * r) * c + setup.rowSquared * r * r;
-}
-
-// `heights` and `visible` point at the observer's cell.
-FUNCTION SightRay advanceSight(SightRay ray, int aim, int step, ViewshedSetup setup,
-                               Quarter quarter, GLOBAL const float *RESTRICT heights,
-                               GLOBAL float *RESTRICT visible)
-{
-    ray.remainder += aim;
-    const int carry = (ray.remainder >= quarter.reach ? 1 : 0) - (ray.remainder < 0 ? 1 : 0);
-    ray.across += carry;
-    ray.remainder -= carry * quarter.reach;
-
-    // A ray that is leaving the grid continues the slope of the last two samples.
-    const int left = min(max(ray.across, quarter.leastAcross), quarter.mostAcross - 1);
-    const long line = (long)step * quarter.alongStride;
-    const float leftHeight = heights[line + (long)left * quarter.acrossStride];
-    const float rightHeight = heights[line + (long)(left + 1) * quarter.acrossStride];
-    const float fraction = (float)ray.remainder * (1.0f / (float)quarter.reach);
-    const int isNearerRight = 2 * ray.remainder >= quarter.reach;
-    const int cell = ray.across + isNearerRight;
-    float height =
-        leftHeight + (rightHeight - leftHeight) * (fraction + (float)(ray.across - left));
-    if (isnan(height))
-        height = cell > left ? rightHeight : leftHeight;
-
-    const float squared = squaredDistance(setup, quarter, step, (float)ray.across + fraction);
-    const float perMetre = rsqrt(squared);
-    const float rise = (height - setup.eyeHeight) - squared * setup.dropPerSquareMetre;
-
-    const int miss = 2 * (ray.remainder - isNearerRight * quarter.reach);
-    const int widest = quarter.alongIsColumns ? step : step - 1; // the diagonals go to one side
-    if (miss >= -step && miss < step && cell >= max(quarter.leastAcross, -widest)
-        && cell <= min(quarter.mostAcross, widest)) {
-        const float isSeen = (rise + setup.targetHeight) * perMetre >= ray.steepest ? 1.0f : 0.0f;
-        const int isKnown =
-            !isnan(height)
-            && squaredDistance(setup, quarter, step, (float)cell) <= setup.radiusSquared;
-        visible[line + (long)cell * quarter.acrossStride] = isKnown ? isSeen : NAN;
+    int quarter = 0;
+    int firstGroup = 0;
+    int reach = setup.reach[0];
+    UNROLL
+    for (int i = 1; i < 4; ++i) {
+        if (group >= setup.firstGroup[i]) {
+            quarter = i;
+            firstGroup = setup.firstGroup[i];
+            reach = setup.reach[i];
+        }
     }
-    // Missing data compares false, and so hides nothing.
-    ray.steepest = rise * perMetre > ray.steepest ? rise * perMetre : ray.steepest;
-    return ray;
+    Fan fan;
+    fan.alongIsColumns = quarter < 2;
+    fan.direction = quarter % 2 == 0 ? 1 : -1;
+    fan.reach = reach;
+    fan.firstAim = (group - firstGroup) * (ANALYSIS_LANES - 1) - reach;
+    fan.alongStride = fan.direction * (quarter < 2 ? 1 : setup.columns);
+    fan.acrossStride = quarter < 2 ? setup.columns : 1;
+    fan.leastAcross = quarter < 2 ? -setup.observerRow : -setup.observerColumn;
+    fan.mostAcross = fan.leastAcross + (quarter < 2 ? setup.rows : setup.columns) - 1;
+    return fan;
+}
+
+// The last step at which a ray of the fan is still on the grid.
+FUNCTION int lastStepOf(Fan fan)
+{
+    const int lastAim = fan.firstAim + ANALYSIS_LANES - 1;
+    if (fan.firstAim > 0)
+        return (int)min((long)fan.reach, (long)fan.mostAcross * fan.reach / fan.firstAim);
+    if (lastAim < 0)
+        return (int)min((long)fan.reach, (long)fan.leastAcross * fan.reach / lastAim);
+    return fan.reach;
+}
+
+FUNCTION Parabola squaredDistancesAt(ViewshedSetup setup, Fan fan, int step)
+{
+    const float along = (float)(step * fan.direction);
+    const float squared = along * along;
+    const Parabola downColumn = {setup.rowSquared + setup.columnSquared[2] * squared,
+                                 setup.mixed * along + setup.columnSquared[1] * squared,
+                                 setup.columnSquared[0] * squared};
+    const Parabola alongRow = {setup.columnSquared[0] + setup.columnSquared[1] * along
+                                   + setup.columnSquared[2] * squared,
+                               setup.mixed * along, setup.rowSquared * squared};
+    return fan.alongIsColumns ? downColumn : alongRow;
+}
+
+FUNCTION float valueAt(Parabola parabola, float x)
+{
+    return (parabola.a * x + parabola.b) * x + parabola.c;
+}
+
+// Takes each ray one step on, from the horizons `before` to those `after`.
+FUNCTION void advanceRays(ViewshedSetup setup, Fan fan, int step, int lane, int lanes,
+                          GLOBAL const float *RESTRICT line, LOCAL const float *RESTRICT before,
+                          LOCAL float *RESTRICT after)
+{
+    const Parabola distances = squaredDistancesAt(setup, fan, step);
+    const float acrossPerAim = (float)step / (float)fan.reach;
+    const float perStep = 1.0f / (float)step;
+    for (int ray = lane; ray < ANALYSIS_LANES; ray += lanes) {
+        const float across = (float)(fan.firstAim + ray) * acrossPerAim;
+        const int below = (int)across - (across < 0.0f ? 1 : 0);
+        // A ray that is leaving the grid continues the slope of the last two samples.
+        const int left = min(max(below, fan.leastAcross), fan.mostAcross - 1);
+        const float leftHeight = line[left * fan.acrossStride];
+        const float rightHeight = line[(left + 1) * fan.acrossStride];
+        const float part = across - (float)left;
+        const float between = leftHeight + (rightHeight - leftHeight) * part;
+        const float nearest = part < 0.5f ? leftHeight : rightHeight;
+        const float height = between == between ? between : nearest;
+        const float drop = valueAt(distances, across) * setup.dropPerSquareMetre;
+        const float rise = (height - setup.eyeHeight - drop) * perStep;
+        // Missing data compares false, and so hides nothing.
+        after[ray] = rise > before[ray] ? rise : before[ray];
+    }
+}
+
+// The first cell at or past the ray that aims at `aim`.
+FUNCTION int firstCellFrom(Fan fan, int aim, int step)
+{
+    const long scaled = (long)aim * step;
+    int cell = (int)((float)scaled / (float)fan.reach) - 1;
+    while ((long)cell * fan.reach < scaled)
+        ++cell;
+    return cell;
+}
+
+// Decides the cells of one step that lie between the fan's first ray and its last.
+FUNCTION void decideCells(ViewshedSetup setup, Fan fan, int step, int lane, int lanes,
+                          GLOBAL const float *RESTRICT line, LOCAL const float *RESTRICT horizons,
+                          GLOBAL float *RESTRICT visible)
+{
+    const int widest = fan.alongIsColumns ? step : step - 1; // a diagonal has one owner
+    const int start = firstCellFrom(fan, fan.firstAim, step);
+    const int first = max(start, max(fan.leastAcross, -widest));
+    const int end = min(firstCellFrom(fan, fan.firstAim + ANALYSIS_LANES - 1, step),
+                        min(fan.mostAcross, widest) + 1);
+    const int startLead = (int)((long)start * fan.reach - (long)fan.firstAim * step);
+    const Parabola distances = squaredDistancesAt(setup, fan, step);
+    const float perStep = 1.0f / (float)step;
+    for (int cell = first + lane; cell < end; cell += lanes) {
+        const float place = (float)(startLead + (cell - start) * fan.reach) * perStep;
+        const int ray = min((int)place, ANALYSIS_LANES - 2);
+        const float part = place - (float)ray;
+        const float horizon = horizons[ray] * (1.0f - part) + horizons[ray + 1] * part;
+        const float height = line[cell * fan.acrossStride];
+        const float squared = valueAt(distances, (float)cell);
+        const float rise =
+            height - setup.eyeHeight + setup.targetHeight - squared * setup.dropPerSquareMetre;
+        const float isSeen = rise * perStep >= horizon ? 1.0f : 0.0f;
+        const float inRadius = squared <= setup.radiusSquared ? isSeen : NAN;
+        visible[cell * fan.acrossStride] = height == height ? inRadius : NAN;
+    }
 }
 
 KERNEL(castSightRays, GLOBAL const float *RESTRICT heights, ViewshedSetup setup,
        GLOBAL float *RESTRICT visible)
 {
-    LOCAL_ARRAY SightRay rays[ANALYSIS_LANES];
+    // Each ray's horizon before each step of a run, and after the last.
+    LOCAL_ARRAY float horizons[ANALYSIS_RUN + 1][ANALYSIS_LANES];
 
-    int index = 0;
-    int firstGroup = 0;
-    int reach = setup.reach[0];
-    UNROLL
-    for (int i = 1; i < 4; ++i) {
-        if ((int)GROUP >= setup.firstGroup[i]) {
-            index = i;
-            firstGroup = setup.firstGroup[i];
-            reach = setup.reach[i];
-        }
-    }
-    const Quarter quarter = quarterOf(setup, index, reach);
-    const int firstAim = ((int)GROUP - firstGroup) * ANALYSIS_LANES - reach;
-    const int rayCount = min(reach - firstAim + 1, (int)ANALYSIS_LANES);
-    const long observer = (long)setup.observerRow * setup.columns + setup.observerColumn;
+    const Fan fan = fanOf(setup, (int)GROUP);
+    const int lastStep = lastStepOf(fan);
+    const int observer = setup.observerRow * setup.columns + setup.observerColumn;
     if (GROUP == 0 && LANE == 0)
         visible[observer] = 1.0f;
+    for (uint ray = LANE; ray < ANALYSIS_LANES; ray += LANES)
+        horizons[ANALYSIS_RUN][ray] = -1e12f;
 
-    const SightRay start = {0, 0, -INFINITY};
-    for (int i = (int)LANE; i < rayCount; i += (int)LANES)
-        rays[i] = start;
-    // Neighbouring rays take turns, which keeps the heights that they share in a CPU's cache.
-    for (int first = 1; first <= reach; first += ANALYSIS_RUN) {
-        const int end = min(first + ANALYSIS_RUN, reach + 1);
-        for (int i = (int)LANE; i < rayCount; i += (int)LANES) {
-            SightRay ray = rays[i];
-            if (ray.across + 1 < quarter.leastAcross || ray.across > quarter.mostAcross)
-                continue;
-            for (int step = first; step < end; ++step)
-                ray = advanceSight(ray, firstAim + i, step, setup, quarter, heights + observer,
-                                   visible + observer);
-            rays[i] = ray;
+    for (int first = 1; first <= lastStep; first += ANALYSIS_RUN) {
+        for (uint ray = LANE; ray < ANALYSIS_LANES; ray += LANES)
+            horizons[0][ray] = horizons[ANALYSIS_RUN][ray];
+        UNROLL
+        for (int i = 0; i < ANALYSIS_RUN; ++i) {
+            const int step = min(first + i, lastStep);
+            advanceRays(setup, fan, step, (int)LANE, (int)LANES,
+                        heights + observer + step * fan.alongStride, horizons[i], horizons[i + 1]);
         }
+        BARRIER();
+        for (int i = 0; i < ANALYSIS_RUN && first + i <= lastStep; ++i) {
+            const int line = observer + (first + i) * fan.alongStride;
+            decideCells(setup, fan, first + i, (int)LANE, (int)LANES, heights + line, horizons[i],
+                        visible + line);
+        }
+        BARRIER();
     }
 }

@@ -130,7 +130,7 @@ std::size_t planRays(ViewshedSetup &setup)
     for (std::size_t quarter = 0; quarter < reaches.size(); ++quarter) {
         setup.reach[quarter] = reaches[quarter];
         setup.firstGroup[quarter] = groups;
-        groups += 2 * reaches[quarter] / ANALYSIS_LANES + 1;
+        groups += 2 * reaches[quarter] / (ANALYSIS_LANES - 1) + 1;
     }
     return std::size_t(groups);
 }
@@ -139,7 +139,9 @@ void requireRoom(const DeviceInfo &device, const GridDescription &grid, const Ou
 {
     constexpr double gibibyte = 1 << 30;
     const std::size_t bytes = cellsOf(outlook.window) * sizeof(float);
-    const std::size_t room = std::min(device.largestBufferBytes, device.memoryBytes / 4);
+    constexpr std::size_t indexedBytes = std::numeric_limits<int>::max() * sizeof(float);
+    const std::size_t room =
+        std::min({device.largestBufferBytes, device.memoryBytes / 4, indexedBytes});
     if (bytes <= room)
         return;
     throw Error(QString("%1: this viewshed covers %2×%3 cells and needs %4 GiB, and %5 can spare "

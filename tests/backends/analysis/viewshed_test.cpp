@@ -78,7 +78,7 @@ private slots:
             }
         }
         qInfo() << "overlap" << both / either << "of" << either << "cells";
-        QVERIFY(both / either > 0.95);
+        QVERIFY(both / either > 0.98);
     }
 
     void theSeaEndsAtItsHorizon_data() { addDeviceRows(); }

@@ -5,7 +5,7 @@
 
 enum {
     ANALYSIS_LANES = 64,      // of every cooperative analysis kernel; also the rays of a group
-    ANALYSIS_RUN = 8,         // steps that one ray takes before its neighbour's turn
+    ANALYSIS_RUN = 8,         // steps of a viewshed's rays from one barrier to the next
     SEGMENT_CELLS = 32,       // the most in a DifferenceSegment
     SEGMENTS_PER_GROUP = 128, // of differenceBlock
     HISTOGRAM_BINS = 1024

@@ -1,84 +1,86 @@
 // Hours of direct sun. For one place of the Sun, parallel lines cross the terrain away from it,
 // each carrying the height of the shadow's top. A line meets each cell once, so one place of the
 // Sun costs one visit to each cell, however long the shadows are.
+// VECTOR_LANES, since the compiler can take several lines at once.
 #include "backends/kernels/analysis_types.h"
 
-// At a place counted from the tile's corner.
-FUNCTION float sineOfAltitude(SunSweep sweep, int along, float across)
+// Where a group's lines are after a step: line i is `aside` cells from the cell (along, across +
+// i).
+typedef struct {
+    int along;
+    int across;
+    float aside;
+} Front;
+
+FUNCTION float sineOfAltitude(SunSweep sweep, float along, float across)
 {
-    const float a = (float)along - 0.5f * (float)(sweep.tileAlongCount - 1);
-    const float b = across - 0.5f * (float)(sweep.tileAcrossCount - 1);
-    return sweep.sine[0] + (sweep.sine[1] + sweep.sine[3] * a + sweep.sine[4] * b) * a
-           + (sweep.sine[2] + sweep.sine[5] * b) * b;
+    const float a = along - ((float)sweep.tileAlong + 0.5f * (float)(sweep.tileAlongCount - 1));
+    const float b = across - ((float)sweep.tileAcross + 0.5f * (float)(sweep.tileAcrossCount - 1));
+    return sweep.sine[0] + (sweep.sine[1] + sweep.sine[3] * a) * a
+           + (sweep.sine[2] + sweep.sine[4] * a + sweep.sine[5] * b) * b;
 }
 
-// The Sun's altitude falls along a line as the ground curves away, which accounts for curvature.
-FUNCTION float shadowDropPerStep(SunSweep sweep, int line, int step)
+// A lane keeps to its own lines, so that no barrier is needed.
+FUNCTION int firstLineOfLane(int least, int lane, int lanes)
 {
-    const float sine =
-        sineOfAltitude(sweep, sweep.firstAlong + step * sweep.direction - sweep.tileAlong,
-                       (float)(line - sweep.tileAcross) + (float)step * sweep.acrossPerStep);
-    const float above = min(max(sine, 0.0f), 0.999999f);
-    return sweep.stepMetres * above * rsqrt(1.0f - above * above);
+    return least + (lane + lanes - least % lanes) % lanes;
 }
 
-// Takes one line through the steps from `first` to `end`. Returns the height of its shadow.
-FUNCTION float sweepRun(SunSweep sweep, int line, int first, int end, float shadow,
-                        GLOBAL const float *RESTRICT heights, GLOBAL float *RESTRICT hours)
+FUNCTION void carryShadows(SunSweep sweep, Front front, int lane, int lanes,
+                           GLOBAL const float *RESTRICT heights, LOCAL float *RESTRICT shadows,
+                           LOCAL float *RESTRICT isLit)
 {
-    const float firstDrop = shadowDropPerStep(sweep, line, first);
-    const float dropChange =
-        (shadowDropPerStep(sweep, line, first + ANALYSIS_RUN) - firstDrop) / (float)ANALYSIS_RUN;
-
-    for (int step = first; step < end; ++step) {
-        const float done = (float)(step - first);
-        shadow -= max(firstDrop + dropChange * (done - 0.5f), 0.0f);
-
-        const float drift = (float)step * sweep.acrossPerStep + 0.5f;
-        const int whole = (int)drift - (drift < (float)(int)drift ? 1 : 0);
-        const float aside = drift - (float)whole - 0.5f;
-        const int across = line + whole;
-        if (across < 0 || across >= sweep.acrossCount)
-            continue;
-        const int along = sweep.firstAlong + step * sweep.direction;
-        const int beside = min(max(across + (aside < 0.0f ? -1 : 1), 0), sweep.acrossCount - 1);
-        const float own = heights[along * sweep.alongStride + across * sweep.acrossStride];
-        const float other = heights[along * sweep.alongStride + beside * sweep.acrossStride];
-        const float height = isnan(other) ? own : own + (other - own) * fabs(aside);
-
-        const int tileAlong = along - sweep.tileAlong;
-        const int tileAcross = across - sweep.tileAcross;
-        if ((uint)tileAlong < (uint)sweep.tileAlongCount
-            && (uint)tileAcross < (uint)sweep.tileAcrossCount) {
-            // Sunrise and sunset count for the part of their interval that the Sun is up.
-            const float sine = sineOfAltitude(sweep, tileAlong, (float)tileAcross);
-            const float up = 0.5f + sine * sweep.intervalsPerSine;
-            const float lit = height >= shadow ? min(max(up, 0.0f), 1.0f) : 0.0f;
-            hours[tileAlong * sweep.tileAlongStride + tileAcross * sweep.tileAcrossStride] +=
-                lit * sweep.intervalHours;
-        }
-        shadow = height > shadow ? height : shadow;
+    const int end = min(sweep.acrossCount - front.across, (int)ANALYSIS_LANES);
+    const int side = front.aside < 0.0f ? -1 : 1;
+    const float midStep = (float)front.along - 0.5f * (float)sweep.direction;
+    for (int i = firstLineOfLane(max(-front.across, 0), lane, lanes); i < end; i += lanes) {
+        const int across = front.across + i;
+        // The Sun sinks along a line as the ground curves away, which accounts for curvature.
+        const float sine = min(max(sineOfAltitude(sweep, midStep, (float)across), 0.0f), 0.999999f);
+        const float shadow = shadows[i] - sweep.stepMetres * sine * rsqrt(1.0f - sine * sine);
+        const int beside = min(max(across + side, 0), sweep.acrossCount - 1);
+        const float own = heights[across * sweep.acrossStride];
+        const float between =
+            own + (heights[beside * sweep.acrossStride] - own) * fabs(front.aside);
+        const float height = between == between ? between : own;
+        isLit[i] = height >= shadow ? 1.0f : 0.0f;
+        shadows[i] = height > shadow ? height : shadow;
     }
-    return shadow;
+}
+
+FUNCTION void addHours(SunSweep sweep, Front front, int lane, int lanes,
+                       LOCAL const float *RESTRICT isLit, GLOBAL float *RESTRICT hours)
+{
+    const int offset = front.across - sweep.tileAcross;
+    const int end = min(sweep.tileAcrossCount - offset, (int)ANALYSIS_LANES);
+    for (int i = firstLineOfLane(max(-offset, 0), lane, lanes); i < end; i += lanes) {
+        // Sunrise and sunset count for the part of their interval that the Sun is up.
+        const float sine = sineOfAltitude(sweep, (float)front.along, (float)(front.across + i));
+        const float up = min(max(0.5f + sine * sweep.intervalsPerSine, 0.0f), 1.0f);
+        hours[(offset + i) * sweep.tileAcrossStride] += isLit[i] * up * sweep.intervalHours;
+    }
 }
 
 KERNEL(sweepSunlight, GLOBAL const float *RESTRICT heights, SunSweep sweep,
        GLOBAL float *RESTRICT hours)
 {
     LOCAL_ARRAY float shadows[ANALYSIS_LANES];
+    LOCAL_ARRAY float isLit[ANALYSIS_LANES];
 
-    const int firstLine = sweep.firstLine + (int)GROUP * ANALYSIS_LANES;
-    const int lines = min(sweep.firstLine + sweep.lines - firstLine, (int)ANALYSIS_LANES);
-    for (int i = (int)LANE; i < lines; i += (int)LANES)
+    for (uint i = LANE; i < ANALYSIS_LANES; i += LANES)
         shadows[i] = -INFINITY;
-    for (int first = 0; first < sweep.steps; first += ANALYSIS_RUN) {
-        const int end = min(first + ANALYSIS_RUN, sweep.steps);
-        const int drift = (int)((float)first * sweep.acrossPerStep);
-        for (int i = (int)LANE; i < lines; i += (int)LANES) {
-            const int across = firstLine + i + drift;
-            if (across > -2 * ANALYSIS_RUN && across < sweep.acrossCount + 2 * ANALYSIS_RUN)
-                shadows[i] = sweepRun(sweep, firstLine + i, first, end, shadows[i], heights, hours);
-        }
+    for (int step = 0; step < sweep.steps; ++step) {
+        const float drift = (float)step * sweep.acrossPerStep;
+        const float whole = floor(drift + 0.5f);
+        const Front front = {sweep.firstAlong + step * sweep.direction,
+                             sweep.firstLine + (int)GROUP * ANALYSIS_LANES + (int)whole,
+                             drift - whole};
+        carryShadows(sweep, front, (int)LANE, (int)LANES, heights + front.along * sweep.alongStride,
+                     shadows, isLit);
+        const int tileAlong = front.along - sweep.tileAlong;
+        if (tileAlong >= 0 && tileAlong < sweep.tileAlongCount)
+            addHours(sweep, front, (int)LANE, (int)LANES, isLit,
+                     hours + tileAlong * sweep.tileAlongStride);
     }
 }
 

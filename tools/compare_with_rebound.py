@@ -3,7 +3,7 @@
 
 Each error is that of the integrator alone, against IAS15 with the same forces. Tellurion is timed
 with relativity, and its error is taken without, which IAS15 lacks.
-Needs the PyPI packages h5py, numpy, rebound and reboundx.
+Needs the PyPI packages h5py, numpy and rebound.
 """
 
 import argparse
@@ -97,7 +97,7 @@ def main() -> None:
     their_seconds = time.process_time() - began
 
     same_forces = simulation(massive_bodies(), start[:SAMPLE])
-    _extras = add_earth_j2(same_forces)
+    add_earth_j2(same_forces)
     body_years = options.count * options.years
     report("Tellurion", body_years, our_seconds, ours, final_sample(same_forces, days))
     truth = final_sample(simulation(sun_and_planets(), start[:SAMPLE]), days)

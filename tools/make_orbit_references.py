@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Write tests/fixtures/orbits from REBOUND's IAS15: 11 massive bodies, Earth's J2, no relativity.
 
-Needs the PyPI packages numpy, scipy, rebound and reboundx.
+Needs the PyPI packages numpy, scipy and rebound.
 """
 
 import numpy as np
@@ -46,7 +46,7 @@ def write(name: str, header: str, rows: Array, formats: list[str]) -> None:
 def belt() -> None:
     start = draw(100, (1.8, 2.7), (0.01, 0.22), 7)
     sim = simulation(massive_bodies(), start)
-    _extras = add_earth_j2(sim)
+    add_earth_j2(sim)
     sim.integrate(DAYS)
     end = states(sim)
     rows = np.hstack([start, (end[11:] - end[0])[:, :3]])
@@ -56,7 +56,7 @@ def belt() -> None:
 def near_earth() -> None:
     start = draw(200, (0.6, 1.03), (0.05, 0.6), 3)
     sim = simulation(massive_bodies(), start)
-    _extras = add_earth_j2(sim)
+    add_earth_j2(sim)
     times = np.arange(0, DAYS + 0.01, 0.125)
     found = []
     before = np.zeros_like(start)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import rebound
-import reboundx
 
 Array = npt.NDArray[np.float64]
 
@@ -35,14 +34,22 @@ def simulation(massive: Array, heliocentric: Array) -> Any:
     return sim
 
 
-def add_earth_j2(sim: Any) -> Any:
-    """Keep the result for as long as the simulation runs."""
-    extras = reboundx.Extras(sim)
-    extras.add_force(extras.load_force("gravitational_harmonics"))
-    sim.particles[EARTH].params["J2"] = 1.08262539e-3
-    sim.particles[EARTH].params["R_eq"] = 6378.1366 / KM_PER_AU
-    sim.particles[EARTH].params["Omega"] = rebound.Vec3d(0.003, 0, 1)  # the pole of 2031
-    return extras
+def add_earth_j2(sim: Any) -> None:
+    """Between the Earth and the Moon, the only pair for which it matters, about the pole of 2031."""
+    pole = np.array([0.003, 0, 1]) / np.hypot(0.003, 1)
+    strength = 1.5 * 1.08262539e-3 * (6378.1366 / KM_PER_AU) ** 2
+    earth, moon = sim.particles[EARTH], sim.particles[MOON]
+
+    def force(_: Any) -> None:
+        offset = np.array([moon.x - earth.x, moon.y - earth.y, moon.z - earth.z])
+        square, z = offset @ offset, offset @ pole
+        x, y, z = strength / square**2.5 * ((5 * z * z / square - 1) * offset - 2 * z * pole)
+        for body, gm in ((moon, earth.m), (earth, -moon.m)):
+            body.ax += gm * x
+            body.ay += gm * y
+            body.az += gm * z
+
+    sim.additional_forces = force
 
 
 def states(sim: Any) -> Array:

@@ -77,7 +77,8 @@ FUNCTION uint stepRing(Sky sky, GLOBAL const StepEntry *RESTRICT row, int steps,
             position[a] = sum + h2 * ring->terms[0][a];
             // Only relativity reads the velocity. At an odd order its error would act as a drag.
             velocity[a] = h * ring->terms[1][a] + (h / 2) * ring->terms[2][a]
-                          + (h * (5.0 / 12)) * ring->terms[3][a] + (h * (3.0 / 8)) * ring->terms[4][a];
+                          + (h * (5.0 / 12)) * ring->terms[3][a]
+                          + (h * (3.0 / 8)) * ring->terms[4][a];
         }
         Pack next[3];
         accelerationAt(sky, row, position, velocity, 1, next);

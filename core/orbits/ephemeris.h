@@ -18,8 +18,9 @@ struct Segments {
 };
 
 /// The motion of the massive bodies, integrated as dates are asked for: Newton's gravity, the
-/// Einstein-Infeld-Hoffmann terms, Earth's J2, and the Moon's figure and tidal recession. An answer does not depend on earlier questions.
-/// Safe from any thread, and a date that is ready never waits for another's integration.
+/// Einstein-Infeld-Hoffmann terms, Earth's J2, and the Moon's figure and tidal recession. An answer
+/// does not depend on earlier questions. Safe from any thread, and a date that is ready never waits
+/// for another's integration.
 class Ephemeris {
 public:
     /// `bodies` share an epoch and an inertial frame, and the Sun is first.

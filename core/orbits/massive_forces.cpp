@@ -83,7 +83,8 @@ namespace {
     const NodeValues inverse2 = inverse * inverse;
     const NodeValues nearness2 = meanDistanceAu * meanDistanceAu * inverse2;
     NodeVector relative;
-    addScaled(relative, -gm * (1.5 * j2 + 9 * c22) * radiusAu * radiusAu * inverse2 * inverse2 * inverse,
+    addScaled(relative,
+              -gm * (1.5 * j2 + 9 * c22) * radiusAu * radiusAu * inverse2 * inverse2 * inverse,
               offset);
     for (int axis = 0; axis < 3; ++axis) {
         const int next = (axis + 1) % 3;

@@ -16,7 +16,8 @@ struct alignas(sizeof(NodeValues)) NodeVector {
 /// One vector for each massive body.
 using NodeVectors = std::vector<NodeVector>;
 
-/// Newton's gravity, Earth's J2 about `earthPole`, and the Moon's figure and tidal recession. Accelerations are in au/day².
+/// Newton's gravity, Earth's J2 about `earthPole`, and the Moon's figure and tidal recession.
+/// Accelerations are in au/day².
 void classicalAccelerations(const Ephemeris &system, const glm::dvec3 &earthPole,
                             const NodeVectors &positions, NodeVectors &accelerations);
 

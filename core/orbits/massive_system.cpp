@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace tellurion {
 namespace {
@@ -62,18 +63,6 @@ void warnOfRows(Task &task, const QStringList &names, const QString &what)
     }
 }
 
-void moveToBarycenter(std::vector<Body> &bodies)
-{
-    State moment;
-    double gm = 0;
-    for (const Body &body : bodies) {
-        moment = moment + State{body.gm * body.state.position, body.gm * body.state.velocity};
-        gm += body.gm;
-    }
-    for (Body &body : bodies)
-        body.state = body.state - State{moment.position / gm, moment.velocity / gm};
-}
-
 std::vector<Body> bodiesAt(std::vector<Body> bodies, Time time, bool hasRelativity, Task &task)
 {
     if (time == bodies.front().epoch)
@@ -87,48 +76,80 @@ std::vector<Body> bodiesAt(std::vector<Body> bodies, Time time, bool hasRelativi
     return bodies;
 }
 
-bool isBarycenter(const QString &center)
+std::vector<State> statesOf(const std::vector<Body> &bodies)
 {
-    return center == Bodies().centers[Bodies::barycenter];
+    std::vector<State> states(bodies.size());
+    std::transform(bodies.begin(), bodies.end(), states.begin(), std::mem_fn(&Body::state));
+    return states;
 }
 
-/// Appends rows of one epoch, each after the body that it is given about.
+/// Appends rows of one epoch. Each is placed once the bodies that it is given about are.
 void joinRows(std::vector<Body> &system, const Bodies &bodies, std::span<const std::size_t> rows)
 {
-    const std::size_t first = system.size();
     for (const std::size_t row : rows)
         system.push_back(bodies.rows[row]);
-    const std::vector<Body> given = system;
-    for (std::size_t i = first; i < system.size(); ++i) {
-        std::size_t link = i;
-        for (std::size_t depth = 0; link >= first; ++depth) {
-            const auto center = findCenter(given, bodies.centers[given[link].center]);
-            if (!center || *center == link)
-                break;
-            if (depth > given.size())
-                throw Error(QString("the centre of %1 leads back to itself").arg(given[i].name));
-            link = *center;
-            system[i].state = system[i].state + given[link].state;
+    const auto isPlaced = [&](std::size_t i) { return system[i].center == Bodies::barycenter; };
+    for (bool hasPlaced = true; std::exchange(hasPlaced, false);) {
+        for (std::size_t i = 0; i < system.size(); ++i) {
+            if (isPlaced(i))
+                continue;
+            const auto members = findCenter(system, bodies.centers[system[i].center]);
+            // A body that is part of its own centre defines the origin.
+            const bool isOrigin = std::find(members.begin(), members.end(), i) != members.end();
+            if (!isOrigin && !std::all_of(members.begin(), members.end(), isPlaced))
+                continue;
+            if (!isOrigin)
+                system[i].state = system[i].state + centerOfMass(system, members, statesOf(system));
+            system[i].center = Bodies::barycenter;
+            hasPlaced = true;
         }
-        system[i].center = Bodies::barycenter;
     }
+    for (std::size_t i = 0; i < system.size(); ++i) {
+        if (!isPlaced(i))
+            throw Error(QString("the centre of %1 leads back to itself").arg(system[i].name));
+    }
+}
+
+void moveToBarycenter(std::vector<Body> &bodies)
+{
+    std::vector<std::size_t> all(bodies.size());
+    std::iota(all.begin(), all.end(), 0);
+    const State center = centerOfMass(bodies, all, statesOf(bodies));
+    for (Body &body : bodies)
+        body.state = body.state - center;
 }
 
 } // namespace
 
-std::optional<std::size_t> findCenter(const std::vector<Body> &massive, const QString &center)
+std::vector<std::size_t> findCenter(const std::vector<Body> &massive, const QString &center)
 {
-    if (isBarycenter(center))
-        return std::nullopt;
+    if (center == Bodies().centers[Bodies::barycenter])
+        return {};
     const BodyName wanted = completedName(center);
     for (std::size_t i = 0; i < massive.size(); ++i) {
         if (BodyName::parse(massive[i].name).isSameBody(wanted))
-            return i;
+            return {i};
     }
+    if (wanted.name == "earth-moon")
+        return {findCenter(massive, "Earth").front(), findCenter(massive, "Moon").front()};
     throw Error(
         QString("states are given about \"%1\", which is not among the massive bodies. Give "
                 "them about the Sun, a planet or the barycenter")
             .arg(center));
+}
+
+State centerOfMass(const std::vector<Body> &massive, std::span<const std::size_t> members,
+                   std::span<const State> states)
+{
+    double gm = 0;
+    for (const std::size_t i : members)
+        gm += massive[i].gm;
+    State center;
+    for (const std::size_t i : members) {
+        const double share = massive[i].gm / gm;
+        center = center + State{share * states[i].position, share * states[i].velocity};
+    }
+    return center;
 }
 
 SortedRows sortRows(const Bodies &bodies, const ForceModel &model, Task &task)

@@ -19,7 +19,12 @@ SortedRows sortRows(const Bodies &bodies, const ForceModel &model, Task &task);
 std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies, const SortedRows &rows,
                                                 const ForceModel &model, Task &task);
 
-/// Which of `massive` a row's centre is; empty for the barycentre. Throws Error if it is none.
-std::optional<std::size_t> findCenter(const std::vector<Body> &massive, const QString &center);
+/// The bodies of `massive` whose centre of mass a row's centre is: one, the Earth and the Moon, or
+/// none for the barycentre of all. Throws Error if it is not among them.
+std::vector<std::size_t> findCenter(const std::vector<Body> &massive, const QString &center);
+
+/// Their centre of mass, if `states` are those of `massive`. With no members, the origin.
+State centerOfMass(const std::vector<Body> &massive, std::span<const std::size_t> members,
+                   std::span<const State> states);
 
 } // namespace tellurion

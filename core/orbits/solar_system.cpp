@@ -32,13 +32,13 @@ Time commonEpoch(const Bodies &bodies, std::span<const std::size_t> rows,
     return best;
 }
 
-double gmAbout(const Ephemeris &ephemeris, std::optional<std::size_t> center)
+double gmAbout(const Ephemeris &ephemeris, std::span<const std::size_t> center)
 {
-    if (center)
-        return ephemeris.bodies()[*center].gm;
     double gm = 0;
-    for (const Body &body : ephemeris.bodies())
-        gm += body.gm;
+    for (std::size_t i = 0; i < ephemeris.bodies().size(); ++i) {
+        if (center.empty() || std::find(center.begin(), center.end(), i) != center.end())
+            gm += ephemeris.bodies()[i].gm;
+    }
     return gm;
 }
 
@@ -61,37 +61,35 @@ SolarSystem::SolarSystem(Bodies bodies, const ForceModel &model, Task &task)
 
 void SolarSystem::placeSmallBodies(Bodies &bodies, std::span<const std::size_t> rows, Task &task)
 {
-    std::map<std::uint16_t, std::optional<std::size_t>> centers;
-    std::map<std::pair<std::size_t, Time>, State> origins;
+    std::map<std::uint16_t, std::vector<std::size_t>> centers;
+    std::map<std::pair<Time, std::uint16_t>, State> origins;
+    m_small.reserve(rows.size());
     for (const std::size_t row : rows) {
         Body &body = bodies.rows[row];
         if (!centers.contains(body.center))
             centers[body.center] = findCenter(m_ephemeris->bodies(), bodies.centers[body.center]);
-        const std::optional<std::size_t> center = centers[body.center];
+        const std::vector<std::size_t> &center = centers[body.center];
         if (!m_ephemeris->serves(body.epoch)) {
             body.state = keplerDrift(body.state, gmAbout(*m_ephemeris, center),
                                      m_epoch.daysSince(body.epoch));
             body.epoch = m_epoch;
             m_broughtIn.push_back(m_small.size());
         }
-        if (center)
-            origins.try_emplace({*center, body.epoch});
+        origins.try_emplace({body.epoch, body.center});
         if (const auto force = bodies.nonGravitational.find(row);
             force != bodies.nonGravitational.end())
             m_forces[m_small.size()] = force->second;
-        if (m_small.empty())
-            m_small.reserve(rows.size());
         m_small.push_back(std::move(body));
     }
 
     // In order of date, so that each stretch of the ephemeris is needed once.
     for (auto &[key, origin] : origins) {
-        m_ephemeris->prepare(key.second, task);
-        origin = m_ephemeris->state(key.first, key.second);
+        m_ephemeris->prepare(key.first, task);
+        origin = centerOfMass(m_ephemeris->bodies(), centers[key.second],
+                              m_ephemeris->states(key.first));
     }
     for (Body &body : m_small) {
-        if (const std::optional<std::size_t> center = centers[body.center])
-            body.state = body.state + origins[{*center, body.epoch}];
+        body.state = body.state + origins[{body.epoch, body.center}];
         body.center = Bodies::barycenter;
     }
 }

@@ -8,7 +8,7 @@ namespace tellurion {
 namespace {
 
 /// The limit on the twelfth difference of a quiet body's acceleration, as a share of it.
-const double quietMonitorLimit = getenv("QL") ? atof(getenv("QL")) : 1e-7;
+constexpr double quietMonitorLimit = 1e-7;
 constexpr int stepsInBlock = int(BlockDays) / int(QuietStepDays);
 constexpr int quietTableRows = RingSize + stepsInBlock * StrideBlocks;
 

@@ -31,6 +31,18 @@ OGRSpatialReference geographicBase(const OGRSpatialReference &crs)
     return base;
 }
 
+/// USGS DEMs and early BAGs give a datum and a zone, and no name for the two together.
+void nameIfUnnamed(OGRSpatialReference &crs)
+{
+    int isNorth = 0;
+    const int zone = crs.GetUTMZone(&isNorth);
+    if (zone != 0 && QString(crs.GetName()).startsWith("un"))
+        crs.SetProjCS(
+            QString("%1 / UTM zone %2%3")
+                .arg(geographicBase(crs).GetName(), QString::number(zone), isNorth != 0 ? "N" : "S")
+                .toUtf8());
+}
+
 /// PROJ's equirectangular projection is on the sphere of the semi-major axis, and so is linear.
 QJsonObject equirectangularToDegrees(const OGRSpatialReference &crs)
 {
@@ -92,6 +104,7 @@ Message describeCrs(const QJsonObject &request)
         found["verticalUnit"] = unit;
         crs.DemoteTo2D(nullptr);
     }
+    nameIfUnnamed(crs);
     found["wkt"] = wktOf(crs);
     if (crs.IsGeographic() != 0 || crs.IsProjected() != 0) {
         const double inverseFlattening = crs.GetInvFlattening();

@@ -8,6 +8,8 @@
 
 #include <QFileInfo>
 
+#include <set>
+
 namespace tellurion {
 namespace {
 
@@ -18,7 +20,7 @@ struct Hdf5Contents {
     QStringList grids;
     QStringList others;   ///< datasets that are none of these, with their shapes
     QStringList problems; ///< of objects that cannot be opened
-    int objectCount = 0;
+    std::set<std::pair<unsigned long, haddr_t>> visited; ///< file and address
 };
 
 QString shapeText(hid_t dataset)
@@ -43,11 +45,15 @@ bool isAuxiliary(const QString &name)
 
 void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadContext &context)
 {
-    // Links can form cycles.
-    constexpr int mostObjects = 50000;
+    constexpr std::size_t mostObjects = 50000;
     constexpr int deepest = 16;
     context.task.throwIfCancelled();
-    if (++contents.objectCount > mostObjects)
+    // Links can lead to one object twice, and in cycles.
+    H5O_info_t info{};
+    hdf5::check(H5Oget_info2(object, &info, H5O_INFO_BASIC), object, "open");
+    if (!contents.visited.emplace(info.fileno, info.addr).second)
+        return;
+    if (contents.visited.size() > mostObjects)
         context.fail("the file has too many objects to search. Name one, as FILE:/path.");
 
     const H5I_type_t kind = H5Iget_type(object);

@@ -64,6 +64,8 @@ QString placeOnOrbit(Body &body, const CatalogElements &given)
     elements.eccentricity = given.eccentricity;
     if (given.eccentricity < 0)
         return "the eccentricity is negative";
+    if (std::abs(given.inclination) > 180)
+        return "the inclination is over 180 degrees";
     if (given.perihelionAu && (isNearParabolic || !given.semiMajorAxisAu))
         elements.perihelionAu = *given.perihelionAu;
     else if (given.semiMajorAxisAu)

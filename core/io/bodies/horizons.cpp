@@ -50,13 +50,13 @@ struct HorizonsHeader {
     }
 };
 
-glm::dvec3 turnedAboutX(const glm::dvec3 &v, double angle)
+glm::dvec3 aboutXAxis(const glm::dvec3 &v, double angle)
 {
     return {v.x, std::cos(angle) * v.y - std::sin(angle) * v.z,
             std::sin(angle) * v.y + std::cos(angle) * v.z};
 }
 
-glm::dvec3 turnedAboutZ(const glm::dvec3 &v, double angle)
+glm::dvec3 aboutZAxis(const glm::dvec3 &v, double angle)
 {
     return {std::cos(angle) * v.x - std::sin(angle) * v.y,
             std::sin(angle) * v.x + std::cos(angle) * v.y, v.z};
@@ -66,11 +66,11 @@ glm::dvec3 turnedAboutZ(const glm::dvec3 &v, double angle)
 glm::dvec3 fk4ToIcrf(const glm::dvec3 &v)
 {
     constexpr double arcsecond = M_PI / 648000;
-    const glm::dvec3 a = turnedAboutZ(v, (0.525 + 1152.84248596724) * arcsecond);
+    const glm::dvec3 a = aboutZAxis(v, (0.525 + 1152.84248596724) * arcsecond);
     const double theta = 1002.26108439117 * arcsecond;
     const glm::dvec3 b{std::cos(theta) * a.x - std::sin(theta) * a.z, a.y,
                        std::sin(theta) * a.x + std::cos(theta) * a.z};
-    return turnedAboutZ(b, 1153.04066200330 * arcsecond);
+    return aboutZAxis(b, 1153.04066200330 * arcsecond);
 }
 
 /// The name without Horizons' own code: "Earth (399)" → "Earth".
@@ -227,9 +227,9 @@ private:
         const double distance = semiLatusRectum / (1 + e * std::cos(anomaly));
         const double speed = std::sqrt(keplerianGm(center) / semiLatusRectum);
         const auto outOfPlane = [&](const glm::dvec3 &v) {
-            return turnedAboutZ(turnedAboutX(turnedAboutZ(v, qDegreesToRadians(value("w"))),
-                                             qDegreesToRadians(value("in"))),
-                                qDegreesToRadians(value("om")));
+            return aboutZAxis(aboutXAxis(aboutZAxis(v, qDegreesToRadians(value("w"))),
+                                         qDegreesToRadians(value("in"))),
+                              qDegreesToRadians(value("om")));
         };
         return {outOfPlane(distance * glm::dvec3(std::cos(anomaly), std::sin(anomaly), 0)),
                 outOfPlane(speed * glm::dvec3(-std::sin(anomaly), e + std::cos(anomaly), 0))};
@@ -250,8 +250,8 @@ private:
         if (!isB1950)
             return isEcliptic ? eclipticToIcrf(state) : state;
         const double obliquity = isEcliptic ? qDegreesToRadians(84404.836 / 3600) : 0;
-        return {fk4ToIcrf(turnedAboutX(state.position, obliquity)),
-                fk4ToIcrf(turnedAboutX(state.velocity, obliquity))};
+        return {fk4ToIcrf(aboutXAxis(state.position, obliquity)),
+                fk4ToIcrf(aboutXAxis(state.velocity, obliquity))};
     }
 
     void addForces(RowLog &log, bool isComet) const

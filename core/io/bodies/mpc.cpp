@@ -144,6 +144,14 @@ QString unpackComet(const FixedRow &row)
     return kind + '/' + unpackDesignation(packed);
 }
 
+/// The MPC has published rows with the period in years before the angles, which moves each of them
+/// one field to the right.
+bool holdsPeriodAsArgument(const CatalogElements &elements)
+{
+    const double axisAu = elements.perihelionAu.value_or(0) / (1 - elements.eccentricity);
+    return std::abs(std::pow(axisAu, 1.5) / elements.argumentOfPerihelion - 1) < 0.01;
+}
+
 ParsedRow parseComet(std::string_view line)
 {
     FixedRow row(line);
@@ -160,7 +168,11 @@ ParsedRow parseComet(std::string_view line)
     elements.argumentOfPerihelion = row.required(52, 59, "the argument of perihelion");
     elements.node = row.required(62, 69, "the node");
     elements.inclination = row.required(72, 79, "the inclination");
-    if (row.optional(82, 89, "the epoch")) {
+    const std::optional<double> epoch = row.optional(82, 89, "the epoch");
+    if (epoch && *epoch <= 180 && holdsPeriodAsArgument(elements)) {
+        elements.argumentOfPerihelion =
+            std::exchange(elements.node, std::exchange(elements.inclination, *epoch));
+    } else if (epoch) {
         elements.epoch = timeOfCalendarDate(whole(parseNumber(row.text(82, 85)).value_or(-9999)),
                                             packedValue(row.text(86, 87), 10),
                                             packedValue(row.text(88, 89), 10));

@@ -39,7 +39,7 @@ void maskOnAllBands(GDALDataset &view)
 QString rgbaOptions(GDALDataset &image)
 {
     GDALRasterBand &first = *image.GetRasterBand(1);
-    QString words = "-ot Byte -a_nodata none -colorinterp red,green,blue,alpha ";
+    QString words = "-ot Byte -a_nodata none ";
     if (first.GetColorTable())
         return words + "-expand rgba";
     const bool hasColours = image.GetRasterCount() >= 3;
@@ -74,8 +74,7 @@ GDALDatasetUniquePtr canvasOver(const QJsonObject &grid, int width, int height, 
     canvas->SetGeoTransform(transform.data());
     if (const OGRSpatialReference crs = crsOfGrid(grid); !crs.IsEmpty())
         canvas->SetSpatialRef(&crs);
-    if (bands == 4)
-        canvas->GetRasterBand(4)->SetColorInterpretation(GCI_AlphaBand);
+
     return canvas;
 }
 
@@ -120,7 +119,9 @@ GDALDatasetUniquePtr warpOnto(GDALDataset &image, const QJsonObject &grid, int m
                                              side(grid["rows"].toDouble() * density[1]), 4);
     const std::unique_ptr<GDALWarpAppOptions, decltype(&GDALWarpAppOptionsFree)> options(
         GDALWarpAppOptionsNew(
-            argumentsOf("-r bilinear -et 0.05 -wm 256 -wo NUM_THREADS=ALL_CPUS").List(), nullptr),
+            argumentsOf("-srcalpha -dstalpha -r bilinear -et 0.05 -wm 256 -wo NUM_THREADS=ALL_CPUS")
+                .List(),
+            nullptr),
         GDALWarpAppOptionsFree);
     GDALDatasetH source = &image;
     if (!GDALWarp(nullptr, canvas.get(), 1, &source, options.get(), nullptr))

@@ -267,8 +267,8 @@ private slots:
             std::pair<int, int> counts;
             for (const Body &body : real(name).rows) {
                 const double excess = elementsFromState(body.state, sunGm).eccentricity - 1;
-                counts.first += int(std::abs(excess) < 1e-11);
-                counts.second += int(excess >= 1e-11);
+                counts.first += int(std::abs(excess) < 1e-13);
+                counts.second += int(excess >= 1e-13);
             }
             return counts;
         };

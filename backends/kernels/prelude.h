@@ -29,7 +29,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define HAS_FP64 1
 #endif
-#define KERNEL(name, ...) __kernel void name(__VA_ARGS__)
+// OpenCL C 1.2 has no variadic macros, so the backend spells out KERNEL before it builds.
 #define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define RESTRICT restrict

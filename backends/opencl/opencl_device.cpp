@@ -4,6 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/resources.h"
 
+#include <QRegularExpression>
+
 #include <mutex>
 
 namespace tellurion {
@@ -118,7 +120,10 @@ private:
 
     cl::Program build(const QString &name) const
     {
-        const QByteArray text = embeddedSource("backends/kernels/" + name + ".cl");
+        const QByteArray text =
+            QString::fromUtf8(embeddedSource("backends/kernels/" + name + ".cl"))
+                .replace(QRegularExpression(R"(\nKERNEL\((\w+),)"), "\n__kernel void \\1(")
+                .toUtf8();
         QByteArray source = embeddedSource("backends/kernels/prelude.h");
         QByteArray options = "-cl-std=CL1.2 -w";
         if (embeddedFile("backends/kernels/" + name + ".cl").contains("EXACT_ARITHMETIC")) {

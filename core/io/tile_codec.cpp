@@ -1,6 +1,8 @@
 #include "core/io/tile_codec.h"
 
-#include <libdeflate.h>
+#include <QtGlobal>
+
+#include <isa-l/igzip_lib.h>
 
 #include <bit>
 #include <memory>
@@ -9,15 +11,9 @@ namespace tellurion {
 
 std::vector<std::uint8_t> encodeTile(std::span<const float> heights)
 {
-    // Higher levels gain a few percent on heights, for several times the work.
-    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>
-        compressor(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    if (!compressor)
-        throw std::bad_alloc();
-
     const std::size_t count = heights.size();
     const std::size_t bytes = heights.size_bytes();
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), bytes);
+    const std::size_t room = bytes + bytes / 8 + 1024;
     thread_local std::vector<std::uint8_t> scratch;
     scratch.resize(bytes + room);
     std::uint8_t *__restrict planes = scratch.data();
@@ -28,25 +24,43 @@ std::vector<std::uint8_t> encodeTile(std::span<const float> heights)
         planes[2 * count + i] = std::uint8_t(bits >> 16);
         planes[3 * count + i] = std::uint8_t(bits >> 24);
     }
-    std::uint8_t *chunk = planes + bytes;
-    return {chunk, chunk + libdeflate_zlib_compress(compressor.get(), planes, bytes, chunk, room)};
+
+    // On heights, ISA-L is four times as fast as libdeflate's fastest, for up to a tenth more
+    // bytes.
+    thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL2_DEFAULT);
+    const auto stream = std::make_unique<isal_zstream>();
+    isal_deflate_stateless_init(stream.get());
+    stream->level = 2;
+    stream->level_buf = workspace.data();
+    stream->level_buf_size = std::uint32_t(workspace.size());
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    stream->next_in = planes;
+    stream->avail_in = std::uint32_t(bytes);
+    stream->next_out = planes + bytes;
+    stream->avail_out = std::uint32_t(room);
+    const int status = isal_deflate_stateless(stream.get());
+    Q_ASSERT(status == COMP_OK);
+    return {planes + bytes, stream->next_out};
 }
 
 bool decodeTile(std::span<const std::uint8_t> chunk, std::span<float> heights)
 {
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
-        decompressor(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!decompressor)
-        throw std::bad_alloc();
-
     thread_local std::vector<std::uint8_t> scratch;
     scratch.resize(heights.size_bytes());
-    std::uint8_t *__restrict planes = scratch.data();
-    if (libdeflate_zlib_decompress(decompressor.get(), chunk.data(), chunk.size(), planes,
-                                   heights.size_bytes(), nullptr)
-        != LIBDEFLATE_SUCCESS) {
+    const auto state = std::make_unique<inflate_state>();
+    isal_inflate_init(state.get());
+    state->crc_flag = ISAL_ZLIB;
+    state->next_in = const_cast<std::uint8_t *>(chunk.data());
+    state->avail_in = std::uint32_t(chunk.size());
+    state->next_out = scratch.data();
+    state->avail_out = std::uint32_t(scratch.size());
+    if (isal_inflate(state.get()) != ISAL_DECOMP_OK || state->block_state != ISAL_BLOCK_FINISH
+        || state->avail_out != 0) {
         return false;
     }
+
+    const std::uint8_t *__restrict planes = scratch.data();
     const std::size_t count = heights.size();
     for (std::size_t i = 0; i < count; ++i) {
         heights[i] = std::bit_cast<float>(planes[i] | std::uint32_t(planes[count + i]) << 8

@@ -1,6 +1,7 @@
 #include "core/base/task.h"
 #include "core/io/pyramid_cache.h"
 #include "core/io/pyramid_file.h"
+#include "core/io/tile_codec.h"
 #include "core/terrain/tile_loader.h"
 #include "tests/support/terrains.h"
 #include "tests/support/test.h"
@@ -93,6 +94,25 @@ private slots:
         QCOMPARE(tile[tileOffset(3, 5)], source.at(6, 10));
         QCOMPARE(tile[tileOffset(20, 15)], source.at(39, 29));
         QVERIFY(std::isnan(tile[tileOffset(21, 0)]));
+    }
+
+    void aChunkOfNoiseSurvivesAndAnyDamageIsNoticed()
+    {
+        std::vector<float> noise(tileSamples);
+        std::vector<float> decoded(tileSamples);
+        for (const std::uint32_t mask : {0xffffffffU, 0x43ff0000U}) {
+            for (float &height : noise)
+                height = std::bit_cast<float>(std::uint32_t(m_random()) & mask);
+            const std::vector<std::uint8_t> chunk = encodeTile(noise);
+            QVERIFY(decodeTile(chunk, decoded) && haveSameBits(decoded, noise));
+            QVERIFY(!decodeTile(chunk, std::span(decoded).first(1000)));
+            for (int i = 0; i < 150; ++i) {
+                std::vector<std::uint8_t> damaged = chunk;
+                damaged[m_random() % (i % 2 == 0 ? chunk.size() : 64)] ^= 1U << m_random() % 8;
+                QVERIFY(!decodeTile(damaged, decoded) || haveSameBits(decoded, noise));
+                QVERIFY(!decodeTile(std::span(chunk).first(chunk.size() - 1 - i * i), decoded));
+            }
+        }
     }
 
     void missingDataStaysOutOfTheStatistics()

@@ -111,6 +111,15 @@ void Invocation::findOperands(const QStringList &arguments)
     }
 }
 
+std::vector<FileRequest> Invocation::fileRequests() const
+{
+    std::vector<FileRequest> requests;
+    requests.reserve(m_operands.size());
+    for (const Operand &operand : m_operands)
+        requests.push_back({operand.text, operand.overrides});
+    return requests;
+}
+
 QString Invocation::required(const QString &flag) const
 {
     if (!has(flag))

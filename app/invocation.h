@@ -5,7 +5,7 @@
 #include "backends/device_list.h"
 #include "backends/shared_device.h"
 #include "core/base/task.h"
-#include "core/orbits/time.h"
+#include "core/io/load.h"
 #include "core/scene/settings.h"
 
 #include <QCommandLineParser>
@@ -33,6 +33,8 @@ public:
     ~Invocation();
 
     const std::vector<Operand> &operands() const { return m_operands; }
+    /// The operands, as files to load.
+    std::vector<FileRequest> fileRequests() const;
     /// Every value of a flag whose value is named FILE or OTHER, with the overrides after each.
     std::vector<Operand> fileValues(const QString &flag) const { return m_fileValues.value(flag); }
 

@@ -25,6 +25,8 @@ struct Dataset {
     std::vector<Assumption> assumptions = {};
     std::shared_ptr<const Terrain> terrain = {};
     std::shared_ptr<const Bodies> bodies = {};
+    /// Set only while a session's linked file is missing or has changed, and so gave no data.
+    QString awaitedChecksum = {};
 };
 
 /// One thing that a view draws.
@@ -77,6 +79,9 @@ struct Viewpoint {
 
 /// All that the user sees and a session stores. A plain value, and cheap to copy.
 struct Scene {
+    /// The built-in solar system and no more.
+    Scene();
+
     std::vector<Dataset> datasets;
     std::array<View, ViewCount> views;
     Settings settings; ///< all but camera.* and view.*

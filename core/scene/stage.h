@@ -71,6 +71,7 @@ struct Stage {
     Time time;
     std::vector<PlacedTerrain> terrains; ///< the visible ones
     std::optional<BodyPlaces> bodies;    ///< if the view shows orbits, and they are ready
+    QStringList warnings;                ///< of terrains that have no place in this world
     Anchor anchor;
     Eye eye;
 };

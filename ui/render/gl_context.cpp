@@ -5,6 +5,7 @@
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <QThread>
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -29,8 +30,16 @@ public:
 
     void makeCurrent() override
     {
+        if (!m_context.thread())
+            m_context.moveToThread(QThread::currentThread());
         if (QOpenGLContext::currentContext() != &m_context)
             m_context.makeCurrent(&m_surface);
+    }
+
+    void release() override
+    {
+        m_context.doneCurrent();
+        m_context.moveToThread(nullptr);
     }
 
 private:
@@ -69,6 +78,11 @@ public:
     void makeCurrent() override
     {
         eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_context);
+    }
+
+    void release() override
+    {
+        eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     }
 
 private:

@@ -7,7 +7,7 @@
 namespace tellurion {
 
 /// An OpenGL 4.5 core context with no window. Everything is drawn in one of these; widgets share
-/// its textures and only copy them to the screen. GUI thread only.
+/// its textures and only copy them to the screen. Make and destroy it on the GUI thread.
 class GlContext {
 public:
     /// Call before the application object is made. With no display it picks Qt's offscreen
@@ -20,6 +20,8 @@ public:
 
     virtual ~GlContext() = default;
     virtual void makeCurrent() = 0;
+    /// Lets another thread make it current.
+    virtual void release() = 0;
 
     /// The renderer and version of the current context.
     static QString describeCurrent();

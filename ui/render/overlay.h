@@ -33,7 +33,8 @@ public:
     /// Where text() would paint. `alignment` says which side or corner of the text is at `place`.
     QRectF textBounds(QPointF place, Qt::Alignment alignment, const QString &text) const;
     /// One line of plain text with a halo; in ink unless a colour is given.
-    void text(QPointF place, Qt::Alignment alignment, const QString &text, const QColor &color = {});
+    void text(QPointF place, Qt::Alignment alignment, const QString &text,
+              const QColor &color = {});
 
     /// Legends stack up from the bottom right corner. `colors` run evenly from `low` to `high`.
     void colorBar(const QString &title, const QList<QColor> &colors, double low, double high);
@@ -41,7 +42,7 @@ public:
     /// Lines of text stack down from the top left corner. The renderer writes the date first.
     void caption(const QString &line);
 
-    /// Premultiplied RGBA of the tile, and the part of it that holds anything.
+    /// Premultiplied ARGB32 of the tile, and the part of it that holds anything.
     const QImage &image() const { return m_image; }
     const QRegion &paintedRegion() const { return m_painted; }
 

@@ -42,7 +42,7 @@ private:
     };
 
     static Surface createSurface(QSize size, int samples, bool hasDepth);
-    void resolve(GLbitfield what) const;
+    void resolve(GLbitfield what, const QRect &part) const;
 
     QSize m_outputSize;
     QSize m_sceneSize;

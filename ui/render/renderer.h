@@ -30,9 +30,10 @@ struct Shot {
 /// It needs its GL context current in every call, the destructor too, and never a widget.
 class Renderer {
 public:
-    /// `wake` is called, from any thread, when a worker has something new to draw.
-    Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer,
-             std::function<void()> wake = {});
+    /// Called, from any thread, when a worker has something new for one view, or for all.
+    using Wake = std::function<void(std::optional<int> view)>;
+
+    Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer, Wake wake = {});
     ~Renderer();
 
     /// Draws a view into the target's output. Throws Error or Cancelled.
@@ -46,7 +47,7 @@ public:
     /// The same, unless that has no fp64: then the CPU.
     SharedDevice &fp64Device() const { return m_cpuFallback ? *m_cpuFallback : *m_device; }
     /// Safe from any thread.
-    void wake() const;
+    void wake(std::optional<int> view = {}) const;
 
     /// The renderer of one kind of layer, for its panels and for other layers.
     template<typename Layer>
@@ -68,9 +69,10 @@ private:
     Stage stageFor(const Scene &scene, const RenderRequest &request, double aspect, Task &task);
     void computeLayers(Frame &frame);
     void drawLayers(Frame &frame, bool isTransparent);
+    void paintLayers(Frame &frame, Overlay &overlay);
     void closeFrame();
 
-    std::function<void()> m_wake;
+    Wake m_wake;
     std::unique_ptr<SharedDevice> m_device;
     std::unique_ptr<SharedDevice> m_cpuFallback;
     std::unique_ptr<Almanac> m_almanac;

@@ -1,0 +1,334 @@
+#include "core/scene/camera.h"
+
+#include "core/base/error.h"
+#include "core/orbits/frames.h"
+#include "core/orbits/solar_system.h"
+#include "core/terrain/terrain.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+namespace tellurion {
+namespace {
+
+using Sphere = TerrainGeometry::Sphere;
+
+/// Exactly `count` numbers with commas between; empty for any other text.
+std::vector<double> numbersIn(const QString &text, qsizetype count)
+{
+    const QStringList parts = text.split(',');
+    std::vector<double> numbers;
+    for (const QString &part : parts) {
+        bool isNumber = false;
+        numbers.push_back(part.toDouble(&isNumber));
+        if (!isNumber || !std::isfinite(numbers.back()) || parts.size() != count)
+            return {};
+    }
+    return numbers;
+}
+
+Sphere sphereOf(const PlacedTerrain &placed)
+{
+    return placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
+                                          placed.terrain->maxMetres() * placed.exaggeration);
+}
+
+Sphere unite(const Sphere &a, const Sphere &b)
+{
+    const double apart = glm::distance(a.centre, b.centre);
+    if (apart <= std::abs(a.radiusMetres - b.radiusMetres))
+        return a.radiusMetres > b.radiusMetres ? a : b;
+    const double radius = (apart + a.radiusMetres + b.radiusMetres) / 2;
+    return {glm::mix(a.centre, b.centre, (radius - a.radiusMetres) / apart), radius};
+}
+
+template<typename Accepts>
+std::optional<std::size_t> smallestTerrain(const Stage &stage, Accepts accepts)
+{
+    std::optional<std::size_t> smallest;
+    for (std::size_t i = 0; i < stage.terrains.size(); ++i) {
+        if (accepts(stage.terrains[i])
+            && (!smallest
+                || sphereOf(stage.terrains[i]).radiusMetres
+                       <= sphereOf(stage.terrains[*smallest]).radiusMetres))
+            smallest = i;
+    }
+    return smallest;
+}
+
+/// From which a disc of the two radii, across and up the picture, just fits.
+double fittingDistance(double acrossMetres, double upMetres, double fieldOfView, double aspect)
+{
+    const double halfAcross = std::atan(std::tan(fieldOfView / 2) * aspect);
+    return std::max(acrossMetres / std::sin(halfAcross), upMetres / std::sin(fieldOfView / 2));
+}
+
+/// Holds most of the bodies, so that a few comets do not shrink the belt to a dot.
+double orbitRadiusMetres(const SolarSystem &system)
+{
+    const bool hasSmall = !system.smallBodies().empty();
+    const std::vector<Body> &bodies = hasSmall ? system.smallBodies() : system.ephemeris().bodies();
+    std::vector<double> distances;
+    for (std::size_t i = 0; i < bodies.size(); i += bodies.size() / 256 + 1)
+        distances.push_back(glm::length(bodies[i].state.position));
+    const auto most = distances.begin() + std::ptrdiff_t(distances.size() * 7 / 10);
+    std::nth_element(distances.begin(), most, distances.end());
+    return std::max(*most * 1.8, 1.8) * metresPerAu;
+}
+
+void anchorOnTerrain(Anchor &anchor, const Stage &stage, std::size_t index, MapPoint point)
+{
+    const PlacedTerrain &placed = stage.terrains[index];
+    const Terrain &terrain = *placed.terrain;
+    const double middle = (terrain.minMetres() + terrain.maxMetres()) / 2 * placed.exaggeration;
+    const double height =
+        drawnHeight(placed, toGrid(terrain.description(), point)).value_or(middle);
+    const glm::dvec3 local = placed.geometry.position(point, height);
+    anchor.pose = {placed.pose.rotation * placed.geometry.eastNorthUp(local),
+                   placed.pose.toWorld(local)};
+    anchor.terrain = index;
+    anchor.body = placed.body;
+}
+
+void anchorAtPoint(Anchor &anchor, const Stage &stage, MapPoint point)
+{
+    const auto index = smallestTerrain(stage, [&](const PlacedTerrain &placed) {
+        return contains(placed.terrain->description(),
+                        toGrid(placed.terrain->description(), point));
+    });
+    if (index)
+        return anchorOnTerrain(anchor, stage, *index, point);
+    QString message =
+        QString("camera.target %1 lies on no terrain of this view.").arg(targetText(point));
+    for (const PlacedTerrain &placed : stage.terrains) {
+        const MapBounds bounds = boundsOf(placed.terrain->description());
+        message += QString(" %1 spans %2 to %3.")
+                       .arg(placed.terrain->name(), targetText({bounds.west, bounds.south}),
+                            targetText({bounds.east, bounds.north}));
+    }
+    throw Error(message);
+}
+
+void anchorAtMiddle(Anchor &anchor, const Stage &stage, std::size_t index)
+{
+    const GridDescription &grid = stage.terrains[index].terrain->description();
+    MapPoint middle = toMap(grid.georeference, centreOf(grid));
+    const MapPoint overLand{15, 20};
+    if (stage.terrains[index].geometry.isGlobe() && contains(grid, toGrid(grid, overLand)))
+        middle = overLand;
+    anchorOnTerrain(anchor, stage, index, middle);
+}
+
+Anchor terrainAnchor(const Settings &settings, const Stage &stage, double fieldOfView,
+                     double aspect)
+{
+    Anchor anchor;
+    if (stage.terrains.empty())
+        return anchor;
+    Sphere all = sphereOf(stage.terrains.front());
+    double northMetres = 0;
+    for (const PlacedTerrain &placed : stage.terrains) {
+        all = unite(all, sphereOf(placed));
+        const GridDescription &grid = placed.terrain->description();
+        northMetres = std::max(northMetres, cellSizeAt(grid.georeference, centreOf(grid)).rowMetres
+                                                * double(grid.rows) / 2);
+    }
+    const PlacedTerrain &last = stage.terrains.back();
+    const bool isWholeBody =
+        last.geometry.isCurved() && glm::length(all.centre) < all.radiusMetres / 2;
+    const double radius = all.radiusMetres;
+    anchor.fitDistanceMetres =
+        isWholeBody
+            ? fittingDistance(1.15 * radius, 1.15 * radius, fieldOfView, aspect) - radius
+            : fittingDistance(radius, std::max(0.72 * radius, northMetres), fieldOfView, aspect);
+    anchor.elevationDegrees = isWholeBody ? 90 : 40;
+
+    const QString target = settings.text("camera.target");
+    if (const std::vector<double> xy = numbersIn(target, 2); !xy.empty()) {
+        anchorAtPoint(anchor, stage, {xy[0], xy[1]});
+    } else if (target != "auto") {
+        throw Error(QString("camera.target is \"%1\", but a terrain view takes X,Y.").arg(target));
+    } else {
+        anchorAtMiddle(anchor, stage, stage.terrains.size() - 1);
+        if (!isWholeBody && settings.text("camera.mode") != "ground") {
+            anchor.pose = {last.geometry.eastNorthUp(all.centre), all.centre};
+            // Perspective enlarges the near edge, so the middle of the picture lies a little lower.
+            anchor.pose.origin -= anchor.pose.rotation[2] * (0.08 * radius);
+        }
+    }
+    return anchor;
+}
+
+/// The ecliptic's axes, or those that follow a planet about the Sun.
+glm::dmat3 skyAxes(const BodyPlaces &places, std::optional<std::size_t> turnsWith)
+{
+    if (!turnsWith) {
+        return {eclipticToIcrf(glm::dvec3(1, 0, 0)), eclipticToIcrf(glm::dvec3(0, 1, 0)),
+                eclipticToIcrf(glm::dvec3(0, 0, 1))};
+    }
+    const Ephemeris &ephemeris = places.system->ephemeris();
+    const State orbit = ephemeris.state(*turnsWith, places.time) - ephemeris.state(0, places.time);
+    const glm::dvec3 outward = glm::normalize(orbit.position);
+    const glm::dvec3 pole = glm::normalize(glm::cross(orbit.position, orbit.velocity));
+    return {outward, glm::cross(pole, outward), pole};
+}
+
+Anchor orbitAnchor(const Settings &settings, const Stage &stage, double fieldOfView, double aspect)
+{
+    const BodyPlaces &places = *stage.bodies;
+    const SolarSystem &system = *places.system;
+    Anchor anchor;
+    const double radius = orbitRadiusMetres(system);
+    anchor.fitDistanceMetres = fittingDistance(radius, 0.85 * radius, fieldOfView, aspect);
+    anchor.elevationDegrees = 45;
+    if (const QString planet = settings.text("camera.frame"); planet != "inertial") {
+        anchor.turnsWith = system.find(planet);
+        if (anchor.turnsWith == 0U || *anchor.turnsWith >= system.massiveCount())
+            throw Error(QString("camera.frame takes a planet, and %1 is none.").arg(planet));
+    }
+    const glm::dmat3 sky = skyAxes(places, anchor.turnsWith);
+
+    const QString target = settings.text("camera.target");
+    const bool stands = settings.text("camera.mode") == "ground";
+    const auto anyTerrain = smallestTerrain(stage, [](const PlacedTerrain &) { return true; });
+    if (const std::vector<double> xy = numbersIn(target, 2); !xy.empty()) {
+        anchorAtPoint(anchor, stage, {xy[0], xy[1]});
+    } else if (stands && anyTerrain) {
+        anchorAtMiddle(anchor, stage, *anyTerrain);
+    } else {
+        anchor.body = target == "auto" ? 0 : system.find(target);
+        anchor.pose = {sky, places.positionAu(*anchor.body) * metresPerAu};
+        return anchor;
+    }
+    if (!stands) {
+        // From afar, the ground's axes would tilt the whole solar system and spin it once a day.
+        const double bodyRadii = anchor.fitDistanceMetres / settings.number("camera.zoom")
+                                 / stage.terrains[*anchor.terrain].geometry.radiusMetres();
+        const double farness =
+            glm::smoothstep(std::log(8.0), std::log(3000.0), std::log(bodyRadii));
+        anchor.pose.rotation = glm::mat3_cast(
+            glm::slerp(glm::quat_cast(anchor.pose.rotation), glm::quat_cast(sky), farness));
+    }
+    return anchor;
+}
+
+/// The eye's axes in those of its anchor, for an eye that lies in that direction from its target.
+glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees)
+{
+    const double azimuth = glm::radians(azimuthDegrees);
+    const double elevation = glm::radians(elevationDegrees);
+    const glm::dvec3 back(std::sin(azimuth) * std::cos(elevation),
+                          std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
+    const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
+    return {right, glm::cross(back, right), back};
+}
+
+void keepAboveGround(Eye &eye, const Stage &stage)
+{
+    const std::optional<std::size_t> index = terrainUnder(stage, eye.pose.origin);
+    if (!index)
+        return;
+    const PlacedTerrain &placed = stage.terrains[*index];
+    const TerrainGeometry::Location at =
+        placed.geometry.locate(placed.pose.toLocal(eye.pose.origin));
+    const double clearance = std::clamp(0.01 * eye.distanceMetres, 0.1, 2.0);
+    // The ceiling needs no tile, and nearly always settles it.
+    if (at.heightMetres
+        > placed.terrain->ceilingAt(at.grid).value_or(0) * placed.exaggeration + clearance)
+        return;
+    if (const auto ground = drawnHeight(placed, at.grid);
+        ground && at.heightMetres < *ground + clearance)
+        eye.pose.origin =
+            placed.pose.toWorld(placed.geometry.positionAtGrid(at.grid, *ground + clearance));
+}
+
+} // namespace
+
+Camera resolveCamera(const Settings &settings, const Stage &stage, double aspect)
+{
+    const double fieldOfView = glm::radians(settings.number("camera.field_of_view"));
+    Anchor anchor =
+        (stage.bodies ? orbitAnchor : terrainAnchor)(settings, stage, fieldOfView, aspect);
+    anchor.isOnGround = settings.text("camera.mode") == "ground" && anchor.terrain;
+    anchor.elevationDegrees = settings.optionalNumber("camera.elevation")
+                                  .value_or(anchor.isOnGround ? 10 : anchor.elevationDegrees);
+    const double azimuth = settings.number("camera.azimuth");
+    const glm::dmat3 &axes = anchor.pose.rotation;
+    if (anchor.isOnGround) {
+        constexpr double focusMetres = 1000;
+        const Pose head{axes * eyeAxes(azimuth + 180, -anchor.elevationDegrees),
+                        anchor.pose.toWorld({0, 0, settings.number("camera.eye_height")})};
+        return {anchor, {head, focusMetres, fieldOfView}};
+    }
+
+    const std::vector<double> offset = numbersIn(settings.text("camera.offset"), 3);
+    if (offset.empty())
+        throw Error("camera.offset takes three numbers: east,north,up in metres.");
+    double nearestMetres = 0.5;
+    if (!anchor.terrain && anchor.body && *anchor.body < stage.bodies->system->massiveCount())
+        nearestMetres +=
+            1.002 * stage.bodies->system->ephemeris().radiusAu(*anchor.body) * metresPerAu;
+    Eye eye{{axes * eyeAxes(azimuth, anchor.elevationDegrees)},
+            std::max(anchor.fitDistanceMetres / settings.number("camera.zoom"), nearestMetres),
+            fieldOfView};
+    eye.pose.origin = anchor.pose.toWorld({offset[0], offset[1], offset[2]})
+                      + eye.pose.rotation[2] * eye.distanceMetres;
+    keepAboveGround(eye, stage);
+    return {anchor, eye};
+}
+
+Eye eyeBetween(const Eye &from, const Eye &to, double fraction, const Stage &stage)
+{
+    const double first = from.distanceMetres;
+    const double last = to.distanceMetres;
+    const glm::dvec3 way = to.lookedAt() - from.lookedAt();
+    const double length = glm::length(way);
+    double distance = first * std::pow(last / first, fraction);
+    glm::dvec3 point = to.lookedAt();
+    if (length > 1e-6 * std::min(first, last)) {
+        // A geodesic of the half-plane of place and distance: a half circle. Each half of the
+        // flight counts from its own end, where it must be exact.
+        const double spread = (last - first) * (last + first);
+        const double start = std::asinh(-(spread + length * length) / (2 * length * first));
+        const double end = std::asinh(-(spread - length * length) / (2 * length * last));
+        const double now = glm::mix(start, end, fraction);
+        distance = first * std::cosh(start) / std::cosh(now);
+        const glm::dvec3 unit = way * (distance / length);
+        point = fraction < 0.5
+                    ? from.lookedAt() + unit * (std::sinh(now - start) / std::cosh(start))
+                    : to.lookedAt() - unit * (std::sinh(end - now) / std::cosh(end));
+    }
+    const glm::dmat3 axes = glm::mat3_cast(
+        glm::slerp(glm::quat_cast(from.pose.rotation), glm::quat_cast(to.pose.rotation), fraction));
+    Eye eye{{axes, point + axes[2] * distance},
+            distance,
+            glm::mix(from.fieldOfViewRadians, to.fieldOfViewRadians, fraction)};
+    keepAboveGround(eye, stage);
+    return eye;
+}
+
+std::optional<std::size_t> terrainUnder(const Stage &stage, const glm::dvec3 &world)
+{
+    return smallestTerrain(stage, [&](const PlacedTerrain &placed) {
+        const TerrainGeometry::Location at = placed.geometry.locate(placed.pose.toLocal(world));
+        // Every point of space is above some place on a globe.
+        return contains(placed.terrain->description(), at.grid)
+               && (!placed.body || at.heightMetres < placed.geometry.radiusMetres());
+    });
+}
+
+std::optional<double> drawnHeight(const PlacedTerrain &placed, GridPoint point)
+{
+    try {
+        const std::optional<double> height = placed.terrain->heightAtGrid(point);
+        return height ? std::optional(*height * placed.exaggeration) : std::nullopt;
+    } catch (const Error &) {
+        return {}; // A damaged tile is a hole, and the layer reports it.
+    }
+}
+
+QString targetText(MapPoint point)
+{
+    return QString::number(point.x, 'g', 12) + ',' + QString::number(point.y, 'g', 12);
+}
+
+} // namespace tellurion

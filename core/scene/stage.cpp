@@ -1,0 +1,159 @@
+#include "core/scene/stage.h"
+
+#include "core/orbits/solar_system.h"
+#include "core/scene/camera.h"
+#include "core/sky/rotation.h"
+#include "core/sky/sky.h"
+#include "core/terrain/terrain.h"
+
+namespace tellurion {
+namespace {
+
+std::vector<const Dataset *> visibleTerrains(const Scene &scene, const View &view)
+{
+    std::vector<const Dataset *> visible;
+    for (const Layer &layer : view.layers) {
+        const Dataset *dataset = scene.dataset(layer.dataset);
+        if (layer.isVisible && dataset && dataset->terrain)
+            visible.push_back(dataset);
+    }
+    return visible;
+}
+
+bool shareABody(const Georeference &a, const Georeference &b)
+{
+    return canLieOnBody(a) && canLieOnBody(b) && a.body == b.body;
+}
+
+bool shareAMap(const Georeference &a, const Georeference &b)
+{
+    return !a.isDegrees && !b.isDegrees && (a.crs == b.crs || !canLieOnBody(a) || !canLieOnBody(b));
+}
+
+/// The newest terrain chooses the world: its map if all share that, else its body.
+void placeInOwnWorld(Stage &stage, const std::vector<const Dataset *> &datasets)
+{
+    if (datasets.empty())
+        return;
+    const Georeference &newest = datasets.back()->terrain->georeference();
+    const bool isOnBody = std::any_of(datasets.begin(), datasets.end(), [&](const Dataset *other) {
+        const Georeference &place = other->terrain->georeference();
+        return shareABody(newest, place) && !shareAMap(newest, place);
+    });
+    for (const Dataset *dataset : datasets) {
+        if (!(isOnBody ? shareABody : shareAMap)(newest, dataset->terrain->georeference())) {
+            stage.warnings << QString("%1 is not drawn, because it shares no map or body with %2. "
+                                      "Hide one of them, or place it with --crs.")
+                                  .arg(dataset->name, datasets.back()->name);
+            continue;
+        }
+        stage.terrains.push_back(
+            {dataset->id, dataset->terrain,
+             TerrainGeometry(dataset->terrain->description(),
+                             isOnBody ? TerrainFrame::Body : TerrainFrame::Map)});
+    }
+}
+
+std::optional<std::size_t> indexIn(const Ephemeris &ephemeris, RotatingBody body)
+{
+    const std::vector<Body> &bodies = ephemeris.bodies();
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (rotatingBodyNamed(bodies[i].name) == body)
+            return i;
+    }
+    return {};
+}
+
+/// The body under a terrain, if it has a place on one whose turning is known.
+std::optional<RotatingBody> homeOf(const Terrain &terrain)
+{
+    const Georeference &place = terrain.georeference();
+    return canLieOnBody(place) ? rotatingBodyNamed(place.body) : std::nullopt;
+}
+
+void placeOnBodies(Stage &stage, const std::vector<const Dataset *> &datasets)
+{
+    const Ephemeris &ephemeris = stage.bodies->system->ephemeris();
+    for (const Dataset *dataset : datasets) {
+        const std::optional<RotatingBody> home = homeOf(*dataset->terrain);
+        const std::optional<std::size_t> body = home ? indexIn(ephemeris, *home) : std::nullopt;
+        if (!body)
+            continue;
+        stage.terrains.push_back(
+            {.dataset = dataset->id,
+             .terrain = dataset->terrain,
+             .geometry = TerrainGeometry(dataset->terrain->description(), TerrainFrame::Body),
+             .pose = {bodyFixedToIcrf(*home, stage.time),
+                      stage.bodies->positionAu(*body) * metresPerAu},
+             .body = body,
+             .toSun = sunDirection(*home, stage.time, ephemeris),
+             .isSunByDate = true});
+    }
+}
+
+void lightByDate(Stage &stage, PlacedTerrain &placed, const Ephemeris &almanac)
+{
+    const std::optional<RotatingBody> home = homeOf(*placed.terrain);
+    if (!home) {
+        stage.warnings << QString("%1 has no place on the Earth, the Moon or Mars, so its light "
+                                  "stays fixed. Give it one with --crs.")
+                              .arg(placed.terrain->name());
+        return;
+    }
+    placed.isSunByDate = true;
+    placed.toSun = sunDirection(*home, stage.time, almanac);
+    if (placed.geometry.isCurved())
+        return;
+    // A map's north is not the true north, so the Sun goes by way of the grid's own axes.
+    const TerrainGeometry onBody(placed.terrain->description(), TerrainFrame::Body);
+    const glm::dmat3 &chart = onBody.chart().axes;
+    const double rowSign = onBody.chart().stepY * placed.geometry.chart().stepY > 0 ? 1 : -1;
+    placed.toSun = placed.geometry.chart().axes
+                   * (placed.toSun * glm::dmat3(chart[1], chart[2] * rowSign, chart[0]));
+}
+
+glm::dvec3 fixedSun(const Settings &settings, const Anchor &anchor)
+{
+    const double azimuth = glm::radians(settings.number("sun.azimuth"));
+    const double elevation = glm::radians(settings.number("sun.elevation"));
+    return anchor.pose.rotation
+           * glm::dvec3(std::sin(azimuth) * std::cos(elevation),
+                        std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
+}
+
+} // namespace
+
+Stage setStage(const Scene &scene, const StageRequest &request)
+{
+    const View &view = scene.views.at(request.view);
+    const Settings settings = scene.settingsOf(request.view);
+    Stage stage;
+    stage.bodies = request.bodies;
+    stage.time = request.bodies ? request.bodies->time : request.time;
+    if (stage.bodies)
+        placeOnBodies(stage, visibleTerrains(scene, view));
+    else if (!view.showsOrbits())
+        placeInOwnWorld(stage, visibleTerrains(scene, view));
+    for (PlacedTerrain &placed : stage.terrains)
+        placed.exaggeration = settings.number("terrain.exaggeration");
+
+    const Camera camera = resolveCamera(settings, stage, request.aspect);
+    stage.anchor = camera.anchor;
+    stage.eye = camera.eye;
+    if (view.flight) {
+        const Eye from = resolveCamera(view.flight->from, stage, request.aspect).eye;
+        stage.eye = eyeBetween(from, camera.eye, view.flight->fraction, stage);
+        stage.anchor.isOnGround = stage.anchor.isOnGround && view.flight->fraction > 0.9;
+    }
+
+    for (PlacedTerrain &placed : stage.terrains) {
+        if (stage.bodies)
+            break;
+        placed.toSun = fixedSun(settings, stage.anchor);
+        if (request.almanac && settings.text("sun.mode") == "date")
+            lightByDate(stage, placed, *request.almanac);
+    }
+    return stage;
+}
+
+} // namespace tellurion

@@ -1,0 +1,170 @@
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/io/hdf5_bodies.h"
+#include "core/io/pyramid_file.h"
+#include "core/session/attachments.h"
+#include "core/session/opening.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace tellurion {
+namespace {
+
+constexpr std::size_t mostRows = 1 << 20;
+
+template<typename Value>
+Value present(const std::optional<Value> &value, hid_t object, const char *name)
+{
+    if (!value)
+        throw Error(QString("%1: the attribute %2 is missing.").arg(hdf5::describe(object), name));
+    return *value;
+}
+
+QString requiredText(hid_t object, const char *name)
+{
+    return present(hdf5::textAttribute(object, name), object, name);
+}
+
+double requiredNumber(hid_t object, const char *name)
+{
+    const std::optional<double> number = hdf5::numberAttribute(object, name);
+    return present(number && std::isfinite(*number) ? number : std::nullopt, object, name);
+}
+
+Time readTime(hid_t object)
+{
+    return Time::fromDays(requiredNumber(object, "days_from_j2000_tdb"));
+}
+
+int viewNamed(const QString &name)
+{
+    return name == viewName(OrbitView) ? OrbitView : TerrainView;
+}
+
+/// The children of a group whose names are numbers, in that order.
+std::map<int, hdf5::Handle> numberedChildren(hid_t parent, const QString &name)
+{
+    const hdf5::Handle group = hdf5::open(parent, name);
+    std::map<int, hdf5::Handle> children;
+    for (const QString &child : hdf5::childNames(group)) {
+        if (child.toInt() > 0)
+            children.emplace(child.toInt(), hdf5::open(group, child));
+    }
+    return children;
+}
+
+Settings readSettings(hid_t parent, Task &task)
+{
+    const hdf5::Handle group = hdf5::open(parent, "settings");
+    const std::vector<QString> keys = hdf5::readTexts(hdf5::open(group, "key"), mostRows);
+    const std::vector<QString> values = hdf5::readTexts(hdf5::open(group, "value"), mostRows);
+    if (keys.size() != values.size())
+        throw Error(hdf5::describe(group) + ": key and value differ in length.");
+    Settings settings;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        QString value = values[i];
+        if (const QString file = "files/" + keys[i]; hdf5::hasChild(parent, file))
+            value = restoreFile(hdf5::open(parent, file), value);
+        try {
+            if (value != settingSpec(keys[i]).defaultValue)
+                settings.set(keys[i], value);
+        } catch (const UsageError &error) {
+            task.warn(hdf5::describe(group) + ": a setting is left out: " + error.message());
+        }
+    }
+    return settings;
+}
+
+View readView(hid_t group, Task &task)
+{
+    View view;
+    view.settings = readSettings(group, task);
+    const auto rows = hdf5::readArray<std::int32_t>(hdf5::open(group, "layers"), mostRows);
+    for (std::size_t i = 0; i + 1 < rows.size(); i += 2)
+        view.layers.push_back(
+            {rows[i] == 0 ? Layer::Kind::Orbits : Layer::Kind::Terrain, rows[i], rows[i + 1] != 0});
+    return view;
+}
+
+void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &task)
+{
+    const QString path =
+        QDir::cleanPath(QFileInfo(sessionPath).absoluteDir().filePath(requiredText(link, "path")));
+    dataset.source.argument = path + requiredText(link, "part");
+    for (const char *option : {"z-unit", "cell-size", "nodata", "crs"}) {
+        if (const std::optional<QString> value = hdf5::textAttribute(link, option))
+            dataset.source.overrides.insert(option, *value);
+    }
+    const QString checksum = hdf5::textAttribute(link, "checksum").value_or(QString());
+    const bool exists = QFileInfo(path).isFile();
+    if (exists && (checksum.isEmpty() || checksumOfFile(path, task) == checksum)) {
+        dataset = reloaded(dataset, dataset.source, task);
+        return;
+    }
+    dataset.awaitedChecksum = checksum.isEmpty() ? "unknown" : checksum;
+    task.warn(QString("%1: the linked file %2 %3, so \"%4\" is left out. Put the file back, or "
+                      "locate it in the window.")
+                  .arg(sessionPath, path, exists ? "has changed" : "is missing", dataset.name));
+}
+
+Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
+{
+    Dataset dataset{id, requiredText(group, "name"), {}};
+    const QString place =
+        QFileInfo(sessionPath).absoluteFilePath() + ":/datasets/" + QString::number(id);
+    if (hdf5::hasChild(group, "terrain")) {
+        dataset.source.argument = place + "/terrain";
+        dataset.terrain = openPyramid(hdf5::open(group, "terrain"));
+    } else if (hdf5::hasChild(group, "bodies")) {
+        dataset.source.argument = place + "/bodies";
+        dataset.bodies = std::make_shared<Bodies>(readBodies(hdf5::open(group, "bodies"), task));
+    } else {
+        followLink(dataset, hdf5::open(group, "link"), sessionPath, task);
+    }
+    return dataset;
+}
+
+QByteArray readBytes(hid_t dataset)
+{
+    const auto bytes = hdf5::readArray<std::uint8_t>(dataset, 16 * mostRows);
+    return {reinterpret_cast<const char *>(bytes.data()), qsizetype(bytes.size())};
+}
+
+} // namespace
+
+bool isSessionFile(const QString &path)
+{
+    hdf5::silenceErrors();
+    return QFileInfo(path).isFile() && H5Fis_hdf5(QFile::encodeName(path)) > 0
+           && hdf5::formatOf(hdf5::openFile(path)) == "session";
+}
+
+Session loadSession(const QString &path, Task &task)
+{
+    const hdf5::Handle file = hdf5::openFile(path);
+    Session session;
+    Scene &scene = session.scene;
+    const hdf5::Handle clock = hdf5::open(file, "clock");
+    scene.clock = {readTime(clock), requiredNumber(clock, "days_per_second")};
+    scene.settings = readSettings(file, task);
+    for (int view = 0; view < ViewCount; ++view)
+        scene.views.at(view) = readView(hdf5::open(file, "views/" + viewName(view)), task);
+    for (const auto &[number, group] : numberedChildren(file, "viewpoints")) {
+        scene.viewpoints.push_back({requiredText(group, "name"),
+                                    viewNamed(requiredText(group, "view")),
+                                    readSettings(group, task), readTime(group)});
+    }
+    for (const auto &[id, group] : numberedChildren(file, "datasets"))
+        scene.datasets.push_back(readDataset(id, group, path, task));
+
+    session.activeView = viewNamed(requiredText(file, "active_view"));
+    session.dockLayout = readBytes(hdf5::open(file, "dock_layout"));
+    const hdf5::Handle thumbnail = hdf5::open(file, "thumbnail");
+    if (const std::vector<hsize_t> shape = hdf5::shapeOf(thumbnail); shape.size() == 3)
+        session.thumbnail = {int(shape[1]), int(shape[0]), readBytes(thumbnail)};
+    return session;
+}
+
+} // namespace tellurion

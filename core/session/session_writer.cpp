@@ -1,0 +1,175 @@
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/io/hdf5_bodies.h"
+#include "core/io/pyramid_file.h"
+#include "core/session/attachments.h"
+#include "core/session/session.h"
+#include "core/terrain/terrain.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace tellurion {
+namespace {
+
+void writeTime(hid_t object, Time time)
+{
+    hdf5::setAttribute(object, "days_from_j2000_tdb", time.days());
+    hdf5::setAttribute(object, "utc", time.toUtcText(3));
+}
+
+/// Defaults are written too, so that a later release with other defaults shows the same picture.
+template<typename Belongs>
+void writeSettings(hid_t parent, const Settings &settings, Belongs belongs)
+{
+    std::vector<QString> keys;
+    std::vector<QString> values;
+    std::vector<QString> units;
+    for (const SettingSpec &spec : settingSpecs()) {
+        if (!belongs(spec))
+            continue;
+        const QString value = settings.text(spec.key);
+        const bool isPath = spec.kind == SettingSpec::Kind::File && !spec.choices.contains(value);
+        keys.emplace_back(spec.key);
+        values.push_back(isPath ? QFileInfo(value).absoluteFilePath() : value);
+        units.emplace_back(spec.unit);
+        if (isPath)
+            attachFile(hdf5::createGroup(parent, "files/" + keys.back()), value);
+    }
+    const hdf5::Handle group = hdf5::createGroup(parent, "settings");
+    hdf5::writeTexts(group, "key", keys);
+    hdf5::writeTexts(group, "value", values);
+    hdf5::writeTexts(group, "units", units);
+}
+
+void writeView(hid_t group, const View &view)
+{
+    writeSettings(group, view.settings, [](const SettingSpec &spec) { return spec.isPerView(); });
+    std::vector<std::int32_t> layers;
+    for (const Layer &layer : view.layers)
+        layers.insert(layers.end(), {layer.dataset, layer.isVisible});
+    const hdf5::Handle table =
+        hdf5::writeArray(group, "layers", layers.data(), {view.layers.size(), 2}, "1");
+    hdf5::setAttribute(table, "columns", "dataset (0 is the solar system), visible");
+}
+
+void writeViewpoint(hid_t group, const Viewpoint &viewpoint)
+{
+    hdf5::setAttribute(group, "name", viewpoint.name);
+    hdf5::setAttribute(group, "view", viewName(viewpoint.view));
+    writeTime(group, viewpoint.time);
+    writeSettings(group, viewpoint.camera,
+                  [](const SettingSpec &spec) { return QString(spec.key).startsWith("camera."); });
+}
+
+std::int64_t bytesOf(const Dataset &dataset)
+{
+    if (dataset.terrain)
+        return dataset.terrain->columns() * dataset.terrain->rows() * std::int64_t(sizeof(float));
+    return std::int64_t(dataset.bodies->rows.size() * sizeof(Body));
+}
+
+class DatasetWriter {
+public:
+    DatasetWriter(const QString &sessionPath, Embedding embedding, std::int64_t limit, Task &task)
+        : m_session(sessionPath), m_embedding(embedding), m_limit(limit), m_task(task)
+    {
+    }
+
+    void write(hid_t group, const Dataset &dataset) const
+    {
+        hdf5::setAttribute(group, "name", dataset.name);
+        if (!isEmbedded(dataset)) {
+            writeLink(hdf5::createGroup(group, "link"), dataset);
+        } else if (dataset.terrain) {
+            writePyramid(hdf5::createGroup(group, "terrain"), *asGridSource(dataset.terrain),
+                         m_task);
+        } else {
+            writeBodies(hdf5::createGroup(group, "bodies"), *dataset.bodies);
+        }
+    }
+
+private:
+    bool isEmbedded(const Dataset &dataset) const
+    {
+        if (!dataset.terrain && !dataset.bodies)
+            return false;
+        const QFileInfo source(pathOfArgument(dataset.source.argument));
+        if (!source.isFile() || source == m_session)
+            return true;
+        if (m_embedding == Embedding::ForRecovery)
+            return false;
+        // What one session embeds, the user wants embedded.
+        return m_embedding == Embedding::All || bytesOf(dataset) <= m_limit
+               || isSessionFile(source.filePath());
+    }
+
+    void writeLink(hid_t group, const Dataset &dataset) const
+    {
+        const QString &argument = dataset.source.argument;
+        const QString path = pathOfArgument(argument);
+        hdf5::setAttribute(
+            group, "path",
+            m_session.absoluteDir().relativeFilePath(QFileInfo(path).absoluteFilePath()));
+        hdf5::setAttribute(group, "part",
+                           argument.startsWith(path) ? argument.mid(path.size()) : QString());
+        if (!dataset.awaitedChecksum.isEmpty())
+            hdf5::setAttribute(group, "checksum", dataset.awaitedChecksum);
+        else if (m_embedding != Embedding::ForRecovery)
+            hdf5::setAttribute(group, "checksum", checksumOfFile(path, m_task));
+        for (const auto &[option, value] : dataset.source.overrides.asKeyValueRange())
+            hdf5::setAttribute(group, option.toUtf8().constData(), value);
+    }
+
+    QFileInfo m_session;
+    Embedding m_embedding;
+    std::int64_t m_limit;
+    Task &m_task;
+};
+
+void writeWindow(hid_t root, const Session &session)
+{
+    const auto bytes = [](const QByteArray &array) {
+        return reinterpret_cast<const std::uint8_t *>(array.constData());
+    };
+    hdf5::setAttribute(root, "active_view", viewName(session.activeView));
+    hdf5::writeArray(root, "dock_layout", bytes(session.dockLayout),
+                     {hsize_t(session.dockLayout.size())}, "byte");
+    const Thumbnail &thumbnail = session.thumbnail;
+    hdf5::writeArray(root, "thumbnail", bytes(thumbnail.rgb),
+                     {hsize_t(thumbnail.height), hsize_t(thumbnail.width), 3}, "sRGB");
+}
+
+void writeScene(hid_t root, const Scene &scene)
+{
+    const hdf5::Handle clock = hdf5::createGroup(root, "clock");
+    writeTime(clock, scene.clock.now);
+    hdf5::setAttribute(clock, "days_per_second", scene.clock.daysPerSecond);
+    writeSettings(root, scene.settings, [](const SettingSpec &spec) { return !spec.isPerView(); });
+    for (int view = 0; view < ViewCount; ++view)
+        writeView(hdf5::createGroup(root, "views/" + viewName(view)), scene.views.at(view));
+    const hdf5::Handle viewpoints = hdf5::createGroup(root, "viewpoints");
+    for (std::size_t i = 0; i < scene.viewpoints.size(); ++i)
+        writeViewpoint(hdf5::createGroup(viewpoints, QString::number(i + 1)), scene.viewpoints[i]);
+}
+
+} // namespace
+
+void saveSession(const QString &path, const Session &session, Embedding embedding, Task &task,
+                 std::int64_t embeddedBytesLimit)
+{
+    hdf5::NewFile file(path, "session");
+    writeScene(file.root(), session.scene);
+    writeWindow(file.root(), session);
+    {
+        const hdf5::Handle datasets = hdf5::createGroup(file.root(), "datasets");
+        const DatasetWriter writer(path, embedding, embeddedBytesLimit, task);
+        for (const Dataset &dataset : session.scene.datasets)
+            writer.write(hdf5::createGroup(datasets, QString::number(dataset.id)), dataset);
+    }
+    task.throwIfCancelled();
+    file.commit();
+}
+
+} // namespace tellurion

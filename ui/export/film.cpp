@@ -1,0 +1,67 @@
+#include "ui/export/film.h"
+
+#include "core/base/error.h"
+
+#include <glm/common.hpp>
+
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+void visitViewpoints(Scene &scene, int view, double fraction)
+{
+    std::vector<Viewpoint> stops = scene.viewpoints;
+    std::erase_if(stops, [&](const Viewpoint &stop) { return stop.view != view; });
+    if (stops.size() < 2) {
+        throw Error(QString("a film through viewpoints needs two or more, and the %1 view has %2. "
+                            "Save them in the window's Viewpoints menu.")
+                        .arg(viewName(view))
+                        .arg(stops.size()));
+    }
+    const double along = fraction * double(stops.size() - 1);
+    const std::size_t leg = std::min(std::size_t(along), stops.size() - 2);
+    const double eased = glm::smoothstep(0.0, 1.0, along - double(leg));
+    const Viewpoint &from = stops[leg];
+    const Viewpoint &to = stops[leg + 1];
+    setCamera(scene.views.at(view), (eased > 0 ? to : from).camera);
+    if (eased > 0 && eased < 1)
+        scene.views.at(view).flight = Flight{from.camera, eased};
+    scene.clock.now = Time::fromDays(std::lerp(from.time.days(), to.time.days(), eased));
+}
+
+} // namespace
+
+double Film::pixelScale() const
+{
+    return std::max(1.0, std::sqrt(size.width() / 1600.0 * size.height() / 900.0));
+}
+
+Scene sceneAtFrame(const Scene &scene, const Film &film, int index)
+{
+    const double fraction = film.frames > 1 ? double(index) / (film.frames - 1) : 0;
+    Scene shown = scene;
+    shown.clock.isPlaying = false;
+    shown.views.at(film.view).flight.reset();
+    if (film.visitsViewpoints)
+        visitViewpoints(shown, film.view, fraction);
+    if (film.lastDate)
+        shown.clock.now =
+            Time::fromDays(std::lerp(scene.clock.now.days(), film.lastDate->days(), fraction));
+
+    Settings &camera = shown.views.at(film.view).settings;
+    if (film.turnDegrees != 0) {
+        // Whole turns stop one frame short, so that the film loops.
+        const bool loops = std::fmod(film.turnDegrees, 360) == 0;
+        const double turned = film.turnDegrees * (loops ? double(index) / film.frames : fraction);
+        camera.setNumber("camera.azimuth",
+                         std::fmod(camera.number("camera.azimuth") + turned, 360));
+    }
+    if (film.lastZoom) {
+        const double first = camera.number("camera.zoom");
+        camera.setNumber("camera.zoom", first * std::pow(*film.lastZoom / first, fraction));
+    }
+    return shown;
+}
+
+} // namespace tellurion

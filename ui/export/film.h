@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/scene/scene.h"
+
+#include <QSize>
+
+namespace tellurion {
+
+/// What to export of a scene: one picture, or frames over which the date and the camera move.
+struct Film {
+    static constexpr int longestSide = 32000;
+
+    int view = TerrainView;
+    QSize size{1920, 1080};
+    bool isTransparent = false;
+
+    int frames = 1;
+    int framesPerSecond = 30;
+    std::optional<Time> lastDate = {};   ///< of the last frame; the first has the scene's
+    double turnDegrees = 0;              ///< about the camera's target
+    std::optional<double> lastZoom = {}; ///< reached at an even rate
+    bool visitsViewpoints = false;       ///< those of this view, in order, with their dates
+
+    /// Text and lines grow with the picture, so that a poster looks like a screen.
+    double pixelScale() const;
+};
+
+/// The scene as frame `index` shows it. It depends on no other frame. Throws Error if the film
+/// visits viewpoints and the view has fewer than two.
+Scene sceneAtFrame(const Scene &scene, const Film &film, int index);
+
+} // namespace tellurion

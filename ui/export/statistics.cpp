@@ -1,0 +1,136 @@
+#include "ui/export/statistics.h"
+
+#include "core/base/error.h"
+#include "core/io/text/csv.h"
+#include "ui/render/gl_context.h"
+
+#include <QCoreApplication>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace tellurion {
+namespace {
+
+using Fields = QList<std::pair<QString, QJsonValue>>;
+
+Fields fieldsOf(const FrameStatistics &frame, int index)
+{
+    const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
+    return {{"frame", index},
+            {"jd_tdb", frame.time.julianDate()},
+            {"compute_ms", rounded(frame.computeMs())},
+            {"transfer_ms", rounded(frame.transferMs)},
+            {"draw_ms", rounded(frame.drawMs)},
+            {"total_ms", rounded(frame.totalMs)},
+            {"host_bytes", qint64(frame.hostBytes)},
+            {"triangles", qint64(frame.triangles)},
+            {"pixel_error", rounded(frame.pixelError)},
+            {"bodies", qint64(frame.bodies)},
+            {"view", viewName(frame.view)}};
+}
+
+Fields fieldsOf(const StatisticsLog &log)
+{
+    return {{"device", log.device.id},
+            {"device_name", log.device.name},
+            {"driver", log.device.driver},
+            {"transfer", log.transfer},
+            {"transfer_reason", log.transferReason},
+            {"renderer", log.renderer},
+            {"version", QCoreApplication::applicationVersion()}};
+}
+
+QJsonObject objectOf(const Fields &fields)
+{
+    QJsonObject object;
+    for (const auto &[name, value] : fields)
+        object.insert(name, value);
+    return object;
+}
+
+QByteArray csvOf(const StatisticsLog &log)
+{
+    QStringList header;
+    for (const auto &field : fieldsOf({}, 0) + fieldsOf(log))
+        header << field.first;
+    QString text = header.join(',') + '\n';
+    int index = log.firstFrame;
+    for (const FrameStatistics &frame : log.frames) {
+        QStringList cells;
+        for (const auto &[name, value] : fieldsOf(frame, index++) + fieldsOf(log)) {
+            cells << (value.isString() ? QString(csvCell(value.toString()))
+                                       : QString::number(value.toDouble(), 'g', 15));
+        }
+        text += cells.join(',') + '\n';
+    }
+    return text.toUtf8();
+}
+
+} // namespace
+
+StatisticsLog::StatisticsLog(const SharedDevice &device)
+    : device(device.device().info()), transfer(transferName(device.transfer())),
+      transferReason(device.reason()), renderer(GlContext::describeCurrent())
+{
+}
+
+QByteArray StatisticsLog::table(const QString &path) const
+{
+    if (path.endsWith(".csv", Qt::CaseInsensitive))
+        return csvOf(*this);
+    if (!path.endsWith(".json", Qt::CaseInsensitive))
+        throw UsageError(path + ": the name of a statistics file must end in .json or .csv.");
+    QJsonArray rows;
+    for (const FrameStatistics &frame : frames)
+        rows.append(objectOf(fieldsOf(frame, firstFrame + int(rows.size()))));
+    QJsonObject json = objectOf(fieldsOf(*this));
+    json.insert("frames", rows);
+    return QJsonDocument(json).toJson();
+}
+
+QByteArray StatisticsLog::trace() const
+{
+    enum Track { Frames = 1, Kernels, Graphics };
+    QJsonArray events;
+    for (const auto &[track, name] : {std::pair(Frames, QString("Frames")),
+                                      {Kernels, "Kernels on " + device.id},
+                                      {Graphics, "OpenGL"}}) {
+        events.append(QJsonObject{{"ph", "M"},
+                                  {"name", "thread_name"},
+                                  {"pid", 1},
+                                  {"tid", track},
+                                  {"args", QJsonObject{{"name", name}}}});
+    }
+    // Lengths are measured. Within a frame, the slices of a track are laid end to end.
+    std::array<qint64, Graphics + 1> freeFrom{};
+    const auto addSlice = [&](Track track, const QString &name, double startMs, double lengthMs,
+                              const QJsonObject &details = {}) {
+        const qint64 start = std::max(qRound64(startMs * 1000), freeFrom.at(track));
+        const qint64 length = std::max<qint64>(qRound64(lengthMs * 1000), 1);
+        freeFrom.at(track) = start + length;
+        events.append(QJsonObject{{"ph", "X"},
+                                  {"name", name},
+                                  {"pid", 1},
+                                  {"tid", track},
+                                  {"ts", start},
+                                  {"dur", length},
+                                  {"args", details}});
+    };
+    int index = firstFrame;
+    for (const FrameStatistics &frame : frames) {
+        const double startMs = frame.startSeconds * 1000;
+        addSlice(Frames, viewName(frame.view), startMs, frame.totalMs,
+                 objectOf(fieldsOf(frame, index++)));
+        for (const KernelTime &kernel : frame.kernels)
+            addSlice(Kernels, kernel.kernel, startMs, kernel.milliseconds);
+        const double drawStartMs = startMs + frame.totalMs - frame.drawMs;
+        addSlice(Graphics, "transfer", drawStartMs - frame.transferMs, frame.transferMs);
+        addSlice(Graphics, "draw", drawStartMs, frame.drawMs);
+    }
+    return QJsonDocument(
+               QJsonObject{{"traceEvents", events}, {"otherData", objectOf(fieldsOf(*this))}})
+        .toJson(QJsonDocument::Compact);
+}
+
+} // namespace tellurion

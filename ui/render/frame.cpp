@@ -1,0 +1,55 @@
+#include "ui/render/frame.h"
+
+#include <numeric>
+
+namespace tellurion {
+
+double FrameStatistics::computeMs() const
+{
+    return std::accumulate(
+        kernels.begin(), kernels.end(), 0.0,
+        [](double sum, const KernelTime &time) { return sum + time.milliseconds; });
+}
+
+double Projection::focalPixels() const
+{
+    return pictureSize.height() / (2 * std::tan(eye.fieldOfViewRadians / 2));
+}
+
+double Projection::nearMetres() const
+{
+    // Reversed float depth loses nothing to a close near plane.
+    return std::max(0.02, 1e-5 * eye.distanceMetres);
+}
+
+glm::dmat4 Projection::eyeToClip() const
+{
+    const QRectF part(tile);
+    const QPointF fromMiddle = part.center() - QRectF({}, pictureSize).center();
+    glm::dmat4 matrix(0);
+    matrix[0][0] = 2 * focalPixels() / part.width();
+    matrix[1][1] = 2 * focalPixels() / part.height();
+    matrix[2][0] = 2 * fromMiddle.x() / part.width();
+    matrix[2][1] = -2 * fromMiddle.y() / part.height();
+    matrix[2][3] = -1;
+    matrix[3][2] = nearMetres();
+    return matrix;
+}
+
+std::optional<QPointF> Projection::project(const glm::dvec3 &world) const
+{
+    const glm::dvec3 local = eye.pose.toLocal(world);
+    if (local.z > -nearMetres())
+        return {};
+    return (QRectF({}, pictureSize).center()
+            + QPointF(local.x, -local.y) * (focalPixels() / -local.z))
+           / pixelScale;
+}
+
+glm::dvec3 Projection::rayThrough(QPointF place) const
+{
+    const QPointF slope = (place * pixelScale - QRectF({}, pictureSize).center()) / focalPixels();
+    return eye.pose.rotation * glm::dvec3(slope.x(), -slope.y(), -1);
+}
+
+} // namespace tellurion

@@ -1,0 +1,159 @@
+#include "ui/render/gl.h"
+
+#include "core/base/error.h"
+#include "core/base/resources.h"
+
+#include <glm/gtc/type_ptr.hpp>
+
+namespace tellurion {
+namespace {
+
+GLenum stageOfFile(const QString &file)
+{
+    if (file.endsWith(".vert"))
+        return GL_VERTEX_SHADER;
+    return file.endsWith(".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
+}
+
+QString logOf(GLuint name, void (*getLog)(GLuint, GLsizei, GLsizei *, GLchar *))
+{
+    std::array<char, 4096> log{};
+    getLog(name, log.size(), nullptr, log.data());
+    return QString::fromUtf8(log.data());
+}
+
+} // namespace
+
+GlBuffer createGlBuffer(std::size_t bytes, const void *contents, GLbitfield flags)
+{
+    GLuint name = 0;
+    glCreateBuffers(1, &name);
+    glNamedBufferStorage(name, GLsizeiptr(std::max<std::size_t>(bytes, 4)),
+                         bytes > 0 ? contents : nullptr, flags);
+    return GlBuffer(name);
+}
+
+GlTexture createGlTexture(GLenum target)
+{
+    GLuint name = 0;
+    glCreateTextures(target, 1, &name);
+    return GlTexture(name);
+}
+
+GlTexture createGlTexture2D(GLenum format, int width, int height, GLint filter)
+{
+    GlTexture texture = createGlTexture(GL_TEXTURE_2D);
+    glTextureStorage2D(texture, 1, format, width, height);
+    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, filter);
+    glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+GlFramebuffer createGlFramebuffer()
+{
+    GLuint name = 0;
+    glCreateFramebuffers(1, &name);
+    return GlFramebuffer(name);
+}
+
+GlVertexArray createGlVertexArray()
+{
+    GLuint name = 0;
+    glCreateVertexArrays(1, &name);
+    return GlVertexArray(name);
+}
+
+GlQuery createGlQuery(GLenum target)
+{
+    GLuint name = 0;
+    glCreateQueries(target, 1, &name);
+    return GlQuery(name);
+}
+
+void checkGl(const char *action)
+{
+    const GLenum status = glGetError();
+    if (status == GL_OUT_OF_MEMORY)
+        throw Error(QString("OpenGL ran out of memory while %1.").arg(action));
+    if (status != GL_NO_ERROR)
+        throw Error(QString("OpenGL error 0x%1 while %2.").arg(status, 0, 16).arg(action));
+}
+
+GlProgram::GlProgram(std::initializer_list<const char *> files, const QByteArray &definitions)
+    : m_name(glCreateProgram())
+{
+    QString logs;
+    for (const QString file : files) {
+        const QByteArray text = "#version 450 core\n" + definitions + "\n#line 1\n"
+                                + embeddedSource("resources/shaders/" + file);
+        const char *source = text.constData();
+        const GLuint shader = glCreateShader(stageOfFile(file));
+        glShaderSource(shader, 1, &source, nullptr);
+        glCompileShader(shader);
+        logs += '\n' + file + ": " + logOf(shader, glGetShaderInfoLog);
+        glAttachShader(m_name, shader);
+        glDeleteShader(shader);
+    }
+    glLinkProgram(m_name);
+    GLint isLinked = GL_FALSE;
+    glGetProgramiv(m_name, GL_LINK_STATUS, &isLinked);
+    if (isLinked == GL_FALSE) {
+        logs += logOf(m_name, glGetProgramInfoLog);
+        glDeleteProgram(m_name);
+        throw Error("the graphics driver cannot build a shader:" + logs);
+    }
+}
+
+GlProgram::~GlProgram()
+{
+    glDeleteProgram(m_name);
+}
+
+void GlProgram::set(const char *uniform, int value) const
+{
+    glProgramUniform1i(m_name, locate(uniform), value);
+}
+
+void GlProgram::set(const char *uniform, unsigned value) const
+{
+    glProgramUniform1ui(m_name, locate(uniform), value);
+}
+
+void GlProgram::set(const char *uniform, float value) const
+{
+    glProgramUniform1f(m_name, locate(uniform), value);
+}
+
+void GlProgram::set(const char *uniform, glm::ivec2 value) const
+{
+    glProgramUniform2i(m_name, locate(uniform), value.x, value.y);
+}
+
+void GlProgram::set(const char *uniform, glm::vec2 value) const
+{
+    glProgramUniform2f(m_name, locate(uniform), value.x, value.y);
+}
+
+void GlProgram::set(const char *uniform, const glm::vec3 &value) const
+{
+    glProgramUniform3fv(m_name, locate(uniform), 1, glm::value_ptr(value));
+}
+
+void GlProgram::set(const char *uniform, const glm::vec4 &value) const
+{
+    glProgramUniform4fv(m_name, locate(uniform), 1, glm::value_ptr(value));
+}
+
+void GlProgram::set(const char *uniform, const glm::mat3 &value) const
+{
+    glProgramUniformMatrix3fv(m_name, locate(uniform), 1, GL_FALSE, glm::value_ptr(value));
+}
+
+void GlProgram::set(const char *uniform, const glm::mat4 &value) const
+{
+    glProgramUniformMatrix4fv(m_name, locate(uniform), 1, GL_FALSE, glm::value_ptr(value));
+}
+
+} // namespace tellurion

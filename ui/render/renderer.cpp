@@ -1,0 +1,275 @@
+#include "ui/render/renderer.h"
+
+#include "backends/device_list.h"
+#include "core/base/error.h"
+#include "core/orbits/ephemeris.h"
+#include "core/scene/almanac.h"
+#include "ui/render/compositor.h"
+
+#include <QScopeGuard>
+
+#include <glm/gtc/quaternion.hpp>
+
+namespace tellurion {
+namespace {
+
+/// One eye's share of a picture.
+struct EyePass {
+    QRect picture; ///< where its whole picture lies in the requested one
+    double turnDegrees = 0;
+    Compositor::Channels channels = Compositor::Channels::All;
+};
+
+std::vector<EyePass> eyePasses(const QString &stereo, QSize size)
+{
+    constexpr double turn = 0.9;
+    const QRect whole({}, size);
+    if (stereo == "anaglyph")
+        return {{whole, -turn, Compositor::Channels::Red},
+                {whole, turn, Compositor::Channels::Cyan}};
+    const int half = size.width() / 2;
+    if (stereo == "side-by-side" && half > 0)
+        return {{whole.adjusted(0, 0, -half, 0), -turn},
+                {whole.adjusted(size.width() - half, 0, 0, 0), turn}};
+    return {{whole}};
+}
+
+/// The eye moved to one side about what it looks at, which so lies in the plane of the screen.
+Eye turned(const Eye &eye, double degrees)
+{
+    if (degrees == 0)
+        return eye;
+    Eye moved = eye;
+    moved.pose.rotation =
+        glm::mat3_cast(glm::angleAxis(glm::radians(degrees), eye.pose.rotation[1]))
+        * eye.pose.rotation;
+    moved.pose.origin = eye.lookedAt() + moved.pose.rotation[2] * eye.distanceMetres;
+    return moved;
+}
+
+QColor backgroundOf(const Settings &settings, const View &view)
+{
+    const QString chosen = settings.text("view.background");
+    if (chosen != "auto")
+        return {chosen};
+    return view.showsOrbits() ? QColor(0x04, 0x06, 0x0b) : QColor(0x15, 0x19, 0x21);
+}
+
+double millisecondsOf(const QElapsedTimer &timer)
+{
+    return double(timer.nsecsElapsed()) * 1e-6;
+}
+
+void resetGlState(const RenderTarget &target, GLuint vertexArray)
+{
+    target.bindScene();
+    glBindVertexArray(vertexArray);
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_GREATER);
+    glDepthMask(GL_TRUE);
+    glColorMask(true, true, true, true);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    for (const GLenum feature : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST, GL_DEPTH_CLAMP, GL_DITHER,
+                                 GL_POLYGON_OFFSET_FILL, GL_CLIP_DISTANCE0})
+        glDisable(feature);
+}
+
+} // namespace
+
+Renderer::Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer, Wake wake)
+    : m_wake(std::move(wake)),
+      m_device(std::make_unique<SharedDevice>(std::move(device), transfer)),
+      m_almanac(std::make_unique<Almanac>([this] { this->wake(); })),
+      m_compositor(std::make_unique<Compositor>()), m_noVertices(createGlVertexArray()),
+      m_drawTimer(createGlQuery(GL_TIME_ELAPSED))
+{
+    m_clock.start();
+    if (!m_device->device().info().hasFp64) {
+        Task quiet;
+        m_cpuFallback =
+            std::make_unique<SharedDevice>(openDevice("cpu", Precision::Fp64, quiet), transfer);
+    }
+    m_device->queue().setTimed(true);
+    fp64Device().queue().setTimed(true);
+    std::vector<LayerKind> kinds = allLayerKinds();
+    std::sort(kinds.begin(), kinds.end(),
+              [](const LayerKind &a, const LayerKind &b) { return a.order < b.order; });
+    for (const LayerKind &kind : kinds)
+        m_layers.push_back({kind.needsFp64 ? &fp64Device() : m_device.get(), kind.create(*this)});
+}
+
+Renderer::~Renderer()
+{
+    glFinish();
+}
+
+Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTarget &target,
+                      Task &task)
+{
+    closeFrame();
+    FrameStatistics statistics;
+    statistics.view = request.view;
+    const double startMs = millisecondsOf(m_clock);
+    statistics.startSeconds = startMs / 1000;
+
+    const Settings settings = scene.settingsOf(request.view);
+    const std::vector<EyePass> passes = eyePasses(settings.text("view.stereo"), request.size);
+    const QSize eyeSize = passes.front().picture.size();
+    const Stage stage = stageFor(scene, request, double(eyeSize.width()) / eyeSize.height(), task);
+    statistics.time = stage.time;
+    const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
+    const QColor background = backgroundOf(settings, scene.views.at(request.view));
+    const int samples =
+        settings.isOn("view.antialiasing") && request.quality != Quality::Draft ? 4 : 1;
+    const auto reduced = [&](QSize size) { return (size * request.resolution).expandedTo({1, 1}); };
+
+    for (const EyePass &pass : passes) {
+        const QRect part = tile & pass.picture;
+        if (part.isEmpty())
+            continue;
+        const QRect inEye = part.translated(-pass.picture.topLeft());
+        target.resize(tile.size(), reduced(part.size()), samples);
+        const Projection projection{turned(stage.eye, pass.turnDegrees),
+                                    reduced(pass.picture.size()),
+                                    QRect(inEye.topLeft() * request.resolution, target.sceneSize()),
+                                    request.pixelScale * request.resolution};
+        Frame frame{scene,           request.view, settings, stage, projection,
+                    request.quality, background,   target,   task,  statistics};
+        computeLayers(frame);
+        m_drawStartMs = millisecondsOf(m_clock) - startMs;
+        glBeginQuery(GL_TIME_ELAPSED, m_drawTimer);
+        const auto stopTimer = qScopeGuard([] { glEndQuery(GL_TIME_ELAPSED); });
+        drawLayers(frame, request.isTransparent);
+
+        Overlay &overlay = m_compositor->overlay();
+        overlay.begin(pass.picture.size(), inEye, request.pixelScale, background);
+        if (settings.isOn("view.overlays"))
+            paintLayers(frame, overlay);
+        overlay.end();
+        resetGlState(target, m_noVertices);
+        m_compositor->compose(target, part.translated(-tile.topLeft()), pass.channels);
+    }
+    glFlush();
+    checkGl("drawing a frame");
+    statistics.totalMs = millisecondsOf(m_clock) - startMs;
+    m_openFrame = std::move(statistics);
+    return {stage, {stage.eye, eyeSize, {{}, eyeSize}, request.pixelScale}};
+}
+
+Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, double aspect,
+                         Task &task)
+{
+    StageRequest wanted{.view = request.view, .aspect = aspect, .time = scene.clock.now};
+    const bool showsOrbits = scene.views.at(request.view).showsOrbits();
+    for (const Entry &layer : m_layers) {
+        if (showsOrbits && !wanted.bodies)
+            wanted.bodies = layer.renderer->settle(scene, request.quality, task);
+    }
+    if (!showsOrbits && scene.settings.text("sun.mode") == "date") {
+        wanted.almanac = &m_almanac->ephemeris();
+        if (request.quality == Quality::Final) {
+            wanted.almanac->requireServed(scene.clock.now);
+            wanted.almanac->prepare(scene.clock.now, task);
+        }
+        wanted.time = m_almanac->nearestReady(scene.clock.now);
+    }
+
+    Stage stage;
+    try {
+        stage = setStage(scene, wanted);
+    } catch (const Error &error) {
+        if (request.quality == Quality::Final)
+            throw;
+        // The window goes on drawing when the camera's target has been hidden or closed.
+        task.warn(error.message());
+        Scene recentred = scene;
+        setCamera(recentred.views.at(request.view), {});
+        recentred.views.at(request.view).flight.reset();
+        stage = setStage(recentred, wanted);
+    }
+    for (const QString &warning : stage.warnings)
+        task.warn(warning);
+    return stage;
+}
+
+void Renderer::computeLayers(Frame &frame)
+{
+    std::map<SharedDevice *, std::vector<SharedBuffer *>> buffers;
+    for (const Entry &layer : m_layers)
+        layer.renderer->prepare(frame, buffers[layer.device]);
+    for (const auto &entry : buffers) {
+        SharedDevice &device = *entry.first;
+        const double startMs = millisecondsOf(m_clock);
+        double kernelsMs = 0;
+        frame.statistics.hostBytes += device.acquire(entry.second, [&] {
+            const double kernelsStartMs = millisecondsOf(m_clock);
+            for (const Entry &layer : m_layers) {
+                if (layer.device == &device)
+                    layer.renderer->compute(frame);
+            }
+            for (const KernelTime &time : device.queue().takeTimes())
+                frame.statistics.kernels.push_back(time);
+            kernelsMs = millisecondsOf(m_clock) - kernelsStartMs;
+        });
+        frame.statistics.transferMs += millisecondsOf(m_clock) - startMs - kernelsMs;
+    }
+}
+
+void Renderer::drawLayers(Frame &frame, bool isTransparent)
+{
+    resetGlState(frame.target, m_noVertices);
+    const QColor clear = isTransparent ? QColor(0, 0, 0, 0) : frame.background;
+    glClearColor(clear.redF(), clear.greenF(), clear.blueF(), clear.alphaF());
+    glClearDepth(0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (const Entry &layer : m_layers) {
+        layer.renderer->draw(frame);
+        resetGlState(frame.target, m_noVertices);
+    }
+}
+
+void Renderer::paintLayers(Frame &frame, Overlay &overlay)
+{
+    const Stage &stage = frame.stage;
+    if (stage.bodies || (!stage.terrains.empty() && stage.terrains.back().isSunByDate))
+        overlay.caption(stage.time.toUtcText().replace('T', "  ").replace('Z', " UTC"));
+    for (const Entry &layer : m_layers)
+        layer.renderer->paint(frame, overlay);
+}
+
+void Renderer::closeFrame()
+{
+    if (!m_openFrame)
+        return;
+    FrameStatistics statistics = *std::exchange(m_openFrame, std::nullopt);
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(m_drawTimer, GL_QUERY_RESULT, &nanoseconds);
+    statistics.drawMs = double(nanoseconds) * 1e-6;
+    statistics.totalMs = std::max(statistics.totalMs, m_drawStartMs + statistics.drawMs);
+    for (const Entry &layer : m_layers)
+        layer.renderer->count(statistics);
+    m_statistics.push_back(std::move(statistics));
+}
+
+std::vector<FrameStatistics> Renderer::takeStatistics()
+{
+    closeFrame();
+    return std::exchange(m_statistics, {});
+}
+
+bool Renderer::isBusy() const
+{
+    return m_almanac->isBusy()
+           || std::any_of(m_layers.begin(), m_layers.end(),
+                          [](const Entry &layer) { return layer.renderer->isBusy(); });
+}
+
+void Renderer::wake(std::optional<int> view) const
+{
+    if (m_wake)
+        m_wake(view);
+}
+
+} // namespace tellurion

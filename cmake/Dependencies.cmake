@@ -25,6 +25,7 @@ else()
     message(STATUS "Building without CUDA; NVIDIA cards run through OpenCL")
 endif()
 
+add_link_options($<$<LINK_LANGUAGE:CXX>:LINKER:--gc-sections>)
 find_program(MOLD mold)
 if(MOLD)
     add_link_options($<$<LINK_LANGUAGE:CXX>:-fuse-ld=mold>)

@@ -97,7 +97,7 @@ FUNCTION Pack roughInverseRoot(Pack square)
     Pack root;
     FOR_PACK (k) {
         double value;
-        asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(value) : "d"(PACK_AT(square, k)));
+        __asm__("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(value) : "d"(PACK_AT(square, k)));
         PACK_AT(root, k) = value;
     }
     return root;

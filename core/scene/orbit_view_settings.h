@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/orbits/orbit_class.h"
+
+#include <QStringList>
+
+#include <array>
+#include <optional>
+
+namespace tellurion {
+
+class Settings;
+
+/// In the order of OrbitClass: "near-earth", and "Near-Earth".
+QStringList orbitClassKeys();
+QStringList orbitClassTitles();
+/// In the order of BodyQuantity: "bodies.a_range", and "Semi-major axis (au)".
+QStringList quantityRangeKeys();
+QStringList quantityTitles();
+
+/// Which small bodies are shown, and what colours them.
+struct BodyStyle {
+    using Range = std::pair<double, double>;
+    static constexpr unsigned allClasses = (1U << OrbitClassCount) - 1;
+
+    std::optional<BodyQuantity> colorBy; ///< empty for the class
+    Range colorRange{0, 1};
+    unsigned classes = allClasses; ///< a bit for each OrbitClass
+    std::array<std::optional<Range>, BodyQuantityCount> ranges;
+
+    bool operator==(const BodyStyle &) const = default;
+};
+
+/// From the bodies.* settings. Throws UsageError if bodies.classes names an unknown class.
+BodyStyle bodyStyleFrom(const Settings &settings);
+/// The value of bodies.classes that shows these.
+QString classesText(unsigned classes);
+
+} // namespace tellurion

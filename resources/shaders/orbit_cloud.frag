@@ -1,0 +1,25 @@
+// Maps the number of bodies in a pixel to an opacity, and gives it their mean colour.
+#include "resources/shaders/orbit_screen.glsl"
+
+layout(std430, binding = 1) readonly buffer Sums { uvec4 sums[]; };
+
+uniform ivec2 rows;
+uniform float single;  // the opacity of one body
+uniform float crowded; // the number of bodies that is nearly opaque
+uniform float opacity;
+uniform vec3 highlight; // what the densest parts tend to
+
+out vec4 result;
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    uvec4 sum = sums[(pixel.y - rows.x) * int(tileSize.x) + pixel.x];
+    if (sum.w == 0u)
+        discard;
+    float bodies = float(sum.w);
+    float density = (bodies - 1.0) / crowded;
+    float tone = density / (density + 0.45);
+    vec3 color = mix(vec3(sum.rgb) / (255.0 * bodies), highlight, 0.5 * smoothstep(0.55, 1.0, tone));
+    result = vec4(color, 1.0) * (opacity * min(mix(single, 1.15, tone), 1.0));
+}

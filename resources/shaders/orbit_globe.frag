@@ -1,0 +1,64 @@
+// A body at its true size, traced as an ellipsoid.
+#include "resources/shaders/orbit_screen.glsl"
+#include "resources/shaders/orbit_sky.glsl"
+#include "resources/shaders/orbit_sphere.glsl"
+
+uniform float radiusMetres;
+uniform vec3 albedo;
+uniform float belts;     // the contrast of a giant's cloud belts
+uniform float dustiness; // 0 shades as Lambert's law, and 1 as the Moon does
+uniform bool isLuminous;
+uniform bool hasRings;
+
+out vec4 result;
+
+// Saturn's C, B and A rings, in its radii, as an opacity.
+float ringsAt(float radius, float blur)
+{
+    vec4 inner = smoothstep(-blur, blur, radius - vec4(1.239, 1.527, 1.951, 2.027));
+    float outer = smoothstep(-blur, blur, radius - 2.269);
+    return dot(inner, vec4(0.22, 0.68, -0.78, 0.5)) - 0.62 * outer;
+}
+
+vec3 surfaceColor(vec3 normal, vec3 direction)
+{
+    float facing = max(-dot(normal, direction), 0.0);
+    if (isLuminous)
+        return mix(albedo, vec3(1.0, 0.99, 0.93), sqrt(facing));
+    float lit = max(dot(normal, toSun), 0.0);
+    float light = mix(lit, min(1.6 * lit / (lit + facing + 0.02), 1.0), dustiness);
+    if (hasRings && normal.z * toSun.z < 0.0)
+        light *= 1.0 - ringsAt(length((normal - toSun * (normal.z / toSun.z)).xy), 0.02);
+    float belt = (0.5 + 0.5 * cos(normal.z * 15.0 + 3.1)) * (1.0 - normal.z * normal.z)
+                 + 0.25 * sin(normal.z * 37.0) + 0.7 * pow(abs(normal.z), 4.0);
+    return albedo * (1.0 - belts * belt * vec3(0.75, 1.0, 1.25)) * pow(light + 0.006, 1.0 / 2.0);
+}
+
+void main()
+{
+    vec3 ray = rayThrough(gl_FragCoord.xy + tileOrigin);
+    Pass pass = passOf(ray);
+    float range = rangeOf(pass);
+    float pixelRadii = abs(pass.nearest) / focal;
+    float cover = pass.nearest > 0.0 ? clamp(0.5 + 0.5 * pass.halfChord / pixelRadii, 0.0, 1.0) : 0.0;
+    vec3 aside = cross(pass.direction, cross(eye, pass.direction));
+    vec3 normal = normalize(aside - pass.direction * sqrt(max(pass.halfChord, 0.0)));
+    result = vec4(surfaceColor(normal, pass.direction), 1.0) * cover;
+
+    float toPlane = -eye.z / pass.direction.z;
+    if (hasRings && toPlane > 0.0) {
+        vec3 place = eye + pass.direction * toPlane;
+        float opacity = ringsAt(length(place), pixelRadii / max(abs(pass.direction.z), 0.1));
+        float shade = dot(place, toSun) < 0.0 ? smoothstep(0.97, 1.02, length(cross(place, toSun)))
+                                              : 1.0;
+        vec4 ring = vec4(vec3(0.84, 0.77, 0.63) * mix(0.1, 1.0, shade), 1.0) * opacity;
+        result = toPlane < range ? ring + result * (1.0 - ring.a) : result + ring * (1.0 - cover);
+        if (cover == 0.0 || (toPlane < range && opacity > 0.5))
+            range = toPlane;
+    }
+    if (result.a < 0.004)
+        discard;
+    // The sky lies before what is beyond the atmosphere, so the Moon's night side is blue by day.
+    result.rgb += skyColor(normalize(ray)) * skyOpacity * (result.a - result.rgb);
+    gl_FragDepth = min(near * length(eyeToBody * ray) / (range * radiusMetres), 1.0);
+}

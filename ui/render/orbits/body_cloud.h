@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/render/orbits/screen.h"
+
+#include <map>
+
+namespace tellurion {
+
+/// Draws a buffer of BodyVertex: a few as sprites, and many by counting them into pixels.
+class BodyCloud {
+public:
+    /// More bodies than this are counted.
+    static constexpr std::size_t mostSprites = 40'000;
+
+    struct Exposure {
+        /// How many bodies a square point is expected to hold where the cloud is dense. It comes
+        /// from the view and not from the picture, so tiles agree and films do not flicker.
+        double bodiesPerPoint = 0;
+        double brightness = 1;
+        double opacity = 1;
+    };
+
+    /// With blending on and depth writes off. `isDepthNeeded` if anything drawn so far hides bodies.
+    void draw(const Screen &screen, const RenderTarget &target, GLuint vertices, std::size_t count,
+              const Exposure &exposure, bool isDepthNeeded);
+
+private:
+    void drawSprites(const Screen &screen, GLuint vertices, std::size_t count,
+                     const Exposure &exposure);
+    void sum(const Screen &screen, const GlProgram &program, GLuint vertices, std::size_t count,
+             glm::ivec2 rows);
+    void tone(const Screen &screen, const Exposure &exposure, glm::ivec2 rows);
+    const GlProgram &summingProgram(const Screen &screen, bool isDepthNeeded);
+
+    std::optional<GlProgram> m_sprites;
+    std::optional<GlProgram> m_toning;
+    std::map<QByteArray, GlProgram> m_summing; ///< by their definitions
+    GlBuffer m_sums;
+    std::size_t m_sumBytes = 0;
+};
+
+} // namespace tellurion

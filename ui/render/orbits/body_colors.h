@@ -1,0 +1,21 @@
+#pragma once
+
+#include "backends/engines/orbit_view/body_viewer.h"
+
+#include <QColor>
+
+#include <glm/vec3.hpp>
+
+namespace tellurion {
+
+class Overlay;
+
+/// Colours that stand out from a dark background, or from a light one.
+BodyPalette bodyPalette(bool isDark);
+/// The key or colour bar of a style. `classes` has a bit for each class to list.
+void paintBodyLegend(Overlay &overlay, const BodyStyle &style, unsigned classes, bool isDark);
+
+glm::vec3 channelsOf(QRgb color);
+QColor colorOf(const glm::vec3 &channels);
+
+} // namespace tellurion

@@ -1,0 +1,101 @@
+#include "ui/render/orbits/globes.h"
+
+#include "ui/render/orbits/body_colors.h"
+
+namespace tellurion {
+namespace {
+
+constexpr double smallestDiscPoints = 1.2;
+
+/// For a program that includes orbit_sphere.glsl.
+void setSphere(const GlProgram &program, const Screen &screen, const Planet &planet,
+               double radiusMetres)
+{
+    const glm::dvec2 pole = glm::radians(planet.looks.poleDegrees);
+    glm::dmat3 axes = localAxes(pole.x, pole.y);
+    axes[2] /= 1 - planet.looks.flattening;
+    const glm::dmat3 worldToBody = glm::transpose(axes);
+    const glm::dvec3 eye = worldToBody * (screen.eye.origin - planet.world) / radiusMetres;
+    program.set("eyeToBody", glm::mat3(worldToBody * screen.eye.rotation));
+    program.set("eye", glm::vec3(eye));
+    program.set("eyeExcess", static_cast<float>(glm::dot(eye, eye) - 1));
+    program.set("toSun", glm::vec3(worldToBody * planet.toSun));
+    program.set("radiusMetres", static_cast<float>(radiusMetres));
+}
+
+} // namespace
+
+void Globes::drawSky(const Screen &screen, const Sky &sky)
+{
+    if (sky.opacity <= 0)
+        return;
+    if (!m_sky)
+        m_sky.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_sky.frag"});
+    screen.use(*m_sky);
+    sky.setUniforms(*m_sky, screen);
+    glDepthFunc(GL_GEQUAL);
+    screen.fill(*m_sky, 0);
+    glDepthFunc(GL_GREATER);
+}
+
+bool Globes::drawPlanets(const Screen &screen, std::span<const Planet> planets, const Sky &sky)
+{
+    std::multimap<double, const Planet *, std::greater<>> farthestFirst;
+    for (const Planet &planet : planets) {
+        const double distance = glm::distance(planet.world, screen.eye.origin);
+        if (!planet.hasGlobe && distance > planet.groundMetres
+            && screen.pointsAcross(planet.groundMetres, planet.world) > smallestDiscPoints)
+            farthestFirst.emplace(distance, &planet);
+    }
+    glDepthMask(GL_TRUE);
+    for (const auto &[distance, planet] : farthestFirst)
+        drawPlanet(screen, *planet, planet == planets.data(), sky);
+    glDepthMask(GL_FALSE);
+    return std::any_of(farthestFirst.begin(), farthestFirst.end(), [&](const auto &entry) {
+        const Planet &planet = *entry.second;
+        return screen.pointsAcross(planet.groundMetres, planet.world) > planet.looks.dotPoints;
+    });
+}
+
+void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, Sky sky)
+{
+    constexpr double ringRadii = 2.3;
+    constexpr QRgb bareGround = 0x6d7570;
+    if (!m_globe)
+        m_globe.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_globe.frag"});
+    const PlanetLooks &looks = planet.looks;
+    glm::vec3 albedo = channelsOf(looks.color);
+    if (looks.rotating == RotatingBody::Earth) {
+        // Close to, a blue ball would pass for a sea around the terrain.
+        albedo = glm::mix(albedo * 0.75F, channelsOf(bareGround), static_cast<float>(sky.opacity));
+        sky.opacity *= 0.25;
+    }
+    screen.use(*m_globe);
+    sky.setUniforms(*m_globe, screen);
+    setSphere(*m_globe, screen, planet, planet.groundMetres);
+    m_globe->set("albedo", albedo);
+    m_globe->set("belts", looks.belts);
+    m_globe->set("dustiness", looks.dustiness);
+    m_globe->set("isLuminous", isSun ? 1 : 0);
+    m_globe->set("hasRings", looks.hasRings ? 1 : 0);
+    screen.fillSphere(*m_globe, planet.world,
+                      planet.groundMetres * (looks.hasRings ? ringRadii : 1), 0.5);
+}
+
+void Globes::drawHaze(const Screen &screen, const Planet &earth, double opacity)
+{
+    const double topMetres = 1.04 * earth.looks.radiusMetres;
+    opacity *= glm::smoothstep(3.0, 10.0, screen.pointsAcross(topMetres, earth.world));
+    const double depthMetres = -screen.seen(earth.world).z - topMetres;
+    if (opacity <= 0)
+        return;
+    if (!m_haze)
+        m_haze.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_haze.frag"});
+    screen.use(*m_haze);
+    setSphere(*m_haze, screen, earth, earth.looks.radiusMetres);
+    m_haze->set("opacity", static_cast<float>(opacity));
+    screen.fillSphere(*m_haze, earth.world, topMetres,
+                      screen.nearMetres / std::max(depthMetres, screen.nearMetres));
+}
+
+} // namespace tellurion

@@ -1,0 +1,332 @@
+#include "ui/render/orbits/orbit_layer.h"
+
+#include "core/orbits/elements.h"
+#include "ui/render/orbits/body_colors.h"
+#include "ui/render/orbits/orbit_lines.h"
+#include "ui/render/overlay.h"
+#include "ui/render/renderer.h"
+
+#include <QLocale>
+
+namespace tellurion {
+namespace {
+
+constexpr double pickReachPoints = 8;
+
+/// In an export a wrong setting is a failure. The window says so, and goes on drawing.
+void attempt(const Frame &frame, const std::function<void()> &reading)
+{
+    try {
+        reading();
+    } catch (const Error &error) {
+        if (frame.quality == Quality::Final)
+            throw;
+        frame.task.warn(error.message());
+    }
+}
+
+BodyPlaces placesOf(const std::shared_ptr<const Snapshot> &snapshot)
+{
+    // A stage may outlive the device's states. It then has the two-body orbit to go by.
+    const auto positionAu = [weak = std::weak_ptr(snapshot), time = snapshot->time(),
+                             system = snapshot->simulation().system()](std::size_t index) {
+        if (const auto held = weak.lock())
+            return held->state(index).state.position;
+        if (index < system->massiveCount())
+            return system->ephemeris().state(index, time).position;
+        const Body &body = system->body(index);
+        return keplerDrift(body.state, system->body(0).gm, time.daysSince(body.epoch)).position;
+    };
+    return {snapshot->simulation().system(), snapshot->time(), positionAu};
+}
+
+glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
+{
+    return channelsOf(screen.isDark || sky.opacity > 0.5 ? 0xffe28a : 0xb3450a);
+}
+
+} // namespace
+
+OrbitLayer::OrbitLayer(Renderer &renderer)
+    : m_device(renderer.fp64Device()),
+      m_playback(m_device.devicePointer(), m_device.queue(), [&renderer] { renderer.wake(); }),
+      m_trail([&renderer] { renderer.wake(); })
+{
+}
+
+std::optional<BodyPlaces> OrbitLayer::settle(const Scene &scene, Quality quality, Task &task)
+{
+    using Pace = Playback::Pace;
+    const Pace livePace = scene.clock.isPlaying ? Pace::Running : Pace::Paused;
+    m_playback.follow(
+        {scene.catalogues(), forceModelFrom(scene.settings), integrationFrom(scene.settings)},
+        scene.clock.now, quality == Quality::Final ? Pace::Exact : livePace, task);
+    if (!shown())
+        return {};
+    return placesOf(m_playback.shown());
+}
+
+void OrbitLayer::adoptSystem()
+{
+    const auto system = shown() ? shown()->simulation().system() : nullptr;
+    if (system == m_system)
+        return;
+    m_system = system;
+    m_selection = {};
+    m_vertices.reset();
+    if (!system)
+        return;
+    m_looks = planetLooks(*system);
+    if (shown()->small())
+        m_vertices = m_device.createBuffer(shown()->small()->count() * sizeof(BodyVertex));
+}
+
+void OrbitLayer::readSettings(const Frame &frame)
+{
+    attempt(frame, [&] { m_style = bodyStyleFrom(frame.settings); });
+    const QString name = frame.settings.text("bodies.selected");
+    const bool isUnknown = name != "none" && !m_selection.body;
+    if (name == m_selection.name && !(isUnknown && frame.quality == Quality::Final))
+        return;
+    m_selection = {name, {}};
+    if (name != "none")
+        attempt(frame, [&] { m_selection.body = m_system->find(name); });
+}
+
+void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
+{
+    if (!frame.stage.bodies)
+        m_playback.collect(frame.task);
+    m_trail.collect(frame.task);
+    adoptSystem();
+    m_planets.clear();
+    m_observer.reset();
+    if (!frame.stage.bodies)
+        return;
+
+    readSettings(frame);
+    m_observer = Observer::of(frame, *shown(), m_looks);
+    m_planets = placePlanets(frame, *shown(), m_looks, m_observer);
+    if (m_selection.body)
+        m_trail.follow(frame, *shown(), *m_selection.body, m_planets, m_observer.has_value());
+    if (drawsCloud())
+        buffers.push_back(m_vertices.get());
+    for (const KernelTime &time : m_playback.takeKernelTimes())
+        frame.statistics.kernels.push_back(time);
+    frame.statistics.bodies = m_system->bodyCount();
+}
+
+void OrbitLayer::compute(Frame &frame)
+{
+    if (drawsCloud()) {
+        shown()->simulation().viewer().place(m_device.queue(), shownBodies(),
+                                             bodyPalette(Screen(frame).isDark),
+                                             frame.projection.eye.pose, m_vertices->forKernels());
+    }
+}
+
+void OrbitLayer::draw(Frame &frame)
+{
+    m_labels.clear();
+    m_lineLabels.clear();
+    const Screen screen(frame);
+    const Sky sky = Sky::of(frame, m_planets);
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    m_globes.drawSky(screen, sky);
+    if (m_planets.empty())
+        return;
+
+    if (!m_strokeProgram)
+        m_strokeProgram.emplace(ShaderFiles{"orbit_stroke.vert", "orbit_stroke.frag"});
+    bool isDepthNeeded = m_globes.drawPlanets(screen, m_planets, sky);
+    for (const Planet &planet : m_planets) {
+        if (planet.hasTerrain && screen.pointsAcross(planet.groundMetres, planet.world) > 2)
+            isDepthNeeded = true;
+    }
+    if (drawsCloud() && sky.opacity < 1)
+        drawCloud(frame, screen, 1 - sky.opacity, isDepthNeeded);
+    for (const Planet &planet : m_planets) {
+        if (planet.looks.rotating == RotatingBody::Earth && frame.settings.isOn("bodies.atmosphere"))
+            m_globes.drawHaze(screen, planet, frame.stage.anchor.isOnGround ? 0 : 1 - sky.opacity);
+    }
+    drawLines(frame, screen, sky);
+    markBodies(frame, screen, sky);
+}
+
+void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opacity,
+                           bool isDepthNeeded)
+{
+    // The main belt covers about this many squares of its median radius.
+    constexpr double squaresCovered = 2.7;
+    const std::size_t count = shown()->small()->count();
+    const double radiusMetres = shown()->simulation().typicalDistanceAu() * metresPerAu;
+    const double radiusPoints = std::min(screen.pointsAcross(radiusMetres, m_planets[0].world),
+                                         screen.focalPixels / screen.pointPixels);
+    const BodyCloud::Exposure exposure{
+        static_cast<double>(count) / (squaresCovered * radiusPoints * radiusPoints),
+        frame.settings.number("bodies.brightness"), opacity};
+    m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
+}
+
+void OrbitLayer::drawLines(const Frame &frame, const Screen &screen, const Sky &sky)
+{
+    Strokes strokes(screen);
+    addSunGlow(strokes, screen, m_planets[0]);
+    if (!m_observer && frame.settings.isOn("bodies.orbit_lines")) {
+        const double distanceMetres = frame.stage.eye.distanceMetres;
+        addOrbitLines(strokes, screen, *shown(), m_planets, distanceMetres);
+        addDistanceRings(strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
+    }
+    if (m_selection.body && m_observer)
+        m_trail.addSkyTrack(strokes, m_lineLabels, *shown(), *m_observer, selectionInk(screen, sky));
+    else if (m_selection.body)
+        m_trail.addPath(strokes, *shown(), selectionInk(screen, sky));
+    strokes.draw(*m_strokeProgram);
+}
+
+std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
+{
+    if (body < m_planets.size() && (m_planets[body].looks.isMajor || !m_observer))
+        return m_planets[body].world;
+    const BodyState state = shown()->state(body);
+    if (state.hasEnded())
+        return {};
+    return m_observer ? m_observer->apparentPlace(state.state) : state.state.position * metresPerAu;
+}
+
+void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body, const glm::vec3 &ink)
+{
+    constexpr double largestMarkedPoints = 60;
+    const std::optional<glm::dvec3> world = placeOf(body);
+    if (!world)
+        return;
+    double radiusPoints = 2.4;
+    if (body < m_planets.size()) {
+        const PlanetLooks &looks = m_planets[body].looks;
+        radiusPoints = std::max(looks.dotPoints, screen.pointsAcross(looks.radiusMetres, *world));
+    }
+    if (radiusPoints > largestMarkedPoints)
+        return;
+    if (body >= m_planets.size() || (m_observer && !m_planets[body].looks.isMajor))
+        strokes.addDot(*world, radiusPoints, {ink, 1});
+    if (body == m_selection.body) {
+        radiusPoints += 5;
+        strokes.addRing(*world, radiusPoints, {ink, 0.9});
+    }
+    m_labels.push_back({*world, m_system->nameOf(body), colorOf(ink), radiusPoints});
+}
+
+void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky &sky)
+{
+    constexpr double nearMinorMetres = 0.2 * metresPerAu;
+    Strokes strokes(screen);
+    addPlanetDots(strokes, screen, m_planets, !m_observer && sky.opacity < 0.5);
+    if (m_selection.body)
+        mark(strokes, screen, *m_selection.body, selectionInk(screen, sky));
+
+    // The target comes first, then the heaviest.
+    std::multimap<double, std::size_t, std::greater<>> ranked;
+    const std::optional<std::size_t> target = frame.stage.anchor.body;
+    if (target)
+        ranked.emplace(HUGE_VAL, *target);
+    for (std::size_t body = 0; body < m_planets.size(); ++body) {
+        const Planet &planet = m_planets[body];
+        const bool isNear = glm::distance(planet.world, screen.eye.origin) < nearMinorMetres;
+        if (body != target && (planet.looks.isMajor || (isNear && !m_observer)))
+            ranked.emplace(m_system->body(body).gm, body);
+    }
+    for (const auto &[rank, body] : ranked) {
+        if (body == m_selection.body)
+            continue;
+        if (body >= m_planets.size())
+            mark(strokes, screen, body, glm::vec3(screen.isDark ? 0.95F : 0.1F));
+        else if (body == target || standsApart(m_planets[body], screen, m_planets))
+            mark(strokes, screen, body, inkOf(m_planets[body], screen));
+    }
+    strokes.draw(*m_strokeProgram);
+
+    m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
+    std::erase_if(m_labels, [&](const Label &label) { return isHidden(label.world, screen, m_planets); });
+}
+
+void OrbitLayer::paint(Frame &frame, Overlay &overlay)
+{
+    const Anchor &anchor = frame.stage.anchor;
+    if (anchor.isOnGround)
+        paintCompass(frame, overlay);
+    if (m_planets.empty()) {
+        if (frame.scene.views[frame.view].showsOrbits())
+            overlay.caption("Preparing the solar system…");
+        return;
+    }
+
+    std::vector<QRectF> taken;
+    if (!anchor.terrain)
+        taken.push_back(paintDistanceScale(overlay, frame.projection));
+    if (drawsCloud() && frame.stage.eye.distanceMetres > 0.002 * metresPerAu) {
+        const auto count = static_cast<qulonglong>(shown()->small()->count());
+        overlay.caption(QString("%1 %2small %3")
+                            .arg(QLocale(QLocale::English).toString(count),
+                                 m_system->isSynthetic() ? "synthetic " : "",
+                                 count == 1 ? "body" : "bodies"));
+        paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
+    }
+    if (frame.settings.isOn("bodies.labels"))
+        paintLabels(overlay, frame.projection, m_labels, taken);
+}
+
+QString OrbitLayer::nameToSelect(std::size_t body)
+{
+    m_selection = {m_system->nameOf(body), body};
+    return m_selection.name;
+}
+
+std::optional<std::size_t> OrbitLayer::pick(const Shot &shot, QPointF place) const
+{
+    if (!shown() || !shot.stage.bodies || shot.stage.bodies->system != m_system)
+        return {};
+    const Projection &projection = shot.projection;
+    const double focalPoints = projection.focalPixels() / projection.pixelScale;
+    const std::optional<std::size_t> ground =
+        shot.stage.anchor.terrain ? shot.stage.anchor.body : std::nullopt;
+    std::optional<std::size_t> nearest;
+    double nearestMiss = pickReachPoints;
+    for (std::size_t body = 0; body < m_looks.size(); ++body) {
+        const glm::dvec3 world = shown()->massive()[body].position * metresPerAu;
+        const std::optional<QPointF> seen = projection.project(world);
+        if (!seen || body == ground)
+            continue;
+        const double discPoints = focalPoints * m_looks[body].radiusMetres
+                                  / glm::distance(world, projection.eye.pose.origin);
+        const double miss = QLineF(*seen, place).length() - std::max(discPoints, m_looks[body].dotPoints);
+        // The margin gives a click on two dots that overlap to the earlier: the Earth, not the Moon.
+        if (miss < nearestMiss - (nearest ? 2 : 4)) {
+            nearest = body;
+            nearestMiss = miss;
+        }
+    }
+    if (nearest || !shown()->small() || shot.stage.anchor.isOnGround)
+        return nearest;
+    const glm::dvec3 ray = projection.rayThrough(place) * projection.eye.pose.rotation;
+    const std::optional<std::size_t> small = shown()->simulation().viewer().pick(
+        m_device.queue(), shownBodies(), projection.eye.pose, glm::dvec2(ray),
+        pickReachPoints / focalPoints);
+    return small ? std::optional(m_looks.size() + *small) : std::nullopt;
+}
+
+std::optional<OrbitDensity> OrbitLayer::density(const DensityRange &range) const
+{
+    if (!shown() || !shown()->small())
+        return {};
+    return shown()->simulation().viewer().count(m_device.queue(), shownBodies(), range);
+}
+
+LayerKind orbitLayer()
+{
+    return {30, true, [](Renderer &renderer) -> std::unique_ptr<LayerRenderer> {
+                return std::make_unique<OrbitLayer>(renderer);
+            }};
+}
+
+} // namespace tellurion

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/render/orbits/labels.h"
+#include "ui/render/orbits/planets.h"
+
+namespace tellurion {
+
+/// The osculating ellipse of each major planet about its parent, brightest just behind it. An orbit
+/// fades when it is too small to see, and when it is far larger than what the camera looks at.
+void addOrbitLines(Strokes &strokes, const Screen &screen, const Snapshot &snapshot,
+                   std::span<const Planet> planets, double eyeDistanceMetres);
+
+/// Circles in the ecliptic at powers of ten from 100 au, for a view that has left the planets.
+void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
+                      const Planet &sun, double eyeDistanceMetres);
+
+} // namespace tellurion

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "backends/engines/orbit_view/playback.h"
+#include "core/sky/sky.h"
+#include "ui/render/orbits/strokes.h"
+
+namespace tellurion {
+
+/// How a massive body is drawn.
+struct PlanetLooks {
+    QRgb color = 0xb4aca4;
+    double dotPoints = 1.6;  ///< the radius of the dot that stands for it from afar
+    double radiusMetres = 0; ///< equatorial; mean for a body that can bear terrain
+    double flattening = 0;
+    glm::dvec2 poleDegrees{0, 90}; ///< right ascension and declination
+    float belts = 0;
+    float dustiness = 0.8F;
+    bool hasRings = false;
+    bool isMajor = false; ///< it has an orbit line, and a label from afar
+    std::optional<RotatingBody> rotating = {};
+};
+
+std::vector<PlanetLooks> planetLooks(const SolarSystem &system);
+
+/// A massive body in one frame: the Sun, a planet, a moon or a heavy asteroid.
+struct Planet {
+    PlanetLooks looks;
+    glm::dvec3 world; ///< from the ground, its apparent place
+    glm::dvec3 toSun;
+    std::size_t parent = 0;     ///< what it goes round
+    bool hasGlobe = false;      ///< a global terrain stands for it
+    bool hasTerrain = false;    ///< any terrain lies on it
+    double groundMetres = 0;    ///< a radius that lies below all terrain on it
+};
+
+/// The eye, where it stands on a body whose rotation is known.
+struct Observer {
+    Site site;
+    std::size_t body = 0;
+    State home; ///< that body's barycentric state
+    Time time;
+    glm::dvec3 world;
+
+    static std::optional<Observer> of(const Frame &frame, const Snapshot &snapshot,
+                                      std::span<const PlanetLooks> looks);
+    /// Of a body with this barycentric state, after light time and aberration.
+    glm::dvec3 apparentPlace(const State &state) const;
+};
+
+/// Where a body with this state appears to an observer with state `home`, as a vector in metres.
+glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const State &state);
+
+/// In the order of the system.
+std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
+                                 std::span<const PlanetLooks> looks,
+                                 const std::optional<Observer> &observer);
+
+/// Whether a planet lies between the eye and a place outside it.
+bool isHidden(const glm::dvec3 &world, const Screen &screen, std::span<const Planet> planets);
+/// Whether a planet is far enough from its parent in the picture to be told apart.
+bool standsApart(const Planet &planet, const Screen &screen, std::span<const Planet> planets);
+/// Its colour, deepened on a light background.
+glm::vec3 inkOf(const Planet &planet, const Screen &screen);
+
+void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun);
+/// For the planets that are too far to show a disc.
+void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Planet> planets,
+                   bool areMinorShown);
+
+} // namespace tellurion

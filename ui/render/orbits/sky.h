@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/render/orbits/planets.h"
+
+namespace tellurion {
+
+class Overlay;
+
+/// The Earth's sky, for an eye within the atmosphere. Its colours are a likeness, by the Sun's
+/// altitude, and no model of scattering.
+struct Sky {
+    double opacity = 0; ///< 1 near the ground, and 0 in space
+    glm::dvec3 up{0, 0, 1};
+    glm::dvec3 toSun{0, 0, 1};
+    double horizonDip = 0; ///< its sine
+
+    /// `planets` is empty in a view without orbits, which has a sky only from the ground.
+    static Sky of(const Frame &frame, std::span<const Planet> planets);
+    /// For a program that includes orbit_sky.glsl.
+    void setUniforms(const GlProgram &program, const Screen &screen) const;
+};
+
+/// The compass points and degrees of azimuth along the horizon of a camera on the ground.
+void paintCompass(const Frame &frame, Overlay &overlay);
+
+} // namespace tellurion

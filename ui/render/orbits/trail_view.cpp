@@ -1,0 +1,205 @@
+#include "ui/render/orbits/trail_view.h"
+
+#include "core/orbits/frames.h"
+
+#include <numbers>
+
+namespace tellurion {
+namespace {
+
+constexpr double shareAhead = 1.0 / 3;
+constexpr double trailWidthPoints = 1.6;
+
+/// Infinite on an open orbit.
+double periodDays(const State &state, double gm)
+{
+    const double inverseA =
+        2 / glm::length(state.position) - glm::dot(state.velocity, state.velocity) / gm;
+    return 2 * std::numbers::pi / std::sqrt(gm * std::pow(std::max(inverseA, 0.0), 3));
+}
+
+/// One revolution in all; a Trojan's libration in a turning frame; or enough to cross the view.
+double automaticDays(const TrailSubject &subject, const Snapshot &snapshot, double viewAu)
+{
+    constexpr double longestDays = 150 * Time::daysPerYear;
+    constexpr double turnsOfLibration = 10;
+    const auto stateOf = [&](std::size_t body) { return snapshot.state(body).state; };
+    const double gm = subject.system->body(0).gm;
+    const State offset = stateOf(subject.body) - stateOf(subject.centre);
+    const double crossingDays =
+        2 * std::max(viewAu, glm::length(offset.position)) / glm::length(offset.velocity);
+    double days = periodDays(stateOf(subject.body) - stateOf(0), gm) / (1 + shareAhead);
+    if (subject.centre != 0) {
+        const double moonDays = periodDays(offset, subject.system->body(subject.centre).gm);
+        days = std::min({days, crossingDays, moonDays / (1 + shareAhead)});
+    } else if (days > longestDays) {
+        days = crossingDays;
+    }
+    if (subject.turnsWith && viewAu > 0.3)
+        days = turnsOfLibration * periodDays(stateOf(*subject.turnsWith) - stateOf(0), gm);
+    return std::isfinite(days) ? std::clamp(days, 0.01, longestDays) : longestDays;
+}
+
+/// The point at `time` of knots that span it.
+TrailPoint pointAmong(const std::vector<TrailPoint> &knots, Time time)
+{
+    const auto after = std::partition_point(knots.begin() + 1, knots.end() - 1,
+                                            [&](const TrailPoint &knot) { return knot.time < time; });
+    return interpolate(*(after - 1), *after, time);
+}
+
+} // namespace
+
+void TrailView::follow(const Frame &frame, const Snapshot &snapshot, std::size_t body,
+                       std::span<const Planet> planets, bool isFromGround)
+{
+    const Anchor &anchor = frame.stage.anchor;
+    TrailSubject subject{snapshot.simulation().system(), snapshot.simulation().inputs().integration,
+                         body, anchor.body.value_or(0),
+                         isFromGround ? std::nullopt : anchor.turnsWith};
+    if (subject.centre == body)
+        subject.centre = body < planets.size() && !isFromGround ? planets[body].parent : 0;
+    const std::optional<double> chosenDays = frame.settings.optionalNumber("bodies.trail_days");
+    m_from = m_to = snapshot.time();
+    if (subject.centre == body || chosenDays == 0.0 || (isFromGround && anchor.body == body))
+        return;
+
+    const double viewAu = frame.stage.eye.distanceMetres / metresPerAu;
+    const double days = chosenDays     ? std::max(*chosenDays, 1e-4)
+                        : isFromGround ? 0.5
+                                       : automaticDays(subject, snapshot, viewAu);
+    m_from = snapshot.time().plusDays(-days);
+    m_to = snapshot.time().plusDays(isFromGround && !chosenDays ? days : days * shareAhead);
+
+    const bool mustWait = frame.quality == Quality::Final;
+    if (!m_tracer || m_tracer->subject() != subject) {
+        m_job.reset();
+        m_tracer = std::make_shared<TrailTracer>(std::move(subject));
+        m_span.reset();
+        m_points.clear();
+    }
+    if (m_job && mustWait)
+        finish(frame.task);
+    if (const TrailSpan span = TrailSpan::covering(m_from, m_to); !m_job && m_span != span) {
+        m_span = span;
+        m_job.emplace([tracer = m_tracer, span](Task &task) { return tracer->trace(span, task); },
+                      m_wake);
+        if (mustWait)
+            finish(frame.task);
+    }
+}
+
+void TrailView::collect(Task &task)
+{
+    if (m_job && m_job->isDone())
+        finish(task);
+}
+
+void TrailView::finish(Task &task)
+{
+    m_job->wait(task);
+    try {
+        // The view's own integration has given this body's warnings already.
+        Task unheard;
+        m_points = m_job->take(unheard);
+    } catch (const Error &error) {
+        m_points.clear();
+        task.warn("the trail is left out: " + error.message());
+    }
+    m_job.reset();
+}
+
+std::vector<TrailPoint> TrailView::knots(const Snapshot &snapshot) const
+{
+    if (m_points.size() < 2 || m_from == m_to)
+        return {};
+    const Time from = std::max(m_from, m_points.front().time);
+    const Time to = std::min(m_to, m_points.back().time);
+    if (from >= to)
+        return {};
+    std::map<Time, TrailPoint> byTime{{from, pointAmong(m_points, from)},
+                                      {to, pointAmong(m_points, to)}};
+    const Time now = snapshot.time();
+    for (const TrailPoint &point : m_points) {
+        // A knot just beside the body's own would bend the line by the two integrations' rounding.
+        if (point.time > from && point.time < to && std::abs(point.time.daysSince(now)) > 1e-6)
+            byTime.emplace_hint(byTime.end(), point.time, point);
+    }
+    if (now >= from && now <= to) {
+        byTime[now] = trailPoint(m_tracer->subject(), now,
+                                 [&](std::size_t body) { return snapshot.state(body).state; });
+    }
+    std::vector<TrailPoint> knots;
+    knots.reserve(byTime.size());
+    for (const auto &[time, point] : byTime)
+        knots.push_back(point);
+    return knots;
+}
+
+float TrailView::opacityAt(Time time, Time now) const
+{
+    const double days = time.daysSince(now);
+    return static_cast<float>(days <= 0 ? std::lerp(0.95, 0.2, days / m_from.daysSince(now))
+                                        : std::lerp(0.4, 0.2, days / m_to.daysSince(now)));
+}
+
+void TrailView::addPath(Strokes &strokes, const Snapshot &snapshot, const glm::vec3 &color) const
+{
+    const std::vector<TrailPoint> points = knots(snapshot);
+    if (points.empty())
+        return;
+    const TrailSubject &subject = m_tracer->subject();
+    const glm::dvec3 centre = snapshot.state(subject.centre).state.position;
+    const glm::dmat3 axes =
+        subject.turnsWith
+            ? turningAxes(snapshot.massive()[*subject.turnsWith] - snapshot.massive()[0])
+            : glm::dmat3(1);
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        const TrailPoint &from = points[i - 1];
+        const TrailPoint &to = points[i];
+        const glm::vec4 ink(color, opacityAt(to.time, snapshot.time()));
+        const auto pointAt = [&](double days) {
+            const glm::dvec3 offset = interpolate(from, to, Time::fromDays(days)).offset.position;
+            return Strokes::CurvePoint{(centre + axes * offset) * metresPerAu, ink};
+        };
+        strokes.addCurve(pointAt, from.time.days(), to.time.days(), 1, trailWidthPoints);
+    }
+}
+
+void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
+                            const Observer &observer, const glm::vec3 &color) const
+{
+    constexpr double hourDays = 1.0 / 24;
+    constexpr double mostHours = 72;
+    const std::vector<TrailPoint> points = knots(snapshot);
+    if (points.empty())
+        return;
+    const glm::dmat3 fixedToWorld = bodyFixedToIcrf(observer.site.body, observer.time);
+    const auto pointAt = [&](double days) {
+        const Time time = Time::fromDays(days);
+        const TrailPoint point = pointAmong(points, time);
+        const glm::dvec3 fixed =
+            apparentOffset(observer.site, time, point.centre, point.centre + point.offset)
+            * bodyFixedToIcrf(observer.site.body, time);
+        return Strokes::CurvePoint{observer.world + fixedToWorld * fixed,
+                                   {color, 0.25F + 0.6F * opacityAt(time, observer.time)}};
+    };
+    const double first = points.front().time.days();
+    const double last = points.back().time.days();
+    const double hours = (last - first) / hourDays;
+    strokes.addCurve(pointAt, first, last, static_cast<int>(std::clamp(hours, 8.0, 1000.0)),
+                     trailWidthPoints);
+    if (hours > mostHours)
+        return;
+
+    const Time start = points.front().time;
+    const Time wholeHour = Time::parse(start.toUtcText().section(':', 0, 0) + ":00:00Z").value_or(start);
+    for (Time time = wholeHour.plusDays(hourDays); time.days() < last; time = time.plusDays(hourDays)) {
+        const Strokes::CurvePoint mark = pointAt(time.days());
+        const QString clock = time.plusDays(hourDays / 120).toUtcText().section('T', 1).left(5);
+        strokes.addDot(mark.world, 2.2, mark.color);
+        labels.push_back({mark.world, clock, QColor::fromRgbF(color.r, color.g, color.b), 2});
+    }
+}
+
+} // namespace tellurion

@@ -95,10 +95,7 @@ std::optional<Observer> Observer::of(const Frame &frame, const Snapshot &snapsho
 
 glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const State &state)
 {
-    // Within the light time, no body's path bends by as much as an arcsecond.
-    const SkyPlace place = observe(site, time, home, [&](Time then) {
-        return state.position + state.velocity * then.daysSince(time);
-    });
+    const SkyPlace place = observe(site, time, home, state);
     return place.apparentIcrf * place.distanceAu * metresPerAu;
 }
 

@@ -1,7 +1,5 @@
 #include "ui/render/orbits/screen.h"
 
-#include "ui/render/render_target.h"
-
 namespace tellurion {
 namespace {
 
@@ -17,19 +15,15 @@ void drawRectangle(const GlProgram &program, glm::dvec2 low, glm::dvec2 high, do
 } // namespace
 
 Screen::Screen(const Frame &frame)
-    : eye(frame.projection.eye.pose),
-      tileSize(frame.target.sceneSize().width(), frame.target.sceneSize().height()),
-      nearMetres(frame.projection.nearMetres()), isDark(frame.background.lightnessF() < 0.5F)
+    : eye(frame.projection.eye.pose), focalPixels(frame.projection.focalPixels()),
+      nearMetres(frame.projection.nearMetres()), pointPixels(frame.projection.pixelScale),
+      isDark(qGray(frame.background.rgb()) < 128)
 {
-    const Projection &projection = frame.projection;
-    const QRect &tile = projection.tile;
-    const QSize picture = projection.pictureSize;
-    const glm::dvec2 shrink = tileSize / glm::dvec2(tile.width(), tile.height());
-    centre = shrink * glm::dvec2(picture.width(), picture.height()) / 2.0;
-    tileOrigin =
-        glm::round(shrink * glm::dvec2(tile.x(), picture.height() - tile.y() - tile.height()));
-    focalPixels = projection.focalPixels() * shrink.y;
-    pointPixels = projection.pixelScale * shrink.y;
+    const QRect &tile = frame.projection.tile;
+    const QSize picture = frame.projection.pictureSize;
+    centre = glm::dvec2(picture.width(), picture.height()) / 2.0;
+    tileOrigin = {tile.x(), picture.height() - tile.y() - tile.height()};
+    tileSize = {tile.width(), tile.height()};
 }
 
 double Screen::pointsAcross(double metres, const glm::dvec3 &world) const

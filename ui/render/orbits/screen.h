@@ -30,9 +30,9 @@ struct Screen {
                     double depth) const;
 
     Pose eye;
-    glm::dvec2 centre;
-    glm::dvec2 tileOrigin;
-    glm::dvec2 tileSize;
+    glm::dvec2 centre{};
+    glm::dvec2 tileOrigin{};
+    glm::dvec2 tileSize{};
     double focalPixels;
     double nearMetres;
     double pointPixels;

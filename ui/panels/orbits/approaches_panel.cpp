@@ -1,0 +1,244 @@
+#include "backends/device_list.h"
+#include "core/base/atomic_file.h"
+#include "core/io/encounter_csv.h"
+#include "core/orbits/frames.h"
+#include "core/scene/camera.h"
+#include "ui/panels/orbits/approach_table.h"
+#include "ui/panels/orbits/following.h"
+#include "ui/panels/panel.h"
+#include "ui/render/orbits/orbit_layer.h"
+#include "ui/widgets/saving.h"
+#include "ui/workspace.h"
+
+#include <QDoubleSpinBox>
+#include <QHeaderView>
+#include <QTableView>
+
+namespace tellurion {
+namespace {
+
+/// Looks at the planet from the sunny side of the flyby's plane, with the passing body in view.
+Settings flybyCamera(const SolarSystem &system, const Approach &approach, const State &body,
+ double fitDistanceMetres)
+{
+    constexpr double missesAway = 4.5;
+    const State planet = system.ephemeris().state(approach.with, approach.time);
+    const State flyby = body - planet;
+    glm::dvec3 back = glm::cross(flyby.position, flyby.velocity);
+    if (glm::dot(back, planet.position) > 0)
+        back = -back;
+    back = icrfToEcliptic(back);
+
+    Settings camera;
+    camera.set("camera.target", system.nameOf(approach.with));
+    camera.setNumber("camera.azimuth", glm::degrees(std::atan2(back.x, back.y)));
+    camera.setNumber("camera.elevation",
+                     glm::degrees(std::atan2(back.z, std::hypot(back.x, back.y))));
+    camera.setNumber("camera.zoom",
+                     fitDistanceMetres / (missesAway * approach.distanceAu * metresPerAu));
+    return camera;
+}
+
+QDoubleSpinBox *createAmountBox(const char *name, double least, double most, int decimals,
+                                double value, const QString &unit)
+{
+    auto *box = new QDoubleSpinBox;
+    box->setObjectName(name);
+    box->setDecimals(decimals);
+    box->setRange(least, most);
+    box->setValue(value);
+    box->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
+    box->setSuffix(unit);
+    return box;
+}
+
+/// Finds the close approaches to a planet, and goes to the one that is clicked.
+class ApproachesPanel : public FollowingPanel {
+public:
+    explicit ApproachesPanel(Workspace &workspace);
+
+private:
+    QLayout *createQuestion();
+    void refresh() override;
+    void find();
+    void goTo(const Approach &approach);
+    double fitDistanceMetres() const;
+
+    QComboBox *m_planet = new QComboBox;
+    QDoubleSpinBox *m_within = createAmountBox("approachWithin", 0.0001, 1, 4, 0.05, " au");
+    QDoubleSpinBox *m_years = createAmountBox("approachYears", -1000, 1000, 1, 10, " years");
+    QPushButton *m_find = new QPushButton("Find");
+    QPushButton *m_save = new QPushButton("Save…");
+    QLabel *m_summary = new QLabel;
+    QTableView *m_view = new QTableView;
+    ApproachTable *m_table = new ApproachTable(this);
+    std::weak_ptr<const SolarSystem> m_listed; ///< whose planets m_planet holds
+    double m_aspect = 1; ///< of the orbit view
+};
+
+ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspace)
+{
+    m_view->setObjectName("approachTable");
+    m_view->setModel(m_table);
+    m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_view->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_view->setShowGrid(false);
+    m_view->setWordWrap(false);
+    m_view->setAlternatingRowColors(true);
+    m_view->setSortingEnabled(true);
+    m_view->sortByColumn(ApproachTable::DistanceKm, Qt::AscendingOrder);
+    m_view->verticalHeader()->hide();
+    m_view->verticalHeader()->setMinimumSectionSize(0);
+    m_view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    m_view->horizontalHeader()->setResizeContentsPrecision(50);
+    m_view->horizontalHeader()->setHighlightSections(false);
+    m_view->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_view->horizontalHeader()->setSectionResizeMode(ApproachTable::Name, QHeaderView::Stretch);
+    offerSaving(m_view, "approaches.csv");
+
+    auto *layout = new QVBoxLayout(this);
+    layout->addLayout(createQuestion());
+    layout->addWidget(m_view, 1);
+
+    const auto goToRow = [this](const QModelIndex &index) {
+        goTo(m_table->approaches()[index.row()]);
+    };
+    connect(m_view, &QTableView::clicked, this, goToRow);
+    connect(m_view, &QTableView::activated, this, goToRow);
+    connect(&workspace, &Workspace::frameDrawn, this, [this](int view, const auto &shot) {
+        const QSizeF size = shot->projection.pictureSize;
+        if (view == OrbitView)
+            m_aspect = size.width() / size.height();
+    });
+    connect(m_find, &QPushButton::clicked, this, &ApproachesPanel::find);
+    connect(m_save, &QPushButton::clicked, this, [this] {
+        const QByteArray csv = encounterCsv(*m_table->system(), m_table->approaches());
+        askAndSave(this, "Save the approaches", "approaches.csv", "CSV (*.csv)",
+                   [&](const QString &path) { writeFile(path, csv); });
+    });
+}
+
+QLayout *ApproachesPanel::createQuestion()
+{
+    m_planet->setObjectName("approachPlanet");
+    m_planet->setMinimumContentsLength(7);
+    m_planet->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_within->setToolTip("The greatest distance, centre to centre");
+    m_years->setToolTip("From the date on the clock. A negative span looks back.");
+    m_find->setObjectName("findApproaches");
+    m_save->setObjectName("saveApproaches");
+    m_summary->setObjectName("approachSummary");
+    m_summary->setTextFormat(Qt::PlainText);
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+    auto *row = new QHBoxLayout;
+    for (QWidget *widget :
+         std::initializer_list<QWidget *>{new QLabel("To"), m_planet, new QLabel("within"), m_within,
+                                          new QLabel("in the next"), m_years, m_find})
+        row->addWidget(widget);
+    row->addWidget(m_summary, 1);
+    row->addWidget(m_save);
+    return row;
+}
+
+void ApproachesPanel::refresh()
+{
+    const Snapshot *shown = layer().shown();
+    const auto system = shown ? shown->simulation().system() : nullptr;
+    m_find->setEnabled(shown && shown->small());
+    if (m_table->system() && m_table->system() != system)
+        m_table->reset({}, {});
+    m_save->setEnabled(!m_table->approaches().empty());
+    if (!m_table->system())
+        m_summary->setText(m_find->isEnabled() ? "" : "Open a file of small bodies");
+    if (!system || system == m_listed.lock())
+        return;
+
+    m_listed = system;
+    const QString chosen = m_planet->currentText();
+    m_planet->clear();
+    for (std::size_t body = 0; body < system->massiveCount(); ++body)
+        m_planet->addItem(system->nameOf(body));
+    m_planet->setCurrentIndex(static_cast<int>(system->ephemeris().earth().value_or(0)));
+    m_planet->setCurrentText(chosen);
+}
+
+void ApproachesPanel::find()
+{
+    refresh();
+    if (!m_find->isEnabled())
+        return;
+    const auto system = m_listed.lock();
+    const Ephemeris &ephemeris = system->ephemeris();
+    const Time now = workspace().scene().clock.now;
+    const Time end = std::clamp(now.plusDays(m_years->value() * Time::daysPerYear),
+                                ephemeris.earliest(), ephemeris.latest());
+    const ApproachSearch search{std::min(now, end), std::max(now, end),
+                                static_cast<std::size_t>(m_planet->currentIndex()),
+                                m_within->value()};
+    const auto found = std::make_shared<std::vector<Approach>>();
+    workspace().run(
+        "Finding approaches",
+        [=, device = workspace().renderer().fp64Device().devicePointer(),
+         integration = integrationFrom(workspace().scene().settings)](Task &task) {
+            const std::unique_ptr<Queue> queue = device->createQueue();
+            *found = Propagator(*device, *queue, system, integration, task)
+                         .findApproaches(search, task);
+        },
+        [this, system, search, found] {
+            m_summary->setText(QString("%1 from %2 to %3")
+                                   .arg(found->empty() ? "None" : QString::number(found->size()),
+                                        search.from.toUtcText().section('T', 0, 0),
+                                        search.to.toUtcText().section('T', 0, 0)));
+            m_table->reset(system, std::move(*found));
+            const QHeaderView *header = m_view->horizontalHeader();
+            m_table->sort(header->sortIndicatorSection(), header->sortIndicatorOrder());
+            refresh();
+        });
+}
+
+double ApproachesPanel::fitDistanceMetres() const
+{
+    Stage stage;
+    stage.bodies = layer().places();
+    return resolveCamera({}, stage, m_aspect).anchor.fitDistanceMetres;
+}
+
+void ApproachesPanel::goTo(const Approach &approach)
+{
+    const auto system = m_table->system();
+    const auto state = std::make_shared<State>();
+    workspace().run(
+        "Going to the approach",
+        [=, integration = integrationFrom(workspace().scene().settings)](Task &task) {
+            const auto device = openDevice("cpu", Precision::Fp64, task);
+            *state = trackBody(*device, *system, approach.body, {&approach.time, 1}, integration,
+                               task)[0]
+                         .state;
+        },
+        [this, system, approach, state] {
+            if (!layer().shown() || layer().shown()->simulation().system() != system)
+                return;
+            const QString name = layer().nameToSelect(approach.body);
+            workspace().setActiveView(OrbitView);
+            workspace().edit([&](Scene &scene) {
+                // A second of playing then moves the body by half its least distance.
+                const double daysPerSecond = 0.5 * approach.distanceAu / approach.speedAuPerDay;
+                scene.clock = {approach.time, daysPerSecond, false};
+                scene.settings.set("bodies.selected", name);
+                scene.views[OrbitView].flight.reset();
+                setCamera(scene.views[OrbitView],
+                          flybyCamera(*system, approach, *state, fitDistanceMetres()));
+            });
+        });
+}
+
+} // namespace
+
+Panel approachesPanel()
+{
+    return {"approaches", "Approaches", Qt::BottomDockWidgetArea, 30,
+            [](Workspace &workspace) -> QWidget * { return new ApproachesPanel(workspace); }};
+}
+
+} // namespace tellurion

@@ -1,0 +1,210 @@
+#include "ui/panels/orbits/body_facts.h"
+#include "ui/panels/orbits/following.h"
+#include "ui/panels/orbits/jump_progress.h"
+#include "ui/panels/panel.h"
+#include "ui/render/orbits/orbit_layer.h"
+#include "ui/widgets/saving.h"
+#include "ui/workspace.h"
+
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
+#include <QTableWidget>
+
+namespace tellurion {
+namespace {
+
+/// Finds and selects a body, and shows where it is.
+class BodiesPanel : public FollowingPanel {
+public:
+    explicit BodiesPanel(Workspace &workspace);
+
+private:
+    QLayout *createButtons();
+    QMenu *createClassMenu();
+    void refresh() override;
+    void search(bool selectsFirst);
+    void select(std::size_t body);
+    void pick(const Pointer &pointer);
+    void centre();
+
+    QLineEdit *m_query = new QLineEdit;
+    QListWidget *m_matches = new QListWidget;
+    QLabel *m_name = new QLabel;
+    QPushButton *m_centre = new QPushButton("Centre");
+    QPushButton *m_clear = new QPushButton("Clear");
+    QTableWidget *m_facts = new QTableWidget(0, 2);
+    QTimer m_typingPause;
+    std::weak_ptr<const SolarSystem> m_searched; ///< whose bodies the matches are
+};
+
+BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
+{
+    m_query->setObjectName("bodySearch");
+    m_query->setPlaceholderText("Name, number or designation");
+    m_query->setClearButtonEnabled(true);
+    m_matches->setObjectName("bodyMatches");
+    m_matches->setMaximumHeight(110);
+    m_matches->hide();
+    m_name->setObjectName("bodyName");
+    m_name->setTextFormat(Qt::PlainText);
+    m_name->setWordWrap(true);
+    m_facts->setObjectName("bodyFacts");
+    m_facts->setToolTip("About the Sun. Osculating elements on the J2000 ecliptic; state on ICRF axes.");
+    m_facts->setHorizontalHeaderLabels({"Quantity", "Value"});
+    m_facts->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_facts->setShowGrid(false);
+    m_facts->setWordWrap(false);
+    m_facts->horizontalHeader()->hide();
+    m_facts->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    m_facts->horizontalHeader()->setStretchLastSection(true);
+    m_facts->verticalHeader()->hide();
+    m_facts->verticalHeader()->setMinimumSectionSize(0);
+    m_facts->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+    offerSaving(m_facts, "body.csv");
+
+    auto *layout = new QVBoxLayout(this);
+    layout->addWidget(m_query);
+    layout->addWidget(m_matches);
+    layout->addWidget(m_name);
+    layout->addWidget(m_facts, 1);
+    layout->addLayout(createButtons());
+
+    m_typingPause.setSingleShot(true);
+    m_typingPause.setInterval(200);
+    connect(m_query, &QLineEdit::textChanged, &m_typingPause, qOverload<>(&QTimer::start));
+    connect(&m_typingPause, &QTimer::timeout, this, [this] { search(false); });
+    connect(m_query, &QLineEdit::returnPressed, this, [this] { search(true); });
+    connect(m_matches, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem *item) {
+        const Snapshot *shown = layer().shown();
+        if (item && shown && shown->simulation().system() == m_searched.lock())
+            select(item->data(Qt::UserRole).toULongLong());
+    });
+    connect(m_matches, &QListWidget::itemActivated, this, &BodiesPanel::centre);
+    connect(&workspace, &Workspace::clicked, this, &BodiesPanel::pick);
+    new JumpProgress(workspace, this);
+}
+
+QLayout *BodiesPanel::createButtons()
+{
+    m_centre->setObjectName("centreOnBody");
+    m_centre->setToolTip("Keep the selected body in the middle of the view");
+    m_clear->setToolTip("Select no body");
+    auto *classes = new QPushButton("Classes");
+    classes->setToolTip("Choose the classes of small bodies that are shown");
+    classes->setMenu(createClassMenu());
+    connect(m_centre, &QPushButton::clicked, this, &BodiesPanel::centre);
+    connect(m_clear, &QPushButton::clicked, this,
+            [this] { workspace().set("bodies.selected", "none"); });
+    auto *row = new QHBoxLayout;
+    for (QPushButton *button : {m_centre, m_clear, classes})
+        row->addWidget(button);
+    return row;
+}
+
+QMenu *BodiesPanel::createClassMenu()
+{
+    auto *menu = new QMenu(this);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        const unsigned shown = layer().style().classes;
+        const auto add = [&](QMenu *parent, const QString &title, unsigned classes) {
+            return parent->addAction(title, this, [this, classes] {
+                workspace().set("bodies.classes", classesText(classes));
+            });
+        };
+        qDeleteAll(menu->findChildren<QMenu *>());
+        menu->clear();
+        add(menu, "All", BodyStyle::allClasses);
+        QMenu *only = menu->addMenu("Only");
+        menu->addSeparator();
+        for (int index = 0; index < OrbitClassCount; ++index) {
+            const unsigned bit = 1U << index;
+            add(only, orbitClassTitles()[index], bit);
+            QAction *toggle = add(menu, orbitClassTitles()[index], shown ^ bit);
+            toggle->setCheckable(true);
+            toggle->setChecked(shown & bit);
+        }
+    });
+    return menu;
+}
+
+void BodiesPanel::refresh()
+{
+    const std::optional<std::size_t> body = layer().selected();
+    m_centre->setEnabled(body.has_value());
+    m_clear->setEnabled(body.has_value());
+    m_name->setText(body ? layer().shown()->system().nameOf(*body)
+                         : "Search for a body, or click one in the view.");
+    QFont nameFont = font();
+    nameFont.setBold(body.has_value());
+    m_name->setFont(nameFont);
+
+    const QList<BodyFact> facts = body ? factsOf(*layer().shown(), *body) : QList<BodyFact>();
+    m_facts->setRowCount(static_cast<int>(facts.size()));
+    for (int row = 0; row < facts.size(); ++row) {
+        m_facts->setItem(row, 0, new QTableWidgetItem(facts[row].name));
+        m_facts->setItem(row, 1, new QTableWidgetItem(facts[row].value));
+    }
+}
+
+void BodiesPanel::search(bool selectsFirst)
+{
+    constexpr std::size_t mostMatches = 200;
+    m_typingPause.stop();
+    const QString query = m_query->text().trimmed();
+    m_matches->setVisible(!query.isEmpty());
+    if (query.isEmpty() || !layer().shown())
+        return;
+    const auto system = layer().shown()->simulation().system();
+    const auto found = std::make_shared<std::vector<std::size_t>>();
+    workspace().run(
+        "Searching", [=](Task &) { *found = system->search(query, mostMatches); },
+        [this, system, found, selectsFirst] {
+            m_searched.reset();
+            m_matches->clear();
+            m_searched = system;
+            for (const std::size_t body : *found) {
+                auto *item = new QListWidgetItem(system->nameOf(body), m_matches);
+                item->setData(Qt::UserRole, static_cast<qulonglong>(body));
+            }
+            if (found->empty())
+                (new QListWidgetItem("No body has this name", m_matches))->setFlags({});
+            else if (selectsFirst)
+                m_matches->setCurrentRow(0);
+        });
+}
+
+void BodiesPanel::select(std::size_t body)
+{
+    workspace().set("bodies.selected", layer().nameToSelect(body));
+    refresh();
+}
+
+void BodiesPanel::pick(const Pointer &pointer)
+{
+    if (const std::optional<std::size_t> body = layer().pick(*pointer.shot, pointer.position))
+        select(*body);
+}
+
+void BodiesPanel::centre()
+{
+    if (!layer().selected())
+        return;
+    Settings camera;
+    camera.set("camera.target", workspace().scene().settings.text("bodies.selected"));
+    camera.set("camera.mode", "orbit");
+    camera.set("camera.offset", "0,0,0");
+    workspace().setActiveView(OrbitView);
+    workspace().flyTo(OrbitView, camera);
+}
+
+} // namespace
+
+Panel bodiesPanel()
+{
+    return {"bodies", "Bodies", Qt::RightDockWidgetArea, 30,
+            [](Workspace &workspace) -> QWidget * { return new BodiesPanel(workspace); }};
+}
+
+} // namespace tellurion

@@ -1,0 +1,81 @@
+#include "ui/panels/orbits/body_facts.h"
+
+#include "backends/engines/orbit_view/playback.h"
+#include "core/orbits/constants.h"
+#include "core/orbits/elements.h"
+#include "core/orbits/frames.h"
+#include "ui/render/orbits/labels.h"
+
+#include <numbers>
+
+namespace tellurion {
+namespace {
+
+QString withUnit(double value, int digits, const QString &unit)
+{
+    return QString::number(value, 'g', digits) + unit;
+}
+
+QString angleText(double radians)
+{
+    const double degrees = glm::degrees(radians);
+    return QString::number(degrees < 0 ? degrees + 360 : degrees, 'f', 4) + "°";
+}
+
+QList<BodyFact> elementFacts(const State &state, double gm)
+{
+    const Elements elements = elementsFromState(icrfToEcliptic(state), gm);
+    QList<BodyFact> facts{{"Semi-major axis", withUnit(elements.semiMajorAxisAu(), 7, " au")},
+                          {"Eccentricity", QString::number(elements.eccentricity, 'f', 6)},
+                          {"Inclination", angleText(elements.inclination)},
+                          {"Perihelion", withUnit(elements.perihelionAu, 7, " au")},
+                          {"Ascending node", angleText(elements.node)},
+                          {"Arg. of perihelion", angleText(elements.argumentOfPerihelion)}};
+    if (elements.eccentricity < 1) {
+        const double days = 2 * std::numbers::pi / elements.meanMotion(gm);
+        facts.append({"Mean anomaly", angleText(elements.meanAnomaly(gm))});
+        facts.append({"Period", withUnit(days / Time::daysPerYear, 6, " years")});
+    } else {
+        facts.append({"Since perihelion", withUnit(elements.daysSincePerihelion, 7, " days")});
+    }
+    return facts;
+}
+
+} // namespace
+
+QList<BodyFact> factsOf(const Snapshot &snapshot, std::size_t body)
+{
+    const SolarSystem &system = snapshot.system();
+    const BodyState found = snapshot.state(body);
+    QList<BodyFact> facts;
+    if (const std::optional<std::size_t> struck = found.struckBody())
+        return {{"Struck", system.nameOf(*struck)}, {"At", found.time.toUtcText()}};
+    if (found.status() != "ok")
+        facts.append({"Status", found.status()});
+    if (found.hasEnded())
+        return facts;
+
+    const auto distanceFrom = [&](std::size_t other) {
+        const glm::dvec3 offset = found.state.position - snapshot.massive()[other].position;
+        return distanceText(glm::length(offset) * metresPerAu, 6);
+    };
+    if (const auto earth = system.ephemeris().earth(); earth && earth != body)
+        facts.append({"From the Earth", distanceFrom(*earth)});
+    if (body == 0)
+        return facts;
+
+    const State state = found.state - snapshot.massive()[0];
+    const double speedKmS = glm::length(state.velocity) * kilometresPerAu / Time::secondsPerDay;
+    facts.append({"From the Sun", distanceFrom(0)});
+    facts.append({"Speed", withUnit(speedKmS, 5, " km/s")});
+    facts += elementFacts(state, system.body(0).gm + system.body(body).gm);
+    if (const float magnitude = system.body(body).absoluteMagnitude; std::isfinite(magnitude))
+        facts.append({"Abs. magnitude", QString::number(magnitude, 'f', 2)});
+    for (int axis = 0; axis < 3; ++axis)
+        facts.append({QChar('x' + axis), withUnit(state.position[axis], 12, " au")});
+    for (int axis = 0; axis < 3; ++axis)
+        facts.append({QString("v") + QChar('x' + axis), withUnit(state.velocity[axis], 10, " au/d")});
+    return facts;
+}
+
+} // namespace tellurion

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+namespace tellurion {
+
+class Snapshot;
+
+struct BodyFact {
+    QString name;
+    QString value; ///< with its unit
+};
+
+/// A body's osculating elements and state at a snapshot's date, about the Sun. Elements are on the
+/// J2000 ecliptic, and the state on ICRF axes.
+QList<BodyFact> factsOf(const Snapshot &snapshot, std::size_t body);
+
+} // namespace tellurion

@@ -1,0 +1,117 @@
+#include "core/scene/color_map.h"
+#include "ui/panels/orbits/following.h"
+#include "ui/panels/panel.h"
+#include "ui/render/orbits/body_colors.h"
+#include "ui/render/orbits/orbit_layer.h"
+#include "ui/widgets/plot.h"
+#include "ui/workspace.h"
+
+namespace tellurion {
+namespace {
+
+struct DensityRegion {
+    const char *title;
+    DensityRange range;
+};
+
+constexpr std::array<DensityRegion, 5> densityRegions{{{"Main belt", {1.7F, 3.6F, 0.45F, 36}},
+                                                       {"Out to Jupiter", {0.5F, 5.7F, 1, 48}},
+                                                       {"Near the Earth", {0.5F, 2.5F, 1, 48}},
+                                                       {"Beyond Neptune", {28, 60, 0.6F, 48}},
+                                                       {"Oort cloud", {0, 100000, 1, 180}}}};
+
+/// By the square root of the count, so that a gap shows beside a family.
+QImage densityImage(const std::vector<std::uint32_t> &counts, bool isDark)
+{
+    static const ColorMap map = ColorMap::named("lipari");
+    const double most = std::max(*std::max_element(counts.begin(), counts.end()), 2U);
+    QImage image(DensityColumns, DensityRows, QImage::Format_ARGB32);
+    image.fill(Qt::transparent);
+    for (int row = 0; row < DensityRows; ++row) {
+        for (int column = 0; column < DensityColumns; ++column) {
+            const std::uint32_t count = counts[row * DensityColumns + column];
+            if (count == 0)
+                continue;
+            const double level = std::lerp(0.18, 1.0, std::sqrt(count / most));
+            image.setPixelColor(column, DensityRows - 1 - row,
+                                colorOf(map.at(isDark ? level : 1 - level)));
+        }
+    }
+    return image;
+}
+
+/// Where the small bodies that the view shows lie in a, e and i.
+class DensityPanel : public FollowingPanel {
+public:
+    explicit DensityPanel(Workspace &workspace);
+
+private:
+    /// What the plots were made from.
+    struct Source {
+        const Simulation *simulation;
+        Time time;
+        BodyStyle style;
+        int region;
+        bool isDark;
+
+        bool operator==(const Source &) const = default;
+    };
+
+    void refresh() override;
+
+    QComboBox *m_region = new QComboBox;
+    Plot *m_eccentricities = new Plot;
+    Plot *m_inclinations = new Plot;
+    std::optional<Source> m_source;
+};
+
+DensityPanel::DensityPanel(Workspace &workspace) : FollowingPanel(workspace)
+{
+    m_eccentricities->setObjectName("eccentricityDensity");
+    m_inclinations->setObjectName("inclinationDensity");
+    for (const DensityRegion &region : densityRegions)
+        m_region->addItem(region.title);
+    m_region->setToolTip("The range of semi-major axes");
+    connect(m_region, &QComboBox::currentIndexChanged, this, &DensityPanel::refresh);
+
+    auto *layout = new QHBoxLayout(this);
+    layout->addWidget(m_region, 0, Qt::AlignTop);
+    layout->addWidget(m_eccentricities, 1);
+    layout->addWidget(m_inclinations, 1);
+}
+
+void DensityPanel::refresh()
+{
+    const Snapshot *shown = layer().shown();
+    const Source source{shown ? &shown->simulation() : nullptr, shown ? shown->time() : Time(),
+                        layer().style(), m_region->currentIndex(),
+                        palette().base().color().lightnessF() < 0.5F};
+    if (std::exchange(m_source, source) == source)
+        return;
+
+    const DensityRange &range = densityRegions[source.region].range;
+    const std::optional<OrbitDensity> density = layer().density(range);
+    const auto fill = [&](Plot *plot, BodyQuantity quantity, float high,
+                          std::vector<std::uint32_t> OrbitDensity::*counts) {
+        PlotData data{quantityTitles()[QuantitySemiMajorAxis], quantityTitles()[quantity]};
+        data.emptyText = "Open a file of small bodies";
+        if (density) {
+            data.range = QRectF(range.lowAu, 0, range.highAu - range.lowAu, high);
+            data.backdrop = densityImage((*density).*counts, source.isDark);
+        }
+        plot->setData(std::move(data));
+    };
+    fill(m_eccentricities, QuantityEccentricity, range.highEccentricity,
+         &OrbitDensity::byEccentricity);
+    fill(m_inclinations, QuantityInclination, range.highInclination, &OrbitDensity::byInclination);
+}
+
+} // namespace
+
+Panel densityPanel()
+{
+    return {"density", "Orbit density", Qt::BottomDockWidgetArea, 40,
+            [](Workspace &workspace) -> QWidget * { return new DensityPanel(workspace); }};
+}
+
+} // namespace tellurion

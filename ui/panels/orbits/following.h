@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+namespace tellurion {
+
+class OrbitLayer;
+class Workspace;
+
+/// A panel that shows something of the orbits as they are drawn. It is refreshed a few times a
+/// second while they move, and never while it is hidden.
+class FollowingPanel : public QWidget {
+protected:
+    explicit FollowingPanel(Workspace &workspace);
+
+    Workspace &workspace() const { return m_workspace; }
+    OrbitLayer &layer() const;
+
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent *event) override;
+
+private:
+    Workspace &m_workspace;
+    QTimer m_timer;
+};
+
+} // namespace tellurion

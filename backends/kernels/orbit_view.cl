@@ -89,7 +89,7 @@ FUNCTION uint paletteEntry(const Description *d, const BodyFilter *filter)
     if (value != value || (filter->colorBy == QuantitySemiMajorAxis && value <= 0))
         return PaletteUnknown;
     const float place = (value - filter->colorLow) * filter->colorScale;
-    return (uint)min(max(place, 0.0f), PaletteRampSize - 1.0f);
+    return (uint)min(max(place, 0.0f), (float)(PaletteRampSize - 1));
 }
 
 /// From 1 at magnitude 18 to 255 at magnitude 5. A comet's magnitude is on another scale.

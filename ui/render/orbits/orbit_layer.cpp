@@ -105,15 +105,15 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     m_trail.collect(frame.task);
     adoptSystem();
     m_planets.clear();
-    m_observer.reset();
+    m_stargazer.reset();
     if (!frame.stage.bodies)
         return;
 
     readSettings(frame);
-    m_observer = Observer::of(frame, *shown(), m_looks);
-    m_planets = placePlanets(frame, *shown(), m_looks, m_observer);
+    m_stargazer = Stargazer::of(frame, *shown(), m_looks);
+    m_planets = placePlanets(frame, *shown(), m_looks, m_stargazer);
     if (m_selection.body)
-        m_trail.follow(frame, *shown(), *m_selection.body, m_planets, m_observer.has_value());
+        m_trail.follow(frame, *shown(), *m_selection.body, m_planets, m_stargazer.has_value());
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
     for (const KernelTime &time : m_playback.takeKernelTimes())
@@ -178,13 +178,13 @@ void OrbitLayer::drawLines(const Frame &frame, const Screen &screen, const Sky &
 {
     Strokes strokes(screen);
     addSunGlow(strokes, screen, m_planets[0]);
-    if (!m_observer && frame.settings.isOn("bodies.orbit_lines")) {
+    if (!m_stargazer && frame.settings.isOn("bodies.orbit_lines")) {
         const double distanceMetres = frame.stage.eye.distanceMetres;
         addOrbitLines(strokes, screen, *shown(), m_planets, distanceMetres);
         addDistanceRings(strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
     }
-    if (m_selection.body && m_observer)
-        m_trail.addSkyTrack(strokes, m_lineLabels, *shown(), *m_observer, selectionInk(screen, sky));
+    if (m_selection.body && m_stargazer)
+        m_trail.addSkyTrack(strokes, m_lineLabels, *shown(), *m_stargazer, selectionInk(screen, sky));
     else if (m_selection.body)
         m_trail.addPath(strokes, *shown(), selectionInk(screen, sky));
     strokes.draw(*m_strokeProgram);
@@ -192,12 +192,12 @@ void OrbitLayer::drawLines(const Frame &frame, const Screen &screen, const Sky &
 
 std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
 {
-    if (body < m_planets.size() && (m_planets[body].looks.isMajor || !m_observer))
+    if (body < m_planets.size() && (m_planets[body].looks.isMajor || !m_stargazer))
         return m_planets[body].world;
     const BodyState state = shown()->state(body);
     if (state.hasEnded())
         return {};
-    return m_observer ? m_observer->apparentPlace(state.state) : state.state.position * metresPerAu;
+    return m_stargazer ? m_stargazer->apparentPlace(state.state) : state.state.position * metresPerAu;
 }
 
 void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body, const glm::vec3 &ink)
@@ -213,7 +213,7 @@ void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body, 
     }
     if (radiusPoints > largestMarkedPoints)
         return;
-    if (body >= m_planets.size() || (m_observer && !m_planets[body].looks.isMajor))
+    if (body >= m_planets.size() || (m_stargazer && !m_planets[body].looks.isMajor))
         strokes.addDot(*world, radiusPoints, {ink, 1});
     if (body == m_selection.body) {
         radiusPoints += 5;
@@ -226,7 +226,7 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
 {
     constexpr double nearMinorMetres = 0.2 * metresPerAu;
     Strokes strokes(screen);
-    addPlanetDots(strokes, screen, m_planets, !m_observer && sky.opacity < 0.5);
+    addPlanetDots(strokes, screen, m_planets, !m_stargazer && sky.opacity < 0.5);
     if (m_selection.body)
         mark(strokes, screen, *m_selection.body, selectionInk(screen, sky));
 
@@ -238,7 +238,7 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
     for (std::size_t body = 0; body < m_planets.size(); ++body) {
         const Planet &planet = m_planets[body];
         const bool isNear = glm::distance(planet.world, screen.eye.origin) < nearMinorMetres;
-        if (body != target && (planet.looks.isMajor || (isNear && !m_observer)))
+        if (body != target && (planet.looks.isMajor || (isNear && !m_stargazer)))
             ranked.emplace(m_system->body(body).gm, body);
     }
     for (const auto &[rank, body] : ranked) {

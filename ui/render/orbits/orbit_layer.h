@@ -49,7 +49,7 @@ private:
     void adoptSystem();
     void readSettings(const Frame &frame);
     ShownBodies shownBodies() const { return {*shown()->small(), shown()->massive()[0], m_style}; }
-    bool drawsCloud() const { return !m_planets.empty() && !m_observer && shown()->small(); }
+    bool drawsCloud() const { return !m_planets.empty() && !m_stargazer && shown()->small(); }
     void drawCloud(const Frame &frame, const Screen &screen, double opacity, bool isDepthNeeded);
     void drawLines(const Frame &frame, const Screen &screen, const Sky &sky);
     void markBodies(const Frame &frame, const Screen &screen, const Sky &sky);
@@ -67,7 +67,7 @@ private:
 
     /// Of the last frame. There are no planets if it showed no orbits.
     std::vector<Planet> m_planets;
-    std::optional<Observer> m_observer;
+    std::optional<Stargazer> m_stargazer;
     std::vector<Label> m_labels;     ///< of bodies, the most important first
     std::vector<Label> m_lineLabels; ///< of lines, which give way to those
 

@@ -77,7 +77,7 @@ std::vector<PlanetLooks> planetLooks(const SolarSystem &system)
     return all;
 }
 
-std::optional<Observer> Observer::of(const Frame &frame, const Snapshot &snapshot,
+std::optional<Stargazer> Stargazer::of(const Frame &frame, const Snapshot &snapshot,
                                      std::span<const PlanetLooks> looks)
 {
     const Anchor &anchor = frame.stage.anchor;
@@ -90,7 +90,7 @@ std::optional<Observer> Observer::of(const Frame &frame, const Snapshot &snapsho
     const glm::dvec3 world = frame.stage.eye.pose.origin;
     const Site site{body, toFixed * (world - home.position * metresPerAu),
                     toFixed * anchor.pose.rotation};
-    return Observer{site, *anchor.body, home, snapshot.time(), world};
+    return Stargazer{site, *anchor.body, home, snapshot.time(), world};
 }
 
 glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const State &state)
@@ -99,23 +99,23 @@ glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const 
     return place.apparentIcrf * place.distanceAu * metresPerAu;
 }
 
-glm::dvec3 Observer::apparentPlace(const State &state) const
+glm::dvec3 Stargazer::apparentPlace(const State &state) const
 {
     return world + apparentOffset(site, time, home, state);
 }
 
 std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
                                  std::span<const PlanetLooks> looks,
-                                 const std::optional<Observer> &observer)
+                                 const std::optional<Stargazer> &stargazer)
 {
     const std::vector<State> &states = snapshot.massive();
     std::vector<Planet> planets;
     for (std::size_t body = 0; body < states.size(); ++body) {
         const glm::dvec3 &position = states[body].position;
-        const bool isApparent = observer && body != observer->body && looks[body].isMajor;
+        const bool isApparent = stargazer && body != stargazer->body && looks[body].isMajor;
         planets.push_back(
             {.looks = looks[body],
-             .world = isApparent ? observer->apparentPlace(states[body]) : position * metresPerAu,
+             .world = isApparent ? stargazer->apparentPlace(states[body]) : position * metresPerAu,
              .toSun = body == 0 ? glm::dvec3(0) : glm::normalize(states[0].position - position),
              .parent = parentOf(body, snapshot),
              .groundMetres = looks[body].radiusMetres});

@@ -22,7 +22,7 @@ public:
     /// These draw what follow() asked for in the same frame, if it is there yet.
     void addPath(Strokes &strokes, const Snapshot &snapshot, const glm::vec3 &color) const;
     void addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
-                     const Observer &observer, const glm::vec3 &color) const;
+                     const Stargazer &stargazer, const glm::vec3 &color) const;
 
 private:
     void finish(Task &task);

@@ -293,14 +293,13 @@ std::optional<std::size_t> OrbitLayer::pick(const Shot &shot, QPointF place) con
         return {};
     const Projection &projection = shot.projection;
     const double focalPoints = projection.focalPixels() / projection.pixelScale;
-    const std::optional<std::size_t> ground =
-        shot.stage.anchor.terrain ? shot.stage.anchor.body : std::nullopt;
+    const Anchor &anchor = shot.stage.anchor;
     std::optional<std::size_t> nearest;
     double nearestMiss = pickReachPoints;
     for (std::size_t body = 0; body < m_looks.size(); ++body) {
         const glm::dvec3 world = shown()->massive()[body].position * metresPerAu;
         const std::optional<QPointF> seen = projection.project(world);
-        if (!seen || body == ground)
+        if (!seen || (anchor.terrain && anchor.body == body))
             continue;
         const double discPoints = focalPoints * m_looks[body].radiusMetres
                                   / glm::distance(world, projection.eye.pose.origin);
@@ -311,7 +310,7 @@ std::optional<std::size_t> OrbitLayer::pick(const Shot &shot, QPointF place) con
             nearestMiss = miss;
         }
     }
-    if (nearest || !shown()->small() || shot.stage.anchor.isOnGround)
+    if (nearest || !shown()->small() || anchor.isOnGround)
         return nearest;
     const glm::dvec3 ray = projection.rayThrough(place) * projection.eye.pose.rotation;
     const std::optional<std::size_t> small = shown()->simulation().viewer().pick(

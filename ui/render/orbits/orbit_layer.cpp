@@ -49,8 +49,8 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 
 OrbitLayer::OrbitLayer(Renderer &renderer)
     : m_device(renderer.fp64Device()),
-      m_playback(m_device.devicePointer(), m_device.queue(), [&renderer] { renderer.wake(); }),
-      m_trail([&renderer] { renderer.wake(); })
+      m_playback(m_device.devicePointer(), m_device.queue(), [&renderer] { renderer.wake(OrbitView); }),
+      m_trail([&renderer] { renderer.wake(OrbitView); })
 {
 }
 

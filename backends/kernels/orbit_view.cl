@@ -136,8 +136,8 @@ FUNCTION void countInBin(GLOBAL uint *plane, uint column, float fraction)
 }
 
 /// `counts` is two planes, a-e and a-i, each row by row from the least value.
-KERNEL(countOrbits, GLOBAL const double *states, GLOBAL const BodyTraits *traits,
-       BodyFilter filter, DensityRange range, GLOBAL uint *counts)
+KERNEL(countOrbits, GLOBAL const double *states, GLOBAL const BodyTraits *traits, BodyFilter filter,
+       DensityRange range, GLOBAL uint *counts)
 {
     FOR_EACH_ITEM (body, filter.count) {
         const Description d = describe(states, traits, &filter, body, 1);

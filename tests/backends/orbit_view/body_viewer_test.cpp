@@ -35,7 +35,10 @@ struct ViewedBodies {
         std::iota(palette.begin(), palette.end(), 0);
     }
 
-    ShownBodies shown(const BodyStyle &style) const { return {*date.small, date.massive[0], style}; }
+    ShownBodies shown(const BodyStyle &style) const
+    {
+        return {*date.small, date.massive[0], style};
+    }
 
     glm::dvec3 worldOf(std::size_t body) const
     {
@@ -92,7 +95,9 @@ private Q_SLOTS:
         QCOMPARE(bodies.entries({{"bodies.color", "e"}, {"bodies.color_range", "0,2.56"}}),
                  QList<int>({22, 38, 16, 13, 2, 37, 3, 84}));
         QCOMPARE(bodies.entries({{"bodies.color", "magnitude"}})[0], int{PaletteUnknown});
-        VERIFY_CONTAINS(test::errorOf([&] { bodies.entries({{"bodies.classes", "moons"}}); }),
+        VERIFY_CONTAINS(test::errorOf([&] {
+                            bodies.entries({{"bodies.classes", "moons"}});
+                        }),
                         "no class \"moons\"");
     }
 
@@ -115,8 +120,10 @@ private Q_SLOTS:
         OPEN_DEVICE(device, Precision::Fp64);
         ViewedBodies bodies(device);
         const auto pick = [&](const BodyStyle &style, double aboveMetres, glm::dvec2 ray) {
-            const Pose eye{glm::dmat3(1), bodies.worldOf(ClassHilda) + glm::dvec3(0, 0, aboveMetres)};
-            return bodies.simulation.viewer().pick(*bodies.queue, bodies.shown(style), eye, ray, 0.01);
+            const Pose eye{glm::dmat3(1),
+                           bodies.worldOf(ClassHilda) + glm::dvec3(0, 0, aboveMetres)};
+            return bodies.simulation.viewer().pick(*bodies.queue, bodies.shown(style), eye, ray,
+                                                   0.01);
         };
         BodyStyle trojans;
         trojans.classes = 1U << ClassTrojan;
@@ -134,7 +141,8 @@ private Q_SLOTS:
         // Bins of 0.01 au from 2 au, of 0.01 in e, and of a degree.
         const OrbitDensity density =
             bodies.simulation.viewer().count(*bodies.queue, bodies.shown({}), {2, 5.2F, 0.96F, 96});
-        QCOMPARE(std::accumulate(density.byEccentricity.begin(), density.byEccentricity.end(), 0U), 4U);
+        QCOMPARE(std::accumulate(density.byEccentricity.begin(), density.byEccentricity.end(), 0U),
+                 4U);
         QCOMPARE(density.byEccentricity[16 * DensityColumns + 43], 1U);
         QCOMPARE(density.byEccentricity[84 * DensityColumns + 21], 1U);
         QCOMPARE(density.byInclination[24 * DensityColumns + 61], 1U);

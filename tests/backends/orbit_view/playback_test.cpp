@@ -39,7 +39,10 @@ struct Player {
     }
 
     double shownDays() const { return playback.shown()->time().daysSince(builtInEpoch); }
-    glm::dvec3 position() const { return playback.shown()->state(FirstAsteroidIndex).state.position; }
+    glm::dvec3 position() const
+    {
+        return playback.shown()->state(FirstAsteroidIndex).state.position;
+    }
 
     SimulationInputs inputs = inputsOf({test::bodyOnOrbit("one", 2.5, 0.1, 5)});
     Task task;
@@ -105,10 +108,13 @@ private Q_SLOTS:
                                    .state = earth + State{{0, 0, 4e-4}, {0.005, 0, 0}},
                                    .epoch = builtInEpoch.plusDays(10)}});
         player.follow(0, Pace::Exact);
-        TrailTracer tracer({player.playback.shown()->simulation().system(), {}, FirstAsteroidIndex,
-                            EarthIndex, {}});
-        const std::vector<TrailPoint> path =
-            tracer.trace(TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(300)), player.task);
+        TrailTracer tracer({player.playback.shown()->simulation().system(),
+                            {},
+                            FirstAsteroidIndex,
+                            EarthIndex,
+                            {}});
+        const std::vector<TrailPoint> path = tracer.trace(
+            TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(300)), player.task);
         for (std::size_t i = 1; i < path.size(); i += 3) {
             const double days =
                 std::midpoint(path[i - 1].time.days(), path[i].time.days()) - builtInEpoch.days();
@@ -123,8 +129,8 @@ private Q_SLOTS:
     void aTrojanStaysSixtyDegreesAheadInTheTurningFrame()
     {
         const auto ephemeris = Ephemeris::builtIn(false);
-        const State jupiter = ephemeris->state(JupiterIndex, builtInEpoch)
-                              - ephemeris->state(SunIndex, builtInEpoch);
+        const State jupiter =
+            ephemeris->state(JupiterIndex, builtInEpoch) - ephemeris->state(SunIndex, builtInEpoch);
         const glm::dvec3 pole = glm::normalize(glm::cross(jupiter.position, jupiter.velocity));
         const auto ahead = [&](const glm::dvec3 &v) {
             return 0.5 * v + std::sqrt(0.75) * glm::cross(pole, v);
@@ -135,8 +141,11 @@ private Q_SLOTS:
                                    .epoch = builtInEpoch,
                                    .center = Bodies::sun}});
         player.follow(0, Pace::Exact);
-        TrailTracer tracer({player.playback.shown()->simulation().system(), {}, FirstAsteroidIndex,
-                            SunIndex, JupiterIndex});
+        TrailTracer tracer({player.playback.shown()->simulation().system(),
+                            {},
+                            FirstAsteroidIndex,
+                            SunIndex,
+                            JupiterIndex});
         const std::vector<TrailPoint> path = tracer.trace(
             TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(5000)), player.task);
         QVERIFY(path.size() > 100);

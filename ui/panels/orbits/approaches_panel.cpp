@@ -19,7 +19,7 @@ namespace {
 
 /// Looks at the planet from the sunny side of the flyby's plane, with the passing body in view.
 Settings flybyCamera(const SolarSystem &system, const Approach &approach, const State &body,
- double fitDistanceMetres)
+                     double fitDistanceMetres)
 {
     constexpr double missesAway = 4.5;
     const State planet = system.ephemeris().state(approach.with, approach.time);
@@ -73,7 +73,7 @@ private:
     QTableView *m_view = new QTableView;
     ApproachTable *m_table = new ApproachTable(this);
     std::weak_ptr<const SolarSystem> m_listed; ///< whose planets m_planet holds
-    double m_aspect = 1; ///< of the orbit view
+    double m_aspect = 1;                       ///< of the orbit view
 };
 
 ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspace)
@@ -133,8 +133,8 @@ QLayout *ApproachesPanel::createQuestion()
 
     auto *row = new QHBoxLayout;
     for (QWidget *widget :
-         std::initializer_list<QWidget *>{new QLabel("To"), m_planet, new QLabel("within"), m_within,
-                                          new QLabel("in the next"), m_years, m_find})
+         std::initializer_list<QWidget *>{new QLabel("To"), m_planet, new QLabel("within"),
+                                          m_within, new QLabel("in the next"), m_years, m_find})
         row->addWidget(widget);
     row->addWidget(m_summary, 1);
     row->addWidget(m_save);
@@ -182,8 +182,8 @@ void ApproachesPanel::find()
         [=, device = workspace().renderer().fp64Device().devicePointer(),
          integration = integrationFrom(workspace().scene().settings)](Task &task) {
             const std::unique_ptr<Queue> queue = device->createQueue();
-            *found = Propagator(*device, *queue, system, integration, task)
-                         .findApproaches(search, task);
+            *found =
+                Propagator(*device, *queue, system, integration, task).findApproaches(search, task);
         },
         [this, system, search, found] {
             m_summary->setText(QString("%1 from %2 to %3")

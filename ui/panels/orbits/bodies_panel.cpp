@@ -51,7 +51,8 @@ BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
     m_name->setTextFormat(Qt::PlainText);
     m_name->setWordWrap(true);
     m_facts->setObjectName("bodyFacts");
-    m_facts->setToolTip("About the Sun. Osculating elements on the J2000 ecliptic; state on ICRF axes.");
+    m_facts->setToolTip(
+        "About the Sun. Osculating elements on the J2000 ecliptic; state on ICRF axes.");
     m_facts->setHorizontalHeaderLabels({"Quantity", "Value"});
     m_facts->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_facts->setShowGrid(false);

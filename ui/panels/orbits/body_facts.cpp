@@ -74,7 +74,8 @@ QList<BodyFact> factsOf(const Snapshot &snapshot, std::size_t body)
     for (int axis = 0; axis < 3; ++axis)
         facts.append({QChar('x' + axis), withUnit(state.position[axis], 12, " au")});
     for (int axis = 0; axis < 3; ++axis)
-        facts.append({QString("v") + QChar('x' + axis), withUnit(state.velocity[axis], 10, " au/d")});
+        facts.append(
+            {QString("v") + QChar('x' + axis), withUnit(state.velocity[axis], 10, " au/d")});
     return facts;
 }
 

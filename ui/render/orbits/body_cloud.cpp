@@ -52,8 +52,8 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
     screen.use(*m_sprites);
     m_sprites->set("radiusPoints", static_cast<float>(std::lerp(0.6, 1.05, crowding)
                                                       * std::pow(exposure.brightness, 0.25)));
-    m_sprites->set("opacity", static_cast<float>(std::min(0.8 * exposure.brightness, 1.0)
-                                                 * exposure.opacity));
+    m_sprites->set("opacity",
+                   static_cast<float>(std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * count));
 }

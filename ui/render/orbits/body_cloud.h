@@ -20,7 +20,8 @@ public:
         double opacity = 1;
     };
 
-    /// With blending on and depth writes off. `isDepthNeeded` if anything drawn so far hides bodies.
+    /// With blending on and depth writes off. `isDepthNeeded` if anything drawn so far hides
+    /// bodies.
     void draw(const Screen &screen, const RenderTarget &target, GLuint vertices, std::size_t count,
               const Exposure &exposure, bool isDepthNeeded);
 

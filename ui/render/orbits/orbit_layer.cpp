@@ -48,8 +48,8 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 } // namespace
 
 OrbitLayer::OrbitLayer(Renderer &renderer)
-    : m_device(renderer.fp64Device()),
-      m_playback(m_device.devicePointer(), m_device.queue(), [&renderer] { renderer.wake(OrbitView); }),
+    : m_device(renderer.fp64Device()), m_playback(m_device.devicePointer(), m_device.queue(),
+                                                  [&renderer] { renderer.wake(OrbitView); }),
       m_trail([&renderer] { renderer.wake(OrbitView); })
 {
 }
@@ -152,7 +152,8 @@ void OrbitLayer::draw(Frame &frame)
     if (drawsCloud() && sky.opacity < 1)
         drawCloud(frame, screen, 1 - sky.opacity, isDepthNeeded);
     for (const Planet &planet : m_planets) {
-        if (planet.looks.rotating == RotatingBody::Earth && frame.settings.isOn("bodies.atmosphere"))
+        if (planet.looks.rotating == RotatingBody::Earth
+            && frame.settings.isOn("bodies.atmosphere"))
             m_globes.drawHaze(screen, planet, frame.stage.anchor.isOnGround ? 0 : 1 - sky.opacity);
     }
     drawLines(frame, screen, sky);
@@ -168,9 +169,9 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
     const double radiusMetres = shown()->simulation().typicalDistanceAu() * metresPerAu;
     const double radiusPoints = std::min(screen.pointsAcross(radiusMetres, m_planets[0].world),
                                          screen.focalPixels / screen.pointPixels);
-    const BodyCloud::Exposure exposure{
-        static_cast<double>(count) / (squaresCovered * radiusPoints * radiusPoints),
-        frame.settings.number("bodies.brightness"), opacity};
+    const BodyCloud::Exposure exposure{static_cast<double>(count)
+                                           / (squaresCovered * radiusPoints * radiusPoints),
+                                       frame.settings.number("bodies.brightness"), opacity};
     m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
 }
 
@@ -184,7 +185,8 @@ void OrbitLayer::drawLines(const Frame &frame, const Screen &screen, const Sky &
         addDistanceRings(strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
     }
     if (m_selection.body && m_stargazer)
-        m_trail.addSkyTrack(strokes, m_lineLabels, *shown(), *m_stargazer, selectionInk(screen, sky));
+        m_trail.addSkyTrack(strokes, m_lineLabels, *shown(), *m_stargazer,
+                            selectionInk(screen, sky));
     else if (m_selection.body)
         m_trail.addPath(strokes, *shown(), selectionInk(screen, sky));
     strokes.draw(*m_strokeProgram);
@@ -197,10 +199,12 @@ std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
     const BodyState state = shown()->state(body);
     if (state.hasEnded())
         return {};
-    return m_stargazer ? m_stargazer->apparentPlace(state.state) : state.state.position * metresPerAu;
+    return m_stargazer ? m_stargazer->apparentPlace(state.state)
+                       : state.state.position * metresPerAu;
 }
 
-void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body, const glm::vec3 &ink)
+void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body,
+                      const glm::vec3 &ink)
 {
     constexpr double largestMarkedPoints = 60;
     const std::optional<glm::dvec3> world = placeOf(body);
@@ -252,7 +256,8 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
     strokes.draw(*m_strokeProgram);
 
     m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
-    std::erase_if(m_labels, [&](const Label &label) { return isHidden(label.world, screen, m_planets); });
+    std::erase_if(m_labels,
+                  [&](const Label &label) { return isHidden(label.world, screen, m_planets); });
 }
 
 void OrbitLayer::paint(Frame &frame, Overlay &overlay)
@@ -303,8 +308,10 @@ std::optional<std::size_t> OrbitLayer::pick(const Shot &shot, QPointF place) con
             continue;
         const double discPoints = focalPoints * m_looks[body].radiusMetres
                                   / glm::distance(world, projection.eye.pose.origin);
-        const double miss = QLineF(*seen, place).length() - std::max(discPoints, m_looks[body].dotPoints);
-        // The margin gives a click on two dots that overlap to the earlier: the Earth, not the Moon.
+        const double miss =
+            QLineF(*seen, place).length() - std::max(discPoints, m_looks[body].dotPoints);
+        // The margin gives a click on two dots that overlap to the earlier: the Earth, not the
+        // Moon.
         if (miss < nearestMiss - (nearest ? 2 : 4)) {
             nearest = body;
             nearestMiss = miss;
@@ -313,9 +320,9 @@ std::optional<std::size_t> OrbitLayer::pick(const Shot &shot, QPointF place) con
     if (nearest || !shown()->small() || anchor.isOnGround)
         return nearest;
     const glm::dvec3 ray = projection.rayThrough(place) * projection.eye.pose.rotation;
-    const std::optional<std::size_t> small = shown()->simulation().viewer().pick(
-        m_device.queue(), shownBodies(), projection.eye.pose, glm::dvec2(ray),
-        pickReachPoints / focalPoints);
+    const std::optional<std::size_t> small =
+        shown()->simulation().viewer().pick(m_device.queue(), shownBodies(), projection.eye.pose,
+                                            glm::dvec2(ray), pickReachPoints / focalPoints);
     return small ? std::optional(m_looks.size() + *small) : std::nullopt;
 }
 

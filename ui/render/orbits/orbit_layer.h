@@ -30,7 +30,10 @@ public:
     std::shared_ptr<JobWatch> job() const { return m_playback.job(); }
 
     /// The body that bodies.selected names in the system that is shown.
-    std::optional<std::size_t> selected() const { return shown() ? m_selection.body : std::nullopt; }
+    std::optional<std::size_t> selected() const
+    {
+        return shown() ? m_selection.body : std::nullopt;
+    }
     /// The value of bodies.selected for a body. That value then needs no search.
     QString nameToSelect(std::size_t body);
     /// The body that a picture shows at a place, in points. Planets go before small bodies.

@@ -21,7 +21,8 @@ void addEllipse(Strokes &strokes, const glm::dvec3 &world, const State &state, d
     const double radial = glm::dot(state.position, state.velocity);
     const auto pointAt = [&](double anomaly) {
         const double versine = 2 * std::pow(std::sin(anomaly / 2), 2);
-        const double g = a * radial / gm * versine + distance * std::sqrt(a / gm) * std::sin(anomaly);
+        const double g =
+            a * radial / gm * versine + distance * std::sqrt(a / gm) * std::sin(anomaly);
         const glm::dvec3 offset = state.velocity * g - state.position * (a / distance * versine);
         const double recency = anomaly / fullTurn;
         return Strokes::CurvePoint{
@@ -69,9 +70,9 @@ void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen
         if (opacity <= 0)
             continue;
         const auto pointAt = [&](double angle) {
-            return Strokes::CurvePoint{
-                sun.world + metres * (x * std::cos(angle) + y * std::sin(angle)),
-                {grey, 0.5 * opacity}};
+            return Strokes::CurvePoint{sun.world
+                                           + metres * (x * std::cos(angle) + y * std::sin(angle)),
+                                       {grey, 0.5 * opacity}};
         };
         strokes.addCurve(pointAt, 0, fullTurn, 16, 1);
         if (opacity > 0.5)

@@ -78,7 +78,7 @@ std::vector<PlanetLooks> planetLooks(const SolarSystem &system)
 }
 
 std::optional<Stargazer> Stargazer::of(const Frame &frame, const Snapshot &snapshot,
-                                     std::span<const PlanetLooks> looks)
+                                       std::span<const PlanetLooks> looks)
 {
     const Anchor &anchor = frame.stage.anchor;
     if (!anchor.isOnGround || !anchor.body || *anchor.body >= looks.size()
@@ -174,9 +174,9 @@ void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Plane
         if (opacity <= 0 || !(looks.isMajor || areMinorShown)
             || !standsApart(planet, screen, planets))
             continue;
-        const glm::dvec3 front = planet.world
-                                 + glm::normalize(screen.eye.origin - planet.world)
-                                       * (3 * looks.radiusMetres);
+        const glm::dvec3 front =
+            planet.world
+            + glm::normalize(screen.eye.origin - planet.world) * (3 * looks.radiusMetres);
         const glm::vec3 ink = inkOf(planet, screen);
         if (looks.isMajor && screen.isDark)
             strokes.addGlow(front, looks.dotPoints, 4 * looks.dotPoints, {ink, 0.5 * opacity}, 0);

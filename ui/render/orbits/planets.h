@@ -27,10 +27,10 @@ struct Planet {
     PlanetLooks looks;
     glm::dvec3 world; ///< from the ground, its apparent place
     glm::dvec3 toSun;
-    std::size_t parent = 0;     ///< what it goes round
-    bool hasGlobe = false;      ///< a global terrain stands for it
-    bool hasTerrain = false;    ///< any terrain lies on it
-    double groundMetres = 0;    ///< a radius that lies below all terrain on it
+    std::size_t parent = 0;  ///< what it goes round
+    bool hasGlobe = false;   ///< a global terrain stands for it
+    bool hasTerrain = false; ///< any terrain lies on it
+    double groundMetres = 0; ///< a radius that lies below all terrain on it
 };
 
 /// The eye, where it stands on a body whose rotation is known.
@@ -42,7 +42,7 @@ struct Stargazer {
     glm::dvec3 world;
 
     static std::optional<Stargazer> of(const Frame &frame, const Snapshot &snapshot,
-                                      std::span<const PlanetLooks> looks);
+                                       std::span<const PlanetLooks> looks);
     /// Of a body with this barycentric state, after light time and aberration.
     glm::dvec3 apparentPlace(const State &state) const;
 };

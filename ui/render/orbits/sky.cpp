@@ -47,8 +47,9 @@ Sky Sky::of(const Frame &frame, std::span<const Planet> planets)
         const glm::dvec3 fromCentre = frame.projection.eye.pose.origin - planet.world;
         const double radii = std::max(glm::length(fromCentre) / planet.groundMetres, 1.0);
         const double heightKm = (glm::length(fromCentre) - planet.looks.radiusMetres) / 1000;
-        return {1 - glm::smoothstep(std::log(12.0), std::log(120.0), std::log(std::max(heightKm, 1.0))),
-                glm::normalize(fromCentre), planet.toSun, std::sqrt(1 - 1 / (radii * radii))};
+        return {
+            1 - glm::smoothstep(std::log(12.0), std::log(120.0), std::log(std::max(heightKm, 1.0))),
+            glm::normalize(fromCentre), planet.toSun, std::sqrt(1 - 1 / (radii * radii))};
     }
     return {};
 }
@@ -60,10 +61,10 @@ void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
         std::find_if(skyColors.begin() + 1, skyColors.end() - 1,
                      [&](const SkyColors &colors) { return colors.sunAltitudeDegrees > altitude; });
     const SkyColors *below = above - 1;
-    const auto fraction = static_cast<float>(
-        std::clamp((altitude - below->sunAltitudeDegrees)
-                       / (above->sunAltitudeDegrees - below->sunAltitudeDegrees),
-                   0.0, 1.0));
+    const auto fraction =
+        static_cast<float>(std::clamp((altitude - below->sunAltitudeDegrees)
+                                          / (above->sunAltitudeDegrees - below->sunAltitudeDegrees),
+                                      0.0, 1.0));
     const auto blend = [&](QRgb SkyColors::*color) {
         return glm::mix(channelsOf(below->*color), channelsOf(above->*color), fraction);
     };
@@ -83,7 +84,10 @@ void paintCompass(const Frame &frame, Overlay &overlay)
     const QStringList names{"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
     const Projection &projection = frame.projection;
     const double degreePoints = glm::radians(projection.focalPixels() / projection.pixelScale);
-    const int stepDegrees = degreePoints > 60 ? 1 : degreePoints > 24 ? 5 : degreePoints > 4 ? 15 : 45;
+    const int stepDegrees = degreePoints > 60   ? 1
+                            : degreePoints > 24 ? 5
+                            : degreePoints > 4  ? 15
+                                                : 45;
     for (int azimuth = 0; azimuth < 360; azimuth += stepDegrees) {
         const double radians = glm::radians(static_cast<double>(azimuth));
         const glm::dvec3 direction =

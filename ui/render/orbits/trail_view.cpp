@@ -43,8 +43,9 @@ double automaticDays(const TrailSubject &subject, const Snapshot &snapshot, doub
 /// The point at `time` of knots that span it.
 TrailPoint pointAmong(const std::vector<TrailPoint> &knots, Time time)
 {
-    const auto after = std::partition_point(knots.begin() + 1, knots.end() - 1,
-                                            [&](const TrailPoint &knot) { return knot.time < time; });
+    const auto after =
+        std::partition_point(knots.begin() + 1, knots.end() - 1,
+                             [&](const TrailPoint &knot) { return knot.time < time; });
     return interpolate(*(after - 1), *after, time);
 }
 
@@ -193,8 +194,10 @@ void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const 
         return;
 
     const Time start = points.front().time;
-    const Time wholeHour = Time::parse(start.toUtcText().section(':', 0, 0) + ":00:00Z").value_or(start);
-    for (Time time = wholeHour.plusDays(hourDays); time.days() < last; time = time.plusDays(hourDays)) {
+    const Time wholeHour =
+        Time::parse(start.toUtcText().section(':', 0, 0) + ":00:00Z").value_or(start);
+    for (Time time = wholeHour.plusDays(hourDays); time.days() < last;
+         time = time.plusDays(hourDays)) {
         const Strokes::CurvePoint mark = pointAt(time.days());
         const QString clock = time.plusDays(hourDays / 120).toUtcText().section('T', 1).left(5);
         strokes.addDot(mark.world, 2.2, mark.color);

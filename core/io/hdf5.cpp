@@ -7,6 +7,7 @@
 #include <QRegularExpression>
 
 #include <atomic>
+#include <map>
 
 namespace tellurion::hdf5 {
 namespace {
@@ -76,6 +77,35 @@ herr_t vetExternalLink(const char *parentFile, const char *, const char *childFi
 }
 
 Handle openWithin(hid_t parent, const QString &path, int depth);
+
+/// Says which compression filter a dataset needs and this system lacks, or gives empty text.
+QString missingFilter(hid_t object)
+{
+    static const std::map<H5Z_filter_t, const char *> packages{
+        {307, "hdf5-filter-plugin"},
+        {32000, "hdf5-plugin-lzf"},
+        {32001, "hdf5-filter-plugin-blosc-serial"},
+        {32004, "hdf5-filter-plugin"},
+        {32008, "hdf5-filter-plugin"},
+        {32013, "hdf5-filter-plugin-zfp-serial"}};
+    if (H5Iget_type(object) != H5I_DATASET)
+        return {};
+    const Handle creation(H5Dget_create_plist(object));
+    for (int i = 0; i < H5Pget_nfilters(creation); ++i) {
+        std::array<char, 32> name{};
+        const H5Z_filter_t filter = H5Pget_filter2(creation, i, nullptr, nullptr, nullptr,
+                                                   name.size(), name.data(), nullptr);
+        if (H5Zfilter_avail(filter) > 0)
+            continue;
+        const auto package = packages.find(filter);
+        return QString("it is compressed with the filter \"%1\" (%2), which is not installed. %3")
+            .arg(QString::fromUtf8(name.data()), QString::number(filter),
+                 package != packages.end() ? QString("Install the package ") + package->second
+                                           : "Set HDF5_PLUGIN_PATH to a folder that has it, such "
+                                             "as that of PyPI's hdf5plugin");
+    }
+    return {};
+}
 
 /// Refuses a dataset whose elements lie in files outside its own file's folder.
 void vetStorage(hid_t dataset, int depth)
@@ -208,7 +238,9 @@ void silenceErrors()
 
 void fail(hid_t object, const QString &action)
 {
-    const QString cause = takeCause();
+    QString cause = takeCause();
+    if (const QString filter = missingFilter(object); !filter.isEmpty())
+        cause = filter;
     const QString path =
         nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
     throw Error(QString("%1: cannot %2 %3: %4.")

@@ -1,0 +1,145 @@
+#include "app/invocation.h"
+#include "app/window_command.h"
+
+namespace tellurion {
+namespace {
+
+QString dashed(const QString &flagName)
+{
+    return (flagName.size() == 1 ? "-" : "--") + flagName;
+}
+
+QString roff(QString text)
+{
+    text.replace('\\', "\\e").replace('-', "\\-").replace('\n', ' ');
+    QString ascii = "\\&";
+    for (const QChar character : std::as_const(text))
+        ascii += character.unicode() < 128 ? QString(character)
+                                           : QString::asprintf("\\[u%04X]", character.unicode());
+    return ascii;
+}
+
+QString roffEntry(const QString &bold, const QString &italic, const QString &text)
+{
+    return QString(".TP\n\\fB%1\\fR \\fI%2\\fR\n%3\n").arg(roff(bold), roff(italic), roff(text));
+}
+
+QString roffFlags(const std::vector<Flag> &flags)
+{
+    QString text;
+    for (const Flag &flag : flags) {
+        QStringList names;
+        for (const QString &name : flag.names)
+            names << dashed(name);
+        text += roffEntry(names.join(", "), flag.valueName, flag.help);
+    }
+    return text;
+}
+
+std::vector<Command> windowAndCommands()
+{
+    std::vector<Command> commands = allCommands();
+    commands.insert(commands.begin(), windowCommand());
+    return commands;
+}
+
+QString manPage()
+{
+    QString page = ".TH TELLURION 1 \"\" \"Tellurion " TELLURION_VERSION "\"\n.nh\n.ad l\n"
+                   ".SH NAME\ntellurion \\- view and measure terrain and the solar system\n"
+                   ".SH SYNOPSIS\n";
+    for (const Command &command : windowAndCommands())
+        page += QString("\\fB%1\\fR %2\n.br\n")
+                    .arg(roff(("tellurion " + command.name).trimmed()), roff(command.arguments));
+    page += ".SH DESCRIPTION\n"
+            + roff("FILE is any supported file, FILE:/path/in/hdf5, sample:earth, sample:jacksboro "
+                   "or sample:solar-system. T is an ISO 8601 date in UTC, or JD2461041.5 in TDB. "
+                   "BODY is a number, name or designation. Every command but the window works "
+                   "without a display. Tellurion starts tellurion-gdal itself, for GDAL's formats.")
+            + "\n.SH COMMANDS\n";
+    for (const Command &command : windowAndCommands())
+        page += QString(".SS %1\n%2\n%3")
+                    .arg(command.name.isEmpty() ? "The window" : command.name,
+                         roff(command.summary), roffFlags(command.flags));
+    Command everything = windowCommand();
+    everything.flags.clear();
+    page += ".SH COMMON OPTIONS\nThese apply wherever a command reads files or runs kernels.\n"
+            + roffFlags(flagsOf(everything)) + ".SH SETTINGS\n";
+    for (const SettingSpec &spec : settingSpecs()) {
+        const QString accepted = (spec.rangeText() + ' ' + spec.unit).trimmed();
+        page += roffEntry(spec.key, accepted,
+                          QString("%1 Default: %2.").arg(spec.help, spec.defaultValue));
+    }
+    return page
+           + ".SH EXIT STATUS\n0 when done, 1 for bad input or a failed run, 2 for wrong usage.\n"
+             ".SH SEE ALSO\nThe manual, in share/doc/tellurion under the installation prefix.";
+}
+
+QString bashCompletion()
+{
+    QStringList names;
+    QString flagCases;
+    for (const Command &command : windowAndCommands()) {
+        QStringList flags;
+        for (const Flag &flag : flagsOf(command)) {
+            for (const QString &name : flag.names)
+                flags << dashed(name);
+        }
+        names << command.name;
+        flagCases.prepend(QString("    %1) flags='%2' ;;\n")
+                              .arg(command.name.isEmpty() ? "*" : command.name, flags.join(' ')));
+    }
+    QStringList assignments;
+    for (const SettingSpec &spec : settingSpecs()) {
+        const bool isSwitch = spec.kind == SettingSpec::Kind::Switch;
+        const QStringList values = isSwitch ? QStringList{"on", "off"} : spec.choices;
+        if (!isSwitch && spec.kind != SettingSpec::Kind::Choice)
+            assignments << QString(spec.key) + '=';
+        for (const QString &value : values)
+            assignments << QString(spec.key) + '=' + value;
+    }
+    return QString(R"(# shellcheck shell=bash
+# Completion for tellurion, written by `tellurion manual --bash`.
+_tellurion() {
+    local line=${COMP_LINE:0:COMP_POINT} flags words='sample:earth sample:jacksboro sample:solar-system'
+    # Bash breaks words at = and :, so the whole word is taken from the line.
+    local word=${line##* } before=${line% *}
+    case ${COMP_WORDS[1]} in
+%1    esac
+    case ${before##* } in
+    --set) words='%2' ;;
+    --device) words='auto cpu cuda opencl' ;;
+    --transfer) words='auto staged' ;;
+    --z-unit) words='m km cm mm ft us-ft fathom' ;;
+    *)
+        ((COMP_CWORD == 1)) && words+='%3'
+        [[ $word == -* ]] && words=$flags
+        compopt -o filenames
+        mapfile -t COMPREPLY < <(compgen -f -- "${COMP_WORDS[COMP_CWORD]}")
+        ;;
+    esac
+    local match typed=${word%"${word##*[=:]}"}
+    for match in $(compgen -W "$words" -- "$word"); do
+        COMPREPLY+=("${match#"$typed"}")
+    done
+    [[ ${COMPREPLY[0]} == *= ]] && compopt -o nospace
+    return 0
+}
+complete -o default -F _tellurion tellurion)")
+        .arg(flagCases, assignments.join(' '), names.join(' '));
+}
+
+} // namespace
+
+Command manualCommand()
+{
+    return {.name = "manual",
+            .arguments = "[--bash]",
+            .summary = "Write the man page.",
+            .flags = {{{"bash"}, "", "Write the completion script for Bash instead."}},
+            .run = [](Invocation &invocation) {
+                print(invocation.has("bash") ? bashCompletion() : manPage());
+            }};
+}
+
+} // namespace tellurion

@@ -7,7 +7,7 @@
 #include <QDir>
 #include <QStandardPaths>
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 
 namespace tellurion {
 namespace {
@@ -30,7 +30,8 @@ QString checksumOfFile(const QString &path, Task &task)
     const QString stage = "Checking " + QFileInfo(path).fileName();
     std::uint32_t sum = 0;
     for (QByteArray block; !(block = file.read(4 << 20)).isEmpty();) {
-        sum = libdeflate_crc32(sum, block.constData(), block.size());
+        sum =
+            crc32_gzip_refl(sum, reinterpret_cast<const uchar *>(block.constData()), block.size());
         task.report(stage, double(file.pos()) / double(file.size()));
     }
     return QString("crc32:%1:%2").arg(sum, 8, 16, QChar('0')).arg(file.pos());

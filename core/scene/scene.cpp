@@ -85,6 +85,7 @@ void Scene::remove(int id)
     std::erase_if(datasets, [&](const Dataset &dataset) { return dataset.id == id; });
     for (View &view : views)
         std::erase_if(view.layers, [&](const Layer &layer) { return layer.dataset == id; });
+    measurements.forget(id);
 }
 
 Settings Scene::settingsOf(int view) const

@@ -1,0 +1,216 @@
+#include "core/measure/grid_to_grid.h"
+#include "core/terrain/terrain.h"
+#include "ui/panels/measure/ground_tool.h"
+#include "ui/panels/measure/measure_page.h"
+#include "ui/widgets/plot.h"
+#include "ui/widgets/saving.h"
+
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeWidget>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace tellurion {
+namespace {
+
+/// The other terrains that can be matched with the measured one.
+std::vector<const Dataset *> comparableDatasets(const Scene &scene)
+{
+    std::vector<const Dataset *> found;
+    const Dataset *base = measuredDataset(scene);
+    for (const Dataset &other : scene.datasets) {
+        if (base && other.terrain && other.id != base->id
+            && GridToGrid::whyUnmatched(base->terrain->description(), other.terrain->description())
+                   .isEmpty())
+            found.push_back(&other);
+    }
+    return found;
+}
+
+bool isCompared(const Measurements &measurements, int dataset)
+{
+    return std::count(measurements.others.begin(), measurements.others.end(), dataset) > 0;
+}
+
+/// The differences lie on the measured terrain, which the others would cover wherever they rose.
+void startComparing(Scene &scene)
+{
+    Measurements &measurements = scene.measurements;
+    if (measurements.others.empty()) {
+        for (const Dataset *other : comparableDatasets(scene))
+            measurements.others.push_back(other->id);
+    }
+    measurements.overlay = Measurements::Overlay::Difference;
+    for (Layer &layer : scene.views[TerrainView].layers) {
+        layer.isVisible = layer.dataset == measurements.terrain
+                          || (layer.isVisible && !isCompared(measurements, layer.dataset));
+    }
+}
+
+PlotData histogramPlot(const Histogram &histogram)
+{
+    constexpr int mostBars = 80;
+    PlotData plot{"Change (m)", "Cells"};
+    plot.startsAtZero = true;
+    plot.emptyText = "No comparison yet";
+    const auto [first, end] = histogram.occupiedBins();
+    // A power of two, so that zero stays the edge of a bar.
+    const int joined = int(std::bit_ceil(unsigned((end - first) / mostBars + 1)));
+    PlotSeries bars{"Cells", {}, {}, PlotSeries::Style::Bars};
+    for (int bin = first - first % joined; bin < end; bin += joined) {
+        const auto counts = histogram.counts.begin() + bin;
+        bars.points << QPointF(histogram.lowerEdge(bin) + joined * histogram.binWidth / 2,
+                               double(std::accumulate(counts, counts + joined, std::uint64_t(0))));
+    }
+    if (first < end)
+        plot.series << bars;
+    return plot;
+}
+
+class DifferencePage : public OverlayPage {
+public:
+    explicit DifferencePage(Workspace &workspace)
+        : OverlayPage(workspace, Measurements::Overlay::Difference, "difference"),
+          m_compare(createSwitch(
+              "Compare", "Subtract the measured terrain from each ticked one, and hide those.",
+              startComparing)),
+          m_leastChange(createMetresBox("differenceLeast",
+                                        "Smaller changes are left out of the volumes.",
+                                        [](Measurements &measurements, double metres) {
+                                            measurements.leastChangeMetres = metres;
+                                        }))
+    {
+        m_leastChange->setPrefix("≥ ");
+        m_leastChange->setMaximum(1e4);
+        m_histogram->setObjectName("differenceHistogram");
+        m_histogram->setData(histogramPlot({}));
+        setUpTable();
+        addRow({m_compare, m_leastChange});
+        column()->addWidget(m_table);
+        addRegionRow();
+        column()->addWidget(m_histogram, 1);
+        addFooter();
+    }
+
+private:
+    enum Column { Name, Gain, Loss };
+
+    void setUpTable()
+    {
+        m_table->setObjectName("differenceTable");
+        m_table->setHeaderLabels({"Against", "Gained", "Lost"});
+        m_table->setRootIsDecorated(false);
+        m_table->setTextElideMode(Qt::ElideMiddle);
+        m_table->setToolTip("The selected terrain's changes are drawn.");
+        m_table->header()->setStretchLastSection(false);
+        m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+        m_table->header()->setSectionResizeMode(Name, QHeaderView::Stretch);
+        offerSaving(m_table, "volumes.csv");
+        connect(m_table, &QTreeWidget::itemChanged, this, &DifferencePage::takeTicks);
+        connect(m_table, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem *item) {
+            if (item)
+                edit(
+                    [&](Measurements &measurements) { measurements.shownOther = datasetOf(item); });
+        });
+    }
+
+    static int datasetOf(const QTreeWidgetItem *item)
+    {
+        return item->data(Name, Qt::UserRole).toInt();
+    }
+
+    void takeTicks()
+    {
+        std::vector<int> ticked;
+        for (int row = 0; row < m_table->topLevelItemCount(); ++row) {
+            if (m_table->topLevelItem(row)->checkState(Name) == Qt::Checked)
+                ticked.push_back(datasetOf(m_table->topLevelItem(row)));
+        }
+        editMeasurements(workspace(), [&](Scene &scene) {
+            scene.measurements.others = ticked;
+            if (!ticked.empty())
+                startComparing(scene);
+            else if (isOn())
+                scene.measurements.overlay = Measurements::Overlay::None;
+        });
+    }
+
+    void refreshRow(QTreeWidgetItem *item, const Dataset &dataset, const OverlayResult *found)
+    {
+        const OverlayQuestion &question = analysis().overlay().question;
+        const auto index =
+            std::size_t(std::find(question.others.begin(), question.others.end(), dataset.terrain)
+                        - question.others.begin());
+        const bool hasFigures = found && index < found->differences.size();
+        item->setText(Name, dataset.name);
+        item->setData(Name, Qt::UserRole, dataset.id);
+        item->setCheckState(Name,
+                            isCompared(measurements(), dataset.id) ? Qt::Checked : Qt::Unchecked);
+        item->setText(Gain,
+                      hasFigures ? volumeText(found->differences[index].gainCubicMetres) : "");
+        item->setText(Loss,
+                      hasFigures ? volumeText(found->differences[index].lossCubicMetres) : "");
+        if (hasFigures && index == question.shownOther && !m_table->currentItem())
+            m_table->setCurrentItem(item);
+    }
+
+    void refreshTable(const std::vector<const Dataset *> &others, const OverlayResult *found)
+    {
+        const QSignalBlocker blocker(m_table);
+        const int rows = int(others.size());
+        while (m_table->topLevelItemCount() > rows)
+            delete m_table->topLevelItem(rows);
+        for (int row = 0; row < rows; ++row) {
+            QTreeWidgetItem *item = m_table->topLevelItem(row);
+            refreshRow(item ? item : new QTreeWidgetItem(m_table), *others[row], found);
+        }
+        const int rowHeight = std::max(m_table->sizeHintForRow(0), fontMetrics().height());
+        m_table->setFixedHeight(m_table->header()->sizeHint().height()
+                                + std::clamp(rows, 1, 5) * rowHeight + 2 * m_table->frameWidth()
+                                + 2);
+    }
+
+    void refresh() override
+    {
+        const std::vector<const Dataset *> others = comparableDatasets(workspace().scene());
+        const OverlayResult *found = result();
+        const OverlayQuestion question = found ? analysis().overlay().question : OverlayQuestion();
+        const Difference shown = found ? found->differences[question.shownOther] : Difference();
+        refreshTable(others, found);
+        showValue(m_leastChange, measurements().leastChangeMetres);
+        m_compare->setEnabled(!others.empty());
+        if (std::exchange(m_plotted, question) != question)
+            m_histogram->setData(histogramPlot(shown.histogram));
+        if (!found) {
+            refreshFooter(others.empty() ? "Open a second terrain of the same place to compare."
+                                         : "Measure the earlier terrain, and press Compare.");
+            return;
+        }
+        refreshFooter(shown.comparedSquareMetres <= 0
+                          ? "The two have no heights at the same place."
+                          : QString("Net %1 over %2. Mean %3, RMS %4.")
+                                .arg(volumeText(shown.gainCubicMetres - shown.lossCubicMetres),
+                                     areaText(shown.comparedSquareMetres),
+                                     lengthText(shown.meanMetres), lengthText(shown.rmsMetres)));
+    }
+
+    QPushButton *m_compare;
+    QDoubleSpinBox *m_leastChange;
+    QTreeWidget *m_table = new QTreeWidget;
+    Plot *m_histogram = new Plot;
+    OverlayQuestion m_plotted;
+};
+
+} // namespace
+
+MeasurePage *createDifferencePage(Workspace &workspace)
+{
+    return new DifferencePage(workspace);
+}
+
+} // namespace tellurion

@@ -1,0 +1,190 @@
+#include "ui/panels/measure/measure_page.h"
+
+#include "ui/panels/measure/ground_tool.h"
+#include "ui/widgets/saving.h"
+
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QProgressBar>
+
+namespace tellurion {
+
+MeasurePage::MeasurePage(Workspace &workspace)
+    : m_workspace(workspace), m_column(new QVBoxLayout(this)), m_status(new QLabel(this))
+{
+    m_column->setContentsMargins(6, 6, 6, 6);
+    m_column->setSpacing(4);
+    m_status->setTextFormat(Qt::PlainText);
+    m_status->setWordWrap(true);
+    m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    const auto refreshIfSeen = [this] {
+        if (!visibleRegion().isEmpty())
+            refresh();
+    };
+    connect(&workspace, &Workspace::sceneChanged, this, refreshIfSeen);
+    // Queued, since asking for the renderer changes the GL context.
+    connect(&workspace, &Workspace::frameDrawn, this, refreshIfSeen, Qt::QueuedConnection);
+}
+
+void MeasurePage::showEvent(QShowEvent *)
+{
+    refresh();
+}
+
+const Measurements &MeasurePage::measurements() const
+{
+    return m_workspace.scene().measurements;
+}
+
+const AnalysisLayer &MeasurePage::analysis() const
+{
+    return m_workspace.renderer().layer<AnalysisLayer>();
+}
+
+void MeasurePage::edit(const std::function<void(Measurements &)> &change) const
+{
+    editMeasurements(m_workspace, [&](Scene &scene) { change(scene.measurements); });
+}
+
+void MeasurePage::addRow(std::initializer_list<QWidget *> widgets) const
+{
+    auto *row = new QHBoxLayout;
+    for (QWidget *widget : widgets)
+        row->addWidget(widget, 1);
+    m_column->addLayout(row);
+}
+
+QPushButton *MeasurePage::createButton(const QString &label, const QString &name,
+                                       const QString &tip)
+{
+    auto *button = new QPushButton(label);
+    button->setObjectName(name);
+    button->setToolTip(tip);
+    return button;
+}
+
+OverlayPage::OverlayPage(Workspace &workspace, Measurements::Overlay kind, QString noun)
+    : MeasurePage(workspace), m_kind(kind), m_noun(std::move(noun))
+{
+    status()->setObjectName(m_noun + "Status");
+}
+
+const OverlayResult *OverlayPage::result() const
+{
+    const AnalysisLayer::OverlayJob::Answer &answer = analysis().overlay();
+    return isOn() && answer.question.kind == m_kind && answer.result ? &*answer.result : nullptr;
+}
+
+QPushButton *OverlayPage::createSwitch(const QString &label, const QString &tip,
+                                       const std::function<void(Scene &)> &prepare)
+{
+    m_switch = createButton(label, m_noun + "Switch", tip);
+    m_switch->setCheckable(true);
+    connect(m_switch, &QPushButton::clicked, this, [this, prepare](bool isDown) {
+        editMeasurements(workspace(), [&](Scene &scene) {
+            scene.measurements.overlay = isDown ? m_kind : Measurements::Overlay::None;
+            if (isDown)
+                prepare(scene);
+        });
+    });
+    return m_switch;
+}
+
+void OverlayPage::addRegionRow()
+{
+    auto *draw = new GroundTool(workspace(), "Draw region", GroundTool::Shape::Pair,
+                                [](Measurements &measurements, MapPoint first, MapPoint second) {
+                                    measurements.region = {first, second};
+                                });
+    draw->setObjectName(m_noun + "Region");
+    draw->setToolTip("Drag a rectangle on the terrain to measure only there.");
+    m_clearRegion = createButton("Whole terrain", m_noun + "Whole", "Remove the region.");
+    connect(m_clearRegion, &QPushButton::clicked, this,
+            [this] { edit([](Measurements &measurements) { measurements.region.reset(); }); });
+    addRow({draw, m_clearRegion});
+}
+
+QDoubleSpinBox *OverlayPage::createMetresBox(const QString &name, const QString &tip,
+                                             const std::function<void(Measurements &, double)> &set)
+{
+    auto *box = new QDoubleSpinBox;
+    box->setObjectName(name);
+    box->setToolTip(tip);
+    box->setSuffix(" m");
+    box->setRange(0, 1e7);
+    box->setKeyboardTracking(false);
+    box->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
+    connect(box, &QDoubleSpinBox::valueChanged, this, [this, set](double metres) {
+        edit([&](Measurements &measurements) { set(measurements, metres); });
+    });
+    return box;
+}
+
+void OverlayPage::showValue(QDoubleSpinBox *box, double value)
+{
+    const QSignalBlocker blocker(box);
+    if (box->value() != value)
+        box->setValue(value);
+}
+
+void OverlayPage::addFooter()
+{
+    m_progress = new QProgressBar;
+    m_progress->setTextVisible(false);
+    m_progress->setMaximumHeight(6);
+    QSizePolicy policy = m_progress->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    m_progress->setSizePolicy(policy);
+    m_progress->hide();
+    m_progressTimer = new QTimer(this);
+    m_progressTimer->setInterval(150);
+    connect(m_progressTimer, &QTimer::timeout, this, &OverlayPage::refreshProgress);
+    m_export = createButton("Export grid…", m_noun + "Export",
+                            "Write the result at full resolution, as GeoTIFF or HDF5.");
+    connect(m_export, &QPushButton::clicked, this, &OverlayPage::exportGrid);
+    column()->addWidget(status());
+    column()->addWidget(m_progress);
+    column()->addWidget(m_export);
+}
+
+void OverlayPage::refreshProgress()
+{
+    const bool isWorking = isOn() && analysis().isBusy();
+    m_progress->setValue(int(100 * analysis().progress().fraction));
+    m_progress->setVisible(isWorking);
+    if (!isWorking)
+        m_progressTimer->stop();
+}
+
+void OverlayPage::refreshFooter(const QString &text)
+{
+    const AnalysisLayer::OverlayJob::Answer &answer = analysis().overlay();
+    const bool hasFailed = isOn() && answer.question.kind == m_kind && !answer.result;
+    const bool isAwaited = isOn() && answer.question.kind != m_kind;
+    status()->setText(hasFailed ? answer.failure : (isAwaited ? "Computing…" : text));
+    m_switch->setChecked(isOn());
+    m_export->setEnabled(result() != nullptr);
+    if (m_clearRegion)
+        m_clearRegion->setEnabled(measurements().region.has_value());
+    if (isOn() && analysis().isBusy() && !m_progressTimer->isActive())
+        m_progressTimer->start();
+}
+
+void OverlayPage::exportGrid()
+{
+    const QString path =
+        askSavePath(this, "Export grid", m_noun + ".tif", "GeoTIFF (*.tif);;HDF5 (*.h5)");
+    if (path.isEmpty())
+        return;
+    workspace().run(
+        "Exporting " + path.section('/', -1),
+        [device = workspace().renderer().device().devicePointer(),
+         question = OverlayQuestion::of(workspace().scene()),
+         path](Task &task) { exportOverlay(*device, question, path, task); },
+        [this, path] {
+            workspace().notify({Notice::Kind::Done, "Wrote " + path});
+        });
+}
+
+} // namespace tellurion

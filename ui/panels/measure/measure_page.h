@@ -1,0 +1,88 @@
+#pragma once
+
+#include "ui/render/analysis/analysis_layer.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QDoubleSpinBox;
+class QLabel;
+class QProgressBar;
+class QPushButton;
+class QTimer;
+
+namespace tellurion {
+
+class Workspace;
+
+/// One tab of the Measure dock. While it can be seen, it refreshes after each edit and each frame.
+class MeasurePage : public QWidget {
+public:
+    explicit MeasurePage(Workspace &workspace);
+
+protected:
+    virtual void refresh() = 0;
+
+    Workspace &workspace() const { return m_workspace; }
+    const Measurements &measurements() const;
+    const AnalysisLayer &analysis() const;
+    void edit(const std::function<void(Measurements &)> &change) const;
+
+    QBoxLayout *column() const { return m_column; }
+    void addRow(std::initializer_list<QWidget *> widgets) const;
+    /// A line or two of plain text: a hint, the result, or why there is none.
+    QLabel *status() const { return m_status; }
+    static QPushButton *createButton(const QString &label, const QString &name, const QString &tip);
+
+private:
+    void showEvent(QShowEvent *event) override;
+
+    Workspace &m_workspace;
+    QBoxLayout *m_column;
+    QLabel *m_status;
+};
+
+/// A page whose measurement is a grid over the terrain.
+class OverlayPage : public MeasurePage {
+public:
+    /// `noun` starts the object names of its widgets, and names its exported file.
+    OverlayPage(Workspace &workspace, Measurements::Overlay kind, QString noun);
+
+protected:
+    bool isOn() const { return measurements().overlay == m_kind; }
+    /// The latest answer, if it is of this page's kind and the page is on.
+    const OverlayResult *result() const;
+
+    /// A button that is down while the overlay is on. `prepare` runs in the edit that turns it on.
+    QPushButton *createSwitch(const QString &label, const QString &tip,
+                              const std::function<void(Scene &)> &prepare);
+    /// Buttons that draw and clear the region.
+    void addRegionRow();
+    QDoubleSpinBox *createMetresBox(const QString &name, const QString &tip,
+                                    const std::function<void(Measurements &, double)> &set);
+    /// Leaves a box alone while the user types in it.
+    static void showValue(QDoubleSpinBox *box, double value);
+    /// The status, the progress and the button that exports the grid.
+    void addFooter();
+    /// Shows `text` unless there is a failure to show.
+    void refreshFooter(const QString &text);
+
+private:
+    void exportGrid();
+    void refreshProgress();
+
+    Measurements::Overlay m_kind;
+    QString m_noun;
+    QPushButton *m_switch = nullptr;
+    QPushButton *m_clearRegion = nullptr;
+    QPushButton *m_export = nullptr;
+    QProgressBar *m_progress = nullptr;
+    QTimer *m_progressTimer = nullptr;
+};
+
+MeasurePage *createProfilePage(Workspace &workspace);
+MeasurePage *createDifferencePage(Workspace &workspace);
+MeasurePage *createViewshedPage(Workspace &workspace);
+MeasurePage *createSunHoursPage(Workspace &workspace);
+
+} // namespace tellurion

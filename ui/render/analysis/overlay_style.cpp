@@ -1,0 +1,122 @@
+#include "ui/render/analysis/overlay_style.h"
+
+#include "backends/engines/analysis/overlay_maker.h"
+#include "core/scene/color_map.h"
+#include "core/terrain/terrain.h"
+#include "ui/render/overlay.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+QString quantityText(double value, double perKilometreUnit, const QString &power)
+{
+    const bool isLarge = std::abs(value) >= std::max(perKilometreUnit / 1000, 1e4);
+    const double shown = isLarge ? value / perKilometreUnit : value;
+    const int decimals =
+        shown == 0 ? 0 : std::clamp(3 - int(std::floor(std::log10(std::abs(shown)))), 0, 6);
+    return QString::number(shown, 'f', decimals) + (isLarge ? " km" : " m") + power;
+}
+
+void fillColors(OverlayStyle &style, const ColorMap &map)
+{
+    for (std::size_t i = 0; i < style.colors.size(); ++i)
+        style.colors[i] = {map.colors[i], 1};
+}
+
+OverlayStyle differenceStyle(const OverlayQuestion &question, const Difference &difference)
+{
+    OverlayStyle style;
+    style.title = "Change (m)";
+    // A few spikes, as along the edge of a survey, must not bleach the rest.
+    style.high =
+        std::max(difference.histogram.magnitudeHolding(0.995), 2 * question.leastChangeMetres);
+    if (difference.lowestMetres == 0 && difference.highestMetres == 0)
+        style.high = 1;
+    style.low = -style.high;
+    const ColorMap map = ColorMap::named("vik").part(1, 0); // red is loss, as is the custom
+    fillColors(style, map);
+    for (std::size_t i = 0; i < style.colors.size(); ++i) {
+        const double change =
+            std::lerp(style.low, style.high, double(i) / double(style.colors.size() - 1));
+        if (std::abs(change) < question.leastChangeMetres)
+            style.colors[i] = {map.at(0.5), 1};
+    }
+    style.captions = QStringList{
+        QString("%1 minus %2")
+            .arg(question.others[question.shownOther]->name(), question.terrain->name()),
+        QString("Gained %1, lost %2")
+            .arg(volumeText(difference.gainCubicMetres), volumeText(difference.lossCubicMetres))};
+    return style;
+}
+
+OverlayStyle viewshedStyle(const OverlayQuestion &question, const ViewshedSummary &viewshed)
+{
+    OverlayStyle style;
+    style.title = "From " + QString::number(question.observer.heightMetres) + " m above the ground";
+    style.classes = QStringList{"Hidden", "Visible"};
+    style.captions << "Visible: " + areaText(viewshed.visibleSquareMetres);
+    for (std::size_t i = 0; i < style.colors.size(); ++i) {
+        style.colors[i] = 2 * i < style.colors.size() ? glm::vec4(0.33, 0.38, 0.48, 0.85)
+                                                      : glm::vec4(1, 0.82, 0.25, 0.9);
+    }
+    return style;
+}
+
+OverlayStyle sunHoursStyle(const OverlayQuestion &question, const SunHoursSummary &hours)
+{
+    OverlayStyle style;
+    style.title = "Direct sun (h)";
+    style.high = std::fmax(std::ceil(hours.mostHours), 1);
+    style.low = std::fmin(std::floor(hours.leastHours), style.high - 1);
+    // The second keeps a midnight, rounded on its way through TDB, in its own date.
+    style.captions
+        << "Sun on "
+               + question.sunDay.plusDays(1 / Time::secondsPerDay).toUtcText().section('T', 0, 0);
+    fillColors(style, ColorMap::named("lipari").part(0.08, 1));
+    return style;
+}
+
+} // namespace
+
+OverlayStyle styleOf(const OverlayQuestion &question, const OverlayResult &result)
+{
+    if (question.kind == Measurements::Overlay::Difference)
+        return differenceStyle(question, result.differences[question.shownOther]);
+    if (question.kind == Measurements::Overlay::Viewshed)
+        return viewshedStyle(question, result.viewshed);
+    return sunHoursStyle(question, result.sunHours);
+}
+
+void paintLegend(Overlay &overlay, const OverlayStyle &style)
+{
+    QList<QColor> colors;
+    for (const glm::vec4 &color : style.colors)
+        colors << QColor::fromRgbF(color.r, color.g, color.b);
+    if (style.classes.isEmpty())
+        overlay.colorBar(style.title, colors, style.low, style.high);
+    else
+        overlay.key(style.title,
+                    {{colors.back(), style.classes[1]}, {colors.front(), style.classes[0]}});
+    for (const QString &caption : style.captions)
+        overlay.caption(caption);
+}
+
+QString lengthText(double metres)
+{
+    return quantityText(metres, 1e3, "");
+}
+
+QString areaText(double squareMetres)
+{
+    return quantityText(squareMetres, 1e6, "²");
+}
+
+QString volumeText(double cubicMetres)
+{
+    return quantityText(cubicMetres, 1e9, "³");
+}
+
+} // namespace tellurion

@@ -3,6 +3,9 @@
 #include "backends/kernels/orbit_view_types.h"
 #include "backends/kernels/orbits/body_states.h"
 
+CONSTANT float cosineOfObliquity = 0.917482062f;
+CONSTANT float sineOfObliquity = 0.397777156f;
+
 typedef struct {
     float value[BodyQuantityCount];
     uint orbitClass;
@@ -49,7 +52,7 @@ FUNCTION Description describe(GLOBAL const double *states, GLOBAL const BodyTrai
     d.value[QuantityInclination] = 0;
     d.value[QuantityMagnitude] = traits[body].magnitude;
     if (needsInclination || (filter->limited & (1U << QuantityInclination))) {
-        const float cosine = (0.917482062f * hz - 0.397777156f * hy) / sqrt(hSquared);
+        const float cosine = (cosineOfObliquity * hz - sineOfObliquity * hy) / sqrt(hSquared);
         d.value[QuantityInclination] = acos(min(max(cosine, -1.0f), 1.0f)) * 57.2957795f;
     }
     d.orbitClass = classOf(1 / inverseA, e, semiLatusRectum / (1 + e), traits[body].isComet);
@@ -64,12 +67,31 @@ FUNCTION Description describe(GLOBAL const double *states, GLOBAL const BodyTrai
     return d;
 }
 
-/// The eye is subtracted and turned in fp64, so a float's error is the same angle at any scale.
-FUNCTION BodyVertex seenFrom(GLOBAL const double *states, uint pitch, const BodyEye *eye, uint body)
+/// Moves a position to the ecliptic, at its own longitude and `a` from the Sun.
+FUNCTION void moveToSemiMajorAxis(double *position, const BodyFilter *filter, float a)
 {
-    const double x = STATE_AT(states, pitch, PlanePosition, body) - eye->positionAu[0];
-    const double y = STATE_AT(states, pitch, PlanePosition + 1, body) - eye->positionAu[1];
-    const double z = STATE_AT(states, pitch, PlanePosition + 2, body) - eye->positionAu[2];
+    const float x = (float)(position[0] - filter->sun[0]);
+    const float y = (float)(position[1] - filter->sun[1]) * cosineOfObliquity
+                    + (float)(position[2] - filter->sun[2]) * sineOfObliquity;
+    const float scale = a / sqrt(x * x + y * y);
+    position[0] = filter->sun[0] + x * scale;
+    position[1] = filter->sun[1] + y * scale * cosineOfObliquity;
+    position[2] = filter->sun[2] + y * scale * sineOfObliquity;
+}
+
+/// The eye is subtracted and turned in fp64, so a float's error is the same angle at any scale.
+FUNCTION BodyVertex seenFrom(GLOBAL const double *states, const BodyFilter *filter,
+                             const BodyEye *eye, const Description *d, uint body)
+{
+    double position[3];
+    UNROLL
+    for (int k = 0; k < 3; ++k)
+        position[k] = STATE_AT(states, filter->pitch, PlanePosition + k, body);
+    if (filter->isAtSemiMajorAxis && d->value[QuantitySemiMajorAxis] > 0)
+        moveToSemiMajorAxis(position, filter, d->value[QuantitySemiMajorAxis]);
+    const double x = position[0] - eye->positionAu[0];
+    const double y = position[1] - eye->positionAu[1];
+    const double z = position[2] - eye->positionAu[2];
     BodyVertex vertex;
     vertex.x = (float)(eye->axes[0] * x + eye->axes[1] * y + eye->axes[2] * z);
     vertex.y = (float)(eye->axes[3] * x + eye->axes[4] * y + eye->axes[5] * z);
@@ -92,13 +114,13 @@ FUNCTION uint paletteEntry(const Description *d, const BodyFilter *filter)
     return (uint)min(max(place, 0.0f), (float)(PaletteRampSize - 1));
 }
 
-/// From 1 at magnitude 18 to 255 at magnitude 5. A comet's magnitude is on another scale.
+/// From 2 at magnitude 18 to 255 at magnitude 5. A comet's magnitude is on another scale.
 FUNCTION uint sizeOf(const Description *d)
 {
     const float magnitude = d->value[QuantityMagnitude];
     if (magnitude != magnitude || d->orbitClass == ClassComet)
         return 40;
-    return (uint)min(max((18 - magnitude) * 19.6f, 1.0f), 255.0f);
+    return (uint)min(max((18 - magnitude) * 19.6f, 2.0f), 255.0f);
 }
 
 KERNEL(placeBodies, GLOBAL const double *RESTRICT states, GLOBAL const BodyTraits *RESTRICT traits,
@@ -108,9 +130,10 @@ KERNEL(placeBodies, GLOBAL const double *RESTRICT states, GLOBAL const BodyTrait
     FOR_EACH_ITEM (body, filter.count) {
         const Description d =
             describe(states, traits, &filter, body, filter.colorBy == QuantityInclination);
-        BodyVertex vertex = seenFrom(states, filter.pitch, &eye, body);
-        if (d.isShown)
-            vertex.color = palette[paletteEntry(&d, &filter)] | (sizeOf(&d) << 24);
+        BodyVertex vertex = seenFrom(states, &filter, &eye, &d, body);
+        const uint style = (sizeOf(&d) & ~1U) | (d.orbitClass > ClassMainBelt);
+ if (d.isShown)
+vertex.color = palette[paletteEntry(&d, &filter)] | (style << 24);
         vertices[body] = vertex;
     }
 }
@@ -120,11 +143,12 @@ KERNEL(pickBody, GLOBAL const double *states, GLOBAL const BodyTraits *traits, B
        BodyEye eye, float rayX, float rayY, float reach, GLOBAL uint *nearest)
 {
     FOR_EACH_ITEM (body, filter.count) {
-        const BodyVertex vertex = seenFrom(states, filter.pitch, &eye, body);
+        const Description d = describe(states, traits, &filter, body, 0);
+ const BodyVertex vertex = seenFrom(states, &filter, &eye, &d, body);
         const float dx = vertex.x / -vertex.z - rayX;
         const float dy = vertex.y / -vertex.z - rayY;
         const float miss = sqrt(dx * dx + dy * dy) / reach;
-        if (vertex.z < 0 && miss < 1 && describe(states, traits, &filter, body, 0).isShown)
+        if (vertex.z < 0 && miss < 1 && d.isShown)
             atomicMinUint(nearest, ((uint)(miss * (float)PickSteps) << PickIndexBits) | body);
     }
 }

@@ -22,7 +22,9 @@ typedef struct {
 
 typedef struct {
     float x, y, z;  ///< metres, in the eye's own frame
-    unsigned color; ///< sRGB from the lowest byte up; the highest is its size, and 0 if hidden
+    /// sRGB from the lowest byte up. The highest is its size: 0 if it is hidden, and odd in the sparse
+    /// classes beyond the main belt, which a cloud weighs more.
+    unsigned color;
 } BodyVertex;
 
 /// The bodies to read, and those of them to leave out.
@@ -38,6 +40,8 @@ typedef struct {
     unsigned colorBy; ///< a BodyQuantity, or BodyQuantityCount for the class
     float colorLow;
     float colorScale; ///< ramp entries for each unit
+unsigned isAtSemiMajorAxis;
+ unsigned padding;
 } BodyFilter;
 
 typedef struct {

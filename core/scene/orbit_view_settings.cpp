@@ -39,6 +39,9 @@ std::vector<SettingSpec> orbitViewSettings()
          "The values at the two ends of the colour bar."},
         {"bodies.brightness", "Brightness", Kind::Number, "1", "×", 0.01, 100, {},
          "Exposure of the small bodies."},
+        {"bodies.place", "Draw at", Kind::Choice, "position", "", 0, 0, {"position", "a"},
+         "Draws small bodies where they are, or in the ecliptic at their semi-major axis from the "
+         "Sun, which opens the Kirkwood gaps into rings."},
         {"bodies.classes", "Classes", Kind::Text, "all", "", 0, 0, {"all", "none"},
          "The classes shown, with commas between: near-earth, mars-crossers, main-belt, hildas, "
          "trojans, centaurs, trans-neptunian, comets."},
@@ -94,6 +97,7 @@ BodyStyle bodyStyleFrom(const Settings &settings)
         {{1.5, 5.5}, {0, 0.5}, {0, 30}, {8, 22}}};
 
     BodyStyle style;
+ style.isAtSemiMajorAxis = settings.text("bodies.place") == "a";
     style.classes = classesFrom(settings.text("bodies.classes"));
     for (int quantity = 0; quantity < BodyQuantityCount; ++quantity)
         style.ranges[quantity] = settings.range(quantityRangeKeys()[quantity]);

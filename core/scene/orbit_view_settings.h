@@ -27,6 +27,7 @@ struct BodyStyle {
     Range colorRange{0, 1};
     unsigned classes = allClasses; ///< a bit for each OrbitClass
     std::array<std::optional<Range>, BodyQuantityCount> ranges;
+ bool isAtSemiMajorAxis = false;
 
     bool operator==(const BodyStyle &) const = default;
 };

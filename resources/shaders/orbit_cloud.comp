@@ -18,10 +18,11 @@ void add(ivec2 pixel, uint color, float depth)
         return;
 #endif
     int cell = 4 * ((pixel.y - rows.x) * int(tileSize.x) + pixel.x);
-    atomicAdd(sums[cell], color & 255u);
-    atomicAdd(sums[cell + 1], (color >> 8) & 255u);
-    atomicAdd(sums[cell + 2], (color >> 16) & 255u);
-    atomicAdd(sums[cell + 3], 1u);
+    uint weight = 1u + 3u * ((color >> 24) & 1u);
+    atomicAdd(sums[cell], weight * (color & 255u));
+    atomicAdd(sums[cell + 1], weight * ((color >> 8) & 255u));
+    atomicAdd(sums[cell + 2], weight * ((color >> 16) & 255u));
+    atomicAdd(sums[cell + 3], weight);
 }
 
 void main()

@@ -18,8 +18,11 @@ void main()
     if (sum.w == 0u)
         discard;
     float bodies = float(sum.w);
-    float density = (bodies - 1.0) / crowded;
-    float tone = density / (density + 0.45);
-    vec3 color = mix(vec3(sum.rgb) / (255.0 * bodies), highlight, 0.5 * smoothstep(0.55, 1.0, tone));
-    result = vec4(color, 1.0) * (opacity * min(mix(single, 1.15, tone), 1.0));
+    float density = bodies / crowded;
+    float tone = density / (density + 0.6);
+    // Past 2^24 bodies in a pixel, the sums of colour may have wrapped.
+    vec3 color = sum.w < 0x1000000u ? vec3(sum.rgb) / (255.0 * bodies) : highlight;
+    color = mix(color, highlight, 0.75 * smoothstep(0.45, 1.0, tone));
+    float faint = single * min(sqrt(bodies), 2.0);
+    result = vec4(color, 1.0) * (opacity * min(mix(faint, 1.25, tone * tone), 1.0));
 }

@@ -54,7 +54,8 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
                                                       * std::pow(exposure.brightness, 0.25)));
     m_sprites->set("opacity",
                    static_cast<float>(std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity));
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
+    m_sprites->set("focusMetres", static_cast<float>(exposure.focusMetres));
+glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * count));
 }
 
@@ -89,8 +90,8 @@ void BodyCloud::tone(const Screen &screen, const Exposure &exposure, glm::ivec2 
     if (!m_toning)
         m_toning.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_cloud.frag"});
     const double dotPoints = std::max(1 / screen.pointPixels, 1.0);
-    const double crowded = std::max(2 * exposure.bodiesPerPoint * dotPoints * dotPoints, 3.0);
-    const double single = std::clamp(0.85 * std::pow(crowded, -0.28), 0.3, 1.0);
+    const double crowded = std::max(1.6 * exposure.bodiesPerPoint * dotPoints * dotPoints, 3.0);
+    const double single = std::max(0.62 * std::pow(crowded, -0.5), 0.17);
     screen.use(*m_toning);
     m_toning->set("rows", rows);
     m_toning->set("single", static_cast<float>(std::min(single * exposure.brightness, 1.0)));

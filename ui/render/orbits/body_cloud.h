@@ -18,6 +18,7 @@ public:
         double bodiesPerPoint = 0;
         double brightness = 1;
         double opacity = 1;
+ double focusMetres = 1; ///< sprites beyond this distance shrink and fade
     };
 
     /// With blending on and depth writes off. `isDepthNeeded` if anything drawn so far hides

@@ -169,9 +169,10 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
     const double radiusMetres = shown()->simulation().typicalDistanceAu() * metresPerAu;
     const double radiusPoints = std::min(screen.pointsAcross(radiusMetres, m_planets[0].world),
                                          screen.focalPixels / screen.pointPixels);
-    const BodyCloud::Exposure exposure{static_cast<double>(count)
-                                           / (squaresCovered * radiusPoints * radiusPoints),
-                                       frame.settings.number("bodies.brightness"), opacity};
+    const double share = m_style.classes & (1U << ClassMainBelt) ? 1 : 0.05;
+ const BodyCloud::Exposure exposure{static_cast<double>(count) * share / (squaresCovered * radiusPoints * radiusPoints),
+        frame.settings.number("bodies.brightness"), opacity,
+        std::max(frame.stage.eye.distanceMetres, 0.3 * metresPerAu)};
     m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
 }
 
@@ -223,7 +224,8 @@ void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body,
         radiusPoints += 5;
         strokes.addRing(*world, radiusPoints, {ink, 0.9});
     }
-    m_labels.push_back({*world, m_system->nameOf(body), colorOf(ink), radiusPoints});
+    const glm::vec3 lettering = screen.isDark ? glm::mix(ink, glm::vec3(1), 0.45F) : ink;
+m_labels.push_back({*world, m_system->nameOf(body), colorOf(lettering), radiusPoints});
 }
 
 void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky &sky)
@@ -280,7 +282,9 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
                             .arg(QLocale(QLocale::English).toString(count),
                                  m_system->isSynthetic() ? "synthetic " : "",
                                  count == 1 ? "body" : "bodies"));
-        paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
+        if (m_style.isAtSemiMajorAxis)
+ overlay.caption("drawn at their semi-major axes");
+ paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
     }
     if (frame.settings.isOn("bodies.labels"))
         paintLabels(overlay, frame.projection, m_labels, taken);

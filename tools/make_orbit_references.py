@@ -39,6 +39,22 @@ def draw(count: int, q: tuple[float, float], e: tuple[float, float], tilt: float
     return np.round(states(sim)[1:], 8)
 
 
+def aim_at_earth(count: int) -> Array:
+    """Heliocentric states of bodies that will pass the Earth, some just inside the limit or outside."""
+    random = np.random.default_rng(count)
+    sim = simulation(massive_bodies(), np.zeros((0, 6)))
+    add_earth_j2(sim)
+    for time in np.sort(random.uniform(0, DAYS, count))[::-1]:
+        sim.integrate(time)
+        across, along = np.linalg.qr(random.normal(size=(3, 2)))[0].T
+        distance_au = np.exp(random.uniform(np.log(5e-4), np.log(0.08)))
+        offset = np.hstack([across * distance_au, along * random.uniform(0.001, 0.006)])
+        x, y, z, vx, vy, vz = states(sim)[EARTH] + offset
+        sim.add(x=x, y=y, z=z, vx=vx, vy=vy, vz=vz)
+    sim.integrate(0)
+    return np.round(states(sim)[11:] - states(sim)[0], 8)
+
+
 def write(name: str, header: str, rows: Array, formats: list[str]) -> None:
     np.savetxt(FOLDER / name, rows, formats, ",", header=header, comments="")
 
@@ -54,7 +70,7 @@ def belt() -> None:
 
 
 def near_earth() -> None:
-    start = draw(200, (0.6, 1.03), (0.05, 0.6), 3)
+    start = np.vstack([draw(80, (0.3, 1.03), (0.05, 0.7), 3), aim_at_earth(120)])
     sim = simulation(massive_bodies(), start)
     add_earth_j2(sim)
     times = np.arange(0, DAYS + 0.01, 0.125)

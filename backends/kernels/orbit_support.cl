@@ -33,11 +33,18 @@ KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Sky
             steps *= 2;
         const double days = (double)BlockDays / steps;
         const double start = sky.tableStart + block * BlockDays + (place - steps) * days;
+        GLOBAL const double *boundaries = segmentBoundaries(sky, planets);
+        const double clock = sky.direction * start;
+        int segment = findSegment(sky, planets, clock);
         for (int k = 0; k < NodeCount; ++k) {
+            const double later = sky.direction * days * gaussNodes[k];
+            while (segment + 1 < sky.segments && boundaries[segment + 1] < clock + later)
+                ++segment;
+            while (segment > 0 && boundaries[segment] > clock + later)
+                --segment;
             double position[3];
             double velocity[3];
-            massiveState(sky, planets, i % sky.bodies, sky.direction * start,
-                         sky.direction * days * gaussNodes[k], position, velocity);
+            stateOnSegment(sky, planets, segment, i % sky.bodies, clock, later, position, velocity);
             for (int a = 0; a < 3; ++a)
                 table[i].axis[a][k] = position[a];
         }

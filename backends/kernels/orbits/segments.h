@@ -32,10 +32,9 @@ FUNCTION int findSegment(Sky sky, GLOBAL const double *planets, double clock)
 }
 
 /// The state `later` days after `clock`. The two stay apart so that the small one keeps its digits.
-FUNCTION void massiveState(Sky sky, GLOBAL const double *planets, int body, double clock,
-                           double later, double *position, double *velocity)
+FUNCTION void stateOnSegment(Sky sky, GLOBAL const double *planets, int segment, int body,
+                             double clock, double later, double *position, double *velocity)
 {
-    const int segment = findSegment(sky, planets, clock + later);
     GLOBAL const double *boundaries = segmentBoundaries(sky, planets) + segment;
     GLOBAL const double *terms = segmentTerms(sky, planets, segment, body);
     const double scale = 2 / (boundaries[1] - boundaries[0]);
@@ -51,4 +50,11 @@ FUNCTION void massiveState(Sky sky, GLOBAL const double *planets, int body, doub
         position[a] = value;
         velocity[a] = slope * scale;
     }
+}
+
+FUNCTION void massiveState(Sky sky, GLOBAL const double *planets, int body, double clock,
+                           double later, double *position, double *velocity)
+{
+    stateOnSegment(sky, planets, findSegment(sky, planets, clock + later), body, clock, later,
+                   position, velocity);
 }

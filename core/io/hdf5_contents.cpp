@@ -5,8 +5,9 @@
 #include "core/io/hdf5_bodies.h"
 #include "core/io/load_context.h"
 #include "core/io/pyramid_file.h"
+#include "core/session/attachments.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 #include <set>
 
@@ -176,6 +177,32 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
     for (const QString &path : std::as_const(contents.bodies))
         appendBodies(loaded.bodies,
                      readBodies(hdf5::open(file, path), context.task, context.request.isStrict));
+}
+
+std::vector<FileRequest> linkedFiles(const QString &sessionPath, Task &task)
+{
+    const hdf5::Handle datasets = hdf5::open(hdf5::openFile(sessionPath), "datasets");
+    std::vector<FileRequest> requests;
+    for (const QString &id : hdf5::childNames(datasets)) {
+        if (!hdf5::hasChild(hdf5::open(datasets, id), "link"))
+            continue;
+        const hdf5::Handle link = hdf5::open(datasets, id + "/link");
+        const auto text = [&](const char *name) {
+            return hdf5::textAttribute(link, name).value_or(QString());
+        };
+        const QString path = QDir::cleanPath(QFileInfo(sessionPath).dir().filePath(text("path")));
+        if (!QFileInfo(path).isFile()
+            || (!text("checksum").isEmpty() && checksumOfFile(path, task) != text("checksum")))
+            throw Error(QString("%1: the linked file %2 is missing or has changed. Put it back, or "
+                                "locate it in the window.")
+                            .arg(sessionPath, path));
+        FileRequest &request = requests.emplace_back(FileRequest{path + text("part")});
+        for (const char *option : {"z-unit", "cell-size", "nodata", "crs"}) {
+            if (hdf5::hasAttribute(link, option))
+                request.overrides[option] = text(option);
+        }
+    }
+    return requests;
 }
 
 } // namespace tellurion

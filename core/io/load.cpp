@@ -13,6 +13,8 @@
 
 #include <QDir>
 
+#include <algorithm>
+
 namespace tellurion {
 namespace {
 
@@ -70,7 +72,9 @@ void refuseUnreadable(const LoadContext &context)
 bool loadText(LoadContext &context, LoadedFile &loaded)
 {
     TextInput input(context.path, context.task);
-    if (input.start().substr(0, 4096).find('\0') != std::string_view::npos)
+    // Fixed-width exports leave a stray zero byte here and there; binary files are full of them.
+    const std::string_view start = input.start().substr(0, 4096);
+    if (std::count(start.begin(), start.end(), '\0') * 50 > std::ssize(start))
         return false;
     const std::span<const Line> head = input.head();
     const bool isStrict = context.request.isStrict;
@@ -158,7 +162,7 @@ SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)
 
 LoadedFile loadFile(const FileRequest &request, Task &task)
 {
-    return loadWith(request, task, std::make_shared<GdalHelper>());
+    return std::move(loadFiles({request}, task).front());
 }
 
 std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task &task)
@@ -166,8 +170,17 @@ std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task
     const auto gdal = std::make_shared<GdalHelper>();
     std::vector<LoadedFile> files;
     files.reserve(requests.size());
-    for (const FileRequest &request : requests)
-        files.push_back(loadWith(request, task, gdal));
+    for (const FileRequest &request : requests) {
+        LoadedFile &file = files.emplace_back(loadWith(request, task, gdal));
+        for (const FileRequest &link :
+             file.isSession ? linkedFiles(file.path, task) : std::vector<FileRequest>()) {
+            LoadedFile linked = loadWith(link, task, gdal);
+            file.grids.insert(file.grids.end(), linked.grids.begin(), linked.grids.end());
+            file.pyramids.insert(file.pyramids.end(), linked.pyramids.begin(),
+                                 linked.pyramids.end());
+            appendBodies(file.bodies, std::move(linked.bodies));
+        }
+    }
     return files;
 }
 

@@ -42,7 +42,7 @@ struct LoadedFile {
     std::vector<StoredPyramid> pyramids;
     Bodies bodies;
     std::vector<Assumption> assumptions;
-    bool isSession = false; ///< the data above is what the session embeds
+    bool isSession = false; ///< the data above is what the session embeds or links to
     bool isPicture = false; ///< a colour image: better draped than taken as heights
 };
 

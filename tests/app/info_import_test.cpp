@@ -1,5 +1,6 @@
 #include "core/io/hdf5.h"
 #include "core/io/state_writer.h"
+#include "core/session/opening.h"
 #include "tests/support/files.h"
 
 #include <QDir>
@@ -84,6 +85,27 @@ private slots:
         QCOMPARE(info({imported}).object(), expected);
         QCOMPARE(info({imported + ":/terrain", "--z-unit", "km"})["terrains"][0]["max_m"], 6500);
         QCOMPARE(runProgram({"import", imported, "-o", imported}).status, 2);
+    }
+
+    void anImportedFileOfFormat1StillOpens()
+    {
+        const QJsonDocument json = info({sourcePath("tests/fixtures/imported_format1.h5")});
+        QCOMPARE(json["terrains"][0]["max_m"], 6.5);
+        QCOMPARE(json["terrains"][0]["bounds"], (QJsonArray{500000, 4000000, 500030, 4000020}));
+        QCOMPARE(json["bodies"], (QJsonObject{{"massive", 1}, {"small", 3}}));
+    }
+
+    void aSessionGivesTheDataThatItLinksTo()
+    {
+        Task task;
+        Session session;
+        const QString linked = m_scratch.save("linked.asc", formatFixture("ascii_grid.asc"));
+        session.scene.add(loadDatasets({linked, {{"z-unit", "km"}}}, task).at(0));
+        const QString path = m_scratch.path("linked.tellurion");
+        saveSession(path, session, Embedding::Small, task, 0);
+        QCOMPARE(info({path})["terrains"][0]["max_m"], 6500);
+        QVERIFY(QFile::remove(linked));
+        VERIFY_CONTAINS(runProgram({"info", path}).errors, "missing or has changed");
     }
 
     void aMosaicSpansItsTiles()

@@ -255,7 +255,7 @@ Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict)
         QString problem = header.mismatchOf(cells);
         if (problem.isEmpty())
             problem = table.add(cells, line);
-        if (!problem.isEmpty() && !cells[0].starts_with('#') && !header.isRepeatedBy(cells))
+        if (!problem.isEmpty() && !header.isRemark(cells))
             log.skip(line, problem);
     });
     return log.finish();

@@ -28,11 +28,9 @@ public:
     {
         header.refuseDuplicates(
             {"jd_tdb", "body", "gm", "x", "y", "z", "vx", "vy", "vz", "center", "frame"}, input);
-        for (std::size_t i = 0; i < 6; ++i) {
+        for (std::size_t i = 0; i < 6; ++i)
             m_state[i] = column({stateColumnNames[i]});
-            m_factors[i] = factor(m_state[i], i < 3 ? Quantity::Position : Quantity::Velocity);
-        }
-        m_gmFactor = m_gm ? factor(*m_gm, Quantity::Gm) : 1;
+        setFactors();
     }
 
     Bodies read()
@@ -40,8 +38,7 @@ public:
         readCsv(m_input, m_header.separator, m_header.line + 1,
                 [this](auto cells, std::size_t line) {
                     const QString problem = addRow(cells, line);
-                    if (!problem.isEmpty() && !cells[0].starts_with('#')
-                        && !m_header.isRepeatedBy(cells))
+                    if (!problem.isEmpty() && !m_header.isRemark(cells) && !takeUnits(cells))
                         m_log.skip(line, problem);
                 });
         Bodies bodies = m_log.finish();
@@ -79,6 +76,26 @@ private:
                         "m, and times in day, s or yr.")
                     .arg(unit, m_header.names[qsizetype(index)]));
         return *value;
+    }
+
+    void setFactors()
+    {
+        for (std::size_t i = 0; i < 6; ++i)
+            m_factors[i] = factor(m_state[i], i < 3 ? Quantity::Position : Quantity::Velocity);
+        m_gmFactor = m_gm ? factor(*m_gm, Quantity::Gm) : 1;
+    }
+
+    /// True if the record is a row of units below the header.
+    bool takeUnits(std::span<const std::string> cells)
+    {
+        const QString length = toQString(RecordNumbers(m_header, cells).text(m_state[0]));
+        if (!m_log.bodies().rows.empty() || length.isEmpty()
+            || !factorToAuAndDays(length, Quantity::Position))
+            return false;
+        for (std::size_t i = 0; i < std::min<std::size_t>(cells.size(), m_header.units.size()); ++i)
+            m_header.units[qsizetype(i)] = cells[i] == "-" ? QString() : toQString(cells[i]);
+        setFactors();
+        return true;
     }
 
     QString addRow(std::span<const std::string> cells, std::size_t line)
@@ -130,7 +147,7 @@ private:
     }
 
     TextInput &m_input;
-    const TableHeader &m_header;
+    TableHeader m_header;
     RowLog m_log;
     std::vector<QString> *m_statuses;
     std::size_t m_date;

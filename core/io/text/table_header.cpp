@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tellurion {
 
@@ -41,8 +42,15 @@ void TableHeader::refuseDuplicates(const QStringList &used, const TextInput &inp
     }
 }
 
-bool TableHeader::isRepeatedBy(std::span<const std::string> cells) const
+bool TableHeader::isRemark(std::span<const std::string> cells) const
 {
+    // A whole record that starts with # is a body such as #7, or a spreadsheet's #N/A.
+    const auto hasText = [](const std::string &cell) { return !cell.empty(); };
+    if (cells[0].starts_with('#')
+        && (cells[0].size() == 1 || cells[0][1] == ' '
+            || std::count_if(cells.begin(), cells.end(), hasText) < 6))
+        return true;
+
     TableHeader other;
     for (const std::string &cell : cells.first(std::min<std::size_t>(cells.size(), 3)))
         other.addColumn(toQString(cell));
@@ -103,8 +111,13 @@ std::optional<double> RecordNumbers::optional(std::optional<std::size_t> column)
     const std::size_t mark = cell.find_first_of(".,");
     if (!number)
         complain(*column, quotation(cell) + ", not a finite number");
-    else if (mark != std::string_view::npos
-             && std::exchange(m_decimalMark, cell[mark]) == (cell[mark] == '.' ? ',' : '.'))
+    if (!number || mark == std::string_view::npos)
+        return number;
+    // Beside 0.5, 1,234 may be a thousand; and so may 1.234 beside 0,5.
+    m_mayGroupDigits |=
+        cell.size() - mark == 4 && std::abs(*number) >= 1 && std::abs(*number) < 1000;
+    (cell[mark] == '.' ? m_hasPoint : m_hasComma) = true;
+    if (m_mayGroupDigits && m_hasPoint && m_hasComma)
         complain(*column, quotation(cell) + " in a row that mixes decimal points and commas");
     return number;
 }

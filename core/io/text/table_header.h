@@ -18,8 +18,8 @@ struct TableHeader {
     std::optional<std::size_t> find(std::initializer_list<const char *> aliases) const;
     /// Throws Error if one of these names heads two columns.
     void refuseDuplicates(const QStringList &used, const TextInput &input) const;
-    /// Whether a record repeats this header, as happens where files were concatenated.
-    bool isRepeatedBy(std::span<const std::string> cells) const;
+    /// Whether a record is a comment, or repeats this header as where files were concatenated.
+    bool isRemark(std::span<const std::string> cells) const;
     /// Why a record's cells do not line up with the columns, or empty text.
     QString mismatchOf(std::span<const std::string> cells) const;
 };
@@ -49,7 +49,9 @@ private:
 
     const TableHeader &m_header;
     std::span<const std::string> m_cells;
-    char m_decimalMark = 0;
+    bool m_hasPoint = false;
+    bool m_hasComma = false;
+    bool m_mayGroupDigits = false;
     QString m_problem;
 };
 

@@ -189,6 +189,26 @@ private slots:
         VERIFY_CONTAINS(m_scratch.warnings.at(0), "center and frame");
     }
 
+    void aRowOfUnitsIsHonoured()
+    {
+        const Bodies bodies = read("jd_tdb,body,x,y,z,vx,vy,vz\nday,-,km,km,km,km/s,km/s,km/"
+                                   "s\n1,a,149597870.7,0,0,0,1,0\n");
+        VERIFY_NEAR(bodies.rows.at(0).state.position.x, 1, 1e-15);
+    }
+
+    void aSpreadsheetErrorIsNoComment()
+    {
+        VERIFY_CONTAINS(refusal("jd_tdb,body,x,y,z,vx,vy,vz\n# a remark\n#DIV/0!,a,1,0,0,0,1,0\n"),
+                        "line 3: jd_tdb is");
+    }
+
+    void onlyAmbiguousDecimalMarksAreRefused()
+    {
+        const QByteArray header = "jd_tdb;body;x;y;z;vx;vy;vz\n";
+        QCOMPARE(read(header + "1;a;1,5;0;0;0;5.3e-06;0\n").rows.at(0).state.position.x, 1.5);
+        VERIFY_CONTAINS(refusal(header + "1;a;1,500;0;0;0;0.5;0\n"), "mixes decimal points");
+    }
+
     void forcesComeWithTheirModel()
     {
         for (const char *name : {"sbdb_csv.csv", "json_lookup.json", "horizons_vectors.txt"}) {

@@ -1,0 +1,148 @@
+#include "app/invocation.h"
+#include "core/base/atomic_file.h"
+#include "core/session/opening.h"
+#include "ui/export/exporter.h"
+#include "ui/export/statistics.h"
+
+namespace tellurion {
+namespace {
+
+Film filmFrom(const Invocation &invocation)
+{
+    Film film;
+    if (const auto size = invocation.integerPair("size", 'x')) {
+        if (std::min(size->first, size->second) < 1
+            || std::max(size->first, size->second) > Film::longestSide)
+            throw UsageError(
+                QString("--size takes sides of 1 to %1 pixels.").arg(Film::longestSide));
+        film.size = QSize(int(size->first), int(size->second));
+    }
+    film.isTransparent = invocation.has("transparent");
+    film.lastDate = invocation.time("to");
+    film.turnDegrees = invocation.number("turn", -36000, 36000).value_or(0);
+    const SettingSpec &zoom = settingSpec("camera.zoom");
+    film.lastZoom = invocation.number("zoom-to", zoom.minimum, zoom.maximum);
+    film.visitsViewpoints = invocation.has("viewpoints");
+    const bool moves =
+        film.lastDate || film.turnDegrees != 0 || film.lastZoom || film.visitsViewpoints;
+    film.frames = int(invocation.integer("frames", 1, 10'000'000).value_or(moves ? 120 : 1));
+    film.framesPerSecond = int(invocation.integer("fps", 1, 240).value_or(film.framesPerSecond));
+    return film;
+}
+
+ExportOptions exportOptionsFrom(const Invocation &invocation, const Film &film)
+{
+    ExportOptions options;
+    options.tileSide =
+        int(invocation.integer("tile", 64, Film::longestSide).value_or(options.tileSide));
+    if (const auto range = invocation.integerPair("range", ':')) {
+        if (range->first >= range->second || range->second > film.frames)
+            throw UsageError(
+                QString("--range A:B needs A < B <= %1, the number of frames.").arg(film.frames));
+        options.firstFrame = int(range->first);
+        options.endFrame = int(range->second);
+    }
+    return options;
+}
+
+Session sessionFrom(Invocation &invocation)
+{
+    const QString view = invocation.text("view");
+    if (invocation.has("view") && view != viewName(TerrainView) && view != viewName(OrbitView))
+        throw UsageError(QString("--view takes terrain or orbits, not \"%1\".").arg(view));
+    const std::optional<Time> time = invocation.time("time");
+    if (invocation.operands().empty())
+        throw UsageError("render needs a file, such as sample:jacksboro.");
+
+    Session session = openFiles(invocation.fileRequests(), invocation.task()).joinedTo({});
+    if (invocation.has("view"))
+        session.activeView = view == viewName(OrbitView) ? OrbitView : TerrainView;
+    if (session.activeView == TerrainView && session.scene.views[TerrainView].layers.empty())
+        throw Error("the files hold no terrain. Pass --view orbits to draw their bodies.");
+    session.scene.apply(session.activeView, invocation.settings());
+    session.scene.clock.now = time.value_or(session.scene.clock.now);
+    return session;
+}
+
+/// The path of a flag, or none. One that cannot be written fails now, and not after the drawing.
+std::optional<QString> writablePath(const Invocation &invocation, const QString &flag)
+{
+    if (!invocation.has(flag))
+        return {};
+    return AtomicFile(invocation.text(flag)).path();
+}
+
+void render(Invocation &invocation)
+{
+    Film film = filmFrom(invocation);
+    const ExportOptions options = exportOptionsFrom(invocation, film);
+    const auto statisticsFile = writablePath(invocation, "stats");
+    const auto traceFile = writablePath(invocation, "trace");
+    const auto sessionFile = writablePath(invocation, "save-session");
+    const bool draws = invocation.has("o") || !sessionFile;
+    const auto sink = draws ? createFrameSink(invocation.required("o"), film) : nullptr;
+    Task &task = invocation.task();
+    Session session = sessionFrom(invocation);
+    film.view = session.activeView;
+
+    invocation.glContext();
+    Renderer renderer(invocation.openDevice(Precision::Any), invocation.transferChoice());
+    StatisticsLog log(renderer.device());
+    if (statisticsFile)
+        log.table(*statisticsFile); // refuses a wrong suffix
+    if (renderer.device().transfer() == Transfer::Staged && invocation.text("transfer") != "staged")
+        task.warn(QString("%1 copies its results through the host: %2.")
+                      .arg(log.device.id, log.transferReason));
+    log.firstFrame = options.firstFrame;
+    if (sink)
+        log.frames = exportFilm(renderer, session.scene, film, options, *sink, task);
+
+    if (sessionFile) {
+        Scene plain = session.scene;
+        plain.set(film.view, "view.overlays", "off");
+        session.thumbnail =
+            thumbnailOf(exportImage(renderer, plain, {film.view, {512, 320}}, task));
+        saveSession(*sessionFile, session,
+                    invocation.has("embed") ? Embedding::All : Embedding::Small, task);
+    }
+    if (sink)
+        sink->commit();
+    if (statisticsFile)
+        writeFile(*statisticsFile, log.table(*statisticsFile));
+    if (traceFile)
+        writeFile(*traceFile, log.trace());
+}
+
+} // namespace
+
+Command renderCommand()
+{
+    return {.name = "render",
+            .arguments = "FILE... -o OUT",
+            .summary = "Draw a picture, a numbered sequence or a video.",
+            .flags = {{{"o", "output"}, "OUT", "a.png, a.jpg, a_%04d.png or a.mp4."},
+                      {{"view"}, "VIEW", "terrain or orbits; by default, what the files hold."},
+                      {{"size"}, "WxH", "In pixels; 1920x1080 by default."},
+                      {{"transparent"}, "", "Leave the background transparent (PNG)."},
+                      {{"time"}, "T", "The date: ISO 8601 in UTC, or JD2461041.5 in TDB."},
+                      {{"to"}, "T", "The date of the last frame."},
+                      {{"turn"}, "DEGREES", "Circle the target over the frames."},
+                      {{"zoom-to"}, "ZOOM", "The camera.zoom of the last frame."},
+                      {{"viewpoints"}, "", "Pass through the session's saved viewpoints."},
+                      {{"frames"}, "N", "The number of frames; 120 by default if anything moves."},
+                      {{"fps"}, "N", "Frames a second in a video; 30 by default."},
+                      {{"range"}, "A:B", "Write only frames A to B-1."},
+                      {{"tile"},
+                       "PIXELS",
+                       "Draw a picture with a longer side in tiles; 4096 by default."},
+                      {{"stats"}, "S", "Write each frame's costs to S.json or S.csv."},
+                      {{"trace"}, "S", "Write a trace for Perfetto to S.json."},
+                      {{"save-session"}, "S", "Save the scene as a session; -o is then optional."},
+                      {{"embed"}, "", "Hold all data in that session, however large."}},
+            .readsFiles = true,
+            .runsKernels = true,
+            .needsGl = true,
+            .run = render};
+}
+
+} // namespace tellurion

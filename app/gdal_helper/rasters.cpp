@@ -10,7 +10,7 @@ namespace {
 
 QString metadataOf(GDALMajorObject &object, const QString &key, const char *domain = "")
 {
-    return QString::fromUtf8(object.GetMetadataItem(key.toUtf8(), domain));
+    return QString::fromUtf8(CSLFetchNameValue(object.GetMetadata(domain), key.toUtf8()));
 }
 
 QJsonArray subdatasetsOf(GDALDataset &dataset)
@@ -59,6 +59,22 @@ QString netCdfAxisUnits(GDALDataset &dataset)
             return units.startsWith("deg") ? "degrees" : units;
     }
     return {};
+}
+
+/// GDAL takes a netCDF variable's last dimension for x, whatever it is.
+bool hasYLast(GDALDataset &dataset, const QString &path, const QString &variable)
+{
+    if (variable.isEmpty() || QLatin1String(dataset.GetDriverName()) != QLatin1String("netCDF"))
+        return false;
+    const GDALDatasetUniquePtr arrays(GDALDataset::Open(path.toUtf8(), GDAL_OF_MULTIDIM_RASTER));
+    const auto root = arrays ? arrays->GetRootGroup() : nullptr;
+    const auto array = root ? root->OpenMDArray(variable.toStdString()) : nullptr;
+    if (!array || array->GetDimensionCount() < 2)
+        return false;
+    const GDALDimension &last = *array->GetDimensions().back();
+    return last.GetType() == GDAL_DIM_TYPE_HORIZONTAL_Y
+           || QStringList{"y", "lat", "latitude", "northing"}.contains(
+               QString::fromStdString(last.GetName()), Qt::CaseInsensitive);
 }
 
 bool canReadCorners(GDALDataset &dataset)
@@ -190,20 +206,23 @@ Message Rasters::describe(const QJsonObject &request)
                       {"rows", dataset->GetRasterYSize()},
                       {"xyUnits", netCdfAxisUnits(*dataset)}};
     describeBand(*dataset, band(request), found);
-    std::array<double, 6> transform{};
-    if (dataset->GetGeoTransform(transform.data()) == CE_None
-        && transform != std::array<double, 6>{0, 1, 0, 0, 0, 1})
-        found["transform"] = QJsonArray{transform[0], transform[1], transform[2],
-                                        transform[3], transform[4], transform[5]};
-    if (const OGRSpatialReference *crs = dataset->GetSpatialRef(); crs && !crs->IsEmpty())
-        found["crs"] = wktOf(*crs);
-
     const CPLStringList list(dataset->GetFileList());
     QStringList files;
     for (int i = 0; i < list.size(); ++i)
         files << QString::fromUtf8(list[i]);
     found["files"] = QJsonArray::fromStringList(files);
     refuseTruncated(*dataset, name, files);
+
+    std::array<double, 6> transform{};
+    if (dataset->GetGeoTransform(transform.data()) == CE_None
+        && transform != std::array<double, 6>{0, 1, 0, 0, 0, 1}) {
+        if (hasYLast(*dataset, files.value(0), found.value("variable").toString()))
+            std::rotate(transform.begin(), transform.begin() + 3, transform.end());
+        found["transform"] = QJsonArray{transform[0], transform[1], transform[2],
+                                        transform[3], transform[4], transform[5]};
+    }
+    if (const OGRSpatialReference *crs = dataset->GetSpatialRef(); crs && !crs->IsEmpty())
+        found["crs"] = wktOf(*crs);
     return {found};
 }
 

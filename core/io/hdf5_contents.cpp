@@ -24,12 +24,24 @@ struct Hdf5Contents {
     std::set<std::pair<unsigned long, haddr_t>> visited; ///< file and address
 };
 
+/// As h5py prints it, without the brackets.
 QString shapeText(hid_t dataset)
 {
     QStringList sides;
     for (const hsize_t side : hdf5::shapeOf(dataset))
-        sides.prepend(QString::number(side));
-    return sides.isEmpty() ? "a scalar" : sides.join("×");
+        sides << QString::number(side);
+    return sides.join(", ");
+}
+
+/// Columns × rows.
+QString sizeText(hid_t grid)
+{
+    QStringList sides;
+    for (const hsize_t side : hdf5::shapeOf(grid)) {
+        if (side != 1)
+            sides.prepend(QString::number(side));
+    }
+    return sides.join("×");
 }
 
 bool isSoftLink(hid_t group, const QString &name)
@@ -63,7 +75,7 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
         if (isGridDataset(object) && (isNamed || !isAuxiliary(path.section('/', -1))))
             contents.grids << path;
         else
-            contents.others << QString("%1 (%2)").arg(path, shapeText(object));
+            contents.others << QString("%1 of shape (%2)").arg(path, shapeText(object));
     } else if (kind != H5I_GROUP || path.count('/') > deepest) {
         return;
     } else if (isPyramid(object)) {
@@ -159,7 +171,7 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
         std::vector<SeveralGrids::Choice> choices;
         for (const QString &path : std::as_const(contents.grids))
             choices.push_back(
-                {context.path + ':' + path, path + ", " + shapeText(hdf5::open(file, path))});
+                {context.path + ':' + path, path + ", " + sizeText(hdf5::open(file, path))});
         throw SeveralGrids(context.path, std::move(choices));
     }
     if (!contents.problems.isEmpty())

@@ -100,7 +100,9 @@ void fuzzHdf5Grid(Bytes bytes, LoadContext &context)
                           "GeoTransform", "body_radius_m", "DIMENSION_LIST"});
     for (const auto &[name, length] : {std::pair{"x", columns}, {"lat", rows}}) {
         if (!maker.rarely())
-            maker.decorate(maker.dataset(name, {length}), {"units", "axis", "scale_factor"});
+            maker.decorate(maker.dataset(name, maker.rarely() ? std::vector{rows, columns}
+                                                              : std::vector{length}),
+                           {"units", "axis", "scale_factor"});
     }
     maker.decorate(maker.dataset("crs", {1}),
                    {"grid_mapping_name", "earth_radius", "semi_minor_axis", "inverse_flattening",

@@ -18,6 +18,7 @@ struct Axis {
     Direction direction = Direction::Unknown;
     QString units; ///< "degrees" for any spelling of them
     hsize_t length = 0;
+    std::optional<int> meshDimension; ///< the one along which a 2-D array of coordinates varies
 };
 
 Direction directionOfName(const QString &name)
@@ -39,6 +40,35 @@ Direction directionOfName(const QString &name)
     return north.contains(name, Qt::CaseInsensitive) ? Direction::Y : Direction::Unknown;
 }
 
+/// The values along one dimension of a 2-D dataset, at its first or last index on the other.
+std::vector<double> edgeOfMesh(hid_t dataset, int dimension, bool isLast)
+{
+    std::vector<hsize_t> count = hdf5::shapeOf(dataset);
+    std::array<hsize_t, 2> start{};
+    start[1 - dimension] = isLast ? count[1 - dimension] - 1 : 0;
+    count[1 - dimension] = 1;
+    const hdf5::Handle stored(H5Dget_space(dataset));
+    const hdf5::Handle wanted(H5Screate_simple(2, count.data(), nullptr));
+    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+    std::vector<double> values(count[dimension]);
+    hdf5::check(H5Dread(dataset, H5T_NATIVE_DOUBLE, wanted, stored, H5P_DEFAULT, values.data()),
+                dataset, "read");
+    return values;
+}
+
+/// NumPy's meshgrid repeats an axis in every row or every column. Curved coordinates do not.
+std::optional<int> dimensionOfMesh(hid_t dataset, const std::vector<hsize_t> &shape)
+{
+    if (shape.size() != 2 || std::min(shape[0], shape[1]) < 2
+        || std::max(shape[0], shape[1]) > hsize_t(maxGridSide))
+        return {};
+    for (const int dimension : {1, 0}) {
+        if (edgeOfMesh(dataset, dimension, false) == edgeOfMesh(dataset, dimension, true))
+            return dimension;
+    }
+    return {};
+}
+
 std::optional<Axis> openAxis(hid_t group, const QString &path)
 {
     Axis axis;
@@ -48,9 +78,11 @@ std::optional<Axis> openAxis(hid_t group, const QString &path)
         return {};
     const std::vector<hsize_t> shape = hdf5::shapeOf(axis.dataset);
     const QString scaleName = hdf5::textAttribute(axis.dataset, "NAME").value_or(QString());
-    if (shape.size() != 1 || scaleName.startsWith("This is a netCDF dimension but not"))
+    axis.meshDimension = dimensionOfMesh(axis.dataset, shape);
+    if ((shape.size() != 1 && !axis.meshDimension)
+        || scaleName.startsWith("This is a netCDF dimension but not"))
         return {};
-    axis.length = shape[0];
+    axis.length = shape[axis.meshDimension.value_or(0)];
     axis.units = hdf5::textAttribute(axis.dataset, "units").value_or(QString());
     for (const QString &hint :
          {hdf5::textAttribute(axis.dataset, "axis").value_or(QString()), axis.units,
@@ -108,7 +140,9 @@ struct Spacing {
 
 Spacing evenSpacing(const Axis &axis, const LoadContext &context)
 {
-    std::vector<double> values = hdf5::readArray<double>(axis.dataset, maxGridSide);
+    std::vector<double> values = axis.meshDimension
+                                     ? edgeOfMesh(axis.dataset, *axis.meshDimension, false)
+                                     : hdf5::readArray<double>(axis.dataset, maxGridSide);
     const double scale = hdf5::numberAttribute(axis.dataset, "scale_factor").value_or(1);
     const double offset = hdf5::numberAttribute(axis.dataset, "add_offset").value_or(0);
     for (double &value : values)
@@ -150,7 +184,7 @@ bool isAxisName(const QString &name)
     return directionOfName(name) != Direction::Unknown;
 }
 
-void readAxes(hid_t dataset, hid_t group, GridDimensions &dimensions, RasterFacts &facts,
+void readAxes(hid_t dataset, hid_t group, GridDimensions dimensions, RasterFacts &facts,
               LoadContext &context)
 {
     const std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
@@ -175,7 +209,7 @@ void readAxes(hid_t dataset, hid_t group, GridDimensions &dimensions, RasterFact
     if (isAttached && (y->direction == Direction::X || x->direction == Direction::Y)) {
         std::swap(x, y);
         std::swap(dimensions.row, dimensions.column);
-    } else if (!isAttached && !fits()) {
+    } else if (!isAttached && (x->meshDimension == 0 || !fits())) {
         std::swap(dimensions.row, dimensions.column);
     }
     if (!fits())
@@ -194,6 +228,8 @@ void readAxes(hid_t dataset, hid_t group, GridDimensions &dimensions, RasterFact
         xMetres && yMetres)
         north = {north.first * *yMetres / *xMetres, north.step * *yMetres / *xMetres};
     facts.placement = Placement{{east.first, north.first}, {east.step, 0}, {0, north.step}};
+    if (dimensions.column < dimensions.row)
+        std::swap(facts.placement->columnStep, facts.placement->rowStep);
     facts.xyUnits = x->units.isEmpty() ? y->units : x->units;
 }
 

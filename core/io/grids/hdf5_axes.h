@@ -13,8 +13,8 @@ struct GridDimensions {
 };
 
 /// Sets the placement and xyUnits of `facts` from dimension scales, or from coordinate variables
-/// beside the dataset. Swaps `dimensions` if x comes first.
-void readAxes(hid_t dataset, hid_t group, GridDimensions &dimensions, RasterFacts &facts,
+/// beside the dataset.
+void readAxes(hid_t dataset, hid_t group, GridDimensions dimensions, RasterFacts &facts,
               LoadContext &context);
 
 /// Whether a dataset of this name holds coordinates.

@@ -53,15 +53,9 @@ public:
         const hdf5::Handle wanted(H5Screate_simple(int(m_rank), count.data(), nullptr));
         H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
 
-        const bool isTransposed = m_dimensions.column < m_dimensions.row;
-        std::vector<double> columnWise(isTransposed ? values.size() : 0);
-        hdf5::check(H5Dread(m_dataset, H5T_NATIVE_DOUBLE, wanted, stored, H5P_DEFAULT,
-                            isTransposed ? columnWise.data() : values.data()),
-                    m_dataset, "read");
-        for (std::int64_t row = 0; isTransposed && row < window.rows; ++row) {
-            for (std::int64_t column = 0; column < window.columns; ++column)
-                values[row * window.columns + column] = columnWise[column * window.rows + row];
-        }
+        hdf5::check(
+            H5Dread(m_dataset, H5T_NATIVE_DOUBLE, wanted, stored, H5P_DEFAULT, values.data()),
+            m_dataset, "read");
         if (m_unsignedSpan > 0) {
             for (double &value : values)
                 value += value < 0 ? m_unsignedSpan : 0;
@@ -243,14 +237,16 @@ std::shared_ptr<GridSource> openHdf5Grid(hid_t file, const QString &datasetPath,
     const hdf5::Handle group = hdf5::open(file, groupPath);
     const std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
     const std::vector<int> spanned = longDimensions(shape);
-    GridDimensions dimensions{spanned.at(0), spanned.at(1)};
+    const GridDimensions dimensions{spanned.at(0), spanned.at(1)};
     checkGridSize(double(shape[dimensions.column]), double(shape[dimensions.row]), context);
 
     const hdf5::Handle creation(H5Dget_create_plist(dataset));
     const bool isStoredElsewhere =
         H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
-    if (!isStoredElsewhere && H5Dget_storage_size(dataset) == 0)
-        context.fail(QString("%1 declares %2×%3 samples, but none were written.")
+    const auto storedBytes = double(H5Dget_storage_size(dataset));
+    const double samples = double(shape[dimensions.column]) * double(shape[dimensions.row]);
+    if (!isStoredElsewhere && (storedBytes == 0 || (samples > 1e8 && samples > 1e5 * storedBytes)))
+        context.fail(QString("%1 declares %2×%3 samples, but next to none were written.")
                          .arg(datasetPath)
                          .arg(shape[dimensions.column])
                          .arg(shape[dimensions.row]));

@@ -24,6 +24,25 @@ bool isDeclaredMissing(double value, const RasterFacts &facts)
            || std::find(facts.nodata.begin(), facts.nodata.end(), value) != facts.nodata.end();
 }
 
+/// For files whose rows run along x.
+class TransposedReader : public RasterReader {
+public:
+    explicit TransposedReader(std::unique_ptr<RasterReader> stored) : m_stored(std::move(stored)) {}
+
+    void read(const GridWindow &window, std::span<double> values) override
+    {
+        std::vector<double> columnWise(values.size());
+        m_stored->read({window.row, window.column, window.rows, window.columns}, columnWise);
+        for (std::int64_t row = 0; row < window.rows; ++row) {
+            for (std::int64_t column = 0; column < window.columns; ++column)
+                values[row * window.columns + column] = columnWise[column * window.rows + row];
+        }
+    }
+
+private:
+    std::unique_ptr<RasterReader> m_stored;
+};
+
 class RasterGrid : public GridSource {
 public:
     RasterGrid(GridDescription description, RasterFacts facts, const PlacedRaster &placed,
@@ -240,6 +259,12 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
                          .arg(facts.scale)
                          .arg(facts.offset));
     settleNodata(facts, *reader, context);
+    if (auto &stored = facts.placement;
+        stored && stored->columnStep.x == 0 && stored->rowStep.y == 0) {
+        std::swap(stored->columnStep, stored->rowStep);
+        std::swap(facts.columns, facts.rows);
+        reader = std::make_unique<TransposedReader>(std::move(reader));
+    }
     const PlacedRaster placed = placeRaster(facts, context);
     const Georeference &place = placed.georeference;
 

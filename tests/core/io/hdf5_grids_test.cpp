@@ -124,6 +124,17 @@ private slots:
                  "-9999 -9950 -8000 0");
     }
 
+    void aMeshgridPlacesItsGrid()
+    {
+        const QString path = make("mesh.h5", [](hid_t file) {
+            put(file, "x", {10, 10, 30, 30}, {2, 2}, "m");
+            put(file, "y", {5, 6, 5, 6}, {2, 2}, "m");
+            put(file, "z", {1, 2, 3, 4}, {2, 2}, "m");
+        });
+        QCOMPARE(heightsOf(path), "2 4 1 3");
+        QCOMPARE(boundsOf(m_scratch.load(path).grids.at(0)->description()).east, 40.0);
+    }
+
     void aRadiusNamesTheBody()
     {
         const auto grid =

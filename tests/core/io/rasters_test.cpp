@@ -88,6 +88,19 @@ private slots:
         VERIFY_NEAR(lonLatOf(found->description(), {-0.5, 0}).value().x, -123, 1e-8);
     }
 
+    void netCdf3MayHoldSeveralGridsWithLongitudeFirst()
+    {
+        // Made with netCDF4-python: bed(lon, lat) = 4 (lat - 40) + lon - 10, and surface(lat, lon)
+        // = 100 more.
+        const QString path = sourcePath("tests/fixtures/formats/two_grids.nc");
+        QVERIFY_THROWS_EXCEPTION(SeveralGrids, grid(path));
+        QCOMPARE(textOf(allHeights(*grid(path + ":/surface"))),
+                 "108 109 110 111 104 105 106 107 100 101 102 103");
+        const auto bed = grid(path + ":/bed");
+        QCOMPARE(textOf(allHeights(*bed)), "8 9 10 11 4 5 6 7 0 1 2 3");
+        QCOMPARE(bed->description().georeference.origin, (MapPoint{10, 42}));
+    }
+
     void sixteenBitsOfAPngAreKept()
     {
         REQUIRE_GDAL_PROGRAMS();

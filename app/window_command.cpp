@@ -1,8 +1,43 @@
 #include "app/window_command.h"
 
 #include "app/invocation.h"
+#include "ui/main_window.h"
+#include "ui/render/gl_context.h"
+#include "ui/window/documents.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QIcon>
 
 namespace tellurion {
+namespace {
+
+void openWindow(Invocation &invocation)
+{
+    const std::vector<FileRequest> files = invocation.fileRequests();
+    // A mistyped command would otherwise open a window.
+    for (const FileRequest &file : files) {
+        if (!QFile::exists(pathOfArgument(file.argument)))
+            throw Error(file.argument
+                        + ": there is no such file or command. See `tellurion --help`.");
+    }
+    if (!GlContext::hasDisplay())
+        throw Error(
+            "the window needs a display, and DISPLAY is not set. `tellurion render` needs none.");
+
+    QApplication::setDesktopFileName("org.tellurion.Tellurion");
+    QApplication::setWindowIcon(QIcon(":/resources/icons/tellurion.png"));
+    Workspace workspace(invocation.deviceChoice(), invocation.transferChoice());
+    MainWindow window(workspace);
+    if (files.empty())
+        window.documents().openSamples(invocation.settings());
+    else
+        window.documents().open(files, invocation.settings());
+    window.show();
+    QApplication::exec();
+}
+
+} // namespace
 
 Command windowCommand()
 {
@@ -14,7 +49,7 @@ Command windowCommand()
             .readsFiles = true,
             .runsKernels = true,
             .needsGl = true,
-            .run = [](Invocation &invocation) { print(invocation.helpText()); }};
+            .run = openWindow};
 }
 
 } // namespace tellurion

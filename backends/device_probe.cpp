@@ -79,8 +79,7 @@ std::vector<Bandwidth> measureBandwidths(SharedDevice &device)
             measure("host to device, pinned",
                     [&] { queue->write(*first, 0, pinned->bytes().data(), bytes); }),
             measure("on the device", [&] { queue->copy(*first, 0, *second, 0, bytes); }),
-            {"into GL, " + transferName(device.transfer()),
-             rate(measureHandOffMs(device, bytes, repeats))}};
+            {"into GL", rate(measureHandOffMs(device, bytes, repeats))}};
 }
 
 double measureHandOffMs(SharedDevice &device, std::size_t bytes, int repeats)

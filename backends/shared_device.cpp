@@ -1,6 +1,7 @@
 #include "backends/shared_device.h"
 
 #include "core/base/error.h"
+#include "core/base/task.h"
 
 #include <GL/gl.h>
 #include <GL/glext.h>
@@ -39,12 +40,21 @@ SharedDevice::SharedDevice(std::shared_ptr<Device> device, TransferChoice choice
         } catch (const Error &error) {
             m_interop.reset();
             m_reason = error.message();
+            m_hasFallenBack = true;
         }
     }
     proveSharing();
 }
 
 SharedDevice::~SharedDevice() = default;
+
+void SharedDevice::warnOfFallback(Task &task) const
+{
+    if (m_hasFallenBack) {
+        task.warn(
+            QString("%1 uses the slower staged transfer: %2.").arg(m_device->info().id, m_reason));
+    }
+}
 
 void SharedDevice::proveSharing()
 {

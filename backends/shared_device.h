@@ -7,6 +7,8 @@
 
 namespace tellurion {
 
+class Task;
+
 /// A GL buffer of 32-bit elements that kernels reach too. Its size is fixed. GL thread only.
 class SharedBuffer {
 public:
@@ -52,6 +54,9 @@ public:
     /// Why it is this transfer, for the user.
     const QString &reason() const { return m_reason; }
 
+    /// Says so, if results are staged although that was not asked for.
+    void warnOfFallback(Task &task) const;
+
     /// A zeroed buffer that kernels write and GL reads. It keeps its contents between frames.
     std::unique_ptr<SharedBuffer> createBuffer(std::size_t bytes);
     /// A buffer that both kernels and GL only read.
@@ -73,6 +78,7 @@ private:
     std::unique_ptr<GlInterop> m_interop; ///< null when staged
     std::unique_ptr<PinnedMemory> m_staging;
     QString m_reason;
+    bool m_hasFallenBack = false;
 };
 
 } // namespace tellurion

@@ -61,9 +61,15 @@ public:
     bool edit(const std::function<void(Scene &)> &change);
     /// The same for one setting, on the active view unless another is given.
     bool set(const QString &key, const QString &value, std::optional<int> view = {});
+    /// Changes one view's settings, and redraws only that. Like setClock, it is no modification.
+    void moveCamera(int view, const std::function<void(Settings &)> &move);
+    void setClock(const Clock &clock);
     /// Sets camera.* settings of a view, and moves there smoothly.
     void flyTo(int view, const Settings &changes);
     void replaceScene(Scene scene);
+    /// What a view last showed; null before its first frame.
+    const std::shared_ptr<const Shot> &shot(int view) const { return m_shots.at(view); }
+    void setShot(int view, std::shared_ptr<const Shot> shot);
 
     bool isModified() const { return m_isModified; }
     void setModified(bool modified);
@@ -81,7 +87,11 @@ public:
     /// Runs `work` on another thread, with its label, progress and a cancel button in the status
     /// bar. Its warnings and its Error are shown. If it ends well, `done` runs on the GUI thread.
     /// A newer job with the same label cancels an older one, whose result is dropped.
-    void run(const QString &label, std::function<void(Task &)> work, std::function<void()> done = {});
+    void run(const QString &label, std::function<void(Task &)> work,
+             std::function<void()> done = {});
+    /// The same, with a GL context of its own current during `work`.
+    void runWithGl(const QString &label, std::function<void(Task &)> work,
+                   std::function<void()> done = {});
     Jobs &jobs() const { return *m_jobs; }
     void notify(const Notice &notice) { Q_EMIT noticed(notice); }
 
@@ -94,13 +104,13 @@ Q_SIGNALS:
     void sceneChanged();
     /// The running clock has moved on.
     void clockTicked();
-    /// A worker has something new to draw, or a flight has moved on.
+    /// One view, or all, would now look different.
     void redrawNeeded(std::optional<int> view);
     void frameDrawn(int view, const std::shared_ptr<const tellurion::Shot> &shot);
     void framesMeasured(const std::vector<tellurion::FrameStatistics> &frames);
     void modifiedChanged();
     void activeViewChanged();
-    /// Release GL objects that the old renderer's device shares; the new one follows.
+    /// The old renderer is still there.
     void rendererAboutToChange();
     void rendererChanged();
     void toolChanged();
@@ -114,6 +124,7 @@ private:
     std::unique_ptr<Renderer> createRenderer(const QString &device,
                                              SharedDevice::TransferChoice transfer);
     void tick();
+    void announceChange(std::optional<int> view);
     void updateTicker();
 
     Scene m_scene;
@@ -126,6 +137,10 @@ private:
     std::unique_ptr<Jobs> m_jobs;
     QTimer m_ticker;
     QElapsedTimer m_sinceTick;
+    QTimer m_measuring;
+    std::array<std::shared_ptr<const Shot>, ViewCount> m_shots;
+    /// The share of each view's flight that is done, and that a second adds.
+    std::array<std::pair<double, double>, ViewCount> m_flights{};
 };
 
 } // namespace tellurion

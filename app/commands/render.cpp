@@ -90,9 +90,7 @@ void render(Invocation &invocation)
     StatisticsLog log(renderer.device());
     if (statisticsFile)
         log.table(*statisticsFile); // refuses a wrong suffix
-    if (renderer.device().transfer() == Transfer::Staged && invocation.text("transfer") != "staged")
-        task.warn(QString("%1 copies its results through the host: %2.")
-                      .arg(log.device.id, log.transferReason));
+    renderer.device().warnOfFallback(task);
     log.firstFrame = options.firstFrame;
     if (sink)
         log.frames = exportFilm(renderer, session.scene, film, options, *sink, task);

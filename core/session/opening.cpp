@@ -8,10 +8,10 @@
 #include <QFileInfo>
 
 namespace tellurion {
+namespace {
 
-std::vector<Dataset> loadDatasets(const FileRequest &request, Task &task)
+std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Task &task)
 {
-    LoadedFile file = loadFile(request, task);
     std::vector<Dataset> datasets;
     const auto addTerrain = [&](const FileRequest &source, std::shared_ptr<const Terrain> terrain) {
         const QString name = terrain->name();
@@ -29,6 +29,13 @@ std::vector<Dataset> loadDatasets(const FileRequest &request, Task &task)
                             .bodies = std::make_shared<Bodies>(std::move(file.bodies))});
     }
     return datasets;
+}
+
+} // namespace
+
+std::vector<Dataset> loadDatasets(const FileRequest &request, Task &task)
+{
+    return datasetsOf(loadFile(request, task), request, task);
 }
 
 Dataset reloaded(const Dataset &dataset, const FileRequest &request, Task &task)
@@ -49,17 +56,27 @@ Session OpenedFiles::joinedTo(const Session &base) const
         joined.scene.add(dataset);
         hasTerrain = hasTerrain || dataset.terrain;
     }
+    if (!drape.isEmpty())
+        joined.scene.settings.set("terrain.drape", drape);
     if (!session && !datasets.empty())
         joined.activeView = hasTerrain ? TerrainView : OrbitView;
     return joined;
 }
 
-OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task)
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain)
 {
     OpenedFiles opened;
     for (const FileRequest &request : requests) {
         if (!isSessionFile(request.argument)) {
-            const std::vector<Dataset> more = loadDatasets(request, task);
+            LoadedFile file = loadFile(request, task);
+            hasTerrain =
+                hasTerrain || (opened.session && opened.session->scene.hasContent(TerrainView));
+            if (file.isPicture && hasTerrain) {
+                opened.drape = file.path;
+                continue;
+            }
+            hasTerrain = hasTerrain || !file.grids.empty() || !file.pyramids.empty();
+            const std::vector<Dataset> more = datasetsOf(std::move(file), request, task);
             opened.datasets.insert(opened.datasets.end(), more.begin(), more.end());
         } else if (opened.session) {
             throw Error(QString("%1: only one session can be open at a time, and %2 is one too.")

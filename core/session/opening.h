@@ -16,13 +16,16 @@ struct OpenedFiles {
     std::optional<Session> session;
     QString sessionPath;
     std::vector<Dataset> datasets; ///< of the other files
+    QString drape;
 
     /// The session, or else `base`, with those datasets added. Without a session, the active view
     /// is the one that shows them, terrain first.
     Session joinedTo(const Session &base) const;
 };
 
+/// A colour image is a drape if a terrain comes before it, or the scene `hasTerrain` already.
 /// Throws Error if more than one file is a session.
-OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task);
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task,
+                      bool hasTerrain = false);
 
 } // namespace tellurion

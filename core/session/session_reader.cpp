@@ -159,6 +159,9 @@ Session loadSession(const QString &path, Task &task)
     for (const auto &[id, group] : numberedChildren(file, "datasets"))
         scene.datasets.push_back(readDataset(id, group, path, task));
 
+    for (const QString &json : hdf5::readTexts(hdf5::open(file, "measurements"), 1))
+        scene.measurements = measurementsFromJson(QJsonDocument::fromJson(json.toUtf8()).object());
+
     session.activeView = viewNamed(requiredText(file, "active_view"));
     session.dockLayout = readBytes(hdf5::open(file, "dock_layout"));
     const hdf5::Handle thumbnail = hdf5::open(file, "thumbnail");

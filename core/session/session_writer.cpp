@@ -149,6 +149,9 @@ void writeScene(hid_t root, const Scene &scene)
     writeSettings(root, scene.settings, [](const SettingSpec &spec) { return !spec.isPerView(); });
     for (int view = 0; view < ViewCount; ++view)
         writeView(hdf5::createGroup(root, "views/" + viewName(view)), scene.views.at(view));
+    const QString measurements =
+        QString::fromUtf8(QJsonDocument(toJson(scene.measurements)).toJson());
+    hdf5::writeTexts(root, "measurements", std::array{measurements});
     const hdf5::Handle viewpoints = hdf5::createGroup(root, "viewpoints");
     for (std::size_t i = 0; i < scene.viewpoints.size(); ++i)
         writeViewpoint(hdf5::createGroup(viewpoints, QString::number(i + 1)), scene.viewpoints[i]);

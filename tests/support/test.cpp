@@ -32,6 +32,7 @@ int runAll()
     if (!qEnvironmentVariableIsSet("MESA_SHADER_CACHE_DIR"))
         qputenv("MESA_SHADER_CACHE_DIR", QFile::encodeName(QDir::home().filePath(".cache")));
     const QTemporaryDir home;
+    QCoreApplication::setOrganizationName("tellurion");
     for (const char *variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
         qputenv(variable, QFile::encodeName(home.filePath(variable)));
 

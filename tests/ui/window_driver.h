@@ -4,7 +4,7 @@
 #include "ui/main_window.h"
 #include "ui/workspace.h"
 
-#include <QWidget>
+#include <QDialog>
 
 namespace tellurion::test {
 
@@ -27,6 +27,9 @@ public:
     QWidget *panel(const QString &id);
     /// Triggers an action by its object name.
     void trigger(const QString &action);
+    /// Calls `answer` with the modal dialog that `opening` opens, now or soon.
+    static void answerDialog(const std::function<void(QDialog &)> &answer,
+                             const std::function<void()> &opening);
     /// Types `path` into the file dialog that `opening` opens, and accepts it.
     static void answerFileDialog(const QString &path, const std::function<void()> &opening);
     /// Exports the active view through File > Export. A path ending in .mp4 or holding %d makes a

@@ -17,7 +17,7 @@ struct Panel {
     QString id; ///< the dock's object name, and its name in a stored layout
     QString title;
     Qt::DockWidgetArea area = Qt::RightDockWidgetArea;
-    int order = 0; ///< among the tabs of its area
+    int order = 0; ///< among the tabs of its area; below 0 it is no tab, and stands before them
     QWidget *(*create)(Workspace &workspace) = nullptr;
 };
 

@@ -5,6 +5,7 @@
 #include "core/orbits/ephemeris.h"
 #include "core/scene/almanac.h"
 #include "ui/render/compositor.h"
+#include "ui/render/gl_context.h"
 
 #include <QScopeGuard>
 
@@ -83,7 +84,7 @@ Renderer::Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice 
       m_device(std::make_unique<SharedDevice>(std::move(device), transfer)),
       m_almanac(std::make_unique<Almanac>([this] { this->wake(); })),
       m_compositor(std::make_unique<Compositor>()), m_noVertices(createGlVertexArray()),
-      m_drawTimer(createGlQuery(GL_TIME_ELAPSED))
+      m_drawTimer(createGlQuery(GL_TIME_ELAPSED)), m_isSoftware(GlContext::isCurrentSoftware())
 {
     m_clock.start();
     if (!m_device->device().info().hasFp64) {
@@ -151,7 +152,7 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
         resetGlState(target, m_noVertices);
         m_compositor->compose(target, part.translated(-tile.topLeft()), pass.channels);
     }
-    glFlush();
+    m_isSoftware ? glFinish() : glFlush();
     checkGl("drawing a frame");
     statistics.totalMs = millisecondsOf(m_clock) - startMs;
     m_openFrame = std::move(statistics);
@@ -246,7 +247,9 @@ void Renderer::closeFrame()
     FrameStatistics statistics = *std::exchange(m_openFrame, std::nullopt);
     GLuint64 nanoseconds = 0;
     glGetQueryObjectui64v(m_drawTimer, GL_QUERY_RESULT, &nanoseconds);
-    statistics.drawMs = double(nanoseconds) * 1e-6;
+    // Mesa's software timer leaves out vertex work, so there the frame was finished and clocked.
+    statistics.drawMs =
+        m_isSoftware ? statistics.totalMs - m_drawStartMs : double(nanoseconds) * 1e-6;
     statistics.totalMs = std::max(statistics.totalMs, m_drawStartMs + statistics.drawMs);
     for (const Entry &layer : m_layers)
         layer.renderer->count(statistics);

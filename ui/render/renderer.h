@@ -79,6 +79,7 @@ private:
     std::unique_ptr<Compositor> m_compositor;
     GlVertexArray m_noVertices;
     GlQuery m_drawTimer;
+    bool m_isSoftware;
     std::vector<Entry> m_layers;
 
     QElapsedTimer m_clock;

@@ -10,6 +10,10 @@ class QWidget;
 
 namespace tellurion {
 
+/// Where file dialogs start.
+QString lastFolder();
+void rememberFolderOf(const QString &path);
+
 /// Asks for a path, starting in the folder last used; the chosen filter's suffix is added if it is
 /// missing. `filters` are as QFileDialog takes them: "CSV (*.csv);;JSON (*.json)". Empty on cancel.
 QString askSavePath(QWidget *parent, const QString &title, const QString &suggestedName,

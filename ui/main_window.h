@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QMainWindow>
+
+namespace tellurion {
+
+class Documents;
+class NoticeBar;
+class Recovery;
+class TimeBar;
+class ViewArea;
+class Workspace;
+
+/// Wires the views, docks, menus and bars of one workspace together.
+class MainWindow : public QMainWindow {
+public:
+    /// `workspace` must outlive it.
+    explicit MainWindow(Workspace &workspace);
+    ~MainWindow() override;
+
+    Documents &documents() const { return *m_documents; }
+    Recovery &recovery() const { return *m_recovery; }
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
+private:
+    void addDocks();
+    void addFileMenu(QToolBar &toolBar);
+    void addRecentMenu(QMenu &parent);
+    void addViewMenu(QToolBar &toolBar);
+    void showTitle();
+    QSize activeViewPixels() const;
+
+    Workspace &m_workspace;
+    NoticeBar *m_notices;
+    ViewArea *m_views;
+    TimeBar *m_timeBar;
+    Documents *m_documents;
+    std::unique_ptr<Recovery> m_recovery;
+    QByteArray m_firstLayout;
+    bool m_mayClose = false;
+};
+
+} // namespace tellurion

@@ -1,0 +1,131 @@
+#include "ui/panels/panel.h"
+#include "ui/panels/setting_editor.h"
+#include "ui/workspace.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QScrollArea>
+
+namespace tellurion {
+namespace {
+
+QString groupOf(const SettingSpec &spec)
+{
+    return QString(spec.key).section('.', 0, 0);
+}
+
+/// Every setting that bears on the active view, by group.
+class SettingsPanel : public QWidget {
+public:
+    explicit SettingsPanel(Workspace &workspace)
+        : m_workspace(workspace), m_search(new QLineEdit), m_form(new QFormLayout)
+    {
+        m_search->setClearButtonEnabled(true);
+        auto *rows = new QWidget;
+        rows->setLayout(m_form);
+        m_form->setVerticalSpacing(3);
+        m_form->setContentsMargins(6, 0, 6, 6);
+        QStringList groups;
+        for (const SettingSpec &spec : settingSpecs())
+            groups << groupOf(spec);
+        groups.removeDuplicates();
+        for (const QString &group : groups)
+            addGroup(group);
+        auto *scroll = new QScrollArea;
+        scroll->setWidget(rows);
+        scroll->setWidgetResizable(true);
+        scroll->setFrameShape(QFrame::NoFrame);
+        scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        auto *layout = new QVBoxLayout(this);
+        layout->setContentsMargins(4, 4, 4, 0);
+        layout->addWidget(m_search);
+        layout->addWidget(scroll);
+
+        connect(m_search, &QLineEdit::textChanged, this, &SettingsPanel::showRows);
+        connect(&workspace, &Workspace::activeViewChanged, this, &SettingsPanel::showRows);
+        connect(&workspace, &Workspace::sceneChanged, this, &SettingsPanel::showValues);
+    }
+
+protected:
+    void showEvent(QShowEvent *) override { showRows(); }
+
+private:
+    void addGroup(const QString &group)
+    {
+        auto *heading = new QLabel("<b>" + group.left(1).toUpper() + group.mid(1) + "</b>");
+        heading->setContentsMargins(0, 8, 0, 2);
+        m_form->addRow(heading);
+        m_headings.insert(group, heading);
+        for (const SettingSpec &spec : settingSpecs()) {
+            if (groupOf(spec) != group)
+                continue;
+            auto *editor = new SettingEditor(spec, [this, &spec](const QString &value) {
+                if (!m_workspace.set(spec.key, value))
+                    showValues();
+            });
+            const QString unit = spec.unit;
+            auto *label =
+                new QLabel(unit.isEmpty() ? spec.label : QString("%1 (%2)").arg(spec.label, unit));
+            const QString tip =
+                QString("<p>%1</p><p>%2 %3<br><code>--set %4</code></p>")
+                    .arg(QString(spec.help).toHtmlEscaped(), spec.rangeText(), unit, spec.key);
+            label->setToolTip(tip);
+            editor->setToolTip(tip);
+            m_form->addRow(label, editor);
+            m_editors << editor;
+        }
+    }
+
+    bool isWanted(const SettingSpec &spec) const
+    {
+        if (const QString words = m_search->text().trimmed(); !words.isEmpty())
+            return QString("%1 %2 %3")
+                .arg(spec.key, spec.label, spec.help)
+                .contains(words, Qt::CaseInsensitive);
+        if (m_workspace.activeView() == OrbitView)
+            return groupOf(spec) != "sun";
+        return groupOf(spec) != "orbits" && qstrcmp(spec.key, "camera.frame") != 0;
+    }
+
+    void showRows()
+    {
+        m_search->setPlaceholderText(
+            QString("Search the %1 view's settings")
+                .arg(m_workspace.activeView() == OrbitView ? "orbit" : "terrain"));
+        QSet<QString> shown;
+        for (SettingEditor *editor : m_editors) {
+            m_form->setRowVisible(editor, isWanted(editor->spec()));
+            if (isWanted(editor->spec()))
+                shown << groupOf(editor->spec());
+        }
+        for (const auto &[group, heading] : m_headings.asKeyValueRange())
+            m_form->setRowVisible(heading, shown.contains(group));
+        showValues();
+    }
+
+    void showValues()
+    {
+        if (!isVisible())
+            return;
+        const Settings settings = m_workspace.scene().settingsOf(m_workspace.activeView());
+        for (SettingEditor *editor : m_editors)
+            editor->showValue(settings.text(editor->spec().key));
+    }
+
+    Workspace &m_workspace;
+    QLineEdit *m_search;
+    QFormLayout *m_form;
+    QList<SettingEditor *> m_editors;
+    QMap<QString, QLabel *> m_headings;
+};
+
+} // namespace
+
+Panel settingsPanel()
+{
+    return {"settings", "Settings", Qt::RightDockWidgetArea, 0,
+            [](Workspace &workspace) -> QWidget * { return new SettingsPanel(workspace); }};
+}
+
+} // namespace tellurion

@@ -1,0 +1,189 @@
+#include "ui/views/scene_view.h"
+
+#include "core/base/error.h"
+#include "core/scene/camera.h"
+#include "ui/render/gl_context.h"
+
+namespace tellurion {
+namespace {
+
+/// A software renderer lowers its quality while moving if a frame takes longer.
+constexpr double frameBudgetMs = 45;
+
+bool drawsInSoftware(const Workspace &workspace)
+{
+    workspace.renderer();
+    return GlContext::isCurrentSoftware();
+}
+
+} // namespace
+
+SceneView::SceneView(Workspace &workspace, int view, QWidget *parent)
+    : QOpenGLWidget(parent), m_workspace(workspace), m_view(view),
+      m_isSoftware(drawsInSoftware(workspace))
+{
+    setObjectName(viewName(view) + "View");
+    setAccessibleName(viewName(view) + " view");
+    setMinimumSize(160, 120);
+    setFocusPolicy(Qt::WheelFocus);
+    setMouseTracking(true);
+    m_moving.setSingleShot(true);
+    m_moving.setInterval(300);
+    connect(&m_moving, &QTimer::timeout, this, [this] {
+        m_isStale = m_isStale || m_isDraft;
+        if (m_isStale)
+            update();
+    });
+    connect(&workspace, &Workspace::redrawNeeded, this, [this](std::optional<int> which) {
+        if (which.value_or(m_view) == m_view)
+            requestFrame();
+    });
+    // Until a frame has been timed, it is taken to be slow.
+    m_fullFrameMs = m_isSoftware ? 2 * frameBudgetMs : 0;
+}
+
+SceneView::~SceneView()
+{
+    m_workspace.renderer();
+    glDeleteSync(m_drawn);
+    m_target.reset();
+}
+
+void SceneView::requestFrame()
+{
+    m_isStale = true;
+    if (m_isSoftware)
+        m_moving.start();
+    update();
+}
+
+void SceneView::resizeGL(int, int)
+{
+    requestFrame();
+}
+
+void SceneView::paintGL()
+{
+    if (std::exchange(m_isStale, false)) {
+        drawFrame();
+        makeCurrent();
+    }
+    copyToScreen();
+}
+
+RenderRequest SceneView::nextRequest() const
+{
+    const bool isDraft = m_moving.isActive() && m_fullFrameMs > frameBudgetMs;
+    return {.view = m_view,
+            .size = size() * devicePixelRatioF(),
+            .pixelScale = devicePixelRatioF(),
+            .quality = isDraft ? Quality::Draft : Quality::Live,
+            .resolution = isDraft ? m_draftResolution : 1};
+}
+
+void SceneView::drawFrame()
+{
+    Renderer &renderer = m_workspace.renderer();
+    const RenderRequest request = nextRequest();
+    QElapsedTimer timer;
+    timer.start();
+    Task task;
+    QString failure;
+    try {
+        const auto shot = std::make_shared<const Shot>(
+            renderer.render(m_workspace.scene(), request, *m_target, task));
+        // Listeners change widgets and the scene, which must not happen while painting.
+        QMetaObject::invokeMethod(
+            this,
+            [this, shot, drawer = &renderer] {
+                if (drawer == &m_workspace.renderer())
+                    m_workspace.setShot(m_view, shot);
+            },
+            Qt::QueuedConnection);
+    } catch (const Error &error) {
+        failure = error.message();
+        report(Notice::Kind::Failure, failure);
+    }
+    for (const QString &warning : task.warnings())
+        report(Notice::Kind::Warning, warning);
+    m_problems = task.warnings() << failure;
+
+    glDeleteSync(m_drawn);
+    m_drawn = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    if (m_isSoftware)
+        learnFrom(request, double(timer.nsecsElapsed()) * 1e-6);
+}
+
+void SceneView::learnFrom(const RenderRequest &request, double milliseconds)
+{
+    const bool isDraft = request.quality == Quality::Draft;
+    if (!isDraft) {
+        m_fullFrameMs = milliseconds;
+    } else if (milliseconds > frameBudgetMs) {
+        m_draftResolution = std::max(0.4, m_draftResolution - 0.1);
+    } else if (milliseconds < frameBudgetMs / 2) {
+        m_draftResolution = std::min(1.0, m_draftResolution + 0.1);
+    }
+    if (isDraft)
+        m_moving.start();
+    if (std::exchange(m_isDraft, isDraft) != isDraft)
+        QMetaObject::invokeMethod(this, &SceneView::draftChanged, Qt::QueuedConnection);
+}
+
+void SceneView::report(Notice::Kind kind, const QString &text)
+{
+    if (m_problems.contains(text))
+        return;
+    QMetaObject::invokeMethod(
+        this,
+        [=, this] {
+            m_workspace.notify({kind, text});
+        },
+        Qt::QueuedConnection);
+}
+
+void SceneView::copyToScreen()
+{
+    if (m_target->outputTexture() == 0)
+        return;
+    glWaitSync(m_drawn, 0, GL_TIMEOUT_IGNORED);
+    // Contexts share textures but not framebuffers, and this one changes when the widget moves.
+    const GlFramebuffer source = createGlFramebuffer();
+    glNamedFramebufferTexture(source, GL_COLOR_ATTACHMENT0, m_target->outputTexture(), 0);
+    const QSize from = m_target->outputSize();
+    const QSize to = size() * devicePixelRatioF();
+    glBlitNamedFramebuffer(source, defaultFramebufferObject(), 0, 0, from.width(), from.height(), 0,
+                           0, to.width(), to.height(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (const GLenum status = glGetError(); status != GL_NO_ERROR)
+        report(Notice::Kind::Failure,
+               QString("OpenGL error 0x%1 while showing a frame.").arg(status, 0, 16));
+}
+
+Pointer SceneView::pointerAt(QPointF position) const
+{
+    Pointer pointer{m_view, position, m_workspace.shot(m_view), {}, {}};
+    if (!pointer.shot)
+        return pointer;
+    const Projection &projection = pointer.shot->projection;
+    const QSizeF picture = QSizeF(projection.pictureSize) / projection.pixelScale;
+    // Side by side, either eye's picture answers.
+    if (position.x() >= picture.width() && picture.width() < width() - 1)
+        pointer.position.rx() -= picture.width();
+    m_workspace.renderer();
+    const float depth = m_target->depthAt(
+        {pointer.position.x() / picture.width(), pointer.position.y() / picture.height()});
+    if (depth <= 0)
+        return pointer;
+    pointer.world = projection.eye.pose.origin
+                    + projection.rayThrough(pointer.position) * (projection.nearMetres() / depth);
+    if (const std::optional<std::size_t> index =
+            terrainUnder(pointer.shot->stage, *pointer.world)) {
+        const PlacedTerrain &placed = pointer.shot->stage.terrains[*index];
+        pointer.ground = {placed.dataset,
+                          placed.geometry.locate(placed.pose.toLocal(*pointer.world)).map};
+    }
+    return pointer;
+}
+
+} // namespace tellurion

@@ -1,0 +1,113 @@
+#include "ui/widgets/plot.h"
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/io/text/csv.h"
+#include "ui/widgets/plot_painting.h"
+#include "ui/widgets/saving.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QMenu>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QPdfWriter>
+
+namespace tellurion {
+namespace {
+
+constexpr QSize figureSize(640, 360);
+
+QByteArray seriesAsCsv(const PlotData &data)
+{
+    QByteArray text = "series," + csvCell(data.xLabel) + ',' + csvCell(data.yLabel) + '\n';
+    for (const PlotSeries &series : data.series) {
+        for (const QPointF &point : series.points) {
+            text += csvCell(series.name) + ',' + QByteArray::number(point.x(), 'g', 12) + ','
+                    + (std::isfinite(point.y()) ? QByteArray::number(point.y(), 'g', 12) : "")
+                    + '\n';
+        }
+    }
+    return text;
+}
+
+/// Black on white, whatever the theme, as a paper wants it.
+void paintFigure(QPaintDevice &device, const PlotData &data)
+{
+    QPainter painter(&device);
+    QFont font = painter.font();
+    font.setPixelSize(13);
+    painter.setFont(font);
+    painter.setWindow(QRect({}, figureSize));
+    paintPlot(painter, QRect({}, figureSize), data, {Qt::black, Qt::white});
+}
+
+} // namespace
+
+Plot::Plot(QWidget *parent) : QWidget(parent)
+{
+    setMouseTracking(true);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void Plot::setData(PlotData data)
+{
+    m_data = std::move(data);
+    update();
+}
+
+void Plot::save(const QString &path) const
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    QBuffer bytes;
+    bytes.open(QIODevice::WriteOnly);
+    if (suffix == "csv") {
+        bytes.write(seriesAsCsv(m_data));
+    } else if (suffix == "png") {
+        QImage image(figureSize * 3, QImage::Format_RGB32);
+        paintFigure(image, m_data);
+        image.save(&bytes, "png");
+    } else if (suffix == "pdf") {
+        QPdfWriter pdf(&bytes);
+        pdf.setPageLayout(
+            {QPageSize(figureSize / 2, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+        paintFigure(pdf, m_data);
+    } else {
+        throw Error(path + ": the name must end in .png, .pdf or .csv.");
+    }
+    writeFile(path, bytes.data());
+}
+
+void Plot::paintEvent(QPaintEvent *)
+{
+    QPainter painter(this);
+    paintPlot(painter, rect(), m_data,
+              {palette().color(QPalette::Text), palette().color(QPalette::Base)}, m_pointer);
+}
+
+void Plot::mouseMoveEvent(QMouseEvent *event)
+{
+    m_pointer = event->position();
+    update();
+}
+
+void Plot::leaveEvent(QEvent *)
+{
+    m_pointer.reset();
+    update();
+}
+
+void Plot::contextMenuEvent(QContextMenuEvent *event)
+{
+    QMenu menu;
+    menu.addAction("Save plot…", this, [this] {
+        askAndSave(this, "Save plot", "plot",
+                   QString("PNG (*.png);;PDF (*.pdf)")
+                       + (m_data.series.isEmpty() ? "" : ";;CSV (*.csv)"),
+                   [this](const QString &path) { save(path); });
+    });
+    menu.exec(event->globalPos());
+}
+
+} // namespace tellurion

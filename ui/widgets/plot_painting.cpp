@@ -1,0 +1,208 @@
+#include "ui/widgets/plot_painting.h"
+
+#include "core/base/ticks.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+QColor faded(QColor color, float opacity)
+{
+    color.setAlphaF(opacity);
+    return color;
+}
+
+/// From Okabe and Ito's set, which stays apart for colour-blind readers.
+QColor colorOf(const PlotData &data, qsizetype series)
+{
+    constexpr std::array<QRgb, 5> colors{0x3d9be0, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00};
+    const QColor &own = data.series[series].color;
+    return own.isValid() ? own : QColor(colors.at(series % colors.size()));
+}
+
+double barWidthOf(const PlotSeries &series)
+{
+    const bool hasBars = series.style == PlotSeries::Style::Bars && series.points.size() > 1;
+    return hasBars ? series.points[1].x() - series.points[0].x() : 0;
+}
+
+std::optional<QRectF> rangeOf(const PlotData &data)
+{
+    if (data.range)
+        return data.range;
+    constexpr double huge = std::numeric_limits<double>::max();
+    QPointF least(huge, data.startsAtZero ? 0 : huge);
+    QPointF most(-huge, -huge);
+    for (const PlotSeries &series : data.series) {
+        const double reach = barWidthOf(series) / 2;
+        for (const QPointF &point : series.points) {
+            if (!std::isfinite(point.y()))
+                continue;
+            least = {std::min(least.x(), point.x() - reach), std::min(least.y(), point.y())};
+            most = {std::max(most.x(), point.x() + reach), std::max(most.y(), point.y())};
+        }
+    }
+    if (least.x() > most.x())
+        return {};
+    const double room = most.y() > least.y() ? 0.06 * (most.y() - least.y()) : 1;
+    return QRectF(least, most)
+        .adjusted(0, data.startsAtZero ? 0 : -room, most.x() > least.x() ? 0 : 1, room);
+}
+
+class PlotPainter {
+public:
+    PlotPainter(QPainter &painter, const QRectF &area, const QRectF &range, const PlotStyle &style)
+        : m_painter(painter), m_area(area), m_range(range), m_style(style),
+          m_line(painter.fontMetrics().height()),
+          m_yTicks(niceTicks(range.top(), range.bottom(), int(area.height() / m_line / 2)))
+    {
+        double labelWidth = 0;
+        for (const Tick &tick : m_yTicks)
+            labelWidth = std::max(labelWidth, widthOf(tick.label));
+        m_frame = area.adjusted(labelWidth + 10, 1.5 * m_line, -m_line, -2.3 * m_line);
+    }
+
+    void paintAxes(const PlotData &data)
+    {
+        if (!data.backdrop.isNull())
+            m_painter.drawImage(m_frame, data.backdrop);
+        const QColor grid = faded(m_style.ink, 0.13F);
+        m_painter.setPen(faded(m_style.ink, 0.8F));
+        for (const Tick &tick : m_yTicks) {
+            const double y = toScreen({0, tick.value}).y();
+            m_painter.fillRect(QRectF(m_frame.left(), y - 0.5, m_frame.width(), 1), grid);
+            write({m_frame.left() - 5, y}, Qt::AlignRight, tick.label);
+        }
+        for (const Tick &tick :
+             niceTicks(m_range.left(), m_range.right(), int(m_frame.width() / m_line / 4))) {
+            const double x = toScreen({tick.value, 0}).x();
+            m_painter.fillRect(QRectF(x - 0.5, m_frame.top(), 1, m_frame.height()), grid);
+            write({x, m_frame.bottom() + 0.65 * m_line}, Qt::AlignHCenter, tick.label);
+        }
+        m_painter.setPen(m_style.ink);
+        write({m_frame.center().x(), m_area.bottom() - 0.6 * m_line}, Qt::AlignHCenter,
+              data.xLabel);
+        write({m_area.left() + 4, titleLevel()}, Qt::AlignLeft, data.yLabel);
+    }
+
+    void paintSeries(const PlotSeries &series, const QColor &color)
+    {
+        m_painter.save();
+        m_painter.setClipRect(m_frame);
+        const QPointF halfBar(barWidthOf(series) / 2, 0);
+        QList<QPolygonF> runs(1);
+        for (const QPointF &point : series.points) {
+            if (!std::isfinite(point.y()))
+                runs.emplace_back();
+            else if (series.style == PlotSeries::Style::Bars)
+                m_painter.fillRect(
+                    QRectF(toScreen(point - halfBar), toScreen({point.x() + halfBar.x(), 0})),
+                    color);
+            else
+                runs.back() << toScreen(point);
+        }
+        for (const QPolygonF &run : runs) {
+            if (series.style == PlotSeries::Style::Area && !run.isEmpty()) {
+                m_painter.setPen(Qt::NoPen);
+                m_painter.setBrush(faded(color, 0.25F));
+                m_painter.drawPolygon(QPolygonF(run) << QPointF(run.back().x(), m_frame.bottom())
+                                                     << QPointF(run.front().x(), m_frame.bottom()));
+            }
+            // Qt strokes a one-pixel line many times faster than a wider one.
+            m_painter.setPen(QPen(color, 1));
+            m_painter.drawPolyline(run);
+        }
+        m_painter.restore();
+    }
+
+    /// Names the series, with their values under the pointer.
+    void paintKey(const PlotData &data, std::optional<QPointF> pointer)
+    {
+        const bool reads = pointer && m_frame.contains(*pointer);
+        const QPointF at = reads ? toData(*pointer) : QPointF();
+        double right = m_frame.right();
+        for (qsizetype i = data.series.size() - 1; i >= 0; --i) {
+            const PlotSeries &series = data.series[i];
+            QString text = data.series.size() > 1 ? series.name : QString();
+            const auto nearest =
+                std::find_if(series.points.begin(), series.points.end(), [&](QPointF point) {
+                    return point.x() + barWidthOf(series) / 2 >= at.x();
+                });
+            if (reads && nearest != series.points.end())
+                text += ' ' + QString::number(nearest->y(), 'g', 5);
+            m_painter.setPen(colorOf(data, i));
+            write({right, titleLevel()}, Qt::AlignRight, text);
+            right -= widthOf(text) + m_line;
+        }
+        if (!reads)
+            return;
+        m_painter.fillRect(QRectF(pointer->x(), m_frame.top(), 1, m_frame.height()),
+                           faded(m_style.ink, 0.5F));
+        m_painter.setPen(m_style.ink);
+        write({m_frame.right(), m_area.bottom() - 0.6 * m_line}, Qt::AlignRight,
+              QString::number(at.x(), 'g', 5)
+                  + (data.series.isEmpty() ? ", " + QString::number(at.y(), 'g', 3) : ""));
+    }
+
+private:
+    double titleLevel() const { return m_area.top() + 0.7 * m_line; }
+    double widthOf(const QString &text) const
+    {
+        return m_painter.fontMetrics().horizontalAdvance(text);
+    }
+
+    QPointF toScreen(QPointF point) const
+    {
+        return {m_frame.left() + (point.x() - m_range.left()) / m_range.width() * m_frame.width(),
+                m_frame.bottom()
+                    - (point.y() - m_range.top()) / m_range.height() * m_frame.height()};
+    }
+
+    QPointF toData(QPointF place) const
+    {
+        return {m_range.left() + (place.x() - m_frame.left()) / m_frame.width() * m_range.width(),
+                m_range.top()
+                    + (m_frame.bottom() - place.y()) / m_frame.height() * m_range.height()};
+    }
+
+    void write(QPointF place, Qt::Alignment side, const QString &text)
+    {
+        m_painter.drawText(QRectF(place, place), int(side | Qt::AlignVCenter) | Qt::TextDontClip,
+                           text);
+    }
+
+    QPainter &m_painter;
+    QRectF m_area;
+    QRectF m_range;
+    PlotStyle m_style;
+    double m_line;
+    std::vector<Tick> m_yTicks;
+    QRectF m_frame;
+};
+
+} // namespace
+
+void paintPlot(QPainter &painter, const QRectF &area, const PlotData &data, const PlotStyle &style,
+               std::optional<QPointF> pointer)
+{
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    painter.fillRect(area, style.paper);
+    const std::optional<QRectF> range = rangeOf(data);
+    if (!range) {
+        painter.setPen(faded(style.ink, 0.6F));
+        painter.drawText(area.adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         data.emptyText);
+        return;
+    }
+    PlotPainter plot(painter, area, *range, style);
+    plot.paintAxes(data);
+    for (qsizetype i = 0; i < data.series.size(); ++i)
+        plot.paintSeries(data.series[i], colorOf(data, i));
+    plot.paintKey(data, pointer);
+}
+
+} // namespace tellurion

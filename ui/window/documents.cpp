@@ -1,0 +1,248 @@
+#include "ui/window/documents.h"
+
+#include "ui/export/exporter.h"
+#include "ui/jobs.h"
+#include "ui/widgets/saving.h"
+#include "ui/window/source_dialog.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace tellurion {
+namespace {
+
+constexpr auto samplesLabel = "Opening the samples";
+
+void addRecent(const QString &argument)
+{
+    constexpr qsizetype mostRecent = 10;
+    const QString absolute =
+        argument.startsWith("sample:") ? argument : QFileInfo(argument).absoluteFilePath();
+    QStringList recent = Documents::recentFiles();
+    recent.removeAll(absolute);
+    recent.prepend(absolute);
+    QSettings().setValue("recent", recent.mid(0, mostRecent));
+}
+
+QString nameOfFile(const QString &path)
+{
+    return QFileInfo(path).fileName();
+}
+
+} // namespace
+
+Documents::Documents(Workspace &workspace, QWidget &window, WindowParts parts)
+    : QObject(&window), m_workspace(workspace), m_window(window), m_parts(std::move(parts))
+{
+    // Looking around is worth a question on closing only once there is a session to keep it in.
+    connect(&workspace, &Workspace::sceneChanged, this, [this] {
+        if (!m_path.isEmpty())
+            m_workspace.setModified(true);
+    });
+}
+
+QStringList Documents::recentFiles()
+{
+    return QSettings().value("recent").toStringList();
+}
+
+void Documents::open(const std::vector<FileRequest> &requests, const Settings &settings)
+{
+    load(requests, settings, [requests] {
+        for (const FileRequest &request : requests)
+            addRecent(request.argument);
+    });
+}
+
+void Documents::openSamples(const Settings &settings)
+{
+    // The globe is the slowest to open and is first seen only on zooming in, so it comes after.
+    const auto globe = std::make_shared<std::vector<Dataset>>();
+    const auto addGlobe = [this, globe] {
+        const bool wasModified = m_workspace.isModified();
+        m_workspace.edit([&](Scene &scene) {
+            std::vector<Layer> &layers = scene.views[TerrainView].layers;
+            scene.add(globe->front());
+            layers.back().isVisible = false;
+        });
+        m_workspace.setModified(wasModified);
+    };
+    const auto files = std::make_shared<OpenedFiles>();
+    m_workspace.run(
+        samplesLabel,
+        [files](Task &task) {
+            *files = openFiles({{"sample:jacksboro"}, {"sample:solar-system"}}, task);
+        },
+        [=, this] {
+            show(*files, settings);
+            m_showsSamples = true;
+            m_workspace.setClock({m_workspace.scene().clock.now, Clock().daysPerSecond, true});
+            m_workspace.setModified(false);
+            m_workspace.run(
+                samplesLabel,
+                [globe](Task &task) { *globe = loadDatasets({"sample:earth"}, task); }, addGlobe);
+        });
+}
+
+void Documents::recover(const QString &path, const QString &originalPath)
+{
+    load({{path}}, {}, [=, this] {
+        setPath(originalPath);
+        m_workspace.setModified(true);
+    });
+}
+
+void Documents::load(const std::vector<FileRequest> &requests, const Settings &settings,
+                     const std::function<void()> &then)
+{
+    Q_EMIT aboutToOpen();
+    const auto files = std::make_shared<OpenedFiles>();
+    const auto several = std::make_shared<std::optional<SeveralGrids>>();
+    const bool hasTerrain = m_workspace.scene().hasContent(TerrainView) && !m_showsSamples;
+    const auto work = [=](Task &task) {
+        try {
+            *files = openFiles(requests, task, hasTerrain);
+        } catch (const SeveralGrids &grids) {
+            several->emplace(grids);
+        }
+    };
+    m_workspace.run("Opening " + nameOfFile(requests.front().argument), work, [=, this] {
+        if (*several)
+            return chooseGrid(requests, **several, settings);
+        const auto finish = [=, this] {
+            m_workspace.jobs().cancel(samplesLabel);
+            show(*files, settings);
+            then();
+        };
+        files->session ? offerToSave(finish) : finish();
+    });
+}
+
+void Documents::chooseGrid(std::vector<FileRequest> requests, const SeveralGrids &several,
+                           const Settings &settings)
+{
+    QStringList labels;
+    for (const SeveralGrids::Choice &choice : several.choices())
+        labels << choice.label;
+    const QString path = pathOfArgument(several.choices().front().argument);
+    bool isChosen = false;
+    const QString label =
+        QInputDialog::getItem(&m_window, nameOfFile(path),
+                              "The file holds several grids. Open:", labels, 0, false, &isChosen);
+    const auto request =
+        std::find_if(requests.begin(), requests.end(),
+                     [&](const FileRequest &one) { return pathOfArgument(one.argument) == path; });
+    if (!isChosen || request == requests.end())
+        return;
+    request->argument = several.choices()[labels.indexOf(label)].argument;
+    open(requests, settings);
+}
+
+void Documents::show(const OpenedFiles &files, const Settings &settings)
+{
+    // Samples that the user has worked on stay.
+    const bool startsAfresh = files.session || (m_showsSamples && !m_workspace.isModified());
+    Session session = files.joinedTo({startsAfresh ? Scene() : m_workspace.scene()});
+    if (!files.session && !files.datasets.empty() && session.activeView == TerrainView)
+        setCamera(session.scene.views[TerrainView], {});
+    session.scene.apply(session.activeView, settings);
+    const bool wasModified = m_workspace.isModified();
+    m_showsSamples = false;
+    m_workspace.replaceScene(session.scene);
+    m_workspace.setActiveView(session.activeView);
+    if (files.session)
+        setPath(files.sessionPath);
+    m_workspace.setModified(files.session ? !files.datasets.empty()
+                                          : wasModified || !m_path.isEmpty());
+    Q_EMIT opened(session.dockLayout);
+
+    const std::vector<Dataset> &datasets = session.scene.datasets;
+    for (std::size_t i = files.session ? 0 : datasets.size() - files.datasets.size();
+         i < datasets.size(); ++i)
+        offerCorrections(m_workspace, &m_window, datasets[i]);
+}
+
+void Documents::askAndOpen()
+{
+    const QStringList paths = QFileDialog::getOpenFileNames(&m_window, "Open", lastFolder(),
+                                                            fileDialogFilters().join(";;"));
+    if (paths.isEmpty())
+        return;
+    rememberFolderOf(paths.front());
+    std::vector<FileRequest> requests;
+    for (const QString &path : paths)
+        requests.push_back({path});
+    open(requests);
+}
+
+void Documents::startEmpty()
+{
+    offerToSave([this] {
+        Q_EMIT aboutToOpen();
+        m_workspace.jobs().cancel(samplesLabel);
+        setPath({});
+        m_showsSamples = false;
+        m_workspace.replaceScene({});
+        m_workspace.setModified(false);
+    });
+}
+
+void Documents::save(const std::function<void()> &then)
+{
+    m_path.isEmpty() ? saveAs(Embedding::Small, then) : write(m_path, Embedding::Small, then);
+}
+
+void Documents::saveAs(Embedding embedding, const std::function<void()> &then)
+{
+    const QString path =
+        askSavePath(&m_window, "Save session", m_path.isEmpty() ? "session.tellurion" : m_path,
+                    "Tellurion session (*.tellurion)");
+    if (!path.isEmpty())
+        write(path, embedding, then);
+}
+
+void Documents::write(const QString &path, Embedding embedding, const std::function<void()> &then)
+{
+    const Session session{m_workspace.scene(), m_workspace.activeView(), m_parts.dockLayout(),
+                          thumbnailOf(m_parts.picture())};
+    // An edit during the save is not in the file, and must leave the mark.
+    const auto edited = std::make_shared<bool>(false);
+    const auto watcher = std::make_shared<QObject>();
+    connect(&m_workspace, &Workspace::sceneChanged, watcher.get(), [edited] { *edited = true; });
+    m_workspace.run(
+        "Saving " + nameOfFile(path),
+        [=](Task &task) { saveSession(path, session, embedding, task); },
+        [=, this] {
+            watcher->disconnect();
+            m_showsSamples = false;
+            setPath(path);
+            addRecent(path);
+            m_workspace.setModified(*edited);
+            m_workspace.notify({Notice::Kind::Done, "Saved " + path});
+            if (then)
+                then();
+        });
+}
+
+void Documents::offerToSave(const std::function<void()> &then)
+{
+    if (!m_workspace.isModified())
+        return then();
+    const auto answer = QMessageBox::question(
+        &m_window, "Tellurion", "Save the changes to this session?",
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    if (answer == QMessageBox::Save)
+        save(then);
+    else if (answer == QMessageBox::Discard)
+        then();
+}
+
+void Documents::setPath(const QString &path)
+{
+    m_path = path;
+    Q_EMIT pathChanged();
+}
+
+} // namespace tellurion

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/session/opening.h"
+#include "ui/workspace.h"
+
+namespace tellurion {
+
+/// Opens files into the workspace, and saves it as a session. Both run in the background.
+class Documents : public QObject {
+    Q_OBJECT
+
+public:
+    /// What a session holds of the window.
+    struct WindowParts {
+        std::function<QByteArray()> dockLayout;
+        std::function<QImage()> picture;
+    };
+
+    Documents(Workspace &workspace, QWidget &window, WindowParts parts);
+
+    /// The session's file; empty if it has none yet.
+    const QString &path() const { return m_path; }
+    static QStringList recentFiles();
+
+    /// A session replaces the scene; other files join it, or take the place of the samples.
+    /// `settings` are applied afterwards. If anything fails, the scene stays as it was.
+    void open(const std::vector<FileRequest> &requests, const Settings &settings = {});
+    void openSamples(const Settings &settings = {});
+    /// Opens what a crash left. It stays unsaved, and its file is then `originalPath`.
+    void recover(const QString &path, const QString &originalPath);
+    void askAndOpen();
+    void startEmpty();
+
+    /// `then` runs once the session is on disk.
+    void save(const std::function<void()> &then = {});
+    void saveAs(Embedding embedding, const std::function<void()> &then = {});
+    /// Runs `then` at once if nothing is unsaved; else once the user has saved or discarded it.
+    void offerToSave(const std::function<void()> &then);
+
+Q_SIGNALS:
+    void pathChanged();
+    /// New data is in the scene. The layout is a session's, or empty.
+    void opened(const QByteArray &dockLayout);
+    void aboutToOpen();
+
+private:
+    void load(const std::vector<FileRequest> &requests, const Settings &settings,
+              const std::function<void()> &then);
+    void show(const OpenedFiles &files, const Settings &settings);
+    void chooseGrid(std::vector<FileRequest> requests, const SeveralGrids &several,
+                    const Settings &settings);
+    void write(const QString &path, Embedding embedding, const std::function<void()> &then);
+    void setPath(const QString &path);
+
+    Workspace &m_workspace;
+    QWidget &m_window;
+    WindowParts m_parts;
+    QString m_path;
+    bool m_showsSamples = false;
+};
+
+} // namespace tellurion

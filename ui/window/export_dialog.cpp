@@ -1,0 +1,232 @@
+#include "ui/window/export_dialog.h"
+
+#include "backends/device_list.h"
+#include "core/base/error.h"
+#include "ui/export/exporter.h"
+#include "ui/widgets/saving.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QGroupBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace tellurion {
+namespace {
+
+enum Background { AsInView, White, Transparent };
+
+/// Exports have a renderer of their own on the same device, so the window never waits for one.
+void runOnOwnRenderer(Workspace &workspace, const QString &label,
+                      const std::function<void(Renderer &, Task &)> &work,
+                      std::function<void()> done)
+{
+    const QString device = workspace.renderer().device().device().info().id;
+    workspace.runWithGl(
+        label,
+        [=, transfer = workspace.transferChoice()](Task &task) {
+            Renderer renderer(openDevice(device, Precision::Any, task), transfer);
+            work(renderer, task);
+        },
+        std::move(done));
+}
+
+QSpinBox *createSpinBox(const QString &name, int minimum, int maximum, int value)
+{
+    auto *box = new QSpinBox;
+    box->setObjectName(name);
+    box->setRange(minimum, maximum);
+    box->setValue(value);
+    return box;
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *parent)
+    : QDialog(parent), m_workspace(workspace), m_kind(new QComboBox), m_path(new QLineEdit),
+      m_width(createSpinBox("width", 16, Film::longestSide, Film().size.width())),
+      m_height(createSpinBox("height", 16, Film::longestSide, Film().size.height())),
+      m_background(new QComboBox), m_frames(createSpinBox("frames", 1, 1'000'000, 150)),
+      m_lastDate(new QLineEdit), m_turn(new QDoubleSpinBox),
+      m_viewpoints(new QCheckBox("Pass through the saved viewpoints")), m_problem(new QLabel)
+{
+    setWindowTitle(QString("Export the %1 view").arg(viewName(workspace.activeView())));
+    m_kind->addItem("Picture (PNG)", ".png");
+    m_kind->addItem("Picture (JPEG)", ".jpg");
+    m_kind->addItem("Numbered frames (PNG)", "_%04d.png");
+    m_kind->addItem("Video (MP4)", ".mp4");
+    m_background->addItems({"As in the view", "White", "Transparent"});
+    m_problem->setTextFormat(Qt::PlainText);
+    m_problem->setWordWrap(true);
+    m_problem->setStyleSheet("color: #e05252");
+    QWidget *motion = createMotionGroup();
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton("Export", QDialogButtonBox::AcceptRole)->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto *form = new QFormLayout(this);
+    form->addRow("Kind", m_kind);
+    form->addRow("File", createFileRow());
+    form->addRow("Size (pixels)", createSizeRow(viewPixels));
+    form->addRow("Background", m_background);
+    form->addRow(motion);
+    form->addRow(m_problem);
+    form->addRow(buttons);
+
+    // The file's name decides; the kind is a quick way to change it.
+    connect(m_path, &QLineEdit::textChanged, this, [=, this](const QString &path) {
+        motion->setEnabled(holdsManyFrames(path));
+        for (int row = 0; row < m_kind->count(); ++row) {
+            if (path.endsWith(m_kind->itemData(row).toString(), Qt::CaseInsensitive))
+                m_kind->setCurrentIndex(row);
+        }
+    });
+    connect(m_kind, &QComboBox::activated, this, [this] {
+        static const QRegularExpression ending(R"((_%04d)?\.\w+$)");
+        m_path->setText(m_path->text().remove(ending) + m_kind->currentData().toString());
+    });
+    m_path->setText(QDir(lastFolder()).filePath(viewName(workspace.activeView()) + ".png"));
+}
+
+QLayout *ExportDialog::createFileRow()
+{
+    m_path->setObjectName("path");
+    m_path->setMinimumWidth(320);
+    auto *browse = new QPushButton("Browse…");
+    connect(browse, &QPushButton::clicked, this, [this] {
+        const QString filter = "*." + QFileInfo(m_kind->currentData().toString()).suffix();
+        if (const QString path = askSavePath(this, "Export", m_path->text(), filter);
+            !path.isEmpty()) {
+            m_path->setText(path);
+            m_path->setProperty("confirmed", path);
+        }
+    });
+    auto *row = new QHBoxLayout;
+    row->addWidget(m_path, 1);
+    row->addWidget(browse);
+    return row;
+}
+
+QLayout *ExportDialog::createSizeRow(QSize viewPixels)
+{
+    auto *presets = new QComboBox;
+    presets->addItem("Full HD", Film().size);
+    presets->addItem("4K", QSize(3840, 2160));
+    presets->addItem("The view's shape, twice as large", viewPixels * 2);
+    presets->addItem("Figure, 180 mm at 300 dpi", QSize(2126, 1418));
+    presets->addItem("Poster, A0 at 300 dpi", QSize(14044, 9934));
+    connect(presets, &QComboBox::activated, this, [=, this] {
+        m_width->setValue(presets->currentData().toSize().width());
+        m_height->setValue(presets->currentData().toSize().height());
+    });
+    auto *row = new QHBoxLayout;
+    row->addWidget(m_width);
+    row->addWidget(new QLabel("×"));
+    row->addWidget(m_height);
+    row->addWidget(presets, 1);
+    return row;
+}
+
+QWidget *ExportDialog::createMotionGroup()
+{
+    const Scene &scene = m_workspace.scene();
+    m_frames->setToolTip("A video plays 30 a second");
+    m_lastDate->setObjectName("lastDate");
+    m_lastDate->setPlaceholderText("time stands still");
+    m_lastDate->setToolTip("The first frame has the scene's date, " + scene.clock.now.toUtcText());
+    m_turn->setRange(-3600, 3600);
+    m_turn->setDecimals(0);
+    m_turn->setSuffix("°");
+    if (m_workspace.activeView() == OrbitView) {
+        const double seconds = double(m_frames->value()) / Film().framesPerSecond;
+        m_lastDate->setText(
+            scene.clock.now.plusDays(scene.clock.daysPerSecond * seconds).toUtcText());
+    } else {
+        m_turn->setValue(360);
+    }
+    m_viewpoints->setEnabled(
+        std::count_if(scene.viewpoints.begin(), scene.viewpoints.end(),
+                      [&](const Viewpoint &stop) { return stop.view == m_workspace.activeView(); })
+        > 1);
+    connect(m_viewpoints, &QCheckBox::clicked, this, [this] {
+        m_lastDate->clear();
+        m_turn->setValue(0);
+    });
+    auto *group = new QGroupBox("Motion");
+    auto *form = new QFormLayout(group);
+    form->addRow("Frames", m_frames);
+    form->addRow("Run until (UTC)", m_lastDate);
+    form->addRow("Circle the target by", m_turn);
+    form->addRow(m_viewpoints);
+    return group;
+}
+
+Film ExportDialog::film() const
+{
+    Film film{m_workspace.activeView(),
+              {m_width->value(), m_height->value()},
+              m_background->currentIndex() == Transparent};
+    if (!holdsManyFrames(m_path->text()))
+        return film;
+    film.frames = m_frames->value();
+    film.turnDegrees = m_turn->value();
+    film.visitsViewpoints = m_viewpoints->isChecked();
+    film.lastDate = Time::parse(m_lastDate->text());
+    if (!film.lastDate && !m_lastDate->text().trimmed().isEmpty())
+        throw Error("Write the last date as 2029-04-13 or 2029-04-13 21:45.");
+    return film;
+}
+
+void ExportDialog::accept()
+{
+    const QString path = m_path->text();
+    Film wanted;
+    try {
+        wanted = film();
+        createFrameSink(path, wanted);
+    } catch (const Error &error) {
+        return m_problem->setText(error.message());
+    }
+    if (QFile::exists(path) && m_path->property("confirmed") != path
+        && QMessageBox::question(this, "Export", "The file exists. Replace it?")
+               != QMessageBox::Yes)
+        return;
+    rememberFolderOf(path);
+    Scene scene = m_workspace.scene();
+    if (m_background->currentIndex() == White)
+        scene.set(wanted.view, "view.background", "#ffffff");
+    const auto work = [=](Renderer &renderer, Task &task) {
+        const std::unique_ptr<FrameSink> sink = createFrameSink(path, wanted);
+        exportFilm(renderer, scene, wanted, {}, *sink, task);
+        sink->commit();
+    };
+    runOnOwnRenderer(m_workspace, "Exporting " + QFileInfo(path).fileName(), work,
+                     [&workspace = m_workspace, path] {
+                         workspace.notify({Notice::Kind::Done, "Exported " + path});
+                     });
+    QDialog::accept();
+}
+
+void copyFrame(Workspace &workspace, QSize size)
+{
+    const auto image = std::make_shared<QImage>();
+    const auto work = [image, scene = workspace.scene(),
+                       film = Film{workspace.activeView(), size}](Renderer &renderer, Task &task) {
+        *image = exportImage(renderer, scene, film, task);
+    };
+    runOnOwnRenderer(workspace, "Copying the frame", work, [&workspace, image] {
+        QApplication::clipboard()->setImage(*image);
+        workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});
+    });
+}
+
+} // namespace tellurion

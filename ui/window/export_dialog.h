@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/export/film.h"
+#include "ui/workspace.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace tellurion {
+
+/// Asks how to export the active view, and on acceptance does so in the background, through the
+/// same code as `render`.
+class ExportDialog : public QDialog {
+public:
+    ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *parent);
+
+    void accept() override;
+
+private:
+    QLayout *createFileRow();
+    QLayout *createSizeRow(QSize viewPixels);
+    QWidget *createMotionGroup();
+    /// Throws Error if the date cannot be read.
+    Film film() const;
+
+    Workspace &m_workspace;
+    QComboBox *m_kind;
+    QLineEdit *m_path;
+    QSpinBox *m_width;
+    QSpinBox *m_height;
+    QComboBox *m_background;
+    QSpinBox *m_frames;
+    QLineEdit *m_lastDate;
+    QDoubleSpinBox *m_turn;
+    QCheckBox *m_viewpoints;
+    QLabel *m_problem;
+};
+
+/// Draws the active view at full quality in the background, and puts it on the clipboard.
+void copyFrame(Workspace &workspace, QSize size);
+
+} // namespace tellurion

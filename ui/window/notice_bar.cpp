@@ -1,0 +1,94 @@
+#include "ui/window/notice_bar.h"
+
+#include "ui/widgets/icons.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace tellurion {
+
+NoticeBar::NoticeBar(QWidget *parent) : QWidget(parent), m_rows(new QVBoxLayout(this))
+{
+    m_rows->setContentsMargins({});
+    m_rows->setSpacing(1);
+    hide();
+}
+
+void NoticeBar::add(const Notice &notice)
+{
+    m_notices.removeIf([&](const Notice &other) { return other.text == notice.text; });
+    m_notices.append(notice);
+    rebuild();
+}
+
+void NoticeBar::clear()
+{
+    m_notices.clear();
+    rebuild();
+}
+
+void NoticeBar::remove(const QString &text)
+{
+    m_notices.removeIf([&](const Notice &other) { return other.text == text; });
+    rebuild();
+}
+
+void NoticeBar::rebuild()
+{
+    while (const std::unique_ptr<QLayoutItem> item{m_rows->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    constexpr qsizetype mostShown = 2;
+    for (const Notice &notice : m_notices.last(std::min(mostShown, m_notices.size())))
+        m_rows->addWidget(createRow(notice));
+    if (m_notices.size() > mostShown) {
+        auto *all =
+            new QPushButton(QString("Dismiss these and %1 more").arg(m_notices.size() - mostShown));
+        all->setFlat(true);
+        connect(all, &QPushButton::clicked, this, &NoticeBar::clear);
+        m_rows->addWidget(all);
+    }
+    setVisible(!m_notices.isEmpty());
+}
+
+QWidget *NoticeBar::createRow(const Notice &notice)
+{
+    auto *row = new QFrame;
+    row->setObjectName("notice");
+    const QString color = notice.kind == Notice::Kind::Failure ? "224, 82, 82" : "230, 159, 0";
+    row->setStyleSheet(
+        QString("#notice { background: rgba(%1, 45); border-left: 3px solid rgb(%1); }")
+            .arg(color));
+    auto *layout = new QHBoxLayout(row);
+    layout->setContentsMargins(10, 3, 4, 3);
+    auto *label = new QLabel(notice.text);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(100);
+    layout->addWidget(label, 1);
+    if (notice.action) {
+        auto *button = new QPushButton(notice.actionLabel);
+        button->setObjectName("noticeAction");
+        connect(
+            button, &QPushButton::clicked, this,
+            [this, notice] {
+                remove(notice.text);
+                notice.action();
+            },
+            Qt::QueuedConnection);
+        layout->addWidget(button);
+    }
+    auto *dismiss = new QToolButton;
+    dismiss->setIcon(lineIcon("close"));
+    dismiss->setToolTip("Dismiss");
+    dismiss->setAutoRaise(true);
+    connect(dismiss, &QToolButton::clicked, this, [this, text = notice.text] { remove(text); });
+    layout->addWidget(dismiss);
+    return row;
+}
+
+} // namespace tellurion

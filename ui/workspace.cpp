@@ -1,0 +1,236 @@
+#include "ui/workspace.h"
+
+#include "backends/device_list.h"
+#include "core/base/error.h"
+#include "core/orbits/solar_system.h"
+#include "ui/jobs.h"
+#include "ui/render/gl_context.h"
+
+#include <QScopeGuard>
+
+namespace tellurion {
+namespace {
+
+/// The one view that depends on the date, or none if all do.
+std::optional<int> viewsWithDate(const Scene &scene)
+{
+    return scene.settings.text("sun.mode") == "date" ? std::nullopt : std::optional<int>(OrbitView);
+}
+
+} // namespace
+
+Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfer)
+    : m_transfer(transfer), m_context(GlContext::create()), m_jobs(std::make_unique<Jobs>())
+{
+    m_renderer = createRenderer(device, transfer);
+    connect(m_jobs.get(), &Jobs::warned, this, [this](const QString &text) {
+        notify({Notice::Kind::Warning, text});
+    });
+    connect(m_jobs.get(), &Jobs::failed, this, [this](const QString &text) {
+        notify({Notice::Kind::Failure, text});
+    });
+    m_ticker.setTimerType(Qt::PreciseTimer);
+    m_ticker.setInterval(GlContext::isCurrentSoftware() ? 33 : 8);
+    connect(&m_ticker, &QTimer::timeout, this, &Workspace::tick);
+    // Timers are read late and in batches, when the drawing that they measure has long ended.
+    m_measuring.setSingleShot(true);
+    m_measuring.setInterval(200);
+    connect(&m_measuring, &QTimer::timeout, this,
+            [this] { Q_EMIT framesMeasured(renderer().takeStatistics()); });
+}
+
+Workspace::~Workspace()
+{
+    m_jobs.reset();
+    m_context->makeCurrent();
+    m_renderer.reset();
+}
+
+bool Workspace::edit(const std::function<void(Scene &)> &change)
+{
+    try {
+        Scene changed = m_scene;
+        change(changed);
+        m_scene = std::move(changed);
+    } catch (const Error &error) {
+        notify({Notice::Kind::Failure, error.message()});
+        return false;
+    }
+    setModified(true);
+    announceChange({});
+    return true;
+}
+
+bool Workspace::set(const QString &key, const QString &value, std::optional<int> view)
+{
+    return edit([&](Scene &scene) { scene.set(view.value_or(m_activeView), key, value); });
+}
+
+void Workspace::moveCamera(int view, const std::function<void(Settings &)> &move)
+{
+    move(m_scene.views.at(view).settings);
+    announceChange(view);
+}
+
+void Workspace::setClock(const Clock &clock)
+{
+    m_scene.clock = clock;
+    announceChange(viewsWithDate(m_scene));
+}
+
+void Workspace::flyTo(int view, const Settings &changes)
+{
+    View &flown = m_scene.views.at(view);
+    const double firstZoom = flown.settings.number("camera.zoom");
+    flown.flight = Flight{cameraOf(flown), 0};
+    m_scene.apply(view, changes);
+    const double zoomSteps = std::abs(std::log(flown.settings.number("camera.zoom") / firstZoom));
+    m_flights.at(view) = {0, 1 / (0.7 + 0.25 * zoomSteps)};
+    announceChange(view);
+}
+
+void Workspace::replaceScene(Scene scene)
+{
+    m_scene = std::move(scene);
+    m_shots = {};
+    announceChange({});
+}
+
+void Workspace::setShot(int view, std::shared_ptr<const Shot> shot)
+{
+    m_shots.at(view) = std::move(shot);
+    if (!m_measuring.isActive())
+        m_measuring.start();
+    Q_EMIT frameDrawn(view, m_shots.at(view));
+}
+
+void Workspace::announceChange(std::optional<int> view)
+{
+    updateTicker();
+    Q_EMIT sceneChanged();
+    Q_EMIT redrawNeeded(view);
+}
+
+void Workspace::setModified(bool modified)
+{
+    if (std::exchange(m_isModified, modified) != modified)
+        Q_EMIT modifiedChanged();
+}
+
+void Workspace::setActiveView(int view)
+{
+    if (std::exchange(m_activeView, view) != view)
+        Q_EMIT activeViewChanged();
+}
+
+Renderer &Workspace::renderer() const
+{
+    m_context->makeCurrent();
+    return *m_renderer;
+}
+
+std::unique_ptr<Renderer> Workspace::createRenderer(const QString &device,
+                                                    SharedDevice::TransferChoice transfer)
+{
+    // Queued, so that a window that is still being made hears of it too.
+    const auto later = [this](auto call) {
+        QMetaObject::invokeMethod(this, call, Qt::QueuedConnection);
+    };
+    Task task({{}, [=, this](const QString &text) {
+                   later([=, this] { notify({Notice::Kind::Warning, text}); });
+               }});
+    m_context->makeCurrent();
+    auto created = std::make_unique<Renderer>(
+        openDevice(device, Precision::Any, task), transfer,
+        [=, this](std::optional<int> view) { later([=, this] { Q_EMIT redrawNeeded(view); }); });
+    created->device().warnOfFallback(task);
+    return created;
+}
+
+bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice transfer)
+{
+    std::unique_ptr<Renderer> replacement;
+    try {
+        replacement = createRenderer(device, transfer);
+    } catch (const Error &error) {
+        notify({Notice::Kind::Failure, error.message()});
+        return false;
+    }
+    Q_EMIT rendererAboutToChange();
+    m_shots = {};
+    m_context->makeCurrent();
+    m_renderer = std::move(replacement);
+    m_transfer = transfer;
+    Q_EMIT rendererChanged();
+    Q_EMIT redrawNeeded({});
+    return true;
+}
+
+void Workspace::run(const QString &label, std::function<void(Task &)> work,
+                    std::function<void()> done)
+{
+    m_jobs->start(label, std::move(work), std::move(done));
+}
+
+void Workspace::runWithGl(const QString &label, std::function<void(Task &)> work,
+                          std::function<void()> done)
+{
+    const std::shared_ptr<GlContext> context = GlContext::create();
+    context->release();
+    const auto withContext = [context, work = std::move(work)](Task &task) {
+        context->makeCurrent();
+        const auto release = qScopeGuard([&] { context->release(); });
+        work(task);
+    };
+    run(label, withContext, std::move(done));
+}
+
+void Workspace::setTool(ViewTool *tool)
+{
+    if (std::exchange(m_tool, tool) != tool)
+        Q_EMIT toolChanged();
+}
+
+void Workspace::tick()
+{
+    const double seconds = double(m_sinceTick.nsecsElapsed()) * 1e-9;
+    m_sinceTick.start();
+    for (int view = 0; view < ViewCount; ++view) {
+        std::optional<Flight> &flight = m_scene.views.at(view).flight;
+        if (!flight)
+            continue;
+        auto &[done, perSecond] = m_flights.at(view);
+        done += perSecond * seconds;
+        flight->fraction = glm::smoothstep(0.0, 1.0, done);
+        if (done >= 1 || perSecond == 0)
+            flight.reset();
+        Q_EMIT redrawNeeded(view);
+    }
+    if (Clock clock = m_scene.clock; clock.isPlaying) {
+        // After a stall the clock goes on from where it was, and does not leap.
+        clock.now = clock.now.plusDays(clock.daysPerSecond * std::min(seconds, 0.25));
+        const std::shared_ptr<const Shot> &orbits = m_shots[OrbitView];
+        if (orbits && orbits->stage.bodies
+            && !orbits->stage.bodies->system->ephemeris().serves(clock.now))
+            return setClock({m_scene.clock.now, clock.daysPerSecond, false});
+        m_scene.clock = clock;
+        Q_EMIT clockTicked();
+        Q_EMIT redrawNeeded(viewsWithDate(m_scene));
+    }
+    updateTicker();
+}
+
+void Workspace::updateTicker()
+{
+    const bool moves = m_scene.clock.isPlaying
+                       || std::any_of(m_scene.views.begin(), m_scene.views.end(),
+                                      [](const View &view) { return view.flight.has_value(); });
+    if (!moves) {
+        m_ticker.stop();
+    } else if (!m_ticker.isActive()) {
+        m_sinceTick.start();
+        m_ticker.start();
+    }
+}
+
+} // namespace tellurion

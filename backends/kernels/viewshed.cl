@@ -119,11 +119,13 @@ FUNCTION void decideCells(ViewshedSetup setup, Fan fan, int step, int lane, int 
                           GLOBAL const float *RESTRICT line, LOCAL const float *RESTRICT horizons,
                           GLOBAL float *RESTRICT visible)
 {
-    const int widest = fan.alongIsColumns ? step : step - 1; // a diagonal has one owner
+    // The diagonals belong to the east and the west. This is not max(a, max(b, -c)), because
+    // NVIDIA's assembler 13.0 drops that minus sign for sm_90, under CUDA and OpenCL alike.
+    const int diagonal = fan.alongIsColumns ? 0 : 1;
     const int start = firstCellFrom(fan, fan.firstAim, step);
-    const int first = max(start, max(fan.leastAcross, -widest));
+    const int first = max(start + (start == -step ? diagonal : 0), fan.leastAcross);
     const int end = min(firstCellFrom(fan, fan.firstAim + ANALYSIS_LANES - 1, step),
-                        min(fan.mostAcross, widest) + 1);
+                        min(fan.mostAcross, step - diagonal) + 1);
     const int startLead = (int)((long)start * fan.reach - (long)fan.firstAim * step);
     const Parabola distances = squaredDistancesAt(setup, fan, step);
     const float perStep = 1.0f / (float)step;

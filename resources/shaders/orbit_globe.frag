@@ -31,7 +31,7 @@ vec3 surfaceColor(vec3 normal, vec3 direction)
         light *= 1.0 - ringsAt(length((normal - toSun * (normal.z / toSun.z)).xy), 0.02);
     float belt = (0.5 + 0.5 * cos(normal.z * 15.0 + 3.1)) * (1.0 - normal.z * normal.z)
                  + 0.25 * sin(normal.z * 37.0) + 0.7 * pow(abs(normal.z), 4.0);
-    return albedo * (1.0 - belts * belt * vec3(0.75, 1.0, 1.25)) * pow(light + 0.006, 1.0 / 2.0);
+    return albedo * (1.0 - belts * belt * vec3(0.75, 1.0, 1.25)) * pow(light + 0.008, 1.0 / 2.0);
 }
 
 void main()
@@ -58,7 +58,9 @@ void main()
     }
     if (result.a < 0.004)
         discard;
-    // The sky lies before what is beyond the atmosphere, so the Moon's night side is blue by day.
-    result.rgb += skyColor(normalize(ray)) * skyOpacity * (result.a - result.rgb);
+    // Far ground fades into the sky, and the Moon's night side is blue by day.
+    float veil = skyOpacity * (1.0 - exp(-range * radiusMetres / 60e3));
+    vec3 sky = skyColor(normalize(ray));
+    result.rgb += veil * (eyeExcess < 1.0 ? sky * result.a - result.rgb : sky * (result.a - result.rgb));
     gl_FragDepth = min(near * length(eyeToBody * ray) / (range * radiusMetres), 1.0);
 }

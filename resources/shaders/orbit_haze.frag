@@ -9,11 +9,16 @@ out vec4 result;
 void main()
 {
     Pass pass = passOf(rayThrough(gl_FragCoord.xy + tileOrigin));
+    if (pass.nearest < 0.0) {
+        // A ray that climbs is lowest at the eye.
+        pass.nearest = 0.0;
+        pass.halfChord = -max(eyeExcess, 0.0);
+    }
     float scaleHeight = max(0.005, 0.7 * pass.nearest / focal);
     float thickness = pass.halfChord > 0.0
                           ? 1.0 - exp(-0.07 / (sqrt(pass.halfChord) + 0.04))
                           : 0.826 * exp(0.5 * pass.halfChord / scaleHeight);
-    if (pass.nearest <= 0.0 || thickness < 0.004)
+    if (thickness < 0.004)
         discard;
     float sunHeight = dot(normalize(eye + pass.direction * rangeOf(pass)), toSun);
     vec3 color = mix(vec3(0.2, 0.42, 0.95), vec3(0.62, 0.8, 1.0), thickness);

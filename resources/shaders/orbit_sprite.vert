@@ -14,7 +14,7 @@ void main()
     uvec4 vertex = vertices[gl_VertexID / 6];
     vec3 seen = uintBitsToFloat(vertex.xyz);
     vec4 unpacked = unpackUnorm4x8(vertex.w);
-    float nearness = clamp(sqrt(focusMetres / length(seen)), 0.5, 1.0);
+    float nearness = clamp(sqrt(focusMetres / length(seen)), 0.65, 1.0);
     float radius = radiusPoints * (0.8 + 0.9 * unpacked.a * unpacked.a) * nearness * pointPixels;
     disc = vec3(pixelOf(seen), max(radius, 0.6));
     color = vec4(unpacked.rgb, 1.0) * min(opacity * (0.8 + 0.4 * unpacked.a) * nearness, 1.0);

@@ -57,7 +57,7 @@ bool Globes::drawPlanets(const Screen &screen, std::span<const Planet> planets, 
     });
 }
 
-void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, Sky sky)
+void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, const Sky &sky)
 {
     constexpr double ringRadii = 2.3;
     constexpr QRgb bareGround = 0x6d7570;
@@ -68,7 +68,6 @@ void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, 
     if (looks.rotating == RotatingBody::Earth) {
         // Close to, a blue ball would pass for a sea around the terrain.
         albedo = glm::mix(albedo * 0.75F, channelsOf(bareGround), static_cast<float>(sky.opacity));
-        sky.opacity *= 0.25;
     }
     screen.use(*m_globe);
     sky.setUniforms(*m_globe, screen);

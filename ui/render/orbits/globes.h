@@ -15,7 +15,7 @@ public:
     void drawHaze(const Screen &screen, const Planet &earth, double opacity);
 
 private:
-    void drawPlanet(const Screen &screen, const Planet &planet, bool isSun, Sky sky);
+    void drawPlanet(const Screen &screen, const Planet &planet, bool isSun, const Sky &sky);
 
     std::optional<GlProgram> m_sky;
     std::optional<GlProgram> m_globe;

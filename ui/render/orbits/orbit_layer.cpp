@@ -169,17 +169,20 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
     const double radiusMetres = shown()->simulation().typicalDistanceAu() * metresPerAu;
     const double radiusPoints = std::min(screen.pointsAcross(radiusMetres, m_planets[0].world),
                                          screen.focalPixels / screen.pointPixels);
-    const double share = m_style.classes & (1U << ClassMainBelt) ? 1 : 0.05;
- const BodyCloud::Exposure exposure{static_cast<double>(count) * share / (squaresCovered * radiusPoints * radiusPoints),
-        frame.settings.number("bodies.brightness"), opacity,
-        std::max(frame.stage.eye.distanceMetres, 0.3 * metresPerAu)};
+    // The sparse classes weigh four times as much, and are a twentieth of a catalogue.
+    const bool hasBelt = radiusMetres < 4 * metresPerAu;
+    const double share = !hasBelt ? 8 : m_style.classes & (1U << ClassMainBelt) ? 1 : 0.05;
+    const BodyCloud::Exposure exposure{static_cast<double>(count) * share
+                                           / (squaresCovered * radiusPoints * radiusPoints),
+                                       frame.settings.number("bodies.brightness"), opacity,
+                                       std::max(frame.stage.eye.distanceMetres, 0.3 * metresPerAu)};
     m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
 }
 
 void OrbitLayer::drawLines(const Frame &frame, const Screen &screen, const Sky &sky)
 {
     Strokes strokes(screen);
-    addSunGlow(strokes, screen, m_planets[0]);
+    addSunGlow(strokes, screen, m_planets[0], sky.opacity);
     if (!m_stargazer && frame.settings.isOn("bodies.orbit_lines")) {
         const double distanceMetres = frame.stage.eye.distanceMetres;
         addOrbitLines(strokes, screen, *shown(), m_planets, distanceMetres);
@@ -225,7 +228,7 @@ void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body,
         strokes.addRing(*world, radiusPoints, {ink, 0.9});
     }
     const glm::vec3 lettering = screen.isDark ? glm::mix(ink, glm::vec3(1), 0.45F) : ink;
-m_labels.push_back({*world, m_system->nameOf(body), colorOf(lettering), radiusPoints});
+    m_labels.push_back({*world, m_system->nameOf(body), colorOf(lettering), radiusPoints});
 }
 
 void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky &sky)
@@ -258,22 +261,24 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
     strokes.draw(*m_strokeProgram);
 
     m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
-    std::erase_if(m_labels,
-                  [&](const Label &label) { return isHidden(label.world, screen, m_planets); });
+    std::erase_if(m_labels, [&](const Label &label) {
+        return isHidden(label.world, screen, m_planets)
+               || isBehindSkyline(frame.stage, label.world);
+    });
 }
 
 void OrbitLayer::paint(Frame &frame, Overlay &overlay)
 {
     const Anchor &anchor = frame.stage.anchor;
+    std::vector<QRectF> taken;
     if (anchor.isOnGround)
-        paintCompass(frame, overlay);
+        taken = paintCompass(frame, overlay);
     if (m_planets.empty()) {
         if (frame.scene.views[frame.view].showsOrbits())
             overlay.caption("Preparing the solar system…");
         return;
     }
 
-    std::vector<QRectF> taken;
     if (!anchor.terrain)
         taken.push_back(paintDistanceScale(overlay, frame.projection));
     if (drawsCloud() && frame.stage.eye.distanceMetres > 0.002 * metresPerAu) {
@@ -283,8 +288,8 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
                                  m_system->isSynthetic() ? "synthetic " : "",
                                  count == 1 ? "body" : "bodies"));
         if (m_style.isAtSemiMajorAxis)
- overlay.caption("drawn at their semi-major axes");
- paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
+            overlay.caption("drawn at their semi-major axes");
+        paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
     }
     if (frame.settings.isOn("bodies.labels"))
         paintLabels(overlay, frame.projection, m_labels, taken);

@@ -76,7 +76,7 @@ void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen
         };
         strokes.addCurve(pointAt, 0, fullTurn, 16, 1);
         if (opacity > 0.5)
-            labels.push_back({pointAt(0).world, distanceText(metres), colorOf(grey)});
+            labels.push_back({pointAt(0).world, distanceText(metres)});
     }
 }
 

@@ -119,6 +119,9 @@ std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
              .toSun = body == 0 ? glm::dvec3(0) : glm::normalize(states[0].position - position),
              .parent = parentOf(body, snapshot),
              .groundMetres = looks[body].radiusMetres});
+        // In a sky, no planet should outgrow the Moon.
+        if (stargazer)
+            planets.back().looks.dotPoints = std::min(looks[body].dotPoints, 2.0);
     }
     for (const PlacedTerrain &placed : frame.stage.terrains) {
         if (placed.body && *placed.body < planets.size())
@@ -151,17 +154,19 @@ bool standsApart(const Planet &planet, const Screen &screen, std::span<const Pla
 glm::vec3 inkOf(const Planet &planet, const Screen &screen)
 {
     const glm::vec3 color = channelsOf(planet.looks.color);
-    return screen.isDark ? color : color * color * 0.72F;
+    return screen.isDark ? color : color * color * 0.6F;
 }
 
-void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun)
+void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity)
 {
     const double discPoints = screen.pointsAcross(sun.looks.radiusMetres, sun.world);
     const double auPoints = screen.pointsAcross(metresPerAu, sun.world);
     const double corePoints = std::max(discPoints, std::clamp(auPoints / 12, 2.0, 4.0));
     const double reachPoints = std::clamp(0.7 * auPoints, 16.0, 70.0) + 4 * discPoints;
-    strokes.addGlow(sun.world, corePoints, corePoints + reachPoints,
-                    {channelsOf(sun.looks.color), 1}, screen.isDark ? 1 : 0.3);
+    const glm::vec3 color =
+        glm::mix(channelsOf(sun.looks.color), channelsOf(0xfff3d6), static_cast<float>(skyOpacity));
+    strokes.addGlow(sun.world, corePoints, corePoints + reachPoints, {color, 1},
+                    screen.isDark ? 1 : 0.3);
 }
 
 void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Planet> planets,

@@ -62,7 +62,7 @@ bool standsApart(const Planet &planet, const Screen &screen, std::span<const Pla
 /// Its colour, deepened on a light background.
 glm::vec3 inkOf(const Planet &planet, const Screen &screen);
 
-void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun);
+void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity);
 /// For the planets that are too far to show a disc.
 void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Planet> planets,
                    bool areMinorShown);

@@ -1,5 +1,6 @@
 #include "ui/render/orbits/sky.h"
 
+#include "core/scene/camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/overlay.h"
@@ -77,7 +78,28 @@ void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
     program.set("skyOpacity", static_cast<float>(opacity));
 }
 
-void paintCompass(const Frame &frame, Overlay &overlay)
+bool isBehindSkyline(const Stage &stage, const glm::dvec3 &world)
+{
+    constexpr int steps = 120;
+    if (!stage.anchor.isOnGround)
+        return false;
+    const PlacedTerrain &placed = stage.terrains[*stage.anchor.terrain];
+    const glm::dvec3 eye = placed.pose.toLocal(stage.eye.pose.origin);
+    const glm::dvec3 direction = glm::normalize(placed.pose.toLocal(world) - eye);
+    for (int step = 0; step < steps; ++step) {
+        // From 10 m to 100 km.
+        const double metres = std::pow(10, 1 + 4.0 * step / steps);
+        const TerrainGeometry::Location at = placed.geometry.locate(eye + direction * metres);
+
+        const std::optional<double> ceiling = placed.terrain->ceilingAt(at.grid);
+        if (ceiling && at.heightMetres < *ceiling * placed.exaggeration
+            && at.heightMetres < drawnHeight(placed, at.grid).value_or(at.heightMetres))
+            return true;
+    }
+    return false;
+}
+
+std::vector<QRectF> paintCompass(const Frame &frame, Overlay &overlay)
 {
     constexpr double farMetres = 1e9;
     constexpr double tickPoints = 6;
@@ -88,6 +110,7 @@ void paintCompass(const Frame &frame, Overlay &overlay)
                             : degreePoints > 24 ? 5
                             : degreePoints > 4  ? 15
                                                 : 45;
+    std::vector<QRectF> taken;
     for (int azimuth = 0; azimuth < 360; azimuth += stepDegrees) {
         const double radians = glm::radians(static_cast<double>(azimuth));
         const glm::dvec3 direction =
@@ -101,9 +124,11 @@ void paintCompass(const Frame &frame, Overlay &overlay)
         const QPointF foot = *place + QPointF(0, tickPoints);
         overlay.paint(QRectF(*place, foot).adjusted(-2, -2, 2, 2),
                       [&](QPainter &painter) { painter.drawLine(*place, foot); });
-        overlay.text(foot, Qt::AlignHCenter | Qt::AlignTop,
-                     azimuth % 45 == 0 ? names[azimuth / 45] : QString("%1°").arg(azimuth));
+        const QString text = azimuth % 45 == 0 ? names[azimuth / 45] : QString("%1°").arg(azimuth);
+        overlay.text(foot, Qt::AlignHCenter | Qt::AlignTop, text);
+        taken.push_back(overlay.textBounds(foot, Qt::AlignHCenter | Qt::AlignTop, text));
     }
+    return taken;
 }
 
 } // namespace tellurion

@@ -7,6 +7,8 @@
 #include "ui/render/gl_context.h"
 #include "ui/render/orbits/body_cloud.h"
 
+#include <QPainter>
+
 #include <numbers>
 
 namespace tellurion {
@@ -187,7 +189,9 @@ private Q_SLOTS:
 
     void aBodyOfTheOortCloudHoldsStillFromAKilometre()
     {
-        Scene scene = sceneOfBodies({.rows = {test::bodyOnOrbit("far", 20'000, 0.1, 30)}});
+        Bodies bodies;
+        bodies.rows = {test::bodyOnOrbit("far", 20'000, 0.1, 30)};
+        Scene scene = sceneOfBodies(bodies);
         OrbitStudio studio;
         const SettingValues values{{"camera.target", "far"},
                                    {"camera.zoom", "1e13"},

@@ -25,3 +25,8 @@ tellurion_add_tests(backends tellurion_backends)
 tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
+
+# What the linter needs of a build.
+add_custom_target(generated_sources)
+add_dependencies(generated_sources
+    core_tests_autogen backends_tests_autogen ui_tests_autogen app_tests_autogen)

@@ -20,6 +20,17 @@ inline float largerOf(float most, float value)
     return value > most ? value : most;
 }
 
+using Row = std::array<float, tileSide + 1>;
+
+/// In a row of cells, at the fraction v of the way down, either triangulation is
+/// top + v × slope + min(fold, v) × twist. That makes measuring a plain pass over each row.
+struct MeshRow {
+    Row top;
+    Row slope;
+    Row fold;
+    Row twist;
+};
+
 class Surveyor {
 public:
     Surveyor(const TerrainLayout &layout, TileKey tile, const float *heights)
@@ -30,40 +41,70 @@ public:
     {
     }
 
-    /// Level 0 must come first.
-    void addLevel(int level, TileSurvey &survey)
+    /// Comes first: it finds out whether the tile has holes.
+    void addLeaves(TileSurvey &survey)
     {
-        const int stride = 1 << level;
-        const int size = patchCells * stride;
-        for (int y0 = 0; y0 < m_cellsY; y0 += size) {
-            const Block band = blockAt(0, y0, tileCells, size);
-            const Row columnErrors = level > 0 ? errorsByColumn(band, stride) : Row{};
-            for (int x0 = 0; x0 < m_cellsX; x0 += size) {
-                const Block part = blockAt(x0, y0, size, size);
-                TileSurvey::Patch patch{level,
-                                        (m_tile.x * tileCells + x0) / size,
-                                        (m_tile.y * tileCells + y0) / size,
-                                        {},
-                                        0,
-                                        {}};
-                if (level == 0) {
-                    patch.range = rangeOf(part);
-                    m_hasMissing = m_hasMissing || patch.range.hasMissing;
-                } else {
-                    patch.error.plain = patch.roughnessMetres =
-                        *std::max_element(&columnErrors[x0], &columnErrors[part.x1] + 1);
-                    if (m_hasMissing)
-                        patch.error.plain =
-                            std::max(patch.error.plain, spanBesideHoles(part, stride));
+        for (int y0 = 0; y0 < m_cellsY; y0 += patchCells) {
+            const Block band = blockAt(0, y0, tileCells, patchCells);
+            Row lows;
+            Row highs;
+            Row sums{};
+            lows.fill(HeightRange().low);
+            highs.fill(HeightRange().high);
+            for (int y = band.y0; y <= band.y1; ++y) {
+                const float *heights = m_heights + tileOffset(0, y);
+                for (int x = 0; x <= m_cellsX; ++x) {
+                    lows[x] = heights[x] < lows[x] ? heights[x] : lows[x];
+                    highs[x] = largerOf(highs[x], heights[x]);
+                    sums[x] += heights[x] * 0; // NaN once a sample is
                 }
-                measureStitches(part, stride, patch.error);
+            }
+            for (int x0 = 0; x0 < m_cellsX; x0 += patchCells) {
+                const Block part = blockAt(x0, y0, patchCells, patchCells);
+                TileSurvey::Patch patch = patchAt(0, part);
+                for (int x = part.x0; x <= part.x1; ++x)
+                    patch.range.include({lows[x], highs[x], std::isnan(sums[x])});
+                m_hasMissing = m_hasMissing || patch.range.hasMissing;
+                measureStitches<1>(part, patch.error);
                 survey.patches.push_back(patch);
             }
         }
     }
 
+    /// Adds this level and the coarser ones. A constant stride lets the short loops unroll.
+    template<int Level>
+    void addLevels(int topLevel, TileSurvey &survey) const
+    {
+        constexpr int stride = 1 << Level;
+        constexpr int size = patchCells * stride;
+        if (Level > topLevel)
+            return;
+        for (int y0 = 0; y0 < m_cellsY; y0 += size) {
+            const Row errors = errorsByColumn<stride>(blockAt(0, y0, tileCells, size));
+            for (int x0 = 0; x0 < m_cellsX; x0 += size) {
+                const Block part = blockAt(x0, y0, size, size);
+                TileSurvey::Patch patch = patchAt(Level, part);
+                patch.roughnessMetres = *std::max_element(&errors[x0], &errors[part.x1] + 1);
+                patch.error.plain = std::max(patch.roughnessMetres, spanBesideHoles(part, stride));
+                measureStitches<stride>(part, patch.error);
+                survey.patches.push_back(patch);
+            }
+        }
+        if constexpr (Level < coarsestMeasuredLevel)
+            addLevels<Level + 1>(topLevel, survey);
+    }
+
 private:
-    using Row = std::array<float, tileSide + 1>;
+    TileSurvey::Patch patchAt(int level, const Block &part) const
+    {
+        const int size = patchCells << level;
+        return {level,
+                (m_tile.x * tileCells + part.x0) / size,
+                (m_tile.y * tileCells + part.y0) / size,
+                {},
+                0,
+                {}};
+    }
 
     float at(int x, int y) const { return m_heights[tileOffset(x, y)]; }
 
@@ -88,44 +129,58 @@ private:
         return range;
     }
 
-    /// In a cell, either triangulation is top + v × slope + min(fold, v) × twist, with one value
-    /// of each for a column. That makes the inner loop a plain pass over a row.
-    Row errorsByColumn(const Block &band, int stride) const
+    /// Fills `count` columns from `first` on for one cell.
+    [[gnu::always_inline]] void describeCell(const Block &cell, int stride, int first, int count,
+                                             MeshRow &mesh) const
+    {
+        const float a = at(cell.x0, cell.y0);
+        const float b = at(cell.x1, cell.y0);
+        const float c = at(cell.x0, cell.y1);
+        const float d = at(cell.x1, cell.y1);
+        const bool joinsAAndD = ((cell.x0 ^ cell.y0) & stride) == 0;
+        const float perColumn = 1 / float(cell.x1 - cell.x0);
+        const float slope = joinsAAndD ? c - a : d - b;
+        const float twist = (joinsAAndD ? d - b : c - a) - slope;
+        for (int i = first; i < first + count; ++i) {
+            const float u = float(i) * perColumn;
+            mesh.top[cell.x0 + i] = a + u * (b - a);
+            mesh.slope[cell.x0 + i] = slope;
+            mesh.fold[cell.x0 + i] = joinsAAndD ? u : 1 - u;
+            mesh.twist[cell.x0 + i] = twist;
+        }
+    }
+
+    template<int Stride>
+    void describeCells(int y0, int y1, MeshRow &mesh) const
+    {
+        int x0 = 0;
+        for (; !m_hasMissing && x0 + 2 * Stride < m_cellsX; x0 += 2 * Stride) {
+            describeCell({x0, y0, x0 + Stride, y1}, Stride, 0, Stride, mesh);
+            describeCell({x0 + Stride, y0, x0 + 2 * Stride, y1}, Stride, 0, Stride, mesh);
+        }
+        for (; x0 < m_cellsX; x0 += Stride) {
+            // A column between two cells is measured by whichever has all its corners.
+            const int first = int(m_hasMissing && x0 > 0 && !std::isnan(mesh.twist[x0]));
+            const int x1 = std::min(x0 + Stride, m_cellsX);
+            describeCell({x0, y0, x1, y1}, Stride, first, x1 - x0 + 1 - first, mesh);
+        }
+    }
+
+    template<int Stride>
+    Row errorsByColumn(const Block &band) const
     {
         Row errors{};
-        Row top{};
-        Row slope{};
-        Row fold{};
-        Row twist{};
-        for (int y0 = band.y0; y0 < band.y1; y0 += stride) {
-            const int y1 = std::min(y0 + stride, m_cellsY);
-            for (int x0 = 0; x0 < m_cellsX; x0 += stride) {
-                const int x1 = std::min(x0 + stride, m_cellsX);
-                const float a = at(x0, y0);
-                const float b = at(x1, y0);
-                const float c = at(x0, y1);
-                const float d = at(x1, y1);
-                const bool joinsAAndD = ((x0 ^ y0) & stride) == 0;
-                const float perColumn = 1 / float(x1 - x0);
-                const float cellSlope = joinsAAndD ? c - a : d - b;
-                const float cellTwist = (joinsAAndD ? d - b : c - a) - cellSlope;
-                // A column between two cells is measured by whichever has all its corners.
-                const bool isShared = x0 > 0 && !std::isnan(twist[x0]);
-                for (int x = x0 + int(isShared); x <= x1; ++x) {
-                    const float u = float(x - x0) * perColumn;
-                    top[x] = a + u * (b - a);
-                    slope[x] = cellSlope;
-                    fold[x] = joinsAAndD ? u : 1 - u;
-                    twist[x] = cellTwist;
-                }
-            }
+        MeshRow mesh{};
+        for (int y0 = band.y0; y0 < band.y1; y0 += Stride) {
+            const int y1 = std::min(y0 + Stride, m_cellsY);
+            describeCells<Stride>(y0, y1, mesh);
             for (int y = y0; y < y1 + int(y1 == band.y1); ++y) {
                 const float v = float(y - y0) / float(y1 - y0);
                 const float *heights = m_heights + tileOffset(0, y);
                 for (int x = 0; x <= m_cellsX; ++x) {
-                    const float mesh =
-                        top[x] + v * slope[x] + (fold[x] < v ? fold[x] : v) * twist[x];
-                    errors[x] = largerOf(errors[x], std::abs(mesh - heights[x]));
+                    const float fold = mesh.fold[x] < v ? mesh.fold[x] : v;
+                    const float drawn = mesh.top[x] + v * mesh.slope[x] + fold * mesh.twist[x];
+                    errors[x] = largerOf(errors[x], std::abs(drawn - heights[x]));
                 }
             }
         }
@@ -135,7 +190,7 @@ private:
     float spanBesideHoles(const Block &part, int stride) const
     {
         float span = 0;
-        for (int y = part.y0; y < part.y1; y += 2 * stride) {
+        for (int y = part.y0; m_hasMissing && y < part.y1; y += 2 * stride) {
             for (int x = part.x0; x < part.x1; x += 2 * stride) {
                 const HeightRange range = rangeOf(blockAt(x, y, 2 * stride, 2 * stride));
                 span = range.hasMissing ? std::max(span, range.span()) : span;
@@ -144,13 +199,14 @@ private:
         return span;
     }
 
-    void measureStitches(const Block &part, int stride, PatchError &error) const
+    template<int Stride>
+    void measureStitches(const Block &part, PatchError &error) const
     {
-        const int size = patchCells * stride;
-        const int blockSize = 2 * stride;
+        constexpr int size = patchCells * Stride;
+        constexpr int blockSize = 2 * Stride;
         const auto measure = [&](Side side, int x, int y) {
             const float blockError =
-                stitchedError(blockAt(x, y, blockSize, blockSize), stride, side);
+                stitchedError(blockAt(x, y, blockSize, blockSize), Stride, side);
             error.stitched[side] = largerOf(error.stitched[side], blockError);
         };
         // A coarse patch covers several tiles, so its sides need not be this tile's.
@@ -170,7 +226,7 @@ private:
         }
     }
 
-    float stitchedError(const Block &block, int stride, Side side) const
+    [[gnu::always_inline]] float stitchedError(const Block &block, int stride, Side side) const
     {
         if (m_hasMissing) {
             if (const HeightRange range = rangeOf(block); range.hasMissing)
@@ -248,8 +304,8 @@ TileSurvey surveyTile(const TerrainLayout &layout, TileKey finestTile,
 {
     TileSurvey survey;
     Surveyor surveyor(layout, finestTile, heightsMetres.data());
-    for (int level = 0; level <= std::min(coarsestMeasuredLevel, layout.topLevel()); ++level)
-        surveyor.addLevel(level, survey);
+    surveyor.addLeaves(survey);
+    surveyor.addLevels<1>(layout.topLevel(), survey);
     return survey;
 }
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "colormaps"
 FROM_MATPLOTLIB = ["viridis", "cividis"]
-FROM_CRAMERI = ["batlow", "grayC", "lajolla", "lipari", "oleron", "romaO", "vik"]
+FROM_CRAMERI = ["batlow", "bilbao", "grayC", "lajolla", "lipari", "oleron", "romaO", "vik"]
 
 # Position, Oklab lightness, chroma and hue. Lightness rises evenly, and starts high enough to
 # leave room for hill shading.

@@ -10,7 +10,7 @@ namespace tellurion {
 
 QStringList ColorMap::names()
 {
-    return {"relief",  "oleron",  "batlow", "lipari", "lajolla",
+    return {"relief",  "oleron",  "batlow", "bilbao", "lipari", "lajolla",
             "viridis", "cividis", "grayC",  "vik",    "romaO"};
 }
 

@@ -34,7 +34,8 @@ ColorMap landOf(const QString &mapName)
     return ColorMap::named(mapName).part(hasSeaAndLand(mapName) ? 128.0 / 255 : 0, 1);
 }
 
-/// Land that reaches down to a coast lies mostly low, so the low ground gets more of the colours.
+/// Continents, and Mars, lie mostly low under a few summits, so low ground gets more of the
+/// colours.
 ColorMap favourLowland(const ColorMap &map)
 {
     ColorMap bent;
@@ -101,7 +102,9 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
 {
     const QString &body = first.georeference().body;
     const bool hasOceans = body == "Earth" || body.isEmpty();
-    const QString name = chosenMap(settings, hasOceans ? "relief" : "lipari");
+    const QString name = chosenMap(settings, hasOceans        ? "relief"
+                                             : body == "Mars" ? "bilbao"
+                                                              : "lipari");
     const auto range = settings.range("terrain.color_range");
     if (range)
         std::tie(low, high) = *range;
@@ -112,7 +115,9 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
     below = seaOf(hasSeaAndLand(name) ? name : "relief");
     above = landOf(name);
     if (!hasOceans && chosenMap(settings, "").isEmpty())
-        above = above.part(0.16, 1);
+        above = above.part(0.08, 1);
+    if (body == "Mars" && !range && chosenMap(settings, "").isEmpty())
+        above = favourLowland(above);
     hinge = std::clamp(seaLevel.value_or(low), low, high);
     if (hinge == low)
         below = above.part(0, 0);
@@ -155,7 +160,7 @@ std::vector<double> typicalSlopes(const Terrain &terrain)
 double shadingFactor(const Settings &settings, double drawnSlope)
 {
     // Hills as steep as this read well as they are.
-    constexpr double legibleSlope = 0.09;
+    constexpr double legibleSlope = 0.2;
     return settings.optionalNumber("terrain.shading")
         .value_or(std::clamp(legibleSlope / std::max(drawnSlope, 1e-9), 1.0, 100.0));
 }

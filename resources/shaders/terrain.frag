@@ -11,6 +11,7 @@ uniform vec3 eye;
 uniform float focalPixels;
 uniform float pixelScale;
 uniform float firstGridRow;
+uniform float fullReliefRange; // nearer, shading returns to true slopes
 uniform float contourInterval;
 uniform float chartBearing; // of the chart's y axis, in degrees
 
@@ -133,6 +134,7 @@ void main()
     sunshine = sunshineAt(position + axes[2] * max(depthBelowGround, 0.0),
                           axes * normalize(vec3(-slope * exaggeration, 1.0)));
 #endif
-    vec3 normal = axes * normalize(vec3(-slope * exaggeration * ground.relief, 1.0));
+    float relief = min(ground.relief, max(ground.relief * range / fullReliefRange, 1.0));
+    vec3 normal = axes * normalize(vec3(-slope * exaggeration * relief, 1.0));
     fragmentColor = vec4(displayed(color * lightOn(normal, axes[2], sunshine)), 1.0);
 }

@@ -16,8 +16,8 @@ float sunshineAt(vec3 position, vec3 normal)
 {
     float depth = dot(depthPlane, vec4(position, 1.0));
     int cascade = int(dot(vec3(greaterThan(vec3(depth), shadowEnds.xyz)), vec3(1.0)));
-    // The mesh that casts is within a texel of the true ground, and the filter is a texel wide.
-    vec3 lifted = position + normal * (2.0 * shadowTexels[cascade] + shadowLift);
+    // The mesh that casts is within a texel of the true ground.
+    vec3 lifted = position + normal * (0.8 * shadowTexels[cascade] + shadowLift);
     vec3 place = (toShadow[cascade] * vec4(lifted, 1.0)).xyz;
     vec4 probe = vec4(place.xy, cascade, place.z);
     vec2 reach = vec2(0.7, 0.25) / float(textureSize(shadowMaps, 0).x);
@@ -29,8 +29,8 @@ float sunshineAt(vec3 position, vec3 normal)
 }
 #endif
 
-const vec3 sunColor = vec3(0.84, 0.80, 0.72);
-const vec3 skyColor = vec3(0.23, 0.27, 0.35);
+const vec3 sunColor = vec3(0.92, 0.87, 0.77);
+const vec3 skyColor = vec3(0.16, 0.19, 0.26);
 
 vec3 lightOn(vec3 normal, vec3 up, float sunshine)
 {
@@ -41,7 +41,7 @@ vec3 lightOn(vec3 normal, vec3 up, float sunshine)
     float altitude = dot(toSun, up);
     float daylight = smoothstep(-0.11, 0.2, altitude);
     vec3 sun = sunColor * max(dot(normal, toSun), 0.0) * smoothstep(-0.02, 0.01, altitude);
-    return 1.15 * (sun * sunshine + sky * (0.06 + 0.7 * daylight));
+    return 1.15 * (sun * sunshine + sky * (0.12 + 0.85 * daylight));
 #else
     // A fixed light keeps its elevation all over a globe, as on a map, and only models the sphere.
     vec3 lamp = toSun;

@@ -85,6 +85,9 @@ void setLevels(const GlProgram &program, const GroundJob &job)
     const TerrainLayout &layout = job.placed.terrain->layout();
     program.set("topLevel", layout.topLevel());
     program.set("finestRange", job.selection.finestRangeMetres());
+    // What brings out a planet's mountains would be smudges round a place on its ground.
+    const bool easesOff = layout.wraps && !job.frame.settings.optionalNumber("terrain.shading");
+    program.set("fullReliefRange", easesOff ? job.selection.finestRangeMetres() / 4 : 1e-6F);
     for (std::size_t i = 0; i < layout.levels.size(); ++i) {
         setElement(program, "levelTiles", i,
                    glm::ivec2(layout.levels[i].firstTile, layout.levels[i].tilesX));
@@ -232,11 +235,15 @@ void GroundPainter::drawShadowMaps(const GroundJob &job)
     m_shadowMaps.reserve(job.selection.shadowMapSize(), int(cascades.size()));
     // Ground nearer the Sun than the map reaches is pressed onto its front, and still casts.
     glEnable(GL_DEPTH_CLAMP);
+    // Pushing slopes back by the filter's width, unlike lifting the ground, shortens no shadow.
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(-2, -2);
     for (int i = 0; i < std::ssize(cascades); ++i) {
         m_shadowMaps.begin(i);
         depthOnly.set("toClip", glm::mat4(cascades[i].toClip));
         m_mesh.draw(job.selection.shadowPass(i).patches->glName());
     }
+    glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_DEPTH_CLAMP);
     job.frame.target.bindScene();
 }

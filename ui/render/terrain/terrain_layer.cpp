@@ -1,6 +1,7 @@
 #include "ui/render/terrain/terrain_layer.h"
 
 #include "core/base/error.h"
+#include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
 #include "ui/render/terrain/ground_painter.h"
 #include "ui/render/terrain/terrain_drape.h"
@@ -168,6 +169,8 @@ void TerrainLayer::paint(Frame &frame, Overlay &overlay)
             showsColors = showsColors || !ground->drape || ground->drape->texture() == 0;
         }
     }
+    if (isLegible && m_style->contourIntervalMetres)
+        overlay.caption(QString("Contours every %1 m").arg(*m_style->contourIntervalMetres));
     if (showsColors)
         paintColorLegend(*m_style, overlay);
     if (isLegible && (frame.stage.anchor.terrain || !frame.stage.bodies))

@@ -75,11 +75,9 @@ void paintColorLegend(const TerrainStyle &style, Overlay &overlay)
     for (int i = 0; i < ColorMap::size; ++i)
         colors.append(
             legendColor(style, style.low + (style.high - style.low) * (i + 0.5) / ColorMap::size));
-    QString title = style.colorBy == ColorBy::Height  ? "Height (m)"
-                    : style.colorBy == ColorBy::Slope ? "Slope (°)"
-                                                      : "Aspect (° from north)";
-    if (style.contourIntervalMetres)
-        title += QString(", contours every %1 m").arg(*style.contourIntervalMetres);
+    const QString title = style.colorBy == ColorBy::Height  ? "Height (m)"
+                          : style.colorBy == ColorBy::Slope ? "Slope (°)"
+                                                            : "Aspect (° from north)";
     overlay.colorBar(title, colors, style.low, style.high);
 }
 

@@ -1,0 +1,207 @@
+#include "app/bench_case.h"
+#include "app/invocation.h"
+#include "core/base/error.h"
+#include "core/io/pyramid_cache.h"
+#include "core/terrain/roughness.h"
+#include "core/terrain/terrain_generator.h"
+#include "ui/render/gl_context.h"
+#include "ui/render/renderer.h"
+
+#include <QFile>
+#include <QTemporaryDir>
+
+#include <malloc.h>
+
+namespace tellurion {
+namespace {
+
+constexpr QSize benchPicture(1920, 1080);
+
+struct TerrainRun {
+    QString label;
+    double maxPixelError = 1;
+    bool isPolished = false; ///< with shadows and anti-aliasing
+    bool flies = true;       ///< else it circles the whole grid
+};
+
+/// The peak of the process's resident memory since this object was made.
+class PeakMemory {
+public:
+    PeakMemory()
+    {
+        malloc_trim(0);
+        QFile reset("/proc/self/clear_refs");
+        if (reset.open(QIODevice::WriteOnly))
+            reset.write("5");
+    }
+
+    static double megabytes()
+    {
+        QFile status("/proc/self/status");
+        status.open(QIODevice::ReadOnly);
+        return QString(status.readAll()).section("VmHWM:", 1).section("kB", 0, 0).toDouble()
+               * 1024e-6;
+    }
+};
+
+Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun &run)
+{
+    Scene scene;
+    scene.add({.name = terrain->name(), .source = {}, .terrain = terrain});
+    scene.settings.setNumber("terrain.max_pixel_error", run.maxPixelError);
+    scene.set(TerrainView, "terrain.shadows", run.isPolished ? "on" : "off");
+    scene.set(TerrainView, "view.antialiasing", run.isPolished ? "on" : "off");
+    scene.set(TerrainView, "view.overlays", "off");
+    if (run.flies) {
+        scene.set(TerrainView, "camera.mode", "ground");
+        scene.set(TerrainView, "camera.eye_height", "2000");
+        scene.set(TerrainView, "camera.elevation", "-20");
+    }
+    return scene;
+}
+
+/// North-east from a quarter of the way in, weaving 30° to either side, 1 km a frame.
+void moveCamera(Scene &scene, const Terrain &terrain, int frame)
+{
+    Settings &camera = scene.views[TerrainView].settings;
+    camera.setNumber("camera.azimuth", 45 + 30 * std::sin(frame / 30.0));
+    if (camera.text("camera.mode") != "ground")
+        return;
+    const auto last = double(terrain.columns() - 1);
+    const double along = std::min(last / 4 + 8 * frame, last);
+    const MapPoint place = toMap(terrain.georeference(), {along, last - along});
+    camera.set("camera.target", QString("%1,%2").arg(place.x, 0, 'f').arg(place.y, 0, 'f'));
+}
+
+template<typename Figure>
+double quantileOf(const std::vector<FrameStatistics> &frames, double fraction, Figure figure)
+{
+    std::vector<double> values;
+    for (const FrameStatistics &frame : frames)
+        values.push_back(double(std::invoke(figure, frame)));
+    std::sort(values.begin(), values.end());
+    return values[std::size_t(std::lround(fraction * double(values.size() - 1)))];
+}
+
+class TerrainBench {
+public:
+    explicit TerrainBench(Invocation &invocation)
+        : m_invocation(invocation),
+          m_task(invocation.task()), m_cache{m_folder.path(),
+                                             std::numeric_limits<std::int64_t>::max(), 0}
+    {
+        if (!m_folder.isValid())
+            throw Error("cannot make a temporary folder: " + m_folder.errorString());
+        invocation.glContext();
+        const bool isSoftware = GlContext::isCurrentSoftware();
+        m_side =
+            invocation.integer("terrain-size", 1024, 65536).value_or(isSoftware ? 4096 : 32768);
+        m_frames =
+            int(invocation.integer("terrain-frames", 1, 100000).value_or(isSoftware ? 3 : 120));
+    }
+
+    std::vector<QJsonObject> run()
+    {
+        std::vector<QJsonObject> results{generate()};
+        const PeakMemory memory;
+        Renderer renderer(m_invocation.openDevice(Precision::Any), m_invocation.transferChoice());
+        std::shared_ptr<const Terrain> terrain;
+        results.push_back(openFirstPicture(renderer, terrain));
+        results.push_back(measure(renderer, terrain, {"flight at 3 px", 3}));
+        results.push_back(measure(renderer, terrain, {"flight at 1 px", 1}));
+        results.push_back(
+            measure(renderer, terrain, {"flight at 3 px, shadows and anti-aliasing", 3, true}));
+        results.push_back(
+            measure(renderer, terrain, {"flight at 1 px, shadows and anti-aliasing", 1, true}));
+        results.push_back(
+            {{"label", "host memory, opening and flying"}, {"peak_mb", PeakMemory::megabytes()}});
+
+        Renderer onCpu(openDevice("cpu", Precision::Any, m_task), m_invocation.transferChoice());
+        results.push_back(measure(onCpu, terrain, {"baseline: CPU selection, flight at 1 px", 1}));
+        const std::int64_t side = std::min<std::int64_t>(m_side, 4096);
+        const QString whole = QString("all of %1²").arg(side);
+        terrain = loadTerrain(*generatedTerrain(side, side, 1), m_task, m_cache);
+        m_frames = std::min(m_frames, 10);
+        results.push_back(measure(renderer, terrain, {whole + " at 1 px", 1, false, false}));
+        results.push_back(measure(renderer, terrain,
+                                  {"baseline: " + whole + ", the whole mesh", 0, false, false}));
+        return results;
+    }
+
+private:
+    std::shared_ptr<const Terrain> open() const
+    {
+        return loadTerrain(*generatedTerrain(m_side, m_side, 1), m_task, m_cache);
+    }
+
+    QJsonObject generate() const
+    {
+        QElapsedTimer timer;
+        timer.start();
+        const auto terrain = open();
+        QJsonObject result{{"label", QString("generate %1²").arg(m_side)},
+                           {"time_s", double(timer.elapsed()) / 1000}};
+        const auto errors = medianPatchErrors(*terrain);
+        for (std::size_t i = 0; i < errors.size(); ++i)
+            result.insert(QString("median_patch_error_level_%1_m").arg(i + 1), errors[i]);
+        return result;
+    }
+
+    /// With every tile of the picture loaded, and the shaders and kernels built on the way.
+    QJsonObject openFirstPicture(Renderer &renderer, std::shared_ptr<const Terrain> &terrain)
+    {
+        QElapsedTimer timer;
+        timer.start();
+        terrain = open();
+        renderer.render(sceneOver(terrain, {"", 1, true, false}), {.size = benchPicture}, m_target,
+                        m_task);
+        renderer.takeStatistics();
+        return {{"label", "open to the first whole picture"},
+                {"time_s", double(timer.elapsed()) / 1000}};
+    }
+
+    /// Each frame waits for its tiles, and those waits count.
+    QJsonObject measure(Renderer &renderer, const std::shared_ptr<const Terrain> &terrain,
+                        const TerrainRun &run)
+    {
+        Scene scene = sceneOver(terrain, run);
+        for (int frame = -1; frame < m_frames; ++frame) {
+            m_task.report(run.label, double(frame + 1) / m_frames);
+            moveCamera(scene, *terrain, frame);
+            renderer.render(scene, {.size = benchPicture}, m_target, m_task);
+            if (frame < 0)
+                renderer.takeStatistics();
+        }
+        const std::vector<FrameStatistics> frames = renderer.takeStatistics();
+        return {{"label", run.label},
+                {"device", renderer.device().device().info().id},
+                {"selection_ms", quantileOf(frames, 0.5, &FrameStatistics::computeMs)},
+                {"transfer_ms", quantileOf(frames, 0.5, &FrameStatistics::transferMs)},
+                {"draw_ms", quantileOf(frames, 0.5, &FrameStatistics::drawMs)},
+                {"frame_ms", quantileOf(frames, 0.5, &FrameStatistics::totalMs)},
+                {"frame_95th_percentile_ms", quantileOf(frames, 0.95, &FrameStatistics::totalMs)},
+                {"triangles", quantileOf(frames, 0.5, &FrameStatistics::triangles)},
+                {"largest_error_px", quantileOf(frames, 1, &FrameStatistics::pixelError)}};
+    }
+
+    Invocation &m_invocation;
+    Task &m_task;
+    QTemporaryDir m_folder;
+    PyramidCache m_cache;
+    std::int64_t m_side = 0;
+    int m_frames = 0;
+    RenderTarget m_target;
+};
+
+} // namespace
+
+BenchCase terrainBench()
+{
+    return {"terrain",
+            "Fly 2 km above generated mountains at 1080p; times are medians.",
+            {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
+             {{"terrain-frames"}, "N", "Frames of each flight: 120, or 3 without a GPU."}},
+            [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
+}
+
+} // namespace tellurion

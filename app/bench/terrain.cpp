@@ -119,7 +119,7 @@ public:
         Renderer onCpu(openDevice("cpu", Precision::Any, m_task), m_invocation.transferChoice());
         results.push_back(measure(onCpu, terrain, {"baseline: CPU selection, flight at 1 px", 1}));
         const std::int64_t side = std::min<std::int64_t>(m_side, 4096);
-        const QString whole = QString("all of %1²").arg(side);
+        const QString whole = QString("all of %1×%1").arg(side);
         terrain = loadTerrain(*generatedTerrain(side, side, 1), m_task, m_cache);
         m_frames = std::min(m_frames, 10);
         results.push_back(measure(renderer, terrain, {whole + " at 1 px", 1, false, false}));
@@ -139,7 +139,7 @@ private:
         QElapsedTimer timer;
         timer.start();
         const auto terrain = open();
-        QJsonObject result{{"label", QString("generate %1²").arg(m_side)},
+        QJsonObject result{{"label", QString("generate %1×%1").arg(m_side)},
                            {"time_s", double(timer.elapsed()) / 1000}};
         const auto errors = medianPatchErrors(*terrain);
         for (std::size_t i = 0; i < errors.size(); ++i)

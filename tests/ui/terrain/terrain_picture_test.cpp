@@ -262,7 +262,7 @@ private slots:
         Studio studio(*m_renderer);
         studio.size = {600, 600};
         studio.add(test::TestGrid(101, 101, [](int x, int y) {
-                       return std::hypot(x - 50, y - 50) < 3.1 ? 150.0F : 0.0F;
+                       return std::hypot(x - 50, y - 50) < 3.5 ? 150.0F : 0.0F;
                    }).terrain());
         for (const auto &[azimuth, elevation] :
              {std::pair(90.0, 30.0), {180.0, 20.0}, {315.0, 45.0}}) {

@@ -12,7 +12,7 @@ namespace {
 /// vertices in the GPU's cache.
 std::vector<std::uint16_t> patchIndices()
 {
-    constexpr int bandCells = 4;
+    constexpr int bandCells = 8;
     constexpr int row = 64;
     constexpr std::array<int, 9> ring{-row - 1, -1,       row - 1, row,     row + 1,
                                       1,        -row + 1, -row,    -row - 1};

@@ -107,6 +107,9 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
 {
     if (QFileInfo(context.path).isDir())
         context.fail("this is a folder. Name the files in it.");
+    if (context.path.endsWith(".hgt", Qt::CaseInsensitive) && context.gdal->isAvailable())
+        context.fail("an SRTM tile is placed by its name, such as N27E086.hgt, and has 1201² or "
+                     "3601² samples. This one is renamed or truncated.");
     const TextInput input(context.path, context.task);
     const std::string_view start = trimmed(input.start());
     if (start.empty())

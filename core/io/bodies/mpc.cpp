@@ -211,6 +211,7 @@ Bodies readFixedRows(TextInput &input, bool isStrict, bool (*resemblesRow)(std::
 {
     RowLog log(input.path(), input.task(), isStrict);
     bool isInHeader = true;
+    std::size_t shortestRow = 0;
     std::vector<ParsedRow> parsed;
     for (auto lines = input.nextLines(); !lines.empty(); lines = input.nextLines()) {
         while (isInHeader && !lines.empty() && !resemblesRow(lines.front().text)) {
@@ -222,10 +223,18 @@ Bodies readFixedRows(TextInput &input, bool isStrict, bool (*resemblesRow)(std::
         tbb::parallel_for(std::size_t(0), lines.size(),
                           [&](std::size_t i) { parsed[i] = parse(lines[i].text); });
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            if (parsed[i].problem.isEmpty())
+            const Line &line = lines[i];
+            const bool isReadable = parsed[i].problem.isEmpty();
+            if (!line.hasEnd && line.text.size() < shortestRow
+                && line.text.find('.') != std::string_view::npos)
+                input.reportCutRow(line.number, !isReadable);
+            if (isReadable) {
                 log.add(std::move(parsed[i].body));
-            else if (!trimmed(lines[i].text).empty())
-                log.skip(lines[i].number, parsed[i].problem);
+                shortestRow =
+                    std::min(shortestRow > 0 ? shortestRow : line.text.size(), line.text.size());
+            } else if (!trimmed(line.text).empty()) {
+                log.skip(line.number, parsed[i].problem);
+            }
         }
     }
     return log.finish();

@@ -159,6 +159,8 @@ private:
         const std::vector<double> numbers = slfNumbers(line.text);
         if (m_isSkipping)
             return;
+        if (m_vectorsDue > 0 && numbers.size() != 3 && !line.hasEnd)
+            m_input.reportCutRow(line.number, true);
         if (m_vectorsDue == 0 || numbers.size() != 3) {
             m_log.skip(line.number, quotation(line.text)
                                         + (m_vectorsDue == 0 ? " belongs to no body"

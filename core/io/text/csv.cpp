@@ -89,6 +89,8 @@ void readCsv(TextInput &input, char separator, std::size_t firstLine,
     constexpr std::size_t mostLinesInARecord = 16;
     RecordParser parser(separator);
     std::size_t openedOn = 0;
+    std::size_t usualCount = 0;
+    std::size_t shortestLastCell = std::string::npos;
     while (const std::optional<Line> line = input.nextLine()) {
         if (line->number < firstLine || (openedOn == 0 && trimmed(line->text).empty()))
             continue;
@@ -100,8 +102,19 @@ void readCsv(TextInput &input, char separator, std::size_t firstLine,
             continue;
         }
         const auto cells = parser.cells();
-        if (std::any_of(cells.begin(), cells.end(), [](const auto &cell) { return !cell.empty(); }))
+        if (std::any_of(cells.begin(), cells.end(),
+                        [](const auto &cell) { return !cell.empty(); })) {
+            // A long number that has lost its end, perhaps with its exponent, still reads as a
+            // number.
+            const bool isNumberCut = usualCount > 0 && shortestLastCell >= 12
+                                     && cells.back().size() + 2 <= shortestLastCell;
+            if (!line->hasEnd && cells.size() > 1 && !cells[0].starts_with('#')
+                && (cells.size() < usualCount || isNumberCut))
+                input.reportCutRow(openedOn, cells.size() < usualCount);
             handler(cells, openedOn);
+            usualCount = usualCount == 0 ? cells.size() : std::min(usualCount, cells.size());
+            shortestLastCell = std::min(shortestLastCell, cells.back().size());
+        }
         openedOn = 0;
     }
     if (openedOn != 0)

@@ -21,7 +21,8 @@ std::string_view withoutFormulaGuard(std::string_view cell);
 using CsvRecordHandler = std::function<void(std::span<const std::string>, std::size_t line)>;
 
 /// Reads every record from line `firstLine` on, but for those with no text. A blank as the
-/// separator stands for any run of blanks. Throws Error for a quotation mark that is never closed.
+/// separator stands for any run of blanks. Throws Error for a quotation mark that is never closed,
+/// or a file that ends within a record.
 void readCsv(TextInput &input, char separator, std::size_t firstLine,
              const CsvRecordHandler &handler);
 

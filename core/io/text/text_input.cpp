@@ -73,7 +73,7 @@ void TextInput::splitLines()
         rest.remove_prefix(std::min(text.size() + 1, rest.size()));
         while (text.ends_with('\r'))
             text.remove_suffix(1);
-        m_lines.push_back({text, ++m_lineCount});
+        m_lines.push_back({text, ++m_lineCount, end != std::string_view::npos});
     }
     m_splitBytes = m_text.size() - rest.size();
 }
@@ -128,6 +128,16 @@ std::string TextInput::readAll(std::size_t maxBytes)
 void TextInput::fail(std::size_t line, const QString &what) const
 {
     fail(QString("line %1: ").arg(line) + what);
+}
+
+void TextInput::reportCutRow(std::size_t line, bool lacksFields) const
+{
+    if (lacksFields)
+        fail(line, "the file ends within this row, so it is truncated. Copy or download it again, "
+                   "or delete the row.");
+    m_task.warn(m_path
+                + QString(": line %1 is short and has no line end, so the file may be truncated.")
+                      .arg(line));
 }
 
 void TextInput::fail(const QString &what) const

@@ -17,6 +17,7 @@ class Task;
 struct Line {
     std::string_view text;  ///< UTF-8, without its line end
     std::size_t number = 0; ///< from 1
+    bool hasEnd = true; ///< false for a last line with no line end, where a file may have been cut
 };
 
 /// Streams the lines of a text file, plain or gzipped, in UTF-8 or as its byte-order mark says.
@@ -45,6 +46,9 @@ public:
     /// Throws Error "PATH: line N: what".
     [[noreturn]] void fail(std::size_t line, const QString &what) const;
     [[noreturn]] void fail(const QString &what) const;
+    /// For a last line that has no end and is shorter than the rows before it: throws Error if it
+    /// lacks whole fields, and otherwise warns.
+    void reportCutRow(std::size_t line, bool lacksFields) const;
 
 private:
     void appendBytes(std::size_t count);

@@ -189,6 +189,16 @@ private slots:
         VERIFY_CONTAINS(m_scratch.warnings.at(0), "center and frame");
     }
 
+    void aFileThatEndsWithinARowIsNoticed()
+    {
+        VERIFY_CONTAINS(refusal(formatFixture("mpc_orbits.dat").chopped(100)), "truncated");
+        VERIFY_CONTAINS(refusal(formatFixture("sbdb_csv.csv").chopped(30)), "truncated");
+        VERIFY_CONTAINS(refusal(formatFixture("slf.slf").chopped(5)), "truncated");
+        read("jd_tdb,body,x,y,z,vx,vy,vz\n1,a,1,0,0,0,1,3.0328600133e-06\n1,b,1,0,0,0,1,4."
+             "8504659377");
+        VERIFY_CONTAINS(m_scratch.warnings.join(""), "may be truncated");
+    }
+
     void aRowOfUnitsIsHonoured()
     {
         const Bodies bodies = read("jd_tdb,body,x,y,z,vx,vy,vz\nday,-,km,km,km,km/s,km/s,km/"

@@ -15,7 +15,7 @@ mkdir -p "$folder"
 if ((SLURM_ARRAY_TASK_ID == 0)) && command -v ffmpeg >/dev/null; then
     sbatch --job-name=tellurion-encode --dependency="afterok:$SLURM_ARRAY_JOB_ID" \
         --kill-on-invalid-dep=yes \
-        --wrap="ffmpeg -nostdin -y -framerate 30 -i ${folder@Q}/%06d.png -frames:v $frames \
+        --wrap="ffmpeg -v error -nostdin -y -framerate 30 -i ${folder@Q}/%06d.png -frames:v $frames \
                 -pix_fmt yuv420p ${folder@Q}.mp4"
 fi
 

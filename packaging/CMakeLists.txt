@@ -19,6 +19,7 @@ add_custom_command(OUTPUT tellurion.1.gz tellurion.bash DEPENDS tellurion VERBAT
     COMMAND tellurion manual > tellurion.1
     COMMAND gzip -9nf tellurion.1
     COMMAND tellurion manual --bash > tellurion.bash)
+# Building this target builds everything that is installed.
 add_custom_target(manuals ALL DEPENDS copyright changelog.gz tellurion.1.gz tellurion.bash)
 
 install(FILES ${id}.desktop DESTINATION ${share}/applications)

@@ -115,7 +115,7 @@ _tellurion() {
         ((COMP_CWORD == 1)) && words+='%3'
         [[ $word == -* ]] && words=$flags
         compopt -o filenames
-        mapfile -t COMPREPLY < <(compgen -f -- "${COMP_WORDS[COMP_CWORD]}")
+        [[ $word == sample:* ]] || mapfile -t COMPREPLY < <(compgen -f -- "${COMP_WORDS[COMP_CWORD]}")
         ;;
     esac
     local match typed=${word%"${word##*[=:]}"}

@@ -114,7 +114,14 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
     const std::string_view start = trimmed(input.start());
     if (start.empty())
         context.fail("the file holds only blank lines.");
-    const QString found = "starts with " + quotation(start.substr(0, start.find('\n')));
+    const std::string_view first = start.substr(0, std::min<std::size_t>(start.find('\n'), 64));
+    const bool isBinary =
+        std::any_of(first.begin(), first.end(), [](char c) { return c >= 0 && c < '\t'; });
+    const QString found =
+        isBinary
+            ? "starts with the bytes "
+                  + QString(QByteArray(first.data(), qsizetype(first.size())).left(8).toHex(' '))
+            : "starts with " + quotation(first);
     if (!context.gdal->isAvailable())
         context.fail("the file is not HDF5, a text grid or a table of orbits (it " + found
                      + "). Other rasters need GDAL. " + GdalHelper::installAdvice());

@@ -176,15 +176,17 @@ void checkOneRun(const std::vector<Part> &parts)
     }
 }
 
-/// What parts have in common: "hdf5", or a CSV's first row. Empty for a file that is no part.
-std::string signatureOfPart(const QString &path, Task &task)
+/// What parts have in common: "hdf5", or a CSV's first row. Empty for a file that is no part. A
+/// whole run is its own only part.
+std::string signatureOfPart(const QString &path, bool isAlone, Task &task)
 {
     if (!QFileInfo(path).isFile())
         return {};
     if (isHdf5File(path)) {
         const hdf5::Handle file = hdf5::openFile(path);
-        const bool isPart = hdf5::formatOf(file) == "bodies" && hdf5::hasChild(file, "bodies")
-                            && hdf5::numberAttribute(hdf5::open(file, "bodies"), "part_count") > 1;
+        const bool isPart =
+            hdf5::formatOf(file) == "bodies" && hdf5::hasChild(file, "bodies")
+            && hdf5::numberAttribute(hdf5::open(file, "bodies"), "part_count") > (isAlone ? 0 : 1);
         return isPart ? "hdf5" : "";
     }
     const TextInput input(path, task);
@@ -200,10 +202,10 @@ std::string signatureOfPart(const QString &path, Task &task)
 
 bool areParts(const QStringList &paths, Task &task)
 {
-    const std::string signature = signatureOfPart(paths.first(), task);
+    const std::string signature = signatureOfPart(paths.first(), paths.size() == 1, task);
     return !signature.empty() && (signature == "hdf5" || paths.size() > 1)
            && std::all_of(paths.begin(), paths.end(), [&](const QString &path) {
-                  return signatureOfPart(path, task) == signature;
+                  return signatureOfPart(path, paths.size() == 1, task) == signature;
               });
 }
 

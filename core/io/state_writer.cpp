@@ -42,7 +42,7 @@ ElementValues elementValues(const Body &body, Time time, double centerGm)
             qRadiansToDegrees(orbit.argumentOfPerihelion),
             isParabola ? NAN : qRadiansToDegrees(orbit.meanAnomaly(gm)),
             orbit.perihelionAu,
-            time.plusDays(-orbit.daysSincePerihelion).julianDate()};
+            time.julianDate() - orbit.daysSincePerihelion};
 }
 
 class CsvStateWriter : public StateWriter {

@@ -132,6 +132,8 @@ private slots:
             QCOMPARE(runProgram(QStringList{"import", "-o", joined} + parts).errors, "");
             QCOMPARE(readFile(joined), whole);
         }
+        QCOMPARE(runProgram({"import", states("only.h5", 0, 7, 0, 1), "-o", joined}).errors, "");
+        QCOMPARE(readFile(joined), whole);
         const auto refusal = [&](const char *a, const char *b) {
             return runProgram({"import", m_scratch.path(a), m_scratch.path(b), "-o", joined})
                 .errors;

@@ -2,7 +2,6 @@
 #include "core/base/atomic_file.h"
 #include "core/io/encounter_csv.h"
 #include "core/orbits/frames.h"
-#include "core/scene/camera.h"
 #include "ui/panels/orbits/approach_table.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
@@ -16,6 +15,9 @@
 
 namespace tellurion {
 namespace {
+
+/// Half of the film that the export dialog offers.
+constexpr double leadInSeconds = 2.5;
 
 /// Looks at the planet from the sunny side of the flyby's plane, with the passing body in view.
 Settings flybyCamera(const SolarSystem &system, const Approach &approach, const State &body,
@@ -61,19 +63,19 @@ private:
     QLayout *createQuestion();
     void refresh() override;
     void find();
-    void goTo(const Approach &approach);
-    double fitDistanceMetres() const;
+    /// Stops the clock so many seconds of playing before the approach.
+    void goTo(const Approach &approach, double secondsBefore);
 
     QComboBox *m_planet = new QComboBox;
     QDoubleSpinBox *m_within = createAmountBox("approachWithin", 0.0001, 1, 4, 0.05, " au");
     QDoubleSpinBox *m_years = createAmountBox("approachYears", -1000, 1000, 1, 10, " years");
     QPushButton *m_find = new QPushButton("Find");
+    QPushButton *m_windBack = new QPushButton("Wind back");
     QPushButton *m_save = new QPushButton("Save…");
     QLabel *m_summary = new QLabel;
     QTableView *m_view = new QTableView;
     ApproachTable *m_table = new ApproachTable(this);
     std::weak_ptr<const SolarSystem> m_listed; ///< whose planets m_planet holds
-    double m_aspect = 1;                       ///< of the orbit view
 };
 
 ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspace)
@@ -101,15 +103,16 @@ ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspac
     layout->addWidget(m_view, 1);
 
     const auto goToRow = [this](const QModelIndex &index) {
-        goTo(m_table->approaches()[index.row()]);
+        goTo(m_table->approaches()[index.row()], 0);
     };
     connect(m_view, &QTableView::clicked, this, goToRow);
     connect(m_view, &QTableView::activated, this, goToRow);
-    connect(&workspace, &Workspace::frameDrawn, this, [this](int view, const auto &shot) {
-        const QSizeF size = shot->projection.pictureSize;
-        if (view == OrbitView)
-            m_aspect = size.width() / size.height();
-    });
+    connect(m_windBack, &QPushButton::clicked, this,
+            [this] { goTo(m_table->approaches()[m_view->currentIndex().row()], leadInSeconds); });
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &ApproachesPanel::refresh);
+    connect(m_table, &ApproachTable::modelReset, m_windBack,
+            [this] { m_windBack->setEnabled(false); });
     connect(m_find, &QPushButton::clicked, this, &ApproachesPanel::find);
     connect(m_save, &QPushButton::clicked, this, [this] {
         const QByteArray csv = encounterCsv(*m_table->system(), m_table->approaches());
@@ -126,6 +129,9 @@ QLayout *ApproachesPanel::createQuestion()
     m_within->setToolTip("The greatest distance, centre to centre");
     m_years->setToolTip("From the date on the clock. A negative span looks back.");
     m_find->setObjectName("findApproaches");
+    m_windBack->setObjectName("windBack");
+    m_windBack->setToolTip(
+        "Go to just before the chosen approach, to play it or to export a film of it");
     m_save->setObjectName("saveApproaches");
     m_summary->setObjectName("approachSummary");
     m_summary->setTextFormat(Qt::PlainText);
@@ -137,6 +143,7 @@ QLayout *ApproachesPanel::createQuestion()
                                           m_within, new QLabel("in the next"), m_years, m_find})
         row->addWidget(widget);
     row->addWidget(m_summary, 1);
+    row->addWidget(m_windBack);
     row->addWidget(m_save);
     return row;
 }
@@ -148,6 +155,7 @@ void ApproachesPanel::refresh()
     m_find->setEnabled(shown && shown->small());
     if (m_table->system() && m_table->system() != system)
         m_table->reset({}, {});
+    m_windBack->setEnabled(m_view->currentIndex().isValid());
     m_save->setEnabled(!m_table->approaches().empty());
     if (!m_table->system())
         m_summary->setText(m_find->isEnabled() ? "" : "Open a file of small bodies");
@@ -197,14 +205,7 @@ void ApproachesPanel::find()
         });
 }
 
-double ApproachesPanel::fitDistanceMetres() const
-{
-    Stage stage;
-    stage.bodies = layer().places();
-    return resolveCamera({}, stage, m_aspect).anchor.fitDistanceMetres;
-}
-
-void ApproachesPanel::goTo(const Approach &approach)
+void ApproachesPanel::goTo(const Approach &approach, double secondsBefore)
 {
     const auto system = m_table->system();
     const auto state = std::make_shared<State>();
@@ -216,19 +217,22 @@ void ApproachesPanel::goTo(const Approach &approach)
                                task)[0]
                          .state;
         },
-        [this, system, approach, state] {
-            if (!layer().shown() || layer().shown()->simulation().system() != system)
+        [this, system, approach, state, secondsBefore] {
+            const std::shared_ptr<const Shot> shot = workspace().shot(OrbitView);
+            if (!shot || !layer().shown() || layer().shown()->simulation().system() != system)
                 return;
             const QString name = layer().nameToSelect(approach.body);
             workspace().setActiveView(OrbitView);
             workspace().edit([&](Scene &scene) {
                 // A second of playing then moves the body by half its least distance.
                 const double daysPerSecond = 0.5 * approach.distanceAu / approach.speedAuPerDay;
-                scene.clock = {approach.time, daysPerSecond, false};
+                scene.clock = {approach.time.plusDays(-secondsBefore * daysPerSecond),
+                               daysPerSecond, false};
                 scene.settings.set("bodies.selected", name);
                 scene.views[OrbitView].flight.reset();
-                setCamera(scene.views[OrbitView],
-                          flybyCamera(*system, approach, *state, fitDistanceMetres()));
+                setCamera(
+                    scene.views[OrbitView],
+                    flybyCamera(*system, approach, *state, shot->stage.anchor.fitDistanceMetres));
             });
         });
 }

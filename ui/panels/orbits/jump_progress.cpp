@@ -24,10 +24,8 @@ void JumpProgress::check()
     const auto &layer = m_workspace.renderer().layer<OrbitLayer>();
     const std::shared_ptr<JobWatch> job = layer.job();
     if (m_isCancelled->exchange(false) && layer.shown()) {
-        m_workspace.edit([shown = layer.shown()->time()](Scene &scene) {
-            scene.clock.now = shown;
-            scene.clock.isPlaying = false;
-        });
+        m_workspace.setClock(
+            {layer.shown()->time(), m_workspace.scene().clock.daysPerSecond, false});
     }
     if (!job || job->isDone)
         return;

@@ -61,11 +61,6 @@ std::optional<BodyPlaces> OrbitLayer::settle(const Scene &scene, Quality quality
     m_playback.follow(
         {scene.catalogues(), forceModelFrom(scene.settings), integrationFrom(scene.settings)},
         scene.clock.now, quality == Quality::Final ? Pace::Exact : livePace, task);
-    return places();
-}
-
-std::optional<BodyPlaces> OrbitLayer::places() const
-{
     if (!shown())
         return {};
     return placesOf(m_playback.shown());

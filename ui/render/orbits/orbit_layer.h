@@ -24,8 +24,6 @@ public:
 
     /// Null until a date is finished. Keep it no longer than the next frame.
     const Snapshot *shown() const { return m_playback.shown().get(); }
-    /// The same, as a stage takes it.
-    std::optional<BodyPlaces> places() const;
     /// The work towards the scene's date, if any is under way.
     std::shared_ptr<JobWatch> job() const { return m_playback.job(); }
 

@@ -51,9 +51,12 @@ public:
     void load(bool withAsteroids)
     {
         m_system.reset();
-        m_system = std::make_shared<SolarSystem>(
-            generatePopulation(Population::Catalog, m_count, 1, m_task),
-            ForceModel{true, withAsteroids}, m_task);
+        Bodies bodies = generatePopulation(Population::Catalog, m_count, 1, m_task);
+        // Without names there are no twins to look for, which would take longer than the run.
+        for (Body &body : bodies.rows)
+            body.name = QString();
+        m_system = std::make_shared<SolarSystem>(std::move(bodies), ForceModel{true, withAsteroids},
+                                                 m_task);
         m_planetSeconds = secondsOf([&] {
             m_system->ephemeris().prepare(dateAfter(m_years + 1.5), m_task);
             m_system->ephemeris().prepare(dateAfter(-0.3), m_task);
@@ -189,6 +192,8 @@ std::vector<QJsonObject> runOrbitBench(Invocation &invocation)
     for (const bool withAsteroids : {false, true}) {
         bench.load(withAsteroids);
         results.push_back(bench.propagation("auto", {}, bench.years()));
+        if (invocation.has("quick"))
+            break;
         if (!withAsteroids) {
             // Its speed does not depend on the span, so a twentieth of it is enough.
             results.push_back(bench.propagation("baseline: abm11 at 4 hours",
@@ -204,11 +209,12 @@ std::vector<QJsonObject> runOrbitBench(Invocation &invocation)
 
 BenchCase orbitsBench()
 {
-    return {
-        "orbits",
-        "A synthetic catalogue over ten years, beside abm11, and its cost for each frame.",
-        {{{"count"}, "N", "The number of bodies."}, {{"years"}, "Y", "The span of bench orbits."}},
-        runOrbitBench};
+    return {"orbits",
+            "A synthetic catalogue over ten years, beside abm11, and its cost for each frame.",
+            {{{"count"}, "N", "The number of bodies."},
+             {{"years"}, "Y", "The span of bench orbits."},
+             {{"quick"}, "", "Only the first line of bench orbits."}},
+            runOrbitBench};
 }
 
 } // namespace tellurion

@@ -152,7 +152,8 @@ Command propagateCommand()
              {{"to"}, "T", "The last date: ISO 8601 in UTC, or JD2461041.5 in TDB."},
              {{"from"},
               "T",
-              "The first date of --every and --encounters. The default is the data's epoch."},
+              "The first date of --every and --encounters. By default the session's date, else the "
+              "data's epoch."},
              {{"every"}, "DAYS", "Write states at this interval, and at the last date."},
              {{"bodies"}, "BODY,...", "Write only these, by number, name or designation."},
              {{"part"}, "K/N", "Take the Kth of N shares of the small bodies, counting from 0."},

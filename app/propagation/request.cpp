@@ -3,6 +3,7 @@
 #include "app/invocation.h"
 #include "core/base/error.h"
 #include "core/io/load.h"
+#include "core/session/session.h"
 
 #include <QFileInfo>
 
@@ -42,18 +43,39 @@ void readPart(const Invocation &invocation, PropagationRequest &request)
     request.partCount = int(count);
 }
 
-Bodies loadOperands(Invocation &invocation)
-{
+struct PropagationInput {
     Bodies bodies;
+    Settings settings; ///< a session's, then those of --set
+    std::optional<Time> sessionDate;
+};
+
+void addSession(PropagationInput &input, const QString &path, Task &task)
+{
+    const Scene scene = loadSession(path, task).scene;
+    for (const Dataset &dataset : scene.datasets) {
+        if (dataset.bodies)
+            appendBodies(input.bodies, *dataset.bodies);
+    }
+    input.settings.overlay(scene.settings);
+    input.sessionDate = scene.clock.now;
+}
+
+PropagationInput loadOperands(Invocation &invocation)
+{
+    PropagationInput input;
     for (const Operand &operand : invocation.operands()) {
+        if (isSessionFile(operand.text)) {
+            addSession(input, operand.text, invocation.task());
+            continue;
+        }
         LoadedFile file = loadFile({operand.text, operand.overrides, invocation.has("strict")},
                                    invocation.task());
-        if (file.bodies.rows.empty() && !file.isSession)
-            throw Error(operand.text
-                        + ": it holds terrain but no bodies, so there is nothing to propagate");
-        appendBodies(bodies, std::move(file.bodies));
+        if (file.bodies.rows.empty())
+            throw Error(operand.text + ": it holds no bodies, so there is nothing to propagate");
+        appendBodies(input.bodies, std::move(file.bodies));
     }
-    return bodies;
+    input.settings.overlay(invocation.settings());
+    return input;
 }
 
 std::vector<std::size_t> chosenBodies(const Invocation &invocation, const SolarSystem &system)
@@ -145,12 +167,12 @@ PropagationRequest readPropagationRequest(Invocation &invocation)
     if (from && !request.everyDays && !invocation.has("encounters"))
         invocation.task().warn("--from has no effect without --every or --encounters");
 
-    const Settings &settings = invocation.settings();
-    request.integration = integrationFrom(settings);
-    request.system = std::make_shared<SolarSystem>(loadOperands(invocation),
-                                                   forceModelFrom(settings), invocation.task());
+    PropagationInput input = loadOperands(invocation);
+    request.integration = integrationFrom(input.settings);
+    request.system = std::make_shared<SolarSystem>(
+        std::move(input.bodies), forceModelFrom(input.settings), invocation.task());
     const SolarSystem &system = *request.system;
-    request.from = from.value_or(system.epoch());
+    request.from = from.value_or(input.sessionDate.value_or(system.epoch()));
     system.ephemeris().requireServed(request.from);
     system.ephemeris().requireServed(request.to);
     request.center = chosenCenter(invocation, system);

@@ -20,6 +20,12 @@ constexpr std::size_t massiveBodyLimit = 512;
 /// The bodies seen so far, by each part of their names.
 class NameRegister {
 public:
+    explicit NameRegister(std::size_t bodies)
+    {
+        for (QHash<QString, Entry> &seen : m_seen)
+            seen.reserve(qsizetype(bodies));
+    }
+
     /// The tag of a body that is the same as `name`; or, if it is new, empty.
     std::optional<int> add(const BodyName &name, int tag)
     {
@@ -172,7 +178,7 @@ SortedRows sortRows(const Bodies &bodies, const ForceModel &model, Task &task)
     });
     sorted.hasOwnSun = sun != massiveEnd;
 
-    NameRegister names;
+    NameRegister names(order.size());
     if (sorted.hasOwnSun) {
         std::rotate(order.begin(), sun, sun + 1);
     } else {
@@ -184,8 +190,10 @@ SortedRows sortRows(const Bodies &bodies, const ForceModel &model, Task &task)
         task.throwIfCancelled();
         const Body &body = bodies.rows[row];
         const bool isMassive = body.gm > 0;
-        const std::optional<int> twin = isMassive ? names.add(completedName(body.name), MassiveRow)
-                                                  : names.add(BodyName::parse(body.name), SmallRow);
+        const std::optional<int> twin = body.name.isEmpty() ? std::nullopt
+                                        : isMassive
+                                            ? names.add(completedName(body.name), MassiveRow)
+                                            : names.add(BodyName::parse(body.name), SmallRow);
         // Every catalogue lists Ceres and Pluto, so that alone deserves no warning.
         if (!twin)
             (isMassive ? sorted.massive : sorted.small).push_back(row);

@@ -7,8 +7,11 @@
 #include "core/orbits/frames.h"
 #include "core/orbits/massive_system.h"
 
+#include <QCache>
+
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 namespace tellurion {
 namespace {
@@ -44,9 +47,16 @@ double gmAbout(const Ephemeris &ephemeris, std::span<const std::size_t> center)
 
 } // namespace
 
-SolarSystem::SolarSystem(Bodies bodies, const ForceModel &model, Task &task)
-    : m_isSynthetic(bodies.isSynthetic)
+struct SolarSystem::RecentAnswers {
+    std::mutex mutex;
+    QCache<QString, std::vector<std::size_t>> byQuery{64};
+};
+
+SolarSystem::SolarSystem() : m_recent(std::make_shared<RecentAnswers>()) {}
+
+SolarSystem::SolarSystem(Bodies bodies, const ForceModel &model, Task &task) : SolarSystem()
 {
+    m_isSynthetic = bodies.isSynthetic;
     const SortedRows rows = sortRows(bodies, model, task);
     m_ephemeris = buildEphemeris(bodies, rows, model, task);
     m_epoch = commonEpoch(bodies, rows.small, *m_ephemeris);
@@ -138,9 +148,21 @@ std::vector<std::size_t> SolarSystem::answers(const QString &query) const
     return found;
 }
 
+std::vector<std::size_t> SolarSystem::rememberedAnswers(const QString &query) const
+{
+    std::unique_lock lock(m_recent->mutex);
+    if (const std::vector<std::size_t> *known = m_recent->byQuery.object(query))
+        return *known;
+    lock.unlock();
+    std::vector<std::size_t> found = answers(query);
+    lock.lock();
+    m_recent->byQuery.insert(query, new std::vector(found));
+    return found;
+}
+
 std::size_t SolarSystem::find(const QString &query) const
 {
-    const std::vector<std::size_t> found = answers(query.trimmed());
+    const std::vector<std::size_t> found = rememberedAnswers(query.trimmed());
     if (found.size() == 1 || (!found.empty() && found.front() < massiveCount()))
         return found.front();
 
@@ -160,7 +182,7 @@ std::vector<std::size_t> SolarSystem::search(const QString &text, std::size_t li
     const QString wanted = text.simplified();
     if (wanted.isEmpty())
         return {};
-    std::vector<std::size_t> found = answers(wanted);
+    std::vector<std::size_t> found = rememberedAnswers(wanted);
     found.resize(std::min(found.size(), limit));
     for (std::size_t i = 0; i < bodyCount() && found.size() < limit; ++i) {
         if (body(i).name.contains(wanted, Qt::CaseInsensitive)

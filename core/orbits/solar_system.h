@@ -41,7 +41,8 @@ public:
     const std::vector<std::size_t> &broughtInByKepler() const { return m_broughtIn; }
 
     /// The body with this number, name or designation, in any letter case. "#7" is the seventh
-    /// small body, for those without a name. Throws Error if there is none, or several.
+    /// small body, for those without a name. Throws Error if there is none, or several. Asking
+    /// again is free.
     std::size_t find(const QString &query) const;
     /// Up to `limit` bodies for a search box: exact answers, then names that contain the text.
     std::vector<std::size_t> search(const QString &text, std::size_t limit) const;
@@ -52,9 +53,12 @@ public:
     SolarSystem withSmallBodies(std::span<const std::size_t> smallIndices) const;
 
 private:
-    SolarSystem() = default;
+    struct RecentAnswers;
+
+    SolarSystem();
     void placeSmallBodies(Bodies &bodies, std::span<const std::size_t> rows, Task &task);
     std::vector<std::size_t> answers(const QString &query) const;
+    std::vector<std::size_t> rememberedAnswers(const QString &query) const;
 
     std::shared_ptr<const Ephemeris> m_ephemeris;
     Time m_epoch;
@@ -62,6 +66,7 @@ private:
     std::vector<Body> m_small;
     std::map<std::size_t, NonGravitational> m_forces;
     std::vector<std::size_t> m_broughtIn;
+    std::shared_ptr<RecentAnswers> m_recent;
 };
 
 } // namespace tellurion

@@ -113,8 +113,9 @@ QJsonObject toJson(const Measurements &measurements)
                      {"others", others},
                      {"shown_other", measurements.shownOther},
                      {"min_change_m", measurements.leastChangeMetres},
-                     {"observer", observerToJson(measurements.observer)},
-                     {"sun_day_tdb", measurements.sunDay.days()}};
+                     {"observer", observerToJson(measurements.observer)}};
+    if (measurements.sunDay)
+        json["sun_day_tdb"] = measurements.sunDay->days();
     if (measurements.profile)
         json["profile"] = cornersToJson(measurements.profile->from, measurements.profile->to);
     if (measurements.region)
@@ -135,8 +136,8 @@ Measurements measurementsFromJson(const QJsonObject &json)
     measurements.shownOther = json["shown_other"].toInt();
     measurements.leastChangeMetres = numberWithin(json["min_change_m"], 0, 0);
     measurements.observer = observerFromJson(json["observer"]);
-    measurements.sunDay =
-        Time::fromDays(numberWithin(json["sun_day_tdb"], -INFINITY, builtInEpoch.days()));
+    if (const double days = numberWithin(json["sun_day_tdb"], -INFINITY, NAN); !std::isnan(days))
+        measurements.sunDay = Time::fromDays(days);
     return measurements;
 }
 

@@ -27,7 +27,7 @@ struct Measurements {
     int shownOther = 0;      ///< the one whose differences are the overlay; else the first
     double leastChangeMetres = 0;
     Observer observer;
-    Time sunDay = builtInEpoch;
+    std::optional<Time> sunDay; ///< the clock's until one is chosen
 
     /// Measures another terrain. What was drawn on the old one goes; the figures typed in stay.
     void moveTo(int dataset);

@@ -65,7 +65,7 @@ OverlayQuestion OverlayQuestion::of(const Scene &scene)
     }
     question.region = asked.region;
     if (asked.overlay == OverlayKind::SunHours) {
-        question.sunDay = asked.sunDay;
+        question.sunDay = asked.sunDay.value_or(scene.clock.now);
         return question;
     }
     question.leastChangeMetres = asked.leastChangeMetres;

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace tellurion {
@@ -52,10 +53,11 @@ void startComparing(Scene &scene)
     }
 }
 
+/// Logarithmic, since the few cells that changed much are those of interest.
 PlotData histogramPlot(const Histogram &histogram)
 {
     constexpr int mostBars = 80;
-    PlotData plot{"Change (m)", "Cells"};
+    PlotData plot{"Change (m)", "log₁₀(cells + 1)"};
     plot.startsAtZero = true;
     plot.emptyText = "No comparison yet";
     const auto [first, end] = histogram.occupiedBins();
@@ -65,7 +67,7 @@ PlotData histogramPlot(const Histogram &histogram)
     for (int bin = first - first % joined; bin < end; bin += joined) {
         const auto counts = histogram.counts.begin() + bin;
         bars.points << QPointF(histogram.lowerEdge(bin) + joined * histogram.binWidth / 2,
-                               double(std::accumulate(counts, counts + joined, std::uint64_t(0))));
+                               std::log10(std::accumulate(counts, counts + joined, 1.0)));
     }
     if (first < end)
         plot.series << bars;

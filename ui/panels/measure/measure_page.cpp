@@ -1,5 +1,6 @@
 #include "ui/panels/measure/measure_page.h"
 
+#include "core/base/atomic_file.h"
 #include "ui/panels/measure/ground_tool.h"
 #include "ui/widgets/saving.h"
 
@@ -173,15 +174,25 @@ void OverlayPage::refreshFooter(const QString &text)
 
 void OverlayPage::exportGrid()
 {
+    std::vector<Histogram> histograms;
+    for (const Difference &difference :
+         result() ? result()->differences : std::vector<Difference>())
+        histograms.push_back(difference.histogram);
+    const QString filters = "GeoTIFF (*.tif);;HDF5 (*.h5)";
     const QString path =
-        askSavePath(this, "Export grid", m_noun + ".tif", "GeoTIFF (*.tif);;HDF5 (*.h5)");
+        askSavePath(this, "Export grid", m_noun + ".tif",
+                    histograms.empty() ? filters : filters + ";;Histogram as CSV (*.csv)");
     if (path.isEmpty())
         return;
     workspace().run(
         "Exporting " + path.section('/', -1),
         [device = workspace().renderer().device().devicePointer(),
-         question = OverlayQuestion::of(workspace().scene()),
-         path](Task &task) { exportOverlay(*device, question, path, task); },
+         question = OverlayQuestion::of(workspace().scene()), histograms, path](Task &task) {
+            if (!histograms.empty() && path.endsWith(".csv", Qt::CaseInsensitive))
+                writeFile(path, histogramCsv(histograms));
+            else
+                exportOverlay(*device, question, path, task);
+        },
         [this, path] {
             workspace().notify({Notice::Kind::Done, "Wrote " + path});
         });

@@ -80,6 +80,9 @@ private:
             label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         }
         m_pages->setObjectName("measurePages");
+        // In a dark palette, a button that is down looks like any other.
+        m_pages->setStyleSheet("QPushButton:checked { background: palette(highlight); color: "
+                               "palette(highlighted-text); }");
         m_pages->addTab(createProfilePage(m_workspace), "Profile");
         m_pages->addTab(createDifferencePage(m_workspace), "Change");
         m_pages->addTab(createViewshedPage(m_workspace), "Viewshed");

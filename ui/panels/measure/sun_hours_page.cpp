@@ -7,6 +7,11 @@
 namespace tellurion {
 namespace {
 
+Time dayOf(const Scene &scene)
+{
+    return scene.measurements.sunDay.value_or(scene.clock.now);
+}
+
 class SunHoursPage : public OverlayPage {
 public:
     explicit SunHoursPage(Workspace &workspace)
@@ -24,7 +29,7 @@ public:
             });
         });
         addRow({createSwitch("Count hours", "Colour each place by its hours of direct sun.",
-                             [](Scene &) {}),
+                             [](Scene &scene) { scene.measurements.sunDay = dayOf(scene); }),
                 m_day});
         addRegionRow();
         addFooter();
@@ -35,7 +40,7 @@ private:
     void refresh() override
     {
         const QDate day =
-            QDate::fromString(measurements().sunDay.toUtcText().left(10), Qt::ISODate);
+            QDate::fromString(dayOf(workspace().scene()).toUtcText().left(10), Qt::ISODate);
         if (const QSignalBlocker blocker(m_day); m_day->date() != day)
             m_day->setDate(day);
         const OverlayResult *found = result();

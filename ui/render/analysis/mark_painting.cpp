@@ -7,7 +7,7 @@
 namespace tellurion {
 namespace {
 
-constexpr double dotRadius = 4.5;
+constexpr double dotRadius = 9;
 
 void paintLine(Overlay &overlay, const Projection &projection, const PlacedTerrain &placed,
                const std::vector<ProfileSample> &marks, Qt::PenStyle style)
@@ -40,7 +40,7 @@ void paintLine(Overlay &overlay, const Projection &projection, const PlacedTerra
     });
 }
 
-void paintDot(Overlay &overlay, const std::optional<QPointF> &point, const QString &label)
+void paintDot(Overlay &overlay, const std::optional<QPointF> &point, const QString &symbol)
 {
     if (!point)
         return;
@@ -49,8 +49,8 @@ void paintDot(Overlay &overlay, const std::optional<QPointF> &point, const QStri
         painter.setPen(QPen(Qt::white, 1.5));
         painter.setBrush(Qt::black);
         painter.drawEllipse(*point, dotRadius, dotRadius);
+        painter.drawText({*point - half, *point + half}, Qt::AlignCenter, symbol);
     });
-    overlay.text(*point - QPointF(0, half.y()), Qt::AlignHCenter | Qt::AlignBottom, label);
 }
 
 } // namespace
@@ -79,7 +79,7 @@ void paintMarks(Overlay &overlay, const Projection &projection, const PlacedTerr
         paintDot(overlay, projectMark(projection, placed, marks.profile.back()), "B");
     }
     if (marks.observer)
-        paintDot(overlay, projectMark(projection, placed, *marks.observer), "Observer");
+        paintDot(overlay, projectMark(projection, placed, *marks.observer), "+");
 }
 
 } // namespace tellurion

@@ -20,12 +20,6 @@ QString quantityText(double value, double perKilometreUnit, const QString &power
     return QString::number(shown, 'f', decimals) + (isLarge ? " km" : " m") + power;
 }
 
-void fillColors(OverlayStyle &style, const ColorMap &map)
-{
-    for (std::size_t i = 0; i < style.colors.size(); ++i)
-        style.colors[i] = {map.colors[i], 1};
-}
-
 OverlayStyle differenceStyle(const OverlayQuestion &question, const Difference &difference)
 {
     OverlayStyle style;
@@ -36,13 +30,16 @@ OverlayStyle differenceStyle(const OverlayQuestion &question, const Difference &
     if (difference.lowestMetres == 0 && difference.highestMetres == 0)
         style.high = 1;
     style.low = -style.high;
-    const ColorMap map = ColorMap::named("vik").part(1, 0); // red is loss, as is the custom
-    fillColors(style, map);
+    const ColorMap map = ColorMap::named("vik").part(0.93, 0.07); // red is loss, as is the custom
+
     for (std::size_t i = 0; i < style.colors.size(); ++i) {
         const double change =
             std::lerp(style.low, style.high, double(i) / double(style.colors.size() - 1));
-        if (std::abs(change) < question.leastChangeMetres)
-            style.colors[i] = {map.at(0.5), 1};
+        // Colour comes early, so that a thin deposit shows beside a deep crater.
+        const double strength = std::abs(change) < question.leastChangeMetres
+                                    ? 0
+                                    : std::pow(std::abs(change) / style.high, 0.6);
+        style.colors[i] = {map.at(0.5 + std::copysign(strength, change) / 2), 1};
     }
     style.captions = QStringList{
         QString("%1 minus %2")
@@ -55,12 +52,12 @@ OverlayStyle differenceStyle(const OverlayQuestion &question, const Difference &
 OverlayStyle viewshedStyle(const OverlayQuestion &question, const ViewshedSummary &viewshed)
 {
     OverlayStyle style;
-    style.title = "From " + QString::number(question.observer.heightMetres) + " m above the ground";
+    style.title = QString("From %1 m above the +").arg(question.observer.heightMetres);
     style.classes = QStringList{"Hidden", "Visible"};
     style.captions << "Visible: " + areaText(viewshed.visibleSquareMetres);
     for (std::size_t i = 0; i < style.colors.size(); ++i) {
-        style.colors[i] = 2 * i < style.colors.size() ? glm::vec4(0.33, 0.38, 0.48, 0.85)
-                                                      : glm::vec4(1, 0.82, 0.25, 0.9);
+        style.colors[i] = 2 * i < style.colors.size() ? glm::vec4(0.45, 0.5, 0.58, 1)
+                                                      : glm::vec4(1, 0.82, 0.25, 1);
     }
     return style;
 }
@@ -71,11 +68,11 @@ OverlayStyle sunHoursStyle(const OverlayQuestion &question, const SunHoursSummar
     style.title = "Direct sun (h)";
     style.high = std::fmax(std::ceil(hours.mostHours), 1);
     style.low = std::fmin(std::floor(hours.leastHours), style.high - 1);
-    // The second keeps a midnight, rounded on its way through TDB, in its own date.
-    style.captions
-        << "Sun on "
-               + question.sunDay.plusDays(1 / Time::secondsPerDay).toUtcText().section('T', 0, 0);
-    fillColors(style, ColorMap::named("lipari").part(0.08, 1));
+
+    style.captions << "Sun on " + question.sunDay.toUtcText().section('T', 0, 0);
+    const ColorMap map = ColorMap::named("lipari").part(0.08, 1);
+    for (std::size_t i = 0; i < style.colors.size(); ++i)
+        style.colors[i] = {map.colors[i], 1};
     return style;
 }
 

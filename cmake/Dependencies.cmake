@@ -9,6 +9,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(LZF_LIBRARY lzf REQUIRED)
 
 if(TELLURION_CUDA)
     include(CheckLanguage)

@@ -11,4 +11,4 @@ string(REGEX MATCH "shlibs:Depends=([^\n]*)" line "${found}")
 # Qt loads its platforms as plugins, which no program's header names.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, qt6-qpa-plugins")
 string(REGEX MATCH "shlibs:Recommends=([^\n]*)" line "${found}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "${CMAKE_MATCH_1}, ffmpeg, hdf5-plugin-lzf")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "${CMAKE_MATCH_1}, ffmpeg")

@@ -1,5 +1,6 @@
 #include "app/invocation.h"
 #include "core/io/grids/placing.h"
+#include "core/io/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramid_file.h"
 
@@ -134,6 +135,8 @@ void describeFiles(Invocation &invocation)
 {
     if (invocation.operands().empty())
         throw UsageError("name at least one file.");
+    if (invocation.has("probe"))
+        return walkHdf5Structures(invocation.operands().front().text);
     Task &task = invocation.task();
     QJsonArray terrains;
     QStringList paragraphs;
@@ -178,7 +181,11 @@ Command infoCommand()
             .arguments = "FILE... [--json]",
             .summary = "Describe the terrains and bodies in files.",
             .flags = {{{"json"}, "", "Write JSON."},
-                      {{"strict"}, "", "Fail on a row that cannot be read."}},
+                      {{"strict"}, "", "Fail on a row that cannot be read."},
+                      {{"probe"},
+                       "",
+                       "Only walk an HDF5 file's structures, as is done in a child process before "
+                       "one is opened."}},
             .readsFiles = true,
             .run = describeFiles};
 }

@@ -4,6 +4,13 @@
 namespace tellurion {
 namespace {
 
+constexpr const char *conventions =
+    "FILE is any supported file, FILE:/path/in/hdf5, sample:earth, sample:jacksboro or "
+    "sample:solar-system.\nT is an ISO 8601 date in UTC, or JD2461041.5 in TDB.\n"
+    "BODY is a number, name or designation.\nEvery command but the window works without a "
+    "display.\n"
+    "The exit status is 0 when done, 1 for bad input or a failed run, and 2 for wrong usage.";
+
 QString dashed(const QString &flagName)
 {
     return (flagName.size() == 1 ? "-" : "--") + flagName;
@@ -24,16 +31,32 @@ QString roffEntry(const QString &bold, const QString &italic, const QString &tex
     return QString(".TP\n\\fB%1\\fR \\fI%2\\fR\n%3\n").arg(roff(bold), roff(italic), roff(text));
 }
 
+QString namesOf(const Flag &flag)
+{
+    QStringList names;
+    for (const QString &name : flag.names)
+        names << dashed(name);
+    return names.join(", ");
+}
+
+QString acceptedBy(const SettingSpec &spec)
+{
+    return (spec.rangeText() + ' ' + spec.unit).trimmed();
+}
+
 QString roffFlags(const std::vector<Flag> &flags)
 {
     QString text;
-    for (const Flag &flag : flags) {
-        QStringList names;
-        for (const QString &name : flag.names)
-            names << dashed(name);
-        text += roffEntry(names.join(", "), flag.valueName, flag.help);
-    }
+    for (const Flag &flag : flags)
+        text += roffEntry(namesOf(flag), flag.valueName, flag.help);
     return text;
+}
+
+std::vector<Flag> commonFlags()
+{
+    Command everything = windowCommand();
+    everything.flags.clear();
+    return flagsOf(everything);
 }
 
 std::vector<Command> windowAndCommands()
@@ -51,28 +74,54 @@ QString manPage()
     for (const Command &command : windowAndCommands())
         page += QString("\\fB%1\\fR %2\n.br\n")
                     .arg(roff(("tellurion " + command.name).trimmed()), roff(command.arguments));
-    page += ".SH DESCRIPTION\n"
-            + roff("FILE is any supported file, FILE:/path/in/hdf5, sample:earth, sample:jacksboro "
-                   "or sample:solar-system. T is an ISO 8601 date in UTC, or JD2461041.5 in TDB. "
-                   "BODY is a number, name or designation. Every command but the window works "
-                   "without a display. Tellurion starts tellurion-gdal itself, for GDAL's formats.")
-            + "\n.SH COMMANDS\n";
+    page += ".SH DESCRIPTION\n" + roff(conventions) + "\n.SH COMMANDS\n";
     for (const Command &command : windowAndCommands())
         page += QString(".SS %1\n%2\n%3")
                     .arg(command.name.isEmpty() ? "The window" : command.name,
                          roff(command.summary), roffFlags(command.flags));
-    Command everything = windowCommand();
-    everything.flags.clear();
     page += ".SH COMMON OPTIONS\nThese apply wherever a command reads files or runs kernels.\n"
-            + roffFlags(flagsOf(everything)) + ".SH SETTINGS\n";
+            + roffFlags(commonFlags()) + ".SH SETTINGS\n";
     for (const SettingSpec &spec : settingSpecs()) {
-        const QString accepted = (spec.rangeText() + ' ' + spec.unit).trimmed();
-        page += roffEntry(spec.key, accepted,
+        page += roffEntry(spec.key, acceptedBy(spec),
                           QString("%1 Default: %2.").arg(spec.help, spec.defaultValue));
     }
     return page
-           + ".SH EXIT STATUS\n0 when done, 1 for bad input or a failed run, 2 for wrong usage.\n"
+           + ".SH HELPER\nTellurion starts tellurion\\-gdal itself, for the formats of GDAL.\n"
              ".SH SEE ALSO\nThe manual, in share/doc/tellurion under the installation prefix.";
+}
+
+QString tableRow(QStringList cells)
+{
+    return "| " + cells.replaceInStrings("|", "\\|").join(" | ") + " |\n";
+}
+
+QString flagTable(const std::vector<Flag> &flags)
+{
+    QString table = "\n| Flag | Meaning |\n|---|---|\n";
+    for (const Flag &flag : flags)
+        table +=
+            tableRow({'`' + (namesOf(flag) + ' ' + flag.valueName).trimmed() + '`', flag.help});
+    return table;
+}
+
+QString markdownReference()
+{
+    QString page = QString("# Reference\n\n<!-- Written by: build/bin/tellurion manual --markdown "
+                           "> docs/reference.md -->\n\n")
+                   + conventions + "\n\n## Commands\n";
+    for (const Command &command : windowAndCommands())
+        page += QString("\n### %1\n\n`%2`\n\n%3\n%4")
+                    .arg(command.name.isEmpty() ? "The window" : command.name,
+                         ("tellurion " + command.name + ' ' + command.arguments).simplified(),
+                         command.summary, flagTable(command.flags));
+    page += "\n## Common flags\n\nThese apply wherever a command reads files or runs kernels.\n"
+            + flagTable(commonFlags())
+            + "\n## Settings\n\nSet one with `--set KEY=VALUE`, or in the window.\n\n| Key | "
+              "Values | Default | Meaning |\n|---|---|---|---|\n";
+    for (const SettingSpec &spec : settingSpecs())
+        page += tableRow(
+            {QString("`%1`").arg(spec.key), acceptedBy(spec), spec.defaultValue, spec.help});
+    return page.trimmed();
 }
 
 QString bashCompletion()
@@ -134,11 +183,14 @@ complete -o default -F _tellurion tellurion)")
 Command manualCommand()
 {
     return {.name = "manual",
-            .arguments = "[--bash]",
+            .arguments = "[--bash|--markdown]",
             .summary = "Write the man page.",
-            .flags = {{{"bash"}, "", "Write the completion script for Bash instead."}},
+            .flags = {{{"bash"}, "", "Write the completion script for Bash instead."},
+                      {{"markdown"}, "", "Write the same reference as Markdown instead."}},
             .run = [](Invocation &invocation) {
-                print(invocation.has("bash") ? bashCompletion() : manPage());
+                print(invocation.has("bash")       ? bashCompletion()
+                      : invocation.has("markdown") ? markdownReference()
+                                                   : manPage());
             }};
 }
 

@@ -6,6 +6,10 @@
 #include <QDir>
 #include <QRegularExpression>
 
+extern "C" {
+#include <liblzf/lzf.h>
+}
+
 #include <atomic>
 #include <map>
 
@@ -78,12 +82,30 @@ herr_t vetExternalLink(const char *parentFile, const char *, const char *childFi
 
 Handle openWithin(hid_t parent, const QString &path, int depth);
 
+/// Reads h5py's LZF, whose third parameter is the size of a chunk. Debian 12's plugin fails to
+/// load.
+size_t inflateLzf(unsigned flags, size_t parameterCount, const unsigned *parameters, size_t bytes,
+                  size_t *capacity, void **buffer)
+{
+    if ((flags & H5Z_FLAG_REVERSE) == 0 || parameterCount < 3)
+        return 0;
+    void *inflated = H5allocate_memory(parameters[2], false);
+    const size_t size =
+        inflated ? lzf_decompress(*buffer, unsigned(bytes), inflated, parameters[2]) : 0;
+    if (size > 0) {
+        std::swap(*buffer, inflated);
+        *capacity = parameters[2];
+    }
+    H5free_memory(inflated);
+    return size;
+}
+
 /// Says which compression filter a dataset needs and this system lacks, or gives empty text.
 QString missingFilter(hid_t object)
 {
     static const std::map<H5Z_filter_t, const char *> packages{
         {307, "hdf5-filter-plugin"},
-        {32000, "hdf5-plugin-lzf"},
+
         {32001, "hdf5-filter-plugin-blosc-serial"},
         {32004, "hdf5-filter-plugin"},
         {32008, "hdf5-filter-plugin"},
@@ -256,6 +278,9 @@ QString describe(hid_t object)
 Handle openFile(const QString &path)
 {
     silenceErrors();
+    static const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000,   0,         1, "lzf",
+                                  nullptr,          nullptr, inflateLzf};
+    [[maybe_unused]] static const herr_t registered = H5Zregister(&lzf);
     // Reading needs no lock, and asking for one fails on a file that a writer still holds.
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     H5Pset_file_locking(access, false, true);

@@ -8,6 +8,7 @@
 #include "core/io/grids/text_grids.h"
 #include "core/io/hdf5.h"
 #include "core/io/hdf5_contents.h"
+#include "core/io/hdf5_probe.h"
 #include "core/io/load_context.h"
 #include "core/io/text/numbers.h"
 
@@ -136,8 +137,11 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
     refuseUnreadable(context);
     hdf5::silenceErrors();
     const bool isFile = QFileInfo(context.path).isFile();
-    if (isFile && H5Fis_hdf5(QFile::encodeName(context.path)) > 0)
+    if (isFile && H5Fis_hdf5(QFile::encodeName(context.path)) > 0) {
+        if (!context.request.argument.startsWith(samplePrefix))
+            probeHdf5InChild(context.path);
         return loadHdf5(context, loaded);
+    }
     if (isFile && loadText(context, loaded))
         return;
     if (!context.gdal->isAvailable() || !loadGdalRaster(context, loaded))

@@ -178,6 +178,22 @@ private slots:
         QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), before);
     }
 
+    void damageThatCrashesTheLibraryIsSurvived()
+    {
+        // h5py's file with one bit flipped, in a string's reference to the global heap.
+        const ProgramResult result = runProgram({"info", fixture("flipped_bit.h5")});
+        VERIFY_CONTAINS(result.errors, "damaged");
+        QCOMPARE(result.status, 1);
+    }
+
+    void h5pysLzfIsBuiltIn()
+    {
+        // The numbers 0 to 9, over and over, written with compression="lzf".
+        const QJsonValue terrain = info({fixture("lzf.h5")})["terrains"][0];
+        QCOMPARE(terrain["max_m"], 9);
+        QCOMPARE(terrain["nodata_fraction"], 0);
+    }
+
     void withoutTheHelperHdf5StillOpens()
     {
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

@@ -1,0 +1,16 @@
+#pragma once
+
+class QString;
+
+/// The HDF5 library trusts a file's structures, and some damage makes it crash or loop. So a child
+/// process, `tellurion info --probe`, goes through them first.
+namespace tellurion {
+
+/// In the child: reads every attribute and the first strings of every dataset, ignoring errors.
+/// The system ends the process if that takes too much CPU time.
+void walkHdf5Structures(const QString &path);
+
+/// In the parent: throws Error if the child died.
+void probeHdf5InChild(const QString &path);
+
+} // namespace tellurion

@@ -29,8 +29,16 @@ void cancelOnSignal(int number)
         task->cancel();
 }
 
+/// Qt complains of a missing runtime folder, which is usual in a batch job and harms nothing.
+void printQtMessage(QtMsgType, const QMessageLogContext &, const QString &message)
+{
+    if (!message.startsWith("QStandardPaths:"))
+        printProblem(message);
+}
+
 std::unique_ptr<QCoreApplication> createApplication(const Command &command, int &argc, char **argv)
 {
+    qInstallMessageHandler(printQtMessage);
     QCoreApplication::setOrganizationName("tellurion");
     QCoreApplication::setApplicationName("tellurion");
     QCoreApplication::setApplicationVersion(TELLURION_VERSION);

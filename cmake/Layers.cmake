@@ -14,6 +14,8 @@ set(TELLURION_STANDARD_HEADERS
 function(tellurion_configure target)
     target_link_libraries(${target} PRIVATE tellurion_options)
     target_precompile_headers(${target} PRIVATE ${TELLURION_STANDARD_HEADERS} ${ARGN})
+    # AUTOMOC of CMake 3.25 does not notice that the glob has found a new file.
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
     set(includes "$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,\n-isystem>")
     set(definitions "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,\n-D>")
     file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/lint/${target}.flags

@@ -131,7 +131,7 @@ void MainWindow::addDocks()
         dock->setWidget(panel.create(m_workspace));
         addDockWidget(panel.area, dock);
         if (panel.order < 0)
-            resizeDocks({dock}, {150}, Qt::Vertical);
+            resizeDocks({dock}, {190}, Qt::Vertical);
         else if (firstTabs.contains(panel.area))
             tabifyDockWidget(firstTabs[panel.area], dock);
         else
@@ -139,7 +139,7 @@ void MainWindow::addDocks()
     }
     for (const auto &[area, dock] : firstTabs.asKeyValueRange()) {
         dock->raise();
-        resizeDocks({dock}, {area == Qt::BottomDockWidgetArea ? 200 : 700}, Qt::Vertical);
+        resizeDocks({dock}, {area == Qt::BottomDockWidgetArea ? 200 : 660}, Qt::Vertical);
         if (area != Qt::BottomDockWidgetArea)
             resizeDocks({dock}, {330}, Qt::Horizontal);
     }

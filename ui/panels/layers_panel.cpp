@@ -46,6 +46,7 @@ public:
         m_remove = bar->addAction(lineIcon("close"), "Remove from the scene", this, [this] {
             m_workspace.edit([id = chosenId()](Scene &scene) { scene.remove(id); });
         });
+        bar->setMinimumHeight(bar->sizeHint().height());
         m_list->addActions(bar->actions());
         auto *layout = new QHBoxLayout(this);
         layout->setContentsMargins(4, 2, 0, 2);

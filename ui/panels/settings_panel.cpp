@@ -26,7 +26,7 @@ public:
         rows->setLayout(m_form);
         m_form->setVerticalSpacing(3);
         m_form->setContentsMargins(6, 0, 6, 6);
-        QStringList groups;
+        QStringList groups{"bodies"};
         for (const SettingSpec &spec : settingSpecs())
             groups << groupOf(spec);
         groups.removeDuplicates();
@@ -85,7 +85,8 @@ private:
                 .contains(words, Qt::CaseInsensitive);
         if (m_workspace.activeView() == OrbitView)
             return groupOf(spec) != "sun";
-        return groupOf(spec) != "orbits" && qstrcmp(spec.key, "camera.frame") != 0;
+        return groupOf(spec) != "orbits" && groupOf(spec) != "bodies"
+               && qstrcmp(spec.key, "camera.frame") != 0;
     }
 
     void showRows()

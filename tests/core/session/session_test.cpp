@@ -1,0 +1,324 @@
+#include "core/base/task.h"
+#include "core/io/hdf5.h"
+#include "core/io/pyramid_file.h"
+#include "core/session/opening.h"
+#include "tests/support/terrains.h"
+#include "tests/support/test.h"
+
+#include <QElapsedTimer>
+#include <QTemporaryDir>
+
+#include <csignal>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace tellurion;
+
+namespace {
+
+float slopeAt(int x, int y)
+{
+    return float(3 * x + 7 * y);
+}
+
+/// A session that `mark` tells apart from others, in its data and in its state.
+Session markedSession(int mark)
+{
+    auto bodies = std::make_shared<Bodies>();
+    for (int i = 0; i < 3000; ++i)
+        bodies->rows.push_back(
+            {QString("body %1").arg(i), {{2, i * 1e-3, double(mark)}, {0, 0.01, 0}}, builtInEpoch});
+    Session session;
+    session.scene.add(
+        {.name = "slope", .source = {}, .terrain = test::TestGrid(70, 50, slopeAt).terrain()});
+    session.scene.add({.name = "=1+1", .source = {}, .bodies = bodies});
+    session.scene.clock.now = Time::fromDays(mark);
+    return session;
+}
+
+void store(const QString &path, const Session &session, std::int64_t limit = largestEmbeddedBytes)
+{
+    Task task;
+    saveSession(path, session, Embedding::Small, task, limit);
+}
+
+Session fetch(const QString &path)
+{
+    Task task;
+    return loadSession(path, task);
+}
+
+/// The mark of a session whose every part is there, else -1.
+int wholeMarkOf(const QString &path)
+{
+    const Scene scene = fetch(path).scene;
+    const double mark = scene.clock.now.days();
+    std::vector<float> heights(70 * 50UL);
+    scene.datasets.at(0).terrain->read({0, 0, 70, 50}, heights);
+    const std::vector<Body> &rows = scene.datasets.at(1).bodies->rows;
+    bool isWhole = heights == test::TestGrid(70, 50, slopeAt).heights && rows.size() == 3000
+                   && scene.datasets[1].name == "=1+1";
+    for (std::size_t i = 0; isWhole && i < rows.size(); ++i) {
+        isWhole = rows[i].state.position == glm::dvec3(2, double(i) * 1e-3, mark)
+                  && rows[i].name == QString("body %1").arg(i);
+    }
+    return isWhole ? int(mark) : -1;
+}
+
+/// Runs `work` in a child process, whose status is 1 if that throws an Error holding `words`.
+template<typename Work>
+pid_t startChild(const QString &words, Work work)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        const QString message = test::errorOf(work);
+        _exit(message.isEmpty() ? 0 : message.contains(words) ? 1 : 2);
+    }
+    return child;
+}
+
+int statusOf(pid_t child)
+{
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+QString otherValueOf(const SettingSpec &spec, const QString &file)
+{
+    using Kind = SettingSpec::Kind;
+    switch (spec.kind) {
+    case Kind::Number:
+        return QString::number(std::lerp(spec.minimum, spec.maximum, 0.3141592653589793), 'g', 17);
+    case Kind::Choice:
+        return spec.choices.back() == spec.defaultValue ? spec.choices.front()
+                                                        : spec.choices.back();
+    case Kind::Switch:
+        return qstrcmp(spec.defaultValue, "on") == 0 ? "off" : "on";
+    case Kind::Color:
+        return "#123456";
+    case Kind::Range:
+        return "-1.5,2.25";
+    case Kind::Text:
+        return "a,\"b\" <i>é</i>";
+    case Kind::File:
+        break;
+    }
+    return file;
+}
+
+} // namespace
+
+class SessionTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<QTemporaryDir> m_folder;
+    QString m_path;
+
+private slots:
+    void init()
+    {
+        m_folder = std::make_unique<QTemporaryDir>();
+        m_path = m_folder->filePath("work.tellurion");
+    }
+
+    void everySettingSurvives()
+    {
+        const QString file = m_folder->filePath("picture.png");
+        writeFile(file, "pixels");
+        Session session = markedSession(5);
+        for (const SettingSpec &spec : settingSpecs()) {
+            session.scene.set(OrbitView, spec.key, otherValueOf(spec, file));
+            QVERIFY2(session.scene.settingsOf(OrbitView).text(spec.key) != spec.defaultValue,
+                     spec.key);
+        }
+        store(m_path, session);
+        const Scene read = fetch(m_path).scene;
+        for (const SettingSpec &spec : settingSpecs()) {
+            for (const int view : {TerrainView, OrbitView})
+                QCOMPARE(read.settingsOf(view).text(spec.key),
+                         session.scene.settingsOf(view).text(spec.key));
+        }
+
+        QFile::remove(file);
+        QCOMPARE(test::readFile(fetch(m_path).scene.settings.text("terrain.drape")), "pixels");
+    }
+
+    void theRestOfTheStateSurvives()
+    {
+        Session session = markedSession(5);
+        Scene &scene = session.scene;
+        scene.clock = {Time::fromDays(9876.543210987654), -0.25};
+        scene.views[OrbitView].layers.back().isVisible = false;
+        scene.set(TerrainView, "camera.zoom", "3");
+        scene.viewpoints = {
+            {"<b>x</b>", TerrainView, cameraOf(scene.views[TerrainView]), Time::fromDays(7)}};
+        scene.measurements.terrain = 1;
+        scene.measurements.leastChangeMetres = 0.5;
+        session.activeView = OrbitView;
+        session.dockLayout = QByteArray("a\0b", 3);
+        session.thumbnail = {2, 1, "abcdef"};
+        store(m_path, session);
+
+        const Session read = fetch(m_path);
+        QVERIFY(read.scene.clock == scene.clock);
+        QVERIFY(read.scene.views == scene.views);
+        QVERIFY(read.scene.viewpoints == scene.viewpoints);
+        QVERIFY(read.scene.measurements == scene.measurements);
+        QCOMPARE(read.activeView, OrbitView);
+        QCOMPARE(read.dockLayout, session.dockLayout);
+        QCOMPARE(read.thumbnail.rgb, "abcdef");
+    }
+
+    void aKilledSaveLeavesTheOldOrTheNew()
+    {
+        QElapsedTimer timer;
+        store(m_path, markedSession(0));
+        const Session first = markedSession(1);
+        timer.start();
+        QCOMPARE(statusOf(startChild({}, [&] { store(m_path, first); })), 0);
+        std::uniform_int_distribution<qint64> moment(0, timer.nsecsElapsed() / 1000 * 6 / 5);
+        std::mt19937 random(6);
+        int stored = 1;
+        int interrupted = 0;
+        for (int mark = 2; mark < 102; ++mark) {
+            const Session session = markedSession(mark);
+            const pid_t child = startChild({}, [&] { store(m_path, session); });
+            usleep(moment(random));
+            kill(child, SIGKILL);
+            interrupted += statusOf(child) != 0;
+            const int found = wholeMarkOf(m_path);
+            QVERIFY(found == stored || found == mark);
+            stored = found;
+        }
+        QVERIFY(interrupted > 0);
+    }
+
+    void aFullDiskKeepsTheOldAndLeavesNothing()
+    {
+        store(m_path, markedSession(1));
+        const Session session = markedSession(2);
+        const qint64 size = QFileInfo(m_path).size();
+        for (const qint64 room : {qint64(10), size / 20, size / 3, size * 9 / 10, size - 2000}) {
+            QCOMPARE(statusOf(startChild("work.tellurion: cannot",
+                                         [&] {
+                                             std::signal(SIGXFSZ, SIG_IGN);
+                                             const rlimit limit{rlim_t(room), rlim_t(room)};
+                                             setrlimit(RLIMIT_FSIZE, &limit);
+                                             store(m_path, session);
+                                         })),
+                     1);
+            QCOMPARE(wholeMarkOf(m_path), 1);
+            QCOMPARE(QDir(m_folder->path()).entryList(QDir::Files | QDir::Hidden),
+                     {"work.tellurion"});
+        }
+    }
+
+    void aReadOnlyFolderKeepsTheOld()
+    {
+        store(m_path, markedSession(1));
+        const Session session = markedSession(2);
+        const QFile::Permissions before = QFile::permissions(m_folder->path());
+        QFile::setPermissions(m_folder->path(),
+                              QFile::ReadOwner | QFile::ExeOwner | QFile::ExeOther);
+        const int status = statusOf(startChild("Permission denied", [&] {
+            constexpr uid_t nobody = 65534;
+            if (geteuid() != 0 || setuid(nobody) == 0)
+                store(m_path, session);
+        }));
+        QFile::setPermissions(m_folder->path(), before);
+        QCOMPARE(status, 1);
+        QCOMPARE(wholeMarkOf(m_path), 1);
+    }
+
+    void aFileThatAnotherProgramHoldsIsReplaced()
+    {
+        store(m_path, markedSession(1));
+        QProcess holder;
+        holder.start("flock", {m_path, "sh", "-c", "echo held; read line"});
+        QVERIFY(holder.waitForReadyRead());
+        const Session stillOpen = fetch(m_path);
+        store(m_path, markedSession(2));
+        QCOMPARE(wholeMarkOf(m_path), 2);
+        QCOMPARE(stillOpen.scene.datasets[0].terrain->heightAtGrid({10, 10}), 100);
+        holder.closeWriteChannel();
+        QVERIFY(holder.waitForFinished());
+    }
+
+    void aFlippedBitIsReportedOrHarmless()
+    {
+        store(m_path, markedSession(3));
+        const QByteArray bytes = test::readFile(m_path);
+        std::mt19937 random(2);
+        int reported = 0;
+        for (int i = 0; i < 150; ++i) {
+            QByteArray damaged = bytes;
+            const qsizetype place = qsizetype(random() % bytes.size());
+            damaged[place] = char(damaged[place] ^ (1 << random() % 8));
+            const QString path = m_folder->filePath(QString("damaged%1.tellurion").arg(i));
+            writeFile(path, damaged);
+            int mark = 3;
+            reported += !test::errorOf([&] { mark = wholeMarkOf(path); }).isEmpty();
+            QVERIFY2(mark == 3,
+                     qPrintable(QString("byte %1 changed the data unnoticed").arg(place)));
+        }
+        QVERIFY(reported > 75);
+    }
+
+    void aNewerVersionIsRefusedByName()
+    {
+        store(m_path, markedSession(1));
+        hdf5::setIntegerAttribute(
+            hdf5::Handle(H5Fopen(qPrintable(m_path), H5F_ACC_RDWR, H5P_DEFAULT)), "format_version",
+            2);
+        VERIFY_CONTAINS(test::errorOf([&] { fetch(m_path); }),
+                        "tellurion-session format version 2");
+    }
+
+    void largeDataIsLinkedAndALostLinkIsKept()
+    {
+        Task task;
+        QDir(m_folder->path()).mkpath("a/data");
+        test::TestGrid grid(70, 50, slopeAt);
+        writePyramidFile(m_folder->filePath("a/data/dem.h5"), grid, task);
+        Session session = markedSession(1);
+        session.scene.add(loadDatasets({m_folder->filePath("a/data/dem.h5")}, task).at(0));
+        store(m_folder->filePath("a/s.tellurion"), session, 1000);
+        QVERIFY(QDir(m_folder->path()).rename("a", "b"));
+        const QString moved = m_folder->filePath("b/s.tellurion");
+        const QString data = m_folder->filePath("b/data/dem.h5");
+        QCOMPARE(fetch(moved).scene.dataset(3)->terrain->heightAtGrid({2, 1}), 13);
+
+        const QByteArray contents = test::readFile(data);
+        writeFile(data, contents + "x");
+        QVERIFY(!loadSession(moved, task).scene.dataset(3)->terrain);
+        VERIFY_CONTAINS(task.warnings().join(' '), "dem.h5 has changed");
+        QFile::remove(data);
+        const Session withoutData = loadSession(moved, task);
+        VERIFY_CONTAINS(task.warnings().join(' '), "dem.h5 is missing");
+        QCOMPARE(wholeMarkOf(moved), 1);
+
+        store(moved, withoutData);
+        writeFile(data, contents);
+        QVERIFY(fetch(moved).scene.dataset(3)->terrain);
+    }
+
+    void aSessionOfFormat1Opens()
+    {
+        Task task;
+        const Scene scene =
+            loadSession(test::sourcePath("tests/fixtures/session_format1.tellurion"), task).scene;
+        QCOMPARE(task.warnings(), QStringList());
+        QCOMPARE(scene.clock.now.toUtcText(), "2026-06-01T12:00:00Z");
+        QCOMPARE(scene.settings.number("terrain.exaggeration"), 2.5);
+        QCOMPARE(scene.views[TerrainView].settings.number("camera.azimuth"), 135);
+        QCOMPARE(scene.datasets.at(0).terrain->columns(), 403);
+        QCOMPARE(scene.datasets.at(0).terrain->maxMetres(), 1076);
+        QVERIFY(scene.datasets.at(0).terrain->heightAt({-84.25, 36.6}));
+        VERIFY_CONTAINS(scene.datasets.at(1).bodies->rows.at(0).name, "Apophis");
+    }
+};
+
+REGISTER_TEST(SessionTest)
+#include "session_test.moc"

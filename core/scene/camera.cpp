@@ -70,9 +70,15 @@ double orbitRadiusMetres(const SolarSystem &system)
     std::vector<double> distances;
     for (std::size_t i = 0; i < bodies.size(); i += bodies.size() / 256 + 1)
         distances.push_back(glm::length(bodies[i].state.position));
-    const auto most = distances.begin() + std::ptrdiff_t(distances.size() * 7 / 10);
+    // The inner system is the usual subject, wherever a fair share of the bodies is in it.
+    constexpr double innerAu = 6;
+    const auto outer =
+        std::partition(distances.begin(), distances.end(), [](double au) { return au < innerAu; });
+    if (10 * std::size_t(outer - distances.begin()) > distances.size())
+        distances.erase(outer, distances.end());
+    const auto most = distances.begin() + std::ptrdiff_t(distances.size() / 2);
     std::nth_element(distances.begin(), most, distances.end());
-    return std::max(*most * 1.8, 1.8) * metresPerAu;
+    return std::max(*most * 2, 1.8) * metresPerAu;
 }
 
 void anchorOnTerrain(Anchor &anchor, const Stage &stage, std::size_t index, MapPoint point)

@@ -1,7 +1,10 @@
 #include "ui/views/journeys.h"
 
 #include "core/scene/camera.h"
+#include "core/sky/sky.h"
 #include "core/terrain/terrain.h"
+
+#include <numbers>
 
 namespace tellurion {
 namespace {
@@ -24,6 +27,27 @@ void slowClockForGround(Workspace &workspace)
     Clock clock = workspace.scene().clock;
     clock.daysPerSecond = std::clamp(clock.daysPerSecond, -tenMinutes, tenMinutes);
     workspace.setClock(clock);
+}
+
+/// Says why the ground is dark, if it is.
+void offerNoonAtNight(Workspace &workspace, const Stage &stage, MapPoint point)
+{
+    for (const PlacedTerrain &placed : stage.terrains) {
+        const GridDescription &grid = placed.terrain->description();
+        const glm::dvec3 place = placed.geometry.position(point, 0);
+        if (!contains(grid, toGrid(grid, point)) || glm::dot(place, placed.toSun) > 0)
+            continue;
+        const double turn = 2 * std::numbers::pi;
+        const double westwards =
+            std::atan2(placed.toSun.y, placed.toSun.x) - std::atan2(place.y, place.x);
+        const Time noon = stage.time.plusDays(std::remainder(westwards, turn) / turn
+                                              * solarDayDays(rotatingBodyOf(grid)));
+        return workspace.notify(
+            {Notice::Kind::Warning, "It is night there at this date.", "Go to noon",
+             [&workspace, noon] {
+                 workspace.setClock({noon, workspace.scene().clock.daysPerSecond, false});
+             }});
+    }
 }
 
 } // namespace
@@ -74,8 +98,11 @@ void flyToGround(Workspace &workspace, int view, MapPoint point, double distance
         changes.setNumber("camera.azimuth", 180);
         changes.setNumber("camera.elevation", distanceMetres > spaceMetres ? 90 : 40);
     }
-    if (shot->stage.bodies)
+    if (shot->stage.bodies) {
         slowClockForGround(workspace);
+        if (distanceMetres < spaceMetres)
+            offerNoonAtNight(workspace, shot->stage, point);
+    }
     workspace.flyTo(view, changes);
 }
 

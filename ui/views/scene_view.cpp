@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/scene/camera.h"
+#include "ui/jobs.h"
 #include "ui/render/gl_context.h"
 
 namespace tellurion {
@@ -30,6 +31,9 @@ SceneView::SceneView(Workspace &workspace, int view, QWidget *parent)
     m_moving.setSingleShot(true);
     m_moving.setInterval(300);
     connect(&m_moving, &QTimer::timeout, this, [this] {
+        // A full frame holds up the window, and would take the cores from a file that is loading.
+        if (m_isDraft && m_workspace.jobs().isBusy())
+            return m_moving.start();
         m_isStale = m_isStale || m_isDraft;
         if (m_isStale)
             update();

@@ -27,7 +27,7 @@ StatusBar::StatusBar(Workspace &workspace, QWidget *parent)
         addPermanentWidget(widget);
     m_draft->hide();
     // A change of height would resize, and so redraw, the views.
-    setFixedHeight(sizeHint().height());
+    setFixedHeight(fontMetrics().height() + 10);
 
     connect(m_cancel, &QToolButton::clicked, this, [this] {
         if (const std::optional<Jobs::Status> job = m_workspace.jobs().newest())

@@ -161,18 +161,29 @@ void vetStorage(hid_t dataset, int depth)
     }
 }
 
+/// External storage is found beside its file. Other datasets get no such prefix, because with one
+/// HDF5 refuses a dataset that is already open under another spelling of the file's path.
+hid_t openDataset(hid_t parent, const QByteArray &name, hid_t access)
+{
+    const hid_t dataset = H5Dopen2(parent, name, access);
+    if (dataset >= 0 && H5Pget_external_count(Handle(H5Dget_create_plist(dataset))) == 0)
+        return dataset;
+    H5Dclose(dataset);
+    H5Pset_efile_prefix(access, "${ORIGIN}");
+    return H5Dopen2(parent, name, access);
+}
+
 Handle openWithin(hid_t parent, const QString &path, int depth)
 {
     silenceErrors();
     QString refused;
     const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
     H5Pset_elink_cb(access, vetExternalLink, &refused);
-    H5Pset_efile_prefix(access, "${ORIGIN}");
     H5O_info_t info{};
     const QByteArray name = path.toUtf8();
     Handle object;
     if (H5Oget_info_by_name2(parent, name, &info, H5O_INFO_BASIC, access) >= 0) {
-        object = Handle(info.type == H5O_TYPE_DATASET ? H5Dopen2(parent, name, access)
+        object = Handle(info.type == H5O_TYPE_DATASET ? openDataset(parent, name, access)
                                                       : H5Oopen(parent, name, access));
     }
     if (!refused.isEmpty())

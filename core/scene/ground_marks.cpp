@@ -4,6 +4,7 @@
 #include "core/scene/scene.h"
 #include "core/terrain/terrain.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tellurion {
@@ -46,9 +47,13 @@ MarksQuestion MarksQuestion::of(const Scene &scene)
         question.observer = asked.observer.point;
     else
         question.region = asked.region;
-    for (const Dataset &other : scene.datasets) {
-        if (asked.profile && other.terrain && other.id != measured->id)
-            question.companions.push_back(other.terrain);
+    for (const Layer &layer : scene.views[TerrainView].layers) {
+        const Dataset *other = scene.dataset(layer.dataset);
+        const bool isCompared =
+            std::count(asked.others.begin(), asked.others.end(), layer.dataset) > 0;
+        if (asked.profile && other && other->terrain && other != measured
+            && (layer.isVisible || isCompared))
+            question.companions.push_back(other->terrain);
     }
     return question;
 }

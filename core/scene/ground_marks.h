@@ -13,7 +13,7 @@ struct MarksQuestion {
     int dataset = 0;
     std::shared_ptr<const Terrain> terrain = {}; ///< null if there is nothing to mark
     std::optional<ProfileLine> profile = {};
-    std::vector<std::shared_ptr<const Terrain>> companions = {}; ///< of the profile
+    std::vector<std::shared_ptr<const Terrain>> companions = {}; ///< shown, or compared
     std::optional<MapRegion> region = {};
     std::optional<MapPoint> observer = {};
 

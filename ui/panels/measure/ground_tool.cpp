@@ -44,7 +44,7 @@ GroundTool::GroundTool(Workspace &workspace, const QString &label, Shape shape,
     // Between two clicks, the shape follows the pointer as it would in a drag.
     connect(&workspace, &Workspace::pointerMoved, this, [this](const Pointer &pointer) {
         if (QApplication::mouseButtons() == Qt::NoButton)
-            drag(pointer);
+            follow(pointer);
     });
 }
 
@@ -62,6 +62,12 @@ void GroundTool::hideEvent(QHideEvent *)
 
 void GroundTool::press(const Pointer &pointer)
 {
+    drag(pointer);
+}
+
+/// A drag that begins beside the terrain starts where it comes onto it.
+void GroundTool::drag(const Pointer &pointer)
+{
     const Dataset *measured = measuredDataset(m_workspace.scene());
     if (!m_start && measured && pointer.ground) {
         for (const int dataset : {measured->id, pointer.ground->dataset}) {
@@ -72,10 +78,10 @@ void GroundTool::press(const Pointer &pointer)
         m_startPosition = pointer.position;
         m_hasPlaced = false;
     }
-    drag(pointer);
+    follow(pointer);
 }
 
-void GroundTool::drag(const Pointer &pointer)
+void GroundTool::follow(const Pointer &pointer)
 {
     if (!m_start)
         return;
@@ -93,7 +99,7 @@ void GroundTool::drag(const Pointer &pointer)
 
 void GroundTool::release(const Pointer &pointer)
 {
-    drag(pointer);
+    follow(pointer);
     if (m_shape == Shape::Point)
         m_start.reset();
     else if (m_start && m_hasPlaced)

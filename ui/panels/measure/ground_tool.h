@@ -31,6 +31,7 @@ private:
     void drag(const Pointer &pointer) override;
     void release(const Pointer &pointer) override;
     void hideEvent(QHideEvent *event) override;
+    void follow(const Pointer &pointer);
 
     Workspace &m_workspace;
     Shape m_shape;

@@ -36,9 +36,10 @@ void AnalysisLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     if (std::optional<MarksJob::Answer> marks = m_marksJob.take())
         m_marks = std::move(*marks);
     takeOverlay(frame);
+    // In the window, the Measure dock says it.
     for (const QString &failure : {m_overlay.failure, m_marks.failure}) {
         if (frame.quality == Quality::Final && !failure.isEmpty())
-            throw Error(failure);
+            frame.task.warn("A measurement is left out: " + failure);
     }
 
     m_isOverlayWanted = question.kind != Measurements::Overlay::None

@@ -2,6 +2,7 @@
 #include "app/invocation.h"
 #include "core/base/error.h"
 #include "core/io/pyramid_cache.h"
+#include "core/io/pyramid_file.h"
 #include "core/terrain/roughness.h"
 #include "core/terrain/terrain_generator.h"
 #include "ui/render/gl_context.h"
@@ -60,16 +61,17 @@ Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun 
     return scene;
 }
 
-/// North-east from a quarter of the way in, weaving 30° to either side, 1 km a frame.
+/// North-east from a quarter of the way in, weaving 30° to either side, 11 cells a frame.
 void moveCamera(Scene &scene, const Terrain &terrain, int frame)
 {
     Settings &camera = scene.views[TerrainView].settings;
     camera.setNumber("camera.azimuth", 45 + 30 * std::sin(frame / 30.0));
     if (camera.text("camera.mode") != "ground")
         return;
-    const auto last = double(terrain.columns() - 1);
-    const double along = std::min(last / 4 + 8 * frame, last);
-    const MapPoint place = toMap(terrain.georeference(), {along, last - along});
+    const GridPoint last{double(terrain.columns() - 1), double(terrain.rows() - 1)};
+    const MapPoint place =
+        toMap(terrain.georeference(), {std::min(last.column / 4 + 8 * frame, last.column),
+                                       std::max(last.row * 3 / 4 - 8 * frame, 0.0)});
     camera.set("camera.target", QString("%1,%2").arg(place.x, 0, 'f').arg(place.y, 0, 'f'));
 }
 
@@ -102,7 +104,7 @@ public:
 
     std::vector<QJsonObject> run()
     {
-        std::vector<QJsonObject> results{generate()};
+        std::vector<QJsonObject> results{prepare()};
         const PeakMemory memory;
         Renderer renderer(m_invocation.openDevice(Precision::Any), m_invocation.transferChoice());
         std::shared_ptr<const Terrain> terrain;
@@ -131,16 +133,20 @@ public:
 private:
     std::shared_ptr<const Terrain> open() const
     {
+        if (m_invocation.has("terrain-file"))
+            return openPyramid(
+                hdf5::open(hdf5::openFile(m_invocation.text("terrain-file")), "terrain"));
         return loadTerrain(*generatedTerrain(m_side, m_side, 1), m_task, m_cache);
     }
 
-    QJsonObject generate() const
+    QJsonObject prepare() const
     {
         QElapsedTimer timer;
         timer.start();
         const auto terrain = open();
-        QJsonObject result{{"label", QString("generate %1×%1").arg(m_side)},
-                           {"time_s", double(timer.elapsed()) / 1000}};
+        QJsonObject result{
+            {"label", QString("prepare %1×%2").arg(terrain->columns()).arg(terrain->rows())},
+            {"time_s", double(timer.elapsed()) / 1000}};
         const auto errors = medianPatchErrors(*terrain);
         for (std::size_t i = 0; i < errors.size(); ++i)
             result.insert(QString("median_patch_error_level_%1_m").arg(i + 1), errors[i]);
@@ -200,6 +206,7 @@ BenchCase terrainBench()
     return {"terrain",
             "Fly 2 km above generated mountains at 1080p; times are medians.",
             {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
+             {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
              {{"terrain-frames"}, "N", "Frames of each flight: 120, or 3 without a GPU."}},
             [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
 }

@@ -1,7 +1,8 @@
 // Light on the ground, in linear RGB. Vectors are in the anchor's frame.
 
 uniform vec3 toSun;
-uniform vec3 lampUp; // where a fixed light has its stated azimuth and elevation
+uniform vec3 lampUp; // at the camera's target, where a fixed light has its stated direction
+uniform float remoteness; // from 0 near the ground to 1 where a globe is seen whole
 
 #ifdef SHADOWS
 layout(binding = 2) uniform sampler2DArrayShadow shadowMaps;
@@ -36,12 +37,15 @@ vec3 lightOn(vec3 normal, vec3 up, float sunshine)
 {
     float openness = dot(normal, up);
     vec3 sky = skyColor * (0.45 + 0.55 * openness * openness);
+    // Level ground keeps nearly the colour of the colour bar.
+    float exposure = 0.9 / (skyColor.g + sunColor.g * max(dot(toSun, lampUp), 0.3));
 #ifdef BY_DATE
     // The Sun's disc sets within a degree, and twilight lasts for six more.
     float altitude = dot(toSun, up);
     float daylight = smoothstep(-0.11, 0.2, altitude);
     vec3 sun = sunColor * max(dot(normal, toSun), 0.0) * smoothstep(-0.02, 0.01, altitude);
-    return 1.15 * (sun * sunshine + sky * (0.12 + 0.85 * daylight));
+    // From space the whole day side shows, and one place's light cannot set the exposure.
+    return mix(exposure, 1.15, remoteness) * (sun * sunshine + sky * (0.12 + 0.85 * daylight));
 #else
     // A fixed light keeps its elevation all over a globe, as on a map, and only models the sphere.
     vec3 lamp = toSun;
@@ -52,8 +56,6 @@ vec3 lightOn(vec3 normal, vec3 up, float sunshine)
             - between * dot(between, toSun) / max(1.0 + dot(lampUp, up), 1e-4);
     modelling = max(1.0 + 0.55 * dot(up - lampUp, toSun), 0.3);
 #endif
-    // Level ground keeps nearly the colour of the colour bar.
-    float exposure = 0.9 / (skyColor.g + sunColor.g * max(dot(toSun, lampUp), 0.3));
     return modelling * exposure * (sunColor * max(dot(normal, lamp), 0.0) * sunshine + sky);
 #endif
 }

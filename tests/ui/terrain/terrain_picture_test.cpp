@@ -16,7 +16,7 @@ constexpr QRgb backdrop = 0xffff00ff;
 
 /// A scene with a backdrop that no ground has, and its last picture.
 struct Studio {
-    explicit Studio(Renderer &renderer) : renderer(renderer)
+    explicit Studio(Renderer &renderer, int view = TerrainView) : renderer(renderer), view(view)
     {
         set({{"view.background", "#ff00ff"},
              {"view.overlays", "off"},
@@ -32,7 +32,7 @@ struct Studio {
     void set(const QList<std::pair<QString, QVariant>> &settings)
     {
         for (const auto &[key, value] : settings)
-            scene.set(TerrainView, key, value.toString());
+            scene.set(view, key, value.toString());
     }
 
     void lookAt(MapPoint point)
@@ -42,8 +42,8 @@ struct Studio {
 
     const QImage &draw(Quality quality = Quality::Final, QRect tile = {})
     {
-        shot =
-            renderer.render(scene, {.size = size, .tile = tile, .quality = quality}, target, task);
+        shot = renderer.render(
+            scene, {.view = view, .size = size, .tile = tile, .quality = quality}, target, task);
         statistics = renderer.takeStatistics().back();
         picture = target.readOutput().convertToFormat(QImage::Format_ARGB32);
         return picture;
@@ -87,6 +87,7 @@ struct Studio {
     }
 
     Renderer &renderer;
+    int view;
     Scene scene;
     QSize size{320, 200};
     RenderTarget target;
@@ -96,7 +97,7 @@ struct Studio {
     QImage picture;
 };
 
-double shareThatDiffers(const QImage &a, const QImage &b)
+double shareThatDiffers(const QImage &a, const QImage &b, int levels = 2)
 {
     int different = 0;
     for (int y = 0; y < a.height(); ++y) {
@@ -105,7 +106,7 @@ double shareThatDiffers(const QImage &a, const QImage &b)
             const QRgb q = b.pixel(x, y);
             different += int(std::max({std::abs(qRed(p) - qRed(q)), std::abs(qGreen(p) - qGreen(q)),
                                        std::abs(qBlue(p) - qBlue(q))})
-                             > 2);
+                             > levels);
         }
     }
     return double(different) / (a.width() * a.height());
@@ -380,6 +381,41 @@ private slots:
         VERIFY_NEAR(
             studio.shot.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
             glm::length(studio.shot.stage.eye.pose.origin) - studio.geometry().radiusMetres(), 1);
+    }
+
+    void aZoomFromTheBeltToTheGroundIsSteady()
+    {
+        Studio studio(*m_renderer, OrbitView);
+        studio.size = {241, 151};
+        for (const char *sample : {"sample:earth", "sample:jacksboro"})
+            studio.add(loadTerrain(*loadFile({sample, {}}, studio.task).grids.at(0), studio.task));
+        studio.scene.clock.now = Time::parse("2026-01-01T20:00").value();
+        studio.lookAt({-84.25, 36.6});
+        studio.set({{"terrain.shadows", "on"}, {"camera.elevation", 60}});
+        studio.draw();
+        const double fitMetres = studio.shot.stage.anchor.fitDistanceMetres;
+        int checked = 0;
+        for (int step = 0; step <= 24; ++step) {
+            const double distance = 115 * std::pow(5 * metresPerAu / 115, 1 - step / 24.0);
+            studio.set({{"camera.zoom", fitMetres / distance * 1.0002}});
+            const QImage nearer = studio.draw();
+            studio.set({{"camera.zoom", fitMetres / distance}});
+            VERIFY_BELOW(shareThatDiffers(studio.draw(), nearer, 24), 0.002);
+            if (distance > 1e8)
+                continue;
+            // The target lies on the fine terrain, which the globe must neither hide nor fight.
+            const double pixel = distance / studio.shot.projection.focalPixels();
+            VERIFY_NEAR(studio.shot.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
+                        distance, 2 * pixel + 5);
+            const glm::dvec3 centre = studio.shot.stage.terrains[0].pose.origin;
+            const auto [inside, leaks] =
+                studio.countLeaks([&](const glm::dvec3 &eye, const glm::dvec3 &ray) {
+                    return glm::length(glm::cross(eye - centre, ray)) < 6360000 - pixel;
+                });
+            QCOMPARE(leaks, 0);
+            checked += inside;
+        }
+        QVERIFY(checked > 300000);
     }
 
     void theTilesOfAPosterMatchTheWholePicture()

@@ -104,6 +104,12 @@ void setLight(const GlProgram &program, const GroundJob &job)
     const glm::dvec3 target = placed.pose.toLocal(job.frame.stage.anchor.pose.origin);
     program.set("toSun", glm::vec3(glm::normalize(toLocal * placed.toSun)));
     program.set("lampUp", glm::vec3(toLocal * placed.geometry.eastNorthUp(target)[2]));
+    const double radius = placed.geometry.radiusMetres();
+    const double eyeRadius =
+        glm::distance(job.frame.projection.eye.pose.origin, placed.pose.origin);
+    program.set("remoteness", placed.geometry.isCurved()
+                                  ? float(glm::smoothstep(1.01, 1.3, eyeRadius / radius))
+                                  : 0.0F);
 
     const std::vector<ShadowCascade> &cascades = job.selection.cascades();
     if (cascades.empty())

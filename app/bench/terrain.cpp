@@ -17,6 +17,8 @@ namespace tellurion {
 namespace {
 
 constexpr QSize benchPicture(1920, 1080);
+/// A slow run ends early, and its number of frames shows that.
+constexpr int longestRunMs = 5000;
 
 struct TerrainRun {
     QString label;
@@ -171,7 +173,10 @@ private:
                         const TerrainRun &run)
     {
         Scene scene = sceneOver(terrain, run);
-        for (int frame = -1; frame < m_frames; ++frame) {
+        QElapsedTimer timer;
+        timer.start();
+        for (int frame = -1; frame < m_frames && (frame < 3 || !timer.hasExpired(longestRunMs));
+             ++frame) {
             m_task.report(run.label, double(frame + 1) / m_frames);
             moveCamera(scene, *terrain, frame);
             renderer.render(scene, {.size = benchPicture}, m_target, m_task);
@@ -181,6 +186,7 @@ private:
         const std::vector<FrameStatistics> frames = renderer.takeStatistics();
         return {{"label", run.label},
                 {"device", renderer.device().device().info().id},
+                {"frames", int(frames.size())},
                 {"selection_ms", quantileOf(frames, 0.5, &FrameStatistics::computeMs)},
                 {"transfer_ms", quantileOf(frames, 0.5, &FrameStatistics::transferMs)},
                 {"draw_ms", quantileOf(frames, 0.5, &FrameStatistics::drawMs)},
@@ -207,7 +213,7 @@ BenchCase terrainBench()
             "Fly 2 km above generated mountains at 1080p; times are medians.",
             {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
              {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
-             {{"terrain-frames"}, "N", "Frames of each flight: 120, or 3 without a GPU."}},
+             {{"terrain-frames"}, "N", "The most frames of each flight: 120, or 3 without a GPU."}},
             [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
 }
 

@@ -15,9 +15,10 @@ uniform float fullReliefRange; // nearer, shading returns to true slopes
 uniform float contourInterval;
 uniform float chartBearing; // of the chart's y axis, in degrees
 
-#if INSETS > 0 && !defined(WALL)
+#ifdef INSETS
 // Four half-spaces for each finer terrain that replaces this one: of directions if CURVED.
-uniform vec4 insetSides[4 * INSETS];
+uniform vec4 insetSides[32];
+uniform int insetSideCount;
 
 bool isReplaced(vec3 position)
 {
@@ -25,7 +26,7 @@ bool isReplaced(vec3 position)
     position = normalize(position + vec3(0.0, 0.0, radius));
 #endif
     bool isInside = false;
-    for (int i = 0; i < 4 * INSETS; i += 4) {
+    for (int i = 0; i < insetSideCount; i += 4) {
         mat4 sides = mat4(insetSides[i], insetSides[i + 1], insetSides[i + 2], insetSides[i + 3]);
         isInside = isInside || all(greaterThan(vec4(position, 1.0) * sides, vec4(0.0)));
     }
@@ -126,11 +127,11 @@ void main()
     if (isMissing || -depthBelowGround > 1.5 * range / focalPixels)
         discard;
     sunshine = 0.6;
-#elif INSETS > 0
+#elif defined(INSETS)
     if (isReplaced(position))
         discard;
 #endif
-#if defined(SHADOWS) && !defined(WALL)
+#ifdef SHADOWS
     sunshine = sunshineAt(position + axes[2] * max(depthBelowGround, 0.0),
                           axes * normalize(vec3(-slope * exaggeration, 1.0)));
 #endif

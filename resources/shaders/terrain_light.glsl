@@ -7,25 +7,33 @@ uniform float remoteness; // from 0 near the ground to 1 where a globe is seen w
 #ifdef SHADOWS
 layout(binding = 2) uniform sampler2DArrayShadow shadowMaps;
 uniform mat4 toShadow[4];
-uniform vec4 shadowEnds;   // the depth at which each cascade ends
+uniform vec4 shadowEnds;   // the depth at which each cascade ends; all 0 for none
 uniform vec4 shadowTexels; // in metres
 uniform vec4 depthPlane;
 uniform float shadowLift;
+
+// Outside uniform control flow, a look-up may not take derivatives.
+float isLit(vec4 probe)
+{
+    return textureGrad(shadowMaps, probe, vec2(0.0), vec2(0.0));
+}
 
 // 1 in the sun and 0 in shadow.
 float sunshineAt(vec3 position, vec3 normal)
 {
     float depth = dot(depthPlane, vec4(position, 1.0));
+    if (depth >= shadowEnds.w)
+        return 1.0;
     int cascade = int(dot(vec3(greaterThan(vec3(depth), shadowEnds.xyz)), vec3(1.0)));
     // The mesh that casts is within a texel of the true ground.
     vec3 lifted = position + normal * (0.8 * shadowTexels[cascade] + shadowLift);
     vec3 place = (toShadow[cascade] * vec4(lifted, 1.0)).xyz;
     vec4 probe = vec4(place.xy, cascade, place.z);
     vec2 reach = vec2(0.7, 0.25) / float(textureSize(shadowMaps, 0).x);
-    float lit = texture(shadowMaps, probe + vec4(reach.x, reach.y, 0.0, 0.0))
-                + texture(shadowMaps, probe + vec4(-reach.y, reach.x, 0.0, 0.0))
-                + texture(shadowMaps, probe + vec4(-reach.x, -reach.y, 0.0, 0.0))
-                + texture(shadowMaps, probe + vec4(reach.y, -reach.x, 0.0, 0.0));
+    float lit = isLit(probe + vec4(reach.x, reach.y, 0.0, 0.0))
+                + isLit(probe + vec4(-reach.y, reach.x, 0.0, 0.0))
+                + isLit(probe + vec4(-reach.x, -reach.y, 0.0, 0.0))
+                + isLit(probe + vec4(reach.y, -reach.x, 0.0, 0.0));
     return mix(0.25 * lit, 1.0, clamp(10.0 * depth / shadowEnds.w - 9.0, 0.0, 1.0));
 }
 #endif

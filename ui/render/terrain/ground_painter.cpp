@@ -36,10 +36,22 @@ QByteArray lookFeatures(const GroundJob &job)
            + feature("BY_LEVEL", job.style.colorBy == ColorBy::Level)
            + feature("CONTOURS", job.style.contourIntervalMetres.has_value())
            + feature("DRAPE", job.drape != 0) + feature("OVERLAY", job.overlay != nullptr)
-           + feature("SHADOWS", !job.selection.cascades().empty())
            + feature("BY_DATE", job.placed.isSunByDate)
-           + feature("DRAFT", job.frame.quality == Quality::Draft) + "#define INSETS "
-           + QByteArray::number(job.insets.cutSides.size() / 4) + '\n';
+           + feature("DRAFT", job.frame.quality == Quality::Draft);
+}
+
+bool holdsInsets(const GroundJob &job)
+{
+    const std::vector<PlacedTerrain> &all = job.frame.stage.terrains;
+    return std::any_of(all.begin(), all.end(),
+                       [&](const PlacedTerrain &other) { return liesOn(other, job.placed); });
+}
+
+bool isInset(const GroundJob &job)
+{
+    const std::vector<PlacedTerrain> &all = job.frame.stage.terrains;
+    return std::any_of(all.begin(), all.end(),
+                       [&](const PlacedTerrain &other) { return liesOn(job.placed, other); });
 }
 
 template<typename Value>
@@ -112,11 +124,9 @@ void setLight(const GlProgram &program, const GroundJob &job)
                                   : 0.0F);
 
     const std::vector<ShadowCascade> &cascades = job.selection.cascades();
-    if (cascades.empty())
-        return;
     const glm::dmat4 clipToTexture =
         glm::scale(glm::translate(glm::dmat4(1), glm::dvec3(0.5, 0.5, 0)), glm::dvec3(0.5, 0.5, 1));
-    glm::vec4 ends(1e30F);
+    glm::vec4 ends(cascades.empty() ? 0 : 1e30F);
     glm::vec4 texels(0);
     for (int i = 0; i < std::ssize(cascades); ++i) {
         setElement(program, "toShadow", i, glm::mat4(clipToTexture * cascades[i].toClip));
@@ -144,6 +154,7 @@ void setPaint(const GlProgram &program, const GroundJob &job)
     program.set("contourInterval", float(job.style.contourIntervalMetres.value_or(1)));
     program.set("gridSize", glm::vec2(terrain.columns(), terrain.rows()));
     program.set("firstGridRow", float(terrain.layout().firstGridRow));
+    program.set("insetSideCount", int(job.insets.cutSides.size()));
     for (std::size_t i = 0; i < job.insets.cutSides.size(); ++i)
         setElement(program, "insetSides", i, job.insets.cutSides[i]);
     if (const TerrainOverlay *overlay = job.overlay) {
@@ -186,6 +197,8 @@ GroundPainter::GroundPainter()
     : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, ColorMap::size, 3)),
       m_wallArray(createGlVertexArray())
 {
+    // A program with shadows needs a map bound, also while there is no cascade.
+    m_shadowMaps.reserve(1, 1);
     for (const GLuint attribute : {0, 1}) {
         glEnableVertexArrayAttrib(m_wallArray, attribute);
         glVertexArrayAttribFormat(m_wallArray, attribute, 3, GL_FLOAT, GL_FALSE,
@@ -198,6 +211,32 @@ const GlProgram &GroundPainter::program(std::initializer_list<const char *> file
                                         const QByteArray &features)
 {
     return m_programs.try_emplace(features, files, features).first->second;
+}
+
+const GlProgram &GroundPainter::groundProgram(const GroundJob &job)
+{
+    return program({"terrain.vert", "terrain.frag"},
+                   lookFeatures(job) + feature("SHADOWS", castsShadows(job.frame))
+                       + feature("INSETS", holdsInsets(job)));
+}
+
+const GlProgram &GroundPainter::wallProgram(const GroundJob &job)
+{
+    return program({"terrain_wall.vert", "terrain.frag"}, lookFeatures(job) + feature("WALL"));
+}
+
+const GlProgram &GroundPainter::shadowProgram(const GroundJob &job)
+{
+    return program({"terrain.vert"}, shapeFeatures(job) + feature("DEPTH_ONLY"));
+}
+
+void GroundPainter::buildPrograms(const GroundJob &job)
+{
+    groundProgram(job);
+    if (castsShadows(job.frame))
+        shadowProgram(job);
+    if (holdsInsets(job) || isInset(job))
+        wallProgram(job);
 }
 
 void GroundPainter::draw(const GroundJob &job)
@@ -215,7 +254,7 @@ void GroundPainter::draw(const GroundJob &job)
     glBindTextureUnit(RampsUnit, m_ramps);
     glBindTextureUnit(ShadowsUnit, m_shadowMaps.texture());
     glBindTextureUnit(DrapeUnit, job.drape);
-    useForColor(program({"terrain.vert", "terrain.frag"}, lookFeatures(job)), job);
+    useForColor(groundProgram(job), job);
     if (hidesItsUnderside(job)) {
         glEnable(GL_CULL_FACE);
         glCullFace(selection.anchor().lattice.stepY < 0 ? GL_BACK : GL_FRONT);
@@ -234,8 +273,7 @@ void GroundPainter::draw(const GroundJob &job)
 void GroundPainter::drawShadowMaps(const GroundJob &job)
 {
     const std::vector<ShadowCascade> &cascades = job.selection.cascades();
-    const GlProgram &depthOnly =
-        program({"terrain.vert"}, shapeFeatures(job) + feature("DEPTH_ONLY"));
+    const GlProgram &depthOnly = shadowProgram(job);
     depthOnly.use();
     setPlacement(depthOnly, job);
     m_shadowMaps.reserve(job.selection.shadowMapSize(), int(cascades.size()));
@@ -258,8 +296,7 @@ void GroundPainter::drawWalls(const GroundJob &job)
 {
     const std::span<const WallVertex> vertices = job.insets.triangles;
     const GlBuffer buffer = createGlBuffer(vertices.size_bytes(), vertices.data(), 0);
-    useForColor(program({"terrain_wall.vert", "terrain.frag"}, lookFeatures(job) + feature("WALL")),
-                job);
+    useForColor(wallProgram(job), job);
     glVertexArrayVertexBuffer(m_wallArray, 0, buffer, 0, sizeof(WallVertex));
     glBindVertexArray(m_wallArray);
     glDrawArrays(GL_TRIANGLES, 0, GLsizei(vertices.size()));

@@ -27,12 +27,19 @@ class GroundPainter {
 public:
     GroundPainter();
 
+    /// Builds the programs that draw() can need for this terrain from any distance, so that none
+    /// stalls a frame in the middle of a flight. The job's selection need not be prepared.
+    void buildPrograms(const GroundJob &job);
+
     /// Leaves the scene's framebuffer bound.
     void draw(const GroundJob &job);
 
 private:
     /// Each combination of features is a program of its own, built when it is first drawn.
     const GlProgram &program(std::initializer_list<const char *> files, const QByteArray &features);
+    const GlProgram &groundProgram(const GroundJob &job);
+    const GlProgram &wallProgram(const GroundJob &job);
+    const GlProgram &shadowProgram(const GroundJob &job);
     void drawShadowMaps(const GroundJob &job);
     void drawWalls(const GroundJob &job);
     void uploadRamps(const GroundJob &job) const;

@@ -47,22 +47,6 @@ std::vector<GridPoint> outlineOf(const PlacedTerrain &placed)
     return points;
 }
 
-bool liesOn(const PlacedTerrain &inset, const PlacedTerrain &host)
-{
-    const double radius = host.geometry.radiusMetres();
-    const bool sharesFrame = inset.geometry.isCurved() == host.geometry.isCurved()
-                             && std::abs(inset.geometry.radiusMetres() - radius) <= 0.01 * radius
-                             && (radius == 0 || inset.pose.origin == host.pose.origin);
-    // Two surveys of one place, such as before and after, are both drawn whole.
-    const glm::dvec2 extent = extentOf(inset);
-    const bool isDetail = cellOf(inset).y < 0.75 * cellOf(host).y
-                          && extent.x * extent.y < 0.5 * extentOf(host).x * extentOf(host).y;
-    constexpr double widestCutRadians = 3;
-    return sharesFrame && isDetail && (radius == 0 || extent.x < widestCutRadians)
-           && contains(host.terrain->description(),
-                       locateOn(host, inset, centreOf(inset.terrain->description())).grid);
-}
-
 /// A drawn height, in the inset's frame, that is below both surfaces.
 double floorUnder(const PlacedTerrain &inset, const PlacedTerrain &host)
 {
@@ -149,6 +133,22 @@ void addCut(const PlacedTerrain &host, const TerrainAnchor &anchor, const Placed
 }
 
 } // namespace
+
+bool liesOn(const PlacedTerrain &inset, const PlacedTerrain &host)
+{
+    const double radius = host.geometry.radiusMetres();
+    const bool sharesFrame = inset.geometry.isCurved() == host.geometry.isCurved()
+                             && std::abs(inset.geometry.radiusMetres() - radius) <= 0.01 * radius
+                             && (radius == 0 || inset.pose.origin == host.pose.origin);
+    // Two surveys of one place, such as before and after, are both drawn whole.
+    const glm::dvec2 extent = extentOf(inset);
+    const bool isDetail = cellOf(inset).y < 0.75 * cellOf(host).y
+                          && extent.x * extent.y < 0.5 * extentOf(host).x * extentOf(host).y;
+    constexpr double widestCutRadians = 3;
+    return sharesFrame && isDetail && (radius == 0 || extent.x < widestCutRadians)
+           && contains(host.terrain->description(),
+                       locateOn(host, inset, centreOf(inset.terrain->description())).grid);
+}
 
 InsetWork insetWorkFor(const PlacedTerrain &terrain, const TerrainAnchor &anchor,
                        std::span<const PlacedTerrain *const> others)

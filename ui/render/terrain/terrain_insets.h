@@ -23,6 +23,9 @@ struct InsetWork {
     std::vector<WallVertex> triangles;
 };
 
+/// Whether `inset` is fine and small enough to replace a part of `host`.
+bool liesOn(const PlacedTerrain &inset, const PlacedTerrain &host);
+
 /// `others` are the terrains that are drawn, and may include `terrain`.
 InsetWork insetWorkFor(const PlacedTerrain &terrain, const TerrainAnchor &anchor,
                        std::span<const PlacedTerrain *const> others);

@@ -1,6 +1,7 @@
 #include "ui/render/terrain/terrain_layer.h"
 
 #include "core/base/error.h"
+#include "ui/render/gl_context.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
 #include "ui/render/terrain/ground_painter.h"
@@ -24,6 +25,14 @@ double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
         glm::distance(placed.pose.toWorld(sphere.centre), projection.eye.pose.origin);
     return projection.focalPixels() * sphere.radiusMetres
            / std::max(distance - sphere.radiusMetres, 1e-6);
+}
+
+bool coversGrid(const TerrainOverlay *overlay, const Terrain &terrain)
+{
+    return overlay != nullptr && overlay->window.columns >= terrain.columns()
+           && overlay->window.rows >= terrain.rows()
+           && std::all_of(overlay->colors.begin(), overlay->colors.end(),
+                          [](const glm::vec4 &color) { return color.a == 1; });
 }
 
 } // namespace
@@ -88,26 +97,48 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         // Colours take in terrains too small to see, so that they hold still while the camera
         // nears.
         terrains.push_back(placed.terrain.get());
+        Ground &ground = groundOf(frame, placed);
+        steepness = std::max(steepness, ground.typicalSlopes[0]);
         constexpr double smallestDrawnPixels = 0.3;
         if (radiusPixels(placed, frame.projection) < smallestDrawnPixels)
             continue;
-        Ground &ground = groundOf(frame, placed);
         ground.selection.prepare(frame, placed, buffers);
         isWaiting = isWaiting || !ground.selection.atlas().isComplete();
-        steepness = std::max(steepness, ground.typicalSlopes[0]);
         m_shown.push_back({&placed, &ground});
     }
-    if (m_shown.empty())
+    if (terrains.empty())
         return;
     m_style = std::make_unique<TerrainStyle>(frame.settings, terrains, steepness);
     updateDrapes(frame);
+    if (!m_painter)
+        m_painter = std::make_unique<GroundPainter>();
+    // A software renderer compiles when it draws, and would only show its first picture later.
+    if (GlContext::isCurrentSoftware())
+        return;
+    for (const PlacedTerrain &placed : frame.stage.terrains)
+        m_painter->buildPrograms(jobFor(frame, placed, groundOf(frame, placed)));
+}
+
+GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed,
+                               const Ground &ground) const
+{
+    const auto overlay = m_overlays.find(placed.dataset);
+    const bool hasOverlay = overlay != m_overlays.end() && overlay->second.glBuffer != 0;
+    return {frame,
+            placed,
+            ground.selection,
+            *m_style,
+            ground.typicalSlopes,
+            {},
+            hasOverlay ? &overlay->second : nullptr,
+            ground.drape ? ground.drape->texture() : 0};
 }
 
 void TerrainLayer::updateDrapes(Frame &frame)
 {
     const QString path = frame.settings.text("terrain.drape");
     std::size_t failures = 0;
-    for (const auto &[placed, ground] : m_shown) {
+    for (const auto &[placed, ground, showsColors] : m_shown) {
         if (path == "none") {
             ground->drape.reset();
             continue;
@@ -137,23 +168,19 @@ void TerrainLayer::compute(Frame &)
 
 void TerrainLayer::draw(Frame &frame)
 {
-    const std::map<int, TerrainOverlay> overlays = std::exchange(m_overlays, {});
+    const auto forgetOverlays = qScopeGuard([this] { m_overlays.clear(); });
     std::vector<const PlacedTerrain *> drawn;
-    for (const auto &[placed, ground] : m_shown) {
-        if (!ground->selection.cameraPass().candidates.empty())
-            drawn.push_back(placed);
+    for (const Shown &shown : m_shown) {
+        if (!shown.ground->selection.cameraPass().candidates.empty())
+            drawn.push_back(shown.placed);
     }
-    if (!m_painter && !drawn.empty())
-        m_painter = std::make_unique<GroundPainter>();
-    for (const auto &[placed, ground] : m_shown) {
-        if (ground->selection.cameraPass().candidates.empty())
+    for (Shown &shown : m_shown) {
+        GroundJob job = jobFor(frame, *shown.placed, *shown.ground);
+        shown.showsColors = job.drape == 0 && !coversGrid(job.overlay, *shown.placed->terrain);
+        if (job.selection.cameraPass().candidates.empty())
             continue;
-        const auto overlay = overlays.find(placed->dataset);
-        const bool hasOverlay = overlay != overlays.end() && overlay->second.glBuffer != 0;
-        m_painter->draw({frame, *placed, ground->selection, *m_style, ground->typicalSlopes,
-                         insetWorkFor(*placed, ground->selection.anchor(), drawn),
-                         hasOverlay ? &overlay->second : nullptr,
-                         ground->drape ? ground->drape->texture() : 0});
+        job.insets = insetWorkFor(job.placed, job.selection.anchor(), drawn);
+        m_painter->draw(job);
     }
 }
 
@@ -163,10 +190,10 @@ void TerrainLayer::paint(Frame &frame, Overlay &overlay)
     const double leastPixels = frame.stage.bodies ? frame.projection.pictureSize.height() / 6.0 : 0;
     bool isLegible = false;
     bool showsColors = false;
-    for (const auto &[placed, ground] : m_shown) {
-        if (radiusPixels(*placed, frame.projection) > leastPixels) {
+    for (const Shown &shown : m_shown) {
+        if (radiusPixels(*shown.placed, frame.projection) > leastPixels) {
             isLegible = true;
-            showsColors = showsColors || !ground->drape || ground->drape->texture() == 0;
+            showsColors = showsColors || shown.showsColors;
         }
     }
     if (isLegible && m_style->contourIntervalMetres)

@@ -9,6 +9,7 @@
 namespace tellurion {
 
 class GroundPainter;
+struct GroundJob;
 struct TerrainStyle;
 
 /// Draws every terrain of a view.
@@ -32,10 +33,12 @@ private:
     struct Shown {
         const PlacedTerrain *placed; ///< until the frame's paint()
         Ground *ground;
+        bool showsColors = true; ///< that no drape or overlay hides
     };
 
     bool kernelsAreBuilt(Quality quality);
     Ground &groundOf(const Frame &frame, const PlacedTerrain &placed);
+    GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed, const Ground &ground) const;
     void updateDrapes(Frame &frame);
 
     Renderer &m_renderer;

@@ -31,6 +31,11 @@ TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
 
 } // namespace
 
+bool castsShadows(const Frame &frame)
+{
+    return frame.settings.isOn("terrain.shadows") && frame.quality != Quality::Draft;
+}
+
 TerrainSelection::TerrainSelection(std::shared_ptr<const Terrain> terrain, SharedDevice &device,
                                    int mostTiles, std::function<void()> wake)
     : m_terrain(std::move(terrain)), m_device(device), m_planner(*m_terrain),
@@ -95,7 +100,7 @@ void TerrainSelection::planShadows(const Frame &frame, const PlacedTerrain &plac
 {
     m_cascades.clear();
     const double relief = (m_terrain->maxMetres() - m_terrain->minMetres()) * placed.exaggeration;
-    if (!frame.settings.isOn("terrain.shadows") || frame.quality == Quality::Draft || relief <= 0)
+    if (!castsShadows(frame) || relief <= 0)
         return;
 
     ShadowRequest request;

@@ -8,6 +8,8 @@
 
 namespace tellurion {
 
+bool castsShadows(const Frame &frame);
+
 /// What is drawn of one terrain: its tiles on the GPU, and its patches for the camera and for each
 /// of the Sun's cascades. The steps are those of LayerRenderer.
 class TerrainSelection {

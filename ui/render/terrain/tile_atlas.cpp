@@ -9,6 +9,8 @@ namespace {
 
 /// About 8 MB, so that a frame in the window stays short.
 constexpr int mostUploadsPerFrame = 32;
+/// Growing stalls a frame, so a terrain of up to 34 MB gets all its room at once.
+constexpr std::size_t fewestLayers = 128;
 
 } // namespace
 
@@ -71,7 +73,7 @@ void TileAtlas::reserve(std::size_t tiles)
     const std::size_t limit = std::min(m_mostTiles, m_layout.tileCount);
     if (m_tileOfSlot.size() >= std::min(tiles + tiles / 8, limit))
         return;
-    const std::size_t layers = std::min(tiles + tiles / 2 + 8, limit);
+    const std::size_t layers = std::min(std::max(tiles + tiles / 2, fewestLayers), limit);
     GlTexture texture = createGlTexture(GL_TEXTURE_2D_ARRAY);
     glTextureStorage3D(texture, 1, GL_R32F, tileSide, tileSide, GLsizei(layers));
     checkGl("make room for the terrain's tiles; lower terrain.tile_memory");

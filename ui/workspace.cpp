@@ -140,10 +140,13 @@ std::unique_ptr<Renderer> Workspace::createRenderer(const QString &device,
                    later([=, this] { notify({Notice::Kind::Warning, text}); });
                }});
     m_context->makeCurrent();
-    auto created = std::make_unique<Renderer>(
-        openDevice(device, Precision::Any, task), transfer,
-        [=, this](std::optional<int> view) { later([=, this] { Q_EMIT redrawNeeded(view); }); });
+    const std::shared_ptr<Device> opened =
+        m_opened.contains(device) ? m_opened[device] : openDevice(device, Precision::Any, task);
+    auto created = std::make_unique<Renderer>(opened, transfer, [=, this](std::optional<int> view) {
+        later([=, this] { Q_EMIT redrawNeeded(view); });
+    });
     created->device().warnOfFallback(task);
+    m_opened[opened->info().id] = opened;
     return created;
 }
 

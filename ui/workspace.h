@@ -133,6 +133,8 @@ private:
     ViewTool *m_tool = nullptr;
     SharedDevice::TransferChoice m_transfer;
     std::unique_ptr<GlContext> m_context;
+    /// By id. Going back to a device finds its kernels built, and makes no second OpenCL context.
+    QMap<QString, std::shared_ptr<Device>> m_opened;
     std::unique_ptr<Renderer> m_renderer;
     std::unique_ptr<Jobs> m_jobs;
     QTimer m_ticker;

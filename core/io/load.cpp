@@ -200,7 +200,8 @@ std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task
 
 QString pathOfArgument(const QString &argument)
 {
-    return splitArgument(argument).first;
+    const QString path = splitArgument(argument).first;
+    return QFileInfo::exists(path) ? path : path.section(":/", 0, 0);
 }
 
 void appendBodies(Bodies &bodies, Bodies more)

@@ -125,7 +125,10 @@ void SceneView::learnFrom(const RenderRequest &request, double milliseconds)
     if (!isDraft) {
         m_fullFrameMs = milliseconds;
     } else if (milliseconds > frameBudgetMs) {
-        m_draftResolution = std::max(0.4, m_draftResolution - 0.1);
+        // Fewer pixels save much on terrain, and little on a cloud of bodies.
+        const std::shared_ptr<const Shot> &shot = m_workspace.shot(m_view);
+        const double lowest = shot && shot->stage.anchor.terrain ? 0.4 : 0.8;
+        m_draftResolution = std::max(lowest, m_draftResolution - 0.1);
     } else if (milliseconds < frameBudgetMs / 2) {
         m_draftResolution = std::min(1.0, m_draftResolution + 0.1);
     }

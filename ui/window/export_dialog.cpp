@@ -102,6 +102,7 @@ QLayout *ExportDialog::createFileRow()
     m_path->setObjectName("path");
     m_path->setMinimumWidth(320);
     auto *browse = new QPushButton("Browse…");
+    browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
         const QString filter = "*." + QFileInfo(m_kind->currentData().toString()).suffix();
         if (const QString path = askSavePath(this, "Export", m_path->text(), filter);

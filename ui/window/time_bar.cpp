@@ -132,14 +132,12 @@ void TimeBar::showClock()
         }
     }
     const double speed = std::abs(clock.daysPerSecond);
-    int row = 0;
-    while (row + 1 < m_speed->count() && m_speed->itemData(row).toDouble() < 0.99 * speed)
-        ++row;
-    m_speed->setCurrentIndex(row);
+    m_speed->setPlaceholderText(QString("%1 days/s").arg(speed, 0, 'g', 2));
+    m_speed->setCurrentIndex(m_speed->findData(speed));
     if (!m_date->hasFocus())
         m_date->setText(shownDate(clock.now));
 
-    const double daysPerStep = m_speed->currentData().toDouble() * 60 / sliderSteps;
+    const double daysPerStep = std::max(speed, 1e-6) * 60 / sliderSteps;
     const bool isPastEnd =
         std::abs(clock.now.daysSince(m_sliderMiddle)) > 0.999 * sliderSteps * daysPerStep;
     if (!m_slider->isSliderDown() && (isPastEnd || daysPerStep != m_sliderDaysPerStep)) {

@@ -90,17 +90,18 @@ private slots:
         driver.open(bothSamples);
         const QImage before = driver.view(TerrainView)->grab().toImage();
         double warmMebibytes = 0;
+        QString history;
         for (int i = 0; i < 50; ++i) {
             const bool stages = i / devices.size() % 2 == 1;
             QVERIFY(driver.workspace().switchDevice(devices[i % devices.size()],
                                                     SharedDevice::TransferChoice(stages)));
             QVERIFY(driver.settle());
+            history += QString(" %1").arg(qRound(residentMebibytes()));
             // Both measurements follow a switch to the same device and transfer.
             if (i == 13)
                 warmMebibytes = residentMebibytes();
         }
-        qInfo("memory after 14 and 50 switches: %.0f and %.0f MiB", warmMebibytes,
-              residentMebibytes());
+        qInfo().noquote() << "MiB after each switch among" << devices.join(' ') << ':' << history;
 #ifndef __SANITIZE_ADDRESS__ // which holds freed memory back
         VERIFY_BELOW(residentMebibytes() - warmMebibytes, 36);
 #endif

@@ -124,13 +124,13 @@ bool GdalHelper::receiveReply(Reply &reply, const Task *task) const
     return true;
 }
 
-GdalHelper::Reply GdalHelper::call(const QString &subject, QJsonObject request, const Task *task,
-                                   QByteArrayView payload)
+GdalHelper::Reply GdalHelper::call(const QString &subject, const QJsonObject &request,
+                                   const Task *task, QByteArrayView payload)
 {
     const std::lock_guard lock(m_mutex);
     if (!start())
         throw Error(subject + ": this needs GDAL. " + installAdvice());
-    const QByteArray json = QJsonDocument(std::move(request)).toJson(QJsonDocument::Compact);
+    const QByteArray json = QJsonDocument(request).toJson(QJsonDocument::Compact);
     const std::array sizes{std::uint32_t(json.size()), std::uint32_t(payload.size())};
     Reply reply;
     if (!send({reinterpret_cast<const char *>(sizes.data()), sizeof sizes}) || !send(json)

@@ -30,7 +30,7 @@ public:
     static QString installAdvice();
 
     /// Throws Error, starting with `subject`, or Cancelled if `task` is cancelled meanwhile.
-    Reply call(const QString &subject, QJsonObject request, const Task *task = nullptr,
+    Reply call(const QString &subject, const QJsonObject &request, const Task *task = nullptr,
                QByteArrayView payload = {});
 
 private:

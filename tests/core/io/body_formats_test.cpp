@@ -7,6 +7,8 @@
 
 #include <QRegularExpression>
 
+#include <glm/geometric.hpp>
+
 #include <clocale>
 
 using namespace tellurion;

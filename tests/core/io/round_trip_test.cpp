@@ -12,6 +12,8 @@
 #include <QJsonObject>
 #include <QtMath>
 
+#include <glm/geometric.hpp>
+
 #include <random>
 
 using namespace tellurion;

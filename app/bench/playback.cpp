@@ -4,60 +4,88 @@
 #include "ui/render/gl_context.h"
 #include "ui/render/renderer.h"
 
+#include <QSemaphore>
+
 #include <numeric>
 
 namespace tellurion {
 namespace {
 
 constexpr QSize playbackSize(1920, 1080);
-constexpr double playbackFramesPerSecond = 60;
+constexpr double daysInAFrame = Time::daysPerYear / 60;
 
-/// Every frame waits for its own date and for its drawing, so nothing is hidden by overlap.
-QJsonObject play(Scene scene, int frames, const std::shared_ptr<Device> &device,
-                 SharedDevice::TransferChoice transfer, Task &task)
-{
-    Renderer renderer(device, transfer);
-    RenderTarget target;
-    std::vector<double> totalsMs;
-    double computeMs = 0;
-    double transferMs = 0;
-    double drawMs = 0;
-    FrameStatistics last;
-    // The first frames build the shaders, the system and the multistep rings.
-    constexpr int unmeasuredFrames = 2;
-    for (int frame = -unmeasuredFrames; frame < frames; ++frame) {
-        QElapsedTimer timer;
-        timer.start();
-        renderer.render(scene, {.view = OrbitView, .size = playbackSize}, target, task);
-        glFinish();
-        const double totalMs = static_cast<double>(timer.nsecsElapsed()) * 1e-6;
-        last = renderer.takeStatistics().back();
-        scene.clock.now = scene.clock.now.plusDays(Time::daysPerYear / playbackFramesPerSecond);
-        if (frame < 0)
-            continue;
-        totalsMs.push_back(totalMs);
-        computeMs += last.computeMs();
-        transferMs += last.transferMs;
-        drawMs += last.drawMs;
+/// Draws frames that each show a new date, and waits for each one's drawing.
+class PlaybackRun {
+public:
+    PlaybackRun(Scene scene, const std::shared_ptr<Device> &device,
+                SharedDevice::TransferChoice transfer, Task &task)
+        : m_scene(std::move(scene)), m_task(task),
+          m_renderer(device, transfer, [this](auto...) { m_finishedDates.release(); })
+    {
+        m_scene.clock.isPlaying = true;
     }
-    std::sort(totalsMs.begin(), totalsMs.end());
-    return {{"device", device->info().id},
-            {"transfer", transferName(renderer.fp64Device().transfer())},
-            {"gl", GlContext::describeCurrent()},
-            {"bodies", static_cast<qint64>(last.bodies)},
-            {"frames", frames},
-            {"frame_ms", std::accumulate(totalsMs.begin(), totalsMs.end(), 0.0) / frames},
-            {"frame_median_ms", totalsMs[totalsMs.size() / 2]},
-            {"frame_worst_ms", totalsMs.back()},
-            {"compute_ms", computeMs / frames},
-            {"transfer_ms", transferMs / frames},
-            {"draw_ms", drawMs / frames},
-            {"host_bytes", static_cast<qint64>(last.hostBytes)}};
-}
+
+    /// At Quality::Live the next date is integrated while one is drawn; at Final they take turns.
+    QJsonObject play(const QString &label, Quality quality, int frames)
+    {
+        // These build the shaders, the system and the multistep rings.
+        drawFrame(Quality::Final);
+        drawFrame(Quality::Final);
+        m_finishedDates.acquire(m_finishedDates.available());
+        const Time start = drawFrame(quality).time;
+
+        std::vector<double> totalsMs;
+        std::vector<FrameStatistics> costs;
+        for (int frame = 0; frame < frames; ++frame) {
+            QElapsedTimer timer;
+            timer.start();
+            if (quality == Quality::Live && m_renderer.isBusy())
+                m_finishedDates.acquire();
+            costs.push_back(drawFrame(quality));
+            totalsMs.push_back(static_cast<double>(timer.nsecsElapsed()) * 1e-6);
+        }
+        std::sort(totalsMs.begin(), totalsMs.end());
+        const auto mean = [&](auto part) {
+            double sum = 0;
+            for (const FrameStatistics &cost : costs)
+                sum += std::invoke(part, cost);
+            return sum / frames;
+        };
+        return {{"label", label},
+                {"device", m_renderer.fp64Device().device().info().id},
+                {"transfer", transferName(m_renderer.fp64Device().transfer())},
+                {"bodies", static_cast<qint64>(costs.back().bodies)},
+                {"frames", frames},
+                {"days_a_frame", costs.back().time.daysSince(start) / frames},
+                {"frame_ms", std::accumulate(totalsMs.begin(), totalsMs.end(), 0.0) / frames},
+                {"frame_median_ms", totalsMs[totalsMs.size() / 2]},
+                {"frame_worst_ms", totalsMs.back()},
+                {"compute_ms", mean(&FrameStatistics::computeMs)},
+                {"transfer_ms", mean(&FrameStatistics::transferMs)},
+                {"draw_ms", mean(&FrameStatistics::drawMs)},
+                {"host_bytes", static_cast<qint64>(costs.back().hostBytes)}};
+    }
+
+private:
+    FrameStatistics drawFrame(Quality quality)
+    {
+        m_task.throwIfCancelled();
+        m_renderer.render(m_scene, {.view = OrbitView, .size = playbackSize, .quality = quality},
+                          m_target, m_task);
+        glFinish();
+        m_scene.clock.now = m_scene.clock.now.plusDays(daysInAFrame);
+        return m_renderer.takeStatistics().back();
+    }
+
+    Scene m_scene;
+    Task &m_task;
+    QSemaphore m_finishedDates;
+    Renderer m_renderer;
+    RenderTarget m_target;
+};
 
 std::vector<QJsonObject> measurePlayback(Invocation &invocation)
 {
-    using Choice = SharedDevice::TransferChoice;
     invocation.glContext();
     const std::shared_ptr<Device> device = invocation.openDevice(Precision::Fp64);
     const bool isGpu = device->info().isGpu;
@@ -72,16 +100,24 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
                .bodies = std::make_shared<Bodies>(
                    generatePopulation(Population::Catalog, count, 1, task))});
     scene.apply(OrbitView, invocation.settings());
-    QJsonObject played = play(scene, frames, device, invocation.transferChoice(), task);
-    played.insert("label", "a year a second, 60 frames a second, 1920×1080");
+    std::vector<QJsonObject> results;
+    {
+        PlaybackRun run(scene, device, invocation.transferChoice(), task);
+        results.push_back(run.play("a year a second, as the window plays", Quality::Live, frames));
+        results.push_back(run.play("as an export draws: no overlap", Quality::Final, frames));
+    }
 
+    // With a step this long the baseline loses a few comets, which is beside the point here.
+    Task quiet;
     scene.settings.set("orbits.integrator", "abm11");
     scene.settings.setNumber("orbits.step_days", 1.0 / 6);
-    QJsonObject baseline = play(scene, frames / 10, device, Choice::Staged, task);
-    baseline.insert("label", "baseline: abm11 at 4 hours, staged through the host");
-    played.insert("times_faster_than_baseline",
-                  baseline["frame_ms"].toDouble() / played["frame_ms"].toDouble());
-    return {played, baseline};
+    results.push_back(PlaybackRun(scene, device, SharedDevice::TransferChoice::Staged, quiet)
+                          .play("baseline: abm11 at 4 hours, staged", Quality::Live, frames / 5));
+    results.front().insert("gl", GlContext::describeCurrent());
+    results.front().insert("times_faster_than_baseline",
+                           results.back()["frame_ms"].toDouble()
+                               / results.front()["frame_ms"].toDouble());
+    return results;
 }
 
 } // namespace
@@ -89,7 +125,7 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
 BenchCase playbackBench()
 {
     return {.name = "playback",
-            .summary = "Plays a catalogue at a year a second, integrating and drawing each frame.",
+            .summary = "Plays a catalogue at a year a second and 60 frames a second, at 1920×1080.",
             .flags = {{{"count"}, "N", "The number of small bodies."}},
             .run = measurePlayback};
 }

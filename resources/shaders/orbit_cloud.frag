@@ -1,7 +1,7 @@
 // Maps the number of bodies in a pixel to an opacity, and gives it their mean colour.
 #include "resources/shaders/orbit_screen.glsl"
 
-layout(std430, binding = 1) readonly buffer Sums { uvec4 sums[]; };
+layout(binding = 1) uniform usamplerBuffer sums;
 
 uniform ivec2 rows;
 uniform float single;  // the opacity of one body
@@ -14,7 +14,7 @@ out vec4 result;
 void main()
 {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    uvec4 sum = sums[(pixel.y - rows.x) * int(tileSize.x) + pixel.x];
+    uvec4 sum = texelFetch(sums, (pixel.y - rows.x) * int(tileSize.x) + pixel.x);
     if (sum.w == 0u)
         discard;
     float bodies = float(sum.w);

@@ -32,6 +32,7 @@ void Overlay::begin(QSize pictureSize, const QRect &tile, double pixelScale,
     m_size = QSizeF(pictureSize) / pixelScale;
     m_legendBottom = m_size.height() - margin;
     m_captionTop = margin;
+    m_legendAreas.clear();
 
     // Unhinted text keeps its proportions at every scale.
     m_font = QFont("DejaVu Sans");
@@ -96,6 +97,7 @@ QRectF Overlay::placeLegend(QSizeF size, const QString &title)
     const double height = size.height() + lineHeight + 2 * padding;
     const QRectF card(m_size.width() - margin - width, m_legendBottom - height, width, height);
     m_legendBottom = card.top() - padding;
+    m_legendAreas << card;
     paint(card, [&](QPainter &painter) {
         QColor fill = m_paper;
         fill.setAlphaF(0.66F);
@@ -157,6 +159,7 @@ void Overlay::key(const QString &title, const QList<std::pair<QColor, QString>> 
 void Overlay::caption(const QString &line)
 {
     text({margin, m_captionTop}, {}, line);
+    m_legendAreas << textBounds({margin, m_captionTop}, {}, line);
     m_captionTop += lineHeight;
 }
 

@@ -41,6 +41,8 @@ public:
     void key(const QString &title, const QList<std::pair<QColor, QString>> &entries);
     /// Lines of text stack down from the top left corner. The renderer writes the date first.
     void caption(const QString &line);
+    /// Where the legends and captions so far lie, for labels to keep off.
+    const QList<QRectF> &legendAreas() const { return m_legendAreas; }
 
     /// Premultiplied ARGB32 of the tile, and the part of it that holds anything.
     const QImage &image() const { return m_image; }
@@ -56,6 +58,7 @@ private:
     QSizeF m_size;
     QColor m_ink;
     QColor m_paper;
+    QList<QRectF> m_legendAreas;
     double m_legendBottom = 0;
     double m_captionTop = 0;
 };

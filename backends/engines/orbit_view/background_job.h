@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 
+#include <QThreadPool>
+
 #include <future>
 #include <memory>
 
@@ -14,28 +16,30 @@ struct JobWatch {
     std::atomic<bool> isDone = false;
 };
 
-/// One piece of work on a thread of its own. Its destructor cancels the work and waits for it.
+/// One piece of work on another thread. Its destructor cancels the work and waits for it.
 template<typename Result>
 class BackgroundJob {
 public:
-    /// `wake` is called on that thread, once the job is done.
-    BackgroundJob(std::function<Result(Task &)> work, std::function<void()> wake)
+    /// `wake` is called on that thread, once the job is done. The pool keeps its thread from one
+    /// job to the next, which spares a driver's set-up of a new one in every frame.
+    BackgroundJob(QThreadPool &pool, std::function<Result(Task &)> work, std::function<void()> wake)
+        : m_work(std::move(work)), m_result(m_work.get_future())
     {
-        std::packaged_task<Result(Task &)> packaged(std::move(work));
-        m_result = packaged.get_future();
-        m_thread = std::thread(
-            [watch = m_watch, packaged = std::move(packaged), wake = std::move(wake)]() mutable {
-                packaged(watch->task);
-                watch->isDone = true;
-                wake();
-            });
+        const auto woken = std::make_shared<std::promise<void>>();
+        m_woken = woken->get_future();
+        pool.start([this, woken, wake = std::move(wake)] {
+            m_work(m_watch->task);
+            m_watch->isDone = true;
+            wake();
+            woken->set_value();
+        });
     }
     BackgroundJob(const BackgroundJob &) = delete;
     BackgroundJob &operator=(const BackgroundJob &) = delete;
     ~BackgroundJob()
     {
         cancel();
-        m_thread.join();
+        m_woken.wait();
     }
 
     const std::shared_ptr<JobWatch> &watch() const { return m_watch; }
@@ -45,7 +49,7 @@ public:
     /// Passes the progress on to `task` until the work ends. Throws Cancelled if `task` is.
     void wait(Task &task) const
     {
-        while (m_result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+        while (m_woken.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
             const Task::Progress progress = m_watch->task.progress();
             task.report(progress.stage, progress.fraction);
         }
@@ -62,8 +66,9 @@ public:
 
 private:
     std::shared_ptr<JobWatch> m_watch = std::make_shared<JobWatch>();
+    std::packaged_task<Result(Task &)> m_work;
     std::future<Result> m_result;
-    std::thread m_thread;
+    std::future<void> m_woken;
 };
 
 } // namespace tellurion

@@ -26,13 +26,14 @@ BodyState Snapshot::state(std::size_t body) const
 Playback::Playback(std::shared_ptr<Device> device, Queue &queue, std::function<void()> wake)
     : m_device(std::move(device)), m_queue(queue), m_wake(std::move(wake))
 {
+    m_thread.setMaxThreadCount(1);
 }
 
 void Playback::follow(const SimulationInputs &inputs, Time time, Pace pace, Task &task)
 {
     if (!m_simulation || m_simulation->inputs() != inputs)
         adopt(inputs);
-    if (m_job && m_jobTime != time && pace != Pace::Running
+    if (m_job && m_jobWanted != time && pace != Pace::Running
         && (pace == Pace::Exact || m_jobTimer.elapsed() > longJobMilliseconds) && m_shown)
         m_job->cancel();
     if (m_job && pace == Pace::Exact) {
@@ -41,11 +42,12 @@ void Playback::follow(const SimulationInputs &inputs, Time time, Pace pace, Task
     }
     collect(task);
 
-    if (m_failure && m_shown && (m_failure->time != time || pace == Pace::Exact))
-        m_failure.reset();
-    if (m_failure && !m_shown && m_failure->time != time && pace != Pace::Running)
+    // With nothing to show, a running clock would repeat a failed build in every frame.
+    const bool mayRetry = m_shown || pace == Pace::Paused;
+    if (m_failure && (pace == Pace::Exact || (mayRetry && m_failure->wanted != time)))
         m_failure.reset();
     if (!m_job && !m_failure && !isShowing(time)) {
+        m_jobWanted = time;
         const double days = m_shown ? time.daysSince(m_shown->time()) : 0;
         if (pace == Pace::Running && std::abs(days) > m_strideDays)
             start(m_shown->time().plusDays(std::copysign(m_strideDays, days)), true);
@@ -83,10 +85,11 @@ void Playback::start(Time time, bool isStride)
     // The job overwrites the states that an earlier frame's kernels were given.
     m_queue.finish();
     m_jobSimulation = m_simulation;
-    m_jobTime = time;
+
     m_isJobStride = isStride;
     m_jobTimer.start();
     m_job.emplace(
+        m_thread,
         [this, simulation = m_simulation.get(), time,
          shown = m_shown ? m_shown->small() : nullptr](Task &task) {
             Simulation::Date date = simulation->reach(time, shown, task);
@@ -118,9 +121,9 @@ void Playback::finish(Task &task)
     } catch (const Cancelled &) {
         // follow() starts again, towards the date that is wanted by then.
     } catch (const Error &error) {
-        m_failure = {m_jobTime, error.message()};
+        m_failure = {m_jobWanted, error.message()};
     } catch (const std::bad_alloc &) {
-        m_failure = {m_jobTime, "there is not enough memory for these bodies"};
+        m_failure = {m_jobWanted, "there is not enough memory for these bodies"};
     }
     if (m_failure && m_shown)
         task.warn(m_failure->message);

@@ -56,7 +56,7 @@ public:
 
 private:
     struct Failure {
-        Time time;
+        Time wanted;
         QString message;
     };
 
@@ -75,10 +75,11 @@ private:
     double m_strideDays = 128; ///< the furthest that one job follows a running clock
 
     std::shared_ptr<Simulation> m_jobSimulation;
-    Time m_jobTime;
+    Time m_jobWanted; ///< the date that was asked for; a stride stops short of it
     QElapsedTimer m_jobTimer;
     std::atomic<qint64> m_jobMilliseconds = 0;
     bool m_isJobStride = false;
+    QThreadPool m_thread;
     std::optional<BackgroundJob<Simulation::Date>> m_job;
 };
 

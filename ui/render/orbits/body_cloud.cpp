@@ -30,8 +30,11 @@ void BodyCloud::draw(const Screen &screen, const RenderTarget &target, GLuint ve
     if (bytes > m_sumBytes) {
         m_sums = createGlBuffer(bytes, nullptr, 0);
         m_sumBytes = bytes;
+        m_sumTexture = createGlTexture(GL_TEXTURE_BUFFER);
+        glTextureBuffer(m_sumTexture, GL_RGBA32UI, m_sums);
     }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, m_sums);
+    glBindTextureUnit(1, m_sumTexture);
     glDisable(GL_DEPTH_TEST);
     for (int row = 0; row < size.y; row += bandRows) {
         const glm::ivec2 rows(row, std::min(row + bandRows, size.y));
@@ -55,7 +58,7 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
     m_sprites->set("opacity",
                    static_cast<float>(std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity));
     m_sprites->set("focusMetres", static_cast<float>(exposure.focusMetres));
-glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * count));
 }
 
@@ -82,7 +85,7 @@ void BodyCloud::sum(const Screen &screen, const GlProgram &program, GLuint verti
         program.set("count", static_cast<unsigned>(run));
         glDispatchCompute(static_cast<GLuint>((run + summingLanes - 1) / summingLanes), 1, 1);
     }
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
 void BodyCloud::tone(const Screen &screen, const Exposure &exposure, glm::ivec2 rows)
@@ -90,8 +93,8 @@ void BodyCloud::tone(const Screen &screen, const Exposure &exposure, glm::ivec2 
     if (!m_toning)
         m_toning.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_cloud.frag"});
     const double dotPoints = std::max(1 / screen.pointPixels, 1.0);
-    const double crowded = std::max(1.6 * exposure.bodiesPerPoint * dotPoints * dotPoints, 3.0);
-    const double single = std::max(0.62 * std::pow(crowded, -0.5), 0.17);
+    const double crowded = std::max(1.1 * exposure.bodiesPerPoint * dotPoints * dotPoints, 3.0);
+    const double single = std::max(0.66 * std::pow(crowded, -0.5), 0.2);
     screen.use(*m_toning);
     m_toning->set("rows", rows);
     m_toning->set("single", static_cast<float>(std::min(single * exposure.brightness, 1.0)));

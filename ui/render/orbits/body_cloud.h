@@ -18,7 +18,7 @@ public:
         double bodiesPerPoint = 0;
         double brightness = 1;
         double opacity = 1;
- double focusMetres = 1; ///< sprites beyond this distance shrink and fade
+        double focusMetres = 1; ///< sprites beyond this distance shrink and fade
     };
 
     /// With blending on and depth writes off. `isDepthNeeded` if anything drawn so far hides
@@ -38,6 +38,7 @@ private:
     std::optional<GlProgram> m_toning;
     std::map<QByteArray, GlProgram> m_summing; ///< by their definitions
     GlBuffer m_sums;
+    GlTexture m_sumTexture; ///< a software renderer reads them faster this way
     std::size_t m_sumBytes = 0;
 };
 

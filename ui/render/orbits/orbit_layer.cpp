@@ -137,8 +137,6 @@ void OrbitLayer::draw(Frame &frame)
     if (m_planets.empty())
         return;
 
-    if (!m_strokeProgram)
-        m_strokeProgram.emplace(ShaderFiles{"orbit_stroke.vert", "orbit_stroke.frag"});
     bool isDepthNeeded = m_globes.drawPlanets(screen, m_planets, sky);
     for (const Planet &planet : m_planets) {
         if (planet.hasTerrain && screen.pointsAcross(planet.groundMetres, planet.world) > 2)
@@ -151,8 +149,10 @@ void OrbitLayer::draw(Frame &frame)
             && frame.settings.isOn("bodies.atmosphere"))
             m_globes.drawHaze(screen, planet, frame.stage.anchor.isOnGround ? 0 : 1 - sky.opacity);
     }
-    drawLines(frame, screen, sky);
+    m_strokes.begin(screen);
+    addLines(frame, screen, sky);
     markBodies(frame, screen, sky);
+    m_strokes.draw();
 }
 
 void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opacity,
@@ -174,21 +174,19 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
     m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
 }
 
-void OrbitLayer::drawLines(const Frame &frame, const Screen &screen, const Sky &sky)
+void OrbitLayer::addLines(const Frame &frame, const Screen &screen, const Sky &sky)
 {
-    Strokes strokes(screen);
-    addSunGlow(strokes, screen, m_planets[0], sky.opacity);
+    addSunGlow(m_strokes, screen, m_planets[0], sky.opacity);
     if (!m_stargazer && frame.settings.isOn("bodies.orbit_lines")) {
         const double distanceMetres = frame.stage.eye.distanceMetres;
-        addOrbitLines(strokes, screen, *shown(), m_planets, distanceMetres);
-        addDistanceRings(strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
+        addOrbitLines(m_strokes, screen, *shown(), m_planets, distanceMetres);
+        addDistanceRings(m_strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
     }
     if (m_selection.body && m_stargazer)
-        m_trail.addSkyTrack(strokes, m_lineLabels, *shown(), *m_stargazer,
+        m_trail.addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_stargazer,
                             selectionInk(screen, sky));
     else if (m_selection.body)
-        m_trail.addPath(strokes, *shown(), selectionInk(screen, sky));
-    strokes.draw(*m_strokeProgram);
+        m_trail.addPath(m_strokes, *shown(), selectionInk(screen, sky));
 }
 
 std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
@@ -202,8 +200,7 @@ std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
                        : state.state.position * metresPerAu;
 }
 
-void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body,
-                      const glm::vec3 &ink)
+void OrbitLayer::mark(const Screen &screen, std::size_t body, const glm::vec3 &ink)
 {
     constexpr double largestMarkedPoints = 60;
     const std::optional<glm::dvec3> world = placeOf(body);
@@ -217,10 +214,10 @@ void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body,
     if (radiusPoints > largestMarkedPoints)
         return;
     if (body >= m_planets.size() || (m_stargazer && !m_planets[body].looks.isMajor))
-        strokes.addDot(*world, radiusPoints, {ink, 1});
+        m_strokes.addDot(*world, radiusPoints, {ink, 1});
     if (body == m_selection.body) {
         radiusPoints += 5;
-        strokes.addRing(*world, radiusPoints, {ink, 0.9});
+        m_strokes.addRing(*world, radiusPoints, {ink, 0.9});
     }
     const glm::vec3 lettering = screen.isDark ? glm::mix(ink, glm::vec3(1), 0.45F) : ink;
     m_labels.push_back({*world, m_system->nameOf(body), colorOf(lettering), radiusPoints});
@@ -229,10 +226,9 @@ void OrbitLayer::mark(Strokes &strokes, const Screen &screen, std::size_t body,
 void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky &sky)
 {
     constexpr double nearMinorMetres = 0.2 * metresPerAu;
-    Strokes strokes(screen);
-    addPlanetDots(strokes, screen, m_planets, !m_stargazer && sky.opacity < 0.5);
+    addPlanetDots(m_strokes, screen, m_planets, !m_stargazer && sky.opacity < 0.5);
     if (m_selection.body)
-        mark(strokes, screen, *m_selection.body, selectionInk(screen, sky));
+        mark(screen, *m_selection.body, selectionInk(screen, sky));
 
     // The target comes first, then the heaviest.
     std::multimap<double, std::size_t, std::greater<>> ranked;
@@ -249,11 +245,10 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
         if (body == m_selection.body)
             continue;
         if (body >= m_planets.size())
-            mark(strokes, screen, body, glm::vec3(screen.isDark ? 0.95F : 0.1F));
+            mark(screen, body, glm::vec3(screen.isDark ? 0.95F : 0.1F));
         else if (body == target || standsApart(m_planets[body], screen, m_planets))
-            mark(strokes, screen, body, inkOf(m_planets[body], screen));
+            mark(screen, body, inkOf(m_planets[body], screen));
     }
-    strokes.draw(*m_strokeProgram);
 
     m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
     std::erase_if(m_labels, [&](const Label &label) {
@@ -286,6 +281,7 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
             overlay.caption("drawn at their semi-major axes");
         paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
     }
+    taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
     if (frame.settings.isOn("bodies.labels"))
         paintLabels(overlay, frame.projection, m_labels, taken);
 }

@@ -52,9 +52,9 @@ private:
     ShownBodies shownBodies() const { return {*shown()->small(), shown()->massive()[0], m_style}; }
     bool drawsCloud() const { return !m_planets.empty() && !m_stargazer && shown()->small(); }
     void drawCloud(const Frame &frame, const Screen &screen, double opacity, bool isDepthNeeded);
-    void drawLines(const Frame &frame, const Screen &screen, const Sky &sky);
+    void addLines(const Frame &frame, const Screen &screen, const Sky &sky);
     void markBodies(const Frame &frame, const Screen &screen, const Sky &sky);
-    void mark(Strokes &strokes, const Screen &screen, std::size_t body, const glm::vec3 &ink);
+    void mark(const Screen &screen, std::size_t body, const glm::vec3 &ink);
     std::optional<glm::dvec3> placeOf(std::size_t body) const;
 
     SharedDevice &m_device;
@@ -74,7 +74,7 @@ private:
 
     BodyCloud m_cloud;
     Globes m_globes;
-    std::optional<GlProgram> m_strokeProgram;
+    Strokes m_strokes;
 };
 
 } // namespace tellurion

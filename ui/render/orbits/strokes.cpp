@@ -14,10 +14,16 @@ double distanceToChord(const glm::dvec3 &from, const glm::dvec3 &to)
 
 } // namespace
 
+void Strokes::begin(const Screen &screen)
+{
+    m_screen = &screen;
+    m_strokes.clear();
+}
+
 Strokes::Knot Strokes::knotAt(const Curve &curve, double parameter) const
 {
     const CurvePoint point = curve(parameter);
-    return {parameter, m_screen.seen(point.world), point.color};
+    return {parameter, m_screen->seen(point.world), point.color};
 }
 
 void Strokes::addCurve(const Curve &curve, double from, double to, int pieces, double widthPoints)
@@ -39,8 +45,8 @@ void Strokes::refine(const Curve &curve, const Knot &from, const Knot &to, int h
     const Knot middle = knotAt(curve, (from.parameter + to.parameter) / 2);
     const double miss = distanceToChord(from.seen - middle.seen, to.seen - middle.seen);
     // The floor bounds the work at a very narrow field of view.
-    const double tolerance = std::max(tolerancePixels / m_screen.focalPixels, widestTolerance);
-    const double distance = std::max(distanceToChord(from.seen, to.seen), m_screen.nearMetres);
+    const double tolerance = std::max(tolerancePixels / m_screen->focalPixels, widestTolerance);
+    const double distance = std::max(distanceToChord(from.seen, to.seen), m_screen->nearMetres);
     if (halvings < mostHalvings && miss > tolerance * distance) {
         refine(curve, from, middle, halvings + 1, widthPoints);
         refine(curve, middle, to, halvings + 1, widthPoints);
@@ -51,9 +57,9 @@ void Strokes::refine(const Curve &curve, const Knot &from, const Knot &to, int h
 
 void Strokes::addLine(const Knot &from, const Knot &to, double widthPoints)
 {
-    const double widthPixels = widthPoints * m_screen.pointPixels;
-    const glm::dvec2 slope = (m_screen.centre + widthPixels + 2.0) / m_screen.focalPixels;
-    const std::array<glm::dvec4, 5> planes{{{0, 0, -1, -m_screen.nearMetres},
+    const double widthPixels = widthPoints * m_screen->pointPixels;
+    const glm::dvec2 slope = (m_screen->centre + widthPixels + 2.0) / m_screen->focalPixels;
+    const std::array<glm::dvec4, 5> planes{{{0, 0, -1, -m_screen->nearMetres},
                                             {1, 0, -slope.x, 0},
                                             {-1, 0, -slope.x, 0},
                                             {0, 1, -slope.y, 0},
@@ -72,12 +78,12 @@ void Strokes::addLine(const Knot &from, const Knot &to, double widthPoints)
             (insideA < 0 ? a : b) = atPlane;
         }
     }
-    const glm::vec2 start = m_screen.pixelOf(a.seen);
-    const glm::vec2 end = m_screen.pixelOf(b.seen);
+    const glm::vec2 start = m_screen->pixelOf(a.seen);
+    const glm::vec2 end = m_screen->pixelOf(b.seen);
     if (start == end || std::max(a.color.a, b.color.a) < 0.004F)
         return;
     const auto depthOf = [&](const Knot &knot) {
-        return std::clamp(m_screen.nearMetres / -knot.seen.z, 0.0, 1.0);
+        return std::clamp(m_screen->nearMetres / -knot.seen.z, 0.0, 1.0);
     };
     m_strokes.push_back(
         {{start, depthOf(a), widthPixels / 2}, {end, depthOf(b), Kind::Line}, a.color, b.color});
@@ -86,11 +92,11 @@ void Strokes::addLine(const Knot &from, const Knot &to, double widthPoints)
 void Strokes::addRound(Kind kind, const glm::dvec3 &world, double radiusPoints,
                        const glm::vec4 &color, glm::vec2 shape)
 {
-    const glm::dvec3 seen = m_screen.seen(world);
-    if (-seen.z <= m_screen.nearMetres || color.a <= 0)
+    const glm::dvec3 seen = m_screen->seen(world);
+    if (-seen.z <= m_screen->nearMetres || color.a <= 0)
         return;
-    m_strokes.push_back({{m_screen.pixelOf(seen), m_screen.nearMetres / -seen.z,
-                          radiusPoints * m_screen.pointPixels},
+    m_strokes.push_back({{m_screen->pixelOf(seen), m_screen->nearMetres / -seen.z,
+                          radiusPoints * m_screen->pointPixels},
                          {shape, 0, kind},
                          color,
                          color});
@@ -109,16 +115,23 @@ void Strokes::addRing(const glm::dvec3 &world, double radiusPoints, const glm::v
 void Strokes::addGlow(const glm::dvec3 &world, double corePoints, double radiusPoints,
                       const glm::vec4 &color, double heat)
 {
-    addRound(Kind::Glow, world, radiusPoints, color, {corePoints * m_screen.pointPixels, heat});
+    addRound(Kind::Glow, world, radiusPoints, color, {corePoints * m_screen->pointPixels, heat});
 }
 
-void Strokes::draw(const GlProgram &program) const
+void Strokes::draw()
 {
     if (m_strokes.empty())
         return;
-    const GlBuffer buffer = createGlBuffer(m_strokes.size() * sizeof(Stroke), m_strokes.data());
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
-    m_screen.use(program);
+    if (!m_program)
+        m_program.emplace(ShaderFiles{"orbit_stroke.vert", "orbit_stroke.frag"});
+    const std::size_t bytes = m_strokes.size() * sizeof(Stroke);
+    if (bytes > m_bufferBytes) {
+        m_bufferBytes = 2 * bytes;
+        m_buffer = createGlBuffer(m_bufferBytes, nullptr);
+    }
+    glNamedBufferSubData(m_buffer, 0, static_cast<GLsizeiptr>(bytes), m_strokes.data());
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m_buffer);
+    m_screen->use(*m_program);
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * m_strokes.size()));
 }
 

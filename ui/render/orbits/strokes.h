@@ -16,7 +16,8 @@ public:
     };
     using Curve = std::function<CurvePoint(double)>;
 
-    explicit Strokes(const Screen &screen) : m_screen(screen) {}
+    /// Forgets the strokes so far. `screen` must last until draw().
+    void begin(const Screen &screen);
 
     /// Starts from `pieces` equal steps, and halves each until it is within a fifth of a pixel.
     void addCurve(const Curve &curve, double from, double to, int pieces, double widthPoints);
@@ -26,8 +27,8 @@ public:
     void addGlow(const glm::dvec3 &world, double corePoints, double radiusPoints,
                  const glm::vec4 &color, double heat);
 
-    /// `program` is of orbit_stroke.vert and orbit_stroke.frag.
-    void draw(const GlProgram &program) const;
+    /// In the order in which they were added. Needs blending on.
+    void draw();
 
 private:
     enum class Kind { Line, Dot, Ring, Glow };
@@ -52,8 +53,11 @@ private:
     void addRound(Kind kind, const glm::dvec3 &world, double radiusPoints, const glm::vec4 &color,
                   glm::vec2 shape);
 
-    const Screen &m_screen;
+    const Screen *m_screen = nullptr;
     std::vector<Stroke> m_strokes;
+    std::optional<GlProgram> m_program;
+    GlBuffer m_buffer;
+    std::size_t m_bufferBytes = 0;
 };
 
 } // namespace tellurion

@@ -83,8 +83,9 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, std::size_t
         finish(frame.task);
     if (const TrailSpan span = TrailSpan::covering(m_from, m_to); !m_job && m_span != span) {
         m_span = span;
-        m_job.emplace([tracer = m_tracer, span](Task &task) { return tracer->trace(span, task); },
-                      m_wake);
+        m_job.emplace(
+            m_thread, [tracer = m_tracer, span](Task &task) { return tracer->trace(span, task); },
+            m_wake);
         if (mustWait)
             finish(frame.task);
     }

@@ -36,6 +36,7 @@ private:
     std::shared_ptr<TrailTracer> m_tracer;
     std::optional<TrailSpan> m_span; ///< the last that m_tracer was given
     std::vector<TrailPoint> m_points;
+    QThreadPool m_thread;
     std::optional<BackgroundJob<std::vector<TrailPoint>>> m_job;
 };
 

@@ -27,8 +27,9 @@ struct BodyStyle {
     Range colorRange{0, 1};
     unsigned classes = allClasses; ///< a bit for each OrbitClass
     std::array<std::optional<Range>, BodyQuantityCount> ranges;
- bool isAtSemiMajorAxis = false;
+    bool isAtSemiMajorAxis = false;
 
+    bool isFiltered() const { return classes != allClasses || ranges != decltype(ranges){}; }
     bool operator==(const BodyStyle &) const = default;
 };
 

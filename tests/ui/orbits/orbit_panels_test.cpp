@@ -7,6 +7,7 @@
 #include "ui/widgets/plot.h"
 
 #include <QAbstractButton>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -97,6 +98,7 @@ private Q_SLOTS:
         Workspace &workspace = driver.workspace();
         driver.open({writeMpcFile(folder)});
         driver.panel("approaches");
+        driver.find<QComboBox>("approachStart")->setCurrentText("from the clock");
         press(driver, "findApproaches");
 
         // JPL has 38,011 km at 21:45:04. The format's rounding is worth some hundreds of km.

@@ -9,6 +9,7 @@
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
+#include <QDateTime>
 #include <QDoubleSpinBox>
 #include <QHeaderView>
 #include <QTableView>
@@ -69,6 +70,7 @@ private:
     QComboBox *m_planet = new QComboBox;
     QDoubleSpinBox *m_within = createAmountBox("approachWithin", 0.0001, 1, 4, 0.05, " au");
     QDoubleSpinBox *m_years = createAmountBox("approachYears", -1000, 1000, 1, 10, " years");
+    QComboBox *m_start = new QComboBox;
     QPushButton *m_find = new QPushButton("Find");
     QPushButton *m_windBack = new QPushButton("Wind back");
     QPushButton *m_save = new QPushButton("Save…");
@@ -127,7 +129,10 @@ QLayout *ApproachesPanel::createQuestion()
     m_planet->setMinimumContentsLength(7);
     m_planet->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_within->setToolTip("The greatest distance, centre to centre");
-    m_years->setToolTip("From the date on the clock. A negative span looks back.");
+    m_years->setToolTip("A negative span looks back");
+    m_start->setObjectName("approachStart");
+    m_start->addItems({"from today", "from the clock"});
+    m_start->setToolTip("A file opens with the clock at its own epoch, which may be years ago");
     m_find->setObjectName("findApproaches");
     m_windBack->setObjectName("windBack");
     m_windBack->setToolTip(
@@ -140,7 +145,7 @@ QLayout *ApproachesPanel::createQuestion()
     auto *row = new QHBoxLayout;
     for (QWidget *widget :
          std::initializer_list<QWidget *>{new QLabel("To"), m_planet, new QLabel("within"),
-                                          m_within, new QLabel("in the next"), m_years, m_find})
+                                          m_within, new QLabel("for"), m_years, m_start, m_find})
         row->addWidget(widget);
     row->addWidget(m_summary, 1);
     row->addWidget(m_windBack);
@@ -178,7 +183,8 @@ void ApproachesPanel::find()
         return;
     const auto system = m_listed.lock();
     const Ephemeris &ephemeris = system->ephemeris();
-    const Time now = workspace().scene().clock.now;
+    const Time today = *Time::parse(QDateTime::currentDateTimeUtc().toString(Qt::ISODate));
+    const Time now = m_start->currentIndex() == 0 ? today : workspace().scene().clock.now;
     const Time end = std::clamp(now.plusDays(m_years->value() * Time::daysPerYear),
                                 ephemeris.earliest(), ephemeris.latest());
     const ApproachSearch search{std::min(now, end), std::max(now, end),

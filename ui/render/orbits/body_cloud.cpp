@@ -59,7 +59,9 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
                    static_cast<float>(std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity));
     m_sprites->set("focusMetres", static_cast<float>(exposure.focusMetres));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
-    glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * count));
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
+    glDisable(GL_PROGRAM_POINT_SIZE);
 }
 
 const GlProgram &BodyCloud::summingProgram(const Screen &screen, bool isDepthNeeded)

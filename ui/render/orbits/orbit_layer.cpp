@@ -226,7 +226,10 @@ void OrbitLayer::mark(const Screen &screen, std::size_t body, const glm::vec3 &i
 void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky &sky)
 {
     constexpr double nearMinorMetres = 0.2 * metresPerAu;
-    addPlanetDots(m_strokes, screen, m_planets, !m_stargazer && sky.opacity < 0.5);
+    // Massive asteroids are not filtered one by one, so any filter hides their dots.
+    addPlanetDots(m_strokes, screen, m_planets,
+                  !m_stargazer && sky.opacity < 0.5 && !m_style.isFiltered()
+                      && !m_style.isAtSemiMajorAxis);
     if (m_selection.body)
         mark(screen, *m_selection.body, selectionInk(screen, sky));
 
@@ -276,14 +279,28 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
         overlay.caption(QString("%1 %2small %3")
                             .arg(QLocale(QLocale::English).toString(count),
                                  m_system->isSynthetic() ? "synthetic " : "",
-                                 count == 1 ? "body" : "bodies"));
+                                 count == 1 ? "body" : "bodies")
+                        + (m_style.isFiltered() ? ", filtered" : ""));
         if (m_style.isAtSemiMajorAxis)
             overlay.caption("drawn at their semi-major axes");
         paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
     }
+    if (m_selection.body && anchor.body && anchor.body != m_selection.body && anchor.body != 0U)
+        paintSeparation(overlay, *m_selection.body, *anchor.body);
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
     if (frame.settings.isOn("bodies.labels"))
         paintLabels(overlay, frame.projection, m_labels, taken);
+}
+
+void OrbitLayer::paintSeparation(Overlay &overlay, std::size_t body, std::size_t centre) const
+{
+    const BodyState found = shown()->state(body);
+    const double au = glm::distance(found.state.position, shown()->state(centre).state.position);
+    if (!found.hasEnded()) {
+        overlay.caption(QString("%1 to %2: %3")
+                            .arg(m_system->nameOf(body), m_system->nameOf(centre),
+                                 distanceText(au * metresPerAu)));
+    }
 }
 
 QString OrbitLayer::nameToSelect(std::size_t body)

@@ -55,6 +55,7 @@ private:
     void addLines(const Frame &frame, const Screen &screen, const Sky &sky);
     void markBodies(const Frame &frame, const Screen &screen, const Sky &sky);
     void mark(const Screen &screen, std::size_t body, const glm::vec3 &ink);
+    void paintSeparation(Overlay &overlay, std::size_t body, std::size_t centre) const;
     std::optional<glm::dvec3> placeOf(std::size_t body) const;
 
     SharedDevice &m_device;

@@ -27,7 +27,7 @@ double automaticDays(const TrailSubject &subject, const Snapshot &snapshot, doub
     const double gm = subject.system->body(0).gm;
     const State offset = stateOf(subject.body) - stateOf(subject.centre);
     const double crossingDays =
-        2 * std::max(viewAu, glm::length(offset.position)) / glm::length(offset.velocity);
+        3 * std::max(viewAu, glm::length(offset.position)) / glm::length(offset.velocity);
     double days = periodDays(stateOf(subject.body) - stateOf(0), gm) / (1 + shareAhead);
     if (subject.centre != 0) {
         const double moonDays = periodDays(offset, subject.system->body(subject.centre).gm);

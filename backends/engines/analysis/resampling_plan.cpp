@@ -1,5 +1,6 @@
 #include "backends/engines/analysis/resampling_plan.h"
 
+#include "core/base/task.h"
 #include "core/measure/grid_windows.h"
 
 #include <glm/common.hpp>
@@ -51,6 +52,11 @@ ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDesc
     const glm::dmat2 steps = GroundScale(other).stepsAt(centreOf(other));
     m_otherSideMetres = std::max(glm::length(steps[0]) * double(other.columns),
                                  glm::length(steps[1]) * double(other.rows));
+    if (4 * glm::length(steps[1]) < glm::length(m_scale.stepsAt(centreOf(base))[1]))
+        task.warn(
+            QString("%1 is much finer than %2, and is sampled only at the centres of that one's "
+                    "cells. The other way round, the volumes are more exact.")
+                .arg(other.name, base.name));
 }
 
 /// Empty if the cells must be split: they bend, or read too much.

@@ -1,6 +1,6 @@
 // Selects the terrain's patches. Every node of every candidate tile decides alone whether it is
-// drawn, so there is no queue and no pass for each level. A second kernel packs the patches in the
-// order of their tiles, which makes the result the same on every device. EXACT_ARITHMETIC
+// drawn, and each tile writes a draw command of its own. So there is no queue, no pass for each
+// level and no atomic, and the result is the same on every device. EXACT_ARITHMETIC
 
 #include "backends/kernels/terrain_split.h"
 
@@ -70,76 +70,44 @@ FUNCTION uint verdictOn(const SplitView *view, GLOBAL const QuadNode *nodes,
     return IS_DRAWN | stitchesOf(view, nodes, tile, x, y, error);
 }
 
-/// One group for each tile. `tallies` gets each tile's number of patches and their largest error.
-KERNEL(judgePatches, SplitView view, GLOBAL const QuadNode *nodes,
-       GLOBAL const CandidateTile *tiles, GLOBAL uchar *verdicts, GLOBAL uint *tallies)
+/// One group for each tile. `draws` gets a command for each, and after them room for every node of
+/// every tile, where a tile's patches are packed at the start of its share.
+KERNEL(selectPatches, SplitView view, float focalPixels, GLOBAL const QuadNode *nodes,
+       GLOBAL const CandidateTile *tiles, GLOBAL PatchDraw *draws)
 {
+    LOCAL_ARRAY uint verdicts[TILE_NODES];
     LOCAL_ARRAY float errors[TILE_NODES];
     const CandidateTile tile = tiles[GROUP];
-    for (uint i = LANE; i < TILE_NODES; i += LANES) {
+    const int left = tile.x * TILE_PATCHES;
+    const int top = tile.y * TILE_PATCHES;
+    for (int i = (int)LANE; i < TILE_NODES; i += (int)LANES) {
         float error = 0;
-        const uint verdict =
-            verdictOn(&view, nodes, &tile, tile.x * TILE_PATCHES + (int)i % TILE_PATCHES,
-                      tile.y * TILE_PATCHES + (int)i / TILE_PATCHES, &error);
-        verdicts[GROUP * TILE_NODES + i] = (uchar)verdict;
-        errors[i] = verdict != 0 ? error : -1.0F;
+        verdicts[i] =
+            verdictOn(&view, nodes, &tile, left + i % TILE_PATCHES, top + i / TILE_PATCHES, &error);
+        errors[i] = error;
     }
     BARRIER();
-    if (LANE == 0) {
-        uint count = 0;
-        float largest = 0;
-        for (int i = 0; i < TILE_NODES; ++i) {
-            count += errors[i] >= 0;
-            largest = max(largest, errors[i]);
-        }
-        tallies[2 * GROUP] = count;
-        tallies[2 * GROUP + 1] = floatBits(largest);
-    }
-}
 
-/// One group for each tile, of at most TILE_NODES lanes, and one more that writes the command.
-KERNEL(packPatches, float focalPixels, GLOBAL const CandidateTile *tiles,
-       GLOBAL const uchar *verdicts, GLOBAL const uint *tallies, GLOBAL PatchDraw *draw)
-{
-    LOCAL_ARRAY uint counts[TILE_NODES];
-    LOCAL_ARRAY uint errorBits[TILE_NODES];
-    LOCAL_ARRAY uint tileVerdicts[TILE_NODES];
-    const int isTile = GROUP + 1 < GROUPS;
-    uint count = 0;
-    uint largest = 0;
-    for (uint earlier = LANE; earlier < GROUP; earlier += LANES) {
-        count += tallies[2 * earlier];
-        largest = max(largest, tallies[2 * earlier + 1]);
-    }
-    counts[LANE] = count;
-    errorBits[LANE] = largest;
-    for (uint i = LANE; i < TILE_NODES; i += LANES)
-        tileVerdicts[i] = isTile ? verdicts[GROUP * TILE_NODES + i] : 0;
-    BARRIER();
-
-    uint next = 0;
-    for (uint lane = 0; lane < LANES; ++lane) {
-        next += counts[lane];
-        largest = max(largest, errorBits[lane]);
-    }
-    if (!isTile && LANE == 0) {
-        const PatchDraw command = {PATCH_INDICES, next, 0, 0, 0, bitsToFloat(largest) * focalPixels,
-                                   {0, 0}};
-        *draw = command;
-    }
-    uint counted = 0;
-    for (uint i = LANE; i < TILE_NODES; i += LANES) {
-        if (tileVerdicts[i] == 0)
-            continue;
+    const uint firstPatch = GROUPS * (uint)(sizeof(PatchDraw) / sizeof(Patch)) + GROUP * TILE_NODES;
+    uint drawnBefore = 0;
+    int counted = 0;
+    for (int i = (int)LANE; i < TILE_NODES; i += (int)LANES) {
         for (; counted < i; ++counted)
-            next += tileVerdicts[counted] != 0;
-        const CandidateTile tile = tiles[GROUP];
-        const int x = tile.x * TILE_PATCHES + (int)i % TILE_PATCHES;
-        const int y = tile.y * TILE_PATCHES + (int)i / TILE_PATCHES;
+            drawnBefore += verdicts[counted] != 0;
+        const int x = left + i % TILE_PATCHES;
+        const int y = top + i / TILE_PATCHES;
         const Patch patch = {(uint)(x * PATCH_CELLS << tile.level) | (uint)tile.level << 24,
-                             (uint)(y * PATCH_CELLS << tile.level)
-                                 | (tileVerdicts[i] ^ IS_DRAWN) << 24,
+                             (uint)(y * PATCH_CELLS << tile.level) | (verdicts[i] ^ IS_DRAWN) << 24,
                              tile.slot, tile.firstNode + y * tile.nodesX + x};
-        ((GLOBAL Patch *)(draw + 1))[next] = patch;
+        if (verdicts[i] != 0)
+            ((GLOBAL Patch *)draws)[firstPatch + drawnBefore] = patch;
+    }
+    if (LANE == 0) {
+        PatchDraw draw = {PATCH_INDICES, 0, 0, 0, firstPatch, 0, {0, 0}};
+        for (int i = 0; i < TILE_NODES; ++i) {
+            draw.patchCount += verdicts[i] != 0;
+            draw.pixelError = max(draw.pixelError, errors[i] * focalPixels);
+        }
+        draws[GROUP] = draw;
     }
 }

@@ -1,4 +1,4 @@
-// What the host and the terrain's selection kernels pass to each other.
+// What the host and the terrain's selection kernel pass to each other.
 #pragma once
 
 enum {
@@ -82,14 +82,13 @@ typedef struct {
     int node;
 } Patch;
 
-/// The start of a selection's buffer: GL's indirect draw command, and the error reached.
-/// The patches follow it.
+/// GL's indirect draw command for one tile's patches, and the error that they reach.
 typedef struct {
     unsigned indexCount;
     unsigned patchCount;
     unsigned firstIndex;
     unsigned baseVertex;
-    unsigned baseInstance;
+    unsigned firstPatch; ///< counted in Patches from the buffer's start
     float pixelError;
     unsigned unused[2];
 } PatchDraw;

@@ -5,15 +5,15 @@
 
 namespace tellurion {
 
-/// Runs the kernels that choose a terrain's patches for one camera.
+/// Runs the kernel that chooses a terrain's patches for one camera.
 class PatchSelector {
 public:
     PatchSelector(Device &device, std::size_t mostTiles);
 
-    /// Builds the kernels, so that the first selection does not wait. Safe from any thread.
+    /// Builds the kernel, so that the first selection does not wait. Safe from any thread.
     static void prepare(Device &device);
 
-    /// The room for a PatchDraw and every patch that so many tiles can give.
+    /// The room for a PatchDraw for each of so many tiles, then every patch that they can give.
     static std::size_t resultBytes(std::size_t tiles);
 
     /// Queues the selection. `nodes` is the terrain's node table.
@@ -22,8 +22,6 @@ public:
 
 private:
     std::unique_ptr<Buffer> m_tiles;
-    std::unique_ptr<Buffer> m_verdicts;
-    std::unique_ptr<Buffer> m_tallies;
 };
 
 } // namespace tellurion

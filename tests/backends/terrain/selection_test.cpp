@@ -11,7 +11,7 @@ using namespace tellurion;
 namespace {
 
 struct Selection {
-    PatchDraw draw{};
+    float pixelError = 0;
     std::vector<Patch> patches;
 };
 
@@ -78,10 +78,15 @@ struct Landscape {
         queue->write(*nodes, terrain->summary().nodes);
         PatchSelector selector(device, places.size());
         selector.select(*queue, view, camera.focalPixels, *nodes, tiles, *result);
-        Selection selection{queue->read<PatchDraw>(*result, 1)[0], {}};
-        if (selection.draw.patchCount > 0) {
-            selection.patches = queue->read<Patch>(*result, selection.draw.patchCount,
-                                                   sizeof(PatchDraw) / sizeof(Patch));
+        Selection selection;
+        if (tiles.empty())
+            return selection;
+        const auto all =
+            queue->read<Patch>(*result, PatchSelector::resultBytes(tiles.size()) / sizeof(Patch));
+        for (const PatchDraw &draw : queue->read<PatchDraw>(*result, tiles.size())) {
+            std::copy_n(all.begin() + draw.firstPatch, draw.patchCount,
+                        std::back_inserter(selection.patches));
+            selection.pixelError = std::max(selection.pixelError, draw.pixelError);
         }
         return selection;
     }
@@ -301,10 +306,9 @@ private slots:
                                           .arg(seed)
                                           .arg(limit)
                                           .arg(projection.worstPixels)
-                                          .arg(selection.draw.pixelError);
-                QVERIFY2(projection.worstPixels <= selection.draw.pixelError + 1e-3,
-                         qPrintable(place));
-                QVERIFY2(selection.draw.pixelError <= limit, qPrintable(place));
+                                          .arg(selection.pixelError);
+                QVERIFY2(projection.worstPixels <= selection.pixelError + 1e-3, qPrintable(place));
+                QVERIFY2(selection.pixelError <= limit, qPrintable(place));
                 QVERIFY2(projection.countLostSamples() == 0, qPrintable(place));
                 QCOMPARE(faultBetweenNeighbours(land.terrain->layout(), selection.patches), "");
                 samples += projection.samplesChecked;
@@ -340,8 +344,8 @@ private slots:
         TerrainCamera camera;
         camera.eye = land.geometry.positionAtGrid({150, 35}, 5000);
         camera.focalPixels = 500;
-        QCOMPARE(land.select(*m_cpu, camera, 0).draw.patchCount, 10U * 3U);
-        QCOMPARE(land.select(*m_cpu, camera, 1).draw.patchCount, 1U);
+        QCOMPARE(land.select(*m_cpu, camera, 0).patches.size(), 10U * 3U);
+        QCOMPARE(land.select(*m_cpu, camera, 1).patches.size(), 1U);
     }
 
     void everyDeviceSelectsTheSamePatches_data() { test::addDeviceRows(); }
@@ -360,7 +364,7 @@ private slots:
                                    expected.patches.begin(), [](const Patch &a, const Patch &b) {
                                        return std::memcmp(&a, &b, sizeof a) == 0;
                                    }));
-                VERIFY_NEAR(actual.draw.pixelError, expected.draw.pixelError, 1e-4);
+                VERIFY_NEAR(actual.pixelError, expected.pixelError, 1e-4);
                 patches += actual.patches.size();
             }
         }

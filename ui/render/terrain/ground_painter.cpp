@@ -259,7 +259,7 @@ void GroundPainter::draw(const GroundJob &job)
         glEnable(GL_CULL_FACE);
         glCullFace(selection.anchor().lattice.stepY < 0 ? GL_BACK : GL_FRONT);
     }
-    m_mesh.draw(selection.cameraPass().patches->glName());
+    drawPatches(selection.cameraPass());
     glDisable(GL_CULL_FACE);
     glDisable(GL_CLIP_DISTANCE0);
     if (!job.insets.triangles.empty())
@@ -268,6 +268,19 @@ void GroundPainter::draw(const GroundJob &job)
     // A binding would keep a closed terrain's memory.
     glBindTextures(TilesUnit, DrapeUnit + 1, nullptr);
     glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, NodesBinding, OverlayBinding + 1, nullptr);
+}
+
+void GroundPainter::drawPatches(const TerrainSelection::Pass &pass) const
+{
+    const std::size_t tiles = pass.candidates.size();
+    GLuint patches = pass.patches->glName();
+    if (pass.copyOnGpu != 0) {
+        glCopyNamedBufferSubData(patches, pass.copyOnGpu, 0, 0,
+                                 GLsizeiptr(PatchSelector::resultBytes(tiles)));
+        patches = pass.copyOnGpu;
+    }
+    if (tiles > 0)
+        m_mesh.draw(patches, tiles);
 }
 
 void GroundPainter::drawShadowMaps(const GroundJob &job)
@@ -285,7 +298,7 @@ void GroundPainter::drawShadowMaps(const GroundJob &job)
     for (int i = 0; i < std::ssize(cascades); ++i) {
         m_shadowMaps.begin(i);
         depthOnly.set("toClip", glm::mat4(cascades[i].toClip));
-        m_mesh.draw(job.selection.shadowPass(i).patches->glName());
+        drawPatches(job.selection.shadowPass(i));
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_DEPTH_CLAMP);

@@ -40,6 +40,7 @@ private:
     const GlProgram &groundProgram(const GroundJob &job);
     const GlProgram &wallProgram(const GroundJob &job);
     const GlProgram &shadowProgram(const GroundJob &job);
+    void drawPatches(const TerrainSelection::Pass &pass) const;
     void drawShadowMaps(const GroundJob &job);
     void drawWalls(const GroundJob &job);
     void uploadRamps(const GroundJob &job) const;

@@ -42,12 +42,13 @@ PatchMesh::PatchMesh() : m_vertexArray(createGlVertexArray())
     glVertexArrayBindingDivisor(m_vertexArray, 0, 1);
 }
 
-void PatchMesh::draw(GLuint selection) const
+void PatchMesh::draw(GLuint selection, std::size_t tiles) const
 {
-    glVertexArrayVertexBuffer(m_vertexArray, 0, selection, sizeof(PatchDraw), sizeof(Patch));
+    glVertexArrayVertexBuffer(m_vertexArray, 0, selection, 0, sizeof(Patch));
     glBindVertexArray(m_vertexArray);
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, selection);
-    glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr);
+    glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, nullptr, GLsizei(tiles),
+                                sizeof(PatchDraw));
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, 0);
     glVertexArrayVertexBuffer(m_vertexArray, 0, 0, 0, sizeof(Patch));
 }

@@ -10,7 +10,7 @@ public:
     PatchMesh();
 
     /// Draws the patches that the selection kernel wrote into a GL buffer, with no read-back.
-    void draw(GLuint selection) const;
+    void draw(GLuint selection, std::size_t tiles) const;
 
 private:
     GlBuffer m_indices;

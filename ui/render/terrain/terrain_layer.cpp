@@ -206,11 +206,8 @@ void TerrainLayer::paint(Frame &frame, Overlay &overlay)
 
 void TerrainLayer::count(FrameStatistics &statistics)
 {
-    for (const Shown &shown : std::exchange(m_shown, {})) {
-        const PatchDraw draw = shown.ground->selection.readDraw();
-        statistics.triangles += std::size_t(draw.patchCount) * PATCH_INDICES / 3;
-        statistics.pixelError = std::max<double>(statistics.pixelError, draw.pixelError);
-    }
+    for (const Shown &shown : std::exchange(m_shown, {}))
+        shown.ground->selection.count(statistics);
 }
 
 bool TerrainLayer::isBusy() const

@@ -45,16 +45,25 @@ void paintScaleBar(double metresPerPoint, const QString &note, Overlay &overlay)
     const double metres =
         roundDownToNice(metresPerPoint * std::min(170.0, overlay.size().width() / 4));
     const QRectF bar(Overlay::margin + compassRoom + 4,
-                     overlay.size().height() - Overlay::margin - 8, metres / metresPerPoint, 5);
-    overlay.paint(bar.adjusted(-2, -2, 2, 2), [&](QPainter &painter) {
+                     overlay.size().height() - Overlay::margin - 12, metres / metresPerPoint, 5);
+    const QString label = (metres >= 1000 ? QString::number(metres / 1000, 'f', 0) + " km"
+                                          : QString::number(metres) + " m")
+                          + note;
+    const QPointF labelPlace = bar.topLeft() - QPointF(0, 3);
+    const Qt::Alignment alignment = Qt::AlignLeft | Qt::AlignBottom;
+    const QRectF card =
+        (bar | overlay.textBounds(labelPlace, alignment, label)).adjusted(-6, -3, 6, 7);
+    overlay.paint(card, [&](QPainter &painter) {
+        QColor backing = overlay.paper();
+        backing.setAlphaF(0.65F);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(backing);
+        painter.drawRoundedRect(card, 5, 5);
         painter.setPen(QPen(overlay.ink(), 1));
-        painter.setBrush(overlay.paper());
         painter.drawRect(bar);
         painter.fillRect(bar.adjusted(0, 0, -bar.width() / 2, 0), overlay.ink());
     });
-    const QString length = metres >= 1000 ? QString::number(metres / 1000, 'f', 0) + " km"
-                                          : QString::number(metres) + " m";
-    overlay.text(bar.topLeft() - QPointF(0, 3), Qt::AlignLeft | Qt::AlignBottom, length + note);
+    overlay.text(labelPlace, alignment, label);
 }
 
 } // namespace

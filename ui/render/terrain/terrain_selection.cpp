@@ -1,6 +1,7 @@
 #include "ui/render/terrain/terrain_selection.h"
 
 #include "core/base/task.h"
+#include "ui/render/gl_context.h"
 
 #include <algorithm>
 #include <bit>
@@ -88,6 +89,8 @@ void TerrainSelection::prepare(Frame &frame, const PlacedTerrain &placed,
             const int tiles = std::min(m_atlas.mostTiles(), m_terrain->layout().tileCount);
             pass.selector = std::make_unique<PatchSelector>(m_device.device(), tiles);
             pass.patches = m_device.createBuffer(PatchSelector::resultBytes(tiles));
+            if (m_device.transfer() == Transfer::Mapped && !GlContext::isCurrentSoftware())
+                pass.copyOnGpu = createGlBuffer(pass.patches->bytes(), nullptr, 0);
         }
         pass.candidates = m_planner.candidates(pass.tiles, m_atlas.tileSlots());
         pass.patches->setUsedBytes(PatchSelector::resultBytes(pass.candidates.size()));
@@ -159,11 +162,15 @@ void TerrainSelection::compute()
     }
 }
 
-PatchDraw TerrainSelection::readDraw() const
+void TerrainSelection::count(FrameStatistics &statistics) const
 {
-    PatchDraw draw{};
-    glGetNamedBufferSubData(cameraPass().patches->glName(), 0, sizeof draw, &draw);
-    return draw;
+    std::vector<PatchDraw> draws(cameraPass().candidates.size());
+    glGetNamedBufferSubData(cameraPass().patches->glName(), 0,
+                            GLsizeiptr(std::span(draws).size_bytes()), draws.data());
+    for (const PatchDraw &draw : draws) {
+        statistics.triangles += std::size_t(draw.patchCount) * PATCH_INDICES / 3;
+        statistics.pixelError = std::max<double>(statistics.pixelError, draw.pixelError);
+    }
 }
 
 } // namespace tellurion

@@ -21,7 +21,9 @@ public:
         std::vector<TileKey> tiles;
         std::vector<CandidateTile> candidates;
         std::unique_ptr<PatchSelector> selector;
-        std::unique_ptr<SharedBuffer> patches; ///< a PatchDraw, then the patches
+        std::unique_ptr<SharedBuffer> patches;
+        /// A GPU would fetch each vertex's instance from a mapped buffer across its bus.
+        GlBuffer copyOnGpu;
     };
 
     TerrainSelection(std::shared_ptr<const Terrain> terrain, SharedDevice &device, int mostTiles,
@@ -29,8 +31,8 @@ public:
 
     void prepare(Frame &frame, const PlacedTerrain &placed, std::vector<SharedBuffer *> &buffers);
     void compute();
-    /// Reads the camera's draw command back from GL.
-    PatchDraw readDraw() const;
+    /// Reads the camera's draw commands back from GL, and adds their triangles and error.
+    void count(FrameStatistics &statistics) const;
 
     const Terrain &terrain() const { return *m_terrain; }
     const TileAtlas &atlas() const { return m_atlas; }

@@ -42,7 +42,9 @@ def cpu_seconds(command: list[Any]) -> float:
 
 def read_states(path: Path) -> Array:
     with h5py.File(path) as file:
-        return np.hstack([file["bodies"][key][()].reshape(-1, 3) for key in ("position", "velocity")])
+        return np.hstack(
+            [file["bodies"][key][()].reshape(-1, 3) for key in ("position", "velocity")]
+        )
 
 
 def sun_and_planets() -> Array:

@@ -85,7 +85,9 @@ def numbers(values: Sequence[Fraction], indent: str) -> str:
 
 
 def vector(comment: str, name: str, values: Sequence[Fraction]) -> str:
-    return f"/// {comment}\nCONSTANT double {name}[{len(values)}] = {{\n{numbers(values, '    ')}}};\n"
+    return (
+        f"/// {comment}\nCONSTANT double {name}[{len(values)}] = {{\n{numbers(values, '    ')}}};\n"
+    )
 
 
 def matrix(comment: str, name: str, rows: Sequence[Sequence[Fraction]]) -> str:
@@ -120,7 +122,10 @@ def collocation_tables() -> list[str]:
         vector(
             "Its share in the highest Legendre term of the acceleration.",
             "gaussRoughness",
-            [(2 * NODES - 1) * w * legendre(NODES - 1, x) for w, x in zip(weights, roots, strict=True)],
+            [
+                (2 * NODES - 1) * w * legendre(NODES - 1, x)
+                for w, x in zip(weights, roots, strict=True)
+            ],
         ),
         matrix(
             "[power][j]: its share in the position, over h², as a polynomial on -1 to 1.",
@@ -169,7 +174,9 @@ def stable_turn(predictor: list[Fraction], corrector: list[Fraction]) -> Fractio
     def is_stable(z: complex) -> bool:
         recurrence = z * c[1:] + z * z * c[0] * p
         recurrence[0] += 1 + z * c[0]
-        roots = sorted(np.roots(np.array([1, *-recurrence])), key=lambda root: abs(root - np.exp(z)))
+        roots = sorted(
+            np.roots(np.array([1, *-recurrence])), key=lambda root: abs(root - np.exp(z))
+        )
         return all(abs(root) < 1 for root in roots[1:])
 
     turn = 1e-4
@@ -192,7 +199,9 @@ def adams_tables() -> list[str]:
         ]
 
     return [
-        matrix("[order - 1][j]: the weight of the slope j steps back.", "adamsBashforth", ordinates(0)),
+        matrix(
+            "[order - 1][j]: the weight of the slope j steps back.", "adamsBashforth", ordinates(0)
+        ),
         matrix("The same, counted from the new point.", "adamsMoulton", ordinates(-1)),
         vector(
             "[order - 1]: the longest stable step, in radians of a circular orbit.",
@@ -204,10 +213,22 @@ def adams_tables() -> list[str]:
 
 def write(path: str, title: str, tables: list[str]) -> None:
     head = f"// {title}\n// Written by tools/{Path(__file__).name}.\n#pragma once\n"
-    (ROOT / path).write_text("\n".join([head, "// clang-format off", *tables, "// clang-format on\n"]))
+    (ROOT / path).write_text(
+        "\n".join([head, "// clang-format off", *tables, "// clang-format on\n"])
+    )
 
 
 if __name__ == "__main__":
-    write("core/orbits/collocation_table.h", "Gauss-Legendre collocation for x'' = a.", collocation_tables())
-    write("backends/kernels/orbits/stormer_table.h", "Störmer's method of order 12.", stormer_tables())
-    write("backends/kernels/orbits/adams_table.h", "The Adams methods of orders 1 to 16.", adams_tables())
+    write(
+        "core/orbits/collocation_table.h",
+        "Gauss-Legendre collocation for x'' = a.",
+        collocation_tables(),
+    )
+    write(
+        "backends/kernels/orbits/stormer_table.h", "Störmer's method of order 12.", stormer_tables()
+    )
+    write(
+        "backends/kernels/orbits/adams_table.h",
+        "The Adams methods of orders 1 to 16.",
+        adams_tables(),
+    )

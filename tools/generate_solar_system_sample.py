@@ -42,7 +42,9 @@ def main() -> None:
     is_lost = np.array([name.split("/")[0].endswith("D") and "/" in name for name in names])
     kept = (columns["status"] == b"ok") & ~is_lost
 
-    with h5py.File(ROOT / "resources/samples/solar-system.h5", "w", libver=("earliest", "v108")) as file:
+    with h5py.File(
+        ROOT / "resources/samples/solar-system.h5", "w", libver=("earliest", "v108")
+    ) as file:
         file.attrs.update(format="tellurion-bodies", format_version=1, source=CREDIT)
         group = file.create_group("bodies")
         group.attrs.update(epoch_jd_tdb=EPOCH_JD, center="Sun", frame="icrf")

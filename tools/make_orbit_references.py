@@ -40,15 +40,16 @@ def draw(count: int, q: tuple[float, float], e: tuple[float, float], tilt: float
 
 
 def aim_at_earth(count: int) -> Array:
-    """Heliocentric states of bodies that will pass the Earth, some just inside the limit or outside."""
+    """Heliocentric states of bodies that pass the Earth at 0.0005 to 0.08 au."""
     random = np.random.default_rng(count)
     sim = simulation(massive_bodies(), np.zeros((0, 6)))
-    add_earth_j2(sim)
     for time in np.sort(random.uniform(0, DAYS, count))[::-1]:
         sim.integrate(time)
         across, along = np.linalg.qr(random.normal(size=(3, 2)))[0].T
         distance_au = np.exp(random.uniform(np.log(5e-4), np.log(0.08)))
-        offset = np.hstack([across * distance_au, along * random.uniform(0.001, 0.006)])
+        escape = np.sqrt(2 * sim.particles[EARTH].m / distance_au)
+        speed = np.hypot(escape, random.uniform(0.002, 0.008))
+        offset = np.hstack([across * distance_au, along * speed])
         x, y, z, vx, vy, vz = states(sim)[EARTH] + offset
         sim.add(x=x, y=y, z=z, vx=vx, vy=vy, vz=vz)
     sim.integrate(0)
@@ -88,7 +89,9 @@ def near_earth() -> None:
             fine = np.linspace(times[step - 1], time, 10801)
             distances = np.linalg.norm(path(fine), axis=1)
             if distances.min() <= WITHIN_AU:
-                found.append([body, EPOCH_JD + fine[distances.argmin()], distances.min() * KM_PER_AU])
+                found.append(
+                    [body, EPOCH_JD + fine[distances.argmin()], distances.min() * KM_PER_AU]
+                )
         before = now
     write("ias15_near_earth.csv", "x,y,z,vx,vy,vz", start, ["%.8f"] * 6)
     rows = np.array(sorted(found))

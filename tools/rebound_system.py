@@ -35,7 +35,10 @@ def simulation(massive: Array, heliocentric: Array) -> Any:
 
 
 def add_earth_j2(sim: Any) -> None:
-    """Between the Earth and the Moon, the only pair for which it matters, about the pole of 2031."""
+    """Between the Earth and the Moon, the only pair for which it matters, about the pole of 2031.
+
+    Add no particle afterwards: that moves them all in memory.
+    """
     pole = np.array([0.003, 0, 1]) / np.hypot(0.003, 1)
     strength = 1.5 * 1.08262539e-3 * (6378.1366 / KM_PER_AU) ** 2
     earth, moon = sim.particles[EARTH], sim.particles[MOON]

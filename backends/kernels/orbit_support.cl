@@ -64,35 +64,26 @@ KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL ui
     }
 }
 
-/// Moves the clock to `end`, and so out of the search, for bodies that cannot come near `target`.
-/// Only a quiet body's path is smooth enough for a bound.
-KERNEL(dismissDistantBodies, GLOBAL double *states, uint pitch, uint count,
-       GLOBAL const double *planets, Sky sky, int target, double within, double start, double end)
+/// Moves the clock to `end`, and so out of the search, for bodies that cannot come within `within`
+/// of where `target` is at `start`. Only a quiet body's path is smooth enough for a bound.
+KERNEL(dismissDistantBodies, GLOBAL double *states, uint pitch, uint count, CentralBody sun,
+       CentralBody target, double within, double start, double end)
 {
     FOR_EACH_ITEM (i, count) {
         if (!(FLAGS_AT(states, pitch, i) & BodyQuiet))
             continue;
-        double place[3];
-        double motion[3];
-        double sun[3];
-        double sunMotion[3];
-        massiveState(sky, planets, target, start, 0, place, motion);
-        massiveState(sky, planets, 0, start, 0, sun, sunMotion);
         double distance2 = 0;
         double speed2 = 0;
-        double targetSpeed2 = 0;
         double solar2 = 0;
         for (int a = 0; a < 3; ++a) {
             const double x = STATE_AT(states, pitch, PlanePosition + a, i);
             const double v = STATE_AT(states, pitch, PlaneVelocity + a, i);
-            distance2 += (x - place[a]) * (x - place[a]);
-            solar2 += (x - sun[a]) * (x - sun[a]);
+            distance2 += (x - target.position[a]) * (x - target.position[a]);
+            solar2 += (x - sun.position[a]) * (x - sun.position[a]);
             speed2 += v * v;
-            targetSpeed2 += motion[a] * motion[a];
         }
         const double days = fabs(end - start);
-        const double reach =
-            2 * (sqrt(speed2) + sqrt(targetSpeed2)) * days + 2 * planets[0] / solar2 * days * days;
+        const double reach = 1.5 * sqrt(speed2) * days + 2 * sun.gm / solar2 * days * days;
         if (sqrt(distance2) > within + reach)
             STATE_AT(states, pitch, PlaneClock, i) = end;
     }

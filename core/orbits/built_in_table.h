@@ -1,5 +1,6 @@
-// Written by tools/generate_built_in_bodies.py. States and GM: NASA/JPL's DE440 (Park et al.
-// 2021) and SB441-N16 (Farnocchia 2021). Asteroids' radii: JPL's Small-Body Database.
+// Written by tools/generate_built_in_bodies.py.
+// States and GM: NASA/JPL's DE440 (Park et al. 2021) and SB441-N16 (Farnocchia 2021).
+// Asteroids' radii: JPL's Small-Body Database.
 #pragma once
 
 namespace tellurion {

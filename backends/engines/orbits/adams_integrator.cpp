@@ -15,8 +15,8 @@
 namespace tellurion {
 namespace {
 
-/// Bounds the table of a stride, which has a row for each step.
-constexpr double mostAdamsStepsInStride = 16384;
+/// Going back replays a stride, and starting one costs as much as a few hundred steps.
+constexpr double mostAdamsStepsInStride = 2048;
 
 void warnOfInstability(const SolarSystem &system, const Integration &integration, Task &task)
 {

@@ -2,11 +2,29 @@
 
 #include "core/base/task.h"
 
+#include <cmath>
+
 namespace tellurion {
 namespace {
 
 constexpr int adaptiveLanes = 32;
 constexpr std::uint32_t recordCapacity = 1 << 16;
+
+/// A bound on how far a massive body gets from where it is at `start`.
+double farthestTravelAu(const SolarSystem &system, std::size_t body, double start, double end)
+{
+    constexpr int parts = 16;
+    const double days = (end - start) / parts;
+    const CentralBody first = centralBody(system, body, start);
+    double farthest = 0;
+    for (int part = 0; part <= parts; ++part) {
+        const auto [x, v, gm] = centralBody(system, body, start + part * days);
+        farthest = std::max(farthest, std::hypot(x[0] - first.position[0], x[1] - first.position[1],
+                                                 x[2] - first.position[2])
+                                          + std::abs(days) * std::hypot(v[0], v[1], v[2]));
+    }
+    return farthest;
+}
 
 } // namespace
 
@@ -69,7 +87,9 @@ void AdaptiveTier::search(StateBuffer &states, const SkyTables &tables, double s
     const int target = int(search.with);
     m_queue.launch(Launch::over("dismissDistantBodies", states.count()),
                    {states.buffer(), states.pitch(), std::uint32_t(states.count()),
-                    tables.planets(), sky, target, search.withinAu, start, end});
+                    centralBody(m_system, 0, start), centralBody(m_system, search.with, start),
+                    search.withinAu + farthestTravelAu(m_system, search.with, start, end), start,
+                    end});
     forEachShare(states, sky.direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
         m_queue.zero(*m_counters, 0, m_counters->bytes());
         m_queue.launch(Launch::over("findCloseApproaches", count, adaptiveLanes),

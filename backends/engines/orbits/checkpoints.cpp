@@ -17,20 +17,9 @@ std::size_t Checkpoints::bytes() const
 
 void Checkpoints::save(std::int64_t stride, const StateBuffer &states)
 {
-    if (!m_saved.contains(stride)
-        && (stride == 0 || bytes() + states.buffer().bytes() <= m_capacityBytes)) {
-        try {
-            m_saved.try_emplace(stride, m_device, states.count(), states.epoch());
-        } catch (const Error &) {
-            // Others have taken the memory. Fewer checkpoints only make going back slower.
-            if (stride == 0)
-                throw;
-            m_capacityBytes = bytes();
-        }
-    } else if (m_saved.contains(stride) && stride != 0) {
+    if (m_saved.contains(stride))
         return;
-    }
-    if (!m_saved.contains(stride)) {
+    if (!add(stride, states)) {
         if (m_saved.size() == 1)
             return;
         auto reused = m_saved.extract(leastMissed(stride));
@@ -38,6 +27,22 @@ void Checkpoints::save(std::int64_t stride, const StateBuffer &states)
         m_saved.insert(std::move(reused));
     }
     m_saved.at(stride).copyFrom(m_queue, states);
+}
+
+bool Checkpoints::add(std::int64_t stride, const StateBuffer &like)
+{
+    if (stride != 0 && bytes() + like.buffer().bytes() > m_capacityBytes)
+        return false;
+    try {
+        m_saved.try_emplace(stride, m_device, like.count(), like.epoch());
+        return true;
+    } catch (const Error &) {
+        if (stride == 0)
+            throw;
+        // Others have taken the memory. Fewer checkpoints only make going back slower.
+        m_capacityBytes = bytes();
+        return false;
+    }
 }
 
 std::int64_t Checkpoints::nearest(std::int64_t stride) const

@@ -19,6 +19,8 @@ public:
     const StateBuffer &at(std::int64_t stride) const { return m_saved.at(stride); }
 
 private:
+    /// Whether there was room for one more.
+    bool add(std::int64_t stride, const StateBuffer &like);
     std::int64_t leastMissed(std::int64_t newest) const;
 
     Device &m_device;

@@ -39,13 +39,13 @@ void requireRoom(const DeviceInfo &device, std::size_t count, const Integration 
                  QString::number(std::size_t(double(count) / excess))));
 }
 
-/// Leaves no work queued, even when it is cancelled.
+/// Leaves no work queued, even when it fails or is cancelled.
 template<typename Work>
 void runToCompletion(Queue &queue, const Work &work)
 {
     try {
         work();
-    } catch (const Cancelled &) {
+    } catch (const Error &) {
         queue.finish();
         throw;
     }

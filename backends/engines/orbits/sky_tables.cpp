@@ -3,9 +3,19 @@
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"
 
+#include <algorithm>
+
 namespace tellurion {
 
 static_assert(SegmentTerms == Segments::terms);
+
+CentralBody centralBody(const SolarSystem &system, std::size_t body, double clock)
+{
+    const Ephemeris &ephemeris = system.ephemeris();
+    const auto [x, v] = ephemeris.state(
+        body, std::clamp(system.epoch().plusDays(clock), ephemeris.earliest(), ephemeris.latest()));
+    return {{x.x, x.y, x.z}, {v.x, v.y, v.z}, system.body(body).gm};
+}
 
 SkyTables::SkyTables(Device &device, Queue &queue, const SolarSystem &system)
     : m_device(device), m_queue(queue), m_system(system)

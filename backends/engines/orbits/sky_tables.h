@@ -8,6 +8,9 @@ namespace tellurion {
 
 inline constexpr double strideDays = int(BlockDays) * int(StrideBlocks);
 
+/// A massive body `clock` days after the system's epoch, or at the nearest date that is served.
+CentralBody centralBody(const SolarSystem &system, std::size_t body, double clock);
+
 /// The massive bodies over a stretch of time, in device memory. Stretches are in days from the
 /// system's epoch, times the direction.
 class SkyTables {

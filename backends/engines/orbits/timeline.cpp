@@ -47,7 +47,7 @@ Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
         device.prepare("advanceAdaptiveBodies");
         try {
             bringToEpoch(task);
-        } catch (const Cancelled &) {
+        } catch (const Error &) {
             queue.finish();
             throw;
         }
@@ -142,15 +142,10 @@ Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task
 void Timeline::sample(double clock, StateBuffer &out, Task &task)
 {
     if (!m_integrator) {
-        const Ephemeris &ephemeris = m_work.system.ephemeris();
-        const State sun = ephemeris.state(
-            0, std::clamp(out.epoch().plusDays(clock), ephemeris.earliest(), ephemeris.latest()));
-        const CentralBody center{{sun.position.x, sun.position.y, sun.position.z},
-                                 {sun.velocity.x, sun.velocity.y, sun.velocity.z},
-                                 m_work.system.body(0).gm};
         m_work.queue.launch(Launch::over("driftOnKeplerOrbits", out.count()),
                             {m_work.states.buffer(), out.buffer(), out.pitch(),
-                             std::uint32_t(out.count()), center, clock});
+                             std::uint32_t(out.count()), centralBody(m_work.system, 0, clock),
+                             clock});
         return;
     }
 

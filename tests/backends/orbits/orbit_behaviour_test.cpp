@@ -154,6 +154,24 @@ private slots:
         }
     }
 
+    /// The search passes over quiet bodies that seem too far, and the adaptive method has none.
+    void quietBodiesLoseNoApproach()
+    {
+        ORBIT_DEVICE(device);
+        const auto system = systemOf(mixedBodies(500));
+        for (const auto &[with, withinAu] : {std::pair(MarsIndex, 0.6), {MercuryIndex, 1.5}}) {
+            const ApproachSearch search{yearsOn(2), yearsOn(-1), with, withinAu};
+            OrbitRun tiered(device, system);
+            OrbitRun adaptive(device, system, {Integration::Method::Adaptive});
+            const auto found = tiered.propagator.findApproaches(search, tiered.task);
+            const auto expected = adaptive.propagator.findApproaches(search, adaptive.task);
+            QVERIFY(expected.size() > 20);
+            QCOMPARE(found.size(), expected.size());
+            for (std::size_t i = 0; i < found.size(); ++i)
+                VERIFY_NEAR(found[i].distanceAu, expected[i].distanceAu, 1e-9);
+        }
+    }
+
     /// It takes more steps than one launch allows.
     void aSatelliteHasOnePerigeeInEachTurn()
     {

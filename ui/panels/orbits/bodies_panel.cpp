@@ -76,7 +76,10 @@ BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
     m_typingPause.setInterval(200);
     connect(m_query, &QLineEdit::textChanged, &m_typingPause, qOverload<>(&QTimer::start));
     connect(&m_typingPause, &QTimer::timeout, this, [this] { search(false); });
-    connect(m_query, &QLineEdit::returnPressed, this, [this] { search(true); });
+    connect(m_query, &QLineEdit::returnPressed, this, [this] {
+        m_typingPause.stop();
+        search(true);
+    });
     connect(m_matches, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem *item) {
         const Snapshot *shown = layer().shown();
         if (item && shown && shown->simulation().system() == m_searched.lock())
@@ -132,6 +135,8 @@ QMenu *BodiesPanel::createClassMenu()
 
 void BodiesPanel::refresh()
 {
+    if (layer().shown() && layer().shown()->simulation().system() != m_searched.lock())
+        search(false);
     const std::optional<std::size_t> body = layer().selected();
     m_centre->setEnabled(body.has_value());
     m_clear->setEnabled(body.has_value());
@@ -152,19 +157,18 @@ void BodiesPanel::refresh()
 void BodiesPanel::search(bool selectsFirst)
 {
     constexpr std::size_t mostMatches = 200;
-    m_typingPause.stop();
     const QString query = m_query->text().trimmed();
     m_matches->setVisible(!query.isEmpty());
     if (query.isEmpty() || !layer().shown())
         return;
     const auto system = layer().shown()->simulation().system();
+    m_searched.reset();
+    m_matches->clear();
+    m_searched = system;
     const auto found = std::make_shared<std::vector<std::size_t>>();
     workspace().run(
         "Searching", [=](Task &) { *found = system->search(query, mostMatches); },
         [this, system, found, selectsFirst] {
-            m_searched.reset();
-            m_matches->clear();
-            m_searched = system;
             for (const std::size_t body : *found) {
                 auto *item = new QListWidgetItem(system->nameOf(body), m_matches);
                 item->setData(Qt::UserRole, static_cast<qulonglong>(body));

@@ -94,7 +94,7 @@ void DensityPanel::refresh()
     const auto fill = [&](Plot *plot, BodyQuantity quantity, float high,
                           std::vector<std::uint32_t> OrbitDensity::*counts) {
         PlotData data{quantityTitles()[QuantitySemiMajorAxis], quantityTitles()[quantity]};
-        data.emptyText = "Open a file of small bodies";
+        data.emptyText = "No small bodies are shown";
         if (density) {
             data.range = QRectF(range.lowAu, 0, range.highAu - range.lowAu, high);
             data.backdrop = densityImage((*density).*counts, source.isDark);

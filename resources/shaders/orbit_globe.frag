@@ -24,7 +24,7 @@ vec3 surfaceColor(vec3 normal, vec3 direction)
 {
     float facing = max(-dot(normal, direction), 0.0);
     if (isLuminous)
-        return mix(albedo, vec3(1.0, 0.99, 0.93), sqrt(facing));
+        return mix(albedo, vec3(1.0, 0.99, 0.93), 0.7 + 0.3 * facing);
     float lit = max(dot(normal, toSun), 0.0);
     float light = mix(lit, min(1.6 * lit / (lit + facing + 0.02), 1.0), dustiness);
     if (hasRings && normal.z * toSun.z < 0.0)

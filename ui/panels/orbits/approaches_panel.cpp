@@ -9,9 +9,13 @@
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
+#include <QBoxLayout>
+#include <QComboBox>
 #include <QDateTime>
 #include <QDoubleSpinBox>
 #include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
 #include <QTableView>
 
 namespace tellurion {

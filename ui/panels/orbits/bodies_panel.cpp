@@ -6,10 +6,13 @@
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
+#include <QBoxLayout>
 #include <QHeaderView>
+#include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QPushButton>
 #include <QTableWidget>
 
 namespace tellurion {

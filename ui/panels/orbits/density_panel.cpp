@@ -6,6 +6,9 @@
 #include "ui/widgets/plot.h"
 #include "ui/workspace.h"
 
+#include <QBoxLayout>
+#include <QComboBox>
+
 namespace tellurion {
 namespace {
 

@@ -23,7 +23,7 @@ from rebound_system import (
     MOON,
     ROOT,
     Array,
-    add_earth_j2,
+    add_figures,
     massive_bodies,
     simulation,
     states,
@@ -99,7 +99,7 @@ def main() -> None:
     their_seconds = time.process_time() - began
 
     same_forces = simulation(massive_bodies(), start[:SAMPLE])
-    add_earth_j2(same_forces)
+    add_figures(same_forces)
     body_years = options.count * options.years
     report("Tellurion", body_years, our_seconds, ours, final_sample(same_forces, days))
     truth = final_sample(simulation(sun_and_planets(), start[:SAMPLE]), days)

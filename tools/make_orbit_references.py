@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write tests/fixtures/orbits from REBOUND's IAS15: 11 massive bodies, Earth's J2, no relativity.
+"""Write tests/fixtures/orbits from REBOUND's IAS15: Tellurion's forces, without relativity.
 
 Needs the PyPI packages numpy, scipy and rebound.
 """
@@ -12,7 +12,7 @@ from rebound_system import (
     KM_PER_AU,
     ROOT,
     Array,
-    add_earth_j2,
+    add_figures,
     massive_bodies,
     simulation,
     states,
@@ -53,7 +53,8 @@ def aim_at_earth(count: int) -> Array:
         x, y, z, vx, vy, vz = states(sim)[EARTH] + offset
         sim.add(x=x, y=y, z=z, vx=vx, vy=vy, vz=vz)
     sim.integrate(0)
-    return np.round(states(sim)[11:] - states(sim)[0], 8)
+    start: Array = states(sim)[11:] - states(sim)[0]
+    return np.round(start, 8)
 
 
 def write(name: str, header: str, rows: Array, formats: list[str]) -> None:
@@ -63,7 +64,7 @@ def write(name: str, header: str, rows: Array, formats: list[str]) -> None:
 def belt() -> None:
     start = draw(100, (1.8, 2.7), (0.01, 0.22), 7)
     sim = simulation(massive_bodies(), start)
-    add_earth_j2(sim)
+    add_figures(sim)
     sim.integrate(DAYS)
     end = states(sim)
     rows = np.hstack([start, (end[11:] - end[0])[:, :3]])
@@ -73,22 +74,23 @@ def belt() -> None:
 def near_earth() -> None:
     start = np.vstack([draw(80, (0.3, 1.03), (0.05, 0.7), 3), aim_at_earth(120)])
     sim = simulation(massive_bodies(), start)
-    add_earth_j2(sim)
-    times = np.arange(0, DAYS + 0.01, 0.125)
+    add_figures(sim)
     found = []
     before = np.zeros_like(start)
-    for step, time in enumerate(times):
-        sim.integrate(time)
+    while sim.t < DAYS:
+        began = sim.t
+        sim.dt = min(sim.dt, 0.75)  # or the cubic below would be kilometres out
+        sim.steps(1)
         everything = states(sim)
         now = everything[11:] - everything[EARTH]
         rates = [np.sum(s[:, :3] * s[:, 3:], axis=1) for s in (before, now)]
         is_near = np.linalg.norm(now[:, :3], axis=1) < 2 * WITHIN_AU
         for body in np.flatnonzero((rates[0] < 0) & (rates[1] >= 0) & is_near):
             ends = np.array([before[body], now[body]])
-            path = CubicHermiteSpline(times[step - 1 : step + 1], ends[:, :3], ends[:, 3:])
-            fine = np.linspace(times[step - 1], time, 10801)
+            path = CubicHermiteSpline([began, sim.t], ends[:, :3], ends[:, 3:])
+            fine = np.linspace(began, sim.t, 20001)
             distances = np.linalg.norm(path(fine), axis=1)
-            if distances.min() <= WITHIN_AU:
+            if distances.min() <= WITHIN_AU and fine[distances.argmin()] <= DAYS:
                 found.append(
                     [body, EPOCH_JD + fine[distances.argmin()], distances.min() * KM_PER_AU]
                 )

@@ -1,5 +1,6 @@
 """Tellurion's built-in massive bodies in REBOUND, in au, days and units of GM."""
 
+import ctypes
 import re
 from pathlib import Path
 from typing import Any
@@ -34,23 +35,38 @@ def simulation(massive: Array, heliocentric: Array) -> Any:
     return sim
 
 
-def add_earth_j2(sim: Any) -> None:
-    """Between the Earth and the Moon, the only pair for which it matters, about the pole of 2031.
+def add_figures(sim: Any) -> None:
+    """Earth's J2 on every body, and the Moon's figure and tidal recession.
 
     Add no particle afterwards: that moves them all in memory.
     """
-    pole = np.array([0.003, 0, 1]) / np.hypot(0.003, 1)
-    strength = 1.5 * 1.08262539e-3 * (6378.1366 / KM_PER_AU) ** 2
-    earth, moon = sim.particles[EARTH], sim.particles[MOON]
+    size = ctypes.sizeof(rebound.Particle)
+    memory = (ctypes.c_char * (size * sim.N)).from_address(ctypes.addressof(sim.particles[0]))
+
+    def view(field: Any, width: int) -> Array:
+        return np.ndarray((sim.N, width), float, memory, field.offset, (size, 8))
+
+    position = view(rebound.Particle.x, 3)
+    acceleration = view(rebound.Particle.ax, 3)
+    gm = view(rebound.Particle.m, 1)
+    j2 = 1.5 * 1.08262539e-3 * (6378.1366 / KM_PER_AU) ** 2
+    pair_gm = gm[EARTH, 0] + gm[MOON, 0]
+    figure = pair_gm * (1.5 * 2.0321e-4 + 9 * 2.238e-5) * (1738 / KM_PER_AU) ** 2
+    tide = np.radians(26 / 3600) / 36525**2 / 3 * (384400 / KM_PER_AU) ** 8
+    tilt = np.radians(84381.448 / 3600)
+    along_orbit = np.cross(np.eye(3), [0, -np.sin(tilt), np.cos(tilt)])
 
     def force(_: Any) -> None:
-        offset = np.array([moon.x - earth.x, moon.y - earth.y, moon.z - earth.z])
-        square, z = offset @ offset, offset @ pole
-        x, y, z = strength / square**2.5 * ((5 * z * z / square - 1) * offset - 2 * z * pole)
-        for body, gm in ((moon, earth.m), (earth, -moon.m)):
-            body.ax += gm * x
-            body.ay += gm * y
-            body.az += gm * z
+        precession = np.radians(2004.19 / 3600) * (0.26 + sim.t / 36525)
+        pole = np.array([np.sin(precession), 0, np.cos(precession)])
+        offset = position - position[EARTH]
+        square, z = np.sum(offset**2, axis=1, keepdims=True), offset @ pole[:, None]
+        square[EARTH] = 1
+        field = j2 / square**2.5 * ((5 * z * z / square - 1) * offset - 2 * z * pole)
+        lunar = tide / square[MOON] ** 4 * (along_orbit @ offset[MOON])
+        field[MOON] += (lunar - figure / square[MOON] ** 2.5 * offset[MOON]) / pair_gm
+        acceleration[:] += gm[EARTH] * field
+        acceleration[EARTH] -= gm[:, 0] @ field
 
     sim.additional_forces = force
 

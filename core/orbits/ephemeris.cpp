@@ -108,7 +108,7 @@ private:
 
         lock.lock();
         m_starts.try_emplace(index + outward, std::move(states));
-        const auto bytes = qsizetype(chunk->coefficients.size() * sizeof(double));
+        const auto bytes = std::ssize(chunk->coefficients) * qsizetype(sizeof(double));
         m_cache.insert(index, new Chunk(chunk), std::min(bytes, chunkCacheBytes / 2));
         return chunk;
     }

@@ -59,7 +59,7 @@ void checkGl(const char *action);
 class GlProgram {
 public:
     /// `definitions` is put before each file's text. Throws Error with the compiler's log.
-    explicit GlProgram(std::initializer_list<const char *> files, const QByteArray &definitions = {});
+    GlProgram(std::initializer_list<const char *> files, const QByteArray &definitions = {});
     GlProgram(const GlProgram &) = delete;
     GlProgram &operator=(const GlProgram &) = delete;
     ~GlProgram();

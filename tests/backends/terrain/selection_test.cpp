@@ -4,6 +4,8 @@
 #include "tests/support/devices.h"
 #include "tests/support/terrains.h"
 
+#include <glm/glm.hpp>
+
 #include <numeric>
 
 using namespace tellurion;

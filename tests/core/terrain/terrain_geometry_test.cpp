@@ -2,6 +2,8 @@
 #include "tests/support/terrains.h"
 #include "tests/support/test.h"
 
+#include <glm/glm.hpp>
+
 using namespace tellurion;
 
 class TerrainGeometryTest : public QObject {
@@ -26,7 +28,7 @@ class TerrainGeometryTest : public QObject {
         g.hasLonLatLattice = true;
         for (int i = 0; i < 16; ++i)
             g.lonLatLattice[i] =
-                polarLonLat(toMap(g, {2000 * (i % 4) / 3.0, 3000 * (i / 4) / 3.0}));
+                polarLonLat(toMap(g, {2000 * (i % 4) / 3.0, 1000 * std::floor(i / 4.0)}));
         return grid;
     }
 

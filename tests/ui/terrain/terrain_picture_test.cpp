@@ -227,7 +227,7 @@ private slots:
                    }).terrain());
         studio.set({{"camera.elevation", 5}});
         studio.draw();
-        VERIFY_BELOW(studio.statistics.triangles, 2 * 1500 * 1500 / 5);
+        VERIFY_BELOW(studio.statistics.triangles, 0.2 * 2 * 1500 * 1500);
         for (const double column : {300, 701, 1200}) {
             const QPointF crest =
                 studio.shot.projection

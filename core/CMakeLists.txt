@@ -14,3 +14,6 @@ set_source_files_properties(io/tile_codec.cpp terrain/pyramid_builder.cpp
 # Without errno, square roots vectorise.
 set_source_files_properties(orbits/massive_forces.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno
                             SKIP_PRECOMPILE_HEADERS ON)
+
+# GCC 12 crashes on this file's target_clones at -Og, which the sanitizer build uses.
+set_source_files_properties(io/tile_codec.cpp PROPERTIES COMPILE_OPTIONS -O2)

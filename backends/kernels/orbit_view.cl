@@ -132,8 +132,8 @@ KERNEL(placeBodies, GLOBAL const double *RESTRICT states, GLOBAL const BodyTrait
             describe(states, traits, &filter, body, filter.colorBy == QuantityInclination);
         BodyVertex vertex = seenFrom(states, &filter, &eye, &d, body);
         const uint style = (sizeOf(&d) & ~1U) | (d.orbitClass > ClassMainBelt);
- if (d.isShown)
-vertex.color = palette[paletteEntry(&d, &filter)] | (style << 24);
+        if (d.isShown)
+            vertex.color = palette[paletteEntry(&d, &filter)] | (style << 24);
         vertices[body] = vertex;
     }
 }
@@ -144,7 +144,7 @@ KERNEL(pickBody, GLOBAL const double *states, GLOBAL const BodyTraits *traits, B
 {
     FOR_EACH_ITEM (body, filter.count) {
         const Description d = describe(states, traits, &filter, body, 0);
- const BodyVertex vertex = seenFrom(states, &filter, &eye, &d, body);
+        const BodyVertex vertex = seenFrom(states, &filter, &eye, &d, body);
         const float dx = vertex.x / -vertex.z - rayX;
         const float dy = vertex.y / -vertex.z - rayY;
         const float miss = sqrt(dx * dx + dy * dy) / reach;

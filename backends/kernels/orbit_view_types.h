@@ -21,9 +21,9 @@ typedef struct {
 } BodyTraits;
 
 typedef struct {
-    float x, y, z;  ///< metres, in the eye's own frame
-    /// sRGB from the lowest byte up. The highest is its size: 0 if it is hidden, and odd in the sparse
-    /// classes beyond the main belt, which a cloud weighs more.
+    float x, y, z; ///< metres, in the eye's own frame
+    /// sRGB from the lowest byte up. The highest is its size: 0 if it is hidden, and odd in the
+    /// sparse classes beyond the main belt, which a cloud weighs more.
     unsigned color;
 } BodyVertex;
 
@@ -40,8 +40,8 @@ typedef struct {
     unsigned colorBy; ///< a BodyQuantity, or BodyQuantityCount for the class
     float colorLow;
     float colorScale; ///< ramp entries for each unit
-unsigned isAtSemiMajorAxis;
- unsigned padding;
+    unsigned isAtSemiMajorAxis;
+    unsigned padding;
 } BodyFilter;
 
 typedef struct {

@@ -228,23 +228,29 @@ glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees)
     return {right, glm::cross(back, right), back};
 }
 
+/// Beside a terrain that lies on a body, the ground is taken to go on at the height of its edge.
 void keepAboveGround(Eye &eye, const Stage &stage)
 {
-    const std::optional<std::size_t> index = terrainUnder(stage, eye.pose.origin);
-    if (!index)
-        return;
-    const PlacedTerrain &placed = stage.terrains[*index];
-    const TerrainGeometry::Location at =
-        placed.geometry.locate(placed.pose.toLocal(eye.pose.origin));
-    const double clearance = std::clamp(0.01 * eye.distanceMetres, 0.1, 2.0);
-    // The ceiling needs no tile, and nearly always settles it.
-    if (at.heightMetres
-        > placed.terrain->ceilingAt(at.grid).value_or(0) * placed.exaggeration + clearance)
-        return;
-    if (const auto ground = drawnHeight(placed, at.grid);
-        ground && at.heightMetres < *ground + clearance)
-        eye.pose.origin =
-            placed.pose.toWorld(placed.geometry.positionAtGrid(at.grid, *ground + clearance));
+    const std::optional<std::size_t> under = terrainUnder(stage, eye.pose.origin);
+    for (std::size_t index = 0; index < stage.terrains.size(); ++index) {
+        const PlacedTerrain &placed = stage.terrains[index];
+        if (under ? index != *under : !placed.body)
+            continue;
+        const Terrain &terrain = *placed.terrain;
+        const TerrainGeometry::Location at =
+            placed.geometry.locate(placed.pose.toLocal(eye.pose.origin));
+        const GridPoint nearest{std::clamp(at.grid.column, 0.0, double(terrain.columns() - 1)),
+                                std::clamp(at.grid.row, 0.0, double(terrain.rows() - 1))};
+        const double clearance = std::clamp(0.01 * eye.distanceMetres, 0.1, 2.0);
+        // The ceiling needs no tile, and nearly always settles it.
+        if (at.heightMetres
+            > terrain.ceilingAt(nearest).value_or(0) * placed.exaggeration + clearance)
+            continue;
+        if (const auto ground = drawnHeight(placed, nearest);
+            ground && at.heightMetres < *ground + clearance)
+            eye.pose.origin =
+                placed.pose.toWorld(placed.geometry.positionAtGrid(at.grid, *ground + clearance));
+    }
 }
 
 } // namespace

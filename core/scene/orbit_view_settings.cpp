@@ -97,7 +97,7 @@ BodyStyle bodyStyleFrom(const Settings &settings)
         {{1.5, 5.5}, {0, 0.5}, {0, 30}, {8, 22}}};
 
     BodyStyle style;
- style.isAtSemiMajorAxis = settings.text("bodies.place") == "a";
+    style.isAtSemiMajorAxis = settings.text("bodies.place") == "a";
     style.classes = classesFrom(settings.text("bodies.classes"));
     for (int quantity = 0; quantity < BodyQuantityCount; ++quantity)
         style.ranges[quantity] = settings.range(quantityRangeKeys()[quantity]);

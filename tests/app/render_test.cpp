@@ -134,6 +134,15 @@ private slots:
         }
     }
 
+    void theApophisExampleFliesThroughItsViewpoints()
+    {
+        QVERIFY(QFile::copy(test::sourcePath("examples/apophis.tellurion"), path("a.tellurion")));
+        render("@a.tellurion --viewpoints --frames 2 -o @%d.png");
+        QCOMPARE(QImage(path("0.png")).text("Date"), "2029-04-13T21:46:00Z");
+        QCOMPARE(QImage(path("1.png")).text("Date"), "2029-04-14T00:45:00Z");
+        QVERIFY(test::coveredShare(QImage(path("1.png"))) > 0.5);
+    }
+
     void anInterruptedFilmLeavesNothing()
     {
         QProcess process;

@@ -54,7 +54,7 @@ BodyFilter BodyViewer::filterFor(const ShownBodies &bodies) const
     }
     filter.inverseGm = static_cast<float>(1 / m_sunGm);
     filter.classes = style.classes;
- filter.isAtSemiMajorAxis = style.isAtSemiMajorAxis ? 1 : 0;
+    filter.isAtSemiMajorAxis = style.isAtSemiMajorAxis ? 1 : 0;
     filter.count = static_cast<unsigned>(bodies.states.count());
     filter.pitch = bodies.states.pitch();
     filter.colorBy = style.colorBy.value_or(BodyQuantityCount);

@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <future>
 
@@ -118,11 +119,14 @@ void readBand(GridSource &source, std::int64_t firstRow, Band &band)
     band.heights.resize(grid.columns * rows);
     source.read({0, firstRow, grid.columns, rows}, band.heights);
     std::uint32_t missing = 0;
-    for (float &height : band.heights) {
-        const bool isValid = std::abs(height) <= std::numeric_limits<float>::max();
-        missing += isValid ? 0 : 1;
-        height = isValid ? height : missingHeight;
-    }
+    const auto isMissing = [](float height) {
+        constexpr std::uint32_t exponent = 0x7f800000;
+        return (std::bit_cast<std::uint32_t>(height) & exponent) == exponent;
+    };
+    for (const float height : band.heights)
+        missing += std::uint32_t(isMissing(height));
+    if (missing > 0)
+        std::replace_if(band.heights.begin(), band.heights.end(), isMissing, missingHeight);
     band.missingSamples = missing;
 }
 

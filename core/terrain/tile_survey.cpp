@@ -42,7 +42,7 @@ public:
     }
 
     /// Comes first: it finds out whether the tile has holes.
-    void addLeaves(TileSurvey &survey)
+    [[gnu::always_inline]] void addLeaves(TileSurvey &survey)
     {
         for (int y0 = 0; y0 < m_cellsY; y0 += patchCells) {
             const Block band = blockAt(0, y0, tileCells, patchCells);
@@ -73,7 +73,7 @@ public:
 
     /// Adds this level and the coarser ones. A constant stride lets the short loops unroll.
     template<int Level>
-    void addLevels(int topLevel, TileSurvey &survey) const
+    [[gnu::always_inline]] void addLevels(int topLevel, TileSurvey &survey) const
     {
         constexpr int stride = 1 << Level;
         constexpr int size = patchCells * stride;
@@ -151,7 +151,7 @@ private:
     }
 
     template<int Stride>
-    void describeCells(int y0, int y1, MeshRow &mesh) const
+    [[gnu::always_inline]] void describeCells(int y0, int y1, MeshRow &mesh) const
     {
         int x0 = 0;
         for (; !m_hasMissing && x0 + 2 * Stride < m_cellsX; x0 += 2 * Stride) {
@@ -167,7 +167,7 @@ private:
     }
 
     template<int Stride>
-    Row errorsByColumn(const Block &band) const
+    [[gnu::always_inline]] Row errorsByColumn(const Block &band) const
     {
         Row errors{};
         MeshRow mesh{};
@@ -283,6 +283,14 @@ private:
     bool m_hasMissing = false;
 };
 
+/// AVX2 fuses no multiply-add, so every processor measures the same errors.
+__attribute__((target_clones("avx2", "default"))) void surveyInto(TileSurvey &survey,
+                                                                  Surveyor &surveyor, int topLevel)
+{
+    surveyor.addLeaves(survey);
+    surveyor.addLevels<1>(topLevel, survey);
+}
+
 } // namespace
 
 void PatchError::include(const PatchError &other)
@@ -304,8 +312,7 @@ TileSurvey surveyTile(const TerrainLayout &layout, TileKey finestTile,
 {
     TileSurvey survey;
     Surveyor surveyor(layout, finestTile, heightsMetres.data());
-    surveyor.addLeaves(survey);
-    surveyor.addLevels<1>(layout.topLevel(), survey);
+    surveyInto(survey, surveyor, layout.topLevel());
     return survey;
 }
 

@@ -10,10 +10,8 @@ qt_add_resources(tellurion_core embedded BASE ${PROJECT_SOURCE_DIR} PREFIX /
                  FILES ${TELLURION_EMBEDDED})
 # These pass over every sample of a terrain, and -O2 leaves their loops scalar.
 set_source_files_properties(io/tile_codec.cpp terrain/pyramid_builder.cpp
-    terrain/terrain_generator.cpp terrain/tile_survey.cpp PROPERTIES COMPILE_OPTIONS -O3)
+    terrain/terrain_generator.cpp terrain/tile_survey.cpp
+    PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # Without errno, square roots vectorise.
 set_source_files_properties(orbits/massive_forces.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno
                             SKIP_PRECOMPILE_HEADERS ON)
-
-# GCC 12 crashes on this file's target_clones at -Og, which the sanitizer build uses.
-set_source_files_properties(io/tile_codec.cpp PROPERTIES COMPILE_OPTIONS -O2)

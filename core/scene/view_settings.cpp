@@ -40,7 +40,7 @@ std::vector<SettingSpec> viewSettings()
         {"view.overlays", "Overlays", Kind::Switch, "on", "", 0, 0, {},
          "Labels, colour bar, scale bar and clock."},
         {"view.antialiasing", "Anti-aliasing", Kind::Switch, "on", "", 0, 0, {},
-         "Smooths edges with four samples a pixel."},
+         "Smooths the edges of terrain with four samples a pixel."},
         {"view.stereo", "Stereo", Kind::Choice, "off", "", 0, 0, {"off", "anaglyph", "side-by-side"},
          "Draws a picture for each eye: red and cyan, or left and right."},
     };

@@ -2,7 +2,7 @@
 
 #include "core/base/ticks.h"
 
-#include <QFontMetricsF>
+#include <QTextLayout>
 
 #include <cstring>
 
@@ -13,6 +13,14 @@ constexpr double lineHeight = 17;
 constexpr double padding = 8;
 
 } // namespace
+
+Overlay::Overlay() : m_font("DejaVu Sans")
+{
+    // Unhinted text keeps its proportions at every scale.
+    m_font.setPixelSize(12);
+    m_font.setHintingPreference(QFont::PreferNoHinting);
+    m_font.setStyleStrategy(QFont::NoSubpixelAntialias);
+}
 
 void Overlay::begin(QSize pictureSize, const QRect &tile, double pixelScale,
                     const QColor &background)
@@ -34,11 +42,6 @@ void Overlay::begin(QSize pictureSize, const QRect &tile, double pixelScale,
     m_captionTop = margin;
     m_legendAreas.clear();
 
-    // Unhinted text keeps its proportions at every scale.
-    m_font = QFont("DejaVu Sans");
-    m_font.setPixelSize(12);
-    m_font.setHintingPreference(QFont::PreferNoHinting);
-    m_font.setStyleStrategy(QFont::NoSubpixelAntialias);
     m_painter.begin(&m_image);
     m_painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     m_painter.translate(-tile.topLeft());
@@ -68,9 +71,22 @@ void Overlay::paint(const QRectF &bounds, const std::function<void(QPainter &)> 
     m_painter.restore();
 }
 
+Overlay::ShapedText Overlay::shape(const QString &text) const
+{
+    if (const ShapedText *known = m_shapedTexts.object(text))
+        return *known;
+    QTextLayout layout(text, m_font);
+    layout.beginLayout();
+    const QTextLine line = layout.createLine();
+    layout.endLayout();
+    const ShapedText shaped{line.glyphRuns(), line.ascent(), line.horizontalAdvance()};
+    m_shapedTexts.insert(text, new ShapedText(shaped));
+    return shaped;
+}
+
 QRectF Overlay::textBounds(QPointF place, Qt::Alignment alignment, const QString &text) const
 {
-    const QSizeF size(QFontMetricsF(m_font).horizontalAdvance(text) + 4, lineHeight);
+    const QSizeF size(shape(text).advance + 4, lineHeight);
     const double across = alignment & Qt::AlignRight ? 1 : alignment & Qt::AlignHCenter ? 0.5 : 0;
     const double down = alignment & Qt::AlignBottom ? 1 : alignment & Qt::AlignVCenter ? 0.5 : 0;
     return {place - QPointF(size.width() * across, size.height() * down), size};
@@ -80,14 +96,19 @@ void Overlay::text(QPointF place, Qt::Alignment alignment, const QString &text, 
 {
     const QRectF bounds = textBounds(place, alignment, text);
     paint(bounds, [&](QPainter &painter) {
-        const QPointF baseline = bounds.topLeft() + QPointF(2, 13);
+        const ShapedText shaped = shape(text);
+        const QPointF corner = bounds.topLeft() + QPointF(2, 13 - shaped.ascent);
+        const auto write = [&](QPointF shift) {
+            for (const QGlyphRun &run : shaped.runs)
+                painter.drawGlyphRun(corner + shift, run);
+        };
         QColor halo = m_paper;
         halo.setAlphaF(0.55F * (color.isValid() ? color.alphaF() : 1));
         painter.setPen(halo);
         for (const QPointF shift : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})
-            painter.drawText(baseline + shift, text);
+            write(shift);
         painter.setPen(color.isValid() ? color : m_ink);
-        painter.drawText(baseline, text);
+        write({});
     });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <QCache>
 #include <QColor>
+#include <QGlyphRun>
 #include <QImage>
 #include <QPainter>
 #include <QRegion>
@@ -16,6 +18,8 @@ class Overlay {
 public:
     /// Space to keep from the picture's edges, in points.
     static constexpr double margin = 14;
+
+    Overlay();
 
     /// Clears the overlay for a tile, given in pixels, of a picture.
     void begin(QSize pictureSize, const QRect &tile, double pixelScale, const QColor &background);
@@ -49,12 +53,21 @@ public:
     const QRegion &paintedRegion() const { return m_painted; }
 
 private:
+    /// Shaping costs several times as much as painting, and most texts recur in every frame.
+    struct ShapedText {
+        QList<QGlyphRun> runs;
+        double ascent = 0;
+        double advance = 0;
+    };
+
+    ShapedText shape(const QString &text) const;
     QRectF placeLegend(QSizeF size, const QString &title);
 
     QImage m_image;
     QRegion m_painted;
     QPainter m_painter;
     QFont m_font;
+    mutable QCache<QString, ShapedText> m_shapedTexts{256};
     QSizeF m_size;
     QColor m_ink;
     QColor m_paper;

@@ -122,8 +122,9 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
     const QColor background = backgroundOf(settings, scene.views.at(request.view));
-    const int samples =
-        settings.isOn("view.antialiasing") && request.quality != Quality::Draft ? 4 : 1;
+    // Only terrain has hard edges: lines, dots and planets are smoothed by their shaders.
+    const bool isSmoothed = settings.isOn("view.antialiasing") && !stage.terrains.empty();
+    const int samples = isSmoothed && request.quality != Quality::Draft ? 4 : 1;
     const auto reduced = [&](QSize size) { return (size * request.resolution).expandedTo({1, 1}); };
 
     for (const EyePass &pass : passes) {
@@ -143,6 +144,8 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
         glBeginQuery(GL_TIME_ELAPSED, m_drawTimer);
         const auto stopTimer = qScopeGuard([] { glEndQuery(GL_TIME_ELAPSED); });
         drawLayers(frame, request.isTransparent);
+        // The scene is drawn while the overlay is painted.
+        glFlush();
 
         Overlay &overlay = m_compositor->overlay();
         overlay.begin(pass.picture.size(), inEye, request.pixelScale, background);

@@ -13,6 +13,14 @@ constexpr std::size_t summingLanes = 256;
 
 } // namespace
 
+void BodyCloud::buildPrograms(const Screen &screen, std::size_t count)
+{
+    if (count <= mostSprites)
+        return;
+    for (const bool isDepthNeeded : {false, true})
+        summingProgram(screen, isDepthNeeded);
+}
+
 void BodyCloud::draw(const Screen &screen, const RenderTarget &target, GLuint vertices,
                      std::size_t count, const Exposure &exposure, bool isDepthNeeded)
 {

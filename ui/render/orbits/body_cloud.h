@@ -21,6 +21,9 @@ public:
         double focusMetres = 1; ///< sprites beyond this distance shrink and fade
     };
 
+    /// Builds now the shaders that a flight with this many bodies would need on its way.
+    void buildPrograms(const Screen &screen, std::size_t count);
+
     /// With blending on and depth writes off. `isDepthNeeded` if anything drawn so far hides
     /// bodies.
     void draw(const Screen &screen, const RenderTarget &target, GLuint vertices, std::size_t count,

@@ -25,16 +25,28 @@ void setSphere(const GlProgram &program, const Screen &screen, const Planet &pla
 
 } // namespace
 
+const GlProgram &Globes::programOf(Shape shape)
+{
+    constexpr std::array shaders{"orbit_sky.frag", "orbit_globe.frag", "orbit_haze.frag"};
+    const ShaderFiles files{"orbit_rectangle.vert", shaders.at(shape)};
+    return m_programs.try_emplace(shape, files).first->second;
+}
+
+void Globes::buildPrograms()
+{
+    for (const Shape shape : {SkyShape, GlobeShape, HazeShape})
+        programOf(shape);
+}
+
 void Globes::drawSky(const Screen &screen, const Sky &sky)
 {
     if (sky.opacity <= 0)
         return;
-    if (!m_sky)
-        m_sky.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_sky.frag"});
-    screen.use(*m_sky);
-    sky.setUniforms(*m_sky, screen);
+    const GlProgram &program = programOf(SkyShape);
+    screen.use(program);
+    sky.setUniforms(program, screen);
     glDepthFunc(GL_GEQUAL);
-    screen.fill(*m_sky, 0);
+    screen.fill(program, 0);
     glDepthFunc(GL_GREATER);
 }
 
@@ -61,24 +73,23 @@ void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, 
 {
     constexpr double ringRadii = 2.3;
     constexpr QRgb bareGround = 0x6d7570;
-    if (!m_globe)
-        m_globe.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_globe.frag"});
+    const GlProgram &program = programOf(GlobeShape);
     const PlanetLooks &looks = planet.looks;
     glm::vec3 albedo = channelsOf(looks.color);
     if (looks.rotating == RotatingBody::Earth) {
         // Close to, a blue ball would pass for a sea around the terrain.
         albedo = glm::mix(albedo * 0.75F, channelsOf(bareGround), static_cast<float>(sky.opacity));
     }
-    screen.use(*m_globe);
-    sky.setUniforms(*m_globe, screen);
-    setSphere(*m_globe, screen, planet, planet.groundMetres);
-    m_globe->set("albedo", albedo);
-    m_globe->set("belts", looks.belts);
-    m_globe->set("dustiness", looks.dustiness);
-    m_globe->set("isLuminous", isSun ? 1 : 0);
-    m_globe->set("hasRings", looks.hasRings ? 1 : 0);
-    screen.fillSphere(*m_globe, planet.world,
-                      planet.groundMetres * (looks.hasRings ? ringRadii : 1), 0.5);
+    screen.use(program);
+    sky.setUniforms(program, screen);
+    setSphere(program, screen, planet, planet.groundMetres);
+    program.set("albedo", albedo);
+    program.set("belts", looks.belts);
+    program.set("dustiness", looks.dustiness);
+    program.set("isLuminous", isSun ? 1 : 0);
+    program.set("hasRings", looks.hasRings ? 1 : 0);
+    screen.fillSphere(program, planet.world, planet.groundMetres * (looks.hasRings ? ringRadii : 1),
+                      0.5);
 }
 
 void Globes::drawHaze(const Screen &screen, const Planet &earth, double opacity)
@@ -88,12 +99,11 @@ void Globes::drawHaze(const Screen &screen, const Planet &earth, double opacity)
     const double depthMetres = -screen.seen(earth.world).z - topMetres;
     if (opacity <= 0)
         return;
-    if (!m_haze)
-        m_haze.emplace(ShaderFiles{"orbit_rectangle.vert", "orbit_haze.frag"});
-    screen.use(*m_haze);
-    setSphere(*m_haze, screen, earth, earth.looks.radiusMetres);
-    m_haze->set("opacity", static_cast<float>(opacity));
-    screen.fillSphere(*m_haze, earth.world, topMetres,
+    const GlProgram &program = programOf(HazeShape);
+    screen.use(program);
+    setSphere(program, screen, earth, earth.looks.radiusMetres);
+    program.set("opacity", static_cast<float>(opacity));
+    screen.fillSphere(program, earth.world, topMetres,
                       screen.nearMetres / std::max(depthMetres, screen.nearMetres));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/render/orbits/orbit_layer.h"
 
 #include "core/orbits/elements.h"
+#include "ui/render/gl_context.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/orbits/orbit_lines.h"
 #include "ui/render/overlay.h"
@@ -111,6 +112,11 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         m_trail.follow(frame, *shown(), *m_selection.body, m_planets, m_stargazer.has_value());
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
+    // A software renderer compiles when it draws, and would only show its first picture later.
+    if (!GlContext::isCurrentSoftware()) {
+        m_globes.buildPrograms();
+        m_cloud.buildPrograms(Screen(frame), m_system->smallBodies().size());
+    }
     for (const KernelTime &time : m_playback.takeKernelTimes())
         frame.statistics.kernels.push_back(time);
     frame.statistics.bodies = m_system->bodyCount();

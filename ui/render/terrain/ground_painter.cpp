@@ -197,8 +197,6 @@ GroundPainter::GroundPainter()
     : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, ColorMap::size, 3)),
       m_wallArray(createGlVertexArray())
 {
-    // A program with shadows needs a map bound, also while there is no cascade.
-    m_shadowMaps.reserve(1, 1);
     for (const GLuint attribute : {0, 1}) {
         glEnableVertexArrayAttrib(m_wallArray, attribute);
         glVertexArrayAttribFormat(m_wallArray, attribute, 3, GL_FLOAT, GL_FALSE,
@@ -230,8 +228,15 @@ const GlProgram &GroundPainter::shadowProgram(const GroundJob &job)
     return program({"terrain.vert"}, shapeFeatures(job) + feature("DEPTH_ONLY"));
 }
 
-void GroundPainter::buildPrograms(const GroundJob &job)
+const ShadowMaps &GroundPainter::shadowMaps(const Frame &frame)
 {
+    const int side = shadowMapSize(frame);
+    return m_shadowMaps.try_emplace(side, side).first->second;
+}
+
+void GroundPainter::prepare(const GroundJob &job)
+{
+    shadowMaps(job.frame);
     groundProgram(job);
     if (castsShadows(job.frame))
         shadowProgram(job);
@@ -252,7 +257,7 @@ void GroundPainter::draw(const GroundJob &job)
         drawShadowMaps(job);
 
     glBindTextureUnit(RampsUnit, m_ramps);
-    glBindTextureUnit(ShadowsUnit, m_shadowMaps.texture());
+    glBindTextureUnit(ShadowsUnit, shadowMaps(job.frame).texture());
     glBindTextureUnit(DrapeUnit, job.drape);
     useForColor(groundProgram(job), job);
     if (hidesItsUnderside(job)) {
@@ -289,14 +294,13 @@ void GroundPainter::drawShadowMaps(const GroundJob &job)
     const GlProgram &depthOnly = shadowProgram(job);
     depthOnly.use();
     setPlacement(depthOnly, job);
-    m_shadowMaps.reserve(job.selection.shadowMapSize(), int(cascades.size()));
     // Ground nearer the Sun than the map reaches is pressed onto its front, and still casts.
     glEnable(GL_DEPTH_CLAMP);
     // Pushing slopes back by the filter's width, unlike lifting the ground, shortens no shadow.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-2, -2);
     for (int i = 0; i < std::ssize(cascades); ++i) {
-        m_shadowMaps.begin(i);
+        shadowMaps(job.frame).begin(i);
         depthOnly.set("toClip", glm::mat4(cascades[i].toClip));
         drawPatches(job.selection.shadowPass(i));
     }

@@ -27,9 +27,9 @@ class GroundPainter {
 public:
     GroundPainter();
 
-    /// Builds the programs that draw() can need for this terrain from any distance, so that none
-    /// stalls a frame in the middle of a flight. The job's selection need not be prepared.
-    void buildPrograms(const GroundJob &job);
+    /// Makes the programs and maps that draw() can need for this terrain from any distance, so that
+    /// none stalls a frame in the middle of a flight. The job's selection need not be prepared.
+    void prepare(const GroundJob &job);
 
     /// Leaves the scene's framebuffer bound.
     void draw(const GroundJob &job);
@@ -40,13 +40,14 @@ private:
     const GlProgram &groundProgram(const GroundJob &job);
     const GlProgram &wallProgram(const GroundJob &job);
     const GlProgram &shadowProgram(const GroundJob &job);
+    const ShadowMaps &shadowMaps(const Frame &frame);
     void drawPatches(const TerrainSelection::Pass &pass) const;
     void drawShadowMaps(const GroundJob &job);
     void drawWalls(const GroundJob &job);
     void uploadRamps(const GroundJob &job) const;
 
     PatchMesh m_mesh;
-    ShadowMaps m_shadowMaps;
+    std::map<int, ShadowMaps> m_shadowMaps; ///< by their side, which differs between views
     GlTexture m_ramps;
     GlVertexArray m_wallArray;
     std::map<QByteArray, GlProgram> m_programs;

@@ -111,14 +111,11 @@ std::vector<ShadowCascade> fitCascades(const TerrainAnchor &anchor, const Terrai
     return cascades;
 }
 
-void ShadowMaps::reserve(int size, int count)
+ShadowMaps::ShadowMaps(int size)
+    : m_texture(createGlTexture(GL_TEXTURE_2D_ARRAY)), m_framebuffer(createGlFramebuffer()),
+      m_size(size)
 {
-    if (size == m_size && count <= m_count)
-        return;
-    m_size = size;
-    m_count = count;
-    m_texture = createGlTexture(GL_TEXTURE_2D_ARRAY);
-    glTextureStorage3D(m_texture, 1, GL_DEPTH_COMPONENT32F, size, size, count);
+    glTextureStorage3D(m_texture, 1, GL_DEPTH_COMPONENT32F, size, size, mostCascades);
     for (const auto &[name, value] : {std::pair(GL_TEXTURE_MIN_FILTER, GL_LINEAR),
                                       {GL_TEXTURE_MAG_FILTER, GL_LINEAR},
                                       {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER},
@@ -127,7 +124,6 @@ void ShadowMaps::reserve(int size, int count)
                                       {GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL}}) {
         glTextureParameteri(m_texture, name, value);
     }
-    m_framebuffer = createGlFramebuffer();
     glNamedFramebufferDrawBuffer(m_framebuffer, GL_NONE);
 }
 

@@ -33,8 +33,8 @@ std::vector<ShadowCascade> fitCascades(const TerrainAnchor &anchor, const Terrai
 /// The depth maps of the cascades, for one terrain at a time.
 class ShadowMaps {
 public:
-    /// Keeps the maps if they are large enough in number and of this size.
-    void reserve(int size, int count);
+    explicit ShadowMaps(int size);
+
     /// Binds a cascade's framebuffer, sets the viewport and clears.
     void begin(int cascade) const;
     GLuint texture() const { return m_texture; }
@@ -42,8 +42,7 @@ public:
 private:
     GlTexture m_texture;
     GlFramebuffer m_framebuffer;
-    int m_size = 0;
-    int m_count = 0;
+    int m_size;
 };
 
 } // namespace tellurion

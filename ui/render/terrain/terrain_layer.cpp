@@ -116,7 +116,7 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     if (GlContext::isCurrentSoftware())
         return;
     for (const PlacedTerrain &placed : frame.stage.terrains)
-        m_painter->buildPrograms(jobFor(frame, placed, groundOf(frame, placed)));
+        m_painter->prepare(jobFor(frame, placed, groundOf(frame, placed)));
 }
 
 GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed,

@@ -37,6 +37,13 @@ bool castsShadows(const Frame &frame)
     return frame.settings.isOn("terrain.shadows") && frame.quality != Quality::Draft;
 }
 
+int shadowMapSize(const Frame &frame)
+{
+    const QSize picture = frame.projection.pictureSize;
+    const auto side = unsigned(std::max(picture.width(), picture.height()));
+    return castsShadows(frame) ? std::clamp(int(std::bit_ceil(side)), 1024, 4096) : 1;
+}
+
 TerrainSelection::TerrainSelection(std::shared_ptr<const Terrain> terrain, SharedDevice &device,
                                    int mostTiles, std::function<void()> wake)
     : m_terrain(std::move(terrain)), m_device(device), m_planner(*m_terrain),
@@ -44,6 +51,14 @@ TerrainSelection::TerrainSelection(std::shared_ptr<const Terrain> terrain, Share
       m_nodes(device.createReadOnlyBuffer(m_terrain->summary().nodes.data(),
                                           std::span(m_terrain->summary().nodes).size_bytes()))
 {
+    // Sharing a buffer takes milliseconds, which would stall the frame that adds a cascade.
+    const int tiles = std::min(mostTiles, m_terrain->layout().tileCount);
+    for (Pass &pass : m_passes) {
+        pass.selector = std::make_unique<PatchSelector>(device.device(), tiles);
+        pass.patches = device.createBuffer(PatchSelector::resultBytes(tiles));
+        if (device.transfer() == Transfer::Mapped && !GlContext::isCurrentSoftware())
+            pass.copyOnGpu = createGlBuffer(pass.patches->bytes(), nullptr, 0);
+    }
 }
 
 void TerrainSelection::prepare(Frame &frame, const PlacedTerrain &placed,
@@ -85,13 +100,6 @@ void TerrainSelection::prepare(Frame &frame, const PlacedTerrain &placed,
 
     buffers.push_back(m_nodes.get());
     for (Pass &pass : std::span(m_passes).first(1 + m_cascades.size())) {
-        if (!pass.patches) {
-            const int tiles = std::min(m_atlas.mostTiles(), m_terrain->layout().tileCount);
-            pass.selector = std::make_unique<PatchSelector>(m_device.device(), tiles);
-            pass.patches = m_device.createBuffer(PatchSelector::resultBytes(tiles));
-            if (m_device.transfer() == Transfer::Mapped && !GlContext::isCurrentSoftware())
-                pass.copyOnGpu = createGlBuffer(pass.patches->bytes(), nullptr, 0);
-        }
         pass.candidates = m_planner.candidates(pass.tiles, m_atlas.tileSlots());
         pass.patches->setUsedBytes(PatchSelector::resultBytes(pass.candidates.size()));
         buffers.push_back(pass.patches.get());
@@ -119,9 +127,7 @@ void TerrainSelection::planShadows(const Frame &frame, const PlacedTerrain &plac
         request.farDepthMetres = std::min(request.farDepthMetres, 0.1 * radius);
         request.detailDepthMetres = std::min(request.detailDepthMetres, request.farDepthMetres);
     }
-    const QSize picture = frame.projection.pictureSize;
-    request.mapSize = m_shadowMapSize = std::clamp(
-        int(std::bit_ceil(unsigned(std::max(picture.width(), picture.height())))), 1024, 4096);
+    request.mapSize = shadowMapSize(frame);
     m_cascades = fitCascades(*m_anchor, camera, request);
 }
 

@@ -9,6 +9,8 @@
 namespace tellurion {
 
 bool castsShadows(const Frame &frame);
+/// The side of the shadow maps; 1 where no shadows are cast.
+int shadowMapSize(const Frame &frame);
 
 /// What is drawn of one terrain: its tiles on the GPU, and its patches for the camera and for each
 /// of the Sun's cascades. The steps are those of LayerRenderer.
@@ -43,7 +45,6 @@ public:
     const Pass &cameraPass() const { return m_passes[0]; }
     const Pass &shadowPass(std::size_t cascade) const { return m_passes[1 + cascade]; }
     const std::vector<ShadowCascade> &cascades() const { return m_cascades; }
-    int shadowMapSize() const { return m_shadowMapSize; }
     /// Shading reads level L from 2^L times this distance.
     float finestRangeMetres() const { return m_finestRangeMetres; }
     double cellMetres() const { return m_cellMetres; }
@@ -62,7 +63,6 @@ private:
 
     std::optional<TerrainAnchor> m_anchor;
     std::vector<ShadowCascade> m_cascades;
-    int m_shadowMapSize = 0;
     float m_finestRangeMetres = 1;
     double m_cellMetres = 1;
 };

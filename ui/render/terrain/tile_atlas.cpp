@@ -21,6 +21,7 @@ TileAtlas::TileAtlas(const std::shared_ptr<const Terrain> &terrain, int mostTile
       m_loader(terrain, m_wake)
 {
     m_slotBuffer = createGlBuffer(m_slotOfTile.size() * sizeof(int), m_slotOfTile.data());
+    reserve(1);
 }
 
 int TileAtlas::tilesIn(double megabytes)

@@ -1,118 +1,16 @@
 #include "core/io/pyramid_cache.h"
 #include "core/io/pyramid_file.h"
 #include "tests/support/devices.h"
+#include "tests/support/pictures.h"
 #include "tests/support/terrains.h"
+#include "tests/ui/terrain/studio.h"
 #include "ui/render/gl_context.h"
-#include "ui/render/renderer.h"
-#include "ui/render/terrain/terrain_layer.h"
 
 #include <QTemporaryDir>
 
 using namespace tellurion;
-
-namespace {
-
-constexpr QRgb backdrop = 0xffff00ff;
-
-/// A scene with a backdrop that no ground has, and its last picture.
-struct Studio {
-    explicit Studio(Renderer &renderer, int view = TerrainView) : renderer(renderer), view(view)
-    {
-        set({{"view.background", "#ff00ff"},
-             {"view.overlays", "off"},
-             {"view.antialiasing", "off"},
-             {"terrain.shadows", "off"}});
-    }
-
-    int add(const std::shared_ptr<const Terrain> &terrain)
-    {
-        return scene.add({.name = terrain->name(), .source = {}, .terrain = terrain});
-    }
-
-    void set(const QList<std::pair<QString, QVariant>> &settings)
-    {
-        for (const auto &[key, value] : settings)
-            scene.set(view, key, value.toString());
-    }
-
-    void lookAt(MapPoint point)
-    {
-        set({{"camera.target", QString("%1,%2").arg(point.x, 0, 'f', 9).arg(point.y, 0, 'f', 9)}});
-    }
-
-    const QImage &draw(Quality quality = Quality::Final, QRect tile = {})
-    {
-        shot = renderer.render(
-            scene, {.view = view, .size = size, .tile = tile, .quality = quality}, target, task);
-        statistics = renderer.takeStatistics().back();
-        picture = target.readOutput().convertToFormat(QImage::Format_ARGB32);
-        return picture;
-    }
-
-    const TerrainGeometry &geometry(int index = 0) const
-    {
-        return shot.stage.terrains[index].geometry;
-    }
-
-    QRgb colorAt(GridPoint point, double heightMetres, int terrain = 0) const
-    {
-        const QPointF place =
-            shot.projection.project(geometry(terrain).positionAtGrid(point, heightMetres)).value();
-        return picture.pixel(int(place.x()), int(place.y()));
-    }
-
-    /// Counts the pixels whose ray, by `mustHit(eye, direction)`, cannot miss the ground, and those
-    /// of them that show the backdrop.
-    template<typename MustHit>
-    std::pair<int, int> countLeaks(MustHit mustHit) const
-    {
-        std::pair<int, int> counts;
-        for (int y = 0; y < size.height(); ++y) {
-            for (int x = 0; x < size.width(); ++x) {
-                if (mustHit(shot.stage.eye.pose.origin,
-                            glm::normalize(shot.projection.rayThrough({x + 0.5, y + 0.5})))) {
-                    ++counts.first;
-                    counts.second += int(picture.pixel(x, y) == backdrop);
-                }
-            }
-        }
-        return counts;
-    }
-
-    std::pair<int, int> countLeaksInSphere(double radiusMetres) const
-    {
-        return countLeaks([&](const glm::dvec3 &eye, const glm::dvec3 &ray) {
-            return glm::dot(eye, ray) < 0 && glm::length(glm::cross(eye, ray)) < radiusMetres;
-        });
-    }
-
-    Renderer &renderer;
-    int view;
-    Scene scene;
-    QSize size{320, 200};
-    RenderTarget target;
-    Task task;
-    Shot shot;
-    FrameStatistics statistics;
-    QImage picture;
-};
-
-double shareThatDiffers(const QImage &a, const QImage &b, int levels = 2)
-{
-    int different = 0;
-    for (int y = 0; y < a.height(); ++y) {
-        for (int x = 0; x < a.width(); ++x) {
-            const QRgb p = a.pixel(x, y);
-            const QRgb q = b.pixel(x, y);
-            different += int(std::max({std::abs(qRed(p) - qRed(q)), std::abs(qGreen(p) - qGreen(q)),
-                                       std::abs(qBlue(p) - qBlue(q))})
-                             > levels);
-        }
-    }
-    return double(different) / (a.width() * a.height());
-}
-
-} // namespace
+using test::backdrop;
+using test::Studio;
 
 class TerrainPictureTest : public QObject {
     Q_OBJECT
@@ -258,98 +156,6 @@ private slots:
         }
     }
 
-    void aTowerCastsItsShadowWithinACell()
-    {
-        Studio studio(*m_renderer);
-        studio.size = {600, 600};
-        studio.add(test::TestGrid(101, 101, [](int x, int y) {
-                       return std::hypot(x - 50, y - 50) < 3.5 ? 150.0F : 0.0F;
-                   }).terrain());
-        for (const auto &[azimuth, elevation] :
-             {std::pair(90.0, 30.0), {180.0, 20.0}, {315.0, 45.0}}) {
-            studio.set({{"terrain.shadows", "on"},
-                        {"camera.elevation", 90},
-                        {"sun.azimuth", azimuth},
-                        {"sun.elevation", elevation}});
-            studio.draw();
-            const glm::dvec2 away(-std::sin(glm::radians(azimuth)),
-                                  std::cos(glm::radians(azimuth)));
-            const auto brightnessAt = [&](double along, double across) {
-                return qGray(studio.colorAt(
-                    {50 + along * away.x + across * away.y, 50 + along * away.y - across * away.x},
-                    0));
-            };
-            const double tip = 3 + 15 / std::tan(glm::radians(elevation));
-            const int lit = brightnessAt(-20, 0);
-            QVERIFY(brightnessAt(tip - 1, 0) < 0.8 * lit);
-            QCOMPARE(brightnessAt(tip + 1, 0), lit);
-            QCOMPARE(brightnessAt(tip - 4, 4.5), lit);
-            QCOMPARE(brightnessAt(tip - 4, -4.5), lit);
-        }
-    }
-
-    void coloursFollowHeightSlopeAndAspect()
-    {
-        // It falls eastwards at 20°. The expected colours are Matplotlib's viridis.
-        Studio studio(*m_renderer);
-        const float drop = 10 * std::tan(glm::radians(20.0F));
-        studio.add(
-            test::TestGrid(101, 101, [&](int x, int) { return drop * float(50 - x); }).terrain());
-        studio.set(
-            {{"camera.elevation", 90}, {"terrain.shading", 0}, {"terrain.color_map", "viridis"}});
-        const auto missOf = [&](QColor expected) {
-            studio.draw();
-            const QRgb drawn = studio.colorAt({50, 50}, 0);
-            return std::max({std::abs(qRed(drawn) - expected.red()),
-                             std::abs(qGreen(drawn) - expected.green()),
-                             std::abs(qBlue(drawn) - expected.blue())});
-        };
-        studio.set({{"terrain.color_range", "-300,100"}});
-        VERIFY_BELOW(missOf({0x5e, 0xc9, 0x62}), 12);
-        studio.set({{"terrain.color_by", "aspect"}});
-        VERIFY_BELOW(missOf({0x3b, 0x52, 0x8b}), 12);
-        studio.set({{"terrain.color_by", "slope"}, {"terrain.exaggeration", 3}});
-        VERIFY_BELOW(missOf({0x31, 0x68, 0x8e}), 12);
-        studio.set({{"terrain.color_by", "height"},
-                    {"terrain.color_map", "relief"},
-                    {"terrain.sea_level", 20}});
-        studio.draw();
-        QVERIFY(qBlue(studio.colorAt({47, 50}, 33)) > qGreen(studio.colorAt({47, 50}, 33)));
-        QVERIFY(qBlue(studio.colorAt({42, 50}, 87)) < qGreen(studio.colorAt({42, 50}, 87)));
-    }
-
-    void contoursLieAtTheirHeights()
-    {
-        Studio studio(*m_renderer);
-        studio.add(test::TestGrid(101, 101, [](int x, int) { return float(x); }).terrain());
-        studio.set(
-            {{"camera.elevation", 90}, {"terrain.contours", 20}, {"terrain.color_by", "none"}});
-        studio.draw();
-        const int plain = qGray(studio.colorAt({10, 50}, 10));
-        for (int height = 10; height < 100; height += 10)
-            QCOMPARE(qGray(studio.colorAt({1.0 * height, 50}, height)) < plain - 8,
-                     height % 20 == 0);
-    }
-
-    void anOverlayTintsItsOwnSamples()
-    {
-        Studio studio(*m_renderer);
-        const int dataset =
-            studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
-        studio.set({{"camera.elevation", 90}, {"terrain.color_by", "none"}});
-        const std::array<float, 4> values{0, 1, NAN, NAN};
-        const GlBuffer buffer = createGlBuffer(sizeof values, values.data());
-        TerrainOverlay overlay{buffer, {30, 40, 21, 21}, 20, 2, 2};
-        for (int i = 0; i < 256; ++i)
-            overlay.colors[i] = {i < 128, 0, i >= 128, 1};
-        m_renderer->layer<TerrainLayer>().setOverlay(dataset, overlay);
-        studio.draw();
-        QVERIFY(qRed(studio.colorAt({30, 40}, 0)) > 200 && qBlue(studio.colorAt({30, 40}, 0)) == 0);
-        QVERIFY(qBlue(studio.colorAt({50, 40}, 0)) > 200 && qRed(studio.colorAt({50, 40}, 0)) == 0);
-        QCOMPARE(studio.colorAt({30, 60}, 0), studio.colorAt({90, 90}, 0));
-        QCOMPARE(studio.colorAt({15, 40}, 0), studio.colorAt({90, 90}, 0));
-    }
-
     void aFineTerrainReplacesTheGlobeUnderItWithNoGap()
     {
         // The globe is above the fine terrain in the west, and below it in the east.
@@ -400,7 +206,7 @@ private slots:
             studio.set({{"camera.zoom", fitMetres / distance * 1.0002}});
             const QImage nearer = studio.draw();
             studio.set({{"camera.zoom", fitMetres / distance}});
-            VERIFY_BELOW(shareThatDiffers(studio.draw(), nearer, 24), 0.002);
+            VERIFY_BELOW(test::differingShare(studio.draw(), nearer, 24), 0.002);
             if (distance > 1e8)
                 continue;
             // The target lies on the fine terrain, which the globe must neither hide nor fight.
@@ -428,8 +234,9 @@ private slots:
                     {"terrain.max_pixel_error", 4}});
         const QImage whole = studio.draw();
         for (const QRect tile : {QRect(0, 0, 160, 100), QRect(160, 100, 160, 100)})
-            VERIFY_BELOW(shareThatDiffers(studio.draw(Quality::Final, tile), whole.copy(tile)),
-                         0.005);
+            VERIFY_BELOW(
+                test::differingShare(studio.draw(Quality::Final, tile), whole.copy(tile), 2),
+                0.005);
     }
 
     void aFullBudgetCoarsensThePictureAndSaysSo()
@@ -495,7 +302,7 @@ private slots:
             }
             QVERIFY(actual.statistics.triangles > 10000);
             QCOMPARE(actual.statistics.triangles, expected.statistics.triangles);
-            VERIFY_BELOW(shareThatDiffers(actual.picture, expected.picture), 0.002);
+            VERIFY_BELOW(test::differingShare(actual.picture, expected.picture, 2), 0.002);
         }
     }
 };

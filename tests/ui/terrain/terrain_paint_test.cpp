@@ -1,0 +1,148 @@
+#include "core/io/grids/gdal_helper.h"
+#include "tests/support/devices.h"
+#include "tests/support/terrains.h"
+#include "tests/ui/terrain/studio.h"
+#include "ui/render/gl_context.h"
+#include "ui/render/terrain/terrain_layer.h"
+
+#include <QTemporaryDir>
+
+using namespace tellurion;
+using test::Studio;
+
+class TerrainPaintTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<GlContext> m_context;
+    std::unique_ptr<Renderer> m_renderer;
+
+private slots:
+    void initTestCase()
+    {
+        m_context = GlContext::create();
+        m_renderer = std::make_unique<Renderer>(test::openTestDevice("cpu", Precision::Any),
+                                                SharedDevice::TransferChoice::Auto);
+    }
+
+    void cleanupTestCase() { m_renderer.reset(); }
+
+    void aTowerCastsItsShadowWithinACell()
+    {
+        Studio studio(*m_renderer);
+        studio.size = {600, 600};
+        studio.add(test::TestGrid(101, 101, [](int x, int y) {
+                       return std::hypot(x - 50, y - 50) < 3.5 ? 150.0F : 0.0F;
+                   }).terrain());
+        for (const auto &[azimuth, elevation] :
+             {std::pair(90.0, 30.0), {180.0, 20.0}, {315.0, 45.0}}) {
+            studio.set({{"terrain.shadows", "on"},
+                        {"camera.elevation", 90},
+                        {"sun.azimuth", azimuth},
+                        {"sun.elevation", elevation}});
+            studio.draw();
+            const glm::dvec2 away(-std::sin(glm::radians(azimuth)),
+                                  std::cos(glm::radians(azimuth)));
+            const auto brightnessAt = [&](double along, double across) {
+                return qGray(studio.colorAt(
+                    {50 + along * away.x + across * away.y, 50 + along * away.y - across * away.x},
+                    0));
+            };
+            const double tip = 3 + 15 / std::tan(glm::radians(elevation));
+            const int lit = brightnessAt(-20, 0);
+            QVERIFY(brightnessAt(tip - 1, 0) < 0.8 * lit);
+            QCOMPARE(brightnessAt(tip + 1, 0), lit);
+            QCOMPARE(brightnessAt(tip - 4, 4.5), lit);
+            QCOMPARE(brightnessAt(tip - 4, -4.5), lit);
+        }
+    }
+
+    void coloursFollowHeightSlopeAndAspect()
+    {
+        // It falls eastwards at 20°. The expected colours are Matplotlib's viridis.
+        Studio studio(*m_renderer);
+        const float drop = 10 * std::tan(glm::radians(20.0F));
+        studio.add(
+            test::TestGrid(101, 101, [&](int x, int) { return drop * float(50 - x); }).terrain());
+        studio.set(
+            {{"camera.elevation", 90}, {"terrain.shading", 0}, {"terrain.color_map", "viridis"}});
+        const auto missOf = [&](QColor expected) {
+            studio.draw();
+            const QRgb drawn = studio.colorAt({50, 50}, 0);
+            return std::max({std::abs(qRed(drawn) - expected.red()),
+                             std::abs(qGreen(drawn) - expected.green()),
+                             std::abs(qBlue(drawn) - expected.blue())});
+        };
+        studio.set({{"terrain.color_range", "-300,100"}});
+        VERIFY_BELOW(missOf({0x5e, 0xc9, 0x62}), 12);
+        studio.set({{"terrain.color_by", "aspect"}});
+        VERIFY_BELOW(missOf({0x3b, 0x52, 0x8b}), 12);
+        studio.set({{"terrain.color_by", "slope"}, {"terrain.exaggeration", 3}});
+        VERIFY_BELOW(missOf({0x31, 0x68, 0x8e}), 12);
+        studio.set({{"terrain.color_by", "height"},
+                    {"terrain.color_map", "relief"},
+                    {"terrain.sea_level", 20}});
+        studio.draw();
+        QVERIFY(qBlue(studio.colorAt({47, 50}, 33)) > qGreen(studio.colorAt({47, 50}, 33)));
+        QVERIFY(qBlue(studio.colorAt({42, 50}, 87)) < qGreen(studio.colorAt({42, 50}, 87)));
+    }
+
+    void contoursLieAtTheirHeights()
+    {
+        Studio studio(*m_renderer);
+        studio.add(test::TestGrid(101, 101, [](int x, int) { return float(x); }).terrain());
+        studio.set(
+            {{"camera.elevation", 90}, {"terrain.contours", 20}, {"terrain.color_by", "none"}});
+        studio.draw();
+        const int plain = qGray(studio.colorAt({10, 50}, 10));
+        for (int height = 10; height < 100; height += 10)
+            QCOMPARE(qGray(studio.colorAt({1.0 * height, 50}, height)) < plain - 8,
+                     height % 20 == 0);
+    }
+
+    void anOverlayTintsItsOwnSamples()
+    {
+        Studio studio(*m_renderer);
+        const int dataset =
+            studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
+        studio.set({{"camera.elevation", 90}, {"terrain.color_by", "none"}});
+        const std::array<float, 4> values{0, 1, NAN, NAN};
+        const GlBuffer buffer = createGlBuffer(sizeof values, values.data());
+        TerrainOverlay overlay{buffer, {30, 40, 21, 21}, 20, 2, 2};
+        for (int i = 0; i < 256; ++i)
+            overlay.colors[i] = {i < 128, 0, i >= 128, 1};
+        m_renderer->layer<TerrainLayer>().setOverlay(dataset, overlay);
+        studio.draw();
+        QVERIFY(qRed(studio.colorAt({30, 40}, 0)) > 200 && qBlue(studio.colorAt({30, 40}, 0)) == 0);
+        QVERIFY(qBlue(studio.colorAt({50, 40}, 0)) > 200 && qRed(studio.colorAt({50, 40}, 0)) == 0);
+        QCOMPARE(studio.colorAt({30, 60}, 0), studio.colorAt({90, 90}, 0));
+        QCOMPARE(studio.colorAt({15, 40}, 0), studio.colorAt({90, 90}, 0));
+    }
+
+    void aDrapedImageLiesNorthUpOnItsTerrain()
+    {
+        const QTemporaryDir folder;
+        QImage image(64, 64, QImage::Format_RGB32);
+        for (int y = 0; y < 64; ++y) {
+            for (int x = 0; x < 64; ++x)
+                image.setPixel(x, y, qRgb(x < 32 ? 0 : 255, y < 32 ? 0 : 255, 0));
+        }
+        QVERIFY(image.save(folder.filePath("quarters.png")));
+        Studio studio(*m_renderer);
+        studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
+        studio.set({{"camera.elevation", 90}, {"terrain.drape", folder.filePath("quarters.png")}});
+        if (!GdalHelper().isAvailable())
+            QSKIP("draping needs the GDAL helper");
+        studio.draw();
+        VERIFY_CONTAINS(studio.task.warnings().join('\n'), "stretched over the terrain");
+        for (const double column : {10, 47, 53, 90}) {
+            for (const double row : {10, 47, 53, 90}) {
+                const QRgb drawn = studio.colorAt({column, row}, 0);
+                QCOMPARE(qRed(drawn) > 128, column > 50);
+                QCOMPARE(qGreen(drawn) > 128, row > 50);
+            }
+        }
+    }
+};
+
+REGISTER_TEST(TerrainPaintTest)
+#include "terrain_paint_test.moc"

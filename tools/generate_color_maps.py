@@ -48,7 +48,8 @@ def ramp(stops: list[tuple[float, float, float, float]]) -> NDArray[np.float64]:
     angle = hue * math.pi / 180
     lab = np.array([lightness, chroma * np.cos(angle), chroma * np.sin(angle)])
     linear = np.clip(np.array(CONES_TO_LINEAR_RGB) @ (np.array(OKLAB_TO_CONES) @ lab) ** 3, 0, 1).T
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    curved = 1.055 * linear ** (1 / 2.4) - 0.055
+    return np.asarray(np.where(linear <= 0.0031308, 12.92 * linear, curved))
 
 
 def write(name: str, colors: NDArray[np.float64]) -> None:

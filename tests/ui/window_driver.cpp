@@ -56,6 +56,11 @@ bool WindowDriver::settle(int timeoutMilliseconds)
                 || m_workspace.scene().views.at(index).flight)
                 return false;
         }
+        // On a fast device the views are done well before the docks that follow them.
+        for (const QTimer *refresh : m_window->findChildren<QTimer *>("panelRefresh")) {
+            if (refresh->isActive())
+                return false;
+        }
         return !m_workspace.jobs().isBusy() && !m_workspace.renderer().isBusy();
     };
     // A worker that has just ended may have a call waiting in the event queue.

@@ -7,6 +7,7 @@ namespace tellurion {
 
 FollowingPanel::FollowingPanel(Workspace &workspace) : m_workspace(workspace)
 {
+    m_timer.setObjectName("panelRefresh");
     m_timer.setInterval(120);
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, [this] { refresh(); });

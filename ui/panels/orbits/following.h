@@ -22,7 +22,7 @@ protected:
 
 private:
     Workspace &m_workspace;
-    QTimer m_timer;
+    QTimer m_timer{this};
 };
 
 } // namespace tellurion

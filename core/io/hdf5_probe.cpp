@@ -4,7 +4,9 @@
 #include "core/io/hdf5.h"
 
 #include <QCoreApplication>
+#include <QDateTime>
 #include <QFileInfo>
+#include <QMutex>
 #include <QProcess>
 
 #include <sys/resource.h>
@@ -69,13 +71,25 @@ void walkHdf5Structures(const QString &path)
               H5O_INFO_BASIC);
 }
 
-void probeHdf5InChild(const QString &path)
+bool isHdf5File(const QString &path)
 {
+    static QMutex mutex;
+    static QHash<QString, QDateTime> probed;
+    const QFileInfo file(path);
+    hdf5::silenceErrors();
+    if (!file.isFile() || H5Fis_hdf5(QFile::encodeName(path)) <= 0)
+        return false;
+    const QMutexLocker lock(&mutex);
+    if (probed.value(file.absoluteFilePath()) == file.metadataChangeTime())
+        return true;
+
     QProcess child;
     child.start(QCoreApplication::applicationDirPath() + "/../bin/tellurion",
-                {"info", "--probe", QFileInfo(path).absoluteFilePath()});
+                {"info", "--probe", file.absoluteFilePath()});
     if (child.waitForFinished(-1) && child.exitStatus() == QProcess::CrashExit)
         throw Error(path + ": the file's HDF5 structures are damaged. Copy or download it again.");
+    probed.insert(file.absoluteFilePath(), file.metadataChangeTime());
+    return true;
 }
 
 } // namespace tellurion

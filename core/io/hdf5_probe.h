@@ -10,7 +10,8 @@ namespace tellurion {
 /// The system ends the process if that takes too much CPU time.
 void walkHdf5Structures(const QString &path);
 
-/// In the parent: throws Error if the child died.
-void probeHdf5InChild(const QString &path);
+/// Whether `path` is an HDF5 file. Ask this before opening one from outside: it throws Error if the
+/// child died. A file is probed once, until it changes.
+bool isHdf5File(const QString &path);
 
 } // namespace tellurion

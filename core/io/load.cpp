@@ -135,14 +135,9 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
 void loadByContent(LoadContext &context, LoadedFile &loaded)
 {
     refuseUnreadable(context);
-    hdf5::silenceErrors();
-    const bool isFile = QFileInfo(context.path).isFile();
-    if (isFile && H5Fis_hdf5(QFile::encodeName(context.path)) > 0) {
-        if (!context.request.argument.startsWith(samplePrefix))
-            probeHdf5InChild(context.path);
+    if (context.request.argument.startsWith(samplePrefix) || isHdf5File(context.path))
         return loadHdf5(context, loaded);
-    }
-    if (isFile && loadText(context, loaded))
+    if (QFileInfo(context.path).isFile() && loadText(context, loaded))
         return;
     if (!context.gdal->isAvailable() || !loadGdalRaster(context, loaded))
         refuseUnknown(context);

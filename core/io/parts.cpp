@@ -6,6 +6,7 @@
 #include "core/io/bodies/row_log.h"
 #include "core/io/hdf5.h"
 #include "core/io/hdf5_bodies.h"
+#include "core/io/hdf5_probe.h"
 #include "core/io/state_writer.h"
 #include "core/io/text/csv.h"
 
@@ -36,12 +37,6 @@ struct Part {
                            - rows.begin());
     }
 };
-
-bool isHdf5File(const QString &path)
-{
-    hdf5::silenceErrors();
-    return H5Fis_hdf5(QFile::encodeName(path)) > 0;
-}
 
 template<typename Number>
 std::vector<Number> readDate(hid_t series, const char *name, std::size_t date, std::size_t count)

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/hdf5_bodies.h"
+#include "core/io/hdf5_probe.h"
 #include "core/io/pyramid_file.h"
 #include "core/session/attachments.h"
 #include "core/session/opening.h"
@@ -136,9 +137,7 @@ QByteArray readBytes(hid_t dataset)
 
 bool isSessionFile(const QString &path)
 {
-    hdf5::silenceErrors();
-    return QFileInfo(path).isFile() && H5Fis_hdf5(QFile::encodeName(path)) > 0
-           && hdf5::formatOf(hdf5::openFile(path)) == "session";
+    return isHdf5File(path) && hdf5::formatOf(hdf5::openFile(path)) == "session";
 }
 
 Session loadSession(const QString &path, Task &task)

@@ -180,10 +180,21 @@ private slots:
 
     void damageThatCrashesTheLibraryIsSurvived()
     {
-        // h5py's file with one bit flipped, in a string's reference to the global heap.
-        const ProgramResult result = runProgram({"info", fixture("flipped_bit.h5")});
-        VERIFY_CONTAINS(result.errors, "damaged");
-        QCOMPARE(result.status, 1);
+        // h5py's files with one bit flipped, in a string's reference to the global heap. The second
+        // has it in the attribute that tells a session from other files.
+        const QList<QStringList> commands{
+            {"info"},
+            {"import", "-o", m_scratch.path("damaged.h5")},
+            {"render", "-o", m_scratch.path("damaged.png")},
+            {"measure", "--at", "1,1"},
+            {"propagate", "--to", "2027-01-01", "-o", m_scratch.path("damaged.csv")}};
+        for (const char *name : {"flipped_bit.h5", "flipped_bit_in_format.h5"}) {
+            for (const QStringList &command : commands) {
+                const ProgramResult result = runProgram(command + QStringList{fixture(name)});
+                VERIFY_CONTAINS(result.errors, "structures are damaged");
+                QCOMPARE(result.status, 1);
+            }
+        }
     }
 
     void h5pysLzfIsBuiltIn()

@@ -70,12 +70,9 @@ vec3 baseColor(float height, vec2 slope)
 #endif
 }
 
-vec3 albedoAt(ivec2 cell, vec2 fraction, Ground ground, vec2 slope)
+vec3 albedoAt(ivec2 cell, vec2 fraction, Ground ground, vec2 slope, mat2 footprint)
 {
     vec3 albedo = baseColor(ground.height, slope);
-#ifdef HAS_FOOTPRINT
-    mat2 footprint = mat2(dFdx(pixelCells), dFdy(pixelCells));
-#endif
 #ifdef DRAPE
     vec2 place = (vec2(cell) + fraction + vec2(0.5, 0.5 - firstGridRow)) / gridSize;
     vec4 image = textureGrad(drape, place, footprint[0] / gridSize, footprint[1] / gridSize);
@@ -108,6 +105,16 @@ void main()
 #else
     vec3 position = vec3(meshPoint.xy * cellStep, drawnHeight(meshPoint.z));
 #endif
+#ifdef HAS_FOOTPRINT
+    mat2 footprint = mat2(dFdx(pixelCells), dFdy(pixelCells));
+#else
+    mat2 footprint = mat2(0.0);
+#endif
+#ifdef INSETS
+    // A finer terrain may cover the whole picture, so nothing is read for what it replaces.
+    if (isReplaced(position))
+        discard;
+#endif
     float range = distance(position, eye);
     vec2 fraction;
     ivec2 cell = cellAt(meshPoint.xy, fraction);
@@ -119,7 +126,7 @@ void main()
     vec2 cellMetres;
     mat3 axes = axesAt(meshPoint.xy, cellMetres);
     vec2 slope = ground.rise / cellMetres;
-    vec3 color = albedoAt(cell, fraction, ground, slope);
+    vec3 color = albedoAt(cell, fraction, ground, slope, footprint);
 
     float sunshine = 1.0;
 #ifdef WALL
@@ -127,9 +134,6 @@ void main()
     if (isMissing || -depthBelowGround > 1.5 * range / focalPixels)
         discard;
     sunshine = 0.6;
-#elif defined(INSETS)
-    if (isReplaced(position))
-        discard;
 #endif
 #ifdef SHADOWS
     sunshine = sunshineAt(position + axes[2] * max(depthBelowGround, 0.0),

@@ -130,19 +130,20 @@ std::vector<double> probeValues(const RasterFacts &facts, RasterReader &reader, 
 /// only if it stands far outside every other value.
 std::vector<double> undeclaredMarkers(const std::vector<double> &values, const RasterFacts &facts)
 {
-    static constexpr std::array customary{-9999.0, -32767.0, -32768.0, -99999.0, -999999.0, -999.0,
-                                          9999.0,  32767.0,  65535.0,  99999.0,  1000000.0};
+    static constexpr std::array customary{
+        -999.0, -9999.0, -32767.0, -32768.0, -99999.0,  -999999.0,    -2147483647.0, -2147483648.0,
+        9999.0, 32767.0, 65535.0,  99999.0,  1000000.0, 2147483647.0, 4294967295.0};
     constexpr double leastGap = 500;
     constexpr std::size_t mostMarkers = 8;
     std::vector<double> markers;
-    double lowest = implausibleValue;
-    double highest = -implausibleValue;
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
     for (const double value : values) {
         if (value >= lowest && value <= highest && std::abs(value) < 999)
             continue;
         if (!std::isfinite(value) || isDeclaredMissing(value, facts))
             continue;
-        if (std::abs(value) < implausibleValue
+        if (std::abs(value * facts.scale + facts.offset) < implausibleValue
             && std::find(customary.begin(), customary.end(), value) == customary.end()) {
             lowest = std::min(lowest, value);
             highest = std::max(highest, value);

@@ -151,6 +151,16 @@ void describeBand(GDALDataset &dataset, GDALRasterBand &band, QJsonObject &found
     found["bands"] = dataset.GetRasterCount() - (last.GetColorInterpretation() == GCI_AlphaBand);
 }
 
+/// Copying samples between the two processes is much of an import's time.
+GDALDataType narrowestExactType(GDALRasterBand &band)
+{
+    for (const GDALDataType type : {GDT_Int16, GDT_Float32}) {
+        if (GDALDataTypeIsConversionLossy(band.GetRasterDataType(), type) == 0)
+            return type;
+    }
+    return GDT_Float64;
+}
+
 } // namespace
 
 GDALDataset *Rasters::open(const QString &name)
@@ -246,11 +256,13 @@ Message Rasters::read(const QJsonObject &request)
     };
 
     const qsizetype count = qsizetype(columns) * rows;
-    Message reply{{}, QByteArray(count * qsizetype(sizeof(double)), Qt::Uninitialized)};
-    auto *values = reinterpret_cast<double *>(reply.payload.data());
+    const bool isMasked = (source.GetMaskFlags() & GMF_PER_DATASET) != 0;
+    const GDALDataType type = isMasked ? GDT_Float64 : narrowestExactType(source);
+    Message reply{{}, QByteArray(count * GDALGetDataTypeSizeBytes(type), Qt::Uninitialized)};
     CPLErrorReset();
-    readInto(source, values, GDT_Float64);
-    if ((source.GetMaskFlags() & GMF_PER_DATASET) != 0) {
+    readInto(source, reply.payload.data(), type);
+    if (isMasked) {
+        auto *values = reinterpret_cast<double *>(reply.payload.data());
         std::vector<GByte> mask(std::size_t(count), 0);
         readInto(*source.GetMaskBand(), mask.data(), GDT_Byte);
         for (qsizetype i = 0; i < count; ++i)

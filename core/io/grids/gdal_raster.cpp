@@ -8,10 +8,20 @@
 #include <QFileInfo>
 #include <QJsonArray>
 
-#include <cstring>
+#include <algorithm>
 
 namespace tellurion {
 namespace {
+
+/// False if `bytes` is not one Sample for each value.
+template<typename Sample>
+bool widen(const QByteArray &bytes, std::span<double> values)
+{
+    if (std::size_t(bytes.size()) != values.size() * sizeof(Sample))
+        return false;
+    std::copy_n(reinterpret_cast<const Sample *>(bytes.constData()), values.size(), values.begin());
+    return true;
+}
 
 class GdalReader : public RasterReader {
 public:
@@ -28,9 +38,9 @@ public:
         const QJsonObject request{
             {"do", "read"}, {"dataset", m_dataset}, {"band", m_band}, {"window", rectangle}};
         const QByteArray bytes = m_gdal->call(m_path, request).payload;
-        if (std::size_t(bytes.size()) != values.size_bytes())
+        if (!widen<std::int16_t>(bytes, values) && !widen<float>(bytes, values)
+            && !widen<double>(bytes, values))
             throw Error(m_path + ": tellurion-gdal is from another release. Install both again.");
-        std::memcpy(values.data(), bytes.constData(), values.size_bytes());
     }
 
 private:

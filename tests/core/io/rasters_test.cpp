@@ -109,6 +109,35 @@ private slots:
         QCOMPARE(textOf(allHeights(*grid(png))), "1500 2500 3500 4500 nan 6500");
     }
 
+    void everySampleTypeArrivesExactly()
+    {
+        REQUIRE_GDAL_PROGRAMS();
+        // Each stores odd numbers above a base that no narrower type holds them at.
+        for (const auto &[type, base] : {std::pair{"Byte", 200LL},
+                                         {"Int16", -30'000},
+                                         {"UInt16", 60'000},
+                                         {"Float32", 100'000},
+                                         {"Int32", 1 << 24},
+                                         {"UInt32", 1LL << 31},
+                                         {"Float64", 1LL << 40}}) {
+            const QString options =
+                QString::asprintf("-ot %s -scale 0 1 %lld %lld -a_offset %lld -a_nodata 0", type,
+                                  base, base + 2, -base);
+            const QString path = translated(smallGrid(), type + QString(".tif"), options);
+            QCOMPARE(textOf(allHeights(*grid(path))), "3 5 7 9 nan 13");
+        }
+    }
+
+    void packedHeightsMayFillThirtyTwoBits()
+    {
+        REQUIRE_GDAL_PROGRAMS();
+        const QString path = translated(
+            smallGrid(), "packed.tif", "-ot Int32 -scale 0 1 0 3e8 -a_scale 1e-6 -a_nodata -2147483647");
+        QCOMPARE(textOf(allHeights(*grid(path))), "450 750 1050 1350 nan 1950");
+        QCOMPARE(textOf(allHeights(*grid(translated(path, "bare.tif", "-a_nodata none")))),
+                 "450 750 1050 1350 nan 1950");
+    }
+
     void truncatedRastersAreRefused()
     {
         REQUIRE_GDAL_PROGRAMS();

@@ -17,9 +17,10 @@ QString sizeText(const Dataset &dataset)
 {
     if (dataset.terrain)
         return QString("%1×%2").arg(dataset.terrain->columns()).arg(dataset.terrain->rows());
-    if (dataset.bodies)
-        return QLocale(QLocale::English).toString(qulonglong(dataset.bodies->rows.size()))
-               + " bodies";
+    if (dataset.bodies) {
+        const qulonglong count = dataset.bodies->rows.size();
+        return QLocale(QLocale::English).toString(count) + (count == 1 ? " body" : " bodies");
+    }
     return "file missing";
 }
 

@@ -112,8 +112,8 @@ private:
         if (visibleRegion().isEmpty())
             return;
         PlotData plot{
-            .xLabel =
-                QString("Latest frames of the %1 view").arg(viewName(m_workspace.activeView())),
+            .xLabel = QString("Latest frames of the %1 view")
+                          .arg(m_workspace.activeView() == OrbitView ? "orbit" : "terrain"),
             .yLabel = "Time (ms)",
             .series = {{"compute", {}}, {"transfer", {}}, {"draw", {}}},
             .startsAtZero = true,

@@ -89,7 +89,7 @@ private slots:
         makeFramesCheap(driver);
         driver.open(bothSamples);
         const QImage before = driver.view(TerrainView)->grab().toImage();
-        double warmMebibytes = 0;
+        [[maybe_unused]] double warmMebibytes = 0;
         QString history;
         for (int i = 0; i < 50; ++i) {
             const bool stages = i / devices.size() % 2 == 1;

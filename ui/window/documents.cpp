@@ -98,6 +98,9 @@ void Documents::load(const std::vector<FileRequest> &requests, const Settings &s
                      const std::function<void()> &then)
 {
     Q_EMIT aboutToOpen();
+    // Samples that are about to be replaced need not take the cores from the file.
+    if (const Clock clock = m_workspace.scene().clock; m_showsSamples && !m_workspace.isModified())
+        m_workspace.setClock({clock.now, clock.daysPerSecond, false});
     const auto files = std::make_shared<OpenedFiles>();
     const auto several = std::make_shared<std::optional<SeveralGrids>>();
     const bool hasTerrain = m_workspace.scene().hasContent(TerrainView) && !m_showsSamples;

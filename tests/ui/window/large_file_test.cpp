@@ -41,11 +41,12 @@ private slots:
         probe.start(1);
         loading.exec();
         probe.stop();
+        waits.push_back(clock.elapsed());
         QCOMPARE(driver.failures(), QStringList());
         QCOMPARE(workspace.scene().datasets.back().source.argument.left(path.size()), path);
         qInfo("loaded in %lld ms; the longest wait was %lld ms",
               std::accumulate(waits.begin(), waits.end(), 0LL),
-              waits.empty() ? 0 : *std::max_element(waits.begin(), waits.end()));
+              *std::max_element(waits.begin(), waits.end()));
 
         if (const QString picture = qEnvironmentVariable("TELLURION_SCREENSHOT");
             !picture.isEmpty()) {

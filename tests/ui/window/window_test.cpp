@@ -286,6 +286,10 @@ private slots:
         QTest::qWait(500);
         QCOMPARE(frames, 0);
         QCOMPARE(driver.failures(), QStringList());
+
+        driver.workspace().setClock({builtInEpoch, 10, true});
+        driver.window().documents().open({{"sample:earth"}});
+        QVERIFY(!driver.workspace().scene().clock.isPlaying);
     }
 };
 

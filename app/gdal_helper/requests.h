@@ -32,8 +32,8 @@ class Rasters {
 public:
     /// "dataset", "band" → its size, place and packing, or its "subdatasets", or "isUnknown".
     Message describe(const QJsonObject &request);
-    /// "dataset", "band", "window" → int16, floats or doubles, as the payload's size tells, with NaN
-    /// where the dataset's mask hides a sample.
+    /// "dataset", "band", "window" → int16, floats or doubles, as the payload's size tells, with
+    /// NaN where the dataset's mask hides a sample.
     Message read(const QJsonObject &request);
     /// Null if no driver knows the file.
     GDALDataset *open(const QString &name);

@@ -111,13 +111,13 @@ private:
     {
         if (visibleRegion().isEmpty())
             return;
-        PlotData plot{
-            .xLabel = QString("Latest frames of the %1 view")
-                          .arg(m_workspace.activeView() == OrbitView ? "orbit" : "terrain"),
-            .yLabel = "Time (ms)",
-            .series = {{"compute", {}}, {"transfer", {}}, {"draw", {}}},
-            .startsAtZero = true,
-            .emptyText = "No frame has been drawn yet."};
+        PlotData plot{.xLabel =
+                          QString("Latest frames of the %1 view")
+                              .arg(m_workspace.activeView() == OrbitView ? "orbit" : "terrain"),
+                      .yLabel = "Time (ms)",
+                      .series = {{"compute", {}}, {"transfer", {}}, {"draw", {}}},
+                      .startsAtZero = true,
+                      .emptyText = "No frame has been drawn yet."};
         const FrameStatistics *last = nullptr;
         int age = 0;
         for (auto frame = m_log.frames.rbegin();

@@ -131,8 +131,9 @@ private slots:
     void packedHeightsMayFillThirtyTwoBits()
     {
         REQUIRE_GDAL_PROGRAMS();
-        const QString path = translated(
-            smallGrid(), "packed.tif", "-ot Int32 -scale 0 1 0 3e8 -a_scale 1e-6 -a_nodata -2147483647");
+        const QString path =
+            translated(smallGrid(), "packed.tif",
+                       "-ot Int32 -scale 0 1 0 3e8 -a_scale 1e-6 -a_nodata -2147483647");
         QCOMPARE(textOf(allHeights(*grid(path))), "450 750 1050 1350 nan 1950");
         QCOMPARE(textOf(allHeights(*grid(translated(path, "bare.tif", "-a_nodata none")))),
                  "450 750 1050 1350 nan 1950");

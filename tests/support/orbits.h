@@ -27,6 +27,8 @@ inline QList<QByteArrayList> readTable(const QString &path)
     QList<QByteArrayList> rows;
     for (const QByteArray &line : readFile(path).trimmed().split('\n').mid(1))
         rows << line.trimmed().split(',');
+    if (rows.isEmpty())
+        qFatal("%s has no rows of reference values", qPrintable(path));
     return rows;
 }
 

@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <memory>
+#include <optional>
 
 /// Ends a file NAME_test.cpp, before its `#include "NAME_test.moc"`. Run it alone with
 /// `build/tests/LAYER_tests NAME_test [FUNCTION...]`.
@@ -47,6 +48,21 @@ bool add(const char *file, std::unique_ptr<QObject> (*create)());
 /// Caches and preferences go to a temporary folder.
 int runAll();
 QString describeMiss(double actual, double expected, double tolerance);
+
+/// The largest size among some errors. It is NaN, and so fails every limit, if one of them is, or
+/// if there is none.
+class Worst {
+public:
+    void add(double error)
+    {
+        if (!m_size || std::isnan(error) || std::abs(error) > *m_size)
+            m_size = std::abs(error);
+    }
+    double value() const { return m_size.value_or(NAN); }
+
+private:
+    std::optional<double> m_size;
+};
 
 bool hasData();
 /// A real file: "orbits/NEA.txt".

@@ -50,7 +50,7 @@ private slots:
             sourcePath("tests/fixtures/sky_references.json")))["daylight"]
                                     .toArray();
         QCOMPARE(days.size(), 7);
-        double worstMinutes = 0;
+        test::Worst worstMinutes;
         for (const QJsonValue &day : days) {
             const GridDescription grid =
                 degreeGrid(21, 17, {day["longitude"].toDouble(), day["latitude"].toDouble()}, 1e-4);
@@ -59,11 +59,10 @@ private slots:
                 countSunHours(rig.analysis(), *madeTerrain(grid, [](MapPoint) { return 1234.5; }),
                               wholeGrid(grid), dayOn(grid, day["utc"].toString()));
             for (const double hours : {found.leastHours, found.mostHours})
-                worstMinutes =
-                    std::max(worstMinutes, 60 * std::abs(hours - day["hours"].toDouble()));
+                worstMinutes.add(60 * std::abs(hours - day["hours"].toDouble()));
         }
-        qInfo() << "largest miss in minutes:" << worstMinutes;
-        VERIFY_BELOW(worstMinutes, 1);
+        qInfo() << "largest miss in minutes:" << worstMinutes.value();
+        VERIFY_BELOW(worstMinutes.value(), 0.7);
     }
 
     void aGlobeHasTheDayLengthOfEachLatitude()

@@ -28,14 +28,13 @@ class OrbitAccuracyTest : public OrbitTest {
         const Body body = bodyOnOrbit("", 1, 20);
         OrbitRun run(device, twoBodySystem(bodiesOf({body})),
                      {Integration::Method::Adams, order, stepDays});
-        double worst = 0;
+        Worst worst;
         for (int step = int(25 / stepDays); step * stepDays < 55; ++step) {
             const double days = step * stepDays;
-            worst = std::max(
-                worst, kilometresBetween(run.at(builtInEpoch.plusDays(days))[0].state.velocity,
-                                         keplerDrift(body.state, sunGm, days).velocity));
+            worst.add(kilometresBetween(run.at(builtInEpoch.plusDays(days))[0].state.velocity,
+                                        keplerDrift(body.state, sunGm, days).velocity));
         }
-        return worst;
+        return worst.value();
     }
 
 private slots:
@@ -51,12 +50,11 @@ private slots:
         for (const auto method : {Integration::Method::Auto, Integration::Method::Adaptive}) {
             const std::vector<BodyState> states =
                 OrbitRun(device, system, {method}).at(yearsOn(10));
-            double worst = 0;
+            Worst worst;
             for (int i = 0; i < table.size(); ++i)
-                worst = std::max(worst, kilometresBetween(states[i].state.position - sun,
-                                                          vectorIn(table[i], 6)));
-            qInfo() << "worst" << worst << "km";
-            VERIFY_BELOW(worst, 1);
+                worst.add(kilometresBetween(states[i].state.position - sun, vectorIn(table[i], 6)));
+            qInfo() << "worst" << worst.value() << "km";
+            VERIFY_BELOW(worst.value(), 0.003);
         }
     }
 
@@ -73,8 +71,8 @@ private slots:
         QCOMPARE(qsizetype(found.size()), expected.size());
         for (int i = 0; i < expected.size(); ++i) {
             QCOMPARE(found[i].body - system->massiveCount(), expected[i][0].toULong());
-            VERIFY_NEAR(found[i].time.julianDate(), expected[i][1].toDouble(), 1e-3);
-            VERIFY_NEAR(found[i].distanceAu * kilometresPerAu, expected[i][2].toDouble(), 10);
+            VERIFY_NEAR(found[i].time.julianDate(), expected[i][1].toDouble(), 5e-5);
+            VERIFY_NEAR(found[i].distanceAu * kilometresPerAu, expected[i][2].toDouble(), 1);
         }
     }
 
@@ -99,39 +97,37 @@ private slots:
             const double seconds = (found[0].time.julianDate() - 2462239.5) * 86400;
             qInfo("%.2f km, %.2f s after 21:46 TDB", found[0].distanceAu * kilometresPerAu,
                   seconds - 78360);
-            VERIFY_NEAR(found[0].distanceAu * kilometresPerAu, 38011, 10);
-            VERIFY_NEAR(seconds, 21 * 3600 + 46 * 60 + 13, 2);
+            // The Yarkovsky effect moves it by 3 km.
+            const double missKm = std::abs(found[0].distanceAu * kilometresPerAu - 38011.4);
+            QVERIFY(withYarkovsky ? missKm < 0.6 : missKm > 2 && missKm < 5);
+            VERIFY_NEAR(seconds, 21 * 3600 + 46 * 60 + 13, 1);
         }
     }
 
+    /// Three heliocentric states of (42) Isis from NASA/JPL's Horizons.
     void isisFollowsHorizonsForACentury()
     {
         ORBIT_DEVICE(device);
-        REQUIRE_TEST_DATA();
-        const auto truth = readTable(dataPath("orbits/truth_isis_heliocentric.csv"));
-        const auto timeOf = [&](int row) { return Time::fromJulianDate(truth[row][0].toDouble()); };
-        const Bodies isis =
-            bodiesOf({heliocentricBody("Isis", stateIn(truth[122], 1), timeOf(122))});
-        Bodies withOwnSystem = isis;
-        for (const QByteArrayList &row :
-             readTable(dataPath("orbits/start_27_bodies_jd2459800.5.csv")))
-            withOwnSystem.rows.push_back(bodyIn(row));
-        const auto errorsKm = [&](const Bodies &bodies, bool withAsteroids) {
-            OrbitRun run(device, systemOf(bodies, {true, withAsteroids}));
+        const Bodies isis = bodiesOf({heliocentricBody(
+            "Isis",
+            {{-1.624854797463188, 2.13026163160248, 1.2276281172360972},
+             {-0.007718572302844557, -0.004420415515427903, -0.0007358415656969572}},
+            Time::fromJulianDate(2459800.5))});
+        const auto errorsKm = [&](bool withAsteroids) {
+            OrbitRun run(device, systemOf(isis, {true, withAsteroids}));
             const double decade =
-                kilometresBetween(run.heliocentric(timeOf(112)), vectorIn(truth[112], 1));
+                kilometresBetween(run.heliocentric(Time::fromJulianDate(2456148.0)),
+                                  {-1.6158755760468575, -1.6554769102765006, -0.48244549866073383});
             const double century =
-                kilometresBetween(run.heliocentric(timeOf(22)), vectorIn(truth[22], 1));
-            qInfo() << run.propagator.system().massiveCount() << "massive:" << decade << century
-                    << "km";
+                kilometresBetween(run.heliocentric(Time::fromJulianDate(2423275.5)),
+                                  {1.0961683652775986, 2.0442453296306864, 0.7364420825132411});
+            qInfo() << withAsteroids << decade << century << "km";
             return std::pair(decade, century);
         };
-        for (const Bodies &bodies : {isis, withOwnSystem}) {
-            const auto [decade, century] = errorsKm(bodies, true);
-            VERIFY_BELOW(decade, 10);
-            VERIFY_BELOW(century, 30);
-        }
-        QVERIFY(errorsKm(isis, false).second > 100);
+        const auto [decade, century] = errorsKm(true);
+        VERIFY_BELOW(decade, 0.8);
+        VERIFY_BELOW(century, 3);
+        QVERIFY(errorsKm(false).second > 100);
     }
 
     void bothTiersAgreeWithATightRunEitherWay()

@@ -88,6 +88,7 @@ struct Landscape {
         for (const PatchDraw &draw : queue->read<PatchDraw>(*result, tiles.size())) {
             std::copy_n(all.begin() + draw.firstPatch, draw.patchCount,
                         std::back_inserter(selection.patches));
+            Q_ASSERT(!std::isnan(draw.pixelError));
             selection.pixelError = std::max(selection.pixelError, draw.pixelError);
         }
         return selection;
@@ -237,6 +238,7 @@ private:
                                      glm::distance(*truth, project(drawn[2]))});
                     miss = miss > 1e8 ? 0 : miss;
                 }
+                Q_ASSERT(!std::isnan(miss));
                 worstPixels = std::max(worstPixels, miss * m_camera.focalPixels);
                 ++samplesChecked;
             }

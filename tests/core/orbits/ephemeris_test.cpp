@@ -34,7 +34,7 @@ private slots:
     {
         REQUIRE_TEST_DATA();
         for (const auto &[years, inner, moon, outer] :
-             {std::tuple(10, 10, 15, 50), std::tuple(50, 40, 75, 200)}) {
+             {std::tuple(10, 3, 1, 50), std::tuple(50, 15, 9, 200)}) {
             const std::vector<double> errors = errorsAgainstDe405Km(years, true);
             qInfo() << years << "years, km:" << errors;
             for (std::size_t i = 1; i < errors.size(); ++i)
@@ -50,26 +50,24 @@ private slots:
         QVERIFY(error > 1000);
     }
 
-    /// Single values from NASA/JPL's DE440, in km.
+    /// Single values from NASA/JPL's DE440: heliocentric, and the Moon's geocentric.
     void builtInSystemFollowsDe440()
     {
+        const QMap<QByteArray, double> kmPerDecade{
+            {"Mercury", 3}, {"Venus", 0.5}, {"Earth", 0.5}, {"Moon", 1}, {"Mars", 3}};
         const auto ephemeris = Ephemeris::builtIn();
-        const auto errorKm = [&](std::size_t body, std::size_t center, double years,
-                                 glm::dvec3 km) {
+        const auto table = readTable(sourcePath("tests/fixtures/orbits/de440_planets.csv"));
+        QCOMPARE(table.size(), 20);
+        for (qsizetype row = 0; row < table.size(); ++row) {
+            const std::size_t body = row % 10 + 1;
+            const double years = table[row][1].toDouble();
             const std::vector<State> states = ephemeris->states(yearsOn(years));
-            const double error =
-                kilometresBetween((states[body] - states[center]).position, km / kilometresPerAu);
-            qInfo() << ephemeris->bodies()[body].name << years << "years:" << error << "km";
-            return error;
-        };
-        VERIFY_BELOW(
-            errorKm(EarthIndex, SunIndex, 10, {-25901615.139, 132865384.271, 57591072.571}), 10);
-        VERIFY_BELOW(errorKm(MoonIndex, EarthIndex, 10, {267925.844, -282751.780, -112231.966}),
-                     15);
-        VERIFY_BELOW(
-            errorKm(EarthIndex, SunIndex, -50, {-26903206.264, 132687124.701, 57534840.787}), 40);
-        VERIFY_BELOW(errorKm(MoonIndex, EarthIndex, -50, {60639.246, -355426.040, -126457.314}),
-                     15);
+            const State found = states[body] - states[body == MoonIndex ? EarthIndex : SunIndex];
+            const double km =
+                kilometresBetween(found.position, vectorIn(table[row], 2) / kilometresPerAu);
+            qInfo() << table[row][0] << years << "years:" << km << "km";
+            VERIFY_BELOW(km, kmPerDecade.value(table[row][0], 40) * std::abs(years) / 10);
+        }
     }
 
     void anAnswerDoesNotDependOnEarlierQuestions()

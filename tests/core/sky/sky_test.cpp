@@ -48,7 +48,7 @@ private slots:
                                                  {"Jupiter", JupiterIndex}};
         const QJsonArray rows = references("earth");
         QCOMPARE(rows.size(), 80);
-        QMap<QString, double> worst;
+        QMap<QString, test::Worst> worst;
         for (const QJsonValue &row : rows) {
             const Time time = timeOf(row);
             const MapPoint lonLat = pairOf(row, "longitude", "latitude");
@@ -59,46 +59,44 @@ private slots:
             const double azimuthMiss =
                 std::remainder(place.apparent.azimuthDegrees - row["azimuth"].toDouble(), 360);
             const double altitudeMiss = place.apparent.altitudeDegrees - row["altitude"].toDouble();
-            worst[body] = std::max({worst[body], std::abs(azimuthMiss), std::abs(altitudeMiss)});
-            worst["RA and Dec"] =
-                std::max(worst["RA and Dec"],
-                         degreesApart({place.rightAscensionDegrees, place.declinationDegrees},
-                                      pairOf(row, "ra", "dec")));
+            worst[body].add(azimuthMiss);
+            worst[body].add(altitudeMiss);
+            worst["RA and Dec"].add(degreesApart(
+                {place.rightAscensionDegrees, place.declinationDegrees}, pairOf(row, "ra", "dec")));
         }
-        qInfo() << "largest misses in degrees:" << worst;
-        for (const double miss : worst)
-            VERIFY_BELOW(miss, 0.01);
+        VERIFY_BELOW(worst["RA and Dec"].value(), 0.0015);
+        for (const char *body : {"Sun", "Moon", "Venus", "Jupiter"})
+            VERIFY_BELOW(worst[body].value(), qstrcmp(body, "Jupiter") == 0 ? 0.01 : 0.006);
     }
 
     void subSolarPointOnMarsAgreesWithDe440()
     {
         const QJsonArray rows = references("mars");
         QCOMPARE(rows.size(), 20);
-        double worst = 0;
+        test::Worst worst;
         for (const QJsonValue &row : rows) {
             const glm::dvec3 sun = sunDirection(RotatingBody::Mars, timeOf(row), *m_ephemeris);
-            worst = std::max(
-                worst, degreesApart(lonLatOfVertical(sun), pairOf(row, "longitude", "latitude")));
+            worst.add(degreesApart(lonLatOfVertical(sun), pairOf(row, "longitude", "latitude")));
         }
-        qInfo() << "largest miss in degrees:" << worst;
-        VERIFY_BELOW(worst, 0.05);
+        qInfo() << "largest miss in degrees:" << worst.value();
+        VERIFY_BELOW(worst.value(), 0.008);
     }
 
     void librationOfTheMoonAgreesWithMeeus()
     {
         const QJsonArray rows = references("moon");
         QCOMPARE(rows.size(), 20);
-        double worst = 0;
+        test::Worst worst;
         for (const QJsonValue &row : rows) {
             const Time time = timeOf(row);
             const glm::dvec3 toEarth = (m_ephemeris->state(EarthIndex, time).position
                                         - m_ephemeris->state(MoonIndex, time).position)
                                        * bodyFixedToIcrf(RotatingBody::Moon, time);
-            worst = std::max(worst, degreesApart(lonLatOfVertical(toEarth),
-                                                 pairOf(row, "longitude", "latitude")));
+            worst.add(
+                degreesApart(lonLatOfVertical(toEarth), pairOf(row, "longitude", "latitude")));
         }
-        qInfo() << "largest miss in degrees:" << worst;
-        VERIFY_BELOW(worst, 0.05);
+        qInfo() << "largest miss in degrees:" << worst.value();
+        VERIFY_BELOW(worst.value(), 0.05);
     }
 
     void aDateMeansThatDayAtEveryLongitude()

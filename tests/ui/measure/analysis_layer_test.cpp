@@ -110,7 +110,7 @@ private slots:
         Renderer renderer(openTestDevice("cpu", Precision::Any),
                           SharedDevice::TransferChoice::Auto);
         int checked = 0;
-        double worstCells = 0;
+        test::Worst worstCells;
         for (const QJsonValue &sun : references["earth"].toArray()) {
             const double altitude = sun["altitude"].toDouble();
             if (sun["body"] != "Sun" || altitude < 12 || altitude > 60 || checked == 4)
@@ -160,11 +160,12 @@ private slots:
                 3 / std::max(std::abs(std::sin(azimuth)), std::abs(std::cos(azimuth)));
             const double lengthMiss = edgeFrom(20, {0.05, 0}).x - (40 + farEdge);
             const double sideMiss = (edgeFrom(36, {0, 0.05}).y + edgeFrom(36, {0, -0.05}).y) / 2;
-            worstCells = std::max({worstCells, std::abs(lengthMiss), std::abs(sideMiss)});
+            worstCells.add(lengthMiss);
+            worstCells.add(sideMiss);
         }
         QCOMPARE(checked, 4);
-        qInfo() << "largest miss in cells:" << worstCells;
-        VERIFY_BELOW(worstCells, 1);
+        qInfo() << "largest miss in cells:" << worstCells.value();
+        VERIFY_BELOW(worstCells.value(), 1);
     }
 };
 

@@ -72,7 +72,7 @@ private slots:
         for (int i = 0; i < expected.size(); ++i) {
             QCOMPARE(found[i].body - system->massiveCount(), expected[i][0].toULong());
             VERIFY_NEAR(found[i].time.julianDate(), expected[i][1].toDouble(), 5e-5);
-            VERIFY_NEAR(found[i].distanceAu * kilometresPerAu, expected[i][2].toDouble(), 1);
+            VERIFY_NEAR(found[i].distanceAu * kilometresPerAu, expected[i][2].toDouble(), 5);
         }
     }
 

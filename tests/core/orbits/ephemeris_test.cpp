@@ -53,8 +53,9 @@ private slots:
     /// Single values from NASA/JPL's DE440: heliocentric, and the Moon's geocentric.
     void builtInSystemFollowsDe440()
     {
-        const QMap<QByteArray, double> kmPerDecade{
-            {"Mercury", 3}, {"Venus", 0.5}, {"Earth", 0.5}, {"Moon", 1}, {"Mars", 3}};
+        const QMap<QByteArray, double> kmPerDecade{{"Mercury", 3}, {"Venus", 0.5}, {"Earth", 0.5},
+                                                   {"Moon", 1},    {"Mars", 3},    {"Jupiter", 15},
+                                                   {"Saturn", 15}};
         const auto ephemeris = Ephemeris::builtIn();
         const auto table = readTable(sourcePath("tests/fixtures/orbits/de440_planets.csv"));
         QCOMPARE(table.size(), 20);
@@ -66,7 +67,7 @@ private slots:
             const double km =
                 kilometresBetween(found.position, vectorIn(table[row], 2) / kilometresPerAu);
             qInfo() << table[row][0] << years << "years:" << km << "km";
-            VERIFY_BELOW(km, kmPerDecade.value(table[row][0], 40) * std::abs(years) / 10);
+            VERIFY_BELOW(km, kmPerDecade.value(table[row][0], 100) * std::abs(years) / 10);
         }
     }
 

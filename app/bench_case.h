@@ -16,6 +16,10 @@ struct BenchCase {
     std::function<std::vector<QJsonObject>(Invocation &)> run;
 };
 
+/// Runs this program as a child, and gives its "seconds" and "cpu_seconds". Throws Error if it
+/// fails.
+QJsonObject timeCommand(const QString &label, const QStringList &arguments);
+
 std::vector<BenchCase> allBenchCases();
 
 } // namespace tellurion

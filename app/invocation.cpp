@@ -5,6 +5,7 @@
 #include "core/io/hdf5.h"
 #include "ui/render/gl_context.h"
 
+#include <QFileInfo>
 #include <cmath>
 
 namespace tellurion {
@@ -17,6 +18,7 @@ std::vector<Flag> overrideFlags()
         {{"cell-size"}, "M[,M]", "The size of a cell, in metres, in the file before this flag."},
         {{"nodata"}, "VALUE", "The value that marks missing data in the file before this flag."},
         {{"crs"}, "CRS", "The coordinate system of the file before this flag: EPSG:32610."},
+        {{"layer"}, "KEY=VALUE", "Set layer.KEY for the file before this flag."},
     };
 }
 
@@ -30,6 +32,18 @@ const Flag *findFlag(const std::vector<Flag> &flags, const QString &name)
 QString dashed(const QString &flag)
 {
     return (flag.size() == 1 ? "-" : "--") + flag;
+}
+
+std::optional<MapPoint> parsePoint(const QString &text)
+{
+    constexpr double largest = 1e15;
+    const QStringList parts = text.split(',');
+    bool isX = false;
+    bool isY = false;
+    const MapPoint point{parts.value(0).toDouble(&isX), parts.value(1).toDouble(&isY)};
+    if (parts.size() != 2 || !isX || !isY || !(std::hypot(point.x, point.y) < largest))
+        return {};
+    return point;
 }
 
 UsageError badValue(const QString &flag, const QString &value, const QString &expected)
@@ -73,8 +87,14 @@ Invocation::Invocation(const Command &command, const QStringList &arguments)
     for (const QString &assignment : m_parser.values("set")) {
         if (!assignment.contains('='))
             throw badValue("set", assignment, "KEY=VALUE");
-        m_settings.set(assignment.section('=', 0, 0).trimmed(), assignment.section('=', 1));
+        const QString key = assignment.section('=', 0, 0).trimmed();
+        if (settingSpec(key).scope() == SettingSpec::Scope::Layer)
+            throw UsageError(QString("%1 belongs to one file. Put --layer %2 after that file.")
+                                 .arg(key, assignment.section('.', 1)));
+        m_settings.set(key, assignment.section('=', 1));
     }
+    if (findFlag(m_flags, "keep-duplicates") && has("keep-duplicates"))
+        m_settings.set(setting::orbitsKeepDuplicates, true);
 }
 
 Invocation::~Invocation() = default;
@@ -83,13 +103,13 @@ Invocation::~Invocation() = default;
 void Invocation::findOperands(const QStringList &arguments)
 {
     const std::vector<Flag> overrides = overrideFlags();
-    QString precedingFlag;
-    Operand *last = nullptr;
+    const bool isStrict = findFlag(m_flags, "strict") && has("strict");
+    FileRequest *last = nullptr;
     bool flagsEnded = false;
     for (qsizetype i = 0; i < arguments.size(); ++i) {
         const QString &word = arguments[i];
         if (flagsEnded || !word.startsWith('-') || word == "-") {
-            last = &m_operands.emplace_back(Operand{word, precedingFlag, {}});
+            last = &m_operands.emplace_back(FileRequest{word, {}, isStrict});
             continue;
         }
         flagsEnded = word == "--";
@@ -99,9 +119,12 @@ void Invocation::findOperands(const QStringList &arguments)
             continue;
         const QString value = word.contains('=') ? word.section('=', 1) : arguments.value(++i);
         if (!findFlag(overrides, name)) {
-            precedingFlag = name;
             if (flag->valueName.startsWith("FILE") || flag->valueName.startsWith("OTHER"))
-                last = &m_fileValues[name].emplace_back(Operand{value, name, {}});
+                last = &m_fileValues[name].emplace_back(FileRequest{value});
+        } else if (last && name == "layer") {
+            if (!value.contains('='))
+                throw badValue(name, value, "KEY=VALUE");
+            last->layer.insert(value.section('=', 0, 0).trimmed(), value.section('=', 1));
         } else if (last) {
             last->overrides.insert(name, value);
         } else {
@@ -111,13 +134,19 @@ void Invocation::findOperands(const QStringList &arguments)
     }
 }
 
-std::vector<FileRequest> Invocation::fileRequests() const
+QStringList Invocation::operands() const
 {
-    std::vector<FileRequest> requests;
-    requests.reserve(m_operands.size());
-    for (const Operand &operand : m_operands)
-        requests.push_back({operand.text, operand.overrides});
-    return requests;
+    QStringList words;
+    for (const FileRequest &operand : m_operands)
+        words << operand.argument;
+    return words;
+}
+
+OpenedBodies Invocation::openBodies(const std::vector<FileRequest> &files)
+{
+    OpenedBodies opened = tellurion::openBodies(files, m_task);
+    opened.settings.overlay(m_settings);
+    return opened;
 }
 
 QString Invocation::required(const QString &flag) const
@@ -127,16 +156,69 @@ QString Invocation::required(const QString &flag) const
     return text(flag);
 }
 
-std::optional<double> Invocation::number(const QString &flag, double minimum, double maximum) const
+std::optional<double> Invocation::number(const QString &flag) const
 {
     if (!has(flag))
         return {};
     bool isNumber = false;
     const double value = text(flag).toDouble(&isNumber);
-    if (!isNumber || !(value >= minimum && value <= maximum))
-        throw badValue(flag, text(flag),
-                       QString("a number from %1 to %2").arg(minimum).arg(maximum));
+    if (!isNumber || !std::isfinite(value))
+        throw badValue(flag, text(flag), "a number");
     return value;
+}
+
+std::optional<double> Invocation::number(const Limits &limits) const
+{
+    limits.check(number(limits.name));
+    return number(limits.name);
+}
+
+std::optional<double> Invocation::step(const QString &flag) const
+{
+    const std::optional<double> days = parseStepDays(text(flag));
+    if (has(flag) && !days)
+        throw badValue(flag, text(flag), "a number of days, or a step such as 10m, 1h or 30d");
+    return days;
+}
+
+std::optional<QStringList> Invocation::list(const QString &flag) const
+{
+    return has(flag) ? std::optional(text(flag).split(',', Qt::SkipEmptyParts)) : std::nullopt;
+}
+
+std::optional<MapPoint> Invocation::point(const QString &flag) const
+{
+    const std::optional<MapPoint> point = parsePoint(text(flag));
+    if (has(flag) && !point)
+        throw badValue(flag, text(flag), "X,Y, such as -119.53,37.75");
+    return point;
+}
+
+std::optional<MapRegion> Invocation::pointPair(const QString &flag) const
+{
+    if (!has(flag))
+        return {};
+    const std::optional<MapPoint> first = parsePoint(text(flag).section(':', 0, 0));
+    const std::optional<MapPoint> second = parsePoint(text(flag).section(':', 1));
+    if (!first || !second)
+        throw badValue(flag, text(flag), "two points, X,Y:X,Y");
+    return MapRegion{*first, *second};
+}
+
+Share Invocation::share() const
+{
+    const auto [index, count] = integerPair("part", '/').value_or(std::pair(0, 1));
+    return {index, count};
+}
+
+QString Invocation::output(const QString &flag, const QStringList &suffixes) const
+{
+    const QString path = text(flag);
+    if (has(flag) && !suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)
+        && !(path == "-" && suffixes.front() == "csv"))
+        throw UsageError(QString("%1: this result is written to a name that ends in .%2.")
+                             .arg(path, suffixes.join(" or .")));
+    return path;
 }
 
 std::optional<qint64> Invocation::integer(const QString &flag, qint64 minimum, qint64 maximum) const
@@ -199,7 +281,8 @@ GlContext &Invocation::glContext()
 {
     Q_ASSERT(m_command.needsGl);
     if (!m_glContext)
-        m_glContext = GlContext::create();
+        m_glContext = GlContext::create(GlContext::hasDisplay() ? GlContext::Kind::Any
+                                                                : GlContext::Kind::Headless);
     return *m_glContext;
 }
 

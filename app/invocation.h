@@ -4,25 +4,19 @@
 #include "app/terminal.h"
 #include "backends/device_list.h"
 #include "backends/shared_device.h"
+#include "core/base/limits.h"
+#include "core/base/share.h"
 #include "core/base/task.h"
 #include "core/io/load.h"
+#include "core/measure/grid_windows.h"
 #include "core/scene/settings.h"
+#include "operations/open.h"
 
 #include <QCommandLineParser>
 
 namespace tellurion {
 
 class GlContext;
-
-/// A word that is no flag's value, with what surrounds it on the command line.
-struct Operand {
-    QString text;
-    /// The last flag with a value before it, other than an override: "against" for both b and c in
-    /// `measure a --against b c`. Flags are named without dashes.
-    QString precedingFlag;
-    /// The --z-unit, --cell-size, --nodata and --crs that follow it, by flag name.
-    QMap<QString, QString> overrides;
-};
 
 /// One run of a command: its arguments, and what every command needs. Wrong usage throws
 /// UsageError.
@@ -32,17 +26,35 @@ public:
     Invocation(const Command &command, const QStringList &arguments);
     ~Invocation();
 
-    const std::vector<Operand> &operands() const { return m_operands; }
-    /// The operands, as files to load.
-    std::vector<FileRequest> fileRequests() const;
+    /// The words that are no flag's value.
+    QStringList operands() const;
+    /// The same as files to load, each with the --crs, --layer and so on that follow it.
+    const std::vector<FileRequest> &fileRequests() const { return m_operands; }
+    /// With the settings of --set after those of a session.
+    OpenedBodies openBodies(const std::vector<FileRequest> &files);
     /// Every value of a flag whose value is named FILE or OTHER, with the overrides after each.
-    std::vector<Operand> fileValues(const QString &flag) const { return m_fileValues.value(flag); }
+    std::vector<FileRequest> fileValues(const QString &flag) const
+    {
+        return m_fileValues.value(flag);
+    }
 
     bool has(const QString &flag) const { return m_parser.isSet(flag); }
     /// Empty if the flag is absent.
     QString text(const QString &flag) const { return m_parser.value(flag); }
     QString required(const QString &flag) const;
-    std::optional<double> number(const QString &flag, double minimum, double maximum) const;
+    /// Any finite number: its request knows the range.
+    std::optional<double> number(const QString &flag) const;
+    std::optional<double> number(const Limits &limits) const;
+    /// In days. "10m", "1h" and "30d" have their units.
+    std::optional<double> step(const QString &flag) const;
+    std::optional<QStringList> list(const QString &flag) const;
+    /// X,Y, and X,Y:X,Y.
+    std::optional<MapPoint> point(const QString &flag) const;
+    std::optional<MapRegion> pointPair(const QString &flag) const;
+    /// Of --part.
+    Share share() const;
+    /// A path with one of these suffixes, "-" if the first is csv, or empty text.
+    QString output(const QString &flag, const QStringList &suffixes) const;
     std::optional<qint64> integer(const QString &flag, qint64 minimum, qint64 maximum) const;
     std::optional<Time> time(const QString &flag) const;
     /// Two whole numbers with `separator` between: 1920x1080, 0:100, 3/16.
@@ -69,8 +81,8 @@ private:
     const Command &m_command;
     std::vector<Flag> m_flags;
     QCommandLineParser m_parser;
-    std::vector<Operand> m_operands;
-    QMap<QString, std::vector<Operand>> m_fileValues;
+    std::vector<FileRequest> m_operands;
+    QMap<QString, std::vector<FileRequest>> m_fileValues;
     Settings m_settings;
     Task m_task;
     std::unique_ptr<GlContext> m_glContext;

@@ -1,6 +1,7 @@
 #include "app/invocation.h"
 #include "app/window_command.h"
 #include "core/base/error.h"
+#include "core/base/host.h"
 #include "ui/render/gl_context.h"
 
 #include <QApplication>
@@ -74,6 +75,7 @@ void run(const Command &command, const QStringList &arguments, char **argv)
         return print("tellurion " TELLURION_VERSION);
 
     application = createApplication(command, argc, argv);
+    Host::set(Host::installedIn(QCoreApplication::applicationDirPath() + "/.."));
     // Qt has just applied the user's locale, under which printf and strtod use a decimal comma.
     std::setlocale(LC_NUMERIC, "C");
     std::signal(SIGXFSZ, SIG_IGN);

@@ -1,4 +1,5 @@
 #include "app/terminal.h"
+#include "core/base/atomic_file.h"
 
 #include <QDeadlineTimer>
 #include <QJsonDocument>
@@ -11,8 +12,7 @@ namespace tellurion {
 void print(const QString &line)
 {
     clearProgressLine();
-    std::fputs((line + '\n').toUtf8().constData(), stdout);
-    std::fflush(stdout);
+    writeFile("-", (line + '\n').toUtf8());
 }
 
 void print(const QJsonDocument &json)

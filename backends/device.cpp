@@ -39,4 +39,18 @@ void Queue::launch(const Launch &launch, std::initializer_list<KernelArgument> a
         enqueue(launch, {arguments.begin(), arguments.size()});
 }
 
+std::vector<KernelTime> summedByKernel(const std::vector<KernelTime> &times)
+{
+    std::vector<KernelTime> sums;
+    for (const KernelTime &time : times) {
+        const auto sum = std::ranges::find_if(
+            sums, [&](const KernelTime &other) { return qstrcmp(other.kernel, time.kernel) == 0; });
+        if (sum == sums.end())
+            sums.push_back(time);
+        else
+            sum->milliseconds += time.milliseconds;
+    }
+    return sums;
+}
+
 } // namespace tellurion

@@ -85,6 +85,9 @@ struct KernelTime {
     double milliseconds = 0;
 };
 
+/// One entry for each kernel, in the order of their first launches.
+std::vector<KernelTime> summedByKernel(const std::vector<KernelTime> &times);
+
 /// Runs work on a device in order. One thread at a time uses a queue; different queues run
 /// concurrently, so finish() one before another reads what it wrote. Failures throw Error.
 class Queue {

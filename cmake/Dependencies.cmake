@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Concurrent Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Test)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
 find_package(OpenCL REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)

@@ -22,11 +22,26 @@ endfunction()
 
 tellurion_add_tests(core tellurion_core)
 tellurion_add_tests(backends tellurion_backends)
+tellurion_add_tests(operations tellurion_models)
 tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
 
+# The jobs alone are quick to build with ThreadSanitizer, so every run of the tests has them.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    add_executable(thread_tests core/main.cpp core/job_test.cpp core/planted_race_test.cpp support/test.cpp
+                   ../core/base/host.cpp ../core/base/job.cpp ../core/base/task.cpp)
+    set_target_properties(thread_tests PROPERTIES AUTOMOC ON)
+    target_compile_options(thread_tests PRIVATE -fsanitize=thread -g1)
+    target_link_options(thread_tests PRIVATE -fsanitize=thread)
+    target_link_libraries(thread_tests PRIVATE tellurion_options Qt6::Test TBB::tbb glm::glm)
+    # With addresses randomised, newer kernels map memory where the sanitizer expects none.
+    add_test(NAME thread/job_test COMMAND setarch -R $<TARGET_FILE:thread_tests>)
+    set_tests_properties(thread/job_test PROPERTIES ENVIRONMENT
+                         TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/thread_suppressions.txt)
+endif()
+
 # What the linter needs of a build.
 add_custom_target(generated_sources)
 add_dependencies(generated_sources
-    core_tests_autogen backends_tests_autogen ui_tests_autogen app_tests_autogen)
+    core_tests_autogen backends_tests_autogen operations_tests_autogen ui_tests_autogen app_tests_autogen)

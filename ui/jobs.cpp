@@ -6,10 +6,9 @@ namespace tellurion {
 
 Jobs::~Jobs()
 {
-    for (Job &job : m_running)
-        job.task.cancel();
-    for (Job &job : m_running)
-        job.thread.join();
+    for (Entry &entry : m_running)
+        entry.job->cancel();
+    m_running.clear();
 }
 
 void Jobs::start(const QString &label, std::function<void(Task &)> work, std::function<void()> done)
@@ -19,52 +18,51 @@ void Jobs::start(const QString &label, std::function<void(Task &)> work, std::fu
         QMetaObject::invokeMethod(
             this, [this, warning] { Q_EMIT warned(warning); }, Qt::QueuedConnection);
     };
-    const auto job = m_running.emplace(m_running.end(), Task::Listeners{{}, warn});
-    job->label = label;
-    job->work = std::move(work);
-    job->done = std::move(done);
-    job->thread = std::thread([this, job] {
-        try {
-            job->work(job->task);
-        } catch (const Cancelled &) {
-            job->task.cancel();
-        } catch (const std::bad_alloc &) {
-            job->failure = job->label + ": out of memory.";
-        } catch (const std::exception &error) {
-            job->failure = QString::fromUtf8(error.what());
-        }
-        QMetaObject::invokeMethod(
-            this, [this, job] { finish(job); }, Qt::QueuedConnection);
-    });
+    const auto wake = [this] {
+        QMetaObject::invokeMethod(this, &Jobs::finishEnded, Qt::QueuedConnection);
+    };
+    Entry &entry = m_running.emplace_back();
+    entry.label = label;
+    entry.done = std::move(done);
+    entry.job.emplace(std::move(work), wake, Task::Listeners{{}, warn});
     Q_EMIT changed();
 }
 
-void Jobs::finish(std::list<Job>::iterator job)
+void Jobs::finishEnded()
 {
-    job->thread.join();
-    std::list<Job> ended;
-    ended.splice(ended.end(), m_running, job);
-    if (job->failure && !job->task.isCancelled())
-        Q_EMIT failed(*job->failure);
-    else if (job->done && !job->task.isCancelled())
-        job->done();
+    const auto found =
+        std::ranges::find_if(m_running, [](const Entry &entry) { return entry.job->isDone(); });
+    if (found == m_running.end())
+        return;
+    // `done` may run an event loop, in which further jobs end.
+    std::list<Entry> ended;
+    ended.splice(ended.end(), m_running, found);
+    try {
+        found->job->task().throwIfCancelled();
+        found->job->take();
+        if (found->done)
+            found->done();
+    } catch (const Cancelled &) {
+    } catch (const Error &error) {
+        Q_EMIT failed(error.message());
+    }
     Q_EMIT changed();
 }
 
 std::optional<Jobs::Status> Jobs::newest() const
 {
-    for (auto job = m_running.rbegin(); job != m_running.rend(); ++job) {
-        if (!job->task.isCancelled())
-            return Status{job->label, job->task.progress()};
+    for (auto entry = m_running.rbegin(); entry != m_running.rend(); ++entry) {
+        if (!entry->job->task().isCancelled())
+            return Status{entry->label, entry->job->task().progress()};
     }
     return {};
 }
 
 void Jobs::cancel(const QString &label)
 {
-    for (Job &job : m_running) {
-        if (job.label == label)
-            job.task.cancel();
+    for (Entry &entry : m_running) {
+        if (entry.label == label)
+            entry.job->cancel();
     }
 }
 

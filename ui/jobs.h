@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/base/task.h"
+#include "core/base/job.h"
 
 #include <QObject>
 
 #include <list>
-#include <thread>
 
 namespace tellurion {
 
@@ -36,20 +35,15 @@ Q_SIGNALS:
     void failed(const QString &message);
 
 private:
-    struct Job {
-        explicit Job(Task::Listeners listeners) : task(std::move(listeners)) {}
-
-        Task task;
+    struct Entry {
         QString label;
-        std::function<void(Task &)> work;
         std::function<void()> done;
-        std::optional<QString> failure;
-        std::thread thread;
+        std::optional<Job<>> job = {};
     };
 
-    void finish(std::list<Job>::iterator job);
+    void finishEnded();
 
-    std::list<Job> m_running;
+    std::list<Entry> m_running;
 };
 
 } // namespace tellurion

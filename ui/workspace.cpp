@@ -14,15 +14,18 @@ namespace {
 /// The one view that depends on the date, or none if all do.
 std::optional<int> viewsWithDate(const Scene &scene)
 {
-    return scene.settings.text("sun.mode") == "date" ? std::nullopt : std::optional<int>(OrbitView);
+    return scene.settings[setting::sunMode] == SunMode::Date ? std::nullopt
+                                                             : std::optional<int>(OrbitView);
 }
 
 } // namespace
 
 Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfer)
-    : m_transfer(transfer), m_context(GlContext::create()), m_jobs(std::make_unique<Jobs>())
+    : m_transfer(transfer), m_context(GlContext::create(GlContext::Kind::Display)),
+      m_jobs(std::make_unique<Jobs>())
 {
-    m_renderer = createRenderer(device, transfer);
+    m_glDescription = GlContext::describeCurrent();
+    useDevice(device, transfer);
     connect(m_jobs.get(), &Jobs::warned, this, [this](const QString &text) {
         notify({Notice::Kind::Warning, text});
     });
@@ -36,7 +39,7 @@ Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfe
     m_measuring.setSingleShot(true);
     m_measuring.setInterval(200);
     connect(&m_measuring, &QTimer::timeout, this,
-            [this] { Q_EMIT framesMeasured(renderer().takeStatistics()); });
+            [this] { Q_EMIT framesMeasured(enterRenderer().takeStatistics()); });
 }
 
 Workspace::~Workspace()
@@ -44,6 +47,8 @@ Workspace::~Workspace()
     m_jobs.reset();
     m_context->makeCurrent();
     m_renderer.reset();
+    m_shots = {};
+    m_models.reset();
 }
 
 bool Workspace::edit(const std::function<void(Scene &)> &change)
@@ -66,9 +71,11 @@ bool Workspace::set(const QString &key, const QString &value, std::optional<int>
     return edit([&](Scene &scene) { scene.set(view.value_or(m_activeView), key, value); });
 }
 
-void Workspace::moveCamera(int view, const std::function<void(Settings &)> &move)
+void Workspace::moveCamera(int view, const std::function<void(Camera &)> &move)
 {
-    move(m_scene.views.at(view).settings);
+    Camera &camera = m_scene.views.at(view).camera;
+    move(camera);
+    camera = camera.clamped();
     announceChange(view);
 }
 
@@ -78,13 +85,11 @@ void Workspace::setClock(const Clock &clock)
     announceChange(viewsWithDate(m_scene));
 }
 
-void Workspace::flyTo(int view, const Settings &changes)
+void Workspace::flyTo(int view, const Camera &camera)
 {
     View &flown = m_scene.views.at(view);
-    const double firstZoom = flown.settings.number("camera.zoom");
-    flown.flight = Flight{cameraOf(flown), 0};
-    m_scene.apply(view, changes);
-    const double zoomSteps = std::abs(std::log(flown.settings.number("camera.zoom") / firstZoom));
+    flown.flight = Flight{std::exchange(flown.camera, camera.clamped()), 0};
+    const double zoomSteps = std::abs(std::log(flown.camera.zoom / flown.flight->from.zoom));
     m_flights.at(view) = {0, 1 / (0.7 + 0.25 * zoomSteps)};
     announceChange(view);
 }
@@ -101,12 +106,14 @@ void Workspace::setShot(int view, std::shared_ptr<const Shot> shot)
     m_shots.at(view) = std::move(shot);
     if (!m_measuring.isActive())
         m_measuring.start();
+    m_models->followApproaches(m_scene);
     Q_EMIT frameDrawn(view, m_shots.at(view));
 }
 
 void Workspace::announceChange(std::optional<int> view)
 {
     updateTicker();
+    followScene();
     Q_EMIT sceneChanged();
     Q_EMIT redrawNeeded(view);
 }
@@ -123,14 +130,52 @@ void Workspace::setActiveView(int view)
         Q_EMIT activeViewChanged();
 }
 
-Renderer &Workspace::renderer() const
+Renderer &Workspace::enterRenderer() const
 {
     m_context->makeCurrent();
     return *m_renderer;
 }
 
-std::unique_ptr<Renderer> Workspace::createRenderer(const QString &device,
-                                                    SharedDevice::TransferChoice transfer)
+void Workspace::selectDataset(int id)
+{
+    if (std::exchange(m_selectedDataset, id) != id)
+        Q_EMIT selectionChanged();
+}
+
+bool Workspace::isBusy() const
+{
+    return m_jobs->isBusy() || m_renderer->isBusy();
+}
+
+std::optional<Workspace::Activity> Workspace::activity()
+{
+    if (const std::optional<Jobs::Status> job = m_jobs->newest())
+        return Activity{job->label, job->progress, [this, job] { m_jobs->cancel(job->label); }};
+    if (const std::optional<Task::Progress> jump = m_models->orbits.longJump()) {
+        const auto shown = m_models->orbits.shown();
+        const Clock back{shown ? shown->time() : m_scene.clock.now, m_scene.clock.daysPerSecond};
+        return Activity{shown ? "Going to " + m_scene.clock.now.toUtcText().section('T', 0, 0)
+                              : "Preparing the solar system",
+                        *jump, [this, back] { setClock(back); }};
+    }
+    if (m_models->approaches.isBusy() && m_scene.measurements.approaches) {
+        return Activity{"Finding approaches", m_models->approaches.progress(), [this] {
+                            edit([](Scene &scene) { scene.measurements.approaches.reset(); });
+                        }};
+    }
+    return {};
+}
+
+void Workspace::followScene()
+{
+    Task task;
+    m_models->follow(m_scene, task);
+    m_models->followApproaches(m_scene);
+    for (const QString &warning : task.warnings())
+        notify({Notice::Kind::Warning, warning});
+}
+
+void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice transfer)
 {
     // Queued, so that a window that is still being made hears of it too.
     const auto later = [this](auto call) {
@@ -142,28 +187,35 @@ std::unique_ptr<Renderer> Workspace::createRenderer(const QString &device,
     m_context->makeCurrent();
     const std::shared_ptr<Device> opened =
         m_opened.contains(device) ? m_opened[device] : openDevice(device, Precision::Any, task);
-    auto created = std::make_unique<Renderer>(opened, transfer, [=, this](std::optional<int> view) {
-        later([=, this] { Q_EMIT redrawNeeded(view); });
+    auto models = std::make_unique<Models>(opened, nullptr, [=, this](std::optional<int> view) {
+        later([=, this] {
+            followScene();
+            Q_EMIT resultsChanged();
+            Q_EMIT redrawNeeded(view);
+        });
     });
-    created->device().warnOfFallback(task);
+    auto renderer = std::make_unique<Renderer>(*models, transfer);
+    renderer->device().warnOfFallback(task);
     m_opened[opened->info().id] = opened;
-    return created;
+
+    if (m_renderer)
+        Q_EMIT rendererAboutToChange();
+    m_shots = {};
+    m_context->makeCurrent();
+    m_renderer = std::move(renderer);
+    m_models = std::move(models);
+    m_transfer = transfer;
 }
 
 bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice transfer)
 {
-    std::unique_ptr<Renderer> replacement;
     try {
-        replacement = createRenderer(device, transfer);
+        useDevice(device, transfer);
     } catch (const Error &error) {
         notify({Notice::Kind::Failure, error.message()});
         return false;
     }
-    Q_EMIT rendererAboutToChange();
-    m_shots = {};
-    m_context->makeCurrent();
-    m_renderer = std::move(replacement);
-    m_transfer = transfer;
+    followScene();
     Q_EMIT rendererChanged();
     Q_EMIT redrawNeeded({});
     return true;
@@ -178,7 +230,7 @@ void Workspace::run(const QString &label, std::function<void(Task &)> work,
 void Workspace::runWithGl(const QString &label, std::function<void(Task &)> work,
                           std::function<void()> done)
 {
-    const std::shared_ptr<GlContext> context = GlContext::create();
+    const std::shared_ptr<GlContext> context = GlContext::create(GlContext::Kind::Display);
     context->release();
     const auto withContext = [context, work = std::move(work)](Task &task) {
         context->makeCurrent();

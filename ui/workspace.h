@@ -44,8 +44,8 @@ struct Notice {
     std::function<void()> action = {};
 };
 
-/// The model behind one window: the scene, the renderer and the background jobs. Panels show it,
-/// change it and keep no state of their own. GUI thread only.
+/// What lies behind one window: the scene, its models, the renderer and the other jobs. Panels show
+/// it, change it and keep no state of their own. GUI thread only.
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -61,11 +61,11 @@ public:
     bool edit(const std::function<void(Scene &)> &change);
     /// The same for one setting, on the active view unless another is given.
     bool set(const QString &key, const QString &value, std::optional<int> view = {});
-    /// Changes one view's settings, and redraws only that. Like setClock, it is no modification.
-    void moveCamera(int view, const std::function<void(Settings &)> &move);
+    /// Changes one view's camera, and redraws only that. Like setClock, it is no modification.
+    void moveCamera(int view, const std::function<void(Camera &)> &move);
     void setClock(const Clock &clock);
-    /// Sets camera.* settings of a view, and moves there smoothly.
-    void flyTo(int view, const Settings &changes);
+    /// Moves smoothly to another camera.
+    void flyTo(int view, const Camera &camera);
     void replaceScene(Scene scene);
     /// What a view last showed; null before its first frame.
     const std::shared_ptr<const Shot> &shot(int view) const { return m_shots.at(view); }
@@ -78,8 +78,26 @@ public:
     int activeView() const { return m_activeView; }
     void setActiveView(int view);
 
-    /// With its context made current. Do not keep it: a switch of device replaces it.
-    Renderer &renderer() const;
+    /// The dataset whose own settings the window shows; 0 for none.
+    int selectedDataset() const { return m_selectedDataset; }
+    void selectDataset(int id);
+
+    /// Do not keep these: a switch of device replaces them.
+    const Models &models() const { return *m_models; }
+    const SharedDevice &device() const { return m_renderer->device(); }
+    /// For views alone: makes the renderer's GL context current.
+    Renderer &enterRenderer() const;
+    /// The renderer and version of that context.
+    const QString &glDescription() const { return m_glDescription; }
+    bool isBusy() const;
+
+    /// The newest work that the user may wait for: a job, or a model's.
+    struct Activity {
+        QString label;
+        Task::Progress progress;
+        std::function<void()> cancel;
+    };
+    std::optional<Activity> activity();
     /// Keeps the scene. If the device cannot run, says why and keeps the old one.
     bool switchDevice(const QString &device, SharedDevice::TransferChoice transfer);
     SharedDevice::TransferChoice transferChoice() const { return m_transfer; }
@@ -108,6 +126,9 @@ Q_SIGNALS:
     void redrawNeeded(std::optional<int> view);
     void frameDrawn(int view, const std::shared_ptr<const tellurion::Shot> &shot);
     void framesMeasured(const std::vector<tellurion::FrameStatistics> &frames);
+    /// A model has published something.
+    void resultsChanged();
+    void selectionChanged();
     void modifiedChanged();
     void activeViewChanged();
     /// The old renderer is still there.
@@ -121,8 +142,8 @@ Q_SIGNALS:
     void clicked(const tellurion::Pointer &pointer);
 
 private:
-    std::unique_ptr<Renderer> createRenderer(const QString &device,
-                                             SharedDevice::TransferChoice transfer);
+    void useDevice(const QString &device, SharedDevice::TransferChoice transfer);
+    void followScene();
     void tick();
     void announceChange(std::optional<int> view);
     void updateTicker();
@@ -130,12 +151,15 @@ private:
     Scene m_scene;
     bool m_isModified = false;
     int m_activeView = TerrainView;
+    int m_selectedDataset = 0;
     ViewTool *m_tool = nullptr;
     SharedDevice::TransferChoice m_transfer;
     std::unique_ptr<GlContext> m_context;
     /// By id. Going back to a device finds its kernels built, and makes no second OpenCL context.
     QMap<QString, std::shared_ptr<Device>> m_opened;
+    std::unique_ptr<Models> m_models;
     std::unique_ptr<Renderer> m_renderer;
+    QString m_glDescription;
     std::unique_ptr<Jobs> m_jobs;
     QTimer m_ticker;
     QElapsedTimer m_sinceTick;

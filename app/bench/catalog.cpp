@@ -67,11 +67,11 @@ std::vector<QJsonObject> measureReading(Invocation &invocation)
         throw Error("cannot make a temporary file: " + file.errorString());
     writeCatalog(file, invocation.integer("rows", 1, 100'000'000).value_or(1'500'000),
                  invocation.task());
-    return {timedReading(
-                "MPCORB to states",
-                [&] { return loadFile({file.fileName()}, invocation.task()).bodies.rows.size(); }),
-            timedReading("baseline: QTextStream to elements",
-                         [&] { return readWithTextStream(file.fileName()); })};
+    return {
+        timedReading("MPCORB to states",
+                     [&] { return loadFile({file.fileName()}, invocation.task()).bodies.size(); }),
+        timedReading("baseline: QTextStream to elements",
+                     [&] { return readWithTextStream(file.fileName()); })};
 }
 
 } // namespace

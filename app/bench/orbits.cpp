@@ -36,7 +36,7 @@ public:
           m_queue(m_device->createQueue()),
           m_count(invocation.integer("count", 1, 100'000'000)
                       .value_or(m_device->info().isGpu ? 1'500'000 : 20'000)),
-          m_years(invocation.number("years", 0.01, 500).value_or(10))
+          m_years(invocation.number(Limits{"years", 0.01, 500}).value_or(10))
     {
         m_buildSeconds = secondsOf([&] {
             for (const char *kernel :
@@ -51,12 +51,9 @@ public:
     void load(bool withAsteroids)
     {
         m_system.reset();
-        Bodies bodies = generatePopulation(Population::Catalog, m_count, 1, m_task);
-        // Without names there are no twins to look for, which would take longer than the run.
-        for (Body &body : bodies.rows)
-            body.name = QString();
-        m_system = std::make_shared<SolarSystem>(std::move(bodies), ForceModel{true, withAsteroids},
-                                                 m_task);
+        m_system = std::make_shared<SolarSystem>(
+            std::make_shared<Bodies>(generatePopulation(Population::Catalog, m_count, 1, m_task)),
+            SystemOptions{true, withAsteroids}, m_task);
         m_planetSeconds = secondsOf([&] {
             m_system->ephemeris().prepare(dateAfter(m_years + 1.5), m_task);
             m_system->ephemeris().prepare(dateAfter(-0.3), m_task);
@@ -94,8 +91,8 @@ public:
         const double bodyDays = double(m_count) * years * Time::daysPerYear;
         const auto quiet =
             std::count_if(all.begin(), all.end(), std::mem_fn(&BodyState::isInQuietTier));
-        const double flops =
-            (bodyDays - statistics.adaptiveBodyDays) / 4 * quietStepFlops(m_system->massiveCount());
+        const double flops = (bodyDays - statistics.adaptiveBodyDays) / 4
+                             * quietStepFlops(m_system->massive().size());
         result["quiet_bodies"] = double(quiet);
         result["adaptive_bodies"] = double(m_count - quiet);
         result["adaptive_share_of_body_years"] = statistics.adaptiveBodyDays / bodyDays;
@@ -133,7 +130,7 @@ private:
     QString label(const QString &name) const
     {
         return QString("%1, %2 massive bodies, %3 (%4)")
-            .arg(name, QString::number(m_system->massiveCount()), m_device->info().id,
+            .arg(name, QString::number(m_system->massive().size()), m_device->info().id,
                  m_device->info().name);
     }
 

@@ -20,7 +20,7 @@ public:
     PlaybackRun(Scene scene, const std::shared_ptr<Device> &device,
                 SharedDevice::TransferChoice transfer, Task &task)
         : m_scene(std::move(scene)), m_task(task),
-          m_renderer(device, transfer, [this](auto...) { m_finishedDates.release(); })
+          m_renderer(device, transfer, device, [this](auto...) { m_finishedDates.release(); })
     {
         m_scene.clock.isPlaying = true;
     }
@@ -80,7 +80,7 @@ private:
     Scene m_scene;
     Task &m_task;
     QSemaphore m_finishedDates;
-    Renderer m_renderer;
+    StandaloneRenderer m_renderer;
     RenderTarget m_target;
 };
 
@@ -96,8 +96,7 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
 
     Scene scene;
     scene.add({.name = "catalog",
-               .source = {},
-               .bodies = std::make_shared<Bodies>(
+               .data = std::make_shared<const Bodies>(
                    generatePopulation(Population::Catalog, count, 1, task))});
     scene.apply(OrbitView, invocation.settings());
     std::vector<QJsonObject> results;
@@ -110,7 +109,7 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
     // With a step this long the baseline loses a few comets, which is beside the point here.
     Task quiet;
     scene.settings.set("orbits.integrator", "abm11");
-    scene.settings.setNumber("orbits.step_days", 1.0 / 6);
+    scene.settings.set(setting::orbitsStepDays, 1.0 / 6);
     results.push_back(PlaybackRun(scene, device, SharedDevice::TransferChoice::Staged, quiet)
                           .play("baseline: abm11 at 4 hours, staged", Quality::Live, frames / 5));
     results.front().insert("gl", GlContext::describeCurrent());

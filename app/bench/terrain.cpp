@@ -50,8 +50,8 @@ public:
 Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun &run)
 {
     Scene scene;
-    scene.add({.name = terrain->name(), .source = {}, .terrain = terrain});
-    scene.settings.setNumber("terrain.max_pixel_error", run.maxPixelError);
+    scene.add({.name = terrain->name(), .data = terrain});
+    scene.settings.set(setting::terrainMaxPixelError, run.maxPixelError);
     scene.set(TerrainView, "terrain.shadows", run.isPolished ? "on" : "off");
     scene.set(TerrainView, "view.antialiasing", run.isPolished ? "on" : "off");
     scene.set(TerrainView, "view.overlays", "off");
@@ -66,15 +66,15 @@ Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun 
 /// North-east from a quarter of the way in, weaving 30° to either side, 11 cells a frame.
 void moveCamera(Scene &scene, const Terrain &terrain, int frame)
 {
-    Settings &camera = scene.views[TerrainView].settings;
-    camera.setNumber("camera.azimuth", 45 + 30 * std::sin(frame / 30.0));
-    if (camera.text("camera.mode") != "ground")
+    Camera &camera = scene.views[TerrainView].camera;
+    camera.azimuthDegrees = 45 + 30 * std::sin(frame / 30.0);
+    if (camera.mode != CameraMode::Ground)
         return;
     const GridPoint last{double(terrain.columns() - 1), double(terrain.rows() - 1)};
     const MapPoint place =
         toMap(terrain.georeference(), {std::min(last.column / 4 + 8 * frame, last.column),
                                        std::max(last.row * 3 / 4 - 8 * frame, 0.0)});
-    camera.set("camera.target", QString("%1,%2").arg(place.x, 0, 'f').arg(place.y, 0, 'f'));
+    camera.target = place;
 }
 
 template<typename Figure>
@@ -108,7 +108,8 @@ public:
     {
         std::vector<QJsonObject> results{prepare()};
         const PeakMemory memory;
-        Renderer renderer(m_invocation.openDevice(Precision::Any), m_invocation.transferChoice());
+        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
+                                    m_invocation.transferChoice());
         std::shared_ptr<const Terrain> terrain;
         results.push_back(openFirstPicture(renderer, terrain));
         results.push_back(measure(renderer, terrain, {"flight at 3 px", 3}));
@@ -120,7 +121,8 @@ public:
         results.push_back(
             {{"label", "host memory, opening and flying"}, {"peak_mb", PeakMemory::megabytes()}});
 
-        Renderer onCpu(openDevice("cpu", Precision::Any, m_task), m_invocation.transferChoice());
+        StandaloneRenderer onCpu(openDevice("cpu", Precision::Any, m_task),
+                                 m_invocation.transferChoice());
         results.push_back(measure(onCpu, terrain, {"baseline: CPU selection, flight at 1 px", 1}));
         const std::int64_t side = std::min<std::int64_t>(m_side, 4096);
         const QString whole = QString("all of %1×%1").arg(side);

@@ -15,12 +15,12 @@ std::vector<BenchCase> chosenCases(const Invocation &invocation)
     for (const BenchCase &benchCase : all)
         names << benchCase.name;
     std::vector<BenchCase> chosen;
-    for (const Operand &operand : invocation.operands()) {
-        if (!names.contains(operand.text)) {
+    for (const QString &operand : invocation.operands()) {
+        if (!names.contains(operand)) {
             throw UsageError(QString("there is no benchmark \"%1\". Choose from: %2.")
-                                 .arg(operand.text, names.join(", ")));
+                                 .arg(operand, names.join(", ")));
         }
-        chosen.push_back(all[names.indexOf(operand.text)]);
+        chosen.push_back(all[names.indexOf(operand)]);
     }
     return chosen.empty() ? all : chosen;
 }

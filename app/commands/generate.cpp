@@ -49,8 +49,8 @@ void generateOrbits(Invocation &invocation, const QString &path, std::uint64_t s
 
 void runGenerate(Invocation &invocation)
 {
-    const std::vector<Operand> &operands = invocation.operands();
-    const QString kind = operands.size() == 1 ? operands.front().text : QString();
+    const QStringList operands = invocation.operands();
+    const QString kind = operands.size() == 1 ? operands.front() : QString();
     if (kind != "terrain" && kind != "orbits")
         throw UsageError("say what to generate: terrain or orbits.");
     const QString path = invocation.required("output");

@@ -3,6 +3,7 @@
 #include "core/io/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramid_file.h"
+#include "operations/open.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -116,19 +117,16 @@ QString terrainText(const QJsonObject &terrain)
 
 QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
 {
-    const auto [first, last] =
-        std::minmax_element(bodies.rows.begin(), bodies.rows.end(),
-                            [](const Body &a, const Body &b) { return a.epoch < b.epoch; });
-    const auto date = [](const Body &body) {
-        return "JD" + QString::number(body.epoch.julianDate(), 'g', 13);
+    const auto [first, last] = std::ranges::minmax(bodies.epochs);
+    const auto date = [](Time epoch) {
+        return "JD" + QString::number(epoch.julianDate(), 'g', 13);
     };
     return path
            + QString(": %1 massive and %2 small bodies%3\n  epoch    %4")
                  .arg(massive)
-                 .arg(qint64(bodies.rows.size()) - massive)
+                 .arg(qint64(bodies.size()) - massive)
                  .arg(bodies.isSynthetic ? ", synthetic" : "",
-                      first->epoch == last->epoch ? date(*first)
-                                                  : date(*first) + " to " + date(*last));
+                      first == last ? date(first) : date(first) + " to " + date(last));
 }
 
 void describeFiles(Invocation &invocation)
@@ -136,7 +134,7 @@ void describeFiles(Invocation &invocation)
     if (invocation.operands().empty())
         throw UsageError("name at least one file.");
     if (invocation.has("probe"))
-        return walkHdf5Structures(invocation.operands().front().text);
+        return walkHdf5Structures(invocation.operands().front());
     Task &task = invocation.task();
     QJsonArray terrains;
     QStringList paragraphs;
@@ -146,23 +144,21 @@ void describeFiles(Invocation &invocation)
         terrains << terrainJson(grid, range);
         paragraphs << terrainText(terrains.last().toObject());
     };
-    for (const Operand &operand : invocation.operands()) {
-        const LoadedFile file =
-            loadFile({operand.text, operand.overrides, invocation.has("strict")}, task);
+    for (const FileRequest &request : invocation.fileRequests()) {
+        const LoadedFile file = std::move(openForOnePass({request}, task).front());
         for (const auto &grid : file.grids)
             addTerrain(grid->description(), scanHeights(*grid, task));
-        for (const StoredPyramid &stored : file.pyramids) {
-            const auto terrain = openPyramid(hdf5::open(hdf5::openFile(stored.path), stored.group));
+        for (const auto &[argument, terrain] : file.terrains) {
             addTerrain(terrain->description(),
                        {terrain->minMetres(), terrain->maxMetres(), terrain->missingFraction()});
         }
-        const std::vector<Body> &rows = file.bodies.rows;
+        const std::vector<double> &rows = file.bodies.gms;
         const qint64 massive =
-            std::count_if(rows.begin(), rows.end(), [](const Body &b) { return b.gm > 0; });
+            std::count_if(rows.begin(), rows.end(), [](double gm) { return gm > 0; });
         massiveCount += massive;
         smallCount += qint64(rows.size()) - massive;
         if (!rows.empty())
-            paragraphs << bodiesText(operand.text, file.bodies, massive);
+            paragraphs << bodiesText(request.argument, file.bodies, massive);
     }
     if (invocation.has("json"))
         print(QJsonDocument(

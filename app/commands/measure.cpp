@@ -1,11 +1,177 @@
+#include "operations/measure.h"
 #include "app/invocation.h"
-#include "app/measure/measure_modes.h"
+#include "app/results.h"
+#include "app/terminal.h"
+#include "backends/device_list.h"
+#include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "operations/observe.h"
+#include "operations/outputs.h"
 
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <algorithm>
 
 namespace tellurion {
 namespace {
+
+/// The terrain that is measured, and every file that was read with it.
+class Inputs {
+public:
+    explicit Inputs(Invocation &invocation) : m_invocation(invocation)
+    {
+        const std::vector<FileRequest> files = invocation.fileRequests();
+        if (files.empty())
+            throw UsageError("measure needs a terrain FILE.");
+        if (files.size() > 1 && !invocation.has("against") && !invocation.has("sky"))
+            throw UsageError(
+                QString("measure takes one FILE, and \"%1\" is a second.").arg(files[1].argument));
+        further.assign(files.begin() + 1, files.end());
+        terrain = open(files.front());
+    }
+
+    std::shared_ptr<const Terrain> open(const FileRequest &file)
+    {
+        const Dataset dataset = openTerrain(file, m_invocation.task());
+        protect(dataset.files);
+        return dataset.terrain();
+    }
+
+    void protect(const QStringList &files) const
+    {
+        checkOutputs({m_invocation.text("o"), m_invocation.text("histogram")}, files);
+    }
+
+    std::shared_ptr<const Terrain> terrain;
+    std::vector<FileRequest> further;
+
+private:
+    Invocation &m_invocation;
+};
+
+/// Runs a measurement on the device of --device, with its grids going to -o.
+class GridRun {
+public:
+    explicit GridRun(Invocation &invocation) : m_invocation(invocation)
+    {
+        if (invocation.has("o"))
+            m_file.emplace(invocation.text("o"));
+    }
+
+    auto operator()(const auto &request)
+    {
+        const std::shared_ptr<Device> device = m_invocation.openDevice(Precision::Any);
+        const std::unique_ptr<Queue> queue = device->createQueue();
+        auto result =
+            measure(request, {*device, *queue, m_invocation.task()}, m_file ? &*m_file : nullptr);
+        if (m_file)
+            m_file->commit();
+        return result;
+    }
+
+private:
+    Invocation &m_invocation;
+    std::optional<GridFile> m_file;
+};
+
+void measurePoint(Invocation &invocation)
+{
+    const MapPoint point = invocation.point("at").value();
+    const std::optional<Time> time = invocation.time("time");
+    if (time && !invocation.has("sky"))
+        throw UsageError("--time with --at needs --sky BODY.");
+    const QString output = invocation.output("o", {"csv", "json"});
+    Task &task = invocation.task();
+    const Inputs inputs(invocation);
+    Report report = reportOf(readPoint(*inputs.terrain, point), *inputs.terrain);
+    if (invocation.has("sky")) {
+        const ObserveRequest request{inputs.terrain, point, invocation.text("sky"),
+                                     invocation.openBodies(inputs.further), time};
+        inputs.protect(request.input.files);
+        const auto device = openDevice(invocation.has("device") ? invocation.deviceChoice() : "cpu",
+                                       Precision::Fp64, task);
+        std::ranges::copy(reportOf(observe(request, *device, task)), std::back_inserter(report));
+    }
+    if (!output.isEmpty())
+        writeFile(output, output.endsWith("json", Qt::CaseInsensitive)
+                              ? QJsonDocument(toJsonObject(report)).toJson()
+                              : numbersAsCsv(report));
+    if (output != "-")
+        printReport(invocation, report);
+}
+
+void measureProfile(Invocation &invocation)
+{
+    const auto [from, to] = invocation.pointPair("profile").value();
+    const QString output = invocation.output("o", {"csv", "txt"});
+    const std::vector<ProfileSample> samples =
+        sampleProfile(*Inputs(invocation).terrain, {from, to}, invocation.task());
+    if (!output.isEmpty() || !invocation.has("json"))
+        writeFile(output.isEmpty() ? "-" : output, profileCsv(samples));
+    if (invocation.has("json"))
+        printReport(invocation, reportOf(samples));
+}
+
+void measureDifferences(Invocation &invocation)
+{
+    DifferenceRequest request{
+        {}, {}, invocation.pointPair("region"), invocation.number("min-change").value_or(0)};
+    request.check();
+    GridRun run(invocation);
+    // Opened first, so that a name that cannot be written leaves no grid either.
+    std::optional<OutputFile> histogramFile;
+    if (invocation.has("histogram"))
+        histogramFile.emplace(invocation.output("histogram", {"csv"}));
+    Inputs inputs(invocation);
+    request.terrain = inputs.terrain;
+    std::vector<FileRequest> files = invocation.fileValues("against");
+    files.insert(files.end(), inputs.further.begin(), inputs.further.end());
+    for (const FileRequest &file : files)
+        request.others.push_back(inputs.open(file));
+
+    const std::vector<Difference> differences = run(request);
+    QJsonArray json;
+    std::vector<Histogram> histograms;
+    for (std::size_t i = 0; i < differences.size(); ++i) {
+        Report report = reportOf(differences[i]);
+        report.insert(report.begin(),
+                      {{"name", request.others[i]->name()}, {"file", files[i].argument}});
+        json.append(toJsonObject(report));
+        histograms.push_back(differences[i].histogram);
+        if (!invocation.has("json"))
+            printReport(invocation, report);
+    }
+    if (histogramFile) {
+        histogramFile->write(histogramCsv(histograms));
+        histogramFile->commit();
+    }
+    if (invocation.has("json"))
+        printReport(invocation, {{"differences", json}});
+}
+
+void measureViewshed(Invocation &invocation)
+{
+    ViewshedRequest request{{},
+                            {invocation.point("viewshed").value(),
+                             invocation.number("observer-height").value_or(Observer().heightMetres),
+                             invocation.number("target-height").value_or(0),
+                             invocation.number("radius"), invocation.number("refraction")}};
+    request.check();
+    GridRun run(invocation);
+    request.terrain = Inputs(invocation).terrain;
+    printReport(invocation, reportOf(run(request)));
+}
+
+void measureSunHours(Invocation &invocation)
+{
+    if (!invocation.has("time"))
+        throw UsageError("--sun-hours needs the day, such as --time 2026-06-21.");
+    SunHoursRequest request{{}, invocation.time("time").value(), invocation.pointPair("region")};
+    GridRun run(invocation);
+    request.terrain = Inputs(invocation).terrain;
+    printReport(invocation, reportOf(run(request)));
+}
 
 struct MeasureMode {
     QString flag;

@@ -1,6 +1,7 @@
 #include "app/invocation.h"
 #include "core/base/atomic_file.h"
-#include "core/session/opening.h"
+#include "operations/open.h"
+#include "operations/outputs.h"
 #include "ui/export/exporter.h"
 #include "ui/export/statistics.h"
 
@@ -19,14 +20,16 @@ Film filmFrom(const Invocation &invocation)
     }
     film.isTransparent = invocation.has("transparent");
     film.lastDate = invocation.time("to");
-    film.turnDegrees = invocation.number("turn", -36000, 36000).value_or(0);
-    const SettingSpec &zoom = settingSpec("camera.zoom");
-    film.lastZoom = invocation.number("zoom-to", zoom.minimum, zoom.maximum);
+    film.turnDegrees = invocation.number(Film::turnLimits).value_or(0);
+    const SettingSpec &zoom = settingSpec(setting::cameraZoom.key);
+    film.lastZoom = invocation.number(Limits{"zoom-to", zoom.minimum, zoom.maximum});
     film.visitsViewpoints = invocation.has("viewpoints");
     const bool moves =
         film.lastDate || film.turnDegrees != 0 || film.lastZoom || film.visitsViewpoints;
-    film.frames = int(invocation.integer("frames", 1, 10'000'000).value_or(moves ? 120 : 1));
-    film.framesPerSecond = int(invocation.integer("fps", 1, 240).value_or(film.framesPerSecond));
+    film.frames = int(
+        invocation.integer("frames", 1, qint64(Film::frameLimits.most)).value_or(moves ? 120 : 1));
+    film.framesPerSecond = int(
+        invocation.integer("fps", 1, qint64(Film::rateLimits.most)).value_or(film.framesPerSecond));
     return film;
 }
 
@@ -86,7 +89,7 @@ void render(Invocation &invocation)
     film.view = session.activeView;
 
     invocation.glContext();
-    Renderer renderer(invocation.openDevice(Precision::Any), invocation.transferChoice());
+    StandaloneRenderer renderer(invocation.openDevice(Precision::Any), invocation.transferChoice());
     StatisticsLog log(renderer.device());
     if (statisticsFile)
         log.table(*statisticsFile); // refuses a wrong suffix
@@ -97,7 +100,7 @@ void render(Invocation &invocation)
 
     if (sessionFile) {
         Scene plain = session.scene;
-        plain.set(film.view, "view.overlays", "off");
+        plain.views.at(film.view).settings.set(setting::viewOverlays, false);
         session.thumbnail =
             thumbnailOf(exportImage(renderer, plain, {film.view, {512, 320}}, task));
         saveSession(*sessionFile, session,

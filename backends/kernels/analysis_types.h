@@ -45,7 +45,7 @@ typedef struct {
     float highest;
 } RowSummary;
 
-/// Picks every stride-th value of a block for a place in an overlay.
+/// Picks every spacing-th value of a block for a place in an overlay.
 typedef struct {
     int sourceFirst;
     int sourceColumns;
@@ -53,7 +53,7 @@ typedef struct {
     int targetColumns;
     int columns; // picked
     int rows;
-    int stride;
+    int spacing;
 } GatherSetup;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // One grid of heights against another: differences, volumes and a histogram.
-// Sums are compensated floats, so a device needs no fp64; that relies on EXACT_ARITHMETIC.
+// Sums are compensated floats, so a device needs no fp64; that needs exact arithmetic.
+#define BUILD_WITH_EXACT_ARITHMETIC
 #include "backends/kernels/analysis_types.h"
 
 // Knuth's two-sum.

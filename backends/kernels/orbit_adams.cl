@@ -1,6 +1,7 @@
 // Adams-Bashforth-Moulton: predict, evaluate, correct, evaluate (Hairer, Nørsett and Wanner,
 // Solving Ordinary Differential Equations I, III.1). Step n keeps its velocity and acceleration in
-// slot n modulo 16 of a ring in device memory. The CPU takes VECTOR_LANES bodies at a time.
+// slot n modulo 16 of a ring in device memory. The CPU takes VECTOR_WIDTH bodies at a time.
+#define BUILD_FOR_EACH_VECTOR_WIDTH
 #include "backends/kernels/orbits/adams_table.h"
 #include "backends/kernels/orbits/fixed_step.h"
 
@@ -11,7 +12,7 @@ FUNCTION int slotPlane(int step)
 
 /// Fills the slot of `step`, 0 or before, from states at that step. Row 0 is step 1 - AdamsSlots.
 KERNEL(recordAdamsSlopes, GLOBAL const double *states, GLOBAL double *rings, uint pitch, uint count,
-       GLOBAL const StepEntry *RESTRICT table, Sky sky, int step)
+       GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, int step)
 {
     FOR_EACH_ITEM (first, count) {
         if (first % PACK_WIDTH != 0)
@@ -21,8 +22,8 @@ KERNEL(recordAdamsSlopes, GLOBAL const double *states, GLOBAL double *rings, uin
         Pack acceleration[3];
         loadVector(states, pitch, PlanePosition, first, position);
         loadVector(states, pitch, PlaneVelocity, first, velocity);
-        accelerationAt(sky, table + (AdamsSlots - 1 + step) * (sky.bodies + 1), position, velocity,
-                       1, acceleration);
+        accelerationAt(perturbers, table + (AdamsSlots - 1 + step) * (perturbers.bodies + 1),
+                       position, velocity, 1, acceleration);
         storeVector(rings, pitch, slotPlane(step), first, velocity);
         storeVector(rings, pitch, slotPlane(step) + 3, first, acceleration);
     }
@@ -30,8 +31,9 @@ KERNEL(recordAdamsSlopes, GLOBAL const double *states, GLOBAL double *rings, uin
 
 /// Takes one step from `state`, a position and a velocity. Returns the square of what the corrector
 /// changed in the velocity.
-FUNCTION Pack stepAdams(Sky sky, GLOBAL const StepEntry *RESTRICT row, GLOBAL double *rings,
-                        uint pitch, uint first, int order, int step, double h, Pack *state)
+FUNCTION Pack stepAdams(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                        GLOBAL double *rings, uint pitch, uint first, int order, int step, double h,
+                        Pack *state)
 {
     Pack predicted[6];
     Pack corrected[6];
@@ -56,41 +58,41 @@ FUNCTION Pack stepAdams(Sky sky, GLOBAL const StepEntry *RESTRICT row, GLOBAL do
 
     Pack acceleration[3];
     Pack change[3];
-    accelerationAt(sky, row, predicted, predicted + 3, 1, acceleration);
+    accelerationAt(perturbers, row, predicted, predicted + 3, 1, acceleration);
     const double newest = adamsMoulton[order - 1][0];
     FOR_AXES (a) {
         state[a] = state[a] + h * (corrected[a] + newest * predicted[3 + a]);
         state[3 + a] = state[3 + a] + h * (corrected[3 + a] + newest * acceleration[a]);
         change[a] = state[3 + a] - predicted[3 + a];
     }
-    accelerationAt(sky, row, state, state + 3, 1, acceleration);
+    accelerationAt(perturbers, row, state, state + 3, 1, acceleration);
     storeVector(rings, pitch, slotPlane(step + 1), first, state + 3);
     storeVector(rings, pitch, slotPlane(step + 1) + 3, first, acceleration);
     return dotPacks(change, change);
 }
 
 KERNEL(advanceAdams, GLOBAL double *states, GLOBAL double *rings, uint pitch, uint count,
-       GLOBAL const StepEntry *RESTRICT table, Sky sky, int order, double stepDays, int firstStep,
-       int endStep, double endClock)
+       GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, int order, double stepDays,
+       int firstStep, int endStep, double endClock)
 {
     FOR_EACH_ITEM (first, count) {
         if (first % PACK_WIDTH != 0)
             continue;
-        const uint lanes = lanesWithFlags(states, pitch, first, BodyEnded, 0);
+        const uint members = membersWithFlags(states, pitch, first, BodyEnded, 0);
         Pack state[6];
         loadVector(states, pitch, PlanePosition, first, state);
         loadVector(states, pitch, PlaneVelocity, first, state + 3);
-        uint accurate = lanes;
-        for (int step = firstStep; step < endStep && lanes; ++step) {
+        uint accurate = members;
+        for (int step = firstStep; step < endStep && members; ++step) {
             const Pack change =
-                stepAdams(sky, table + (AdamsSlots + step) * (sky.bodies + 1), rings, pitch, first,
-                          order, step, sky.direction * stepDays, state);
-            accurate &= lanesWithin(change, 1e-18 * dotPacks(state + 3, state + 3));
+                stepAdams(perturbers, table + (AdamsSlots + step) * (perturbers.bodies + 1), rings,
+                          pitch, first, order, step, perturbers.direction * stepDays, state);
+            accurate &= membersWithin(change, 1e-18 * dotPacks(state + 3, state + 3));
         }
         const uint finite =
-            lanesWithin(dotPacks(state, state) + dotPacks(state + 3, state + 3), packOf(1e300));
-        storeStates(states, pitch, first, lanes & finite, state, state + 3, endClock);
-        changeFlags(states, pitch, first, lanes & ~accurate, 0, BodyStepTooLong);
-        changeFlags(states, pitch, first, lanes & ~finite, 0, BodyLost);
+            membersWithin(dotPacks(state, state) + dotPacks(state + 3, state + 3), packOf(1e300));
+        storeStates(states, pitch, first, members & finite, state, state + 3, endClock);
+        changeFlags(states, pitch, first, members & ~accurate, 0, BodyStepTooLong);
+        changeFlags(states, pitch, first, members & ~finite, 0, BodyLost);
     }
 }

@@ -1,12 +1,16 @@
 // The quiet tier: Störmer's method of order 12, in the summed form of Gauss and Jackson (Hairer,
 // Nørsett and Wanner, Solving Ordinary Differential Equations I, III.10). One force evaluation a
 // step, with the history in registers. The twelfth difference, which comes for free, is the error
-// monitor. The CPU takes VECTOR_LANES bodies at a time.
+// monitor. The CPU takes VECTOR_WIDTH bodies at a time.
 //
 // A ring runs RingLead steps ahead of its state, so that states come from its middle. At its end,
 // the quick overtones of Mercury's pull would cost the velocity two digits at each change of tier.
+#define BUILD_FOR_EACH_VECTOR_WIDTH
 #include "backends/kernels/orbits/fixed_step.h"
 #include "backends/kernels/orbits/stormer_table.h"
+
+/// A ring has started well if the square of its last correction is under this share of the pull's.
+#define STARTED_LIMIT 1e-18
 
 #define FOR_RING(j)                                                                                \
     UNROLL                                                                                         \
@@ -42,31 +46,32 @@ FUNCTION void weighRing(const Ring *ring, const double *weights, int first, Pack
     }
 }
 
-FUNCTION void storeRingStates(GLOBAL double *states, uint pitch, uint first, uint lanes,
+FUNCTION void storeRingStates(GLOBAL double *states, uint pitch, uint first, uint members,
                               const Ring *ring, const RingWeights *weights, double clock)
 {
     Pack position[3];
     Pack velocity[3];
     weighRing(ring, weights->position, 0, position);
     weighRing(ring, weights->velocity, 1, velocity);
-    storeStates(states, pitch, first, lanes, position, velocity, clock);
+    storeStates(states, pitch, first, members, position, velocity, clock);
 }
 
 /// The table's row for the newest point of a ring whose state is at the start of `block`.
-FUNCTION GLOBAL const StepEntry *ringRow(GLOBAL const StepEntry *table, Sky sky, int block)
+FUNCTION GLOBAL const StepEntry *ringRow(GLOBAL const StepEntry *table, Perturbers perturbers,
+                                         int block)
 {
-    return table + (RingSize - 1 + block * (BlockDays / QuietStepDays)) * (sky.bodies + 1);
+    return table + (RingSize - 1 + block * (BlockDays / QuietStepDays)) * (perturbers.bodies + 1);
 }
 
 /// Takes `steps` steps from the table's `row`, and returns the bodies that stayed accurate.
-FUNCTION uint stepRing(Sky sky, GLOBAL const StepEntry *RESTRICT row, int steps, double tolerance,
-                       Ring *ring)
+FUNCTION uint stepRing(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row, int steps,
+                       double tolerance, Ring *ring)
 {
-    const double h = sky.direction * (double)QuietStepDays;
+    const double h = perturbers.direction * (double)QuietStepDays;
     const double h2 = (double)QuietStepDays * (double)QuietStepDays;
     Pack monitor = packOf(0);
     for (int step = 0; step < steps; ++step) {
-        row += sky.bodies + 1;
+        row += perturbers.bodies + 1;
         Pack position[3];
         Pack velocity[3];
         FOR_AXES (a) {
@@ -81,7 +86,7 @@ FUNCTION uint stepRing(Sky sky, GLOBAL const StepEntry *RESTRICT row, int steps,
                           + (h * (3.0 / 8)) * ring->terms[4][a];
         }
         Pack next[3];
-        accelerationAt(sky, row, position, velocity, 1, next);
+        accelerationAt(perturbers, row, position, velocity, 1, next);
         FOR_AXES (a) {
             ring->terms[1][a] = ring->terms[1][a] + next[a];
             ring->terms[0][a] = ring->terms[0][a] + ring->terms[1][a];
@@ -93,8 +98,8 @@ FUNCTION uint stepRing(Sky sky, GLOBAL const StepEntry *RESTRICT row, int steps,
             monitor = monitor + next[a] * next[a];
         }
     }
-    return lanesWithin(monitor,
-                       (tolerance * tolerance * steps) * dotPacks(ring->terms[2], ring->terms[2]));
+    return membersWithin(monitor, (tolerance * tolerance * steps)
+                                      * dotPacks(ring->terms[2], ring->terms[2]));
 }
 
 /// A ring before it has its differences. Point k is k steps before the newest, and the state is at
@@ -119,24 +124,25 @@ FUNCTION void positionAtPoint(const History *history, int point, double h, Pack 
 }
 
 /// One Gauss-Seidel sweep of the Sun's pull, outward from the state, with the other forces held.
-FUNCTION void sweepHistory(Sky sky, GLOBAL const StepEntry *RESTRICT row, History *history)
+FUNCTION void sweepHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                           History *history)
 {
     UNROLL
     for (int turn = 1; turn < RingSize; ++turn) {
         const int point = turn % 2 ? RingLead - (turn + 1) / 2 : RingLead + turn / 2;
         Pack position[3];
-        positionAtPoint(history, point, sky.direction * (double)QuietStepDays, position);
+        positionAtPoint(history, point, perturbers.direction * (double)QuietStepDays, position);
         FOR_AXES (a)
             history->acceleration[point][a] = history->others[point][a];
-        addPull(row[-point * (sky.bodies + 1)], position, history->acceleration[point]);
+        addPull(row[-point * (perturbers.bodies + 1)], position, history->acceleration[point]);
     }
 }
 
 /// Updates the other forces at every `spacing`th point.
-FUNCTION void perturbHistory(Sky sky, GLOBAL const StepEntry *RESTRICT row, int spacing,
-                             History *history)
+FUNCTION void perturbHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                             int spacing, History *history)
 {
-    const double h = sky.direction * (double)QuietStepDays;
+    const double h = perturbers.direction * (double)QuietStepDays;
     for (int point = 0; point < RingSize; point += spacing) {
         if (point == RingLead)
             continue;
@@ -150,7 +156,8 @@ FUNCTION void perturbHistory(Sky sky, GLOBAL const StepEntry *RESTRICT row, int 
                     velocity[a] + (h * ringVelocity[point][j]) * history->acceleration[j][a];
         }
         Pack others[3];
-        accelerationAt(sky, row - point * (sky.bodies + 1), position, velocity, 0, others);
+        accelerationAt(perturbers, row - point * (perturbers.bodies + 1), position, velocity, 0,
+                       others);
         // Constant indices keep the history in registers.
         FOR_RING (j) {
             if (j == point) {
@@ -182,12 +189,13 @@ FUNCTION void interpolateHistory(History *history)
 
 /// Solves for the accelerations at all points by collocation, so that the ring starts at its full
 /// order. Returns the square of the last correction.
-FUNCTION Pack solveHistory(Sky sky, GLOBAL const StepEntry *RESTRICT row, History *history)
+FUNCTION Pack solveHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                           History *history)
 {
-    GLOBAL const StepEntry *RESTRICT now = row - RingLead * (sky.bodies + 1);
+    GLOBAL const StepEntry *RESTRICT now = row - RingLead * (perturbers.bodies + 1);
     Pack others[3];
     Pack total[3];
-    accelerationAt(sky, now, history->position, history->velocity, 0, others);
+    accelerationAt(perturbers, now, history->position, history->velocity, 0, others);
     FOR_AXES (a)
         total[a] = others[a];
     addPull(now[0], history->position, total);
@@ -201,33 +209,34 @@ FUNCTION Pack solveHistory(Sky sky, GLOBAL const StepEntry *RESTRICT row, Histor
     Pack change[3];
     for (int sweep = 0; sweep < 5; ++sweep) {
         if (sweep == 1 || sweep == 3)
-            perturbHistory(sky, row, sweep == 1 ? RingSize - 1 : 1, history);
+            perturbHistory(perturbers, row, sweep == 1 ? RingSize - 1 : 1, history);
         if (sweep == 1)
             interpolateHistory(history);
         FOR_AXES (a)
             change[a] = history->acceleration[0][a];
-        sweepHistory(sky, row, history);
+        sweepHistory(perturbers, row, history);
     }
     FOR_AXES (a)
         change[a] = change[a] - history->acceleration[0][a];
     return dotPacks(change, change);
 }
 
-/// At the start of a stride, puts each body whose path is smooth into the quiet tier.
+/// At the start of a leg, puts each body whose path is smooth into the quiet tier.
 KERNEL(startQuietRings, GLOBAL double *states, GLOBAL double *rings, uint pitch, uint count,
-       GLOBAL const StepEntry *RESTRICT table, Sky sky, double tolerance, RingWeights weights)
+       GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, double tolerance,
+       RingWeights weights)
 {
     FOR_EACH_ITEM (first, count) {
         if (first % PACK_WIDTH != 0)
             continue;
-        const uint lanes =
-            lanesWithFlags(states, pitch, first, BodyEnded | BodyNonGravitational, 0);
-        if (!lanes)
+        const uint members =
+            membersWithFlags(states, pitch, first, BodyEnded | BodyNonGravitational, 0);
+        if (!members)
             continue;
         History history;
         loadVector(states, pitch, PlanePosition, first, history.position);
         loadVector(states, pitch, PlaneVelocity, first, history.velocity);
-        const Pack change = solveHistory(sky, ringRow(table, sky, 0), &history);
+        const Pack change = solveHistory(perturbers, ringRow(table, perturbers, 0), &history);
 
         Ring ring;
         FOR_AXES (a) {
@@ -250,61 +259,63 @@ KERNEL(startQuietRings, GLOBAL double *states, GLOBAL double *rings, uint pitch,
 
         const Pack size = dotPacks(ring.terms[2], ring.terms[2]);
         const Pack last = dotPacks(ring.terms[RingTerms - 1], ring.terms[RingTerms - 1]);
-        const uint quiet =
-            lanesWithin(last, (tolerance * tolerance) * size) & lanesWithin(change, 1e-18 * size);
-        changeFlags(states, pitch, first, lanes & quiet, 0, BodyQuiet);
-        changeFlags(states, pitch, first, lanes & ~quiet, BodyQuiet, 0);
+        const uint quiet = membersWithin(last, (tolerance * tolerance) * size)
+                           & membersWithin(change, STARTED_LIMIT * size);
+        changeFlags(states, pitch, first, members & quiet, 0, BodyQuiet);
+        changeFlags(states, pitch, first, members & ~quiet, BodyQuiet, 0);
     }
 }
 
-/// Carries the quiet bodies through blocks of the stride. A body that loses accuracy leaves the
+/// Carries the quiet bodies through blocks of the leg. A body that loses accuracy leaves the
 /// tier with its state and clock still at the start of that block.
 KERNEL(advanceQuietBodies, GLOBAL double *states, GLOBAL double *rings, uint pitch, uint offset,
-       uint count, GLOBAL const StepEntry *RESTRICT table, Sky sky, double tolerance,
+       uint count, GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, double tolerance,
        RingWeights weights, int firstBlock, int endBlock)
 {
     FOR_EACH_ITEM (i, count) {
         if (i % PACK_WIDTH != 0)
             continue;
         const uint first = offset + i;
-        const uint entered = lanesWithFlags(states, pitch, first, BodyQuiet, BodyQuiet);
+        const uint entered = membersWithFlags(states, pitch, first, BodyQuiet, BodyQuiet);
         if (!entered)
             continue;
         Ring ring;
         loadRing(rings, pitch, first, &ring);
-        uint lanes = entered;
-        for (int block = firstBlock; block < endBlock && lanes; ++block) {
-            lanes &= stepRing(sky, ringRow(table, sky, block), BlockDays / QuietStepDays, tolerance,
-                              &ring);
-            storeRingStates(states, pitch, first, lanes, &ring, &weights,
-                            sky.direction * (sky.tableStart + (block + 1) * BlockDays));
+        uint members = entered;
+        for (int block = firstBlock; block < endBlock && members; ++block) {
+            members &= stepRing(perturbers, ringRow(table, perturbers, block),
+                                BlockDays / QuietStepDays, tolerance, &ring);
+            storeRingStates(states, pitch, first, members, &ring, &weights,
+                            perturbers.direction
+                                * (perturbers.tableStart + (block + 1) * BlockDays));
         }
-        if (endBlock < StrideBlocks)
+        if (endBlock < LegBlocks)
             storeRing(rings, pitch, first, &ring);
-        changeFlags(states, pitch, first, entered & ~lanes, BodyQuiet, 0);
+        changeFlags(states, pitch, first, entered & ~members, BodyQuiet, 0);
     }
 }
 
 /// Writes the quiet bodies' states inside `block` to `out`, and leaves the rings as they are.
 /// The other bodies are copied, for the adaptive tier to finish.
 KERNEL(sampleQuietBodies, GLOBAL double *states, GLOBAL const double *rings, uint pitch, uint count,
-       GLOBAL const StepEntry *RESTRICT table, Sky sky, double tolerance, RingWeights weights,
-       int block, int steps, double clock, GLOBAL double *out)
+       GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, double tolerance,
+       RingWeights weights, int block, int steps, double clock, GLOBAL double *out)
 {
     FOR_EACH_ITEM (first, count) {
         if (first % PACK_WIDTH != 0)
             continue;
-        uint lanes = lanesWithFlags(states, pitch, first, BodyQuiet, BodyQuiet);
-        if (lanes) {
+        uint members = membersWithFlags(states, pitch, first, BodyQuiet, BodyQuiet);
+        if (members) {
             Ring ring;
             loadRing(rings, pitch, first, &ring);
-            lanes &= stepRing(sky, ringRow(table, sky, block), steps, tolerance, &ring);
-            storeRingStates(out, pitch, first, lanes, &ring, &weights, clock);
+            members &=
+                stepRing(perturbers, ringRow(table, perturbers, block), steps, tolerance, &ring);
+            storeRingStates(out, pitch, first, members, &ring, &weights, clock);
         }
         for (int k = 0; k < PACK_WIDTH; ++k) {
             const uint flags = FLAGS_AT(states, pitch, first + k);
-            FLAGS_AT(out, pitch, first + k) = lanes >> k & 1 ? flags : flags & ~(uint)BodyQuiet;
-            for (int plane = 0; plane <= PlaneClock && !(lanes >> k & 1); ++plane)
+            FLAGS_AT(out, pitch, first + k) = members >> k & 1 ? flags : flags & ~(uint)BodyQuiet;
+            for (int plane = 0; plane <= PlaneClock && !(members >> k & 1); ++plane)
                 STATE_AT(out, pitch, plane, first + k) = STATE_AT(states, pitch, plane, first + k);
         }
     }

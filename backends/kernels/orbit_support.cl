@@ -3,18 +3,19 @@
 #include "backends/kernels/orbits/segments.h"
 #include "core/orbits/collocation_table.h"
 
-/// Row r is the sky at step firstStep + r.
-KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table, Sky sky,
-       double firstStep, double stepDays, uint rows)
+/// Row r is the perturbers at step firstStep + r.
+KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table,
+       Perturbers perturbers, double firstStep, double stepDays, uint rows)
 {
-    FOR_EACH_ITEM (i, rows * (sky.bodies + 1)) {
-        const int body = i % (sky.bodies + 1);
-        const int isVelocity = body == sky.bodies;
-        const uint row = i / (sky.bodies + 1);
+    FOR_EACH_ITEM (i, rows * (perturbers.bodies + 1)) {
+        const int body = i % (perturbers.bodies + 1);
+        const int isVelocity = body == perturbers.bodies;
+        const uint row = i / (perturbers.bodies + 1);
         double position[3];
         double velocity[3];
-        massiveState(sky, planets, isVelocity ? 0 : body, sky.direction * firstStep * stepDays,
-                     sky.direction * row * stepDays, position, velocity);
+        massiveState(perturbers, planets, isVelocity ? 0 : body,
+                     perturbers.direction * firstStep * stepDays,
+                     perturbers.direction * row * stepDays, position, velocity);
         for (int a = 0; a < 3; ++a)
             table[i].axis[a] = isVelocity ? velocity[a] : position[a];
         table[i].gm = isVelocity ? 0 : planets[body];
@@ -22,29 +23,30 @@ KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table
 }
 
 /// In each block, the one step of level 0, then the two of level 1, and so on.
-KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Sky sky)
+KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Perturbers perturbers)
 {
-    FOR_EACH_ITEM (i, StrideBlocks * StepsInTableBlock * sky.bodies) {
-        const int row = i / sky.bodies;
+    FOR_EACH_ITEM (i, LegBlocks * StepsInTableBlock * perturbers.bodies) {
+        const int row = i / perturbers.bodies;
         const int block = row / StepsInTableBlock;
         const int place = row % StepsInTableBlock + 1;
         int steps = 1;
         while (2 * steps <= place)
             steps *= 2;
         const double days = (double)BlockDays / steps;
-        const double start = sky.tableStart + block * BlockDays + (place - steps) * days;
-        GLOBAL const double *boundaries = segmentBoundaries(sky, planets);
-        const double clock = sky.direction * start;
-        int segment = findSegment(sky, planets, clock);
+        const double start = perturbers.tableStart + block * BlockDays + (place - steps) * days;
+        GLOBAL const double *boundaries = segmentBoundaries(perturbers, planets);
+        const double clock = perturbers.direction * start;
+        int segment = findSegment(perturbers, planets, clock);
         for (int k = 0; k < NodeCount; ++k) {
-            const double later = sky.direction * days * gaussNodes[k];
-            while (segment + 1 < sky.segments && boundaries[segment + 1] < clock + later)
+            const double later = perturbers.direction * days * gaussNodes[k];
+            while (segment + 1 < perturbers.segments && boundaries[segment + 1] < clock + later)
                 ++segment;
             while (segment > 0 && boundaries[segment] > clock + later)
                 --segment;
             double position[3];
             double velocity[3];
-            stateOnSegment(sky, planets, segment, i % sky.bodies, clock, later, position, velocity);
+            stateOnSegment(perturbers, planets, segment, i % perturbers.bodies, clock, later,
+                           position, velocity);
             for (int a = 0; a < 3; ++a)
                 table[i].axis[a][k] = position[a];
         }

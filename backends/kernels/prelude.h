@@ -15,11 +15,12 @@
 //   floatBits, bitsToFloat, mulHigh, rsqrt, min, max, and C's mathematics without the f suffix
 //   uchar, ushort, uint, ulong; long has 64 bits. Use no vector types and no bool in a struct.
 //
-// Three words anywhere in NAME.cl, a comment included, change how it is built:
-//   EXACT_ARITHMETIC   no multiply-add is contracted, so backends agree to the bit
-//   VECTOR_LANES       the CPU gets it three times, with that macro 2, 4 (AVX2) and 8 (AVX-512)
-//   HAS_FP64           is defined where `double` exists; a program that uses double without
-//                      testing it needs a device with fp64
+// HAS_FP64 is defined where `double` exists; a program that uses double without testing it needs a
+// device with fp64. Two directives, each a line of its own in NAME.cl, change how it is built:
+//   #define BUILD_WITH_EXACT_ARITHMETIC   no multiply-add is contracted: backends agree to the bit
+//   #define BUILD_FOR_EACH_VECTOR_WIDTH   the CPU gets it three times, with VECTOR_WIDTH 2, 4
+//   (AVX2)
+//                                         and 8 (AVX-512)
 #pragma once
 
 #if defined(__OPENCL_VERSION__)

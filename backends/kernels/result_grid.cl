@@ -47,6 +47,6 @@ KERNEL(gatherValues, GLOBAL const float *RESTRICT source, GatherSetup setup,
         const uint row = i / (uint)setup.columns;
         const uint column = i % (uint)setup.columns;
         target[setup.targetFirst + row * setup.targetColumns + column] =
-            source[setup.sourceFirst + ((ulong)row * setup.sourceColumns + column) * setup.stride];
+            source[setup.sourceFirst + ((ulong)row * setup.sourceColumns + column) * setup.spacing];
     }
 }

@@ -1,7 +1,8 @@
 // Hours of direct sun. For one place of the Sun, parallel lines cross the terrain away from it,
 // each carrying the height of the shadow's top. A line meets each cell once, so one place of the
 // Sun costs one visit to each cell, however long the shadows are.
-// VECTOR_LANES, since the compiler can take several lines at once.
+// On the CPU, the compiler can take several lines at once.
+#define BUILD_FOR_EACH_VECTOR_WIDTH
 #include "backends/kernels/analysis_types.h"
 
 // Where a group's lines are after a step: line i is `aside` cells from the cell (along, across +

@@ -1,7 +1,8 @@
 // Selects the terrain's patches. Every node of every candidate tile decides alone whether it is
 // drawn, and each tile writes a draw command of its own. So there is no queue, no pass for each
-// level and no atomic, and the result is the same on every device. EXACT_ARITHMETIC
+// level and no atomic, and the result is the same on every device.
 
+#define BUILD_WITH_EXACT_ARITHMETIC
 #include "backends/kernels/terrain_split.h"
 
 enum { TILE_NODES = TILE_PATCHES * TILE_PATCHES, IS_DRAWN = 1 << SIDES };

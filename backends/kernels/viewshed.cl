@@ -1,7 +1,9 @@
 // What an observer sees, by one ray to each cell of the rim (Franklin and Ray's R2, 1994).
 // A ray carries the steepest rise per step so far. A cell is visible if its own rise reaches that
 // horizon, interpolated between the rays on either side of it, which is exact on any plane.
-// EXACT_ARITHMETIC; VECTOR_LANES, since the compiler can take several rays at once.
+// On the CPU, the compiler can take several rays at once.
+#define BUILD_FOR_EACH_VECTOR_WIDTH
+#define BUILD_WITH_EXACT_ARITHMETIC
 #include "backends/kernels/analysis_types.h"
 
 // A group's rays. They advance one cell `along` each step, and aim / reach cells `across`.

@@ -126,7 +126,8 @@ private:
                 .toUtf8();
         QByteArray source = embeddedSource("backends/kernels/prelude.h");
         QByteArray options = "-cl-std=CL1.2 -w";
-        if (embeddedFile("backends/kernels/" + name + ".cl").contains("EXACT_ARITHMETIC")) {
+        if (embeddedFile("backends/kernels/" + name + ".cl")
+                .contains("\n#define BUILD_WITH_EXACT_ARITHMETIC\n")) {
             source += "#pragma OPENCL FP_CONTRACT OFF\n";
             if (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>()
                 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)

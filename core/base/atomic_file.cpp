@@ -5,12 +5,14 @@
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
+#include <QLocale>
 #include <QRandomGenerator>
 #include <QRegularExpression>
-#include <QSaveFile>
+#include <QStorageInfo>
 
 #include <cerrno>
 #include <cstdio>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace tellurion {
@@ -28,7 +30,12 @@ AtomicFile::AtomicFile(const QString &path) : m_path(path)
     const QFileInfo given(path);
     if (given.exists() && !given.isFile())
         throw cannotWrite(path, "a folder or a device has that name");
-    const QFileInfo target(given.isSymLink() ? given.symLinkTarget() : path);
+    constexpr auto anyWriting = QFile::WriteOwner | QFile::WriteGroup | QFile::WriteOther;
+    if (given.exists() && (!given.isWritable() || !(given.permissions() & anyWriting)))
+        throw cannotWrite(path, "it is write-protected");
+    const QFileInfo target(!given.isSymLink() ? path
+                           : given.exists()   ? given.canonicalFilePath()
+                                              : given.symLinkTarget());
     m_target = target.absoluteFilePath();
     const QString unique = QString::number(QRandomGenerator::global()->generate64(), 36);
     m_temporaryPath = target.absoluteDir().filePath(".partial-" + unique + '-' + target.fileName());
@@ -47,11 +54,11 @@ void AtomicFile::commit()
 {
     QFile file(m_temporaryPath);
     if (!file.open(QIODevice::ReadOnly) || ::fsync(file.handle()) != 0)
-        failWithErrno();
+        throw cannotWrite(m_path, qt_error_string(errno));
     if (QFile::exists(m_target))
         file.setPermissions(QFile::permissions(m_target));
     if (std::rename(QFile::encodeName(m_temporaryPath), QFile::encodeName(m_target)) != 0)
-        failWithErrno();
+        throw cannotWrite(m_path, qt_error_string(errno));
     m_temporaryPath.clear();
 }
 
@@ -61,17 +68,61 @@ QString AtomicFile::shownPath(const QString &path)
     return QString(path).remove(mark);
 }
 
-void AtomicFile::failWithErrno() const
+void AtomicFile::requireRoom(double bytes) const
 {
-    throw cannotWrite(m_path, qt_error_string(errno));
+    const qint64 free = QStorageInfo(QFileInfo(m_temporaryPath).path()).bytesAvailable();
+    if (free < 0 || bytes <= double(free))
+        return;
+    const auto size = [](double n) {
+        return QLocale::c().formattedDataSize(qint64(std::min(n, 9e18)), 1);
+    };
+    throw cannotWrite(m_path, QString("it would take about %1, and the disk has %2 free")
+                                  .arg(size(bytes), size(double(free))));
+}
+
+OutputFile::OutputFile(const QString &path) : m_descriptor(STDOUT_FILENO)
+{
+    if (path == "-")
+        return;
+    m_descriptor =
+        ::open(QFile::encodeName(m_file.emplace(path).temporaryPath()), O_WRONLY | O_CLOEXEC);
+    if (m_descriptor < 0)
+        throw cannotWrite(path, qt_error_string(errno));
+}
+
+OutputFile::~OutputFile()
+{
+    if (m_file)
+        ::close(m_descriptor);
+}
+
+void OutputFile::requireRoom(double bytes) const
+{
+    if (m_file)
+        m_file->requireRoom(bytes);
+}
+
+void OutputFile::write(std::string_view bytes)
+{
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(m_descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR)
+            throw cannotWrite(m_file ? m_file->path() : "standard output", qt_error_string(errno));
+        bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+}
+
+void OutputFile::commit()
+{
+    if (m_file)
+        m_file->commit();
 }
 
 void writeFile(const QString &path, const QByteArray &contents)
 {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(contents) < 0 || !file.flush()
-        || !file.commit())
-        throw cannotWrite(path, file.errorString());
+    OutputFile file(path);
+    file.write(contents);
+    file.commit();
 }
 
 } // namespace tellurion

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <QByteArray>
 #include <QString>
+
+#include <optional>
+#include <string_view>
 
 namespace tellurion {
 
@@ -10,6 +12,7 @@ namespace tellurion {
 /// and an older file at the target stays as it was. Failures throw Error naming the target.
 class AtomicFile {
 public:
+    /// Refuses a target that is write-protected.
     explicit AtomicFile(const QString &path);
     AtomicFile(const AtomicFile &) = delete;
     AtomicFile &operator=(const AtomicFile &) = delete;
@@ -18,6 +21,10 @@ public:
     const QString &path() const { return m_path; }
     /// An empty file beside the target, hidden, whose name ends in the target's.
     const QString &temporaryPath() const { return m_temporaryPath; }
+
+    /// Throws Error, with the figures, unless the target's disk has so many bytes free.
+    void requireRoom(double bytes) const;
+
     /// Syncs the file to disk and renames it over the target.
     void commit();
 
@@ -25,11 +32,29 @@ public:
     static QString shownPath(const QString &path);
 
 private:
-    [[noreturn]] void failWithErrno() const;
-
     QString m_path;
     QString m_target; ///< m_path with a symbolic link resolved, so that the link survives.
     QString m_temporaryPath;
+};
+
+/// The way that all bytes go out: to an AtomicFile, or for the path "-" to standard output.
+/// Nothing is buffered, and each failure throws Error with its cause.
+class OutputFile {
+public:
+    explicit OutputFile(const QString &path);
+    ~OutputFile();
+
+    void requireRoom(double bytes) const;
+    void write(std::string_view bytes);
+    void write(const QByteArray &bytes)
+    {
+        write(std::string_view(bytes.constData(), bytes.size()));
+    }
+    void commit();
+
+private:
+    std::optional<AtomicFile> m_file;
+    int m_descriptor;
 };
 
 /// Replaces the file at `path` with `contents`, whole or not at all. Throws Error.

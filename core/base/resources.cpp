@@ -1,7 +1,5 @@
 #include "core/base/resources.h"
 
-#include <QCoreApplication>
-#include <QDir>
 #include <QFile>
 #include <QSet>
 
@@ -37,12 +35,6 @@ QByteArray embeddedSource(const QString &treePath)
     QByteArray text;
     appendExpanded(treePath, included, text);
     return text;
-}
-
-QString installedDataPath(const QString &relativePath)
-{
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/tellurion/"
-                           + relativePath);
 }
 
 } // namespace tellurion

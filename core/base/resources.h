@@ -13,8 +13,4 @@ QByteArray embeddedFile(const QString &treePath);
 /// file's text, the first time only.
 QByteArray embeddedSource(const QString &treePath);
 
-/// A path in the program's data folder, which is found from where the program stands:
-/// "samples/earth.h5". Needs a QCoreApplication.
-QString installedDataPath(const QString &relativePath);
-
 } // namespace tellurion

@@ -2,6 +2,13 @@
 
 #include "core/base/error.h"
 
+#ifdef __SANITIZE_THREAD__
+#include <tbb/global_control.h>
+
+// ThreadSanitizer cannot see how TBB's threads hand over work, so loops run on the calling thread.
+const tbb::global_control serialLoops(tbb::global_control::max_allowed_parallelism, 1);
+#endif
+
 namespace tellurion {
 
 void Task::report(const QString &stage, double fraction)

@@ -1,6 +1,7 @@
 #include "core/io/hdf5.h"
 
 #include "core/base/error.h"
+#include "core/io/text/numbers.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -197,15 +198,15 @@ Handle openWithin(hid_t parent, const QString &path, int depth)
 
 /// Reads `count` strings of the stored `type` through `read(memoryType, target)`.
 template<typename Read>
-std::vector<QString> readStrings(hid_t type, std::size_t count, Read read)
+TextColumn readStrings(hid_t type, std::size_t count, Read read)
 {
-    std::vector<QString> texts;
+    TextColumn texts;
     texts.reserve(count);
     if (H5Tis_variable_str(type) > 0) {
         std::vector<char *> pointers(count);
         read(type, pointers.data());
         for (char *pointer : pointers) {
-            texts.push_back(QString::fromUtf8(pointer));
+            texts.push_back(pointer ? pointer : "");
             H5free_memory(pointer);
         }
         return texts;
@@ -216,8 +217,8 @@ std::vector<QString> readStrings(hid_t type, std::size_t count, Read read)
     read(type, bytes.data());
     for (std::size_t i = 0; i < count; ++i) {
         const char *start = &bytes[i * width];
-        const QString text = QString::fromUtf8(start, qsizetype(qstrnlen(start, width)));
-        texts.push_back(isSpacePadded ? text.trimmed() : text);
+        const std::string_view text(start, strnlen(start, width));
+        texts.push_back(isSpacePadded ? trimmed(text) : text);
     }
     return texts;
 }
@@ -359,7 +360,7 @@ std::optional<QString> textAttribute(hid_t object, const char *name)
                            check(H5Aread(attribute.handle, type, target), object,
                                  "read an attribute of");
                        })
-        .front();
+        .text(0);
 }
 
 std::vector<double> numbersAttribute(hid_t object, const char *name)
@@ -399,6 +400,15 @@ std::size_t elementCount(hid_t dataset, std::size_t limit)
 }
 
 std::vector<QString> readTexts(hid_t dataset, std::size_t elementLimit)
+{
+    const TextColumn column = readTextColumn(dataset, elementLimit);
+    std::vector<QString> texts;
+    for (std::size_t row = 0; row < column.size(); ++row)
+        texts.push_back(column.text(row));
+    return texts;
+}
+
+TextColumn readTextColumn(hid_t dataset, std::size_t elementLimit)
 {
     const std::size_t count = elementCount(dataset, elementLimit);
     const Handle type(H5Dget_type(dataset));

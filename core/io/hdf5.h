@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/atomic_file.h"
+#include "core/base/text_column.h"
 
 #include <QStringList>
 
@@ -16,7 +17,7 @@
 namespace tellurion::hdf5 {
 
 /// The layout that this release writes, and the newest that it reads.
-inline constexpr int formatVersion = 1;
+inline constexpr int formatVersion = 2;
 
 /// Shares ownership of any HDF5 identifier.
 class Handle {
@@ -111,6 +112,7 @@ std::vector<Number> readArray(hid_t dataset, std::size_t elementLimit)
 
 /// A dataset of fixed or variable-length strings.
 std::vector<QString> readTexts(hid_t dataset, std::size_t elementLimit);
+TextColumn readTextColumn(hid_t dataset, std::size_t elementLimit);
 
 // Writing
 
@@ -122,6 +124,7 @@ public:
     ~NewFile();
 
     hid_t root() const { return m_file; }
+    void requireRoom(double bytes) const { m_atomic.requireRoom(bytes); }
     /// Close every handle into the file first.
     void commit();
 
@@ -150,5 +153,6 @@ Handle writeArray(hid_t group, const QString &name, const Number *values,
 
 /// Fixed-length UTF-8, deflated: checksums do not cover variable-length strings.
 Handle writeTexts(hid_t group, const QString &name, std::span<const QString> texts);
+Handle writeTexts(hid_t group, const QString &name, const TextColumn &texts);
 
 } // namespace tellurion::hdf5

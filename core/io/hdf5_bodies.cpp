@@ -4,17 +4,17 @@
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/hdf5.h"
-#include "core/orbits/body_name.h"
 #include "core/orbits/frames.h"
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 namespace tellurion {
 namespace {
 
-constexpr std::size_t forceValueCount = 8;
+constexpr std::size_t designationLength = sizeof Identity::designation;
 
 /// The datasets of one group, each checked to have a row for every body.
 class BodyColumns {
@@ -24,7 +24,7 @@ public:
         const hdf5::Handle position = hdf5::open(group, "position");
         const std::vector<hsize_t> shape = hdf5::shapeOf(position);
         m_count = shape.size() == 2 ? shape[0] : 1;
-        hdf5::elementCount(position, 3 * maxBodies);
+        hdf5::elementCount(position, 3 * Bodies::mostRows);
         // Deflate shrinks by 1032 at most. More is a dataset that was declared but never filled.
         const double declaredBytes = 12 * double(m_count);
         if (declaredBytes > 1e6 && declaredBytes > 1100 * double(H5Dget_storage_size(position))
@@ -36,16 +36,26 @@ public:
     std::size_t count() const { return m_count; }
 
     /// Empty if there is no such dataset.
-    std::vector<double> numbers(const char *name, std::size_t width = 1) const
+    template<typename Value = double>
+    std::vector<Value> numbers(const char *name) const
     {
+        constexpr bool isVector = std::is_same_v<Value, glm::dvec3>;
         if (!hdf5::hasChild(m_group, name))
             return {};
-        return hdf5::readArray<double>(open(name, width), m_count * width);
+        const hdf5::Handle dataset = open(name, isVector ? 3 : 1);
+        std::vector<Value> values(m_count);
+        if (m_count > 0)
+            hdf5::check(H5Dread(dataset,
+                                hdf5::nativeType<std::conditional_t<isVector, double, Value>>(),
+                                H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()),
+                        dataset, "read");
+        return values;
     }
 
-    std::vector<double> inAuAndDays(const char *name, Quantity quantity) const
+    template<typename Value>
+    std::vector<Value> inAuAndDays(const char *name, Quantity quantity) const
     {
-        std::vector<double> values = numbers(name, quantity == Quantity::Gm ? 1 : 3);
+        std::vector<Value> values = numbers<Value>(name);
         if (values.empty())
             return values;
         const hdf5::Handle dataset = hdf5::open(m_group, name);
@@ -60,21 +70,21 @@ public:
             throw Error(
                 hdf5::describe(dataset) + ": the unit \"" + unit
                 + "\" does not fit. Set its attribute units, from au, km or m and day or s.");
-        for (double &value : values)
+        for (Value &value : values)
             value *= *factor;
         return values;
     }
 
-    std::vector<QString> names() const
+    TextColumn texts(const char *name) const
     {
-        if (!hdf5::hasChild(m_group, "name"))
-            return std::vector<QString>(m_count);
-        const hdf5::Handle dataset = open("name", 1);
+        if (!hdf5::hasChild(m_group, name))
+            return {};
+        const hdf5::Handle dataset = open(name, 1);
         if (H5Tget_class(hdf5::Handle(H5Dget_type(dataset))) != H5T_INTEGER)
-            return hdf5::readTexts(dataset, m_count);
-        std::vector<QString> texts;
+            return hdf5::readTextColumn(dataset, m_count);
+        TextColumn texts;
         for (const std::int64_t number : hdf5::readArray<std::int64_t>(dataset, m_count))
-            texts.push_back(QString::number(number));
+            texts.push_back(std::to_string(number));
         return texts;
     }
 
@@ -83,7 +93,7 @@ private:
     {
         hdf5::Handle dataset = hdf5::open(m_group, name);
         const std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
-        const bool fits = hdf5::elementCount(dataset, 3 * maxBodies) == m_count * width
+        const bool fits = hdf5::elementCount(dataset, 3 * Bodies::mostRows) == m_count * width
                           && (width == 1 || (!shape.empty() && shape.back() == width));
         if (fits)
             return dataset;
@@ -149,54 +159,114 @@ std::map<std::size_t, NonGravitational> readForces(hid_t group)
     std::map<std::size_t, NonGravitational> forces;
     if (!hdf5::hasChild(group, "non_gravitational"))
         return forces;
-    const auto rows =
-        hdf5::readArray<std::uint64_t>(hdf5::open(group, "non_gravitational/row"), maxBodies);
+    const auto rows = hdf5::readArray<std::uint64_t>(hdf5::open(group, "non_gravitational/row"),
+                                                     Bodies::mostRows);
+    constexpr auto &members = NonGravitational::members;
     const auto values = hdf5::readArray<double>(hdf5::open(group, "non_gravitational/parameters"),
-                                                forceValueCount * rows.size());
-    for (std::size_t i = 0; i < values.size() / forceValueCount; ++i) {
-        const double *v = &values[forceValueCount * i];
-        forces[rows[i]] = {v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]};
-    }
+                                                members.size() * rows.size());
+    // Format 1 has no column DT.
+    const std::size_t width = rows.empty() ? 0 : values.size() / rows.size();
+    for (std::size_t i = 0; i < width * rows.size(); ++i)
+        forces[rows[i / width]].*members[i % width] = values[i];
     return forces;
 }
 
-template<typename Number>
-void writeColumn(hid_t group, const char *name, const Bodies &bodies, const QString &units,
-                 auto valueOf)
+std::vector<Identity> readIdentities(hid_t group, const BodyColumns &columns)
 {
-    std::vector<Number> values;
-    values.reserve(bodies.rows.size());
-    for (const Body &body : bodies.rows)
-        values.push_back(Number(valueOf(body)));
-    hdf5::writeArray(group, name, values.data(), {values.size()}, units);
+    if (!hdf5::hasChild(group, "identity"))
+        return {};
+    const auto kinds = columns.numbers<std::uint8_t>("identity/kind");
+    const auto numbers = columns.numbers<std::int32_t>("identity/number");
+    const TextColumn designations = columns.texts("identity/designation");
+    if (kinds.size() != numbers.size() || kinds.size() != designations.size())
+        throw Error(hdf5::describe(group) + ": identity needs kind, number and designation.");
+    std::vector<Identity> identities(kinds.size());
+    for (std::size_t row = 0; row < kinds.size(); ++row) {
+        if (kinds[row] > 0 && kinds[row] <= std::uint8_t(Identity::Kind::Naif)) {
+            identities[row] = {numbers[row], {}, Identity::Kind(kinds[row])};
+            designations[row].copy(identities[row].designation.data(), designationLength);
+        }
+    }
+    return identities;
 }
 
-void writeVectors(hid_t group, const char *name, const Bodies &bodies, const QString &units,
-                  glm::dvec3 State::*member)
+template<typename Value>
+bool varies(const std::vector<Value> &values)
 {
-    std::vector<double> values;
-    values.reserve(3 * bodies.rows.size());
-    for (const Body &body : bodies.rows) {
-        const glm::dvec3 &vector = body.state.*member;
-        values.insert(values.end(), {vector.x, vector.y, vector.z});
-    }
-    hdf5::writeArray(group, name, values.data(), {bodies.rows.size(), 3}, units);
+    return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+}
+
+template<typename Number>
+hdf5::Handle writeColumn(hid_t group, const char *name, const std::vector<Number> &values,
+                         const QString &units)
+{
+    return hdf5::writeArray(group, name, values.data(), {values.size()}, units);
+}
+
+template<typename Value>
+auto mapped(const std::vector<Value> &values, auto function)
+{
+    std::vector<std::decay_t<std::invoke_result_t<decltype(function), const Value &>>> results(
+        values.size());
+    std::ranges::transform(values, results.begin(), function);
+    return results;
+}
+
+/// Only where the names do not give them.
+void writeIdentities(hid_t group, const Bodies &bodies)
+{
+    bool areInNames = true;
+    for (std::size_t row = 0; row < bodies.size() && areInNames; ++row)
+        areInNames = identityOfName(bodies.names[row], bodies.gms[row]) == bodies.identities[row];
+    if (areInNames)
+        return;
+    const hdf5::Handle inner = hdf5::createGroup(group, "identity");
+    hdf5::setAttribute(
+        writeColumn(
+            inner, "kind",
+            mapped(bodies.identities, [](const Identity &one) { return std::uint8_t(one.kind); }),
+            "1"),
+        "meanings", "0 none, 1 minor planet, 2 comet, 3 NAIF id");
+    writeColumn(inner, "number", mapped(bodies.identities, std::mem_fn(&Identity::number)), "1");
+    TextColumn designations;
+    for (const Identity &one : bodies.identities)
+        designations.push_back(
+            {one.designation.data(), strnlen(one.designation.data(), designationLength)});
+    hdf5::writeTexts(inner, "designation", designations);
 }
 
 void writeForces(hid_t group, const std::map<std::size_t, NonGravitational> &forces)
 {
     std::vector<std::uint64_t> rows;
     std::vector<double> values;
-    for (const auto &[row, f] : forces) {
+    for (const auto &[row, force] : forces) {
         rows.push_back(row);
-        values.insert(values.end(), {f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k});
+        for (const auto member : NonGravitational::members)
+            values.push_back(force.*member);
     }
     const hdf5::Handle inner = hdf5::createGroup(group, "non_gravitational");
-    hdf5::writeArray(inner, "row", rows.data(), {rows.size()}, "1");
+    writeColumn(inner, "row", rows, "1");
     hdf5::setAttribute(hdf5::writeArray(inner, "parameters", values.data(),
-                                        {rows.size(), forceValueCount},
-                                        "au/day^2, au/day^2, au/day^2, 1, au, 1, 1, 1"),
-                       "columns", "A1, A2, A3, alpha, r0, m, n, k");
+                                        {rows.size(), NonGravitational::members.size()},
+                                        "au/day^2, au/day^2, au/day^2, 1, au, 1, 1, 1, day"),
+                       "columns", "A1, A2, A3, alpha, r0, m, n, k, DT");
+}
+
+/// Leaves out the rows that are no bodies.
+void dropBrokenRows(Bodies &bodies, RowLog &log)
+{
+    std::vector<std::uint32_t> sound;
+    sound.reserve(bodies.size());
+    for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+        const double gm = bodies.gms[row];
+        if (isFiniteState(bodies.state(row)) && std::isfinite(gm + bodies.epochs[row].days())
+            && gm >= 0)
+            sound.push_back(row);
+        else
+            log.skip(row, gm < 0 ? "gm is negative" : "a number is not finite");
+    }
+    if (sound.size() < bodies.size())
+        bodies.append(std::exchange(bodies, {}), sound);
 }
 
 } // namespace
@@ -211,51 +281,37 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
 {
     RowLog log(hdf5::describe(group), task, isStrict, "index");
     const BodyColumns columns(group);
-    const std::vector<double> positions = columns.inAuAndDays("position", Quantity::Position);
-    const std::vector<double> velocities = columns.inAuAndDays("velocity", Quantity::Velocity);
-    const std::vector<double> gms = columns.inAuAndDays("gm", Quantity::Gm);
-    const std::vector<double> magnitudes = columns.numbers("absolute_magnitude");
-    const std::vector<double> comets = columns.numbers("is_comet");
-    const std::vector<QString> names = columns.names();
-    const std::vector<Time> epochs = readEpochs(group, columns);
-    const std::vector<std::uint16_t> centers = readCenters(group, columns, log);
-    const auto forces = readForces(group);
+    Bodies &read = log.bodies();
+    read.positions = columns.inAuAndDays<glm::dvec3>("position", Quantity::Position);
+    read.velocities = columns.inAuAndDays<glm::dvec3>("velocity", Quantity::Velocity);
+    read.gms = columns.inAuAndDays<double>("gm", Quantity::Gm);
+    read.absoluteMagnitudes = columns.numbers<float>("absolute_magnitude");
+    read.magnitudeSlopes = columns.numbers<float>("magnitude_slope");
+    read.areComets = columns.numbers<std::uint8_t>("is_comet");
+    read.names = columns.texts("name");
+    read.identities = readIdentities(group, columns);
+    read.epochs = readEpochs(group, columns);
+    read.centers = readCenters(group, columns, log);
+    read.nonGravitational = readForces(group);
+    read.nonGravitational.erase(read.nonGravitational.lower_bound(read.size()),
+                                read.nonGravitational.end());
+    read.completeColumns();
     const auto frame = hdf5::textAttribute(group, "frame");
     const auto isEcliptic = isEclipticFrame(frame.value_or("icrf"));
     if (!isEcliptic)
         throw Error(hdf5::describe(group) + ": the frame is \"" + frame.value_or(QString())
                     + "\", not icrf or ecliptic.");
 
-    log.bodies().rows.reserve(columns.count());
-    for (std::size_t i = 0; i < columns.count(); ++i) {
-        Body body{names[i],
-                  {{positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]},
-                   {velocities[3 * i], velocities[3 * i + 1], velocities[3 * i + 2]}},
-                  epochs[i]};
-        if (*isEcliptic)
-            body.state = eclipticToIcrf(body.state);
-        body.gm = gms.empty() ? 0 : gms[i];
-        body.center = centers[i];
-        body.isComet = comets.empty()
-                           ? body.name.contains('/') && BodyName::parse(body.name).isComet
-                           : comets[i] != 0;
-        if (!magnitudes.empty())
-            body.absoluteMagnitude = float(magnitudes[i]);
-        if (!isFiniteState(body.state) || !std::isfinite(body.gm + body.epoch.days())
-            || body.gm < 0) {
-            log.skip(i, body.gm < 0 ? "gm is negative" : "a number is not finite");
-            continue;
-        }
-        if (const auto force = forces.find(i); force != forces.end())
-            log.bodies().nonGravitational[log.bodies().rows.size()] = force->second;
-        log.add(std::move(body));
+    for (std::size_t row = 0; *isEcliptic && row < read.size(); ++row) {
+        read.positions[row] = eclipticToIcrf(read.positions[row]);
+        read.velocities[row] = eclipticToIcrf(read.velocities[row]);
     }
-
+    dropBrokenRows(read, log);
     Bodies bodies = log.finish();
     bodies.isSynthetic = hdf5::numberAttribute(group, "synthetic").value_or(0) != 0;
     const bool hasCenter =
         hdf5::hasAttribute(group, "center") || hdf5::hasChild(group, "center_index");
-    if ((!hasCenter || !frame) && !holdsOwnSun(bodies))
+    if ((!hasCenter || !frame) && !bodies.ownSun())
         log.warn(QString("the states are taken to be %1%2%3; the attributes center and frame "
                          "override this.")
                      .arg(hasCenter ? "" : "about the barycenter",
@@ -265,43 +321,38 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
 
 void writeBodies(hid_t group, const Bodies &bodies)
 {
-    const std::vector<Body> &rows = bodies.rows;
-    const Body first = rows.empty() ? Body() : rows.front();
-    const auto any = [&](auto predicate) {
-        return std::any_of(rows.begin(), rows.end(), predicate);
-    };
-    writeVectors(group, "position", bodies, "au", &State::position);
-    writeVectors(group, "velocity", bodies, "au/day", &State::velocity);
+    const Body first = bodies.empty() ? Body() : bodies.row(0);
+    hdf5::writeDataset(group, "position", H5T_NATIVE_DOUBLE, bodies.positions.data(),
+                       {bodies.size(), 3}, "au");
+    hdf5::writeDataset(group, "velocity", H5T_NATIVE_DOUBLE, bodies.velocities.data(),
+                       {bodies.size(), 3}, "au/day");
     hdf5::setAttribute(group, "frame", "icrf");
     hdf5::setAttribute(group, "epoch_jd_tdb", first.epoch.julianDate());
     hdf5::setAttribute(group, "epoch_days_j2000", first.epoch.days());
     if (bodies.isSynthetic)
         hdf5::setIntegerAttribute(group, "synthetic", 1);
-
-    if (any([&](const Body &body) { return body.epoch != first.epoch; })) {
-        writeColumn<double>(group, "epoch_jd_tdb", bodies, "day",
-                            [](const Body &body) { return body.epoch.julianDate(); });
-        writeColumn<double>(group, "epoch_days_j2000", bodies, "day",
-                            [](const Body &body) { return body.epoch.days(); });
+    if (varies(bodies.epochs)) {
+        writeColumn(group, "epoch_jd_tdb", mapped(bodies.epochs, std::mem_fn(&Time::julianDate)),
+                    "day");
+        writeColumn(group, "epoch_days_j2000", mapped(bodies.epochs, std::mem_fn(&Time::days)),
+                    "day");
     }
-    if (any([&](const Body &body) { return body.center != first.center; })) {
-        hdf5::writeTexts(group, "centers", bodies.centers);
-        writeColumn<std::uint16_t>(group, "center_index", bodies, "1", std::mem_fn(&Body::center));
+    if (varies(bodies.centers)) {
+        hdf5::writeTexts(group, "centers", bodies.centerNames);
+        writeColumn(group, "center_index", bodies.centers, "1");
     } else {
-        hdf5::setAttribute(group, "center", bodies.centers.at(first.center));
+        hdf5::setAttribute(group, "center", bodies.centerNames.at(first.center));
     }
-    writeColumn<double>(group, "gm", bodies, "au^3/day^2", std::mem_fn(&Body::gm));
-    writeColumn<std::uint8_t>(group, "is_comet", bodies, "1", std::mem_fn(&Body::isComet));
-    if (any([](const Body &body) { return !std::isnan(body.absoluteMagnitude); }))
-        writeColumn<float>(group, "absolute_magnitude", bodies, "mag",
-                           std::mem_fn(&Body::absoluteMagnitude));
-    if (any([](const Body &body) { return !body.name.isEmpty(); })) {
-        std::vector<QString> names;
-        names.reserve(rows.size());
-        for (const Body &body : rows)
-            names.push_back(body.name);
-        hdf5::writeTexts(group, "name", names);
-    }
+    writeColumn(group, "gm", bodies.gms, "au^3/day^2");
+    writeColumn(group, "is_comet", bodies.areComets, "1");
+    const auto isKnown = [](float value) { return !std::isnan(value); };
+    if (std::ranges::any_of(bodies.absoluteMagnitudes, isKnown))
+        writeColumn(group, "absolute_magnitude", bodies.absoluteMagnitudes, "mag");
+    if (std::ranges::any_of(bodies.magnitudeSlopes, isKnown))
+        writeColumn(group, "magnitude_slope", bodies.magnitudeSlopes, "1");
+    if (bodies.names.bytes() > 0)
+        hdf5::writeTexts(group, "name", bodies.names);
+    writeIdentities(group, bodies);
     if (!bodies.nonGravitational.empty())
         writeForces(group, bodies.nonGravitational);
 }

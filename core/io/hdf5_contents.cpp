@@ -5,10 +5,8 @@
 #include "core/io/hdf5_bodies.h"
 #include "core/io/load_context.h"
 #include "core/io/pyramid_file.h"
-#include "core/session/attachments.h"
 
-#include <QDir>
-
+#include <QFileInfo>
 #include <set>
 
 namespace tellurion {
@@ -159,13 +157,10 @@ std::shared_ptr<GridSource> overriddenPyramid(const hdf5::Handle &group, const Q
 void loadHdf5(LoadContext &context, LoadedFile &loaded)
 {
     const hdf5::Handle file = hdf5::openFile(context.path);
-    loaded.isSession = context.innerPath.isEmpty() && hdf5::formatOf(file) == "session";
     const QString start = context.innerPath.isEmpty() ? "/" : context.innerPath;
     Hdf5Contents contents;
     walk(hdf5::open(file, start), start, contents, context);
-    if (loaded.isSession)
-        contents.grids.clear();
-    else if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty())
+    if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty())
         refuseEmpty(contents, context);
     if (contents.grids.size() > 1) {
         std::vector<SeveralGrids::Choice> choices;
@@ -182,39 +177,18 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
         loaded.grids.push_back(openHdf5Grid(file, path, name, context));
     for (const QString &path : std::as_const(contents.pyramids)) {
         if (context.request.overrides.isEmpty())
-            loaded.pyramids.push_back({context.path, path});
+            loaded.terrains.push_back(
+                {context.path + ':' + path, openPyramid(hdf5::open(file, path))});
         else
             loaded.grids.push_back(overriddenPyramid(hdf5::open(file, path), path, context));
     }
-    for (const QString &path : std::as_const(contents.bodies))
-        appendBodies(loaded.bodies,
-                     readBodies(hdf5::open(file, path), context.task, context.request.isStrict));
-}
-
-std::vector<FileRequest> linkedFiles(const QString &sessionPath, Task &task)
-{
-    const hdf5::Handle datasets = hdf5::open(hdf5::openFile(sessionPath), "datasets");
-    std::vector<FileRequest> requests;
-    for (const QString &id : hdf5::childNames(datasets)) {
-        if (!hdf5::hasChild(hdf5::open(datasets, id), "link"))
-            continue;
-        const hdf5::Handle link = hdf5::open(datasets, id + "/link");
-        const auto text = [&](const char *name) {
-            return hdf5::textAttribute(link, name).value_or(QString());
-        };
-        const QString path = QDir::cleanPath(QFileInfo(sessionPath).dir().filePath(text("path")));
-        if (!QFileInfo(path).isFile()
-            || (!text("checksum").isEmpty() && checksumOfFile(path, task) != text("checksum")))
-            throw Error(QString("%1: the linked file %2 is missing or has changed. Put it back, or "
-                                "locate it in the window.")
-                            .arg(sessionPath, path));
-        FileRequest &request = requests.emplace_back(FileRequest{path + text("part")});
-        for (const char *option : {"z-unit", "cell-size", "nodata", "crs"}) {
-            if (hdf5::hasAttribute(link, option))
-                request.overrides[option] = text(option);
-        }
+    for (const QString &path : std::as_const(contents.bodies)) {
+        Bodies bodies = readBodies(hdf5::open(file, path), context.task, context.request.isStrict);
+        if (loaded.bodies.empty())
+            loaded.bodies = std::move(bodies);
+        else
+            loaded.bodies.append(bodies);
     }
-    return requests;
 }
 
 } // namespace tellurion

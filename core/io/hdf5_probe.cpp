@@ -1,9 +1,9 @@
 #include "core/io/hdf5_probe.h"
 
 #include "core/base/error.h"
+#include "core/base/host.h"
 #include "core/io/hdf5.h"
 
-#include <QCoreApplication>
 #include <QDateTime>
 #include <QFileInfo>
 #include <QMutex>
@@ -80,12 +80,15 @@ bool isHdf5File(const QString &path)
     if (!file.isFile() || H5Fis_hdf5(QFile::encodeName(path)) <= 0)
         return false;
     const QMutexLocker lock(&mutex);
-    if (probed.value(file.absoluteFilePath()) == file.metadataChangeTime())
+    const QString &program = Host::get().probeProgram;
+    if (program.isEmpty() || probed.value(file.absoluteFilePath()) == file.metadataChangeTime())
         return true;
 
     QProcess child;
-    child.start(QCoreApplication::applicationDirPath() + "/../bin/tellurion",
-                {"info", "--probe", file.absoluteFilePath()});
+    child.start(program, {"info", "--probe", file.absoluteFilePath()});
+    if (!child.waitForStarted(-1))
+        throw Error(QString("%1: cannot check the file for damage, because %2 does not start: %3.")
+                        .arg(path, program, child.errorString()));
     if (child.waitForFinished(-1) && child.exitStatus() == QProcess::CrashExit)
         throw Error(path + ": the file's HDF5 structures are damaged. Copy or download it again.");
     probed.insert(file.absoluteFilePath(), file.metadataChangeTime());

@@ -137,14 +137,20 @@ Handle writeDataset(hid_t group, const QString &name, hid_t type, const void *va
 
 Handle writeTexts(hid_t group, const QString &name, std::span<const QString> texts)
 {
-    std::size_t width = 1;
+    TextColumn column;
     for (const QString &text : texts)
-        width = std::max<std::size_t>(width, text.toUtf8().size());
+        column.push_back(text.toStdString());
+    return writeTexts(group, name, column);
+}
+
+Handle writeTexts(hid_t group, const QString &name, const TextColumn &texts)
+{
+    std::size_t width = 1;
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        width = std::max(width, texts[i].size());
     std::vector<char> bytes(texts.size() * width);
-    for (std::size_t i = 0; i < texts.size(); ++i) {
-        const QByteArray text = texts[i].toUtf8();
-        std::copy(text.begin(), text.end(), &bytes[i * width]);
-    }
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        texts[i].copy(&bytes[i * width], width);
     silenceErrors();
     return writeDataset(group, name, fixedTextType(width), bytes.data(), {texts.size()}, {});
 }

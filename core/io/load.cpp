@@ -1,8 +1,7 @@
 #include "core/io/load.h"
 
-#include "core/base/resources.h"
+#include "core/base/host.h"
 #include "core/io/bodies/readers.h"
-#include "core/io/bodies/row_log.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/gdal_raster.h"
 #include "core/io/grids/text_grids.h"
@@ -37,7 +36,8 @@ std::pair<QString, QString> splitArgument(const QString &argument)
     if (QFileInfo::exists(argument))
         return {argument, {}};
     if (argument.startsWith(samplePrefix))
-        return {installedDataPath("samples/" + argument.mid(samplePrefix.size()) + ".h5"), {}};
+        return {Host::get().dataFolder + "/samples/" + argument.mid(samplePrefix.size()) + ".h5",
+                {}};
     for (qsizetype colon = argument.lastIndexOf(':'); colon > 0;
          colon = argument.lastIndexOf(':', colon - 1)) {
         if (QFileInfo(argument.left(colon)).isFile())
@@ -53,7 +53,8 @@ void refuseUnreadable(const LoadContext &context)
     const QFileInfo file(context.path);
     if (!file.exists() && argument.startsWith(samplePrefix)) {
         QStringList names;
-        for (const QFileInfo &sample : QDir(installedDataPath("samples")).entryInfoList({"*.h5"}))
+        for (const QFileInfo &sample :
+             QDir(Host::get().dataFolder + "/samples").entryInfoList({"*.h5"}))
             names << samplePrefix + sample.completeBaseName();
         throw Error(argument + ": there is no such sample. There are: " + names.join(", ") + '.');
     }
@@ -143,13 +144,16 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
         refuseUnknown(context);
 }
 
-LoadedFile loadWith(const FileRequest &request, Task &task, std::shared_ptr<GdalHelper> gdal)
+} // namespace
+
+LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<GdalHelper> gdal)
 {
     const auto [path, innerPath] = splitArgument(request.argument);
     LoadContext context{request, path, innerPath == "/" ? QString() : innerPath, task,
                         std::move(gdal)};
     LoadedFile loaded;
     loaded.path = path;
+    loaded.files << path;
     try {
         loadByContent(context, loaded);
     } catch (const std::bad_alloc &) {
@@ -162,8 +166,6 @@ LoadedFile loadWith(const FileRequest &request, Task &task, std::shared_ptr<Gdal
     return loaded;
 }
 
-} // namespace
-
 SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)
     : Error(listOfChoices(path, choices)), m_choices(std::move(choices))
 {
@@ -171,53 +173,13 @@ SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)
 
 LoadedFile loadFile(const FileRequest &request, Task &task)
 {
-    return std::move(loadFiles({request}, task).front());
-}
-
-std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task &task)
-{
-    const auto gdal = std::make_shared<GdalHelper>();
-    std::vector<LoadedFile> files;
-    files.reserve(requests.size());
-    for (const FileRequest &request : requests) {
-        LoadedFile &file = files.emplace_back(loadWith(request, task, gdal));
-        for (const FileRequest &link :
-             file.isSession ? linkedFiles(file.path, task) : std::vector<FileRequest>()) {
-            LoadedFile linked = loadWith(link, task, gdal);
-            file.grids.insert(file.grids.end(), linked.grids.begin(), linked.grids.end());
-            file.pyramids.insert(file.pyramids.end(), linked.pyramids.begin(),
-                                 linked.pyramids.end());
-            appendBodies(file.bodies, std::move(linked.bodies));
-        }
-    }
-    return files;
+    return loadFile(request, task, std::make_shared<GdalHelper>());
 }
 
 QString pathOfArgument(const QString &argument)
 {
     const QString path = splitArgument(argument).first;
     return QFileInfo::exists(path) ? path : path.section(":/", 0, 0);
-}
-
-void appendBodies(Bodies &bodies, Bodies more)
-{
-    if (bodies.rows.empty()) {
-        bodies = std::move(more);
-        return;
-    }
-    if (bodies.rows.size() + more.rows.size() > maxBodies)
-        throw Error(QString("the files hold more than %1 bodies, the limit.").arg(maxBodies));
-    std::vector<std::uint16_t> centers;
-    centers.reserve(more.centers.size());
-    for (const QString &center : more.centers)
-        centers.push_back(centerIndex(bodies, center));
-    for (const auto &[row, force] : more.nonGravitational)
-        bodies.nonGravitational[bodies.rows.size() + row] = force;
-    for (Body &body : more.rows) {
-        body.center = centers[body.center];
-        bodies.rows.push_back(std::move(body));
-    }
-    bodies.isSynthetic |= more.isSynthetic;
 }
 
 QStringList fileDialogFilters()

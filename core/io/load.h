@@ -12,7 +12,9 @@
 
 namespace tellurion {
 
+class GdalHelper;
 class Task;
+class Terrain;
 
 /// A FILE argument: a path, "PATH:/path/in/hdf5" or "sample:NAME".
 struct FileRequest {
@@ -20,6 +22,8 @@ struct FileRequest {
     /// Values of --z-unit, --cell-size, --nodata and --crs, by name without the dashes.
     QMap<QString, QString> overrides = {};
     bool isStrict = false; ///< a row that cannot be read is an error, not a warning
+    /// Values of --layer, by key without "layer.".
+    QMap<QString, QString> layer = {};
 };
 
 /// Something that a file did not say. Loading it again with `option` overridden corrects it.
@@ -29,20 +33,20 @@ struct Assumption {
     QString warning; ///< the text that Task::warn was given
 };
 
-/// A terrain pyramid that Tellurion wrote: a group of an HDF5 file.
-struct StoredPyramid {
-    QString path;
-    QString group;
+/// A terrain that Tellurion wrote: a group of an HDF5 file.
+struct StoredTerrain {
+    QString argument; ///< "PATH:/group"
+    std::shared_ptr<const Terrain> terrain;
 };
 
 struct LoadedFile {
-    QString path; ///< on disk
+    QString path;      ///< on disk
+    QStringList files; ///< every file that it is made of, that one included
     /// Grids in the user's own format. They read their file as heights are asked for.
     std::vector<std::shared_ptr<GridSource>> grids;
-    std::vector<StoredPyramid> pyramids;
+    std::vector<StoredTerrain> terrains;
     Bodies bodies;
     std::vector<Assumption> assumptions;
-    bool isSession = false; ///< the data above is what the session embeds or links to
     bool isPicture = false; ///< a colour image: better draped than taken as heights
 };
 
@@ -66,14 +70,11 @@ private:
 /// override that cannot be understood.
 LoadedFile loadFile(const FileRequest &request, Task &task);
 
-/// The same for many files, which then share one GDAL helper process.
-std::vector<LoadedFile> loadFiles(const std::vector<FileRequest> &requests, Task &task);
+/// The same for one of many files, which share a GDAL helper process.
+LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<GdalHelper> gdal);
 
 /// The file on disk that a FILE argument names, whether or not it exists.
 QString pathOfArgument(const QString &argument);
-
-/// Moves the rows of `more` to the end of `bodies`, with their centres and forces.
-void appendBodies(Bodies &bodies, Bodies more);
 
 /// Name filters for a file dialog, the one for every supported file first.
 QStringList fileDialogFilters();

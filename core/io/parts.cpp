@@ -9,12 +9,14 @@
 #include "core/io/hdf5_probe.h"
 #include "core/io/state_writer.h"
 #include "core/io/text/csv.h"
+#include "core/io/text/numbers.h"
 
 #include <QFileInfo>
 
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tellurion {
 namespace {
@@ -22,19 +24,16 @@ namespace {
 /// One part. HDF5 parts stay on disk and are read a date at a time; CSV parts are held whole.
 struct Part {
     QString path;
-    StateFileOptions options;
+    StateTable table; ///< with the rows of the first date, or for CSV of every date
     std::vector<Time> dates;
-    std::vector<Body> rows; ///< of the first date, or for CSV of every date
-    std::vector<QString> statuses;
     std::size_t bodyCount = 0;
     hdf5::Handle series;
-    std::vector<QString> seriesStatuses;
+    std::vector<BodyStatus> seriesStatuses;
 
     std::size_t massiveCount() const
     {
-        const auto end = rows.begin() + std::ptrdiff_t(bodyCount);
-        return std::size_t(std::find_if(rows.begin(), end, [](const Body &b) { return b.gm == 0; })
-                           - rows.begin());
+        const std::span gms(table.rows.gms.data(), bodyCount);
+        return std::ranges::find(gms, 0.0) - gms.begin();
     }
 };
 
@@ -59,31 +58,45 @@ std::vector<Number> readDate(hid_t series, const char *name, std::size_t date, s
     return values;
 }
 
+std::vector<BodyStatus> readStatuses(const hdf5::Handle &dataset)
+{
+    const TextColumn texts = hdf5::readTextColumn(dataset, Bodies::mostRows);
+    std::vector<BodyStatus> statuses;
+    for (std::size_t row = 0; row < texts.size(); ++row) {
+        const std::optional<BodyStatus> status = statusNamed(texts[row]);
+        if (!status)
+            throw Error(hdf5::describe(dataset) + ": propagate writes no status "
+                        + quotation(texts[row]) + '.');
+        statuses.push_back(*status);
+    }
+    return statuses;
+}
+
 Part openHdf5Part(const QString &path, Task &task)
 {
     const hdf5::Handle group = hdf5::open(hdf5::openFile(path), "bodies");
-    Bodies bodies = readBodies(group, task, true);
     Part part;
     part.path = path;
-    part.options.center = bodies.centers[bodies.rows.front().center];
-    part.options.part = int(hdf5::numberAttribute(group, "part").value_or(0));
-    part.options.partCount = int(hdf5::numberAttribute(group, "part_count").value_or(1));
-    part.options.isSynthetic = bodies.isSynthetic;
-    part.options.nonGravitational = std::move(bodies.nonGravitational);
+    StateTable &table = part.table;
+    table.rows = readBodies(group, task, true);
+    table.center = table.rows.centerNames[table.rows.centers.front()];
+    table.part = {int(hdf5::numberAttribute(group, "part").value_or(0)),
+                  int(hdf5::numberAttribute(group, "part_count").value_or(1))};
+    table.provenance = {hdf5::textAttribute(group, "inputs").value_or(QString()),
+                        hdf5::textAttribute(group, "settings").value_or(QString())};
     if (hdf5::hasChild(group, "elements"))
-        part.options.elementsGm =
+        table.elementsGm =
             hdf5::numberAttribute(hdf5::open(group, "elements"), "center_gm").value_or(0);
-    part.dates = {bodies.rows.front().epoch};
-    part.rows = std::move(bodies.rows);
-    part.bodyCount = part.rows.size();
-    part.statuses = hdf5::readTexts(hdf5::open(group, "status"), part.bodyCount);
-    part.statuses.resize(part.bodyCount);
+    part.dates = {table.rows.epochs.front()};
+    part.bodyCount = table.rows.size();
+    table.statuses = readStatuses(hdf5::open(group, "status"));
+    table.statuses.resize(part.bodyCount);
     if (hdf5::hasChild(group, "series")) {
         part.series = hdf5::open(group, "series");
-        part.seriesStatuses = hdf5::readTexts(hdf5::open(part.series, "statuses"), maxBodies);
+        part.seriesStatuses = readStatuses(hdf5::open(part.series, "statuses"));
         part.dates.clear();
         for (const double days :
-             hdf5::readArray<double>(hdf5::open(part.series, "days_j2000"), maxBodies))
+             hdf5::readArray<double>(hdf5::open(part.series, "days_j2000"), Bodies::mostRows))
             part.dates.push_back(Time::fromDays(days));
     }
     return part;
@@ -97,73 +110,80 @@ Part openCsvPart(const QString &path, Task &task)
         input.fail("this is no result of propagate.");
     Part part;
     part.path = path;
-    Bodies bodies = readStateCsv(input, *header, true, &part.statuses);
-    part.options.center = bodies.centers[bodies.rows.front().center];
-    part.rows = std::move(bodies.rows);
-    for (const Body &body : part.rows) {
-        if (part.dates.empty() || part.dates.back() != body.epoch)
-            part.dates.push_back(body.epoch);
-    }
-    part.bodyCount = part.rows.size() / part.dates.size();
-    for (std::size_t i = 0; i < part.rows.size(); ++i) {
+    StateTable &table = part.table;
+    table.rows = readStateCsv(input, *header, true, &table.statuses);
+    const Bodies &rows = table.rows;
+    table.center = rows.centerNames[rows.centers.front()];
+    std::ranges::unique_copy(rows.epochs, std::back_inserter(part.dates));
+    part.bodyCount = rows.size() / part.dates.size();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
         if (i / part.bodyCount >= part.dates.size()
-            || part.rows[i].epoch != part.dates[i / part.bodyCount])
+            || rows.epochs[i] != part.dates[i / part.bodyCount])
             input.fail("its dates do not all have the same bodies, so the file is incomplete.");
     }
     for (std::size_t i = 0; header->find({"a_au"}) && i < part.massiveCount(); ++i) {
-        if (part.rows[i].center == Bodies::barycenter || part.rows[i].name == part.options.center)
-            part.options.elementsGm += part.rows[i].gm;
+        if (rows.centers[i] == Bodies::barycenter || rows.names.text(i) == table.center)
+            table.elementsGm += rows.gms[i];
     }
     return part;
 }
 
-void appendDate(const Part &part, std::size_t date, std::size_t first, std::vector<Body> &rows,
-                std::vector<QString> &statuses)
+/// Copies a part's bodies from `first` on, at one date, to the rows of `joined` from `row` on.
+void copyDate(const Part &part, std::size_t date, std::size_t first, StateTable &joined,
+              std::size_t row)
 {
     const std::size_t count = part.bodyCount;
     if (!part.series.isValid()) {
-        for (std::size_t i = date * count + first; i < (date + 1) * count; ++i) {
-            rows.push_back(part.rows[i]);
-            statuses.push_back(part.statuses[i]);
+        for (std::size_t i = date * count + first; i < (date + 1) * count; ++i, ++row) {
+            joined.rows.positions[row] = part.table.rows.positions[i];
+            joined.rows.velocities[row] = part.table.rows.velocities[i];
+            joined.statuses[row] = part.table.statuses[i];
         }
         return;
     }
     const auto p = readDate<double>(part.series, "position", date, 3 * count);
     const auto v = readDate<double>(part.series, "velocity", date, 3 * count);
     const auto codes = readDate<std::uint32_t>(part.series, "status_index", date, count);
-    for (std::size_t i = first; i < count; ++i) {
-        rows.push_back(part.rows[i]);
-        rows.back().state = {{p[3 * i], p[3 * i + 1], p[3 * i + 2]},
-                             {v[3 * i], v[3 * i + 1], v[3 * i + 2]}};
+    for (std::size_t i = first; i < count; ++i, ++row) {
         if (codes[i] >= part.seriesStatuses.size())
             throw Error(part.path + ": status_index points outside statuses.");
-        statuses.push_back(part.seriesStatuses[codes[i]]);
+        joined.rows.positions[row] = {p[3 * i], p[3 * i + 1], p[3 * i + 2]};
+        joined.rows.velocities[row] = {v[3 * i], v[3 * i + 1], v[3 * i + 2]};
+        joined.statuses[row] = part.seriesStatuses[codes[i]];
     }
+}
+
+/// What differs between two parts; null if they are of one run, as far as they tell.
+const char *differenceBetween(const Part &a, const Part &b)
+{
+    if (a.table.provenance.inputs != b.table.provenance.inputs)
+        return "input files";
+    if (a.table.provenance.settings != b.table.provenance.settings)
+        return "settings or flags";
+    bool isSame = a.dates == b.dates && a.table.center == b.table.center
+                  && a.table.part.count == b.table.part.count
+                  && a.massiveCount() == b.massiveCount();
+    for (std::size_t i = 0; isSame && i < a.massiveCount(); ++i)
+        isSame = a.table.rows.names[i] == b.table.rows.names[i]
+                 && glm::distance(a.table.rows.positions[i], b.table.rows.positions[i]) < 1e-9;
+    return isSame ? nullptr : "dates, centres, massive bodies or numbers of parts";
 }
 
 void checkOneRun(const std::vector<Part> &parts)
 {
     const Part &first = parts.front();
-    const auto isSameState = [](const Body &a, const Body &b) {
-        return a.name == b.name && glm::length(a.state.position - b.state.position) < 1e-9;
-    };
-    const auto massiveEnd = first.rows.begin() + std::ptrdiff_t(first.massiveCount());
     for (const Part &part : parts) {
-        if (part.dates != first.dates || part.options.center != first.options.center
-            || part.options.partCount != first.options.partCount
-            || part.massiveCount() != first.massiveCount()
-            || !std::equal(first.rows.begin(), massiveEnd, part.rows.begin(), isSameState))
-            throw Error(QString("%1 and %2 are from different runs: their dates, centres, massive "
-                                "bodies or numbers of parts differ.")
-                            .arg(first.path, part.path));
+        if (const char *difference = differenceBetween(first, part))
+            throw Error(QString("%1 and %2 are from different runs: their %3 differ.")
+                            .arg(first.path, part.path, difference));
     }
-    const int count = first.options.partCount;
+    const auto count = int(first.table.part.count);
     for (int k = 0; count > 1 && k < std::max(count, int(parts.size())); ++k) {
-        if (k > 0 && k < int(parts.size()) && parts[k].options.part == k - 1)
+        if (k > 0 && k < int(parts.size()) && parts[k].table.part.index == k - 1)
             throw Error(QString("%1 and %2 are both part %3/%4.")
                             .arg(parts[k - 1].path, parts[k].path, QString::number(k - 1),
                                  QString::number(count)));
-        if (k >= int(parts.size()) || parts[k].options.part != k)
+        if (k >= int(parts.size()) || parts[k].table.part.index != k)
             throw Error(
                 QString("part %1/%2 is missing. Run propagate --part %1/%2, and name every part.")
                     .arg(k)
@@ -204,33 +224,72 @@ bool areParts(const QStringList &paths, Task &task)
               });
 }
 
+bool holdsOnlyStates(const QString &path, Task &task)
+{
+    if (isHdf5File(path)) {
+        const hdf5::Handle file = hdf5::openFile(path);
+        return hdf5::formatOf(file) == "bodies" && !hdf5::hasChild(file, "bodies/series");
+    }
+    TextInput input(path, task);
+    const std::optional<TableHeader> header = findStateHeader(input.head());
+    if (!header)
+        return isSlf(input.head());
+    // A column of the user's own would be lost, and so would a later date or an unreadable row.
+    const QString written = QString("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status,a1,a2,a3,"
+                                    "aln,r0,nm,nn,nk,dt,a,e,i,node,peri,mean_anomaly,q,tp_jd_tdb,")
+                            + StateTable::elementColumns;
+    if (!std::ranges::all_of(header->names, [known = written.split(',')](const QString &name) {
+            return known.contains(name);
+        }))
+        return false;
+    try {
+        std::vector<BodyStatus> statuses;
+        Task quiet;
+        TextInput again(path, quiet);
+        const Bodies rows = readStateCsv(again, *header, true, &statuses);
+        return std::ranges::count(rows.epochs, rows.epochs.front()) == std::ssize(rows.epochs);
+    } catch (const Error &) {
+        return false;
+    }
+}
+
 void joinParts(const QStringList &paths, const QString &outputPath, Task &task)
 {
     std::vector<Part> parts;
     for (const QString &path : paths)
         parts.push_back(isHdf5File(path) ? openHdf5Part(path, task) : openCsvPart(path, task));
-    std::stable_sort(parts.begin(), parts.end(),
-                     [](const Part &a, const Part &b) { return a.options.part < b.options.part; });
+    std::stable_sort(parts.begin(), parts.end(), [](const Part &a, const Part &b) {
+        return a.table.part.index < b.table.part.index;
+    });
     checkOneRun(parts);
 
     const std::size_t massive = parts.front().massiveCount();
-    StateFileOptions options = parts.front().options;
-    options.partCount = 1;
-    std::size_t earlier = 0;
-    for (const Part &part : parts) {
-        for (const auto &[row, force] : part.options.nonGravitational)
-            options.nonGravitational[row < massive ? row : earlier + row] = force;
-        earlier += part.bodyCount - massive;
-    }
-    const auto writer = openStateWriter(outputPath, options);
     const std::vector<Time> &dates = parts.front().dates;
+    const auto firstOwnRow = [&](const Part &part) {
+        return &part == &parts.front() ? 0 : massive;
+    };
+    StateTable joined;
+    joined.center = parts.front().table.center;
+    joined.elementsGm = parts.front().table.elementsGm;
+    joined.dateCount = std::ssize(dates);
+    for (const Part &part : parts) {
+        std::vector<std::uint32_t> rows(part.bodyCount - firstOwnRow(part));
+        std::iota(rows.begin(), rows.end(), firstOwnRow(part));
+        joined.rows.append(part.table.rows, rows);
+    }
+    joined.statuses.resize(joined.rows.size());
+
+    const auto writer = openStateWriter(outputPath, task);
+    writer->begin(joined);
     for (std::size_t date = 0; date < dates.size(); ++date) {
         task.report("Joining parts", double(date) / double(dates.size()));
-        std::vector<Body> rows;
-        std::vector<QString> statuses;
-        for (const Part &part : parts)
-            appendDate(part, date, &part == &parts.front() ? 0 : massive, rows, statuses);
-        writer->write(dates[date], rows, statuses);
+        joined.setTime(dates[date]);
+        std::size_t row = 0;
+        for (const Part &part : parts) {
+            copyDate(part, date, firstOwnRow(part), joined, row);
+            row += part.bodyCount - firstOwnRow(part);
+        }
+        writer->add(joined);
     }
     writer->commit();
 }

@@ -1,132 +1,78 @@
 #include "core/io/state_writer.h"
 
+#include "core/base/atomic_file.h"
 #include "core/base/error.h"
-#include "core/io/bodies/row_log.h"
 #include "core/io/bodies/slf.h"
 #include "core/io/hdf5.h"
 #include "core/io/hdf5_bodies.h"
 #include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
-#include "core/orbits/elements.h"
-#include "core/orbits/frames.h"
 
 #include <QFileInfo>
-#include <QHash>
-#include <QtMath>
-
-#include <tbb/parallel_for.h>
 
 #include <array>
 
 namespace tellurion {
 namespace {
 
-constexpr const char *elementColumns =
-    "a_au,e,i_deg,node_deg,peri_deg,mean_anomaly_deg,q_au,tp_jd_tdb";
-using ElementValues = std::array<double, 8>;
-
-/// NaN for the body at the origin, and for what a parabola lacks.
-ElementValues elementValues(const Body &body, Time time, double centerGm)
+double rowsOf(const StateTable &table)
 {
-    ElementValues values{};
-    values.fill(NAN);
-    if (body.state.position == glm::dvec3(0) || !isFiniteState(body.state))
-        return values;
-    const double gm = centerGm + body.gm;
-    const Elements orbit = elementsFromState(icrfToEcliptic(body.state), gm);
-    const bool isParabola = orbit.eccentricity == 1;
-    return {isParabola ? NAN : orbit.semiMajorAxisAu(),
-            orbit.eccentricity,
-            qRadiansToDegrees(orbit.inclination),
-            qRadiansToDegrees(orbit.node),
-            qRadiansToDegrees(orbit.argumentOfPerihelion),
-            isParabola ? NAN : qRadiansToDegrees(orbit.meanAnomaly(gm)),
-            orbit.perihelionAu,
-            time.julianDate() - orbit.daysSincePerihelion};
+    return double(table.dateCount) * double(table.rows.size());
 }
 
 class CsvStateWriter : public StateWriter {
 public:
-    CsvStateWriter(const QString &path, const StateFileOptions &options)
-        : m_target(path), m_file(m_target.temporaryPath()), m_elementsGm(options.elementsGm),
-          m_origin(',' + csvCell(options.center).toStdString() + ",icrf,")
+    explicit CsvStateWriter(const QString &path) : m_file(path) {}
+
+    void begin(const StateTable &table) override
     {
-        if (!m_file.open(QIODevice::WriteOnly))
-            fail();
-        put("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status");
-        if (m_elementsGm > 0) {
-            put(",");
-            put(elementColumns);
-        }
-        put("\n");
+        // Nearly every number has 16 or 17 digits.
+        m_file.requireRoom(rowsOf(table) * (table.elementsGm > 0 ? 280 : 140));
+        std::string header = "jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status";
+        if (table.elementsGm > 0)
+            header.append(",").append(StateTable::elementColumns);
+        for (std::size_t i = 0;
+             !table.rows.nonGravitational.empty() && i < NonGravitational::names.size(); ++i)
+            header.append(",").append(NonGravitational::names[i]);
+        m_file.write(header + '\n');
+        m_origin = ',' + csvCell(table.center).toStdString() + ",icrf,";
     }
 
-    void write(Time time, std::span<const Body> bodies, std::span<const QString> statuses) override
+    void add(const StateTable &table) override
     {
-        constexpr std::size_t rowsPerBlock = 1024;
-        constexpr std::size_t blocksAtOnce = 64;
-        for (std::size_t first = 0; first < bodies.size(); first += rowsPerBlock * blocksAtOnce) {
-            std::array<std::string, blocksAtOnce> blocks;
-            const std::size_t blockCount =
-                std::min(blocksAtOnce, (bodies.size() - first - 1) / rowsPerBlock + 1);
-            tbb::parallel_for(std::size_t(0), blockCount, [&](std::size_t block) {
-                const std::size_t start = first + block * rowsPerBlock;
-                for (std::size_t i = start; i < std::min(start + rowsPerBlock, bodies.size()); ++i)
-                    appendRow(blocks[block], time, bodies[i],
-                              statuses.empty() ? nullptr : &statuses[i]);
-            });
-            for (const std::string &block : blocks)
-                put(block);
-        }
+        writeCsvRows(m_file, table.rows.size(),
+                     [&](std::string &text, std::size_t row) { appendRow(text, table, row); });
     }
 
-    void commit() override
-    {
-        if (!m_file.flush())
-            fail();
-        m_file.close();
-        m_target.commit();
-    }
+    void commit() override { m_file.commit(); }
 
 private:
-    void appendRow(std::string &text, Time time, const Body &body, const QString *status) const
+    void appendRow(std::string &text, const StateTable &table, std::size_t row) const
     {
-        const auto addCell = [&](double number) {
-            text += ',';
-            if (std::isfinite(number))
-                appendNumber(text, number);
-        };
-        appendNumber(text, time.julianDate());
+        const Bodies &rows = table.rows;
+        appendNumber(text, table.time.julianDate());
         text += ',';
-        text += csvCell(body.name).constData();
-        addCell(body.gm);
-        for (const glm::dvec3 &vector : {body.state.position, body.state.velocity}) {
+        appendCsvCell(text, rows.names[row]);
+        appendCsvNumber(text, rows.gms[row]);
+        for (const glm::dvec3 &vector : {rows.positions[row], rows.velocities[row]}) {
             for (int axis = 0; axis < 3; ++axis)
-                addCell(vector[axis]);
+                appendCsvNumber(text, vector[axis]);
         }
         text += m_origin;
-        text += status ? csvCell(*status).constData() : "ok";
-        if (m_elementsGm > 0) {
-            for (const double value : elementValues(body, time, m_elementsGm))
-                addCell(value);
+        text += textOf(table.statuses[row]);
+        if (table.elementsGm > 0) {
+            for (const double value : table.elementsOf(row))
+                appendCsvNumber(text, value);
         }
-        text += '\n';
+        if (!rows.nonGravitational.empty()) {
+            const auto force = rows.nonGravitational.find(row);
+            for (const auto member : NonGravitational::members)
+                appendCsvNumber(text,
+                                force == rows.nonGravitational.end() ? NAN : force->second.*member);
+        }
     }
 
-    void put(std::string_view text)
-    {
-        if (m_file.write(text.data(), qint64(text.size())) != qint64(text.size()))
-            fail();
-    }
-
-    [[noreturn]] void fail() const
-    {
-        throw Error(m_target.path() + ": cannot write the file: " + m_file.errorString() + '.');
-    }
-
-    AtomicFile m_target;
-    QFile m_file;
-    double m_elementsGm;
+    OutputFile m_file;
     std::string m_origin;
 };
 
@@ -177,119 +123,74 @@ private:
     hdf5::Handle m_dataset;
 };
 
-/// The first date is an ordinary group of bodies. A second date starts its subgroup `series`.
+/// The first date is an ordinary group of bodies. With more, all are in its subgroup `series` too.
 class Hdf5StateWriter : public StateWriter {
 public:
-    Hdf5StateWriter(const QString &path, StateFileOptions options)
-        : m_file(path, "bodies"), m_options(std::move(options))
+    explicit Hdf5StateWriter(const QString &path) : m_file(path, "bodies") {}
+
+    void begin(const StateTable &table) override
     {
+        m_file.requireRoom(rowsOf(table) * (table.elementsGm > 0 ? 116 : 52));
     }
 
-    void write(Time time, std::span<const Body> bodies, std::span<const QString> statuses) override
+    void add(const StateTable &table) override
     {
         hdf5::silenceErrors();
-        if (m_days.empty()) {
-            keepFirstDate(time, bodies, statuses);
-        } else {
-            Q_ASSERT(bodies.size() == m_first.rows.size());
-            if (m_series.empty())
-                startSeries();
-            appendDate(time, bodies, statuses);
-        }
-        m_days.push_back(time.days());
+        if (m_days.empty())
+            writeFirstDate(hdf5::createGroup(m_file.root(), "bodies"), table);
+        m_days.push_back(table.time.days());
+        if (m_series.empty())
+            return;
+        m_series[0].append(table.rows.positions.data());
+        m_series[1].append(table.rows.velocities.data());
+        std::vector<std::uint32_t> indices(table.statuses.size());
+        std::ranges::transform(table.statuses, indices.begin(),
+                               [](BodyStatus status) { return std::uint32_t(status); });
+        m_series[2].append(indices.data());
+        if (table.elementsGm > 0)
+            m_series[3].append(table.elements().data());
     }
 
     void commit() override
     {
-        writeFirstDate();
         if (!m_series.empty())
             finishSeries();
         m_file.commit();
     }
 
 private:
-    void keepFirstDate(Time time, std::span<const Body> bodies, std::span<const QString> statuses)
+    void writeFirstDate(const hdf5::Handle &group, const StateTable &table)
     {
-        m_first.rows.assign(bodies.begin(), bodies.end());
-        const std::uint16_t center = centerIndex(m_first, m_options.center);
-        for (Body &body : m_first.rows) {
-            body.epoch = time;
-            body.center = center;
+        const hsize_t count = table.rows.size();
+        writeBodies(group, table.rows);
+        TextColumn statuses;
+        for (const BodyStatus status : table.statuses)
+            statuses.push_back(textOf(status));
+        hdf5::writeTexts(group, "status", statuses);
+        hdf5::setIntegerAttribute(group, "part", table.part.index);
+        hdf5::setIntegerAttribute(group, "part_count", table.part.count);
+        if (table.part.count > 1) {
+            hdf5::setAttribute(group, "inputs", table.provenance.inputs);
+            hdf5::setAttribute(group, "settings", table.provenance.settings);
         }
-        m_first.isSynthetic = m_options.isSynthetic;
-        m_first.nonGravitational = m_options.nonGravitational;
-        m_firstStatuses.assign(statuses.begin(), statuses.end());
-        m_firstStatuses.resize(bodies.size(), QStringLiteral("ok"));
-    }
-
-    hdf5::Handle bodiesGroup()
-    {
-        return hdf5::hasChild(m_file.root(), "bodies") ? hdf5::open(m_file.root(), "bodies")
-                                                       : hdf5::createGroup(m_file.root(), "bodies");
-    }
-
-    std::vector<ElementValues> elementsOf(Time time, std::span<const Body> bodies) const
-    {
-        std::vector<ElementValues> values(bodies.size());
-        tbb::parallel_for(std::size_t(0), bodies.size(), [&](std::size_t i) {
-            values[i] = elementValues(bodies[i], time, m_options.elementsGm);
-        });
-        return values;
-    }
-
-    void writeFirstDate()
-    {
-        const hdf5::Handle group = bodiesGroup();
-        writeBodies(group, m_first);
-        hdf5::writeTexts(group, "status", m_firstStatuses);
-        hdf5::setIntegerAttribute(group, "part", m_options.part);
-        hdf5::setIntegerAttribute(group, "part_count", m_options.partCount);
-        if (m_options.elementsGm <= 0 || m_days.empty())
+        if (table.elementsGm > 0) {
+            const hdf5::Handle elements =
+                hdf5::writeDataset(group, "elements", H5T_NATIVE_DOUBLE, table.elements().data(),
+                                   {count, 8}, elementUnits);
+            hdf5::setAttribute(elements, "columns", StateTable::elementColumns);
+            hdf5::setAttribute(elements, "center_gm", table.elementsGm);
+        }
+        if (table.dateCount == 1)
             return;
-        const auto values = elementsOf(Time::fromDays(m_days.front()), m_first.rows);
-        const hdf5::Handle elements = hdf5::writeDataset(
-            group, "elements", H5T_NATIVE_DOUBLE, values.data(), {values.size(), 8}, elementUnits);
-        hdf5::setAttribute(elements, "columns", elementColumns);
-        hdf5::setAttribute(elements, "center_gm", m_options.elementsGm);
-    }
-
-    void startSeries()
-    {
-        const hdf5::Handle group = hdf5::createGroup(bodiesGroup(), "series");
-        const hsize_t count = m_first.rows.size();
-        m_series.emplace_back(group, "position", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
+        const hdf5::Handle series = hdf5::createGroup(group, "series");
+        m_series.emplace_back(series, "position", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
                               "au");
-        m_series.emplace_back(group, "velocity", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
+        m_series.emplace_back(series, "velocity", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
                               "au/day");
-        m_series.emplace_back(group, "status_index", H5T_NATIVE_UINT32, std::vector{count}, "1");
-        if (m_options.elementsGm > 0)
-            m_series.emplace_back(group, "elements", H5T_NATIVE_DOUBLE,
+        m_series.emplace_back(series, "status_index", H5T_NATIVE_UINT32, std::vector{count}, "1");
+        if (table.elementsGm > 0)
+            m_series.emplace_back(series, "elements", H5T_NATIVE_DOUBLE,
                                   std::vector<hsize_t>{count, 8}, elementUnits);
-        appendDate(Time::fromDays(m_days.front()), m_first.rows, m_firstStatuses);
-    }
-
-    void appendDate(Time time, std::span<const Body> bodies, std::span<const QString> statuses)
-    {
-        std::vector<glm::dvec3> vectors(bodies.size());
-        for (const std::size_t dataset : {0, 1}) {
-            for (std::size_t i = 0; i < bodies.size(); ++i)
-                vectors[i] = dataset == 0 ? bodies[i].state.position : bodies[i].state.velocity;
-            m_series[dataset].append(vectors.data());
-        }
-        std::vector<std::uint32_t> indices(bodies.size(), 0);
-        for (std::size_t i = 0; i < statuses.size(); ++i) {
-            if (statuses[i] == m_statusTexts.front())
-                continue;
-            std::uint32_t &index = m_statusIndices[statuses[i]];
-            if (index == 0) {
-                index = std::uint32_t(m_statusTexts.size());
-                m_statusTexts.push_back(statuses[i]);
-            }
-            indices[i] = index;
-        }
-        m_series[2].append(indices.data());
-        if (m_options.elementsGm > 0)
-            m_series[3].append(elementsOf(time, bodies).data());
     }
 
     void finishSeries()
@@ -303,33 +204,35 @@ private:
             date += Time::j2000JulianDate;
         hdf5::writeArray(group, "jd_tdb", julianDates.data(), {m_days.size()}, "day");
         hdf5::writeArray(group, "days_j2000", m_days.data(), {m_days.size()}, "day");
-        hdf5::writeTexts(group, "statuses", m_statusTexts);
+        hdf5::writeTexts(group, "statuses",
+                         std::vector<QString>(statusTexts.begin(), statusTexts.end()));
     }
 
     static constexpr const char *elementUnits = "au,1,degree,degree,degree,degree,au,day";
 
     hdf5::NewFile m_file;
-    StateFileOptions m_options;
-    Bodies m_first;
-    std::vector<QString> m_firstStatuses;
     std::vector<double> m_days;
     std::vector<GrowingDataset> m_series;
-    std::vector<QString> m_statusTexts{"ok"};
-    QHash<QString, std::uint32_t> m_statusIndices;
 };
 
 } // namespace
 
-std::unique_ptr<StateWriter> openStateWriter(const QString &path, const StateFileOptions &options)
+void checkStateFileName(const QString &path)
 {
+    if (path != "-"
+        && !QStringList{"csv", "h5", "hdf5", "slf"}.contains(QFileInfo(path).suffix().toLower()))
+        throw UsageError(path + ": states are written as .csv, .h5 or .slf.");
+}
+
+std::unique_ptr<StateWriter> openStateWriter(const QString &path, Task &task)
+{
+    checkStateFileName(path);
     const QString suffix = QFileInfo(path).suffix().toLower();
-    if (suffix == "csv")
-        return std::make_unique<CsvStateWriter>(path, options);
-    if (suffix == "h5" || suffix == "hdf5")
-        return std::make_unique<Hdf5StateWriter>(path, options);
     if (suffix == "slf")
-        return openSlfWriter(path);
-    throw UsageError(path + ": states are written as .csv, .h5 or .slf.");
+        return openSlfWriter(path, task);
+    if (suffix.startsWith('h'))
+        return std::make_unique<Hdf5StateWriter>(path);
+    return std::make_unique<CsvStateWriter>(path);
 }
 
 } // namespace tellurion

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "core/orbits/body_index.h"
 #include "core/orbits/time.h"
 
 namespace tellurion {
 
 /// A least distance between a small body and a massive one, or an impact.
 struct Approach {
-    std::size_t body = 0; ///< like `with`, an index into the SolarSystem
-    std::size_t with = 0;
+    BodyIndex body;
+    BodyIndex with;
     Time time;
     double distanceAu = 0; ///< centre to centre
     double speedAuPerDay = 0;
@@ -17,7 +18,7 @@ struct Approach {
 struct ApproachSearch {
     Time from;
     Time to;
-    std::size_t with = 0; ///< a massive body
+    std::size_t with = 0; ///< in the Ephemeris
     double withinAu = 0.05;
 };
 

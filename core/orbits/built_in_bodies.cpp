@@ -14,28 +14,56 @@ std::vector<Body> builtInBodies(bool withAsteroids)
                            {row.state[3], row.state[4], row.state[5]}};
         bodies[i].epoch = builtInEpoch;
         bodies[i].gm = row.gm;
+        bodies[i].identity = builtInIdentity(i);
     }
     return bodies;
 }
 
-std::optional<PhysicalData> physicalData(const QString &name)
+const Identity &builtInIdentity(std::size_t index)
 {
-    const BodyName wanted = BodyName::parse(name);
-    for (const BuiltInRow &row : builtInTable) {
-        if (BodyName::parse(row.fullName).isSameBody(wanted))
-            return PhysicalData{row.gm, row.radiusKm};
-    }
-    return std::nullopt;
+    static const auto identities = [] {
+        constexpr std::array naifIds{10, 199, 299, 399, 301, 499, 599, 699, 799, 899};
+        std::array<Identity, std::size(builtInTable)> all;
+        for (std::size_t i = 0; i < all.size(); ++i)
+            all[i] = i < naifIds.size() ? Identity::ofNaifId(naifIds[i])
+                                        : parseName(builtInTable[i].fullName).identity;
+        return all;
+    }();
+    return identities[index];
 }
 
-BodyName completedName(const QString &name)
+std::optional<std::size_t> builtInIndexOf(const Identity &identity)
 {
-    BodyName given = BodyName::parse(name);
-    for (const BuiltInRow &row : builtInTable) {
-        if (BodyName full = BodyName::parse(row.fullName); full.isSameBody(given))
-            return full;
+    const Identity *all = &builtInIdentity(0);
+    for (std::size_t i = 0; identity.isKnown() && i < std::size(builtInTable); ++i) {
+        if (all[i].isSameBody(identity))
+            return i;
     }
-    return given;
+    return {};
+}
+
+std::optional<std::size_t> builtInIndexNamed(std::string_view name)
+{
+    const std::size_t blank = std::min(name.find(' '), name.size());
+    if (blank < name.size() && !equalsIgnoringCase(name.substr(blank), " barycenter"))
+        return {};
+    for (std::size_t i = 0; i < std::size(builtInTable); ++i) {
+        if (equalsIgnoringCase(name.substr(0, blank), builtInTable[i].name))
+            return i;
+    }
+    return {};
+}
+
+QString builtInName(const Identity &identity)
+{
+    const std::optional<std::size_t> index = builtInIndexOf(identity);
+    return index ? builtInTable[*index].name : "";
+}
+
+double radiusKmOf(const Identity &identity)
+{
+    const std::optional<std::size_t> index = builtInIndexOf(identity);
+    return index ? builtInTable[*index].radiusKm : 0;
 }
 
 } // namespace tellurion

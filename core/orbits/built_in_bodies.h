@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/orbits/bodies.h"
-#include "core/orbits/body_name.h"
 
 #include <optional>
 
@@ -28,15 +27,14 @@ enum BuiltInIndex : std::size_t {
 /// barycentric, at builtInEpoch.
 std::vector<Body> builtInBodies(bool withAsteroids);
 
-struct PhysicalData {
-    double gm = 0;       ///< au³/day²
-    double radiusKm = 0; ///< equatorial for the Sun and planets, else mean
-};
+const Identity &builtInIdentity(std::size_t index);
+std::optional<std::size_t> builtInIndexOf(const Identity &identity);
+/// By its name alone, in any letter case: "Ceres", "Mars", "Mars Barycenter".
+std::optional<std::size_t> builtInIndexNamed(std::string_view name);
 
-/// The data of a built-in body, by its number, name or designation.
-std::optional<PhysicalData> physicalData(const QString &name);
-
-/// BodyName::parse, completed for a built-in body: "Pluto" gains its number, and "4" its name.
-BodyName completedName(const QString &name);
+/// Empty for a body that is not built in.
+QString builtInName(const Identity &identity);
+/// Equatorial for the Sun and the planets, else mean; 0 for a body that is not built in.
+double radiusKmOf(const Identity &identity);
 
 } // namespace tellurion

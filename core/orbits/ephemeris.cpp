@@ -119,25 +119,33 @@ private:
     QCache<int, Chunk> m_cache{chunkCacheBytes};
 };
 
-Ephemeris::Ephemeris(std::vector<Body> bodies, bool hasRelativity)
-    : m_bodies(std::move(bodies)), m_hasRelativity(hasRelativity), m_earliest(firstServed),
-      m_latest(lastServed), m_chunks(std::make_unique<Chunks>(*this))
+TimeSpan datesServedAbout(Time epoch)
 {
-    for (const Body &body : m_bodies) {
-        const QString name = BodyName::parse(body.name).name;
-        if (name == "earth" || name == "moon")
-            (name == "earth" ? m_earth : m_moon) = m_radiiAu.size();
-        const PhysicalData data = physicalData(body.name).value_or(PhysicalData());
-        m_radiiAu.push_back(data.radiusKm / kilometresPerAu);
-    }
-    if (!serves(epoch())) {
-        const double halfSpan = lastServed.daysSince(firstServed) / 2;
-        m_earliest = epoch().plusDays(-halfSpan);
-        m_latest = epoch().plusDays(halfSpan);
-    }
+    const TimeSpan usual{firstServed, lastServed};
+    const double halfSpan = lastServed.daysSince(firstServed) / 2;
+    return usual.holds(epoch) ? usual
+                              : TimeSpan{epoch.plusDays(-halfSpan), epoch.plusDays(halfSpan)};
+}
+
+Ephemeris::Ephemeris(std::vector<Body> bodies, bool hasRelativity)
+    : m_bodies(std::move(bodies)), m_hasRelativity(hasRelativity), m_earth(indexOf(EarthIndex)),
+      m_moon(indexOf(MoonIndex)), m_served(datesServedAbout(epoch())),
+      m_chunks(std::make_unique<Chunks>(*this))
+{
+    for (const Body &body : m_bodies)
+        m_radiiAu.push_back(radiusKmOf(body.identity) / kilometresPerAu);
 }
 
 Ephemeris::~Ephemeris() = default;
+
+std::optional<std::size_t> Ephemeris::indexOf(std::size_t builtInIndex) const
+{
+    for (std::size_t body = 0; body < m_bodies.size(); ++body) {
+        if (m_bodies[body].identity.isSameBody(builtInIdentity(builtInIndex)))
+            return body;
+    }
+    return {};
+}
 
 std::shared_ptr<Ephemeris> Ephemeris::builtIn(bool withAsteroids, bool hasRelativity)
 {
@@ -151,9 +159,9 @@ void Ephemeris::requireServed(Time time) const
     const auto year = [](Time t) { return QString::number(2000 + t.days() / 365.2425, 'f', 0); };
     throw Error(QString("JD%1 is outside the dates served, which run from the year %2 to %3 "
                         "(JD%4 to JD%5)")
-                    .arg(QString::number(time.julianDate(), 'g', 12), year(m_earliest),
-                         year(m_latest), QString::number(m_earliest.julianDate(), 'g', 12),
-                         QString::number(m_latest.julianDate(), 'g', 12)));
+                    .arg(QString::number(time.julianDate(), 'g', 12), year(earliest()),
+                         year(latest()), QString::number(earliest().julianDate(), 'g', 12),
+                         QString::number(latest().julianDate(), 'g', 12)));
 }
 
 State Ephemeris::state(std::size_t body, Time time) const

@@ -17,6 +17,9 @@ struct Segments {
     std::vector<double> coefficients; ///< [segment][body][axis][power], au
 };
 
+/// 1550 to 2650, or as long a span about an epoch outside that.
+TimeSpan datesServedAbout(Time epoch);
+
 /// The motion of the massive bodies, integrated as dates are asked for: Newton's gravity, the
 /// Einstein-Infeld-Hoffmann terms, Earth's J2, and the Moon's figure and tidal recession. An answer
 /// does not depend on earlier questions. Safe from any thread, and a date that is ready never waits
@@ -36,14 +39,15 @@ public:
     bool hasRelativity() const { return m_hasRelativity; }
     /// 0 for a body of unknown size.
     double radiusAu(std::size_t body) const { return m_radiiAu[body]; }
-    /// The indices of the bodies named Earth and Moon.
+    /// The first body that has the identity of a built-in one.
+    std::optional<std::size_t> indexOf(std::size_t builtInIndex) const;
     std::optional<std::size_t> earth() const { return m_earth; }
     std::optional<std::size_t> moon() const { return m_moon; }
 
-    /// The dates served: 1550 to 2650, or as long a span about an epoch outside that.
-    Time earliest() const { return m_earliest; }
-    Time latest() const { return m_latest; }
-    bool serves(Time time) const { return time >= m_earliest && time <= m_latest; }
+    /// The dates served.
+    Time earliest() const { return m_served.first; }
+    Time latest() const { return m_served.last; }
+    bool serves(Time time) const { return m_served.holds(time); }
     /// Throws Error, with the span, unless `time` is served.
     void requireServed(Time time) const;
 
@@ -69,8 +73,7 @@ private:
     std::vector<double> m_radiiAu;
     std::optional<std::size_t> m_earth;
     std::optional<std::size_t> m_moon;
-    Time m_earliest;
-    Time m_latest;
+    TimeSpan m_served;
     std::unique_ptr<Chunks> m_chunks;
 };
 

@@ -1,23 +1,25 @@
 #pragma once
 
-#include "core/orbits/solar_system.h"
+#include "core/orbits/ephemeris.h"
+
+#include <span>
 
 namespace tellurion {
 
-/// The rows of a file, sorted by their part in the system.
-struct SortedRows {
-    bool hasOwnSun = false;
-    std::vector<std::size_t> massive; ///< the Sun first, if there is one
-    std::vector<std::size_t> small;
+/// How the rows of a catalogue become a system.
+struct SystemOptions {
+    bool hasRelativity = true;
+    bool hasMassiveAsteroids = true; ///< the 16 heaviest, in the built-in system
+    bool keepsDuplicates = false;    ///< rows of one identity stay apart
+
+    bool operator==(const SystemOptions &) const = default;
 };
 
-/// Leaves out, with a warning, twins of other bodies and rows that are not finite.
-SortedRows sortRows(const Bodies &bodies, const ForceModel &model, Task &task);
-
-/// The ephemeris of the massive rows, with the built-in bodies unless they have their own Sun.
-/// A row of another epoch joins the others when their integration reaches it. Throws Error.
-std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies, const SortedRows &rows,
-                                                const ForceModel &model, Task &task);
+/// The ephemeris of these massive rows, which start with the Sun if they have one, and else join
+/// the built-in bodies. A row of another epoch joins when the integration reaches it. Throws Error.
+std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies,
+                                                std::span<const std::uint32_t> rows,
+                                                const SystemOptions &options, Task &task);
 
 /// The bodies of `massive` whose centre of mass a row's centre is: one, the Earth and the Moon, or
 /// none for the barycentre of all. Throws Error if it is not among them.

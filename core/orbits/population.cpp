@@ -225,19 +225,21 @@ Population populationNamed(const QString &name)
 
 Bodies generatePopulation(Population population, std::size_t count, std::uint64_t seed, Task &task)
 {
-    constexpr std::size_t batchSize = 1 << 18;
+    constexpr std::size_t batchSize = 1 << 15;
     const std::vector<Body> planets = builtInBodies(false);
     const Elements jupiter =
         elementsFromState(icrfToEcliptic(planets[JupiterIndex].state - planets[SunIndex].state),
                           sunGm + planets[JupiterIndex].gm);
     Bodies bodies;
     bodies.isSynthetic = true;
-    bodies.rows.resize(count);
     for (std::size_t first = 0; first < count; first += batchSize) {
         task.report("Drawing orbits", double(first) / double(count));
-        tbb::parallel_for(first, std::min(first + batchSize, count), [&](std::size_t index) {
-            bodies.rows[index] = drawBody(population, seed, index, jupiter);
+        std::vector<Body> batch(std::min(batchSize, count - first));
+        tbb::parallel_for(std::size_t(0), batch.size(), [&](std::size_t i) {
+            batch[i] = drawBody(population, seed, first + i, jupiter);
         });
+        for (const Body &body : batch)
+            bodies.add(body);
     }
     return bodies;
 }

@@ -1,53 +1,59 @@
 #pragma once
 
-#include "core/orbits/ephemeris.h"
-
-#include <span>
+#include "core/base/task.h"
+#include "core/orbits/body_index.h"
+#include "core/orbits/massive_system.h"
 
 namespace tellurion {
 
-struct ForceModel {
-    bool hasRelativity = true;
-    bool hasMassiveAsteroids = true; ///< the 16 heaviest, in the built-in system
-
-    bool operator==(const ForceModel &) const = default;
+/// Where a small body's integration starts.
+struct Start {
+    State state; ///< barycentric
+    Time epoch;
+    /// Its own epoch is outside the dates served, so it came to the system's on its Kepler orbit.
+    bool isFromOutside = false;
 };
 
-/// The massive bodies and the small ones that they move. Bodies are numbered with the massive ones
-/// first, and the Sun is 0. Immutable, so safe from any thread.
+/// The massive bodies and the small ones that they move: a view of a catalogue, which it shares.
+/// Immutable, so safe from any thread.
 class SolarSystem {
 public:
-    /// Rows that hold a massive Sun define the whole system; any others join the built-in one. A
-    /// body that is already there, by number or name, is left out. Integrates the massive bodies to
-    /// each row's epoch. Throws Error or Cancelled.
-    SolarSystem(Bodies bodies, const ForceModel &model, Task &task);
+    /// Rows that hold a massive Sun define the whole system; any others join the built-in one.
+    /// Integrates the massive bodies to each row's epoch. Throws Error or Cancelled.
+    SolarSystem(std::shared_ptr<const Bodies> catalogue, const SystemOptions &options, Task &task);
 
     const Ephemeris &ephemeris() const { return *m_ephemeris; }
-    const std::shared_ptr<const Ephemeris> &ephemerisPointer() const { return m_ephemeris; }
-    /// The epoch that most small bodies have. Integration runs outward from it.
+    /// The catalogue's usual epoch. Integration runs outward from it.
     Time epoch() const { return m_epoch; }
-    bool isSynthetic() const { return m_isSynthetic; }
 
-    std::size_t massiveCount() const { return m_ephemeris->bodies().size(); }
-    std::size_t bodyCount() const { return massiveCount() + m_small.size(); }
-    const Body &body(std::size_t index) const;
-
-    /// Barycentric, each at its own epoch. Small body i is body massiveCount() + i.
-    const std::vector<Body> &smallBodies() const { return m_small; }
-    /// By index into smallBodies().
+    const std::vector<Body> &massive() const { return m_ephemeris->bodies(); }
+    std::size_t smallCount() const { return m_smallRows.size(); }
+    /// Small body i is the row smallRows()[i] of the catalogue.
+    const Bodies &catalogue() const { return *m_catalogue; }
+    const std::vector<std::uint32_t> &smallRows() const { return m_smallRows; }
+    Start startOf(std::size_t small) const;
+    /// The epochs of those starts, each once. There may be more.
+    std::vector<Time> startEpochs() const;
+    /// By small body.
     const std::map<std::size_t, NonGravitational> &nonGravitational() const { return m_forces; }
-    /// The small bodies, in ascending order, whose epoch lay outside the dates served, and which
-    /// came to epoch() on their Kepler orbits.
-    const std::vector<std::size_t> &broughtInByKepler() const { return m_broughtIn; }
 
-    /// The body with this number, name or designation, in any letter case. "#7" is the seventh
-    /// small body, for those without a name. Throws Error if there is none, or several. Asking
-    /// again is free.
-    std::size_t find(const QString &query) const;
+    /// Its state and epoch are those of its start.
+    Body body(BodyIndex index) const;
+    /// The body's name; without one, "#7" for the seventh small body.
+    QString nameOf(BodyIndex index) const;
+
+    /// The bodies that a label, number, name or designation means, in any letter case: one, or the
+    /// rows that share a label or an identity. The catalogue's own rows win over built-in bodies.
+    /// Throws Error if there is none, or if it could mean different bodies. Asking again is free.
+    std::vector<BodyIndex> findAll(const QString &query) const;
+    /// Throws Error unless there is exactly one.
+    BodyIndex find(const QString &query) const;
+    /// The same among the massive bodies alone. `role` says in the message what needs one.
+    std::size_t findMassive(const QString &query, const QString &role) const;
+    /// A query that finds this body and no other.
+    QString queryFor(BodyIndex index) const;
     /// Up to `limit` bodies for a search box: exact answers, then names that contain the text.
-    std::vector<std::size_t> search(const QString &text, std::size_t limit) const;
-    /// The body's name, or what find() takes in place of one.
-    QString nameOf(std::size_t index) const;
+    std::vector<BodyIndex> search(const QString &text, std::size_t limit) const;
 
     /// The same system with only these small bodies, in this order. They move exactly as before.
     SolarSystem withSmallBodies(std::span<const std::size_t> smallIndices) const;
@@ -55,18 +61,24 @@ public:
 private:
     struct RecentAnswers;
 
-    SolarSystem();
-    void placeSmallBodies(Bodies &bodies, std::span<const std::size_t> rows, Task &task);
-    std::vector<std::size_t> answers(const QString &query) const;
-    std::vector<std::size_t> rememberedAnswers(const QString &query) const;
+    SolarSystem() = default;
+    std::vector<BodyIndex> answers(const QString &query) const;
+    std::vector<BodyIndex> rememberedAnswers(const QString &query) const;
+    std::vector<BodyIndex> suggestions(const QString &query) const;
+    QString numberSignOf(BodyIndex index) const;
+    [[noreturn]] void refuse(const QString &query, std::size_t answerCount) const;
+    static std::shared_ptr<RecentAnswers> noAnswers();
 
+    std::shared_ptr<const Bodies> m_catalogue;
     std::shared_ptr<const Ephemeris> m_ephemeris;
+    std::size_t m_builtInCount = 0;
     Time m_epoch;
-    bool m_isSynthetic = false;
-    std::vector<Body> m_small;
+    std::vector<std::uint32_t> m_smallRows;
+    std::vector<std::uint32_t> m_places; ///< in the whole system; empty if this is the whole
+    std::map<std::pair<Time, std::uint16_t>, State> m_origins; ///< by epoch and centre
+    std::map<std::uint16_t, double> m_centerGms;
     std::map<std::size_t, NonGravitational> m_forces;
-    std::vector<std::size_t> m_broughtIn;
-    std::shared_ptr<RecentAnswers> m_recent;
+    std::shared_ptr<RecentAnswers> m_recent = noAnswers();
 };
 
 } // namespace tellurion

@@ -1,6 +1,7 @@
 #include "core/orbits/time.h"
 
 #include <QRegularExpression>
+#include <QStringList>
 
 #include <erfa.h>
 
@@ -47,13 +48,30 @@ std::optional<Time> parseIsoUtc(const QString &text)
 std::optional<Time> Time::parse(const QString &text)
 {
     const QString trimmed = text.trimmed();
-    if (!trimmed.startsWith("JD", Qt::CaseInsensitive))
-        return parseIsoUtc(trimmed);
+    const qsizetype prefix = trimmed.startsWith("MJD", Qt::CaseInsensitive)  ? 3
+                             : trimmed.startsWith("JD", Qt::CaseInsensitive) ? 2
+                                                                             : 0;
     bool isNumber = false;
-    const double julianDate = trimmed.mid(2).toDouble(&isNumber);
-    if (!isNumber || !std::isfinite(julianDate))
-        return {};
-    return fromJulianDate(julianDate);
+    const double days = trimmed.mid(prefix).toDouble(&isNumber);
+    // A bare number is a Julian date only where it cannot be a year, an MJD or 20260101.
+    if (isNumber && std::isfinite(days) && (prefix > 0 || (days > 1e6 && days < 4e6)))
+        return prefix == 3 ? fromJulianDate(2400000.5).plusDays(days) : fromJulianDate(days);
+    const qsizetype month = QString("jan feb mar apr may jun jul aug sep oct nov dec")
+                                .split(' ')
+                                .indexOf(trimmed.mid(5, 3).toLower());
+    return parseIsoUtc(
+        month < 0 ? trimmed
+                  : QString(trimmed).replace(5, 3, QString::asprintf("%02d", int(month) + 1)));
+}
+
+std::optional<double> parseStepDays(const QString &text)
+{
+    constexpr std::array perDay{86400.0, 1440.0, 24.0, 1.0};
+    const qsizetype unit = text.isEmpty() ? -1 : QString("smhd").indexOf(text.back());
+    bool isNumber = false;
+    const double number = text.chopped(unit < 0 ? 0 : 1).toDouble(&isNumber);
+    return isNumber && std::isfinite(number) ? std::optional(number / (unit < 0 ? 1 : perDay[unit]))
+                                             : std::nullopt;
 }
 
 Time::SplitJulianDate Time::tt() const

@@ -23,7 +23,8 @@ public:
     constexpr Time() = default;
     static constexpr Time fromDays(double daysTdb) { return Time(daysTdb); }
     static constexpr Time fromJulianDate(double jdTdb) { return Time(jdTdb - j2000JulianDate); }
-    /// Reads an ISO 8601 date or date-time in UTC, or "JD2461041.5" in TDB. Empty if it is neither.
+    /// Reads an ISO 8601 date or date-time in UTC, Horizons' "2026-Mar-01 00:00", or in TDB
+    /// "JD2461041.5", "2461041.5" or "MJD61041". Empty if it is none of these.
     /// Before 1960 UTC is taken as TAI; after the last known leap second, no more are assumed.
     static std::optional<Time> parse(const QString &text);
 
@@ -44,6 +45,17 @@ private:
     constexpr explicit Time(double days) : m_days(days) {}
 
     double m_days = 0;
+};
+
+/// Reads a number of days, or a number with s, m, h or d after it.
+std::optional<double> parseStepDays(const QString &text);
+
+struct TimeSpan {
+    Time first;
+    Time last;
+
+    bool holds(Time time) const { return time >= first && time <= last; }
+    bool operator==(const TimeSpan &) const = default;
 };
 
 /// 2026-01-01 00:00 TDB: the epoch of the built-in solar system and of generated bodies.

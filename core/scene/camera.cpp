@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/orbits/frames.h"
 #include "core/orbits/solar_system.h"
+#include "core/terrain/ground_probe.h"
 #include "core/terrain/terrain.h"
 
 #include <glm/gtc/quaternion.hpp>
@@ -11,20 +12,6 @@ namespace tellurion {
 namespace {
 
 using Sphere = TerrainGeometry::Sphere;
-
-/// Exactly `count` numbers with commas between; empty for any other text.
-std::vector<double> numbersIn(const QString &text, qsizetype count)
-{
-    const QStringList parts = text.split(',');
-    std::vector<double> numbers;
-    for (const QString &part : parts) {
-        bool isNumber = false;
-        numbers.push_back(part.toDouble(&isNumber));
-        if (!isNumber || !std::isfinite(numbers.back()) || parts.size() != count)
-            return {};
-    }
-    return numbers;
-}
 
 Sphere sphereOf(const PlacedTerrain &placed)
 {
@@ -65,11 +52,12 @@ double fittingDistance(double acrossMetres, double upMetres, double fieldOfView,
 /// Holds most of the bodies, so that a few comets do not shrink the belt to a dot.
 double orbitRadiusMetres(const SolarSystem &system)
 {
-    const bool hasSmall = !system.smallBodies().empty();
-    const std::vector<Body> &bodies = hasSmall ? system.smallBodies() : system.ephemeris().bodies();
+    const bool hasSmall = system.smallCount() > 0;
+    const std::size_t count = hasSmall ? system.smallCount() : system.massive().size();
     std::vector<double> distances;
-    for (std::size_t i = 0; i < bodies.size(); i += bodies.size() / 256 + 1)
-        distances.push_back(glm::length(bodies[i].state.position));
+    for (std::size_t i = 0; i < count; i += count / 256 + 1)
+        distances.push_back(
+            glm::length((hasSmall ? system.startOf(i).state : system.massive()[i].state).position));
     // The inner system is the usual subject, wherever a fair share of the bodies is in it.
     constexpr double innerAu = 6;
     const auto outer =
@@ -92,7 +80,8 @@ void anchorOnTerrain(Anchor &anchor, const Stage &stage, std::size_t index, MapP
     anchor.pose = {placed.pose.rotation * placed.geometry.eastNorthUp(local),
                    placed.pose.toWorld(local)};
     anchor.terrain = index;
-    anchor.body = placed.body;
+    if (placed.body)
+        anchor.body = BodyIndex::ofMassive(*placed.body);
 }
 
 void anchorAtPoint(Anchor &anchor, const Stage &stage, MapPoint point)
@@ -124,8 +113,7 @@ void anchorAtMiddle(Anchor &anchor, const Stage &stage, std::size_t index)
     anchorOnTerrain(anchor, stage, index, middle);
 }
 
-Anchor terrainAnchor(const Settings &settings, const Stage &stage, double fieldOfView,
-                     double aspect)
+Anchor terrainAnchor(const Camera &camera, const Stage &stage, double fieldOfView, double aspect)
 {
     Anchor anchor;
     if (stage.terrains.empty())
@@ -148,14 +136,14 @@ Anchor terrainAnchor(const Settings &settings, const Stage &stage, double fieldO
             : fittingDistance(radius, std::max(0.72 * radius, northMetres), fieldOfView, aspect);
     anchor.elevationDegrees = isWholeBody ? 90 : 40;
 
-    const QString target = settings.text("camera.target");
-    if (const std::vector<double> xy = numbersIn(target, 2); !xy.empty()) {
-        anchorAtPoint(anchor, stage, {xy[0], xy[1]});
-    } else if (target != "auto") {
-        throw Error(QString("camera.target is \"%1\", but a terrain view takes X,Y.").arg(target));
+    const auto *name = std::get_if<QString>(&camera.target);
+    if (const auto *point = std::get_if<MapPoint>(&camera.target)) {
+        anchorAtPoint(anchor, stage, *point);
+    } else if (name) {
+        throw Error(QString("camera.target is \"%1\", but a terrain view takes X,Y.").arg(*name));
     } else {
         anchorAtMiddle(anchor, stage, stage.terrains.size() - 1);
-        if (!isWholeBody && settings.text("camera.mode") != "ground") {
+        if (!isWholeBody && camera.mode != CameraMode::Ground) {
             anchor.pose = {last.geometry.eastNorthUp(all.centre), all.centre};
             // Perspective enlarges the near edge, so the middle of the picture lies a little lower.
             anchor.pose.origin -= anchor.pose.rotation[2] * (0.08 * radius);
@@ -178,7 +166,7 @@ glm::dmat3 skyAxes(const BodyPlaces &places, std::optional<std::size_t> turnsWit
     return {outward, glm::cross(pole, outward), pole};
 }
 
-Anchor orbitAnchor(const Settings &settings, const Stage &stage, double fieldOfView, double aspect)
+Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView, double aspect)
 {
     const BodyPlaces &places = *stage.bodies;
     const SolarSystem &system = *places.system;
@@ -186,28 +174,28 @@ Anchor orbitAnchor(const Settings &settings, const Stage &stage, double fieldOfV
     const double radius = orbitRadiusMetres(system);
     anchor.fitDistanceMetres = fittingDistance(radius, 0.85 * radius, fieldOfView, aspect);
     anchor.elevationDegrees = 45;
-    if (const QString planet = settings.text("camera.frame"); planet != "inertial") {
-        anchor.turnsWith = system.find(planet);
-        if (anchor.turnsWith == 0U || *anchor.turnsWith >= system.massiveCount())
-            throw Error(QString("camera.frame takes a planet, and %1 is none.").arg(planet));
+    if (camera.turnsWith) {
+        anchor.turnsWith = system.findMassive(*camera.turnsWith, "camera.frame");
+        if (anchor.turnsWith == 0U)
+            throw Error("camera.frame takes a planet, and the Sun is none.");
     }
     const glm::dmat3 sky = skyAxes(places, anchor.turnsWith);
 
-    const QString target = settings.text("camera.target");
-    const bool stands = settings.text("camera.mode") == "ground";
+    const auto *name = std::get_if<QString>(&camera.target);
+    const bool stands = camera.mode == CameraMode::Ground;
     const auto anyTerrain = smallestTerrain(stage, [](const PlacedTerrain &) { return true; });
-    if (const std::vector<double> xy = numbersIn(target, 2); !xy.empty()) {
-        anchorAtPoint(anchor, stage, {xy[0], xy[1]});
+    if (const auto *point = std::get_if<MapPoint>(&camera.target)) {
+        anchorAtPoint(anchor, stage, *point);
     } else if (stands && anyTerrain) {
         anchorAtMiddle(anchor, stage, *anyTerrain);
     } else {
-        anchor.body = target == "auto" ? 0 : system.find(target);
+        anchor.body = name ? system.find(*name) : BodyIndex();
         anchor.pose = {sky, places.positionAu(*anchor.body) * metresPerAu};
         return anchor;
     }
     if (!stands) {
         // From afar, the ground's axes would tilt the whole solar system and spin it once a day.
-        const double bodyRadii = anchor.fitDistanceMetres / settings.number("camera.zoom")
+        const double bodyRadii = anchor.fitDistanceMetres / camera.zoom
                                  / stage.terrains[*anchor.terrain].geometry.radiusMetres();
         const double farness =
             glm::smoothstep(std::log(8.0), std::log(3000.0), std::log(bodyRadii));
@@ -255,35 +243,32 @@ void keepAboveGround(Eye &eye, const Stage &stage)
 
 } // namespace
 
-Camera resolveCamera(const Settings &settings, const Stage &stage, double aspect)
+PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect)
 {
-    const double fieldOfView = glm::radians(settings.number("camera.field_of_view"));
+    const double fieldOfView = glm::radians(camera.fieldOfViewDegrees);
     Anchor anchor =
-        (stage.bodies ? orbitAnchor : terrainAnchor)(settings, stage, fieldOfView, aspect);
-    anchor.isOnGround = settings.text("camera.mode") == "ground" && anchor.terrain;
-    anchor.elevationDegrees = settings.optionalNumber("camera.elevation")
-                                  .value_or(anchor.isOnGround ? 10 : anchor.elevationDegrees);
-    const double azimuth = settings.number("camera.azimuth");
+        (stage.bodies ? orbitAnchor : terrainAnchor)(camera, stage, fieldOfView, aspect);
+    anchor.isOnGround = camera.mode == CameraMode::Ground && anchor.terrain;
+    anchor.elevationDegrees =
+        camera.elevationDegrees.value_or(anchor.isOnGround ? 10 : anchor.elevationDegrees);
+    const double azimuth = camera.azimuthDegrees;
     const glm::dmat3 &axes = anchor.pose.rotation;
     if (anchor.isOnGround) {
         constexpr double focusMetres = 1000;
         const Pose head{axes * eyeAxes(azimuth + 180, -anchor.elevationDegrees),
-                        anchor.pose.toWorld({0, 0, settings.number("camera.eye_height")})};
+                        anchor.pose.toWorld({0, 0, camera.eyeHeightMetres})};
         return {anchor, {head, focusMetres, fieldOfView}};
     }
 
-    const std::vector<double> offset = numbersIn(settings.text("camera.offset"), 3);
-    if (offset.empty())
-        throw Error("camera.offset takes three numbers: east,north,up in metres.");
     double nearestMetres = 0.5;
-    if (!anchor.terrain && anchor.body && *anchor.body < stage.bodies->system->massiveCount())
-        nearestMetres +=
-            1.002 * stage.bodies->system->ephemeris().radiusAu(*anchor.body) * metresPerAu;
+    if (!anchor.terrain && anchor.body && anchor.body->isMassive())
+        nearestMetres += 1.002 * stage.bodies->system->ephemeris().radiusAu(anchor.body->massive())
+                         * metresPerAu;
     Eye eye{{axes * eyeAxes(azimuth, anchor.elevationDegrees)},
-            std::max(anchor.fitDistanceMetres / settings.number("camera.zoom"), nearestMetres),
+            std::max(anchor.fitDistanceMetres / camera.zoom, nearestMetres),
             fieldOfView};
-    eye.pose.origin = anchor.pose.toWorld({offset[0], offset[1], offset[2]})
-                      + eye.pose.rotation[2] * eye.distanceMetres;
+    eye.pose.origin =
+        anchor.pose.toWorld(camera.offsetMetres) + eye.pose.rotation[2] * eye.distanceMetres;
     keepAboveGround(eye, stage);
     return {anchor, eye};
 }
@@ -331,7 +316,9 @@ std::optional<std::size_t> terrainUnder(const Stage &stage, const glm::dvec3 &wo
 std::optional<double> drawnHeight(const PlacedTerrain &placed, GridPoint point)
 {
     try {
-        const std::optional<double> height = placed.terrain->heightAtGrid(point);
+        const std::optional<double> height = placed.probe
+                                                 ? placed.probe->heightAt(placed.terrain, point)
+                                                 : placed.terrain->heightAtGrid(point);
         return height ? std::optional(*height * placed.exaggeration) : std::nullopt;
     } catch (const Error &) {
         return {}; // A damaged tile is a hole, and the layer reports it.

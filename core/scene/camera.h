@@ -2,17 +2,17 @@
 
 #include "core/scene/stage.h"
 
-/// From camera.* settings to an eye, and back from the moves of a user.
+/// From a Camera to an eye, and back from the moves of a user.
 namespace tellurion {
 
-struct Camera {
+struct PlacedCamera {
     Anchor anchor;
     Eye eye;
 };
 
 /// Needs the stage's terrains and bodies. The eye stays above the ground. Throws Error if the
 /// target is no body, or lies on no terrain.
-Camera resolveCamera(const Settings &settings, const Stage &stage, double aspect);
+PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect);
 
 /// The eye part of the way along the path on which the picture seems to move at an even speed
 /// (van Wijk and Nuij, "Smooth and efficient zooming and panning", 2003).
@@ -23,18 +23,18 @@ std::optional<std::size_t> terrainUnder(const Stage &stage, const glm::dvec3 &wo
 /// The height as drawn, exaggeration included. Empty outside the grid and over a hole.
 std::optional<double> drawnHeight(const PlacedTerrain &placed, GridPoint point);
 
-/// The value of camera.target for a place on a terrain.
+/// "X,Y", as camera.target and the commands take a place on a terrain.
 QString targetText(MapPoint point);
 
-// Each move changes the settings from which `stage` was set. Points are in the world.
+// Each move changes the camera from which `stage` was set. Points are in the world.
 
 /// Swings the camera about `pivot`. On the ground it turns the head.
-void turnCamera(Settings &settings, const Stage &stage, const glm::dvec3 &pivot,
-                double azimuthDegrees, double elevationDegrees);
+void turnCamera(Camera &camera, const Stage &stage, const glm::dvec3 &pivot, double azimuthDegrees,
+                double elevationDegrees);
 /// Comes `factor` times closer to `point`, which keeps its place in the picture.
 /// On the ground it narrows the field of view.
-void zoomCamera(Settings &settings, const Stage &stage, const glm::dvec3 &point, double factor);
+void zoomCamera(Camera &camera, const Stage &stage, const glm::dvec3 &point, double factor);
 /// Moves the eye and what it looks at. A move along a terrain's level follows its curve.
-void shiftCamera(Settings &settings, const Stage &stage, const glm::dvec3 &metres);
+void shiftCamera(Camera &camera, const Stage &stage, const glm::dvec3 &metres);
 
 } // namespace tellurion

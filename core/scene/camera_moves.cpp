@@ -6,15 +6,7 @@
 namespace tellurion {
 namespace {
 
-void setOffset(Settings &settings, const glm::dvec3 &offset)
-{
-    settings.set("camera.offset", QString("%1,%2,%3")
-                                      .arg(offset.x, 0, 'g', 12)
-                                      .arg(offset.y, 0, 'g', 12)
-                                      .arg(offset.z, 0, 'g', 12));
-}
-
-/// What the settings look at, which keepAboveGround has not moved.
+/// What the camera looks at, which keepAboveGround has not moved.
 glm::dvec3 pivotOf(const Stage &stage)
 {
     return stage.anchor.isOnGround ? stage.anchor.pose.origin : stage.eye.lookedAt();
@@ -29,10 +21,12 @@ double heightOf(const Stage &stage, const glm::dvec3 &world)
 }
 
 /// Makes the camera look at `world`; over a terrain, at `heightMetres` above that place.
-void aimAt(Settings &settings, const Stage &stage, const glm::dvec3 &world, double heightMetres)
+void aimAt(Camera &camera, const Stage &stage, const glm::dvec3 &world, double heightMetres)
 {
-    if (!stage.anchor.terrain)
-        return setOffset(settings, stage.anchor.pose.toLocal(world));
+    if (!stage.anchor.terrain) {
+        camera.offsetMetres = stage.anchor.pose.toLocal(world);
+        return;
+    }
 
     const PlacedTerrain &placed =
         stage.terrains[terrainUnder(stage, world).value_or(*stage.anchor.terrain)];
@@ -45,48 +39,47 @@ void aimAt(Settings &settings, const Stage &stage, const glm::dvec3 &world, doub
     const double middle = (terrain.minMetres() + terrain.maxMetres()) / 2 * placed.exaggeration;
     const glm::dvec3 target =
         placed.geometry.positionAtGrid(inside, drawnHeight(placed, inside).value_or(middle));
-    settings.set("camera.target", targetText(toMap(terrain.georeference(), inside)));
-    setOffset(settings, (placed.geometry.positionAtGrid(wanted, heightMetres) - target)
-                            * placed.geometry.eastNorthUp(target));
+    camera.target = toMap(terrain.georeference(), inside);
+    camera.offsetMetres = (placed.geometry.positionAtGrid(wanted, heightMetres) - target)
+                          * placed.geometry.eastNorthUp(target);
 }
 
 } // namespace
 
-void turnCamera(Settings &settings, const Stage &stage, const glm::dvec3 &pivot,
-                double azimuthDegrees, double elevationDegrees)
+void turnCamera(Camera &camera, const Stage &stage, const glm::dvec3 &pivot, double azimuthDegrees,
+                double elevationDegrees)
 {
     const Anchor &anchor = stage.anchor;
     const double lowest = anchor.terrain && !anchor.isOnGround && !stage.bodies ? -15 : -90;
     const double elevation = std::clamp(anchor.elevationDegrees + elevationDegrees, lowest, 90.0);
-    const double azimuth = std::remainder(settings.number("camera.azimuth") + azimuthDegrees, 360);
-    settings.setNumber("camera.elevation", elevation);
-    settings.setNumber("camera.azimuth", azimuth < 0 ? azimuth + 360 : azimuth);
+    const double azimuth = std::remainder(camera.azimuthDegrees + azimuthDegrees, 360);
+    camera.elevationDegrees = elevation;
+    camera.azimuthDegrees = azimuth < 0 ? azimuth + 360 : azimuth;
     if (anchor.isOnGround || pivot == pivotOf(stage))
         return;
     const glm::dquat swing = glm::angleAxis(glm::radians(-azimuthDegrees), anchor.pose.rotation[2])
                              * glm::angleAxis(glm::radians(anchor.elevationDegrees - elevation),
                                               stage.eye.pose.rotation[0]);
     const glm::dvec3 moved = pivot + swing * (pivotOf(stage) - pivot);
-    aimAt(settings, stage, moved, heightOf(stage, moved));
+    aimAt(camera, stage, moved, heightOf(stage, moved));
 }
 
-void zoomCamera(Settings &settings, const Stage &stage, const glm::dvec3 &point, double factor)
+void zoomCamera(Camera &camera, const Stage &stage, const glm::dvec3 &point, double factor)
 {
     if (stage.anchor.isOnGround) {
-        return settings.setNumber("camera.field_of_view",
-                                  settings.number("camera.field_of_view") / factor);
+        camera.fieldOfViewDegrees /= factor;
+        return;
     }
-    settings.setNumber("camera.zoom",
-                       stage.anchor.fitDistanceMetres / stage.eye.distanceMetres * factor);
+    camera.zoom = stage.anchor.fitDistanceMetres / stage.eye.distanceMetres * factor;
     if (point == pivotOf(stage))
         return;
-    aimAt(settings, stage, glm::mix(point, pivotOf(stage), 1 / factor),
+    aimAt(camera, stage, glm::mix(point, pivotOf(stage), 1 / factor),
           glm::mix(heightOf(stage, point), heightOf(stage, pivotOf(stage)), 1 / factor));
 }
 
-void shiftCamera(Settings &settings, const Stage &stage, const glm::dvec3 &metres)
+void shiftCamera(Camera &camera, const Stage &stage, const glm::dvec3 &metres)
 {
-    aimAt(settings, stage, pivotOf(stage) + metres,
+    aimAt(camera, stage, pivotOf(stage) + metres,
           heightOf(stage, pivotOf(stage)) + glm::dot(metres, stage.anchor.pose.rotation[2]));
 }
 

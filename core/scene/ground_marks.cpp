@@ -39,10 +39,10 @@ MarksQuestion MarksQuestion::of(const Scene &scene)
 {
     const Measurements &asked = scene.measurements;
     const Dataset *measured = measuredDataset(scene);
-    const bool isViewshed = asked.overlay == Measurements::Overlay::Viewshed;
+    const bool isViewshed = asked.map == Measurements::Map::Viewshed;
     if (!measured || !(asked.profile || asked.region || isViewshed))
         return {};
-    MarksQuestion question{measured->id, measured->terrain, asked.profile};
+    MarksQuestion question{measured->id, measured->terrain(), asked.profile};
     if (isViewshed)
         question.observer = asked.observer.point;
     else
@@ -51,9 +51,9 @@ MarksQuestion MarksQuestion::of(const Scene &scene)
         const Dataset *other = scene.dataset(layer.dataset);
         const bool isCompared =
             std::count(asked.others.begin(), asked.others.end(), layer.dataset) > 0;
-        if (asked.profile && other && other->terrain && other != measured
+        if (asked.profile && other && other->terrain() && other != measured
             && (layer.isVisible || isCompared))
-            question.companions.push_back(other->terrain);
+            question.companions.push_back(other->terrain());
     }
     return question;
 }

@@ -10,7 +10,7 @@
 namespace tellurion {
 namespace {
 
-QStringList overlayNames()
+QStringList mapNames()
 {
     return {"none", "difference", "viewshed", "sun_hours"};
 }
@@ -71,7 +71,7 @@ void Measurements::moveTo(int dataset)
 {
     if (std::exchange(terrain, dataset) == dataset)
         return;
-    overlay = Overlay::None;
+    map = Map::None;
     profile.reset();
     region.reset();
     others.clear();
@@ -83,15 +83,15 @@ void Measurements::forget(int dataset)
     if (dataset == terrain)
         moveTo(0);
     std::erase(others, dataset);
-    if (others.empty() && overlay == Overlay::Difference)
-        overlay = Overlay::None;
+    if (others.empty() && map == Map::Difference)
+        map = Map::None;
 }
 
 const Dataset *measuredDataset(const Scene &scene)
 {
     const auto terrainOf = [&](int id) {
         const Dataset *dataset = scene.dataset(id);
-        return dataset && dataset->terrain ? dataset : nullptr;
+        return dataset && dataset->terrain() ? dataset : nullptr;
     };
     const Dataset *found = terrainOf(scene.measurements.terrain);
     for (const bool mustBeVisible : {true, false}) {
@@ -109,11 +109,16 @@ QJsonObject toJson(const Measurements &measurements)
     for (const int other : measurements.others)
         others.append(other);
     QJsonObject json{{"terrain", measurements.terrain},
-                     {"overlay", overlayNames().at(int(measurements.overlay))},
+                     {"overlay", mapNames().at(int(measurements.map))},
                      {"others", others},
                      {"shown_other", measurements.shownOther},
                      {"min_change_m", measurements.leastChangeMetres},
                      {"observer", observerToJson(measurements.observer)}};
+    if (const auto &asked = measurements.approaches)
+        json["approaches"] = QJsonObject{{"from_tdb", asked->from.days()},
+                                         {"to_tdb", asked->to.days()},
+                                         {"with", asked->with},
+                                         {"within_au", asked->withinAu}};
     if (measurements.sunDay)
         json["sun_day_tdb"] = measurements.sunDay->days();
     if (measurements.profile)
@@ -127,8 +132,8 @@ Measurements measurementsFromJson(const QJsonObject &json)
 {
     Measurements measurements;
     measurements.terrain = json["terrain"].toInt();
-    measurements.overlay = Measurements::Overlay(
-        std::max<qsizetype>(overlayNames().indexOf(json["overlay"].toString()), 0));
+    measurements.map =
+        Measurements::Map(std::max<qsizetype>(mapNames().indexOf(json["overlay"].toString()), 0));
     measurements.profile = cornersFromJson<ProfileLine>(json["profile"]);
     measurements.region = cornersFromJson<MapRegion>(json["region"]);
     for (const QJsonValue &other : json["others"].toArray())
@@ -138,6 +143,10 @@ Measurements measurementsFromJson(const QJsonObject &json)
     measurements.observer = observerFromJson(json["observer"]);
     if (const double days = numberWithin(json["sun_day_tdb"], -INFINITY, NAN); !std::isnan(days))
         measurements.sunDay = Time::fromDays(days);
+    if (const QJsonValue asked = json["approaches"]; asked.isObject())
+        measurements.approaches = {Time::fromDays(asked["from_tdb"].toDouble()),
+                                   Time::fromDays(asked["to_tdb"].toDouble()),
+                                   asked["with"].toString(), asked["within_au"].toDouble()};
     return measurements;
 }
 

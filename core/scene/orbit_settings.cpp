@@ -1,6 +1,6 @@
 #include "core/scene/orbit_settings.h"
 
-#include "core/scene/settings.h"
+#include "core/scene/setting_keys.h"
 
 namespace tellurion {
 
@@ -8,7 +8,7 @@ std::vector<SettingSpec> orbitSettings()
 {
     using Kind = SettingSpec::Kind;
     return {
-        {.key = "orbits.integrator",
+        {.key = setting::orbitsIntegrator.key,
          .label = "Integrator",
          .kind = Kind::Choice,
          .defaultValue = "auto",
@@ -18,7 +18,7 @@ std::vector<SettingSpec> orbitSettings()
              "How small bodies move. auto gives each the fastest method that keeps it accurate; "
              "adaptive is its slower tier alone; abmN is Adams-Bashforth-Moulton of order N at a "
              "fixed step; kepler leaves out every force but the Sun's."},
-        {.key = "orbits.step_days",
+        {.key = setting::orbitsStepDays.key,
          .label = "Fixed step",
          .kind = Kind::Number,
          .defaultValue = "0.125",
@@ -26,30 +26,36 @@ std::vector<SettingSpec> orbitSettings()
          .minimum = 0.0001,
          .maximum = 64,
          .help = "The step of the abm integrators."},
-        {.key = "orbits.relativity",
+        {.key = setting::orbitsRelativity.key,
          .label = "Relativity",
          .kind = Kind::Switch,
          .defaultValue = "on",
          .help =
              "First-order general relativity: among the massive bodies, and from the Sun on the "
              "small ones."},
-        {.key = "orbits.massive_asteroids",
+        {.key = setting::orbitsMassiveAsteroids.key,
          .label = "Massive asteroids",
          .kind = Kind::Switch,
          .defaultValue = "on",
          .help = "The pull of the 16 heaviest asteroids, in the built-in system. Off is faster and "
                  "less accurate."},
+        {.key = setting::orbitsKeepDuplicates.key,
+         .label = "Keep duplicates",
+         .kind = Kind::Switch,
+         .defaultValue = "off",
+         .help = "Keep every row of one number or designation, so that two solutions can be "
+                 "compared. Off, the first counts."},
     };
 }
 
 Integration integrationFrom(const Settings &settings)
 {
-    const QString name = settings.text("orbits.integrator");
+    const QString name = settings[setting::orbitsIntegrator].text;
     Integration integration;
     if (name.startsWith("abm")) {
         integration.method = Integration::Method::Adams;
         integration.order = name.mid(3).toInt();
-        integration.stepDays = settings.number("orbits.step_days");
+        integration.stepDays = settings[setting::orbitsStepDays];
     } else if (name == "adaptive") {
         integration.method = Integration::Method::Adaptive;
     } else if (name == "kepler") {
@@ -58,9 +64,10 @@ Integration integrationFrom(const Settings &settings)
     return integration;
 }
 
-ForceModel forceModelFrom(const Settings &settings)
+SystemOptions systemOptionsFrom(const Settings &settings)
 {
-    return {settings.isOn("orbits.relativity"), settings.isOn("orbits.massive_asteroids")};
+    return {settings[setting::orbitsRelativity], settings[setting::orbitsMassiveAsteroids],
+            settings[setting::orbitsKeepDuplicates]};
 }
 
 } // namespace tellurion

@@ -26,7 +26,7 @@ struct Integration {
 
 /// From orbits.integrator and orbits.step_days.
 Integration integrationFrom(const Settings &settings);
-/// From orbits.relativity and orbits.massive_asteroids.
-ForceModel forceModelFrom(const Settings &settings);
+/// From the other orbits.* settings.
+SystemOptions systemOptionsFrom(const Settings &settings);
 
 } // namespace tellurion

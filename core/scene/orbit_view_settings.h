@@ -11,11 +11,9 @@ namespace tellurion {
 
 class Settings;
 
-/// In the order of OrbitClass: "near-earth", and "Near-Earth".
-QStringList orbitClassKeys();
+/// In the order of OrbitClass: "Near-Earth".
 QStringList orbitClassTitles();
-/// In the order of BodyQuantity: "bodies.a_range", and "Semi-major axis (au)".
-QStringList quantityRangeKeys();
+/// In the order of BodyQuantity: "Semi-major axis (au)".
 QStringList quantityTitles();
 
 /// Which small bodies are shown, and what colours them.
@@ -33,9 +31,7 @@ struct BodyStyle {
     bool operator==(const BodyStyle &) const = default;
 };
 
-/// From the bodies.* settings. Throws UsageError if bodies.classes names an unknown class.
+/// From the bodies.* settings.
 BodyStyle bodyStyleFrom(const Settings &settings);
-/// The value of bodies.classes that shows these.
-QString classesText(unsigned classes);
 
 } // namespace tellurion

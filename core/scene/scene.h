@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/io/load.h"
+#include "core/scene/camera_settings.h"
 #include "core/scene/measurements.h"
-#include "core/scene/settings.h"
 
 namespace tellurion {
 
@@ -17,27 +17,43 @@ struct Clock {
     bool operator==(const Clock &) const = default;
 };
 
-/// What one opened file gave: a terrain or bodies. The data never changes, so copies share it.
+/// Stands for a session's linked file that is missing or has changed.
+struct MissingData {
+    QString checksum; ///< that it should have
+};
+
+/// The kinds of data. Data never changes, so copies of a scene share it.
+using Data =
+    std::variant<MissingData, std::shared_ptr<const Terrain>, std::shared_ptr<const Bodies>>;
+
+/// One piece of data that an opened file gave.
 struct Dataset {
     int id = 0; ///< unique in its scene, and never 0
     QString name;
-    FileRequest source;
+    Data data;
+    FileRequest source = {};
+    QStringList files = {}; ///< that it was read from
     std::vector<Assumption> assumptions = {};
-    std::shared_ptr<const Terrain> terrain = {};
-    std::shared_ptr<const Bodies> bodies = {};
-    /// Set only while a session's linked file is missing or has changed, and so gave no data.
-    QString awaitedChecksum = {};
+    Settings settings = {}; ///< layer.*
+
+    /// Null if the data is of another kind.
+    template<typename Kind>
+    std::shared_ptr<const Kind> as() const
+    {
+        const auto *held = std::get_if<std::shared_ptr<const Kind>>(&data);
+        return held ? *held : nullptr;
+    }
+    std::shared_ptr<const Terrain> terrain() const { return as<Terrain>(); }
+    std::shared_ptr<const Bodies> bodies() const { return as<Bodies>(); }
+    bool isMissing() const { return std::holds_alternative<MissingData>(data); }
 };
 
 /// One thing that a view draws.
 struct Layer {
-    enum class Kind {
-        Terrain,
-        Orbits ///< the solar system, with the bodies of every dataset
-    };
+    /// The solar system, with the bodies of every dataset.
+    static constexpr int solarSystem = 0;
 
-    Kind kind = Kind::Terrain;
-    int dataset = 0; ///< of a terrain
+    int dataset = solarSystem;
     bool isVisible = true;
 
     bool operator==(const Layer &) const = default;
@@ -45,7 +61,7 @@ struct Layer {
 
 /// A camera part of the way from another one.
 struct Flight {
-    Settings from; ///< camera.* settings
+    Camera from;
     double fraction = 0;
 
     bool operator==(const Flight &) const = default;
@@ -54,7 +70,8 @@ struct Flight {
 /// A camera and a list of layers.
 struct View {
     std::vector<Layer> layers;
-    Settings settings; ///< camera.* and view.*
+    Camera camera;
+    Settings settings; ///< view.*
     std::optional<Flight> flight;
 
     bool showsOrbits() const;
@@ -71,7 +88,7 @@ QString viewName(int view);
 struct Viewpoint {
     QString name;
     int view = TerrainView;
-    Settings camera;
+    Camera camera;
     Time time;
 
     bool operator==(const Viewpoint &) const = default;
@@ -84,7 +101,7 @@ struct Scene {
 
     std::vector<Dataset> datasets;
     std::array<View, ViewCount> views;
-    Settings settings; ///< all but camera.* and view.*
+    Settings settings; ///< those of Scope::Scene
     Clock clock;
     std::vector<Viewpoint> viewpoints;
     Measurements measurements;
@@ -100,16 +117,11 @@ struct Scene {
     int add(Dataset dataset);
     void remove(int id);
 
-    /// The scene's settings with the view's own.
+    /// The scene's settings with the view's own and its camera's.
     Settings settingsOf(int view) const;
     /// Sets a camera.* or view.* setting on `view`, and any other on the scene. Throws UsageError.
     void set(int view, const QString &key, const QString &value);
     void apply(int view, const Settings &changes);
 };
-
-/// The camera.* part of a view's settings.
-Settings cameraOf(const View &view);
-/// Replaces it.
-void setCamera(View &view, const Settings &camera);
 
 } // namespace tellurion

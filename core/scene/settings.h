@@ -1,9 +1,14 @@
 #pragma once
 
+#include "core/terrain/georeference.h"
+
 #include <QMap>
 #include <QStringList>
 
+#include <glm/glm.hpp>
+#include <map>
 #include <optional>
+#include <variant>
 #include <vector>
 
 namespace tellurion {
@@ -16,6 +21,9 @@ struct SettingSpec {
         Switch, ///< on or off
         Color,  ///< #rrggbb
         Range,  ///< LOW,HIGH
+        Subset, ///< some of `members`, with commas between
+        Vector, ///< X,Y,Z
+        Place,  ///< X,Y, or text
         Text,
         File ///< a path
     };
@@ -31,8 +39,11 @@ struct SettingSpec {
     QStringList choices = {};
     const char *help = "";
 
-    /// Each view has its own camera.* and view.* settings; the others belong to the scene.
-    bool isPerView() const;
+    QStringList members = {};
+
+    /// What has a value of its own, by the key's group.
+    enum class Scope { Scene, View, Camera, Layer };
+    Scope scope() const;
     /// What is accepted, in words.
     QString rangeText() const;
 };
@@ -42,33 +53,97 @@ const std::vector<SettingSpec> &settingSpecs();
 /// Throws UsageError, with the nearest keys, if there is no such setting.
 const SettingSpec &settingSpec(const QString &key);
 
-/// Values of settings, as validated text. A plain value: it copies, compares and saves.
-/// Reading a key that is not declared is a bug.
+/// One of a setting's choices.
+struct Word {
+    int index = 0;
+    QString text;
+    bool operator==(const Word &) const = default;
+};
+using Interval = std::pair<double, double>;
+enum class Rgb : std::uint32_t {};
+/// A bit for each of a setting's members.
+enum class Subset : std::uint32_t {};
+
+using SettingValue =
+    std::variant<Word, bool, double, Interval, Rgb, Subset, glm::dvec3, MapPoint, QString>;
+
+/// Names a setting and the type that it is read as: one of SettingValue's, an enum of its choices,
+/// or an optional or a variant that is empty while the setting holds a word such as "auto".
+template<typename Value>
+struct Setting {
+    const char *key;
+};
+
+/// Values of settings. A plain value: it copies, compares and saves.
 class Settings {
 public:
-    /// Throws UsageError naming the key and what it accepts.
-    void set(const QString &key, const QString &value);
-    /// Clamps to the setting's range.
-    void setNumber(const QString &key, double value);
-    void reset(const QString &key) { m_values.remove(key); }
-    /// Takes every value that `other` sets.
-    void overlay(const Settings &other) { m_values.insert(other.m_values); }
+    template<typename Value>
+    Value operator[](Setting<Value> setting) const
+    {
+        return std::visit(
+            [](const auto &held) -> Value {
+                using Held = std::decay_t<decltype(held)>;
+                if constexpr (isReadAs<Held, Value>)
+                    return held;
+                else if constexpr (std::is_same_v<Held, Word> && std::is_enum_v<Value>)
+                    return Value(held.index);
+                else
+                    return Q_ASSERT((std::is_same_v<Held, Word>)), Value{};
+            },
+            valueOf(setting.key));
+    }
 
+    /// A number is clamped to the setting's range. An empty value is the setting's first word.
+    template<typename Value>
+    void set(Setting<Value> setting, const std::type_identity_t<Value> &value)
+    {
+        store(setting.key, stored(value));
+    }
+
+    template<typename Value>
+    bool isAuto(Setting<Value> setting) const
+    {
+        const Word *word = std::get_if<Word>(&valueOf(setting.key));
+        return word && word->text == u"auto";
+    }
+
+    /// From text. Throws UsageError naming the key and what it accepts.
+    void set(const QString &key, const QString &text);
     QString text(const QString &key) const;
-    double number(const QString &key) const;
-    /// Empty while the setting holds a word such as "auto".
-    std::optional<double> optionalNumber(const QString &key) const;
-    /// Empty while the setting holds a word such as "auto".
-    std::optional<std::pair<double, double>> range(const QString &key) const;
-    bool isOn(const QString &key) const { return text(key) == "on"; }
 
-    /// The values that were set, defaults aside.
-    const QMap<QString, QString> &explicitValues() const { return m_values; }
-
+    /// Takes every value that `other` sets, or those of one scope.
+    void overlay(const Settings &other, std::optional<SettingSpec::Scope> scope = {});
     bool operator==(const Settings &) const = default;
 
 private:
-    QMap<QString, QString> m_values;
+    template<typename Held, typename Value>
+    static constexpr bool isReadAs =
+        std::is_same_v<Held,
+                       Value> || std::is_same_v<std::optional<Held>, Value> || requires(Value value)
+    {
+        value.index();
+        requires std::is_convertible_v<Held, Value>;
+    };
+
+    template<typename Value>
+    static SettingValue stored(const Value &value)
+    {
+        if constexpr (std::is_constructible_v<SettingValue, Value>)
+            return value;
+        else if constexpr (std::is_enum_v<Value>)
+            return Word{int(value), {}};
+        else if constexpr (requires { value.has_value(); })
+            return value ? stored(*value) : Word();
+        else if constexpr (requires { value.index(); })
+            return std::visit([](const auto &held) { return stored(held); }, value);
+        else
+            return Word();
+    }
+
+    const SettingValue &valueOf(const char *key) const;
+    void store(const char *key, SettingValue value);
+
+    std::map<const SettingSpec *, SettingValue> m_values;
 };
 
 /// The tables behind settingSpecs(). core/scene/some_settings.cpp defines

@@ -14,7 +14,7 @@ std::vector<const Dataset *> visibleTerrains(const Scene &scene, const View &vie
     std::vector<const Dataset *> visible;
     for (const Layer &layer : view.layers) {
         const Dataset *dataset = scene.dataset(layer.dataset);
-        if (layer.isVisible && dataset && dataset->terrain)
+        if (layer.isVisible && dataset && dataset->terrain())
             visible.push_back(dataset);
     }
     return visible;
@@ -35,33 +35,23 @@ void placeInOwnWorld(Stage &stage, const std::vector<const Dataset *> &datasets)
 {
     if (datasets.empty())
         return;
-    const Georeference &newest = datasets.back()->terrain->georeference();
+    const Georeference &newest = datasets.back()->terrain()->georeference();
     const bool isOnBody = std::any_of(datasets.begin(), datasets.end(), [&](const Dataset *other) {
-        const Georeference &place = other->terrain->georeference();
+        const Georeference &place = other->terrain()->georeference();
         return shareABody(newest, place) && !shareAMap(newest, place);
     });
     for (const Dataset *dataset : datasets) {
-        if (!(isOnBody ? shareABody : shareAMap)(newest, dataset->terrain->georeference())) {
+        if (!(isOnBody ? shareABody : shareAMap)(newest, dataset->terrain()->georeference())) {
             stage.warnings << QString("%1 is not drawn, because it shares no map or body with %2. "
                                       "Hide one of them, or place it with --crs.")
                                   .arg(dataset->name, datasets.back()->name);
             continue;
         }
         stage.terrains.push_back(
-            {dataset->id, dataset->terrain,
-             TerrainGeometry(dataset->terrain->description(),
+            {dataset->id, dataset->terrain(),
+             TerrainGeometry(dataset->terrain()->description(),
                              isOnBody ? TerrainFrame::Body : TerrainFrame::Map)});
     }
-}
-
-std::optional<std::size_t> indexIn(const Ephemeris &ephemeris, RotatingBody body)
-{
-    const std::vector<Body> &bodies = ephemeris.bodies();
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (rotatingBodyNamed(bodies[i].name) == body)
-            return i;
-    }
-    return {};
 }
 
 /// The body under a terrain, if it has a place on one whose turning is known.
@@ -75,16 +65,17 @@ void placeOnBodies(Stage &stage, const std::vector<const Dataset *> &datasets)
 {
     const Ephemeris &ephemeris = stage.bodies->system->ephemeris();
     for (const Dataset *dataset : datasets) {
-        const std::optional<RotatingBody> home = homeOf(*dataset->terrain);
-        const std::optional<std::size_t> body = home ? indexIn(ephemeris, *home) : std::nullopt;
+        const std::optional<RotatingBody> home = homeOf(*dataset->terrain());
+        const std::optional<std::size_t> body =
+            home ? ephemeris.indexOf(builtInIndexOf(*home)) : std::nullopt;
         if (!body)
             continue;
         stage.terrains.push_back(
             {.dataset = dataset->id,
-             .terrain = dataset->terrain,
-             .geometry = TerrainGeometry(dataset->terrain->description(), TerrainFrame::Body),
+             .terrain = dataset->terrain(),
+             .geometry = TerrainGeometry(dataset->terrain()->description(), TerrainFrame::Body),
              .pose = {bodyFixedToIcrf(*home, stage.time),
-                      stage.bodies->positionAu(*body) * metresPerAu},
+                      stage.bodies->positionAu(BodyIndex::ofMassive(*body)) * metresPerAu},
              .body = body,
              .toSun = sunDirection(*home, stage.time, ephemeris),
              .isSunByDate = true});
@@ -114,8 +105,8 @@ void lightByDate(Stage &stage, PlacedTerrain &placed, const Ephemeris &almanac)
 
 glm::dvec3 fixedSun(const Settings &settings, const Anchor &anchor)
 {
-    const double azimuth = glm::radians(settings.number("sun.azimuth"));
-    const double elevation = glm::radians(settings.number("sun.elevation"));
+    const double azimuth = glm::radians(settings[setting::sunAzimuth]);
+    const double elevation = glm::radians(settings[setting::sunElevation]);
     return anchor.pose.rotation
            * glm::dvec3(std::sin(azimuth) * std::cos(elevation),
                         std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
@@ -126,7 +117,7 @@ glm::dvec3 fixedSun(const Settings &settings, const Anchor &anchor)
 Stage setStage(const Scene &scene, const StageRequest &request)
 {
     const View &view = scene.views.at(request.view);
-    const Settings settings = scene.settingsOf(request.view);
+    const Settings &settings = scene.settings;
     Stage stage;
     stage.bodies = request.bodies;
     stage.time = request.bodies ? request.bodies->time : request.time;
@@ -134,14 +125,16 @@ Stage setStage(const Scene &scene, const StageRequest &request)
         placeOnBodies(stage, visibleTerrains(scene, view));
     else if (!view.showsOrbits())
         placeInOwnWorld(stage, visibleTerrains(scene, view));
-    for (PlacedTerrain &placed : stage.terrains)
-        placed.exaggeration = settings.number("terrain.exaggeration");
+    for (PlacedTerrain &placed : stage.terrains) {
+        placed.exaggeration = settings[setting::terrainExaggeration];
+        placed.probe = request.probe;
+    }
 
-    const Camera camera = resolveCamera(settings, stage, request.aspect);
+    const PlacedCamera camera = placeCamera(view.camera, stage, request.aspect);
     stage.anchor = camera.anchor;
     stage.eye = camera.eye;
     if (view.flight) {
-        const Eye from = resolveCamera(view.flight->from, stage, request.aspect).eye;
+        const Eye from = placeCamera(view.flight->from, stage, request.aspect).eye;
         stage.eye = eyeBetween(from, camera.eye, view.flight->fraction, stage);
         stage.anchor.isOnGround = stage.anchor.isOnGround && view.flight->fraction > 0.9;
     }
@@ -150,7 +143,7 @@ Stage setStage(const Scene &scene, const StageRequest &request)
         if (stage.bodies)
             break;
         placed.toSun = fixedSun(settings, stage.anchor);
-        if (request.almanac && settings.text("sun.mode") == "date")
+        if (request.almanac && settings[setting::sunMode] == SunMode::Date)
             lightByDate(stage, placed, *request.almanac);
     }
     return stage;

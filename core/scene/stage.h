@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/orbits/body_index.h"
 #include "core/scene/scene.h"
 #include "core/terrain/terrain_geometry.h"
 
@@ -8,6 +9,7 @@
 namespace tellurion {
 
 class Ephemeris;
+class GroundProbe;
 class SolarSystem;
 
 inline constexpr double metresPerAu = 149597870700.0;
@@ -41,7 +43,8 @@ struct PlacedTerrain {
     std::optional<std::size_t> body = {};
     /// The unit vector to the Sun, in the layer's frame.
     glm::dvec3 toSun{0, 0, 1};
-    bool isSunByDate = false; ///< so that night can fall
+    bool isSunByDate = false;                ///< so that night can fall
+    std::shared_ptr<GroundProbe> probe = {}; ///< if its heights must not wait for a file
 };
 
 /// The bodies at the date that is shown.
@@ -49,7 +52,7 @@ struct BodyPlaces {
     std::shared_ptr<const SolarSystem> system;
     Time time; ///< the ephemeris is ready at it
     /// The barycentric position in au of any body of the system.
-    std::function<glm::dvec3(std::size_t body)> positionAu;
+    std::function<glm::dvec3(BodyIndex)> positionAu;
 };
 
 /// What the camera's settings refer to.
@@ -57,7 +60,7 @@ struct Anchor {
     /// The target's place, with the east, north and up that azimuth and elevation are measured in.
     Pose pose;
     std::optional<std::size_t> terrain; ///< an index into Stage::terrains, if the target is on one
-    std::optional<std::size_t> body;    ///< in a view with orbits: the target, or what it lies on
+    std::optional<BodyIndex> body;      ///< in a view with orbits: the target, or what it lies on
     /// In a view with orbits, the planet that the view turns with.
     std::optional<std::size_t> turnsWith;
     double fitDistanceMetres = 1; ///< the distance at zoom 1
@@ -83,6 +86,7 @@ struct StageRequest {
     /// Gives the Sun to a view without orbits. It must be ready at `time`.
     const Ephemeris *almanac = nullptr;
     Time time = {}; ///< of a view without orbits
+    std::shared_ptr<GroundProbe> probe = {};
 };
 
 /// Throws Error if the camera's target is no body, or lies on no terrain.

@@ -14,8 +14,9 @@ namespace {
 
 QString chosenMap(const Settings &settings, const QString &automatic)
 {
-    const QString name = settings.text("terrain.color_map");
-    return name == "auto" ? automatic : name;
+    const auto key =
+        settings.isAuto(setting::layerColorMap) ? setting::terrainColorMap : setting::layerColorMap;
+    return settings.isAuto(key) ? automatic : settings[key].text;
 }
 
 bool hasSeaAndLand(const QString &mapName)
@@ -48,9 +49,8 @@ ColorMap favourLowland(const ColorMap &map)
 
 TerrainStyle::TerrainStyle(const Settings &settings, std::span<const Terrain *const> terrains,
                            double steepness)
-    : colorBy(ColorBy(
-        settingSpec("terrain.color_by").choices.indexOf(settings.text("terrain.color_by")))),
-      low(std::numeric_limits<double>::max()), high(-low)
+    : colorBy(settings[setting::terrainColorBy]), low(std::numeric_limits<double>::max()),
+      high(-low), title(settings[setting::layerTitle])
 {
     int topLevel = 1;
     for (const Terrain *terrain : terrains) {
@@ -65,8 +65,8 @@ TerrainStyle::TerrainStyle(const Settings &settings, std::span<const Terrain *co
         low = level == 0 ? 0 : level - 1;
         high = level + 1;
     }
-    contourIntervalMetres = settings.optionalNumber("terrain.contours");
-    if (settings.text("terrain.contours") == "auto")
+    contourIntervalMetres = settings[setting::terrainContours];
+    if (settings.isAuto(setting::terrainContours))
         contourIntervalMetres = roundDownToNice((high - low) / 15);
 
     const auto useRamp = [&](const ColorMap &map, double end) {
@@ -105,12 +105,14 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
     const QString name = chosenMap(settings, hasOceans        ? "relief"
                                              : body == "Mars" ? "bilbao"
                                                               : "lipari");
-    const auto range = settings.range("terrain.color_range");
+    const auto range =
+        settings[settings.isAuto(setting::layerColorRange) ? setting::terrainColorRange
+                                                           : setting::layerColorRange];
     if (range)
         std::tie(low, high) = *range;
 
-    std::optional<double> seaLevel = settings.optionalNumber("terrain.sea_level");
-    if (settings.text("terrain.sea_level") == "auto" && hasSeaAndLand(name))
+    std::optional<double> seaLevel = settings[setting::terrainSeaLevel];
+    if (settings.isAuto(setting::terrainSeaLevel) && hasSeaAndLand(name))
         seaLevel = 0;
     below = seaOf(hasSeaAndLand(name) ? name : "relief");
     above = landOf(name);
@@ -125,6 +127,12 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
         above = below.part(1, 1);
     else if (!range && name == "relief")
         above = favourLowland(above);
+}
+
+bool TerrainStyle::isOwnStyle(const Settings &layer)
+{
+    return !layer.isAuto(setting::layerColorMap) || layer[setting::layerColorRange]
+           || layer[setting::layerTitle];
 }
 
 glm::vec3 TerrainStyle::colorOf(double value) const
@@ -161,8 +169,8 @@ double shadingFactor(const Settings &settings, double drawnSlope)
 {
     // Hills as steep as this read well as they are.
     constexpr double legibleSlope = 0.2;
-    return settings.optionalNumber("terrain.shading")
-        .value_or(std::clamp(legibleSlope / std::max(drawnSlope, 1e-9), 1.0, 100.0));
+    return settings[setting::terrainShading].value_or(
+        std::clamp(legibleSlope / std::max(drawnSlope, 1e-9), 1.0, 100.0));
 }
 
 } // namespace tellurion

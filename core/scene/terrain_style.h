@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/color_map.h"
+#include "core/scene/setting_keys.h"
 
 #include <optional>
 #include <span>
@@ -8,16 +9,17 @@
 
 namespace tellurion {
 
-class Settings;
 class Terrain;
 
 /// How terrains that show together are coloured: the terrain.* settings with every "auto" resolved.
 struct TerrainStyle {
-    enum class ColorBy { Height, Slope, Aspect, Level, None };
 
     /// `terrains` is not empty. `steepness` is the largest of their typicalSlopes() at level 0.
     TerrainStyle(const Settings &settings, std::span<const Terrain *const> terrains,
                  double steepness);
+
+    /// Whether a layer's settings set it apart from the other terrains.
+    static bool isOwnStyle(const Settings &layer);
 
     glm::vec3 colorOf(double value) const;
 
@@ -29,6 +31,7 @@ struct TerrainStyle {
     ColorMap below;
     ColorMap above;
     std::optional<double> contourIntervalMetres;
+    std::optional<QString> title; ///< of the legend, if a layer gives its own
 
 private:
     void colorHeights(const Settings &settings, const Terrain &first);

@@ -4,7 +4,8 @@
 #include "core/io/hdf5_probe.h"
 #include "core/io/pyramid_file.h"
 #include "core/session/attachments.h"
-#include "core/session/opening.h"
+#include "core/session/datasets.h"
+#include "core/session/session.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -81,11 +82,12 @@ Settings readSettings(hid_t parent, Task &task)
 View readView(hid_t group, Task &task)
 {
     View view;
-    view.settings = readSettings(group, task);
+    const Settings settings = readSettings(group, task);
+    view.settings.overlay(settings, SettingSpec::Scope::View);
+    view.camera = Camera::of(settings);
     const auto rows = hdf5::readArray<std::int32_t>(hdf5::open(group, "layers"), mostRows);
     for (std::size_t i = 0; i + 1 < rows.size(); i += 2)
-        view.layers.push_back(
-            {rows[i] == 0 ? Layer::Kind::Orbits : Layer::Kind::Terrain, rows[i], rows[i + 1] != 0});
+        view.layers.push_back({rows[i], rows[i + 1] != 0});
     return view;
 }
 
@@ -104,7 +106,7 @@ void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &
         dataset = reloaded(dataset, dataset.source, task);
         return;
     }
-    dataset.awaitedChecksum = checksum.isEmpty() ? "unknown" : checksum;
+    dataset.data = MissingData{checksum.isEmpty() ? "unknown" : checksum};
     task.warn(QString("%1: the linked file %2 %3, so \"%4\" is left out. Put the file back, or "
                       "locate it in the window.")
                   .arg(sessionPath, path, exists ? "has changed" : "is missing", dataset.name));
@@ -113,14 +115,18 @@ void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &
 Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
 {
     Dataset dataset{id, requiredText(group, "name"), {}};
+    // Format 1 has no settings of a layer.
+    if (hdf5::hasChild(group, "settings"))
+        dataset.settings = readSettings(group, task);
     const QString place =
         QFileInfo(sessionPath).absoluteFilePath() + ":/datasets/" + QString::number(id);
     if (hdf5::hasChild(group, "terrain")) {
         dataset.source.argument = place + "/terrain";
-        dataset.terrain = openPyramid(hdf5::open(group, "terrain"));
+        dataset.data = openPyramid(hdf5::open(group, "terrain"));
     } else if (hdf5::hasChild(group, "bodies")) {
         dataset.source.argument = place + "/bodies";
-        dataset.bodies = std::make_shared<Bodies>(readBodies(hdf5::open(group, "bodies"), task));
+        dataset.data =
+            std::make_shared<const Bodies>(readBodies(hdf5::open(group, "bodies"), task));
     } else {
         followLink(dataset, hdf5::open(group, "link"), sessionPath, task);
     }
@@ -153,7 +159,7 @@ Session loadSession(const QString &path, Task &task)
     for (const auto &[number, group] : numberedChildren(file, "viewpoints")) {
         scene.viewpoints.push_back({requiredText(group, "name"),
                                     viewNamed(requiredText(group, "view")),
-                                    readSettings(group, task), readTime(group)});
+                                    Camera::of(readSettings(group, task)), readTime(group)});
     }
     for (const auto &[id, group] : numberedChildren(file, "datasets"))
         scene.datasets.push_back(readDataset(id, group, path, task));

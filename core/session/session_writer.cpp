@@ -13,6 +13,8 @@
 namespace tellurion {
 namespace {
 
+using Scope = SettingSpec::Scope;
+
 void writeTime(hid_t object, Time time)
 {
     hdf5::setAttribute(object, "days_from_j2000_tdb", time.days());
@@ -20,14 +22,13 @@ void writeTime(hid_t object, Time time)
 }
 
 /// Defaults are written too, so that a later release with other defaults shows the same picture.
-template<typename Belongs>
-void writeSettings(hid_t parent, const Settings &settings, Belongs belongs)
+void writeSettings(hid_t parent, const Settings &settings, std::initializer_list<Scope> scopes)
 {
     std::vector<QString> keys;
     std::vector<QString> values;
     std::vector<QString> units;
     for (const SettingSpec &spec : settingSpecs()) {
-        if (!belongs(spec))
+        if (std::ranges::count(scopes, spec.scope()) == 0)
             continue;
         const QString value = settings.text(spec.key);
         const bool isPath = spec.kind == SettingSpec::Kind::File && !spec.choices.contains(value);
@@ -45,7 +46,9 @@ void writeSettings(hid_t parent, const Settings &settings, Belongs belongs)
 
 void writeView(hid_t group, const View &view)
 {
-    writeSettings(group, view.settings, [](const SettingSpec &spec) { return spec.isPerView(); });
+    Settings settings = view.settings;
+    settings.overlay(view.camera.settings());
+    writeSettings(group, settings, {Scope::View, Scope::Camera});
     std::vector<std::int32_t> layers;
     for (const Layer &layer : view.layers)
         layers.insert(layers.end(), {layer.dataset, layer.isVisible});
@@ -59,15 +62,16 @@ void writeViewpoint(hid_t group, const Viewpoint &viewpoint)
     hdf5::setAttribute(group, "name", viewpoint.name);
     hdf5::setAttribute(group, "view", viewName(viewpoint.view));
     writeTime(group, viewpoint.time);
-    writeSettings(group, viewpoint.camera,
-                  [](const SettingSpec &spec) { return QString(spec.key).startsWith("camera."); });
+    writeSettings(group, viewpoint.camera.settings(), {Scope::Camera});
 }
 
 std::int64_t bytesOf(const Dataset &dataset)
 {
-    if (dataset.terrain)
-        return dataset.terrain->columns() * dataset.terrain->rows() * std::int64_t(sizeof(float));
-    return std::int64_t(dataset.bodies->rows.size() * sizeof(Body));
+    constexpr std::size_t bytesPerBody = 96;
+    if (dataset.terrain())
+        return dataset.terrain()->columns() * dataset.terrain()->rows()
+               * std::int64_t(sizeof(float));
+    return std::int64_t(dataset.bodies()->size() * bytesPerBody);
 }
 
 class DatasetWriter {
@@ -80,20 +84,21 @@ public:
     void write(hid_t group, const Dataset &dataset) const
     {
         hdf5::setAttribute(group, "name", dataset.name);
+        writeSettings(group, dataset.settings, {Scope::Layer});
         if (!isEmbedded(dataset)) {
             writeLink(hdf5::createGroup(group, "link"), dataset);
-        } else if (dataset.terrain) {
-            writePyramid(hdf5::createGroup(group, "terrain"), *asGridSource(dataset.terrain),
+        } else if (dataset.terrain()) {
+            writePyramid(hdf5::createGroup(group, "terrain"), *asGridSource(dataset.terrain()),
                          m_task);
         } else {
-            writeBodies(hdf5::createGroup(group, "bodies"), *dataset.bodies);
+            writeBodies(hdf5::createGroup(group, "bodies"), *dataset.bodies());
         }
     }
 
 private:
     bool isEmbedded(const Dataset &dataset) const
     {
-        if (!dataset.terrain && !dataset.bodies)
+        if (dataset.isMissing())
             return false;
         const QFileInfo source(pathOfArgument(dataset.source.argument));
         if (!source.isFile() || source == m_session)
@@ -114,8 +119,8 @@ private:
             m_session.absoluteDir().relativeFilePath(QFileInfo(path).absoluteFilePath()));
         hdf5::setAttribute(group, "part",
                            argument.startsWith(path) ? argument.mid(path.size()) : QString());
-        if (!dataset.awaitedChecksum.isEmpty())
-            hdf5::setAttribute(group, "checksum", dataset.awaitedChecksum);
+        if (const auto *missing = std::get_if<MissingData>(&dataset.data))
+            hdf5::setAttribute(group, "checksum", missing->checksum);
         else if (m_embedding != Embedding::ForRecovery)
             hdf5::setAttribute(group, "checksum", checksumOfFile(path, m_task));
         for (const auto &[option, value] : dataset.source.overrides.asKeyValueRange())
@@ -146,7 +151,7 @@ void writeScene(hid_t root, const Scene &scene)
     const hdf5::Handle clock = hdf5::createGroup(root, "clock");
     writeTime(clock, scene.clock.now);
     hdf5::setAttribute(clock, "days_per_second", scene.clock.daysPerSecond);
-    writeSettings(root, scene.settings, [](const SettingSpec &spec) { return !spec.isPerView(); });
+    writeSettings(root, scene.settings, {Scope::Scene});
     for (int view = 0; view < ViewCount; ++view)
         writeView(hdf5::createGroup(root, "views/" + viewName(view)), scene.views.at(view));
     const QString measurements =

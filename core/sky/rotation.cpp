@@ -2,6 +2,7 @@
 // The Moon: Archinal et al. (2011), the mean Earth and polar axis frame.
 // Mars: Archinal et al. (2018), without the terms under 0.0003°.
 #include "core/sky/rotation.h"
+#include "core/orbits/built_in_bodies.h"
 
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/trigonometric.hpp>
@@ -102,6 +103,11 @@ QString nameOf(RotatingBody body)
 {
     constexpr std::array names{"Earth", "Moon", "Mars"};
     return names.at(std::size_t(body));
+}
+
+std::size_t builtInIndexOf(RotatingBody body)
+{
+    return builtInIndexNamed(nameOf(body).toStdString()).value();
 }
 
 glm::dmat3 bodyFixedToIcrf(RotatingBody body, Time time)

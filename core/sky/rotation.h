@@ -9,10 +9,12 @@ namespace tellurion {
 /// The bodies whose orientation is known by date.
 enum class RotatingBody { Earth, Moon, Mars };
 
-/// By Georeference::body, or a name in the ephemeris, in any letter case.
+/// By Georeference::body, in any letter case.
 std::optional<RotatingBody> rotatingBodyNamed(const QString &name);
 /// "Earth", "Moon" or "Mars".
 QString nameOf(RotatingBody body);
+/// As BuiltInIndex.
+std::size_t builtInIndexOf(RotatingBody body);
 
 /// Turns body-fixed vectors (x to longitude 0, z to the north pole, longitudes east) to ICRF axes.
 /// The Earth's takes UT1 for UTC and leaves out polar motion: within 0.004° since 1972.

@@ -110,10 +110,8 @@ glm::dvec3 sunDirection(RotatingBody body, Time time, const Ephemeris &ephemeris
 
 std::size_t indexOf(RotatingBody body, const Ephemeris &ephemeris)
 {
-    for (std::size_t index = 0; index < ephemeris.bodies().size(); ++index) {
-        if (rotatingBodyNamed(ephemeris.bodies()[index].name) == body)
-            return index;
-    }
+    if (const std::optional<std::size_t> index = ephemeris.indexOf(builtInIndexOf(body)))
+        return *index;
     throw Error(
         QString("the terrain is on %1, and the loaded system has no massive body of that name.")
             .arg(nameOf(body)));

@@ -201,16 +201,37 @@ std::optional<double> Terrain::heightAt(MapPoint point) const
     return heightAtGrid(toGrid(m_description, point));
 }
 
-std::optional<double> Terrain::heightAtGrid(GridPoint point) const
+std::pair<GridPoint, glm::ivec2> Terrain::cellAt(GridPoint point) const
 {
-    if (!contains(m_description, point))
-        return {};
     const double turn = m_layout.cellsX;
     const double column = m_layout.wraps ? point.column - turn * std::floor(point.column / turn)
                                          : std::clamp(point.column, 0.0, turn);
     const double row = std::clamp(point.row, 0.0, double(rows() - 1)) + m_layout.firstGridRow;
-    const int x = std::min(int(column), m_layout.cellsX - 1);
-    const int y = std::min(int(row), m_layout.cellsY - 1);
+    return {{column, row},
+            {std::min(int(column), m_layout.cellsX - 1), std::min(int(row), m_layout.cellsY - 1)}};
+}
+
+TileKey Terrain::finestTileAt(GridPoint point) const
+{
+    const glm::ivec2 cell = cellAt(point).second;
+    return {0, cell.x / tileCells, cell.y / tileCells};
+}
+
+bool Terrain::isAtHand(TileKey finest) const
+{
+    const std::scoped_lock lock(m_recentMutex);
+    return std::ranges::any_of(m_recentTiles,
+                               [&](const auto &entry) { return entry.first == finest; });
+}
+
+std::optional<double> Terrain::heightAtGrid(GridPoint point) const
+{
+    if (!contains(m_description, point))
+        return {};
+    const auto [place, cell] = cellAt(point);
+    const auto [column, row] = place;
+    const int x = cell.x;
+    const int y = cell.y;
     const Tile tile = finestTile(x / tileCells, y / tileCells);
 
     // A point given in map coordinates lands on a sample only to within rounding.
@@ -233,13 +254,9 @@ std::optional<double> Terrain::ceilingAt(GridPoint point) const
 {
     if (!contains(m_description, point))
         return {};
-    const double turn = m_layout.cellsX;
-    const double column =
-        m_layout.wraps ? point.column - turn * std::floor(point.column / turn) : point.column;
-    const int x = std::clamp(int(column), 0, m_layout.cellsX - 1);
-    const int y = std::clamp(int(point.row + m_layout.firstGridRow), 0, m_layout.cellsY - 1);
+    const glm::ivec2 cell = cellAt(point).second;
     const TerrainNode &leaf =
-        m_summary.nodes[m_layout.nodeIndex(0, x / patchCells, y / patchCells)];
+        m_summary.nodes[m_layout.nodeIndex(0, cell.x / patchCells, cell.y / patchCells)];
     return (leaf.flags & TerrainNode::Empty) != 0 ? std::nullopt
                                                   : std::optional<double>(leaf.highMetres);
 }

@@ -3,6 +3,7 @@
 #include "core/terrain/grid_mapping.h"
 #include "core/terrain/terrain_layout.h"
 
+#include <glm/glm.hpp>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -66,6 +67,11 @@ public:
     /// The highest sample of the 32×32 cells that hold `point`, if any. It reads no tile.
     std::optional<double> ceilingAt(GridPoint point) const;
 
+    /// The tile that heightAtGrid() reads for a point inside the grid, and whether it need not
+    /// wait.
+    TileKey finestTileAt(GridPoint point) const;
+    bool isAtHand(TileKey finest) const;
+
     const TerrainLayout &layout() const { return m_layout; }
     const TerrainSummary &summary() const { return m_summary; }
     void readTile(TileKey tile, std::span<float> heightsMetres) const;
@@ -73,6 +79,8 @@ public:
 private:
     using Tile = std::shared_ptr<const std::vector<float>>;
     Tile finestTile(int x, int y) const;
+    /// The place on the lattice, and the cell that holds it.
+    std::pair<GridPoint, glm::ivec2> cellAt(GridPoint point) const;
 
     GridDescription m_description;
     TerrainLayout m_layout;

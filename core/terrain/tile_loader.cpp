@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <thread>
 
 namespace tellurion {
 namespace {
@@ -16,15 +17,23 @@ constexpr std::size_t mostTilesBegun = 32;
 TileLoader::TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady)
     : m_terrain(std::move(terrain)), m_onReady(std::move(onReady))
 {
-    for (unsigned i = 0; i < std::clamp(std::thread::hardware_concurrency(), 1U, 6U); ++i)
-        m_workers.emplace_back([this] { work(); });
 }
 
 TileLoader::~TileLoader()
 {
     const std::scoped_lock lock(m_mutex);
-    m_isStopping = true;
-    m_hasWork.notify_all();
+    m_waiting.clear();
+}
+
+/// Each job reads until nothing waits, or nothing more may be begun. Needs the lock.
+void TileLoader::startJobs()
+{
+    const std::size_t wanted =
+        std::min<std::size_t>({std::clamp(std::thread::hardware_concurrency(), 1U, 6U),
+                               m_waiting.size(), mostTilesBegun - m_begun.size()});
+    m_jobs.remove_if(std::mem_fn(&JobRun::isDone));
+    for (; m_workingCount < wanted; ++m_workingCount)
+        m_jobs.emplace_back([this](Task &) { work(); });
 }
 
 void TileLoader::request(const std::vector<TileKey> &tiles)
@@ -34,8 +43,7 @@ void TileLoader::request(const std::vector<TileKey> &tiles)
     std::copy_if(tiles.begin(), tiles.end(), std::back_inserter(m_waiting), [&](TileKey tile) {
         return std::find(m_begun.begin(), m_begun.end(), tile) == m_begun.end();
     });
-    if (!m_waiting.empty())
-        m_hasWork.notify_all();
+    startJobs();
 }
 
 std::optional<TileLoader::Tile> TileLoader::take(Wait wait)
@@ -49,19 +57,14 @@ std::optional<TileLoader::Tile> TileLoader::take(Wait wait)
     Tile tile = std::move(m_ready.front());
     m_ready.pop_front();
     std::erase(m_begun, tile.key);
-    m_hasWork.notify_one();
+    startJobs();
     return tile;
 }
 
 void TileLoader::work()
 {
     std::unique_lock lock(m_mutex);
-    while (true) {
-        m_hasWork.wait(lock, [&] {
-            return m_isStopping || (!m_waiting.empty() && m_begun.size() < mostTilesBegun);
-        });
-        if (m_isStopping)
-            return;
+    while (!m_waiting.empty() && m_begun.size() < mostTilesBegun) {
         const TileKey key = m_waiting.front();
         m_waiting.pop_front();
         m_begun.push_back(key);
@@ -74,6 +77,7 @@ void TileLoader::work()
         m_onReady();
         lock.lock();
     }
+    --m_workingCount;
 }
 
 TileLoader::Tile TileLoader::load(TileKey key) const
@@ -81,8 +85,8 @@ TileLoader::Tile TileLoader::load(TileKey key) const
     Tile tile{key, std::vector<float>(tileSamples), {}};
     try {
         m_terrain->readTile(key, tile.heightsMetres);
-    } catch (const Error &error) {
-        tile.fault = error.message();
+    } catch (const std::exception &error) {
+        tile.fault = QString::fromUtf8(error.what());
         tile.heightsMetres.assign(tileSamples, std::numeric_limits<float>::quiet_NaN());
         if (key.level > 0)
             rebuildFromFiner(tile);

@@ -1,15 +1,16 @@
 #pragma once
 
+#include "core/base/job.h"
 #include "core/terrain/terrain.h"
 
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <thread>
+#include <list>
 
 namespace tellurion {
 
-/// Reads and inflates a terrain's tiles on threads of its own. One thread calls it.
+/// Reads and inflates a terrain's tiles in a few jobs. One thread calls it.
 class TileLoader {
 public:
     struct Tile {
@@ -20,7 +21,7 @@ public:
         QString fault;
     };
 
-    /// `onReady` is called, on a loader's thread, for each tile that can be taken.
+    /// `onReady` is called, on a job's thread, for each tile that can be taken.
     TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady);
     ~TileLoader();
 
@@ -32,6 +33,7 @@ public:
     std::optional<Tile> take(Wait wait);
 
 private:
+    void startJobs();
     void work();
     Tile load(TileKey key) const;
     void rebuildFromFiner(Tile &tile) const;
@@ -39,13 +41,12 @@ private:
     std::shared_ptr<const Terrain> m_terrain;
     std::function<void()> m_onReady;
     std::mutex m_mutex;
-    std::condition_variable m_hasWork;
     std::condition_variable m_hasTile;
     std::deque<TileKey> m_waiting;
     std::vector<TileKey> m_begun; ///< being read, or ready
     std::deque<Tile> m_ready;
-    bool m_isStopping = false;
-    std::vector<std::jthread> m_workers;
+    unsigned m_workingCount = 0;
+    std::list<Job<>> m_jobs;
 };
 
 } // namespace tellurion

@@ -1,6 +1,6 @@
 #include "core/io/hdf5.h"
 #include "core/io/state_writer.h"
-#include "core/session/opening.h"
+#include "operations/open.h"
 #include "tests/support/files.h"
 
 #include <QDir>
@@ -41,17 +41,21 @@ class InfoImportTest : public QObject {
     /// Three dates of the Sun and of small bodies `first` to before `end`.
     QString states(const QString &name, int first, int end, int part, int partCount)
     {
-        const auto writer = openStateWriter(
-            m_scratch.path(name), {.elementsGm = 3e-4, .part = part, .partCount = partCount});
+        Task task;
+        const auto writer = openStateWriter(m_scratch.path(name), task);
         for (int day = 0; day < 3; ++day) {
-            std::vector<Body> bodies{{"Sun", {}, {}, 3e-4}};
-            std::vector<QString> statuses{"ok"};
+            StateTable table{{}, {BodyStatus::Ok},  {}, "barycenter", 3e-4,
+                             3,  {part, partCount}, {}};
+            table.rows.add({"Sun", {}, {}, 3e-4});
             for (int i = first; i < end; ++i) {
-                bodies.push_back(
+                table.rows.add(
                     {QString("=%1").arg(i), {{1 + i / 7.0, day / 3.0, 0}, {0, 0.01, 0.001}}, {}});
-                statuses.emplace_back(i + day > 5 ? "impact" : "ok");
+                table.statuses.push_back(i + day > 5 ? BodyStatus::Impact : BodyStatus::Ok);
             }
-            writer->write(builtInEpoch.plusDays(day), bodies, statuses);
+            table.setTime(builtInEpoch.plusDays(day));
+            if (day == 0)
+                writer->begin(table);
+            writer->add(table);
         }
         writer->commit();
         return m_scratch.path(name);
@@ -100,7 +104,8 @@ private slots:
         Task task;
         Session session;
         const QString linked = m_scratch.save("linked.asc", formatFixture("ascii_grid.asc"));
-        session.scene.add(loadDatasets({linked, {{"z-unit", "km"}}}, task).at(0));
+        const FileRequest request{linked, {{"z-unit", "km"}}};
+        session.scene.add(datasetsOf(loadFile(request, task), request, task).at(0));
         const QString path = m_scratch.path("linked.tellurion");
         saveSession(path, session, Embedding::Small, task, 0);
         QCOMPARE(info({path})["terrains"][0]["max_m"], 6500);

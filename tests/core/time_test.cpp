@@ -28,10 +28,21 @@ private slots:
         QCOMPARE(Time::parse("JD2461041.5"), builtInEpoch);
     }
 
+    void everySpellingOfADateIsRead()
+    {
+        for (const char *text : {"JD2461100.5", "2461100.5", "MJD61100", "mjd 61100"})
+            QCOMPARE(Time::parse(text).value().julianDate(), 2461100.5);
+        QCOMPARE(Time::parse("2026-Mar-01 00:00").value().toUtcText(), "2026-03-01T00:00:00Z");
+        for (const auto &[text, days] :
+             {std::pair("90m", 0.0625), {"6h", 0.25}, {"30d", 30}, {"1e-3", 0.001}})
+            QCOMPARE(parseStepDays(text), days);
+        QVERIFY(!parseStepDays("h"));
+    }
+
     void nonsenseIsRefused()
     {
         for (const char *text : {"", "2026-02-30", "2026-01-01T25:00", "2026-01-01T10:00:61",
-                                 "01/02/2026", "JDnan", "2461041.5"})
+                                 "01/02/2026", "JDnan", "20260101", "61041"})
             QVERIFY2(!Time::parse(text), text);
     }
 

@@ -30,13 +30,13 @@ namespace tellurion::fuzz {
 
 void checkBodies(const Bodies &bodies)
 {
-    Q_ASSERT(!bodies.rows.empty());
-    for (const Body &body : bodies.rows) {
+    Q_ASSERT(!bodies.empty());
+    for (const Body &body : test::rowsOf(bodies)) {
         Q_ASSERT(isFiniteState(body.state) && std::isfinite(body.epoch.days()));
-        Q_ASSERT(body.gm >= 0 && body.center < bodies.centers.size());
+        Q_ASSERT(body.gm >= 0 && body.center < bodies.centerNames.size());
     }
     Q_ASSERT(bodies.nonGravitational.empty()
-             || bodies.nonGravitational.rbegin()->first < bodies.rows.size());
+             || bodies.nonGravitational.rbegin()->first < bodies.size());
 }
 
 void checkGrid(GridSource &source)

@@ -45,7 +45,9 @@ inline State stateIn(const QByteArrayList &row, int first)
 /// From a row of jd_tdb, body, gm and a barycentric state.
 inline Body bodyIn(const QByteArrayList &row)
 {
-    return {row[1], stateIn(row, 3), Time::fromJulianDate(row[0].toDouble()), row[2].toDouble()};
+    Body body{row[1], stateIn(row, 3), Time::fromJulianDate(row[0].toDouble()), row[2].toDouble()};
+    body.identity = identityOfName(row[1].toStdString(), body.gm);
+    return body;
 }
 
 inline Body heliocentricBody(const QString &name, const State &state, Time epoch = builtInEpoch)
@@ -60,16 +62,18 @@ inline Body bodyOnOrbit(const QString &name, double perihelionAu, double eccentr
     return heliocentricBody(name, eclipticToIcrf(stateFromElements(elements, sunGm)), epoch);
 }
 
-inline std::shared_ptr<SolarSystem> systemOf(Bodies bodies, const ForceModel &model = {true, false})
+inline std::shared_ptr<SolarSystem> systemOf(Bodies bodies,
+                                             const SystemOptions &model = {true, false})
 {
     Task task;
-    return std::make_shared<SolarSystem>(std::move(bodies), model, task);
+    return std::make_shared<SolarSystem>(std::make_shared<Bodies>(std::move(bodies)), model, task);
 }
 
-inline Bodies bodiesOf(std::vector<Body> rows)
+inline Bodies bodiesOf(const std::vector<Body> &rows)
 {
     Bodies bodies;
-    bodies.rows = std::move(rows);
+    for (const Body &row : rows)
+        bodies.add(row);
     return bodies;
 }
 

@@ -1,4 +1,5 @@
 #include "tests/support/test.h"
+#include "core/base/host.h"
 
 #include <QDir>
 #include <QProcess>
@@ -31,6 +32,7 @@ int runAll()
         qputenv("POCL_CACHE_DIR", QFile::encodeName(QDir::home().filePath(".cache/pocl/kcache")));
     if (!qEnvironmentVariableIsSet("MESA_SHADER_CACHE_DIR"))
         qputenv("MESA_SHADER_CACHE_DIR", QFile::encodeName(QDir::home().filePath(".cache")));
+    Host::set(Host::installedIn(QCoreApplication::applicationDirPath() + "/.."));
     const QTemporaryDir home;
     QCoreApplication::setOrganizationName("tellurion");
     for (const char *variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/orbits/bodies.h"
 
 #include <QJsonDocument>
 #include <QProcessEnvironment>
@@ -81,6 +82,14 @@ QString errorOf(Work &&work)
         return error.message();
     }
     return {};
+}
+
+inline std::vector<Body> rowsOf(const Bodies &bodies)
+{
+    std::vector<Body> rows;
+    for (std::size_t row = 0; row < bodies.size(); ++row)
+        rows.push_back(bodies.row(row));
+    return rows;
 }
 
 struct ProgramResult {

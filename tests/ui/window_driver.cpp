@@ -61,7 +61,7 @@ bool WindowDriver::settle(int timeoutMilliseconds)
             if (refresh->isActive())
                 return false;
         }
-        return !m_workspace.jobs().isBusy() && !m_workspace.renderer().isBusy();
+        return !m_workspace.isBusy();
     };
     // A worker that has just ended may have a call waiting in the event queue.
     int idleTurns = 0;

@@ -24,7 +24,7 @@ void visitViewpoints(Scene &scene, int view, double fraction)
     const double eased = glm::smoothstep(0.0, 1.0, along - double(leg));
     const Viewpoint &from = stops[leg];
     const Viewpoint &to = stops[leg + 1];
-    setCamera(scene.views.at(view), (eased > 0 ? to : from).camera);
+    scene.views.at(view).camera = (eased > 0 ? to : from).camera;
     if (eased > 0 && eased < 1)
         scene.views.at(view).flight = Flight{from.camera, eased};
     scene.clock.now = Time::fromDays(std::lerp(from.time.days(), to.time.days(), eased));
@@ -49,18 +49,15 @@ Scene sceneAtFrame(const Scene &scene, const Film &film, int index)
         shown.clock.now =
             Time::fromDays(std::lerp(scene.clock.now.days(), film.lastDate->days(), fraction));
 
-    Settings &camera = shown.views.at(film.view).settings;
+    Camera &camera = shown.views.at(film.view).camera;
     if (film.turnDegrees != 0) {
         // Whole turns stop one frame short, so that the film loops.
         const bool loops = std::fmod(film.turnDegrees, 360) == 0;
         const double turned = film.turnDegrees * (loops ? double(index) / film.frames : fraction);
-        camera.setNumber("camera.azimuth",
-                         std::fmod(camera.number("camera.azimuth") + turned, 360));
+        camera.azimuthDegrees = std::fmod(camera.azimuthDegrees + turned, 360);
     }
-    if (film.lastZoom) {
-        const double first = camera.number("camera.zoom");
-        camera.setNumber("camera.zoom", first * std::pow(*film.lastZoom / first, fraction));
-    }
+    if (film.lastZoom)
+        camera.zoom *= std::pow(*film.lastZoom / camera.zoom, fraction);
     return shown;
 }
 

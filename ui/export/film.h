@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/scene/scene.h"
 
 #include <QSize>
@@ -9,6 +10,9 @@ namespace tellurion {
 /// What to export of a scene: one picture, or frames over which the date and the camera move.
 struct Film {
     static constexpr int longestSide = 32000;
+    static constexpr Limits frameLimits{"frames", 1, 10'000'000};
+    static constexpr Limits rateLimits{"fps", 1, 240};
+    static constexpr Limits turnLimits{"turn", -36000, 36000};
 
     int view = TerrainView;
     QSize size{1920, 1080};

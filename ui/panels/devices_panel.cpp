@@ -41,8 +41,8 @@ DeviceRow measureDevice(const DeviceInfo &info, const Scene &scene, const Render
 {
     DeviceRow row{probeDevice(info)};
     if (row.device.info.isUsable) {
-        Renderer renderer(openDevice(info.id, Precision::Any, task),
-                          SharedDevice::TransferChoice::Auto);
+        StandaloneRenderer renderer(openDevice(info.id, Precision::Any, task),
+                                    SharedDevice::TransferChoice::Auto);
         row.bandwidths = measureBandwidths(renderer.device());
         row.frameMs = timeFrames(renderer, scene, request, task);
     }
@@ -95,7 +95,7 @@ public:
     }
 
 private:
-    const SharedDevice &currentDevice() const { return m_workspace.renderer().device(); }
+    const SharedDevice &currentDevice() const { return m_workspace.device(); }
 
     void useChosen()
     {

@@ -15,10 +15,10 @@ namespace {
 
 QString sizeText(const Dataset &dataset)
 {
-    if (dataset.terrain)
-        return QString("%1×%2").arg(dataset.terrain->columns()).arg(dataset.terrain->rows());
-    if (dataset.bodies) {
-        const qulonglong count = dataset.bodies->rows.size();
+    if (dataset.terrain())
+        return QString("%1×%2").arg(dataset.terrain()->columns()).arg(dataset.terrain()->rows());
+    if (dataset.bodies()) {
+        const qulonglong count = dataset.bodies()->size();
         return QLocale(QLocale::English).toString(count) + (count == 1 ? " body" : " bodies");
     }
     return "file missing";
@@ -76,9 +76,10 @@ private:
     void enableActions()
     {
         const Dataset *dataset = m_workspace.scene().dataset(chosenId());
-        m_zoom->setEnabled(dataset && dataset->terrain);
-        m_correct->setEnabled(dataset && !dataset->bodies);
+        m_zoom->setEnabled(dataset && dataset->terrain());
+        m_correct->setEnabled(dataset && !dataset->bodies());
         m_remove->setEnabled(dataset);
+        m_workspace.selectDataset(chosenId());
     }
 
     void takeVisibility(const QTreeWidgetItem *item)
@@ -94,7 +95,7 @@ private:
     void showDataset(QTreeWidgetItem &item, const Dataset &dataset)
     {
         if (item.data(0, Qt::UserRole) != dataset.id || item.text(1) != sizeText(dataset))
-            item.setIcon(0, lineIcon(dataset.bodies ? "orbits" : "terrain"));
+            item.setIcon(0, lineIcon(dataset.bodies() ? "orbits" : "terrain"));
         item.setData(0, Qt::UserRole, dataset.id);
         item.setText(0, dataset.name);
         item.setText(1, sizeText(dataset));

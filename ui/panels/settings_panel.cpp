@@ -26,7 +26,7 @@ public:
         rows->setLayout(m_form);
         m_form->setVerticalSpacing(3);
         m_form->setContentsMargins(6, 0, 6, 6);
-        QStringList groups{"bodies"};
+        QStringList groups{"layer", "bodies"};
         for (const SettingSpec &spec : settingSpecs())
             groups << groupOf(spec);
         groups.removeDuplicates();
@@ -44,6 +44,7 @@ public:
 
         connect(m_search, &QLineEdit::textChanged, this, &SettingsPanel::showRows);
         connect(&workspace, &Workspace::activeViewChanged, this, &SettingsPanel::showRows);
+        connect(&workspace, &Workspace::selectionChanged, this, &SettingsPanel::showRows);
         connect(&workspace, &Workspace::sceneChanged, this, &SettingsPanel::showValues);
     }
 
@@ -61,7 +62,7 @@ private:
             if (groupOf(spec) != group)
                 continue;
             auto *editor = new SettingEditor(spec, [this, &spec](const QString &value) {
-                if (!m_workspace.set(spec.key, value))
+                if (!take(spec, value))
                     showValues();
             });
             const QString unit = spec.unit;
@@ -77,8 +78,27 @@ private:
         }
     }
 
+    const Dataset *selected() const
+    {
+        return m_workspace.scene().dataset(m_workspace.selectedDataset());
+    }
+
+    bool take(const SettingSpec &spec, const QString &value)
+    {
+        if (spec.scope() != SettingSpec::Scope::Layer)
+            return m_workspace.set(spec.key, value);
+        return m_workspace.edit([&](Scene &scene) {
+            for (Dataset &dataset : scene.datasets) {
+                if (dataset.id == m_workspace.selectedDataset())
+                    dataset.settings.set(spec.key, value);
+            }
+        });
+    }
+
     bool isWanted(const SettingSpec &spec) const
     {
+        if (spec.scope() == SettingSpec::Scope::Layer && !(selected() && selected()->terrain()))
+            return false;
         if (const QString words = m_search->text().trimmed(); !words.isEmpty())
             return QString("%1 %2 %3")
                 .arg(spec.key, spec.label, spec.help)
@@ -86,7 +106,7 @@ private:
         if (m_workspace.activeView() == OrbitView)
             return groupOf(spec) != "sun";
         return groupOf(spec) != "orbits" && groupOf(spec) != "bodies"
-               && qstrcmp(spec.key, "camera.frame") != 0;
+               && qstrcmp(spec.key, setting::cameraFrame.key) != 0;
     }
 
     void showRows()
@@ -109,7 +129,9 @@ private:
     {
         if (!isVisible())
             return;
-        const Settings settings = m_workspace.scene().settingsOf(m_workspace.activeView());
+        Settings settings = m_workspace.scene().settingsOf(m_workspace.activeView());
+        if (selected())
+            settings.overlay(selected()->settings);
         for (SettingEditor *editor : m_editors)
             editor->showValue(settings.text(editor->spec().key));
     }

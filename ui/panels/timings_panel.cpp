@@ -47,7 +47,7 @@ QString adviceFor(const FrameStatistics &frame)
 class TimingsPanel : public QWidget {
 public:
     explicit TimingsPanel(Workspace &workspace)
-        : m_workspace(workspace), m_log(workspace.renderer().device()), m_plot(new Plot),
+        : m_workspace(workspace), m_log(workspace.device()), m_plot(new Plot),
           m_figures(new QLabel), m_advice(new QLabel)
     {
         m_figures->setObjectName("timingFigures");
@@ -77,7 +77,7 @@ public:
         connect(&workspace, &Workspace::framesMeasured, this, &TimingsPanel::record);
         connect(&workspace, &Workspace::activeViewChanged, this, &TimingsPanel::showFrames);
         connect(&workspace, &Workspace::rendererChanged, this,
-                [this] { m_log = StatisticsLog(m_workspace.renderer().device()); });
+                [this] { m_log = StatisticsLog(m_workspace.device()); });
     }
 
 protected:

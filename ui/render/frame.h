@@ -2,15 +2,18 @@
 
 #include "backends/device.h"
 #include "core/scene/stage.h"
+#include "ui/render/terrain/terrain_tint.h"
 
 #include <QColor>
 #include <QRect>
 
 #include <glm/mat4x4.hpp>
+#include <map>
 
 namespace tellurion {
 
 class RenderTarget;
+class Snapshot;
 class Task;
 
 enum class Quality {
@@ -69,6 +72,10 @@ struct Frame {
     RenderTarget &target;
     Task &task; ///< takes warnings; at Quality::Final also progress and a cancel
     FrameStatistics &statistics;
+    /// The bodies at the stage's date, if it shows any.
+    std::shared_ptr<const Snapshot> bodies = {};
+    /// By dataset: what an earlier layer's prepare() asks to have a terrain's ground tinted with.
+    std::map<int, TerrainTint> tints = {};
 };
 
 } // namespace tellurion

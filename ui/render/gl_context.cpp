@@ -136,11 +136,11 @@ bool GlContext::hasDisplay()
            && qgetenv("QT_QPA_PLATFORM") != "offscreen";
 }
 
-std::unique_ptr<GlContext> GlContext::create()
+std::unique_ptr<GlContext> GlContext::create(Kind kind)
 {
-    std::unique_ptr<GlContext> context = hasDisplay() ? DisplayContext::tryCreate() : nullptr;
-    // A window can show only what a context of its own display drew.
-    if (!context && !qApp->inherits("QApplication"))
+    std::unique_ptr<GlContext> context =
+        kind != Kind::Headless ? DisplayContext::tryCreate() : nullptr;
+    if (!context && kind != Kind::Display)
         context = HeadlessContext::tryCreate();
     if (!context) {
         throw Error("OpenGL 4.5 is not available. Install your graphics driver, or Mesa "

@@ -14,9 +14,15 @@ public:
     /// platform.
     static void prepareApplication();
     static bool hasDisplay();
-    /// Through Qt where there is a display, else through EGL; it is current on return.
+    enum class Kind {
+        Display,  ///< through Qt, so that a window can show what it draws
+        Headless, ///< straight from an EGL device
+        Any       ///< the first of those that works
+    };
+
+    /// It is current on return.
     /// Throws Error if the machine has no OpenGL 4.5.
-    static std::unique_ptr<GlContext> create();
+    static std::unique_ptr<GlContext> create(Kind kind);
 
     virtual ~GlContext() = default;
     virtual void makeCurrent() = 0;

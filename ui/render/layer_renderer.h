@@ -16,10 +16,6 @@ class LayerRenderer {
 public:
     virtual ~LayerRenderer() = default;
 
-    /// Only for a view that shows orbits, before its stage is set: starts work towards the scene's
-    /// date, and gives the bodies at the latest date that is finished.
-    virtual std::optional<BodyPlaces> settle(const Scene &, Quality, Task &) { return {}; }
-
     /// Uploads what has arrived, and appends the shared buffers that compute() will use.
     virtual void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) = 0;
     /// Launches short kernels on the device's queue, with those buffers acquired. No GL calls.
@@ -33,7 +29,7 @@ public:
     /// be read back, such as the triangles.
     virtual void count(FrameStatistics &) {}
 
-    /// Whether a worker is still busy for a frame that was asked for.
+    /// Whether a job of its own is still busy for a frame that was asked for.
     virtual bool isBusy() const { return false; }
 };
 

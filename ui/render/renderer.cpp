@@ -1,9 +1,8 @@
 #include "ui/render/renderer.h"
 
-#include "backends/device_list.h"
 #include "core/base/error.h"
+#include "core/orbits/elements.h"
 #include "core/orbits/ephemeris.h"
-#include "core/scene/almanac.h"
 #include "ui/render/compositor.h"
 #include "ui/render/gl_context.h"
 
@@ -21,15 +20,15 @@ struct EyePass {
     Compositor::Channels channels = Compositor::Channels::All;
 };
 
-std::vector<EyePass> eyePasses(const QString &stereo, QSize size)
+std::vector<EyePass> eyePasses(Stereo stereo, QSize size)
 {
     constexpr double turn = 0.9;
     const QRect whole({}, size);
-    if (stereo == "anaglyph")
+    if (stereo == Stereo::Anaglyph)
         return {{whole, -turn, Compositor::Channels::Red},
                 {whole, turn, Compositor::Channels::Cyan}};
     const int half = size.width() / 2;
-    if (stereo == "side-by-side" && half > 0)
+    if (stereo == Stereo::SideBySide && half > 0)
         return {{whole.adjusted(0, 0, -half, 0), -turn},
                 {whole.adjusted(size.width() - half, 0, 0, 0), turn}};
     return {{whole}};
@@ -50,10 +49,26 @@ Eye turned(const Eye &eye, double degrees)
 
 QColor backgroundOf(const Settings &settings, const View &view)
 {
-    const QString chosen = settings.text("view.background");
-    if (chosen != "auto")
-        return {chosen};
+    if (const std::optional<Rgb> chosen = settings[setting::viewBackground])
+        return QRgb(*chosen);
     return view.showsOrbits() ? QColor(0x04, 0x06, 0x0b) : QColor(0x15, 0x19, 0x21);
+}
+
+BodyPlaces placesOf(const std::shared_ptr<const Snapshot> &snapshot)
+{
+    // A stage must not keep the device's states from being reused. Once they are gone, it has the
+    // two-body orbit to go by.
+    const auto positionAu = [weak = std::weak_ptr(snapshot), time = snapshot->time(),
+                             system = snapshot->simulation().system()](BodyIndex index) {
+        if (const auto held = weak.lock())
+            return held->state(index).state.position;
+        if (index.isMassive())
+            return system->ephemeris().state(index.massive(), time).position;
+        const Start start = system->startOf(index.small());
+        return keplerDrift(start.state, system->massive()[0].gm, time.daysSince(start.epoch))
+            .position;
+    };
+    return {snapshot->simulation().system(), snapshot->time(), positionAu};
 }
 
 double millisecondsOf(const QElapsedTimer &timer)
@@ -79,19 +94,14 @@ void resetGlState(const RenderTarget &target, GLuint vertexArray)
 
 } // namespace
 
-Renderer::Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer, Wake wake)
-    : m_wake(std::move(wake)),
-      m_device(std::make_unique<SharedDevice>(std::move(device), transfer)),
-      m_almanac(std::make_unique<Almanac>([this] { this->wake(); })),
+Renderer::Renderer(Models &models, SharedDevice::TransferChoice transfer)
+    : m_models(models), m_device(std::make_unique<SharedDevice>(models.device(), transfer)),
       m_compositor(std::make_unique<Compositor>()), m_noVertices(createGlVertexArray()),
       m_drawTimer(createGlQuery(GL_TIME_ELAPSED)), m_isSoftware(GlContext::isCurrentSoftware())
 {
     m_clock.start();
-    if (!m_device->device().info().hasFp64) {
-        Task quiet;
-        m_cpuFallback =
-            std::make_unique<SharedDevice>(openDevice("cpu", Precision::Fp64, quiet), transfer);
-    }
+    if (models.orbitDevice() != models.device())
+        m_orbitDevice = std::make_unique<SharedDevice>(models.orbitDevice(), transfer);
     m_device->queue().setTimed(true);
     fp64Device().queue().setTimed(true);
     std::vector<LayerKind> kinds = allLayerKinds();
@@ -116,14 +126,14 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
     statistics.startSeconds = startMs / 1000;
 
     const Settings settings = scene.settingsOf(request.view);
-    const std::vector<EyePass> passes = eyePasses(settings.text("view.stereo"), request.size);
+    const std::vector<EyePass> passes = eyePasses(settings[setting::viewStereo], request.size);
     const QSize eyeSize = passes.front().picture.size();
     const Stage stage = stageFor(scene, request, double(eyeSize.width()) / eyeSize.height(), task);
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
     const QColor background = backgroundOf(settings, scene.views.at(request.view));
     // Only terrain has hard edges: lines, dots and planets are smoothed by their shaders.
-    const bool isSmoothed = settings.isOn("view.antialiasing") && !stage.terrains.empty();
+    const bool isSmoothed = settings[setting::viewAntialiasing] && !stage.terrains.empty();
     const int samples = isSmoothed && request.quality != Quality::Draft ? 4 : 1;
     const auto reduced = [&](QSize size) { return (size * request.resolution).expandedTo({1, 1}); };
 
@@ -137,8 +147,17 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
                                     reduced(pass.picture.size()),
                                     QRect(inEye.topLeft() * request.resolution, target.sceneSize()),
                                     request.pixelScale * request.resolution};
-        Frame frame{scene,           request.view, settings, stage, projection,
-                    request.quality, background,   target,   task,  statistics};
+        Frame frame{scene,
+                    request.view,
+                    settings,
+                    stage,
+                    projection,
+                    request.quality,
+                    background,
+                    target,
+                    task,
+                    statistics,
+                    stage.bodies ? m_models.orbits.shown() : nullptr};
         computeLayers(frame);
         m_drawStartMs = millisecondsOf(m_clock) - startMs;
         glBeginQuery(GL_TIME_ELAPSED, m_drawTimer);
@@ -149,7 +168,7 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
 
         Overlay &overlay = m_compositor->overlay();
         overlay.begin(pass.picture.size(), inEye, request.pixelScale, background);
-        if (settings.isOn("view.overlays"))
+        if (settings[setting::viewOverlays])
             paintLayers(frame, overlay);
         overlay.end();
         resetGlState(target, m_noVertices);
@@ -167,17 +186,29 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
 {
     StageRequest wanted{.view = request.view, .aspect = aspect, .time = scene.clock.now};
     const bool showsOrbits = scene.views.at(request.view).showsOrbits();
-    for (const Entry &layer : m_layers) {
-        if (showsOrbits && !wanted.bodies)
-            wanted.bodies = layer.renderer->settle(scene, request.quality, task);
+    m_models.follow(scene, task);
+    if (request.quality == Quality::Final) {
+        m_models.wait(task);
+    } else {
+        // Nearly always enough for a line to keep up with the pointer.
+        m_models.marks.collectWithin(std::chrono::milliseconds(2), task);
+        wanted.probe = m_models.ground;
     }
-    if (!showsOrbits && scene.settings.text("sun.mode") == "date") {
-        wanted.almanac = &m_almanac->ephemeris();
+    if (showsOrbits) {
+        using Pace = OrbitModel::Pace;
+        const Pace livePace = scene.clock.isPlaying ? Pace::Running : Pace::Paused;
+        m_models.orbits.follow(SimulationInputs::of(scene), scene.clock.now,
+                               request.quality == Quality::Final ? Pace::Exact : livePace, task);
+        if (m_models.orbits.shown())
+            wanted.bodies = placesOf(m_models.orbits.shown());
+    }
+    if (!showsOrbits && scene.settings[setting::sunMode] == SunMode::Date) {
+        wanted.almanac = &m_models.almanac.ephemeris();
         if (request.quality == Quality::Final) {
             wanted.almanac->requireServed(scene.clock.now);
             wanted.almanac->prepare(scene.clock.now, task);
         }
-        wanted.time = m_almanac->nearestReady(scene.clock.now);
+        wanted.time = m_models.almanac.nearestReady(scene.clock.now);
     }
 
     Stage stage;
@@ -189,7 +220,7 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
         // The window goes on drawing when the camera's target has been hidden or closed.
         task.warn(error.message());
         Scene recentred = scene;
-        setCamera(recentred.views.at(request.view), {});
+        recentred.views.at(request.view).camera = {};
         recentred.views.at(request.view).flight.reset();
         stage = setStage(recentred, wanted);
     }
@@ -267,15 +298,9 @@ std::vector<FrameStatistics> Renderer::takeStatistics()
 
 bool Renderer::isBusy() const
 {
-    return m_almanac->isBusy()
+    return m_models.isBusy()
            || std::any_of(m_layers.begin(), m_layers.end(),
                           [](const Entry &layer) { return layer.renderer->isBusy(); });
-}
-
-void Renderer::wake(std::optional<int> view) const
-{
-    if (m_wake)
-        m_wake(view);
 }
 
 } // namespace tellurion

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/models/models.h"
 #include "ui/render/layer_renderer.h"
 #include "ui/render/render_target.h"
 
@@ -7,7 +8,6 @@
 
 namespace tellurion {
 
-class Almanac;
 class Compositor;
 
 struct RenderRequest {
@@ -30,10 +30,8 @@ struct Shot {
 /// It needs its GL context current in every call, the destructor too, and never a widget.
 class Renderer {
 public:
-    /// Called, from any thread, when a worker has something new for one view, or for all.
-    using Wake = std::function<void(std::optional<int> view)>;
-
-    Renderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer, Wake wake = {});
+    /// It draws what `models`, which outlive it, have computed, and tells them what a view needs.
+    Renderer(Models &models, SharedDevice::TransferChoice transfer);
     ~Renderer();
 
     /// Draws a view into the target's output. Throws Error or Cancelled.
@@ -44,21 +42,9 @@ public:
     bool isBusy() const;
 
     SharedDevice &device() const { return *m_device; }
-    /// The same, unless that has no fp64: then the CPU.
-    SharedDevice &fp64Device() const { return m_cpuFallback ? *m_cpuFallback : *m_device; }
-    /// Safe from any thread.
-    void wake(std::optional<int> view = {}) const;
-
-    /// The renderer of one kind of layer, for its panels and for other layers.
-    template<typename Layer>
-    Layer &layer() const
-    {
-        for (const Entry &entry : m_layers) {
-            if (auto *found = dynamic_cast<Layer *>(entry.renderer.get()))
-                return *found;
-        }
-        qFatal("a layer's renderer is not registered");
-    }
+    /// The same, unless the orbits run on another.
+    SharedDevice &fp64Device() const { return m_orbitDevice ? *m_orbitDevice : *m_device; }
+    Models &models() const { return m_models; }
 
 private:
     struct Entry {
@@ -72,10 +58,9 @@ private:
     void paintLayers(Frame &frame, Overlay &overlay);
     void closeFrame();
 
-    Wake m_wake;
+    Models &m_models;
     std::unique_ptr<SharedDevice> m_device;
-    std::unique_ptr<SharedDevice> m_cpuFallback;
-    std::unique_ptr<Almanac> m_almanac;
+    std::unique_ptr<SharedDevice> m_orbitDevice;
     std::unique_ptr<Compositor> m_compositor;
     GlVertexArray m_noVertices;
     GlQuery m_drawTimer;
@@ -86,6 +71,21 @@ private:
     std::optional<FrameStatistics> m_openFrame; ///< whose drawing may not have ended
     double m_drawStartMs = 0;                   ///< of that frame, since its start
     std::vector<FrameStatistics> m_statistics;
+};
+
+struct OwnModels {
+    Models ownModels;
+};
+
+/// A renderer with models of its own, for pictures that no window shows.
+class StandaloneRenderer : private OwnModels, public Renderer {
+public:
+    StandaloneRenderer(std::shared_ptr<Device> device, SharedDevice::TransferChoice transfer,
+                       std::shared_ptr<Device> orbitDevice = {}, Models::ViewWake wake = {})
+        : OwnModels{Models(std::move(device), std::move(orbitDevice), std::move(wake))},
+          Renderer(ownModels, transfer)
+    {
+    }
 };
 
 } // namespace tellurion

@@ -156,8 +156,8 @@ void CameraControls::wheel(const QWheelEvent &event)
             return flyToGround(m_workspace, m_view.view(), pointer.ground->point,
                                distance / factor);
     }
-    move([&](Settings &settings, const Stage &stage) {
-        zoomCamera(settings, stage, grabbedIn(stage, pointer), factor);
+    move([&](Camera &camera, const Stage &stage) {
+        zoomCamera(camera, stage, grabbedIn(stage, pointer), factor);
     });
 }
 
@@ -179,14 +179,14 @@ bool CameraControls::key(const QKeyEvent &event)
         m_pressed = {};
         turn(turns[key]);
     } else if (zooms.contains(key)) {
-        move([&](Settings &settings, const Stage &stage) {
-            zoomCamera(settings, stage, stage.eye.lookedAt(), zooms[key]);
+        move([&](Camera &camera, const Stage &stage) {
+            zoomCamera(camera, stage, stage.eye.lookedAt(), zooms[key]);
         });
     } else if (flights.contains(key)) {
-        move([&](Settings &settings, const Stage &stage) {
+        move([&](Camera &camera, const Stage &stage) {
             const glm::dmat3 axes(stage.eye.pose.rotation[0], aheadOf(stage),
                                   stage.anchor.pose.rotation[2]);
-            shiftCamera(settings, stage, axes * flights[key] * (0.025 * stage.eye.distanceMetres));
+            shiftCamera(camera, stage, axes * flights[key] * (0.025 * stage.eye.distanceMetres));
         });
     } else {
         return false;
@@ -218,7 +218,7 @@ void CameraControls::showMenu(const Pointer &pointer)
 
 void CameraControls::turn(QPointF points)
 {
-    move([&](Settings &settings, const Stage &stage) {
+    move([&](Camera &camera, const Stage &stage) {
         // On the ground, the sky follows the hand.
         const QPointF degrees =
             stage.anchor.isOnGround
@@ -227,13 +227,13 @@ void CameraControls::turn(QPointF points)
                 : points * 0.3;
         const glm::dvec3 pivot =
             seesWholeBody(stage) ? stage.eye.lookedAt() : grabbedIn(stage, m_pressed);
-        turnCamera(settings, stage, pivot, degrees.x(), degrees.y());
+        turnCamera(camera, stage, pivot, degrees.x(), degrees.y());
     });
 }
 
 void CameraControls::pan(QPointF points)
 {
-    move([&](Settings &settings, const Stage &stage) {
+    move([&](Camera &camera, const Stage &stage) {
         const Eye &eye = stage.eye;
         const double metresPerPoint =
             2 * std::tan(eye.fieldOfViewRadians / 2) * eye.distanceMetres / m_view.height();
@@ -242,7 +242,7 @@ void CameraControls::pan(QPointF points)
             std::max(0.3, std::abs(std::sin(glm::radians(stage.anchor.elevationDegrees))));
         const glm::dvec3 upwards =
             stage.anchor.terrain ? aheadOf(stage) / slant : eye.pose.rotation[1];
-        shiftCamera(settings, stage,
+        shiftCamera(camera, stage,
                     (upwards * points.y() - eye.pose.rotation[0] * points.x()) * metresPerPoint);
     });
 }
@@ -256,12 +256,16 @@ void CameraControls::move(const Move &move)
     Scene landed = m_workspace.scene();
     landed.views.at(m_view.view()).flight.reset();
     try {
-        const Stage stage = setStage(
-            landed, {m_view.view(), picture.width() / picture.height(), shot->stage.bodies});
-        m_workspace.moveCamera(m_view.view(), [&](Settings &settings) { move(settings, stage); });
+        const Stage stage = setStage(landed, {m_view.view(),
+                                              picture.width() / picture.height(),
+                                              shot->stage.bodies,
+                                              nullptr,
+                                              {},
+                                              m_workspace.models().ground});
+        m_workspace.moveCamera(m_view.view(), [&](Camera &camera) { move(camera, stage); });
     } catch (const Error &) {
         // The target has gone, and the view already shows its first camera in its place.
-        m_workspace.edit([&](Scene &scene) { setCamera(scene.views.at(m_view.view()), {}); });
+        m_workspace.edit([&](Scene &scene) { scene.views.at(m_view.view()).camera = {}; });
     }
 }
 

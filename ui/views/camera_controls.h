@@ -24,7 +24,7 @@ protected:
 
 private:
     enum class Drag { None, Turn, Pan, Tool };
-    using Move = std::function<void(Settings &, const Stage &)>;
+    using Move = std::function<void(Camera &, const Stage &)>;
 
     void press(const QMouseEvent &event);
     void drag(const QMouseEvent &event);

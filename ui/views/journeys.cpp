@@ -9,17 +9,6 @@
 namespace tellurion {
 namespace {
 
-/// Every camera setting, at its default unless `camera` has another value.
-Settings wholeCamera(const Settings &camera)
-{
-    Settings whole;
-    for (const SettingSpec &spec : settingSpecs()) {
-        if (QString(spec.key).startsWith("camera."))
-            whole.set(spec.key, camera.text(spec.key));
-    }
-    return whole;
-}
-
 /// On the ground, a clock that suits orbits would make day and night flash.
 void slowClockForGround(Workspace &workspace)
 {
@@ -54,14 +43,14 @@ void offerNoonAtNight(Workspace &workspace, const Stage &stage, MapPoint point)
 
 void flyHome(Workspace &workspace, int view)
 {
-    workspace.flyTo(view, wholeCamera({}));
+    workspace.flyTo(view, {});
 }
 
 void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint)
 {
     workspace.setActiveView(viewpoint.view);
     workspace.setClock({viewpoint.time, workspace.scene().clock.daysPerSecond, false});
-    workspace.flyTo(viewpoint.view, wholeCamera(viewpoint.camera));
+    workspace.flyTo(viewpoint.view, viewpoint.camera);
 }
 
 void flyToTerrain(Workspace &workspace, int view, int dataset)
@@ -87,37 +76,36 @@ void flyToGround(Workspace &workspace, int view, MapPoint point, double distance
     if (!shot)
         return;
     const Anchor &anchor = shot->stage.anchor;
-    Settings changes;
-    changes.set("camera.target", targetText(point));
-    changes.set("camera.offset", "0,0,0");
-    changes.set("camera.mode", "orbit");
-    changes.setNumber("camera.zoom", anchor.fitDistanceMetres / distanceMetres);
+    Camera camera = workspace.scene().views.at(view).camera;
+    camera.target = point;
+    camera.offsetMetres = {};
+    camera.mode = CameraMode::Orbit;
+    camera.zoom = anchor.fitDistanceMetres / distanceMetres;
     constexpr double spaceMetres = 1e6;
     if (!anchor.terrain || anchor.isOnGround
         || (shot->stage.eye.distanceMetres > spaceMetres && distanceMetres < spaceMetres)) {
-        changes.setNumber("camera.azimuth", 180);
-        changes.setNumber("camera.elevation", distanceMetres > spaceMetres ? 90 : 40);
+        camera.azimuthDegrees = 180;
+        camera.elevationDegrees = distanceMetres > spaceMetres ? 90 : 40;
     }
     if (shot->stage.bodies) {
         slowClockForGround(workspace);
         if (distanceMetres < spaceMetres)
             offerNoonAtNight(workspace, shot->stage, point);
     }
-    workspace.flyTo(view, changes);
+    workspace.flyTo(view, camera);
 }
 
 void standOnGround(Workspace &workspace, MapPoint point)
 {
-    Settings camera;
-    camera.set("camera.target", targetText(point));
-    camera.set("camera.mode", "ground");
-    camera.setNumber("camera.field_of_view", 70);
-    camera.setNumber("camera.elevation", 20);
-    camera.setNumber("camera.eye_height", 10);
     slowClockForGround(workspace);
     workspace.setActiveView(OrbitView);
-    workspace.moveCamera(OrbitView,
-                         [&](Settings &settings) { settings.overlay(wholeCamera(camera)); });
+    workspace.moveCamera(OrbitView, [&](Camera &camera) {
+        camera = {.target = point,
+                  .mode = CameraMode::Ground,
+                  .elevationDegrees = 20,
+                  .fieldOfViewDegrees = 70,
+                  .eyeHeightMetres = 10};
+    });
 }
 
 } // namespace tellurion

@@ -13,7 +13,7 @@ constexpr double frameBudgetMs = 45;
 
 bool drawsInSoftware(const Workspace &workspace)
 {
-    workspace.renderer();
+    workspace.enterRenderer();
     return GlContext::isCurrentSoftware();
 }
 
@@ -48,7 +48,7 @@ SceneView::SceneView(Workspace &workspace, int view, QWidget *parent)
 
 SceneView::~SceneView()
 {
-    m_workspace.renderer();
+    m_workspace.enterRenderer();
     glDeleteSync(m_drawn);
     m_target.reset();
 }
@@ -87,7 +87,7 @@ RenderRequest SceneView::nextRequest() const
 
 void SceneView::drawFrame()
 {
-    Renderer &renderer = m_workspace.renderer();
+    Renderer &renderer = m_workspace.enterRenderer();
     const RenderRequest request = nextRequest();
     QElapsedTimer timer;
     timer.start();
@@ -99,8 +99,8 @@ void SceneView::drawFrame()
         // Listeners change widgets and the scene, which must not happen while painting.
         QMetaObject::invokeMethod(
             this,
-            [this, shot, drawer = &renderer] {
-                if (drawer == &m_workspace.renderer())
+            [this, shot, drawer = &renderer.models()] {
+                if (drawer == &m_workspace.models())
                     m_workspace.setShot(m_view, shot);
             },
             Qt::QueuedConnection);
@@ -177,7 +177,7 @@ Pointer SceneView::pointerAt(QPointF position) const
     // Side by side, either eye's picture answers.
     if (position.x() >= picture.width() && picture.width() < width() - 1)
         pointer.position.rx() -= picture.width();
-    m_workspace.renderer();
+    m_workspace.enterRenderer();
     const float depth = m_target->depthAt(
         {pointer.position.x() / picture.width(), pointer.position.y() / picture.height()});
     if (depth <= 0)

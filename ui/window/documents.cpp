@@ -82,7 +82,8 @@ void Documents::openSamples(const Settings &settings)
             m_workspace.setModified(false);
             m_workspace.run(
                 samplesLabel,
-                [globe](Task &task) { *globe = loadDatasets({"sample:earth"}, task); }, addGlobe);
+                [globe](Task &task) { *globe = openFiles({{"sample:earth"}}, task).datasets; },
+                addGlobe);
         });
 }
 
@@ -149,7 +150,7 @@ void Documents::show(const OpenedFiles &files, const Settings &settings)
     const bool startsAfresh = files.session || (m_showsSamples && !m_workspace.isModified());
     Session session = files.joinedTo({startsAfresh ? Scene() : m_workspace.scene()});
     if (!files.session && !files.datasets.empty() && session.activeView == TerrainView)
-        setCamera(session.scene.views[TerrainView], {});
+        session.scene.views[TerrainView].camera = {};
     session.scene.apply(session.activeView, settings);
     const bool wasModified = m_workspace.isModified();
     m_showsSamples = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/opening.h"
+#include "operations/open.h"
 #include "ui/workspace.h"
 
 namespace tellurion {

@@ -29,11 +29,11 @@ void runOnOwnRenderer(Workspace &workspace, const QString &label,
                       const std::function<void(Renderer &, Task &)> &work,
                       std::function<void()> done)
 {
-    const QString device = workspace.renderer().device().device().info().id;
+    const QString device = workspace.device().device().info().id;
     workspace.runWithGl(
         label,
         [=, transfer = workspace.transferChoice()](Task &task) {
-            Renderer renderer(openDevice(device, Precision::Any, task), transfer);
+            StandaloneRenderer renderer(openDevice(device, Precision::Any, task), transfer);
             work(renderer, task);
         },
         std::move(done));

@@ -39,7 +39,7 @@ void showAbout(QWidget *parent)
 
 QString diagnostics(const Workspace &workspace)
 {
-    const SharedDevice &device = workspace.renderer().device();
+    const SharedDevice &device = workspace.device();
     QStringList lines{
         "Tellurion " + QApplication::applicationVersion(),
         QString("System: %1, Linux %2, %3")
@@ -50,7 +50,7 @@ QString diagnostics(const Workspace &workspace)
             .arg(H5_VERS_MAJOR)
             .arg(H5_VERS_MINOR)
             .arg(H5_VERS_RELEASE),
-        "Graphics: " + GlContext::describeCurrent(),
+        "Graphics: " + workspace.glDescription(),
         QString("In use: %1, %2 (%3)")
             .arg(device.device().info().id, transferName(device.transfer()), device.reason())};
     for (const DeviceInfo &info : listDevices()) {
@@ -61,18 +61,19 @@ QString diagnostics(const Workspace &workspace)
     }
     const Scene &scene = workspace.scene();
     for (const Dataset &dataset : scene.datasets) {
-        if (dataset.terrain)
+        if (dataset.terrain())
             lines << QString("Terrain: %1×%2")
-                         .arg(dataset.terrain->columns())
-                         .arg(dataset.terrain->rows());
-        if (dataset.bodies)
-            lines << QString("Bodies: %1").arg(dataset.bodies->rows.size());
+                         .arg(dataset.terrain()->columns())
+                         .arg(dataset.terrain()->rows());
+        if (dataset.bodies())
+            lines << QString("Bodies: %1").arg(dataset.bodies()->size());
     }
     lines << "Date: " + scene.clock.now.toUtcText() << "View: " + viewName(workspace.activeView());
     const Settings settings = scene.settingsOf(workspace.activeView());
-    for (const auto &[key, value] : settings.explicitValues().asKeyValueRange()) {
-        if (settingSpec(key).kind != SettingSpec::Kind::File)
-            lines << key + '=' + value;
+    for (const SettingSpec &spec : settingSpecs()) {
+        if (spec.kind != SettingSpec::Kind::File
+            && settings.text(spec.key) != Settings().text(spec.key))
+            lines << spec.key + ('=' + settings.text(spec.key));
     }
     return lines.join('\n') + '\n';
 }

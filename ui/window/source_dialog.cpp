@@ -1,7 +1,7 @@
 #include "ui/window/source_dialog.h"
 
 #include "core/session/attachments.h"
-#include "core/session/opening.h"
+#include "operations/open.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -18,8 +18,8 @@ void reload(Workspace &workspace, QWidget *parent, const Dataset &dataset,
     const auto result = std::make_shared<Dataset>();
     const auto work = [=](Task &task) {
         const QString path = pathOfArgument(request.argument);
-        if (!dataset.awaitedChecksum.isEmpty()
-            && checksumOfFile(path, task) != dataset.awaitedChecksum)
+        if (dataset.isMissing()
+            && checksumOfFile(path, task) != std::get<MissingData>(dataset.data).checksum)
             task.warn(path + " differs from the file that the session was saved with.");
         *result = reloaded(dataset, request, task);
     };
@@ -94,7 +94,7 @@ void offerCorrections(Workspace &workspace, QWidget *parent, const Dataset &data
     };
     for (const Assumption &assumption : dataset.assumptions)
         workspace.notify({Notice::Kind::Warning, assumption.warning, "Correct…", correct});
-    if (!dataset.awaitedChecksum.isEmpty())
+    if (dataset.isMissing())
         workspace.notify({Notice::Kind::Warning,
                           QString("\"%1\" needs its file.").arg(dataset.name), "Locate…", correct});
 }
@@ -105,7 +105,7 @@ void askForCorrection(Workspace &workspace, QWidget *parent, int dataset)
     if (!found)
         return;
     const Dataset copy = *found;
-    if (const auto request = (copy.terrain ? askForOverrides : askForFile)(parent, copy))
+    if (const auto request = (copy.terrain() ? askForOverrides : askForFile)(parent, copy))
         reload(workspace, parent, copy, *request);
 }
 

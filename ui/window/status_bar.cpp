@@ -30,18 +30,20 @@ StatusBar::StatusBar(Workspace &workspace, QWidget *parent)
     setFixedHeight(fontMetrics().height() + 10);
 
     connect(m_cancel, &QToolButton::clicked, this, [this] {
-        if (const std::optional<Jobs::Status> job = m_workspace.jobs().newest())
-            m_workspace.jobs().cancel(job->label);
+        if (const auto activity = m_workspace.activity())
+            activity->cancel();
         showJob();
     });
     m_polling.setSingleShot(true);
     m_polling.setInterval(150);
     connect(&m_polling, &QTimer::timeout, this, &StatusBar::showJob);
-    connect(&workspace.jobs(), &Jobs::changed, this, [this] {
+    const auto poll = [this] {
         // Most jobs end before the bar would have been of use.
         if (!m_polling.isActive())
             m_polling.start();
-    });
+    };
+    connect(&workspace.jobs(), &Jobs::changed, this, poll);
+    connect(&workspace, &Workspace::frameDrawn, this, poll);
     connect(&workspace, &Workspace::rendererChanged, this, &StatusBar::showDevice);
     showJob();
     showDevice();
@@ -54,20 +56,21 @@ void StatusBar::setDraft(bool isDraft)
 
 void StatusBar::showJob()
 {
-    const std::optional<Jobs::Status> job = m_workspace.jobs().newest();
+    const std::optional<Workspace::Activity> job = m_workspace.activity();
     for (QWidget *widget : QList<QWidget *>{m_job, m_progress, m_cancel})
         widget->setVisible(job.has_value());
+    if (m_workspace.isBusy())
+        m_polling.start();
     if (!job)
         return;
     m_job->setText(job->label);
     m_progress->setToolTip(job->progress.stage.toHtmlEscaped());
     m_progress->setValue(qRound(100 * job->progress.fraction));
-    m_polling.start();
 }
 
 void StatusBar::showDevice()
 {
-    const SharedDevice &device = m_workspace.renderer().device();
+    const SharedDevice &device = m_workspace.device();
     const DeviceInfo &info = device.device().info();
     m_device->setText(
         QString("%1 (%2), %3").arg(info.name, info.id, transferName(device.transfer())));

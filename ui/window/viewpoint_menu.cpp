@@ -24,7 +24,7 @@ void ViewpointMenu::askAndAdd()
 {
     const Scene &now = m_workspace.scene();
     const int view = m_workspace.activeView();
-    Viewpoint viewpoint{{}, view, cameraOf(now.views.at(view)), now.clock.now};
+    Viewpoint viewpoint{{}, view, now.views.at(view).camera, now.clock.now};
     viewpoint.name =
         QInputDialog::getText(parentWidget(), "Save viewpoint", "Name:", QLineEdit::Normal,
                               QString("Viewpoint %1").arg(now.viewpoints.size() + 1));

@@ -23,16 +23,17 @@ BodyEye eyeFor(const Pose &pose)
 } // namespace
 
 BodyViewer::BodyViewer(Device &device, Queue &queue, const SolarSystem &system)
-    : m_sunGm(system.body(0).gm),
-      m_traits(device.allocate(system.smallBodies().size() * sizeof(BodyTraits))),
+    : m_sunGm(system.massive()[0].gm),
+      m_traits(device.allocate(system.smallCount() * sizeof(BodyTraits))),
       m_palette(device.allocate(sizeof(BodyPalette))),
       m_results(device.allocate(2 * densityBins * sizeof(std::uint32_t)))
 {
     device.prepare("placeBodies");
     std::vector<BodyTraits> traits;
-    traits.reserve(system.smallBodies().size());
-    for (const Body &body : system.smallBodies())
-        traits.push_back({body.absoluteMagnitude, body.isComet ? 1U : 0U});
+    traits.reserve(system.smallCount());
+    for (const std::uint32_t row : system.smallRows())
+        traits.push_back(
+            {system.catalogue().absoluteMagnitudes[row], system.catalogue().areComets[row]});
     queue.write(*m_traits, traits);
     queue.finish();
 }

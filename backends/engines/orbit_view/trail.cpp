@@ -49,12 +49,13 @@ glm::dmat3 turningAxes(const State &heliocentric)
 }
 
 TrailPoint trailPoint(const TrailSubject &subject, Time time,
-                      const std::function<State(std::size_t)> &stateOf)
+                      const std::function<State(BodyIndex)> &stateOf)
 {
     const State centre = stateOf(subject.centre);
     State offset = stateOf(subject.body) - centre;
     if (subject.turnsWith)
-        offset = inTurningFrame(offset, stateOf(*subject.turnsWith) - stateOf(0));
+        offset =
+            inTurningFrame(offset, stateOf(BodyIndex::ofMassive(*subject.turnsWith)) - stateOf({}));
     return {time, offset, centre};
 }
 
@@ -74,9 +75,9 @@ TrailPoint interpolate(const TrailPoint &from, const TrailPoint &to, Time time)
 
 TrailTracer::TrailTracer(TrailSubject subject) : m_subject(std::move(subject))
 {
-    for (const std::size_t body : {m_subject.body, m_subject.centre}) {
-        if (body >= m_subject.system->massiveCount())
-            m_smallBodies.push_back(body);
+    for (const BodyIndex body : {m_subject.body, m_subject.centre}) {
+        if (!body.isMassive())
+            m_smallBodies.push_back(body.small());
     }
 }
 
@@ -84,14 +85,11 @@ TrailTracer::~TrailTracer() = default;
 
 void TrailTracer::startPropagator(Task &task)
 {
-    std::vector<std::size_t> indices = m_smallBodies;
-    for (std::size_t &index : indices)
-        index -= m_subject.system->massiveCount();
     m_device = openDevice("cpu", Precision::Fp64, task);
     m_queue = m_device->createQueue();
     m_propagator = std::make_unique<Propagator>(
         *m_device, *m_queue,
-        std::make_shared<SolarSystem>(m_subject.system->withSmallBodies(indices)),
+        std::make_shared<SolarSystem>(m_subject.system->withSmallBodies(m_smallBodies)),
         m_subject.integration, task);
 }
 
@@ -107,10 +105,10 @@ std::optional<TrailPoint> TrailTracer::integrateTo(Time time, Task &task)
     if (std::any_of(small.begin(), small.end(), std::mem_fn(&BodyState::hasEnded)))
         return {};
 
-    return trailPoint(m_subject, time, [&](std::size_t body) {
-        if (body < m_subject.system->massiveCount())
-            return ephemeris.state(body, time);
-        return small[body == m_smallBodies.front() ? 0 : 1].state;
+    return trailPoint(m_subject, time, [&](BodyIndex body) {
+        if (body.isMassive())
+            return ephemeris.state(body.massive(), time);
+        return small[body.small() == m_smallBodies.front() ? 0 : 1].state;
     });
 }
 

@@ -12,8 +12,8 @@ namespace tellurion {
 struct TrailSubject {
     std::shared_ptr<const SolarSystem> system;
     Integration integration;
-    std::size_t body = 0;
-    std::size_t centre = 0;
+    BodyIndex body;
+    BodyIndex centre;
     std::optional<std::size_t> turnsWith; ///< a massive body
 
     bool operator==(const TrailSubject &) const = default;
@@ -43,7 +43,7 @@ glm::dmat3 turningAxes(const State &heliocentric);
 
 /// `stateOf` gives the barycentric state at `time` of any body that the subject names, and the Sun.
 TrailPoint trailPoint(const TrailSubject &subject, Time time,
-                      const std::function<State(std::size_t)> &stateOf);
+                      const std::function<State(BodyIndex)> &stateOf);
 /// The point at `time` on the cubic through two others.
 TrailPoint interpolate(const TrailPoint &from, const TrailPoint &to, Time time);
 
@@ -69,7 +69,7 @@ private:
     void bend(std::vector<TrailPoint> &path, const TrailPoint &to, int halvings, Task &task);
 
     TrailSubject m_subject;
-    std::vector<std::size_t> m_smallBodies; ///< those of the subject, as indices into the system
+    std::vector<std::size_t> m_smallBodies; ///< those of the subject
     std::shared_ptr<Device> m_device;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<Propagator> m_propagator;

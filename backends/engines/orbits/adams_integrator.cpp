@@ -15,16 +15,17 @@
 namespace tellurion {
 namespace {
 
-/// Going back replays a stride, and starting one costs as much as a few hundred steps.
-constexpr double mostAdamsStepsInStride = 2048;
+/// Going back replays a leg, and starting one costs as much as a few hundred steps.
+constexpr double mostAdamsStepsInLeg = 2048;
 
 void warnOfInstability(const SolarSystem &system, const Integration &integration, Task &task)
 {
-    const double gm = system.body(0).gm;
+    const double gm = system.massive()[0].gm;
     std::size_t unstable = 0;
     double shortest = integration.stepDays;
     std::map<Time, State> suns;
-    for (const Body &body : system.smallBodies()) {
+    for (std::size_t small = 0; small < system.smallCount(); ++small) {
+        const Start body = system.startOf(small);
         const auto [sun, isNew] = suns.try_emplace(body.epoch);
         if (isNew)
             sun->second = system.ephemeris().state(0, body.epoch);
@@ -44,65 +45,65 @@ void warnOfInstability(const SolarSystem &system, const Integration &integration
                 .arg(integration.stepDays)
                 .arg(integration.order)
                 .arg(unstable)
-                .arg(system.smallBodies().size())
+                .arg(system.smallCount())
                 .arg(shortest, 0, 'g', 2));
     }
 }
 
-/// The adaptive tier fills the ring, by going back from the start of each stride, and takes the
+/// The adaptive tier fills the ring, by going back from the start of each leg, and takes the
 /// last part of a step to a date. So neither costs any order.
 class AdamsIntegrator : public Integrator {
 public:
     AdamsIntegrator(OrbitWorkspace &workspace, const Integration &integration)
         : m_work(workspace), m_count(std::uint32_t(workspace.states.count())),
           m_order(integration.order), m_stepDays(integration.stepDays),
-          m_strideSteps(int(
-              std::clamp(std::ceil(4 * strideDays / m_stepDays), 256.0, mostAdamsStepsInStride))),
+          m_legSteps(
+              int(std::clamp(std::ceil(4 * legDays / m_stepDays), 256.0, mostAdamsStepsInLeg))),
           m_tables(workspace.device, workspace.queue, workspace.system),
           m_past(workspace.device, m_count, workspace.system.epoch()),
           m_rings(workspace.device.allocate(sizeof(double) * historyPlanes(integration)
                                             * workspace.states.pitch())),
-          m_table(workspace.device.allocate(m_tables.stepTableBytes(AdamsSlots + m_strideSteps)))
+          m_table(workspace.device.allocate(m_tables.stepTableBytes(AdamsSlots + m_legSteps)))
     {
         m_work.device.prepare("advanceAdams");
     }
 
     double unitDays() const override { return m_stepDays; }
-    int unitsPerStride() const override { return m_strideSteps; }
+    int unitsPerLeg() const override { return m_legSteps; }
 
     std::size_t bytes() const override
     {
         return m_rings->bytes() + m_table->bytes() + m_past.buffer().bytes() + m_tables.bytes();
     }
 
-    void startStride(double direction, std::int64_t stride, Task &task) override
+    void startLeg(double direction, std::int64_t leg, Task &task) override
     {
         m_direction = direction;
-        m_firstStep = stride * m_strideSteps;
+        m_firstStep = leg * m_legSteps;
         m_tables.loadStretch(direction, direction * clockAt(-AdamsSlots),
-                             direction * clockAt(m_strideSteps), task);
+                             direction * clockAt(m_legSteps), task);
         m_tables.tabulateSteps(*m_table, m_firstStep + 1 - AdamsSlots, m_stepDays,
-                               AdamsSlots + m_strideSteps);
+                               AdamsSlots + m_legSteps);
         m_past.copyFrom(m_work.queue, m_work.states);
         for (int step = 0; step > -m_order; --step) {
             m_work.adaptive.advance(m_past, m_tables, -direction, clockAt(step), task);
             m_work.queue.launch(Launch::over("recordAdamsSlopes", m_count),
                                 {m_past.buffer(), *m_rings, m_past.pitch(), m_count, *m_table,
-                                 m_tables.sky(), step});
+                                 m_tables.perturbers(), step});
         }
     }
 
     void advance(int fromUnit, int toUnit, Task &task) override
     {
         // Reading the ring costs about as much as the pull of 50 more bodies.
-        const double pulls = double(m_count) * (2 * m_tables.sky().bodies + 50);
+        const double pulls = double(m_count) * (2 * m_tables.perturbers().bodies + 50);
         const int share = int(std::clamp(m_work.pullsInALaunch() / pulls, 1.0, 1024.0));
         for (int step = fromUnit; step < toUnit; step += share) {
             task.throwIfCancelled();
             const int end = std::min(step + share, toUnit);
             m_work.queue.launch(Launch::over("advanceAdams", m_count),
                                 {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
-                                 *m_table, m_tables.sky(), m_order, m_stepDays, step, end,
+                                 *m_table, m_tables.perturbers(), m_order, m_stepDays, step, end,
                                  clockAt(end)});
             m_work.queue.finish();
         }
@@ -121,8 +122,8 @@ private:
     std::uint32_t m_count;
     int m_order;
     double m_stepDays;
-    int m_strideSteps;
-    SkyTables m_tables;
+    int m_legSteps;
+    PerturberTables m_tables;
     StateBuffer m_past;
     std::unique_ptr<Buffer> m_rings;
     std::unique_ptr<Buffer> m_table;

@@ -31,14 +31,14 @@ double farthestTravelAu(const SolarSystem &system, std::size_t body, double star
 AdaptiveTier::AdaptiveTier(Device &device, Queue &queue, const SolarSystem &system,
                            double tolerance)
     : m_device(device), m_queue(queue), m_system(system), m_tolerance(tolerance),
-      m_bodyQueue(device.allocate((system.smallBodies().size() + 1) * sizeof(std::uint32_t))),
+      m_bodyQueue(device.allocate((system.smallCount() + 1) * sizeof(std::uint32_t))),
       m_counters(device.allocate(2 * sizeof(std::uint32_t)))
 {
-    std::vector<double> rows;
+    std::vector<MarsdenForce> rows;
     for (const auto &[body, f] : system.nonGravitational())
-        rows.insert(rows.end(), {double(body), f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k});
-    rows.resize(std::max<std::size_t>(rows.size(), ForceRowSize));
-    m_forces = device.allocate(rows.size() * sizeof(double));
+        rows.push_back({f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k, unsigned(body), 0});
+    rows.resize(std::max<std::size_t>(rows.size(), 1));
+    m_forces = device.allocate(rows.size() * sizeof(MarsdenForce));
     queue.write(*m_forces, rows);
 }
 
@@ -64,49 +64,51 @@ void AdaptiveTier::forEachShare(StateBuffer &states, double direction, double en
     }
 }
 
-void AdaptiveTier::advance(StateBuffer &states, const SkyTables &tables, double direction,
+void AdaptiveTier::advance(StateBuffer &states, const PerturberTables &tables, double direction,
                            double end, Task &task)
 {
-    Sky sky = tables.sky();
-    Q_ASSERT(direction == sky.direction || !sky.hasNodeTable);
-    sky.direction = direction;
+    Perturbers perturbers = tables.perturbers();
+    Q_ASSERT(direction == perturbers.direction || !perturbers.hasNodeTable);
+    perturbers.direction = direction;
     forEachShare(states, direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
         m_queue.launch(Launch::over("advanceAdaptiveBodies", count, adaptiveLanes),
                        {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
-                        tables.planets(), tables.nodes(), sky, *m_forces,
+                        tables.planets(), tables.nodes(), perturbers, *m_forces,
                         int(m_system.nonGravitational().size()), m_tolerance, end});
     });
 }
 
-void AdaptiveTier::search(StateBuffer &states, const SkyTables &tables, double start, double end,
-                          const ApproachSearch &search, std::vector<Approach> &found, Task &task)
+void AdaptiveTier::search(StateBuffer &states, const PerturberTables &tables, double start,
+                          double end, const ApproachSearch &search, std::vector<Approach> &found,
+                          Task &task)
 {
     if (!m_records)
         m_records = m_device.allocate(recordCapacity * sizeof(ApproachRecord));
-    const Sky &sky = tables.sky();
+    const Perturbers &perturbers = tables.perturbers();
     const int target = int(search.with);
     m_queue.launch(Launch::over("dismissDistantBodies", states.count()),
                    {states.buffer(), states.pitch(), std::uint32_t(states.count()),
                     centralBody(m_system, 0, start), centralBody(m_system, search.with, start),
                     search.withinAu + farthestTravelAu(m_system, search.with, start, end), start,
                     end});
-    forEachShare(states, sky.direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
-        m_queue.zero(*m_counters, 0, m_counters->bytes());
-        m_queue.launch(Launch::over("findCloseApproaches", count, adaptiveLanes),
-                       {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
-                        tables.planets(), tables.nodes(), sky, *m_forces,
-                        int(m_system.nonGravitational().size()), m_tolerance, end, target,
-                        search.withinAu, *m_records, *m_counters, recordCapacity});
-        const std::uint32_t records = m_queue.read<std::uint32_t>(*m_counters, 1).front();
-        if (records == 0)
-            return;
-        for (const ApproachRecord &record :
-             m_queue.read<ApproachRecord>(*m_records, std::min(records, recordCapacity))) {
-            found.push_back({m_system.massiveCount() + record.body, search.with,
-                             m_system.epoch().plusDays(record.clock), record.distance, record.speed,
-                             record.isImpact != 0});
-        }
-    });
+    forEachShare(
+        states, perturbers.direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
+            m_queue.zero(*m_counters, 0, m_counters->bytes());
+            m_queue.launch(Launch::over("findCloseApproaches", count, adaptiveLanes),
+                           {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
+                            tables.planets(), tables.nodes(), perturbers, *m_forces,
+                            int(m_system.nonGravitational().size()), m_tolerance, end, target,
+                            search.withinAu, *m_records, *m_counters, recordCapacity});
+            const std::uint32_t records = m_queue.read<std::uint32_t>(*m_counters, 1).front();
+            if (records == 0)
+                return;
+            for (const ApproachRecord &record :
+                 m_queue.read<ApproachRecord>(*m_records, std::min(records, recordCapacity))) {
+                found.push_back({BodyIndex::ofSmall(record.body), BodyIndex::ofMassive(search.with),
+                                 m_system.epoch().plusDays(record.clock), record.distance,
+                                 record.speed, record.isImpact != 0});
+            }
+        });
 }
 
 std::size_t AdaptiveTier::bytes() const

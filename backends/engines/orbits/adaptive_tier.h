@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backends/engines/orbits/perturber_tables.h"
 #include "backends/engines/orbits/propagator.h"
-#include "backends/engines/orbits/sky_tables.h"
 
 #include <functional>
 
@@ -14,11 +14,11 @@ public:
     AdaptiveTier(Device &device, Queue &queue, const SolarSystem &system, double tolerance);
 
     /// Brings to `end` every body that has not reached it, going in `direction`.
-    void advance(StateBuffer &states, const SkyTables &tables, double direction, double end,
+    void advance(StateBuffer &states, const PerturberTables &tables, double direction, double end,
                  Task &task);
 
     /// Appends the approaches between `start`, where all bodies are, and `end`. Spoils `states`.
-    void search(StateBuffer &states, const SkyTables &tables, double start, double end,
+    void search(StateBuffer &states, const PerturberTables &tables, double start, double end,
                 const ApproachSearch &search, std::vector<Approach> &found, Task &task);
 
     double bodyDays() const { return m_bodyDays; }

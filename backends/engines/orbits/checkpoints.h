@@ -4,7 +4,7 @@
 
 namespace tellurion {
 
-/// States at the starts of strides, under a memory cap. Strides are signed, and 0 is the epoch,
+/// States at the starts of legs, under a memory cap. Legs are signed, and 0 is the epoch,
 /// whose checkpoint is always kept. When room is short, they are kept densest near the newest.
 class Checkpoints {
 public:
@@ -13,14 +13,14 @@ public:
     void setCapacity(std::size_t bytes) { m_capacityBytes = bytes; }
     std::size_t bytes() const;
 
-    void save(std::int64_t stride, const StateBuffer &states);
-    /// The last one on the way from the epoch to `stride`.
-    std::int64_t nearest(std::int64_t stride) const;
-    const StateBuffer &at(std::int64_t stride) const { return m_saved.at(stride); }
+    void save(std::int64_t leg, const StateBuffer &states);
+    /// The last one on the way from the epoch to `leg`.
+    std::int64_t nearest(std::int64_t leg) const;
+    const StateBuffer &at(std::int64_t leg) const { return m_saved.at(leg); }
 
 private:
     /// Whether there was room for one more.
-    bool add(std::int64_t stride, const StateBuffer &like);
+    bool add(std::int64_t leg, const StateBuffer &like);
     std::int64_t leastMissed(std::int64_t newest) const;
 
     Device &m_device;

@@ -9,8 +9,8 @@ struct OrbitWorkspace {
     Device &device;
     Queue &queue;
     const SolarSystem &system;
-    StateBuffer states; ///< where integration stands
-    SkyTables tables;   ///< for SkyTables::loadStride alone
+    StateBuffer states;     ///< where integration stands
+    PerturberTables tables; ///< for PerturberTables::loadLeg alone
     AdaptiveTier adaptive;
 
     /// How many pulls of one body on another a launch may work out, and still be short.
@@ -21,18 +21,18 @@ struct OrbitWorkspace {
 };
 
 /// A method that moves the workspace's states outward from the epoch in whole units of time. Units
-/// make up strides. A stride starts from the states alone, so they are all that a checkpoint holds.
+/// make up legs. A leg starts from the states alone, so they are all that a checkpoint holds.
 class Integrator {
 public:
     virtual ~Integrator() = default;
 
     virtual double unitDays() const = 0;
-    virtual int unitsPerStride() const = 0;
+    virtual int unitsPerLeg() const = 0;
     /// Device memory beside the workspace's.
     virtual std::size_t bytes() const = 0;
 
-    virtual void startStride(double direction, std::int64_t stride, Task &task) = 0;
-    /// Units count from the start of the stride.
+    virtual void startLeg(double direction, std::int64_t leg, Task &task) = 0;
+    /// Units count from the start of the leg.
     virtual void advance(int fromUnit, int toUnit, Task &task) = 0;
     /// Writes the states at `clock`, inside the next unit, to `out`, and changes nothing else.
     virtual void sample(int unit, double clock, StateBuffer &out, Task &task) = 0;

@@ -13,15 +13,8 @@
 namespace tellurion {
 namespace {
 
-constexpr std::size_t smallBodyLimit = 100'000'000;
-
 void requireRoom(const DeviceInfo &device, std::size_t count, const Integration &integration)
 {
-    if (count > smallBodyLimit) {
-        throw Error(QString("there are %1 small bodies, and the limit is %2. Split the files")
-                        .arg(count)
-                        .arg(smallBodyLimit));
-    }
     // The working states, the epoch's checkpoint, the result and one spare.
     const std::size_t historyBytes = sizeof(double) * historyPlanes(integration) * count;
     const std::size_t bytes = 4 * StateBuffer::bytesFor(count) + historyBytes;
@@ -65,7 +58,7 @@ void searchOneSide(Timeline &timeline, StateBuffer &scratch, double direction,
         task.report("Finding close approaches", double(block - first) / double(end - first));
         const double start = direction * double(block * BlockDays);
         timeline.sample(start, scratch, task);
-        work.tables.loadStride(direction, block / StrideBlocks, task);
+        work.tables.loadLeg(direction, block / LegBlocks, task);
         work.adaptive.search(scratch, work.tables, start, start + direction * int(BlockDays),
                              search, found, task);
     }
@@ -77,7 +70,7 @@ Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const Solar
                        const Integration &integration, Task &task)
     : m_system(std::move(system))
 {
-    requireRoom(device.info(), m_system->smallBodies().size(), integration);
+    requireRoom(device.info(), m_system->smallCount(), integration);
     const bool isFixed = integration.method == Integration::Method::Adams
                          || integration.method == Integration::Method::Kepler;
     if (isFixed && !m_system->nonGravitational().empty()) {
@@ -92,13 +85,12 @@ Propagator::~Propagator() = default;
 
 StateBuffer Propagator::createStateBuffer() const
 {
-    return {m_timeline->workspace().device, m_system->smallBodies().size(), m_system->epoch()};
+    return {m_timeline->workspace().device, m_system->smallCount(), m_system->epoch()};
 }
 
 void Propagator::statesAt(Time time, StateBuffer &states, Task &task)
 {
-    Q_ASSERT(states.count() == m_system->smallBodies().size()
-             && states.epoch() == m_system->epoch());
+    Q_ASSERT(states.count() == m_system->smallCount() && states.epoch() == m_system->epoch());
     m_system->ephemeris().prepare(time, task);
     if (states.count() > 0) {
         runToCompletion(m_timeline->workspace().queue, [&] {
@@ -121,7 +113,7 @@ std::vector<BodyState> Propagator::statesAt(Time time, Task &task)
 
 std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, Task &task)
 {
-    Q_ASSERT(search.with < m_system->massiveCount());
+    Q_ASSERT(search.with < m_system->massive().size());
     if (!m_timeline->integrator()) {
         throw Error(
             "close approaches need the planets' pull, which orbits.integrator=kepler leaves "
@@ -164,20 +156,20 @@ Propagator::Statistics Propagator::statistics() const
             m_timeline->checkpoints().bytes(), work.adaptive.bodyDays()};
 }
 
-std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, std::size_t body,
+std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, BodyIndex body,
                                  std::span<const Time> times, const Integration &integration,
                                  Task &task)
 {
     std::vector<BodyState> path(times.size());
-    if (body < system.massiveCount()) {
+    if (body.isMassive()) {
         for (std::size_t i = 0; i < times.size(); ++i) {
             system.ephemeris().prepare(times[i], task);
-            path[i] = {system.ephemeris().state(body, times[i]), times[i]};
+            path[i] = {system.ephemeris().state(body.massive(), times[i]), times[i]};
         }
         return path;
     }
 
-    const std::size_t small[] = {body - system.massiveCount()};
+    const std::size_t small[] = {body.small()};
     const std::unique_ptr<Queue> queue = device.createQueue();
     Propagator propagator(device, *queue,
                           std::make_shared<SolarSystem>(system.withSmallBodies(small)), integration,

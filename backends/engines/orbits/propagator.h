@@ -53,7 +53,7 @@ private:
 /// The path of one body, massive or small, at each of `times`: for a trail or an inspector. It runs
 /// a Propagator of its own, so any device will do, and the CPU is quickest. To follow a small body
 /// frame after frame, keep a Propagator of SolarSystem::withSmallBodies instead.
-std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, std::size_t body,
+std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, BodyIndex body,
                                  std::span<const Time> times, const Integration &integration,
                                  Task &task);
 

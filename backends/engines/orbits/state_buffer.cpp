@@ -28,17 +28,17 @@ bool BodyState::isInQuietTier() const
     return flags & BodyQuiet;
 }
 
-QString BodyState::status() const
+BodyStatus BodyState::status() const
 {
     if (flags & BodyImpact)
-        return QStringLiteral("impact");
+        return BodyStatus::Impact;
     if (flags & BodyLost)
-        return QStringLiteral("lost: the integrator could not follow it");
+        return BodyStatus::Lost;
     if (flags & BodyStepTooLong)
-        return QStringLiteral("the fixed step is too long for its orbit");
+        return BodyStatus::StepTooLong;
     if (flags & BodyFromOutside)
-        return QStringLiteral("brought in on its Kepler orbit from outside the dates served");
-    return QStringLiteral("ok");
+        return BodyStatus::FromOutside;
+    return BodyStatus::Ok;
 }
 
 StateBuffer::StateBuffer(Device &device, std::size_t count, Time epoch)

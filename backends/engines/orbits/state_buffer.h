@@ -2,6 +2,7 @@
 
 #include "backends/device.h"
 #include "core/orbits/bodies.h"
+#include "core/orbits/body_status.h"
 
 namespace tellurion {
 
@@ -15,8 +16,7 @@ struct BodyState {
     /// The index of the massive body that it struck.
     std::optional<std::size_t> struckBody() const;
     bool isInQuietTier() const;
-    /// "ok", "impact", or why its accuracy is in doubt.
-    QString status() const;
+    BodyStatus status() const;
 };
 
 /// The states of all small bodies at one date, in device memory. Kernels read it through

@@ -10,7 +10,7 @@ namespace {
 /// The limit on the twelfth difference of a quiet body's acceleration, as a share of it.
 constexpr double quietMonitorLimit = 1e-7;
 constexpr int stepsInBlock = int(BlockDays) / int(QuietStepDays);
-constexpr int quietTableRows = RingSize + stepsInBlock * StrideBlocks;
+constexpr int quietTableRows = RingSize + stepsInBlock * LegBlocks;
 
 /// The weights at `steps` past a ring's newest point. With the backward difference ∇, moving there
 /// is the series (1 - ∇)^-steps, and each integration is h / -ln(1 - ∇).
@@ -52,50 +52,50 @@ public:
     }
 
     double unitDays() const override { return BlockDays; }
-    int unitsPerStride() const override { return StrideBlocks; }
+    int unitsPerLeg() const override { return LegBlocks; }
     std::size_t bytes() const override { return m_rings ? m_rings->bytes() + m_table->bytes() : 0; }
 
-    void startStride(double direction, std::int64_t stride, Task &task) override
+    void startLeg(double direction, std::int64_t leg, Task &task) override
     {
         m_direction = direction;
-        m_stride = stride;
-        const Sky sky = loadSky(task);
+        m_leg = leg;
+        const Perturbers perturbers = loadPerturbers(task);
         if (!m_rings)
             return;
-        m_work.tables.tabulateSteps(
-            *m_table, stride * stepsInBlock * StrideBlocks + RingLead - (RingSize - 1),
-            QuietStepDays, quietTableRows);
+        m_work.tables.tabulateSteps(*m_table,
+                                    leg * stepsInBlock * LegBlocks + RingLead - (RingSize - 1),
+                                    QuietStepDays, quietTableRows);
         m_work.queue.launch(Launch::over("startQuietRings", m_count),
                             {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
-                             *m_table, sky, m_limit, ringWeights(direction, -RingLead)});
+                             *m_table, perturbers, m_limit, ringWeights(direction, -RingLead)});
     }
 
     void advance(int fromUnit, int toUnit, Task &task) override
     {
-        const Sky sky = loadSky(task);
-        const double pulls = double(toUnit - fromUnit) * stepsInBlock * sky.bodies;
+        const Perturbers perturbers = loadPerturbers(task);
+        const double pulls = double(toUnit - fromUnit) * stepsInBlock * perturbers.bodies;
         const auto share = std::uint32_t(m_work.pullsInALaunch() / pulls / 1024 + 1) * 1024;
         for (std::uint32_t offset = 0; m_rings && offset < m_count; offset += share) {
             task.throwIfCancelled();
             const std::uint32_t count = std::min(share, m_count - offset);
             m_work.queue.launch(Launch::over("advanceQuietBodies", count),
                                 {m_work.states.buffer(), *m_rings, m_work.states.pitch(), offset,
-                                 count, *m_table, sky, m_limit, ringWeights(m_direction, -RingLead),
-                                 fromUnit, toUnit});
+                                 count, *m_table, perturbers, m_limit,
+                                 ringWeights(m_direction, -RingLead), fromUnit, toUnit});
         }
         m_work.adaptive.advance(m_work.states, m_work.tables, m_direction,
-                                m_direction * (sky.tableStart + toUnit * BlockDays), task);
+                                m_direction * (perturbers.tableStart + toUnit * BlockDays), task);
     }
 
     void sample(int unit, double clock, StateBuffer &out, Task &task) override
     {
-        const Sky sky = loadSky(task);
+        const Perturbers perturbers = loadPerturbers(task);
         if (m_rings) {
-            const double steps =
-                (m_direction * clock - (sky.tableStart + unit * BlockDays)) / int(QuietStepDays);
+            const double steps = (m_direction * clock - (perturbers.tableStart + unit * BlockDays))
+                                 / int(QuietStepDays);
             m_work.queue.launch(Launch::over("sampleQuietBodies", m_count),
                                 {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
-                                 *m_table, sky, m_limit,
+                                 *m_table, perturbers, m_limit,
                                  ringWeights(m_direction, steps - int(steps) - int(RingLead)), unit,
                                  int(steps), clock, out.buffer()});
         } else {
@@ -105,10 +105,10 @@ public:
     }
 
 private:
-    Sky loadSky(Task &task)
+    Perturbers loadPerturbers(Task &task)
     {
-        m_work.tables.loadStride(m_direction, m_stride, task);
-        return m_work.tables.sky();
+        m_work.tables.loadLeg(m_direction, m_leg, task);
+        return m_work.tables.perturbers();
     }
 
     OrbitWorkspace &m_work;
@@ -117,7 +117,7 @@ private:
     std::unique_ptr<Buffer> m_rings; ///< null without the quiet tier
     std::unique_ptr<Buffer> m_table;
     double m_direction = 1;
-    std::int64_t m_stride = 0;
+    std::int64_t m_leg = 0;
 };
 
 } // namespace

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tbb/parallel_for.h>
 
 namespace tellurion {
 namespace {
@@ -31,8 +32,8 @@ Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
     : m_work{device,
              queue,
              system,
-             StateBuffer(device, system.smallBodies().size(), system.epoch()),
-             SkyTables(device, queue, system),
+             StateBuffer(device, system.smallCount(), system.epoch()),
+             PerturberTables(device, queue, system),
              AdaptiveTier(device, queue, system, integration.tolerance)},
       m_checkpoints(device, queue)
 {
@@ -61,36 +62,33 @@ Timeline::~Timeline() = default;
 
 void Timeline::upload(Task &task)
 {
-    constexpr std::size_t batchSize = 1 << 18;
+    constexpr std::size_t batchSize = 1 << 16;
     const SolarSystem &system = m_work.system;
-    const std::vector<Body> &bodies = system.smallBodies();
-    const std::vector<std::size_t> &broughtIn = system.broughtInByKepler();
-    std::map<Time, std::vector<State>> skies;
-    for (const Body &body : bodies)
-        skies.try_emplace(body.epoch);
-    for (auto &[epoch, sky] : skies) {
+    std::map<Time, std::vector<State>> massiveAt;
+    for (const Time epoch : system.startEpochs()) {
         system.ephemeris().prepare(epoch, task);
-        sky = system.ephemeris().states(epoch);
+        massiveAt[epoch] = system.ephemeris().states(epoch);
     }
-
+    std::vector<BodyState> batch;
     for (std::size_t first = 0; first < m_work.states.pitch(); first += batchSize) {
         task.throwIfCancelled();
         // The padding has ended, so that kernels can take whole vectors.
-        std::vector<BodyState> batch(
-            std::min<std::size_t>(batchSize, m_work.states.pitch() - first),
-            {{}, system.epoch(), BodyLost});
-        for (std::size_t i = first; i < std::min(first + batch.size(), bodies.size()); ++i) {
-            const std::vector<State> &sky = skies[bodies[i].epoch];
-            BodyState &row = batch[i - first];
-            row = {bodies[i].state, bodies[i].epoch,
-                   buriedFlags(system.ephemeris(), sky, bodies[i].state.position)};
-            if (!m_integrator && !row.hasEnded())
-                row.state = row.state - sky.front();
-            if (system.nonGravitational().contains(i))
-                row.flags |= BodyNonGravitational;
-            if (std::binary_search(broughtIn.begin(), broughtIn.end(), i))
-                row.flags |= BodyFromOutside;
-        }
+        batch.assign(std::min<std::size_t>(batchSize, m_work.states.pitch() - first),
+                     {{}, system.epoch(), BodyLost});
+        tbb::parallel_for(
+            first, std::min(first + batch.size(), system.smallCount()), [&](std::size_t small) {
+                const Start start = system.startOf(small);
+                const std::vector<State> &massive = massiveAt.at(start.epoch);
+                BodyState &row = batch[small - first];
+                row = {start.state, start.epoch,
+                       buriedFlags(system.ephemeris(), massive, start.state.position)};
+                if (!m_integrator && !row.hasEnded())
+                    row.state = row.state - massive.front();
+                if (system.nonGravitational().contains(small))
+                    row.flags |= BodyNonGravitational;
+                if (start.isFromOutside)
+                    row.flags |= BodyFromOutside;
+            });
         m_work.states.write(m_work.queue, first, batch);
     }
 }
@@ -99,25 +97,25 @@ void Timeline::bringToEpoch(Task &task)
 {
     for (const double direction : {1.0, -1.0}) {
         double farthest = 0;
-        for (const Body &body : m_work.system.smallBodies())
-            farthest = std::min(farthest, direction * body.epoch.daysSince(m_work.system.epoch()));
-        const auto first = std::int64_t(std::floor(farthest / strideDays));
-        for (std::int64_t stride = first; stride < 0; ++stride) {
-            task.report("Bringing bodies to one epoch", 1 - double(stride) / double(first));
-            m_work.tables.loadStride(direction, stride, task);
+        for (const Time epoch : m_work.system.startEpochs())
+            farthest = std::min(farthest, direction * epoch.daysSince(m_work.system.epoch()));
+        const auto first = std::int64_t(std::floor(farthest / legDays));
+        for (std::int64_t leg = first; leg < 0; ++leg) {
+            task.report("Bringing bodies to one epoch", 1 - double(leg) / double(first));
+            m_work.tables.loadLeg(direction, leg, task);
             m_work.adaptive.advance(m_work.states, m_work.tables, direction,
-                                    direction * double(stride + 1) * strideDays, task);
+                                    direction * double(leg + 1) * legDays, task);
         }
     }
 }
 
 Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task)
 {
-    const std::int64_t strideUnits = m_integrator->unitsPerStride();
+    const std::int64_t legUnits = m_integrator->unitsPerLeg();
     const auto sign = std::int64_t(direction);
-    const std::int64_t saved = m_checkpoints.nearest(sign * (unit / strideUnits));
+    const std::int64_t saved = m_checkpoints.nearest(sign * (unit / legUnits));
     const std::optional<Place> known = std::exchange(m_place, std::nullopt);
-    Place place{direction, sign * saved * strideUnits, false};
+    Place place{direction, sign * saved * legUnits, false};
     if (known && known->direction == direction && known->unit >= place.unit && known->unit <= unit)
         place = *known;
     else
@@ -125,16 +123,16 @@ Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task
 
     const std::int64_t origin = place.unit;
     while (place.unit < unit) {
-        if (unit - origin > strideUnits)
+        if (unit - origin > legUnits)
             task.report("Integrating", double(place.unit - origin) / double(unit - origin));
-        const std::int64_t stride = place.unit / strideUnits;
-        if (!place.isStrideStarted)
-            m_integrator->startStride(direction, stride, task);
-        const std::int64_t end = std::min(unit, (stride + 1) * strideUnits);
-        m_integrator->advance(int(place.unit % strideUnits), int(end - stride * strideUnits), task);
-        place = {direction, end, end % strideUnits != 0};
-        if (!place.isStrideStarted)
-            m_checkpoints.save(sign * (stride + 1), m_work.states);
+        const std::int64_t leg = place.unit / legUnits;
+        if (!place.isLegStarted)
+            m_integrator->startLeg(direction, leg, task);
+        const std::int64_t end = std::min(unit, (leg + 1) * legUnits);
+        m_integrator->advance(int(place.unit % legUnits), int(end - leg * legUnits), task);
+        place = {direction, end, end % legUnits != 0};
+        if (!place.isLegStarted)
+            m_checkpoints.save(sign * (leg + 1), m_work.states);
     }
     return place;
 }
@@ -158,11 +156,11 @@ void Timeline::sample(double clock, StateBuffer &out, Task &task)
         out.copyFrom(m_work.queue, m_work.states);
         return;
     }
-    if (!place.isStrideStarted)
-        m_integrator->startStride(direction, unit / m_integrator->unitsPerStride(), task);
-    place.isStrideStarted = true;
+    if (!place.isLegStarted)
+        m_integrator->startLeg(direction, unit / m_integrator->unitsPerLeg(), task);
+    place.isLegStarted = true;
     m_place = place;
-    m_integrator->sample(int(unit % m_integrator->unitsPerStride()), clock, out, task);
+    m_integrator->sample(int(unit % m_integrator->unitsPerLeg()), clock, out, task);
 }
 
 } // namespace tellurion

@@ -25,7 +25,7 @@ private:
     struct Place {
         double direction = 1;
         std::int64_t unit = 0;
-        bool isStrideStarted = false;
+        bool isLegStarted = false;
     };
 
     void upload(Task &task);

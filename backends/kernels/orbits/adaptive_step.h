@@ -6,6 +6,8 @@
 
 /// A launch gives a body this many tries, so that it stays short. The engine launches again.
 #define TRIES_IN_A_LAUNCH 1024
+/// Under this error ratio, 2^-16, a step twice as long would still be good.
+#define DOUBLING_RATIO (1.0 / 65536)
 
 FUNCTION int levelOf(uint flags)
 {
@@ -19,30 +21,31 @@ FUNCTION uint withLevel(uint flags, int level)
 
 /// The longest step that the body's level and the grid allow, and that does not pass `end`.
 /// Returns the level of its length.
-FUNCTION int chooseStep(const Surroundings *around, const Mover *mover, double end, Step *step)
+FUNCTION int chooseStep(const ForceField *field, const Particle *particle, double end, Step *step)
 {
-    const Sky sky = around->sky;
-    const double now = sky.direction * mover->clock;
-    const double last = sky.direction * end;
-    int level = levelOf(mover->flags);
+    const Perturbers perturbers = field->perturbers;
+    const double progressDays = perturbers.direction * particle->clock;
+    const double last = perturbers.direction * end;
+    int level = levelOf(particle->flags);
     double days = (double)BlockDays / (double)(1L << level);
     step->row = -1;
     step->segment = 0;
     step->tauStart = 0;
     step->tauSpan = 0;
     step->struck = -1;
-    if (sky.hasNodeTable) {
+    if (perturbers.hasNodeTable) {
         const double finest = (double)BlockDays / (1 << (TableLevels - 1));
-        const double cells = (now - sky.tableStart) * (1 / finest);
+        const double cells = (progressDays - perturbers.tableStart) * (1 / finest);
         const int cell = (int)cells;
-        const int isOnGrid = now == sky.tableStart + cell * finest;
+        const int isOnGrid = progressDays == perturbers.tableStart + cell * finest;
         for (; level < TableLevels; ++level) {
             const int shift = TableLevels - 1 - level;
-            if (isOnGrid && (cell & ((1 << shift) - 1)) == 0 && now + days <= last) {
+            if (isOnGrid && (cell & ((1 << shift) - 1)) == 0 && progressDays + days <= last) {
                 const int place = (1 << level) - 1 + ((cell >> shift) & ((1 << level) - 1));
-                step->row = ((cell >> (TableLevels - 1)) * StepsInTableBlock + place) * sky.bodies;
-                step->days = sky.direction * days;
-                step->endClock = sky.direction * (now + days);
+                step->row =
+                    ((cell >> (TableLevels - 1)) * StepsInTableBlock + place) * perturbers.bodies;
+                step->days = perturbers.direction * days;
+                step->endClock = perturbers.direction * (progressDays + days);
                 return level;
             }
             if (level == TableLevels - 1)
@@ -50,34 +53,34 @@ FUNCTION int chooseStep(const Surroundings *around, const Mover *mover, double e
             days /= 2;
         }
     }
-    step->segment = findSegment(sky, around->planets, mover->clock);
-    GLOBAL const double *bounds = segmentBoundaries(sky, around->planets) + step->segment;
-    const double next = fmin(fmin((floor(now / days) + 1) * days, last),
-                             sky.direction > 0 ? bounds[1] : -bounds[0]);
+    step->segment = findSegment(perturbers, field->planets, particle->clock);
+    GLOBAL const double *bounds = segmentBoundaries(perturbers, field->planets) + step->segment;
+    const double next = fmin(fmin((floor(progressDays / days) + 1) * days, last),
+                             perturbers.direction > 0 ? bounds[1] : -bounds[0]);
     const double scale = 2 / (bounds[1] - bounds[0]);
-    step->endClock = sky.direction * next;
-    step->days = step->endClock - mover->clock;
-    step->tauStart = (mover->clock - bounds[0]) * scale - 1;
+    step->endClock = perturbers.direction * next;
+    step->days = step->endClock - particle->clock;
+    step->tauStart = (particle->clock - bounds[0]) * scale - 1;
     step->tauSpan = step->days * scale;
     return level;
 }
 
 /// Solves the next step and sets the level of the one after. Returns whether the step is good.
-FUNCTION int tryStep(const Surroundings *around, Mover *mover, double end, Step *step)
+FUNCTION int tryStep(const ForceField *field, Particle *particle, double end, Step *step)
 {
-    const int level = chooseStep(around, mover, end, step);
-    const double load = solveStep(around, mover, step);
-    if (!(load <= 1)) {
-        mover->flags =
-            level < DeepestLevel ? withLevel(mover->flags, level + 1) : mover->flags | BodyLost;
+    const int level = chooseStep(field, particle, end, step);
+    const double errorRatio = solveStep(field, particle, step);
+    if (!(errorRatio <= 1)) {
+        particle->flags = level < DeepestLevel ? withLevel(particle->flags, level + 1)
+                                               : particle->flags | BodyLost;
         return 0;
     }
-    if (load < 1.0 / 65536 && level > 0 && level == levelOf(mover->flags))
-        mover->flags = withLevel(mover->flags, level - 1);
+    if (errorRatio < DOUBLING_RATIO && level > 0 && level == levelOf(particle->flags))
+        particle->flags = withLevel(particle->flags, level - 1);
     return 1;
 }
 
-FUNCTION void finishStep(Step *step, Mover *mover)
+FUNCTION void finishStep(Step *step, Particle *particle)
 {
     FOR_AXES (a) {
         double place = 0;
@@ -86,52 +89,52 @@ FUNCTION void finishStep(Step *step, Mover *mover)
             place += gaussEndPosition[k] * PACK_AT(step->acceleration[a], k);
             motion += gaussEndVelocity[k] * PACK_AT(step->acceleration[a], k);
         }
-        mover->position[a] += step->days * (mover->velocity[a] + step->days * place);
-        mover->velocity[a] += step->days * motion;
+        particle->position[a] += step->days * (particle->velocity[a] + step->days * place);
+        particle->velocity[a] += step->days * motion;
     }
-    mover->clock = step->endClock;
+    particle->clock = step->endClock;
     if (step->struck >= 0)
-        mover->flags |= BodyImpact | (uint)step->struck << BodyStruckShift;
+        particle->flags |= BodyImpact | (uint)step->struck << BodyStruckShift;
 }
 
-FUNCTION Mover loadMover(GLOBAL double *states, uint pitch, uint body)
+FUNCTION Particle loadParticle(GLOBAL double *states, uint pitch, uint body)
 {
-    Mover mover;
+    Particle particle;
     FOR_AXES (a) {
-        mover.position[a] = STATE_AT(states, pitch, PlanePosition + a, body);
-        mover.velocity[a] = STATE_AT(states, pitch, PlaneVelocity + a, body);
+        particle.position[a] = STATE_AT(states, pitch, PlanePosition + a, body);
+        particle.velocity[a] = STATE_AT(states, pitch, PlaneVelocity + a, body);
     }
-    mover.clock = STATE_AT(states, pitch, PlaneClock, body);
-    mover.flags = FLAGS_AT(states, pitch, body) & ~(uint)BodyQuiet;
-    return mover;
+    particle.clock = STATE_AT(states, pitch, PlaneClock, body);
+    particle.flags = FLAGS_AT(states, pitch, body) & ~(uint)BodyQuiet;
+    return particle;
 }
 
-FUNCTION void storeMover(GLOBAL double *states, uint pitch, uint body, const Mover *mover)
+FUNCTION void storeParticle(GLOBAL double *states, uint pitch, uint body, const Particle *particle)
 {
     FOR_AXES (a) {
-        STATE_AT(states, pitch, PlanePosition + a, body) = mover->position[a];
-        STATE_AT(states, pitch, PlaneVelocity + a, body) = mover->velocity[a];
+        STATE_AT(states, pitch, PlanePosition + a, body) = particle->position[a];
+        STATE_AT(states, pitch, PlaneVelocity + a, body) = particle->velocity[a];
     }
-    STATE_AT(states, pitch, PlaneClock, body) = mover->clock;
-    FLAGS_AT(states, pitch, body) = mover->flags;
+    STATE_AT(states, pitch, PlaneClock, body) = particle->clock;
+    FLAGS_AT(states, pitch, body) = particle->flags;
 }
 
 /// `forces` has one row for each body with BodyNonGravitational, in order.
-FUNCTION GLOBAL const double *findForce(GLOBAL const double *forces, int rows, uint body,
-                                        uint flags)
+FUNCTION GLOBAL const MarsdenForce *findForce(GLOBAL const MarsdenForce *forces, int rows,
+                                              uint body, uint flags)
 {
     int low = 0;
     for (int high = flags & BodyNonGravitational ? rows : 0; high - low > 1;) {
         const int middle = (low + high) / 2;
-        if (forces[middle * ForceRowSize] <= body)
+        if (forces[middle].body <= body)
             low = middle;
         else
             high = middle;
     }
-    return forces + low * ForceRowSize + 1;
+    return forces + low;
 }
 
-FUNCTION int hasFurtherToGo(const Mover *mover, double direction, double end)
+FUNCTION int hasFurtherToGo(const Particle *particle, double direction, double end)
 {
-    return direction * mover->clock < direction * end && !(mover->flags & BodyEnded);
+    return direction * particle->clock < direction * end && !(particle->flags & BodyEnded);
 }

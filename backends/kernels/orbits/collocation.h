@@ -10,8 +10,8 @@
 #define PACK_WIDTH 8
 #include "backends/kernels/orbits/pack.h"
 
-/// A step's load is its error over the limit, and grows about as the 16th power of its length.
-#define HOPELESS_LOAD 1e30
+/// A step's error ratio is its error over the limit. It grows as the 16th power of its length.
+#define HOPELESS_RATIO 1e30
 /// The limit on the highest Legendre term of the acceleration, as a share of it.
 #define ROUGHNESS_LIMIT 1e-6
 /// The limit on the error from passing a planet, as a share of the acceleration.
@@ -21,20 +21,34 @@
 /// A step that may touch a surface is shorter than this share of its radius.
 #define SURFACE_STEP 1e-3
 
+// Limits of the iteration. Each is the square of a change, as a share of the acceleration.
+/// The Sun's pull before the other forces are known: only good enough to find them.
+#define FIRST_SUN_LIMIT 1e-6
+/// The Sun's pull while the other forces still change.
+#define INTERIM_SUN_LIMIT 1e-15
+/// The Sun's pull in the end: the next sweep would change it by less than rounding.
+#define FINAL_SUN_LIMIT 1e-25
+/// What is left in the other forces, judged by how fast their changes shrink.
+#define SETTLED_LIMIT 1e-26
+/// A change this small that no longer shrinks is rounding, as close to a planet.
+#define ROUNDING_LIMIT 1e-16
+/// A step that has not converged by then is too long.
+#define MOST_ITERATIONS 12
+
 typedef struct {
-    Sky sky;
+    Perturbers perturbers;
     GLOBAL const double *planets;
     GLOBAL const NodeEntry *table;
-    GLOBAL const double *force; ///< the body's NonGravitational, if its flags say that it has one
+    GLOBAL const MarsdenForce *force; ///< the body's own, if its flags say that it has one
     double tolerance;
-} Surroundings;
+} ForceField;
 
 typedef struct {
     double position[3];
     double velocity[3];
     double clock;
     uint flags;
-} Mover;
+} Particle;
 
 typedef struct {
     double days; ///< signed
@@ -67,10 +81,10 @@ FUNCTION Pack nodeFractions(void)
                                 : product[a] + column * PACK_AT(values[a], j);                     \
     }
 
-FUNCTION void bodyAtNodes(const Surroundings *around, const Step *step, int body, Pack *position)
+FUNCTION void bodyAtNodes(const ForceField *field, const Step *step, int body, Pack *position)
 {
     if (step->row >= 0) {
-        GLOBAL const NodeEntry *entry = around->table + (step->row + body);
+        GLOBAL const NodeEntry *entry = field->table + (step->row + body);
 #ifdef ON_CPU
         FOR_AXES (a)
             position[a] = loadPack(entry->axis[a]);
@@ -84,7 +98,8 @@ FUNCTION void bodyAtNodes(const Surroundings *around, const Step *step, int body
 #endif
         return;
     }
-    GLOBAL const double *terms = segmentTerms(around->sky, around->planets, step->segment, body);
+    GLOBAL const double *terms =
+        segmentTerms(field->perturbers, field->planets, step->segment, body);
     const Pack tau = step->tauStart + step->tauSpan * nodeFractions();
     FOR_AXES (a) {
         position[a] = packOf(terms[a * SegmentTerms + SegmentTerms - 1]);
@@ -118,7 +133,7 @@ typedef struct {
 /// The pull of a body passed at speed v and distance d has a pole d / v from the step's middle,
 /// which sets the quadrature's error. Smoothness at the nodes alone would miss a light body between
 /// them.
-FUNCTION void notePassage(const Surroundings *around, int body, Pack *offset, Pack square,
+FUNCTION void notePassage(const ForceField *field, int body, Pack *offset, Pack square,
                           Pack inverseCube, Passages *passages)
 {
     const double gap = gaussNodes[4] - gaussNodes[3];
@@ -133,9 +148,9 @@ FUNCTION void notePassage(const Surroundings *around, int body, Pack *offset, Pa
     const double sweep = moved2 * inverse2 * (1.0 / 16);
     passages->sweep = sweep > passages->sweep ? sweep : passages->sweep;
     if (body > 0)
-        passages->passage += around->planets[body] * inverse2 * eighthPower(sweep);
+        passages->passage += field->planets[body] * inverse2 * eighthPower(sweep);
 
-    const double radius = around->planets[around->sky.bodies + body];
+    const double radius = field->planets[field->perturbers.bodies + body];
     if (radius * radius * inverse2 > 1.0 / 16) {
         const double height = rsqrt(inverse2) - radius;
         const double moved = sqrt(moved2);
@@ -146,21 +161,22 @@ FUNCTION void notePassage(const Surroundings *around, int body, Pack *offset, Pa
     }
 }
 
-FUNCTION void addOblateness(const Sky *sky, const Pack *offset, Pack square, Pack inverseCube,
-                            Pack *acceleration)
+FUNCTION void addOblateness(const Perturbers *perturbers, const Pack *offset, Pack square,
+                            Pack inverseCube, Pack *acceleration)
 {
     const Pack inverse = inverseCube * square;
     const Pack inverse2 = inverse * inverse;
-    const Pack z = sky->pole[0] * offset[0] + sky->pole[1] * offset[1] + sky->pole[2] * offset[2];
-    const Pack scale = sky->oblateness * inverseCube * inverse2;
+    const Pack z = perturbers->pole[0] * offset[0] + perturbers->pole[1] * offset[1]
+                   + perturbers->pole[2] * offset[2];
+    const Pack scale = perturbers->oblateness * inverseCube * inverse2;
     const Pack radial = scale * (5.0 * z * z * inverse2 - 1.0);
     const Pack polar = -2.0 * scale * z;
     FOR_AXES (a)
-        acceleration[a] = acceleration[a] + radial * offset[a] + polar * sky->pole[a];
+        acceleration[a] = acceleration[a] + radial * offset[a] + polar * perturbers->pole[a];
 }
 
-/// The model of Marsden, Sekanina and Yeomans (1973). `force` is a1, a2, a3, alpha, r0, m, n, k.
-FUNCTION void addNonGravitational(GLOBAL const double *force, const Pack *offset,
+/// The model of Marsden, Sekanina and Yeomans (1973).
+FUNCTION void addNonGravitational(GLOBAL const MarsdenForce *force, const Pack *offset,
                                   const Pack *velocity, Pack square, Pack inverseCube,
                                   Pack *acceleration)
 {
@@ -172,29 +188,30 @@ FUNCTION void addNonGravitational(GLOBAL const double *force, const Pack *offset
     const Pack inverse = inverseCube * square;
     const Pack momentum2 = dotPacks(normal, normal) + 1e-30;
     const Pack inverseMomentum = overCube(1, momentum2) * momentum2;
-    Pack g = (inverse * square) * (1 / force[4]);
+    Pack g = (inverse * square) * (1 / force->r0);
     double laws[NodeCount];
     FOR_PACK (k)
         laws[k] = PACK_AT(g, k);
     for (int k = 0; k < NodeCount; ++k) {
         const double logarithm = log(laws[k]);
-        laws[k] = exp(-force[5] * logarithm - force[7] * log1p(exp(force[6] * logarithm)));
+        laws[k] = exp(-force->m * logarithm - force->k * log1p(exp(force->n * logarithm)));
     }
     FOR_PACK (k)
-        PACK_AT(g, k) = force[3] * laws[k];
+        PACK_AT(g, k) = force->alpha * laws[k];
     FOR_AXES (a) {
         const Pack transverse =
             normal[(a + 1) % 3] * offset[(a + 2) % 3] - normal[(a + 2) % 3] * offset[(a + 1) % 3];
-        acceleration[a] =
-            acceleration[a]
-            + g
-                  * (force[0] * inverse * offset[a]
-                     + inverseMomentum * (force[1] * inverse * transverse + force[2] * normal[a]));
+        acceleration[a] = acceleration[a]
+                          + g
+                                * (force->radial * inverse * offset[a]
+                                   + inverseMomentum
+                                         * (force->transverse * inverse * transverse
+                                            + force->normal * normal[a]));
     }
 }
 
 /// Every force but the Sun's Newtonian pull, at the nodes of the step as it now stands.
-FUNCTION void perturbations(const Surroundings *around, const Mover *mover, Step *step,
+FUNCTION void perturbations(const ForceField *field, const Particle *particle, Step *step,
                             Pack *others, Passages *passages)
 {
     const double h = step->days;
@@ -203,55 +220,55 @@ FUNCTION void perturbations(const Surroundings *around, const Mover *mover, Step
     Pack motion[3];
     MULTIPLY_NODES(position, gaussPosition, step->acceleration)
     MULTIPLY_NODES(motion, gaussVelocity, step->acceleration)
-    bodyAtNodes(around, step, 0, offset);
+    bodyAtNodes(field, step, 0, offset);
     const double perDay = 1 / (h * (gaussNodes[NodeCount - 1] - gaussNodes[0]));
     FOR_AXES (a) {
         const double sunSpeed =
             (PACK_AT(offset[a], NodeCount - 1) - PACK_AT(offset[a], 0)) * perDay;
-        motion[a] = (mover->velocity[a] - sunSpeed) + h * motion[a];
-        position[a] = mover->position[a]
-                      + ((h * mover->velocity[a]) * nodeFractions() + (h * h) * position[a]);
+        motion[a] = (particle->velocity[a] - sunSpeed) + h * motion[a];
+        position[a] = particle->position[a]
+                      + ((h * particle->velocity[a]) * nodeFractions() + (h * h) * position[a]);
         offset[a] = position[a] - offset[a];
         others[a] = packOf(0);
     }
     Pack square = dotPacks(offset, offset);
     Pack inverseCube = overCube(1, square);
-    notePassage(around, 0, offset, square, inverseCube, passages);
-    addRelativity(around->sky.relativity, around->planets[0], offset, motion, square, inverseCube,
-                  others);
-    if (mover->flags & BodyNonGravitational)
-        addNonGravitational(around->force, offset, motion, square, inverseCube, others);
+    notePassage(field, 0, offset, square, inverseCube, passages);
+    addRelativity(field->perturbers.relativity, field->planets[0], offset, motion, square,
+                  inverseCube, others);
+    if (particle->flags & BodyNonGravitational)
+        addNonGravitational(field->force, offset, motion, square, inverseCube, others);
 
-    for (int body = around->sky.bodies - 1; body > 0; --body) {
-        bodyAtNodes(around, step, body, offset);
+    for (int body = field->perturbers.bodies - 1; body > 0; --body) {
+        bodyAtNodes(field, step, body, offset);
         FOR_AXES (a)
             offset[a] = position[a] - offset[a];
         square = dotPacks(offset, offset);
         inverseCube = overCube(1, square);
-        const Pack scale = around->planets[body] * inverseCube;
+        const Pack scale = field->planets[body] * inverseCube;
         FOR_AXES (a)
             others[a] = others[a] - scale * offset[a];
-        notePassage(around, body, offset, square, inverseCube, passages);
-        if (body == around->sky.earth)
-            addOblateness(&around->sky, offset, square, inverseCube, others);
+        notePassage(field, body, offset, square, inverseCube, passages);
+        if (body == field->perturbers.earth)
+            addOblateness(&field->perturbers, offset, square, inverseCube, others);
     }
 }
 
 /// Iterates the Sun's pull until the square of its relative change is under `limit`.
-FUNCTION int convergeSunPull(const Surroundings *around, const Mover *mover, Step *step,
+FUNCTION int convergeSunPull(const ForceField *field, const Particle *particle, Step *step,
                              const Pack *others, double limit)
 {
     const double h = step->days;
     Pack line[3];
-    bodyAtNodes(around, step, 0, line);
+    bodyAtNodes(field, step, 0, line);
     FOR_AXES (a)
-        line[a] = (mover->position[a] - line[a]) + (h * mover->velocity[a]) * nodeFractions();
-    for (int sweep = 0; sweep < 12; ++sweep) {
+        line[a] = (particle->position[a] - line[a]) + (h * particle->velocity[a]) * nodeFractions();
+    for (int sweep = 0; sweep < MOST_ITERATIONS; ++sweep) {
         Pack offset[3];
         MULTIPLY_NODES(offset, gaussPosition, step->acceleration)
         FOR_AXES (a)
             offset[a] = line[a] + (h * h) * offset[a];
-        const Pack scale = overCube(around->planets[0], dotPacks(offset, offset));
+        const Pack scale = overCube(field->planets[0], dotPacks(offset, offset));
         double change = 0;
         FOR_AXES (a) {
             const double before = PACK_AT(step->acceleration[a], NodeCount - 1);
@@ -265,7 +282,7 @@ FUNCTION int convergeSunPull(const Surroundings *around, const Mover *mover, Ste
     return 0;
 }
 
-FUNCTION double stepLoad(const Surroundings *around, Step *step, const Passages *passages)
+FUNCTION double errorRatioOf(const ForceField *field, Step *step, const Passages *passages)
 {
     double roughness = 0;
     FOR_AXES (a) {
@@ -277,14 +294,14 @@ FUNCTION double stepLoad(const Surroundings *around, Step *step, const Passages 
     const double inverse = rsqrt(squareAtNode(step->acceleration, 3) + 1e-60);
     const double error = roughness * inverse * inverse * (1 / (ROUGHNESS_LIMIT * ROUGHNESS_LIMIT))
                          + passages->passage * inverse * (1 / PASSAGE_LIMIT);
-    const double load =
-        error / around->tolerance + eighthPower(passages->sweep * (1 / SWEEP_LIMIT));
-    return passages->mayTouch ? load + 2 : load;
+    const double errorRatio =
+        error / field->tolerance + eighthPower(passages->sweep * (1 / SWEEP_LIMIT));
+    return passages->mayTouch ? errorRatio + 2 : errorRatio;
 }
 
-/// Solves for the accelerations at the nodes, and returns the load. Unless that is at most 1, which
-/// a NaN is not, the step is too long.
-FUNCTION double solveStep(const Surroundings *around, const Mover *mover, Step *step)
+/// Solves for the accelerations at the nodes, and returns the error ratio. Unless that is at most
+/// 1, which a NaN is not, the step is too long.
+FUNCTION double solveStep(const ForceField *field, const Particle *particle, Step *step)
 {
     Pack others[3];
     FOR_AXES (a) {
@@ -294,14 +311,16 @@ FUNCTION double solveStep(const Surroundings *around, const Mover *mover, Step *
     Passages passages = {0, 0, 0, -1};
     double lastChange = 0;
     int isSettled = 0;
-    for (int pass = 0; pass < 12; ++pass) {
-        const double limit = isSettled ? 1e-25 : pass == 0 ? 1e-6 : 1e-15;
-        if (!convergeSunPull(around, mover, step, others, limit))
+    for (int pass = 0; pass < MOST_ITERATIONS; ++pass) {
+        const double limit = isSettled   ? FINAL_SUN_LIMIT
+                             : pass == 0 ? FIRST_SUN_LIMIT
+                                         : INTERIM_SUN_LIMIT;
+        if (!convergeSunPull(field, particle, step, others, limit))
             break;
-        const double load = stepLoad(around, step, &passages);
+        const double errorRatio = errorRatioOf(field, step, &passages);
         step->struck = passages.struck;
-        if (isSettled || !(load <= 1))
-            return load;
+        if (isSettled || !(errorRatio <= 1))
+            return errorRatio;
 
         double before[3];
         FOR_AXES (a)
@@ -309,7 +328,7 @@ FUNCTION double solveStep(const Surroundings *around, const Mover *mover, Step *
         const Passages none = {0, 0, 0, -1};
         passages = none;
         Pack fresh[3];
-        perturbations(around, mover, step, fresh, &passages);
+        perturbations(field, particle, step, fresh, &passages);
         double change = 0;
         FOR_AXES (a) {
             const double moved = PACK_AT(fresh[a], NodeCount - 1) - before[a];
@@ -320,9 +339,10 @@ FUNCTION double solveStep(const Surroundings *around, const Mover *mover, Step *
         const double size =
             squareAtNode(step->acceleration, NodeCount - 1) + squareAtNode(others, NodeCount - 1);
         const double remaining = change * change;
-        const int isAtRounding = pass > 2 && change >= lastChange && change <= 1e-16 * size;
-        isSettled = pass > 0 && (remaining <= 1e-26 * size * lastChange || isAtRounding);
+        const int isAtRounding =
+            pass > 2 && change >= lastChange && change <= ROUNDING_LIMIT * size;
+        isSettled = pass > 0 && (remaining <= SETTLED_LIMIT * size * lastChange || isAtRounding);
         lastChange = change;
     }
-    return HOPELESS_LOAD;
+    return HOPELESS_RATIO;
 }

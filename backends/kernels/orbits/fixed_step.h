@@ -2,10 +2,10 @@
 #pragma once
 
 #include "backends/kernels/orbits/body_states.h"
-#include "backends/kernels/orbits/sky.h"
+#include "backends/kernels/orbits/perturbers.h"
 
 #ifdef ON_CPU
-#define PACK_WIDTH VECTOR_LANES
+#define PACK_WIDTH VECTOR_WIDTH
 #else
 #define PACK_WIDTH 1
 #endif
@@ -25,18 +25,18 @@ FUNCTION void storeVector(GLOBAL double *planes, uint pitch, int plane, uint fir
         storePack(&STATE_AT(planes, pitch, plane + a, first), vector[a]);
 }
 
-/// Writes the bodies of a pack whose bit is set in `lanes`.
-FUNCTION void storeStates(GLOBAL double *states, uint pitch, uint first, uint lanes, Pack *position,
-                          Pack *velocity, double clock)
+/// Writes the bodies of a pack whose bit is set in `members`.
+FUNCTION void storeStates(GLOBAL double *states, uint pitch, uint first, uint members,
+                          Pack *position, Pack *velocity, double clock)
 {
-    if (lanes == (1U << PACK_WIDTH) - 1) {
+    if (members == (1U << PACK_WIDTH) - 1) {
         storeVector(states, pitch, PlanePosition, first, position);
         storeVector(states, pitch, PlaneVelocity, first, velocity);
         storePack(&STATE_AT(states, pitch, PlaneClock, first), packOf(clock));
         return;
     }
     for (int k = 0; k < PACK_WIDTH; ++k) {
-        if (!(lanes >> k & 1))
+        if (!(members >> k & 1))
             continue;
         FOR_AXES (a) {
             STATE_AT(states, pitch, PlanePosition + a, first + k) = PACK_AT(position[a], k);
@@ -47,28 +47,29 @@ FUNCTION void storeStates(GLOBAL double *states, uint pitch, uint first, uint la
 }
 
 /// A bit for each body of a pack whose flags under `mask` equal `wanted`.
-FUNCTION uint lanesWithFlags(GLOBAL double *states, uint pitch, uint first, uint mask, uint wanted)
+FUNCTION uint membersWithFlags(GLOBAL double *states, uint pitch, uint first, uint mask,
+                               uint wanted)
 {
-    uint lanes = 0;
+    uint members = 0;
     FOR_PACK (k)
-        lanes |= (uint)((FLAGS_AT(states, pitch, first + k) & mask) == wanted) << k;
-    return lanes;
+        members |= (uint)((FLAGS_AT(states, pitch, first + k) & mask) == wanted) << k;
+    return members;
 }
 
 /// A bit for each body whose value is within its limit. A NaN is not.
-FUNCTION uint lanesWithin(Pack value, Pack limit)
+FUNCTION uint membersWithin(Pack value, Pack limit)
 {
-    uint lanes = 0;
+    uint members = 0;
     FOR_PACK (k)
-        lanes |= (uint)(PACK_AT(value, k) <= PACK_AT(limit, k)) << k;
-    return lanes;
+        members |= (uint)(PACK_AT(value, k) <= PACK_AT(limit, k)) << k;
+    return members;
 }
 
-FUNCTION void changeFlags(GLOBAL double *states, uint pitch, uint first, uint lanes, uint clear,
+FUNCTION void changeFlags(GLOBAL double *states, uint pitch, uint first, uint members, uint clear,
                           uint set)
 {
-    for (int k = 0; lanes >> k; ++k) {
-        if (lanes >> k & 1)
+    for (int k = 0; members >> k; ++k) {
+        if (members >> k & 1)
             FLAGS_AT(states, pitch, first + k) =
                 (FLAGS_AT(states, pitch, first + k) & ~clear) | set;
     }
@@ -85,12 +86,13 @@ FUNCTION void addPull(StepEntry body, const Pack *position, Pack *acceleration)
 }
 
 /// The planets' pull and the Sun's relativity, and the Sun's own pull if `withSun`.
-FUNCTION void accelerationAt(Sky sky, GLOBAL const StepEntry *RESTRICT row, const Pack *position,
-                             const Pack *velocity, int withSun, Pack *acceleration)
+FUNCTION void accelerationAt(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                             const Pack *position, const Pack *velocity, int withSun,
+                             Pack *acceleration)
 {
     FOR_AXES (a)
         acceleration[a] = packOf(0);
-    int body = sky.bodies - 1;
+    int body = perturbers.bodies - 1;
     for (; body >= 2; body -= 2) {
         addPull(row[body], position, acceleration);
         addPull(row[body - 1], position, acceleration);
@@ -99,7 +101,7 @@ FUNCTION void accelerationAt(Sky sky, GLOBAL const StepEntry *RESTRICT row, cons
         addPull(row[1], position, acceleration);
 
     const StepEntry sun = row[0];
-    const StepEntry sunVelocity = row[sky.bodies];
+    const StepEntry sunVelocity = row[perturbers.bodies];
     Pack offset[3];
     Pack motion[3];
     FOR_AXES (a) {
@@ -108,7 +110,7 @@ FUNCTION void accelerationAt(Sky sky, GLOBAL const StepEntry *RESTRICT row, cons
     }
     const Pack square = dotPacks(offset, offset);
     const Pack inverseCube = overCube(1, square);
-    addRelativity(sky.relativity, sun.gm, offset, motion, square, inverseCube, acceleration);
+    addRelativity(perturbers.relativity, sun.gm, offset, motion, square, inverseCube, acceleration);
     if (withSun) {
         FOR_AXES (a)
             acceleration[a] = acceleration[a] - (sun.gm * inverseCube) * offset[a];

@@ -85,7 +85,7 @@ FUNCTION Pack dotPacks(const Pack *a, const Pack *b)
 /// 1 / sqrt(square) by the processor's fastest way: to 14 bits with AVX-512, else to 20 or more.
 FUNCTION Pack roughInverseRoot(Pack square)
 {
-#if defined(ON_CPU) && VECTOR_LANES == 8
+#if defined(ON_CPU) && VECTOR_WIDTH == 8
     return __builtin_ia32_rsqrt14pd512_mask(square, square, 0xff);
 #elif defined(ON_CPU)
     typedef float Floats __attribute__((vector_size(4 * PACK_WIDTH)));
@@ -113,7 +113,7 @@ FUNCTION Pack overCube(double scale, Pack square)
     const Pack root2 = root * root;
     const Pack error = 1.0 - square * root2;
     const Pack cube = (scale * root) * root2;
-#if defined(ON_CPU) && VECTOR_LANES == 8
+#if defined(ON_CPU) && VECTOR_WIDTH == 8
     return cube + (cube * error) * (1.5 + error * (1.875 + error * 2.1875));
 #else
     return cube + (cube * error) * (1.5 + error * 1.875);

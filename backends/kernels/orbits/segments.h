@@ -1,29 +1,29 @@
-// The massive bodies at any date, from the buffer that a Sky describes.
+// The massive bodies at any date, from the buffer that a Perturbers describes.
 #pragma once
 
-#include "backends/kernels/orbits/sky.h"
+#include "backends/kernels/orbits/perturbers.h"
 
-FUNCTION GLOBAL const double *segmentBoundaries(Sky sky, GLOBAL const double *planets)
+FUNCTION GLOBAL const double *segmentBoundaries(Perturbers perturbers, GLOBAL const double *planets)
 {
-    return planets + 2 * sky.bodies;
+    return planets + 2 * perturbers.bodies;
 }
 
-FUNCTION GLOBAL const double *segmentTerms(Sky sky, GLOBAL const double *planets, int segment,
-                                           int body)
+FUNCTION GLOBAL const double *segmentTerms(Perturbers perturbers, GLOBAL const double *planets,
+                                           int segment, int body)
 {
-    return segmentBoundaries(sky, planets) + sky.segments + 1
-           + ((ulong)segment * sky.bodies + body) * 3 * SegmentTerms;
+    return segmentBoundaries(perturbers, planets) + perturbers.segments + 1
+           + ((ulong)segment * perturbers.bodies + body) * 3 * SegmentTerms;
 }
 
 /// The segment that integration enters from `clock`.
-FUNCTION int findSegment(Sky sky, GLOBAL const double *planets, double clock)
+FUNCTION int findSegment(Perturbers perturbers, GLOBAL const double *planets, double clock)
 {
-    GLOBAL const double *boundaries = segmentBoundaries(sky, planets);
+    GLOBAL const double *boundaries = segmentBoundaries(perturbers, planets);
     int low = 0;
-    int high = sky.segments;
+    int high = perturbers.segments;
     while (high - low > 1) {
         const int middle = (low + high) / 2;
-        if (sky.direction > 0 ? boundaries[middle] <= clock : boundaries[middle] < clock)
+        if (perturbers.direction > 0 ? boundaries[middle] <= clock : boundaries[middle] < clock)
             low = middle;
         else
             high = middle;
@@ -32,11 +32,12 @@ FUNCTION int findSegment(Sky sky, GLOBAL const double *planets, double clock)
 }
 
 /// The state `later` days after `clock`. The two stay apart so that the small one keeps its digits.
-FUNCTION void stateOnSegment(Sky sky, GLOBAL const double *planets, int segment, int body,
-                             double clock, double later, double *position, double *velocity)
+FUNCTION void stateOnSegment(Perturbers perturbers, GLOBAL const double *planets, int segment,
+                             int body, double clock, double later, double *position,
+                             double *velocity)
 {
-    GLOBAL const double *boundaries = segmentBoundaries(sky, planets) + segment;
-    GLOBAL const double *terms = segmentTerms(sky, planets, segment, body);
+    GLOBAL const double *boundaries = segmentBoundaries(perturbers, planets) + segment;
+    GLOBAL const double *terms = segmentTerms(perturbers, planets, segment, body);
     const double scale = 2 / (boundaries[1] - boundaries[0]);
     const double tau = ((clock - boundaries[0]) + later) * scale - 1;
     UNROLL
@@ -52,9 +53,9 @@ FUNCTION void stateOnSegment(Sky sky, GLOBAL const double *planets, int segment,
     }
 }
 
-FUNCTION void massiveState(Sky sky, GLOBAL const double *planets, int body, double clock,
-                           double later, double *position, double *velocity)
+FUNCTION void massiveState(Perturbers perturbers, GLOBAL const double *planets, int body,
+                           double clock, double later, double *position, double *velocity)
 {
-    stateOnSegment(sky, planets, findSegment(sky, planets, clock + later), body, clock, later,
-                   position, velocity);
+    stateOnSegment(perturbers, planets, findSegment(perturbers, planets, clock + later), body,
+                   clock, later, position, velocity);
 }

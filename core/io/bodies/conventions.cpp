@@ -93,9 +93,24 @@ QString placeOnOrbit(Body &body, const CatalogElements &given)
     return isFiniteState(body.state) ? QString() : "the elements describe no orbit";
 }
 
-NonGravitational nonGravitationalModel(bool isComet)
+void setMagnitudes(Body &body, const Magnitudes &given)
 {
-    return isComet ? NonGravitational{} : NonGravitational{.alpha = 1, .r0Au = 1, .m = 2, .k = 0};
+    const bool hasCometsLaw = body.isComet && given.m1 && given.k1;
+    body.absoluteMagnitude = float((hasCometsLaw ? given.m1 : given.h).value_or(NAN));
+    body.magnitudeSlope = float(hasCometsLaw   ? *given.k1
+                                : body.isComet ? NAN
+                                               : given.g.value_or(NAN));
+}
+
+NonGravitational forceFrom(bool isComet,
+                           const std::function<std::optional<double>(std::size_t)> &valueOf)
+{
+    NonGravitational force =
+        isComet ? NonGravitational{} : NonGravitational{.alpha = 1, .r0Au = 1, .m = 2, .k = 0};
+    for (std::size_t i = 0; i < NonGravitational::members.size(); ++i)
+        force.*NonGravitational::members[i] =
+            valueOf(i).value_or(force.*NonGravitational::members[i]);
+    return force;
 }
 
 } // namespace tellurion

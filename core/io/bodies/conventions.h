@@ -2,6 +2,7 @@
 
 #include "core/orbits/bodies.h"
 
+#include <functional>
 #include <optional>
 
 /// Units, frames, dates and elements as files of bodies give them.
@@ -36,7 +37,17 @@ struct CatalogElements {
 /// Sets the state, epoch and centre of `body`. Returns the problem, or empty text.
 QString placeOnOrbit(Body &body, const CatalogElements &elements);
 
-/// Asteroids' A1, A2 and A3 fall off as 1/r²; comets' follow the sublimation of water ice.
-NonGravitational nonGravitationalModel(bool isComet);
+struct Magnitudes {
+    std::optional<double> h, g;
+    std::optional<double> m1, k1; ///< a comet's total magnitude: M1 + 5 log Δ + K1 log r
+};
+
+/// A comet's own law wins where it is whole.
+void setMagnitudes(Body &body, const Magnitudes &given);
+
+/// The force whose parameters `valueOf` gives, by their index in NonGravitational::names. Unless it
+/// gives another law, an asteroid's falls off as 1/r², and a comet's as the sublimation of ice.
+NonGravitational forceFrom(bool isComet,
+                           const std::function<std::optional<double>(std::size_t)> &valueOf);
 
 } // namespace tellurion

@@ -2,7 +2,6 @@
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/text/numbers.h"
-#include "core/orbits/body_name.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"
 
@@ -26,7 +25,7 @@ struct HorizonsHeader {
     void add(const QString &line)
     {
         static const QRegularExpression parameter(
-            R"(\b(h|a1|a2|a3|aln|nk|nm|nn|r0|dt) ?= ?([-+.\d][^ ]*))");
+            R"(\b(h|g|m1|k1|amrat|a1|a2|a3|aln|nk|nm|nn|r0|dt) ?= ?([-+.\d][^ ]*))");
         constexpr qsizetype mostLines = 64;
         if (line.startsWith("****")) {
             legend = std::exchange(sinceRule, {});
@@ -108,21 +107,28 @@ public:
 
         Body body;
         body.name = withoutCode(m_header.target);
-        body.isComet = BodyName::parse(body.name).isComet;
+        const QStringView code = QStringView(m_header.target).mid(body.name.size() + 2);
+        body.identity = parseName(body.name.toStdString()).identity;
+        if (!body.identity.isKnown() && !code.isEmpty())
+            body.identity = Identity::ofNaifId(code.chopped(1).toLongLong());
+        body.isComet =
+            body.identity.kind == Identity::Kind::Comet || startsLikeComet(body.name.toStdString());
         body.epoch = epoch();
         body.center = log.center(center(log));
         body.state =
             toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, body.center));
         if (!isFiniteState(body.state))
             fail("the numbers describe no orbit.");
-        if (m_header.parameters.contains("h"))
-            body.absoluteMagnitude = float(m_header.parameters["h"]);
+        setMagnitudes(body, {parameter("H"), parameter("G"), parameter("M1"), parameter("K1")});
         if (const QString type = entry("output type");
             !type.isEmpty() && !type.startsWith("geometric"))
             log.warn("the states are corrected for light time, and are taken as geometric. Ask "
                      "Horizons for VEC_CORR=NONE.");
-        addForces(log, body.isComet);
-        log.add(std::move(body));
+        body.nonGravitational = forceFrom(
+            body.isComet, [&](std::size_t i) { return parameter(NonGravitational::names[i]); });
+        if (parameter("AMRAT").value_or(0) != 0)
+            log.warnOfUnusedForce("AMRAT");
+        log.add(body);
     }
 
 private:
@@ -254,22 +260,10 @@ private:
                 fk4ToIcrf(aboutXAxis(state.velocity, obliquity))};
     }
 
-    void addForces(RowLog &log, bool isComet) const
+    std::optional<double> parameter(const QString &name) const
     {
-        const QMap<QString, double> &given = m_header.parameters;
-        const NonGravitational usual = nonGravitationalModel(isComet);
-        const NonGravitational force{given.value("a1"),
-                                     given.value("a2"),
-                                     given.value("a3"),
-                                     given.value("aln", usual.alpha),
-                                     given.value("r0", usual.r0Au),
-                                     given.value("nm", usual.m),
-                                     given.value("nn", usual.n),
-                                     given.value("nk", usual.k)};
-        if (force.a1 != 0 || force.a2 != 0 || force.a3 != 0)
-            log.bodies().nonGravitational[log.bodies().rows.size()] = force;
-        if (given.value("dt") != 0)
-            log.warn("the delay DT of non-gravitational forces is left out.");
+        const auto found = m_header.parameters.find(name.toLower());
+        return found == m_header.parameters.end() ? std::nullopt : std::optional(*found);
     }
 
     const TextInput &m_input;
@@ -330,7 +324,7 @@ Bodies readHorizons(TextInput &input)
         HorizonsTable(input, startLine + 1, header, firstRecord(input, startLine)).addTo(log);
         header = {};
     }
-    if (log.bodies().rows.empty())
+    if (log.bodies().empty())
         input.fail("the Horizons reply has no table between $$SOE and $$EOE. It is truncated, or "
                    "Horizons refused the request.");
     return log.finish();

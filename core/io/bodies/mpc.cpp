@@ -127,10 +127,12 @@ ParsedRow parseMinorPlanet(std::string_view line)
     ParsedRow parsed{{}, row.problem()};
     if (parsed.problem.isEmpty())
         parsed.problem = placeOnOrbit(parsed.body, elements);
-    if (const auto magnitude = parseNumber(row.text(9, 13)))
-        parsed.body.absoluteMagnitude = float(*magnitude);
+    setMagnitudes(parsed.body,
+                  {parseNumber(row.text(9, 13)), parseNumber(row.text(15, 19)), {}, {}});
+    const QString unpacked = unpackDesignation(row.text(1, 7));
+    parsed.body.identity = parseName(unpacked.toStdString()).identity;
     const std::string_view readable = row.text(167, 194);
-    parsed.body.name = readable.empty() ? unpackDesignation(row.text(1, 7)) : toQString(readable);
+    parsed.body.name = readable.empty() ? unpacked : toQString(readable);
     return parsed;
 }
 
@@ -182,11 +184,16 @@ ParsedRow parseComet(std::string_view line)
     ParsedRow parsed{{}, row.problem()};
     if (parsed.problem.isEmpty())
         parsed.problem = placeOnOrbit(parsed.body, elements);
-    if (const auto magnitude = parseNumber(row.text(92, 95)))
-        parsed.body.absoluteMagnitude = float(*magnitude);
+    parsed.body.isComet = true;
+    // The MPC gives the exponent of the distance from the Sun, which is K1 / 2.5.
+    const std::optional<double> magnitude = parseNumber(row.text(92, 95));
+    const std::optional<double> exponent = parseNumber(row.text(97, 100));
+    setMagnitudes(
+        parsed.body,
+        {magnitude, {}, magnitude, exponent ? std::optional(2.5 * *exponent) : std::nullopt});
+    parsed.body.identity = parseName(unpackComet(row).toStdString()).identity;
     const std::string_view readable = row.text(103, 158);
     parsed.body.name = readable.empty() ? unpackComet(row) : toQString(readable);
-    parsed.body.isComet = true;
     return parsed;
 }
 
@@ -229,7 +236,7 @@ Bodies readFixedRows(TextInput &input, bool isStrict, bool (*resemblesRow)(std::
                 && line.text.find('.') != std::string_view::npos)
                 input.reportCutRow(line.number, !isReadable);
             if (isReadable) {
-                log.add(std::move(parsed[i].body));
+                log.add(parsed[i].body);
                 shortestRow =
                     std::min(shortestRow > 0 ? shortestRow : line.text.size(), line.text.size());
             } else if (!trimmed(line.text).empty()) {

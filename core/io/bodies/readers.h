@@ -2,6 +2,7 @@
 
 #include "core/io/text/table_header.h"
 #include "core/orbits/bodies.h"
+#include "core/orbits/body_status.h"
 
 /// The text formats of bodies. Each `is…` or `find…` looks at the head of a file, and each `read…`
 /// takes the whole. A row that cannot be read is counted in one warning, or is an error if
@@ -36,8 +37,8 @@ bool isSlf(std::span<const Line> head);
 Bodies readSlf(TextInput &input, bool isStrict);
 
 std::optional<TableHeader> findStateHeader(std::span<const Line> head);
-/// Gives each body's first row; or, with `statuses`, every row and the status of each.
+/// Gives the rows of each name's first date; or, with `statuses`, every row and the status of each.
 Bodies readStateCsv(TextInput &input, const TableHeader &header, bool isStrict,
-                    std::vector<QString> *statuses = nullptr);
+                    std::vector<BodyStatus> *statuses = nullptr);
 
 } // namespace tellurion

@@ -14,12 +14,12 @@ RowLog::RowLog(QString path, Task &task, bool isStrict, const char *rowWord)
 {
 }
 
-void RowLog::add(Body body)
+void RowLog::add(const Body &body)
 {
-    if (m_bodies.rows.size() == maxBodies)
+    if (m_bodies.size() == Bodies::mostRows)
         throw Error(QString("%1: the file has more than %2 bodies, the limit. Split it.")
-                        .arg(m_path, QString::number(maxBodies)));
-    m_bodies.rows.push_back(std::move(body));
+                        .arg(m_path, QString::number(Bodies::mostRows)));
+    m_bodies.add(body);
 }
 
 void RowLog::skip(std::size_t row, const QString &problem)
@@ -45,7 +45,7 @@ QString RowLog::name(std::string_view utf8, std::size_t row)
 std::uint16_t RowLog::center(const QString &name)
 {
     try {
-        return centerIndex(m_bodies, name);
+        return m_bodies.centerIndex(name);
     } catch (const Error &error) {
         throw Error(m_path + ": " + error.message());
     }
@@ -56,9 +56,16 @@ void RowLog::warn(const QString &text) const
     m_task.warn(m_path + ": " + text);
 }
 
+void RowLog::warnOfUnusedForce(const QString &name) const
+{
+    warn(QString("the force parameter %1 is left out, so the orbit will drift from its source's. "
+                 "Only A1, A2, A3 and their law are applied.")
+             .arg(name));
+}
+
 Bodies RowLog::finish()
 {
-    if (m_bodies.rows.empty())
+    if (m_bodies.empty())
         throw Error(m_path + ": the file has no usable row"
                     + (m_skippedCount > 0 ? " (" + m_firstProblem + ")." : "."));
     if (m_skippedCount > 0)
@@ -67,47 +74,6 @@ Bodies RowLog::finish()
                                           : QString("%1 rows were").arg(m_skippedCount),
                       m_skippedCount == 1 ? "" : "the first is ", m_firstProblem));
     return std::move(m_bodies);
-}
-
-std::uint16_t centerIndex(Bodies &bodies, const QString &name)
-{
-    static const QStringList barycenters{"barycenter",
-                                         "barycentre",
-                                         "barycentric",
-                                         "ssb",
-                                         "0",
-                                         "solar system barycenter",
-                                         "solar system barycentre"};
-    static const QStringList suns{"sun", "heliocentric", "10"};
-    const QString plain = name.simplified();
-    if (barycenters.contains(plain, Qt::CaseInsensitive))
-        return Bodies::barycenter;
-    if (suns.contains(plain, Qt::CaseInsensitive))
-        return Bodies::sun;
-    const QString body = plain.compare("geocentric", Qt::CaseInsensitive) == 0 ? "Earth" : plain;
-    const auto known = std::find(bodies.centers.begin(), bodies.centers.end(), body);
-    const auto index = std::size_t(known - bodies.centers.begin());
-    if (index == std::numeric_limits<std::uint16_t>::max())
-        throw Error("the rows name more than 65,535 different centres.");
-    if (known == bodies.centers.end())
-        bodies.centers.push_back(body);
-    return std::uint16_t(index);
-}
-
-bool holdsOwnSun(const Bodies &bodies)
-{
-    return std::any_of(bodies.rows.begin(), bodies.rows.end(), [](const Body &body) {
-        return body.gm > 0 && body.name.compare("Sun", Qt::CaseInsensitive) == 0;
-    });
-}
-
-bool isFiniteState(const State &state)
-{
-    for (int axis = 0; axis < 3; ++axis) {
-        if (!std::isfinite(state.position[axis]) || !std::isfinite(state.velocity[axis]))
-            return false;
-    }
-    return true;
 }
 
 } // namespace tellurion

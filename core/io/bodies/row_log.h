@@ -8,8 +8,6 @@ namespace tellurion {
 
 class Task;
 
-inline constexpr std::size_t maxBodies = 100'000'000;
-
 /// Collects the bodies of one file, and accounts for the rows that cannot be read.
 class RowLog {
 public:
@@ -17,15 +15,17 @@ public:
     RowLog(QString path, Task &task, bool isStrict, const char *rowWord = "line");
 
     Bodies &bodies() { return m_bodies; }
-    /// Throws Error past maxBodies.
-    void add(Body body);
+    /// Throws Error past Bodies::mostRows.
+    void add(const Body &body);
     /// Throws Error if strict.
     void skip(std::size_t row, const QString &problem);
     /// A name from a file, with a warning if it is not UTF-8.
     QString name(std::string_view utf8, std::size_t row);
-    /// The index of a centre in bodies().centers, which gains it if it is new.
+    /// The index of a centre in bodies().centerNames, which gains it if it is new.
     std::uint16_t center(const QString &name);
     void warn(const QString &text) const;
+    /// For a parameter of a force that Tellurion does not model.
+    void warnOfUnusedForce(const QString &name) const;
 
     /// Gives one warning for all skipped rows. Throws Error if there is no body.
     Bodies finish();
@@ -40,14 +40,5 @@ private:
     QString m_firstProblem;
     bool m_hasWarnedOfEncoding = false;
 };
-
-/// The index of a centre, however it is spelled; `bodies` gains it if it is new. Throws Error if
-/// there are more than 65,535.
-std::uint16_t centerIndex(Bodies &bodies, const QString &name);
-
-/// Whether a row is a massive body named Sun.
-bool holdsOwnSun(const Bodies &bodies);
-
-bool isFiniteState(const State &state);
 
 } // namespace tellurion

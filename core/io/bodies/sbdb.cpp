@@ -7,7 +7,6 @@
 #include "core/io/bodies/row_log.h"
 #include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
-#include "core/orbits/body_name.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -53,10 +52,15 @@ public:
 
         Body body;
         body.name = nameOf(record, row);
-        body.isComet = BodyName::parse(body.name).isComet;
-        if (const auto magnitude = parseNumber(record.text(m_h)))
-            body.absoluteMagnitude = float(*magnitude);
-        const NonGravitational force = forceOf(record, body.isComet);
+        body.identity = identityOf(record, body.name.toStdString());
+        body.isComet =
+            body.identity.kind == Identity::Kind::Comet || startsLikeComet(body.name.toStdString());
+        const auto lenient = [&](OptionalColumn column) {
+            return parseNumber(record.text(column));
+        };
+        setMagnitudes(body, {lenient(m_h), lenient(m_g), lenient(m_m1), lenient(m_k1)});
+        body.nonGravitational =
+            forceFrom(body.isComet, [&](std::size_t i) { return record.optional(m_force[i]); });
         if (!record.problem().isEmpty())
             return record.problem();
         const QString equinox = toQString(record.text(m_equinox)).toUpper();
@@ -67,11 +71,7 @@ public:
         if (QString problem = placeOnOrbit(body, elements); !problem.isEmpty())
             return problem;
 
-        if (force.a1 != 0 || force.a2 != 0 || force.a3 != 0)
-            m_log.bodies().nonGravitational[m_log.bodies().rows.size()] = force;
-        if (parseNumber(record.text(m_delay)).value_or(0) != 0)
-            m_log.warn("the delay DT of non-gravitational forces is left out.");
-        m_log.add(std::move(body));
+        m_log.add(body);
         return {};
     }
 
@@ -106,18 +106,23 @@ private:
             return (number + ' ' + (name.isEmpty() ? designation : name)).trimmed();
         if (!prefix.isEmpty() && designation.contains(' '))
             return prefix + '/' + designation + (name.isEmpty() ? "" : " (" + name + ')');
-        const bool isComet = BodyName::parse(designation).isComet && !name.isEmpty();
+        if (designation.isEmpty() && name.isEmpty())
+            return toQString(record.text(m_spkId));
+        const bool isComet = startsLikeComet(designation.toStdString() + '/') && !name.isEmpty();
         return (designation + (isComet ? '/' : ' ') + name).trimmed();
     }
 
-    NonGravitational forceOf(RecordNumbers &record, bool isComet) const
+    Identity identityOf(const RecordNumbers &record, std::string_view name) const
     {
-        NonGravitational force = nonGravitationalModel(isComet);
-        const std::array values{&force.a1,   &force.a2, &force.a3, &force.alpha,
-                                &force.r0Au, &force.m,  &force.n,  &force.k};
-        for (std::size_t i = 0; i < values.size(); ++i)
-            *values[i] = record.optional(m_force[i]).value_or(*values[i]);
-        return force;
+        const Identity named = parseName(name).identity;
+        for (const OptionalColumn &column : {m_number, m_designation}) {
+            // The name may give the designation of a numbered body too.
+            if (const Identity field = Identity::ofField(record.text(column)); field.isKnown())
+                return field.isSameBody(named) ? named : field;
+        }
+        const double spkId = parseNumber(record.text(m_spkId)).value_or(0);
+        return named.isKnown() || std::abs(spkId) > 1e9 ? named
+                                                        : Identity::ofNaifId(std::int64_t(spkId));
     }
 
     const TableHeader &m_header;
@@ -135,15 +140,16 @@ private:
     OptionalColumn m_epochMjd = m_header.find({"epoch_mjd"});
     OptionalColumn m_equinox = m_header.find({"equinox"});
     OptionalColumn m_h = m_header.find({"h"});
+    OptionalColumn m_g = m_header.find({"g"});
+    OptionalColumn m_m1 = m_header.find({"m1"});
+    OptionalColumn m_k1 = m_header.find({"k1"});
     OptionalColumn m_fullName = m_header.find({"full_name", "fullname"});
-    OptionalColumn m_name = m_header.find({"name", "body", "spkid"});
+    OptionalColumn m_name = m_header.find({"name", "body"});
+    OptionalColumn m_spkId = m_header.find({"spkid"});
     OptionalColumn m_number = m_header.find({"number"});
     OptionalColumn m_designation = m_header.find({"pdes", "principal_desig"});
     OptionalColumn m_prefix = m_header.find({"prefix"});
-    OptionalColumn m_delay = m_header.find({"dt"});
-    std::array<OptionalColumn, 8> m_force{
-        m_header.find({"a1"}), m_header.find({"a2"}), m_header.find({"a3"}), m_header.find({"aln"}),
-        m_header.find({"r0"}), m_header.find({"nm"}), m_header.find({"nn"}), m_header.find({"nk"})};
+    std::vector<OptionalColumn> m_force = m_header.findEach(NonGravitational::names);
 };
 
 std::string cellOf(const QJsonValue &value)

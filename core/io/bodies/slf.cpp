@@ -8,6 +8,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/base/task.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/text/numbers.h"
@@ -65,10 +66,10 @@ std::vector<double> numbersBeforeName(std::string_view line)
                                           : slfNumbers(line.substr(0, hash));
 }
 
-std::optional<std::size_t> rowNamed(std::span<const Body> bodies, const char *name)
+std::optional<std::size_t> rowNamed(const Bodies &bodies, const char *name)
 {
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (bodies[i].name.compare(QLatin1String(name), Qt::CaseInsensitive) == 0)
+        if (equalsIgnoringCase(bodies.names[i], name))
             return i;
     }
     return {};
@@ -95,12 +96,16 @@ public:
         }
         if (m_vectorsDue > 0)
             m_input.fail(m_bodyLine, "the file ends within this body, so it is truncated.");
+        settleMasses();
+        for (const Body &body : m_rows)
+            m_log.add(body);
         Bodies bodies = m_log.finish();
-        settleMasses(bodies.rows);
-        const auto moon = rowNamed(bodies.rows, "Moon");
-        const auto earth = rowNamed(bodies.rows, "Earth");
-        if (moon && earth)
-            bodies.rows[*moon].state = bodies.rows[*moon].state + bodies.rows[*earth].state;
+        const auto moon = rowNamed(bodies, "Moon");
+        const auto earth = rowNamed(bodies, "Earth");
+        if (moon && earth) {
+            bodies.positions[*moon] += bodies.positions[*earth];
+            bodies.velocities[*moon] += bodies.velocities[*earth];
+        }
         return bodies;
     }
 
@@ -144,7 +149,7 @@ private:
         m_body.name =
             m_log.name(trimmed(line.text.substr(line.text.find('#') + 1, 200)), line.number)
                 .remove(nameTags());
-        m_body.isComet = BodyName::parse(m_body.name).isComet;
+        m_body.isComet = startsLikeComet(m_body.name.toStdString());
         m_body.epoch = Time::fromJulianDate(m_preamble[0]);
         m_body.center = Bodies::sun;
         m_body.gm = numbers[first] * gmPerMassUnit;
@@ -174,34 +179,35 @@ private:
             m_body.state.position = vector * auPerGigametre;
         } else {
             m_body.state.velocity = vector * auPerDayPerKmPerSecond;
-            m_log.add(m_body);
+            m_rows.push_back(m_body);
         }
     }
 
     /// A whole catalogue gives every body a mass, of which OpenCL Solar System uses the first 16.
-    void settleMasses(std::vector<Body> &rows) const
+    void settleMasses()
     {
         constexpr std::size_t mostMassive = 64;
         constexpr std::size_t usualMassive = 16;
         constexpr double placeholderGm = 1e-8 * gmPerMassUnit;
-        for (Body &body : rows)
+        for (Body &body : m_rows)
             body.gm = body.gm > placeholderGm ? body.gm : 0;
-        const auto massive = std::size_t(
-            std::count_if(rows.begin(), rows.end(), [](const Body &body) { return body.gm > 0; }));
+        const auto massive = std::size_t(std::count_if(
+            m_rows.begin(), m_rows.end(), [](const Body &body) { return body.gm > 0; }));
         if (massive <= mostMassive)
             return;
         m_log.warn(QString("%1 bodies have a mass, and only the first %2 keep it. Import the file "
                            "as a state CSV to choose others.")
                        .arg(massive)
                        .arg(usualMassive));
-        for (std::size_t i = usualMassive; i < rows.size(); ++i)
-            rows[i].gm = 0;
+        for (std::size_t i = usualMassive; i < m_rows.size(); ++i)
+            m_rows[i].gm = 0;
     }
 
     TextInput &m_input;
     RowLog m_log;
     std::vector<double> m_preamble; ///< the date and the frame code
     std::size_t m_leadingNumbers = 0;
+    std::vector<Body> m_rows;
     Body m_body;
     std::size_t m_bodyLine = 0;
     int m_vectorsDue = 0;
@@ -228,52 +234,59 @@ double relativityTerm(const State &heliocentric, double gm)
 
 class SlfWriter : public StateWriter {
 public:
-    explicit SlfWriter(QString path) : m_path(std::move(path)) {}
+    SlfWriter(const QString &path, Task &task) : m_path(path), m_file(path), m_task(task) {}
 
-    void write(Time time, std::span<const Body> bodies, std::span<const QString>) override
+    void begin(const StateTable &table) override
     {
-        const auto sun = rowNamed(bodies, "Sun");
-        if (!m_text.empty())
+        if (table.dateCount > 1)
             throw Error(m_path
                         + ": an .slf file holds one date. Leave out --every, or write .csv.");
-        if (!sun)
+        if (!rowNamed(table.rows, "Sun"))
             throw Error(m_path + ": an .slf file needs the Sun among its bodies.");
-        const auto earth = rowNamed(bodies, "Earth");
-        const auto moon = earth ? rowNamed(bodies, "Moon") : std::nullopt;
-        appendSlfLine(m_text, {time.julianDate()}, "\n 3");
-        for (std::size_t i = 0; i < bodies.size(); ++i) {
-            const Body &body = bodies[i];
-            const bool isMoon = earth && i == moon;
-            const State heliocentric = bodies[isMoon ? *earth : i].state - bodies[*sun].state;
-            appendBody(body, isMoon ? body.state - bodies[*earth].state : heliocentric,
-                       relativityTerm(heliocentric, bodies[*sun].gm));
-        }
+        if (!table.rows.nonGravitational.empty())
+            m_task.warn(m_path
+                        + ": an .slf file cannot hold the non-gravitational forces A1, A2 and A3. "
+                          "Write .csv or .h5 to keep them.");
     }
 
-    void commit() override
+    void add(const StateTable &table) override
     {
-        writeFile(m_path, QByteArray::fromRawData(m_text.data(), qsizetype(m_text.size())));
+        const Bodies &bodies = table.rows;
+        const std::size_t sun = rowNamed(bodies, "Sun").value();
+        const auto earth = rowNamed(bodies, "Earth");
+        const auto moon = earth ? rowNamed(bodies, "Moon") : std::nullopt;
+        appendSlfLine(m_text, {table.time.julianDate()}, "\n 3");
+        for (std::size_t i = 0; i < bodies.size(); ++i) {
+            const bool isMoon = earth && i == moon;
+            const State heliocentric = bodies.state(isMoon ? *earth : i) - bodies.state(sun);
+            appendBody(bodies.row(i),
+                       isMoon ? bodies.state(i) - bodies.state(*earth) : heliocentric,
+                       relativityTerm(heliocentric, bodies.gms[sun]));
+        }
+        m_file.write(m_text);
     }
+
+    void commit() override { m_file.commit(); }
 
 private:
     void appendBody(const Body &body, const State &state, double relativity)
     {
-        const auto known = body.gm > 0 ? physicalData(body.name) : std::nullopt;
+        const double radiusKm = body.gm > 0 ? radiusKmOf(body.identity) : 0;
         QString name = body.name.simplified();
         if (name.isEmpty() || name.contains(nameTags()))
             name += "-0";
         const double magnitude =
             std::isnan(body.absoluteMagnitude) ? 0 : std::round(body.absoluteMagnitude * 1e3) / 1e3;
-        appendSlfLine(
-            m_text,
-            {body.gm / gmPerMassUnit, known ? known->radiusKm * 1e-6 : 0, magnitude, relativity},
-            "# " + name.toStdString() + '\n');
+        appendSlfLine(m_text, {body.gm / gmPerMassUnit, radiusKm * 1e-6, magnitude, relativity},
+                      "# " + name.toStdString() + '\n');
         for (const glm::dvec3 &v :
              {state.position / auPerGigametre, state.velocity / auPerDayPerKmPerSecond})
             appendSlfLine(m_text, {v.x, v.y, v.z}, "\n");
     }
 
     QString m_path;
+    OutputFile m_file;
+    Task &m_task;
     std::string m_text;
 };
 
@@ -294,9 +307,9 @@ Bodies readSlf(TextInput &input, bool isStrict)
     return SlfReader(input, isStrict).read();
 }
 
-std::unique_ptr<StateWriter> openSlfWriter(const QString &path)
+std::unique_ptr<StateWriter> openSlfWriter(const QString &path, Task &task)
 {
-    return std::make_unique<SlfWriter>(path);
+    return std::make_unique<SlfWriter>(path, task);
 }
 
 } // namespace tellurion

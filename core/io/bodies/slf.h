@@ -5,6 +5,6 @@
 namespace tellurion {
 
 /// Writes one date, heliocentric and equatorial, with the Moon geocentric.
-std::unique_ptr<StateWriter> openSlfWriter(const QString &path);
+std::unique_ptr<StateWriter> openSlfWriter(const QString &path, Task &task);
 
 } // namespace tellurion

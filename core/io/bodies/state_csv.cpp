@@ -1,9 +1,9 @@
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
+#include "core/io/state_table.h"
 #include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
-#include "core/orbits/body_name.h"
 #include "core/orbits/frames.h"
 
 #include <QHash>
@@ -19,7 +19,7 @@ constexpr std::array stateColumnNames{"x", "y", "z", "vx", "vy", "vz"};
 class StateCsvReader {
 public:
     StateCsvReader(TextInput &input, const TableHeader &header, bool isStrict,
-                   std::vector<QString> *statuses)
+                   std::vector<BodyStatus> *statuses)
         : m_input(input), m_header(header), m_log(input.path(), input.task(), isStrict),
           m_statuses(statuses), m_date(column({"jd_tdb", "jdtdb", "epoch_jd_tdb"})),
           m_body(column({"body", "name"})), m_gm(header.find({"gm"})),
@@ -47,7 +47,7 @@ public:
             assumed << "about the barycenter";
         if (m_lacksFrame)
             assumed << "on ICRF axes";
-        if (!assumed.isEmpty() && !holdsOwnSun(bodies))
+        if (!assumed.isEmpty() && !bodies.ownSun())
             m_log.warn(QString("the states are taken to be %1; the columns center and frame "
                                "override this.")
                            .arg(assumed.join(" and ")));
@@ -89,7 +89,7 @@ private:
     bool takeUnits(std::span<const std::string> cells)
     {
         const QString length = toQString(RecordNumbers(m_header, cells).text(m_state[0]));
-        if (!m_log.bodies().rows.empty() || length.isEmpty()
+        if (!m_log.bodies().empty() || length.isEmpty()
             || !factorToAuAndDays(length, Quantity::Position))
             return false;
         for (std::size_t i = 0; i < std::min<std::size_t>(cells.size(), m_header.units.size()); ++i)
@@ -110,6 +110,12 @@ private:
             body.state.velocity[axis] = record.required(m_state[axis + 3]) * m_factors[axis + 3];
         }
         body.gm = record.optional(m_gm).value_or(0) * m_gmFactor;
+        body.name = m_log.name(withoutFormulaGuard(record.text(m_body)), line);
+        body.isComet = startsLikeComet(body.name.toStdString());
+        setMagnitudes(body, {record.optional(m_magnitudes[0]), record.optional(m_magnitudes[1]),
+                             record.optional(m_magnitudes[2]), record.optional(m_magnitudes[3])});
+        body.nonGravitational =
+            forceFrom(body.isComet, [&](std::size_t i) { return record.optional(m_force[i]); });
         if (!record.problem().isEmpty())
             return record.problem();
         if (body.gm < 0)
@@ -127,35 +133,35 @@ private:
         body.center = center.empty() ? Bodies::barycenter : m_log.center(toQString(center));
         m_lacksFrame |= frame.empty();
         m_lacksCenter |= center.empty();
-
-        body.name = m_log.name(withoutFormulaGuard(record.text(m_body)), line);
         if (m_statuses) {
-            const QString status = toQString(withoutFormulaGuard(record.text(m_status)));
-            m_statuses->push_back(status.isEmpty() || status == "ok" ? QStringLiteral("ok")
-                                                                     : status);
+            const std::optional<BodyStatus> status = statusNamed(record.text(m_status));
+            if (!status)
+                return "status is " + quotation(record.text(m_status))
+                       + ", which propagate does not write";
+            m_statuses->push_back(*status);
         } else if (const auto first = m_firstDates.constFind(body.name);
                    first == m_firstDates.cend()) {
             m_firstDates.insert(body.name, body.epoch);
         } else if (*first != body.epoch) {
             return {};
-        } else if (!body.name.isEmpty()) {
-            return quotation(record.text(m_body)) + " already has a row at this date";
         }
-        body.isComet = body.name.contains('/') && BodyName::parse(body.name).isComet;
-        m_log.add(std::move(body));
+        m_log.add(body);
         return {};
     }
 
     TextInput &m_input;
     TableHeader m_header;
     RowLog m_log;
-    std::vector<QString> *m_statuses;
+    std::vector<BodyStatus> *m_statuses;
     std::size_t m_date;
     std::size_t m_body;
     std::optional<std::size_t> m_gm;
     std::optional<std::size_t> m_center;
     std::optional<std::size_t> m_frame;
     std::optional<std::size_t> m_status;
+    std::vector<std::optional<std::size_t>> m_magnitudes =
+        m_header.findEach(std::array{"H", "G", "M1", "K1"});
+    std::vector<std::optional<std::size_t>> m_force = m_header.findEach(NonGravitational::names);
     std::array<std::size_t, 6> m_state{};
     std::array<double, 6> m_factors{};
     double m_gmFactor = 1;
@@ -172,7 +178,7 @@ std::optional<TableHeader> findStateHeader(std::span<const Line> head)
 }
 
 Bodies readStateCsv(TextInput &input, const TableHeader &header, bool isStrict,
-                    std::vector<QString> *statuses)
+                    std::vector<BodyStatus> *statuses)
 {
     return StateCsvReader(input, header, isStrict, statuses).read();
 }

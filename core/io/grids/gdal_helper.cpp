@@ -1,10 +1,10 @@
 #include "core/io/grids/gdal_helper.h"
 
 #include "core/base/error.h"
+#include "core/base/host.h"
 #include "core/base/task.h"
 #include "core/terrain/georeference.h"
 
-#include <QCoreApplication>
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -42,9 +42,8 @@ bool GdalHelper::start()
 {
     if (m_socket >= 0)
         return true;
-    QByteArray program = QFile::encodeName(
-        qEnvironmentVariable("TELLURION_GDAL_HELPER",
-                             QCoreApplication::applicationDirPath() + "/../bin/tellurion-gdal"));
+    QByteArray program =
+        QFile::encodeName(qEnvironmentVariable("TELLURION_GDAL_HELPER", Host::get().gdalHelper));
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         return false;

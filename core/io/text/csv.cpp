@@ -1,11 +1,13 @@
 #include "core/io/text/csv.h"
 
+#include "core/base/atomic_file.h"
 #include "core/io/text/numbers.h"
 #include "core/io/text/text_input.h"
 
 #include <csv.h>
 
 #include <algorithm>
+#include <tbb/parallel_for.h>
 
 namespace tellurion {
 namespace {
@@ -69,13 +71,47 @@ private:
 
 QByteArray csvCell(const QString &text)
 {
-    QByteArray cell = text.toUtf8();
-    if (needsFormulaGuard({cell.constData(), std::size_t(cell.size())}))
-        cell.prepend('\'');
-    const auto needsQuotes = [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; };
-    if (std::none_of(cell.cbegin(), cell.cend(), needsQuotes))
-        return cell;
-    return '"' + cell.replace('"', "\"\"") + '"';
+    std::string cell;
+    appendCsvCell(cell, text.toStdString());
+    return QByteArray::fromStdString(cell);
+}
+
+void appendCsvNumber(std::string &line, double number)
+{
+    line += ',';
+    if (std::isfinite(number))
+        appendNumber(line, number);
+}
+
+void writeCsvRows(OutputFile &file, std::size_t count,
+                  const std::function<void(std::string &, std::size_t row)> &appendRow)
+{
+    constexpr std::size_t rowsPerBlock = 1024;
+    constexpr std::size_t blocksAtOnce = 64;
+    for (std::size_t first = 0; first < count; first += rowsPerBlock * blocksAtOnce) {
+        std::vector<std::string> blocks(
+            std::min(blocksAtOnce, (count - first - 1) / rowsPerBlock + 1));
+        tbb::parallel_for(std::size_t(0), blocks.size(), [&](std::size_t block) {
+            const std::size_t start = first + block * rowsPerBlock;
+            for (std::size_t row = start; row < std::min(start + rowsPerBlock, count); ++row) {
+                appendRow(blocks[block], row);
+                blocks[block] += '\n';
+            }
+        });
+        for (const std::string &block : blocks)
+            file.write(block);
+    }
+}
+
+void appendCsvCell(std::string &line, std::string_view utf8)
+{
+    const std::string_view quote = utf8.find_first_of(",\"\n\r") == utf8.npos ? "" : "\"";
+    line += quote;
+    if (needsFormulaGuard(utf8))
+        line += '\'';
+    for (const char c : utf8)
+        line.append(c == '"' ? 2 : 1, c);
+    line += quote;
 }
 
 std::string_view withoutFormulaGuard(std::string_view cell)

@@ -8,11 +8,19 @@
 
 namespace tellurion {
 
+class OutputFile;
 class TextInput;
 
 /// Text as a cell of a comma-separated file. It is quoted where it must be, and gains a leading
 /// apostrophe if a spreadsheet would take it for a formula.
 QByteArray csvCell(const QString &text);
+void appendCsvCell(std::string &line, std::string_view utf8);
+/// Appends a comma and the number; for one that is not finite, an empty cell.
+void appendCsvNumber(std::string &line, double number);
+
+/// Writes so many lines in order. `appendRow` appends one, without its end, on any thread.
+void writeCsvRows(OutputFile &file, std::size_t count,
+                  const std::function<void(std::string &, std::size_t row)> &appendRow);
 
 /// Undoes the apostrophe of csvCell().
 std::string_view withoutFormulaGuard(std::string_view cell);

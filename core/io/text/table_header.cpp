@@ -34,6 +34,15 @@ std::optional<std::size_t> TableHeader::find(std::initializer_list<const char *>
     return {};
 }
 
+std::vector<std::optional<std::size_t>>
+TableHeader::findEach(std::span<const char *const> titles) const
+{
+    std::vector<std::optional<std::size_t>> columns;
+    for (const char *title : titles)
+        columns.push_back(find({QByteArray(title).toLower().constData()}));
+    return columns;
+}
+
 void TableHeader::refuseDuplicates(const QStringList &used, const TextInput &input) const
 {
     for (const QString &name : used) {

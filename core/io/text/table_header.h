@@ -16,6 +16,8 @@ struct TableHeader {
     void addColumn(const QString &title);
     /// The column of the first of these names that the table has.
     std::optional<std::size_t> find(std::initializer_list<const char *> aliases) const;
+    /// The column of each of these names, in any letter case.
+    std::vector<std::optional<std::size_t>> findEach(std::span<const char *const> titles) const;
     /// Throws Error if one of these names heads two columns.
     void refuseDuplicates(const QStringList &used, const TextInput &input) const;
     /// Whether a record is a comment, or repeats this header as where files were concatenated.

@@ -17,7 +17,7 @@ class OrbitAccuracyTest : public OrbitTest {
     {
         Bodies bodies;
         for (const QByteArrayList &row : table)
-            bodies.rows.push_back(heliocentricBody("", stateIn(row, 0)));
+            bodies.add(heliocentricBody("", stateIn(row, 0)));
         return systemOf(bodies, {false, false});
     }
 
@@ -70,7 +70,7 @@ private slots:
         const auto expected = fixture("ias15_approaches.csv");
         QCOMPARE(qsizetype(found.size()), expected.size());
         for (int i = 0; i < expected.size(); ++i) {
-            QCOMPARE(found[i].body - system->massiveCount(), expected[i][0].toULong());
+            QCOMPARE(found[i].body.small(), expected[i][0].toULong());
             VERIFY_NEAR(found[i].time.julianDate(), expected[i][1].toDouble(), 5e-5);
             VERIFY_NEAR(found[i].distanceAu * kilometresPerAu, expected[i][2].toDouble(), 5);
         }
@@ -164,8 +164,8 @@ private slots:
         for (const auto method : {Integration::Method::Auto, Integration::Method::Kepler}) {
             OrbitRun run(device, twoBodySystem(bodies), {method});
             for (const Time time : {yearsOn(-2), builtInEpoch, yearsOn(5)}) {
-                for (std::size_t i = 0; i < bodies.rows.size(); ++i) {
-                    const Body &body = bodies.rows[i];
+                for (std::size_t i = 0; i < bodies.size(); ++i) {
+                    const Body &body = bodies.row(i);
                     const State exact = keplerDrift(body.state, sunGm, time.daysSince(body.epoch));
                     VERIFY_BELOW(kilometresBetween(run.heliocentric(time, i), exact.position), 0.1);
                 }
@@ -186,11 +186,11 @@ private slots:
         OrbitRun run(device, twoBodySystem(bodies));
         VERIFY_BELOW(
             kilometresBetween(run.heliocentric(yearsOn(2), 1),
-                              keplerDrift(bodies.rows[1].state, sunGm - 1e-7, 730.5).position),
+                              keplerDrift(bodies.row(1).state, sunGm - 1e-7, 730.5).position),
             0.01);
         VERIFY_NEAR(elementsFromState(run.at(yearsOn(2))[2].state, sunGm).semiMajorAxisAu() - 1,
                     2e-9 / std::sqrt(sunGm) * 730.5, 1e-7);
-        const State &start = bodies.rows[3].state;
+        const State &start = bodies.row(3).state;
         const glm::dvec3 normal = glm::normalize(glm::cross(start.position, start.velocity));
         VERIFY_NEAR(glm::dot(run.heliocentric(yearsOn(0.5), 3), normal), 2e-9 / sunGm, 1e-8);
     }

@@ -43,8 +43,8 @@ class OrbitBehaviourTest : public OrbitTest {
     {
         Task task;
         Bodies bodies = generatePopulation(Population::Catalog, count, 4, task);
-        bodies.rows.push_back(bodyOnOrbit("sungrazer", 0.02, 0.98));
-        bodies.rows.push_back(bodyOnOrbit("late", 0.7, 0.4, yearsOn(1.7)));
+        bodies.add(bodyOnOrbit("sungrazer", 0.02, 0.98));
+        bodies.add(bodyOnOrbit("late", 0.7, 0.4, yearsOn(1.7)));
         return bodies;
     }
 
@@ -62,8 +62,8 @@ class OrbitBehaviourTest : public OrbitTest {
         const State perigee = stateFromElements({perigeeKm / kilometresPerAu, 5, 1, 0, 0, 0}, gm);
         Bodies bodies =
             bodiesOf({{"visitor", keplerDrift(perigee, gm, -0.25), builtInEpoch.plusDays(2.75)}});
-        bodies.rows[0].center = 2;
-        bodies.centers.emplace_back("Earth");
+        bodies.centers[0] = 2;
+        bodies.centerNames.emplace_back("Earth");
         return bodies;
     }
 
@@ -116,27 +116,27 @@ private slots:
     {
         ORBIT_DEVICE(device);
         Bodies crowded = mixedBodies();
-        crowded.rows.insert(crowded.rows.begin(),
-                            {heliocentricBody("centre", {}),
-                             heliocentricBody("falling", {{0.5, 0, 0}, {}}),
-                             heliocentricBody("absurd", {{1e200, 0, 0}, {1e200, 0, 0}})});
+        Bodies first = bodiesOf(
+            {{heliocentricBody("centre", {}), heliocentricBody("falling", {{0.5, 0, 0}, {}}),
+              heliocentricBody("absurd", {{1e200, 0, 0}, {1e200, 0, 0}})}});
+        first.append(crowded);
+        crowded = first;
         const auto alone = systemOf(mixedBodies());
         const auto together = systemOf(crowded);
         const std::vector<BodyState> states = OrbitRun(device, together).at(yearsOn(2));
         QVERIFY(areIdentical(std::span(states).subspan(3), OrbitRun(device, alone).at(yearsOn(2))));
         QCOMPARE(together->ephemeris().state(MoonIndex, yearsOn(2)).position,
                  alone->ephemeris().state(MoonIndex, yearsOn(2)).position);
-        QCOMPARE(states[0].status(), "impact");
+        QCOMPARE(states[0].status(), BodyStatus::Impact);
         QCOMPARE(states[0].time, builtInEpoch);
         QCOMPARE(states[1].struckBody(), SunIndex);
         VERIFY_NEAR(states[1].time.daysSince(builtInEpoch), 365.25 / 16, 0.02);
-        VERIFY_CONTAINS(states[2].status(), "lost");
+        QCOMPARE(states[2].status(), BodyStatus::Lost);
 
         const Time times[] = {yearsOn(2)};
         Task task;
-        QVERIFY(areIdentical(
-            trackBody(device, *together, together->massiveCount() + 9, times, {}, task),
-            std::span(states).subspan(9, 1)));
+        QVERIFY(areIdentical(trackBody(device, *together, BodyIndex::ofSmall(9), times, {}, task),
+                             std::span(states).subspan(9, 1)));
     }
 
     void aGrazeIsToldFromAnImpact()
@@ -150,7 +150,8 @@ private slots:
             QCOMPARE(found[0].isImpact, perigeeKm < 6378);
             VERIFY_NEAR(found[0].distanceAu * kilometresPerAu, std::max(perigeeKm, 6378.0), 10);
             VERIFY_NEAR(found[0].time.daysSince(builtInEpoch), 3, 0.01);
-            QCOMPARE(run.at(yearsOn(0.1))[0].status(), perigeeKm < 6378 ? "impact" : "ok");
+            QCOMPARE(run.at(yearsOn(0.1))[0].status(),
+                     perigeeKm < 6378 ? BodyStatus::Impact : BodyStatus::Ok);
         }
     }
 
@@ -179,9 +180,10 @@ private slots:
         const double gm = builtInBodies(false)[EarthIndex].gm;
         const Elements orbit{20000 / kilometresPerAu, 0.3, 1, 0, 0, 0.1};
         Bodies bodies = earthFlyby(1e5);
-        bodies.rows[0].state = stateFromElements(orbit, gm);
+        bodies.positions[0] = stateFromElements(orbit, gm).position;
+        bodies.velocities[0] = stateFromElements(orbit, gm).velocity;
         OrbitRun run(device, systemOf(bodies));
-        const Time epoch = bodies.rows[0].epoch;
+        const Time epoch = bodies.row(0).epoch;
         const double periodDays = 2 * M_PI / orbit.meanMotion(gm);
         const ApproachSearch search{epoch.plusDays(-10 * periodDays),
                                     epoch.plusDays(50 * periodDays), EarthIndex, 0.01};
@@ -200,8 +202,8 @@ private slots:
                             "stable at the perihelion of 1 of the 2");
             const std::vector<BodyState> states =
                 unstable.at(builtInEpoch.plusDays(500 * limitDays));
-            QVERIFY(states[0].status() != "ok");
-            QCOMPARE(states[1].status(), "ok");
+            QVERIFY(states[0].status() != BodyStatus::Ok);
+            QCOMPARE(states[1].status(), BodyStatus::Ok);
             QVERIFY(OrbitRun(device, system, {Integration::Method::Adams, order, limitDays / 2})
                         .task.warnings()
                         .isEmpty());

@@ -53,7 +53,7 @@ struct OrbitRun {
 /// The Sun alone, at rest and without relativity, so that Kepler's laws are exact.
 inline std::shared_ptr<SolarSystem> twoBodySystem(Bodies bodies)
 {
-    bodies.rows.push_back({"Sun", {}, builtInEpoch, sunGm});
+    bodies.add({"Sun", {}, builtInEpoch, sunGm});
     return systemOf(std::move(bodies), {false, false});
 }
 

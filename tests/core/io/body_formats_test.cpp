@@ -37,7 +37,7 @@ class BodyFormatsTest : public QObject {
     static QString statesText(const Bodies &bodies)
     {
         QString text;
-        for (const Body &body : bodies.rows)
+        for (const Body &body : test::rowsOf(bodies))
             text += QString::asprintf("%.17g %.17g %.17g %.17g %d\n", body.epoch.days(),
                                       body.state.position.x, body.state.velocity.z, body.gm,
                                       body.center);
@@ -63,7 +63,7 @@ private slots:
     {
         QFETCH(QString, name);
         QFETCH(double, toleranceMetres);
-        const Body body = read(formatFixture(name)).rows.at(0);
+        const Body body = read(formatFixture(name)).row(0);
         // a = 2.5, e = 0.2, i = 10°, node 80°, perihelion 70°, M = 30°, by Kepler's equation in
         // Python.
         const State expected{{-2.0052398522847614, -0.6166178760104396, 0.09456236754761937},
@@ -152,8 +152,8 @@ private slots:
         for (const auto &[packed, unpacked] : examples)
             QCOMPARE(unpackDesignation(packed), unpacked);
         const Bodies comets = read(formatFixture("mpc_comets.txt"));
-        QCOMPARE(comets.rows.at(1).name, "C/2025 X2-B");
-        QCOMPARE(comets.rows.at(2).name, "999P-A");
+        QCOMPARE(comets.row(1).name, "C/2025 X2-B");
+        QCOMPARE(comets.row(2).name, "999P-A");
     }
 
     void theCalendarIsJulianBefore1582()
@@ -171,8 +171,8 @@ private slots:
             "1,b,nan,0,0,0,1,0,sun,icrf\n1,c,1,0\n1,d,e,1,0,0,0,1,0,sun,icrf\n"
             "2,a,5,0,0,0,1,0,sun,icrf\n";
         const Bodies bodies = read(text);
-        QCOMPARE(bodies.rows.size(), 1U);
-        QCOMPARE(bodies.rows[0].state.position.x, 1.0);
+        QCOMPARE(bodies.size(), 1U);
+        QCOMPARE(bodies.row(0).state.position.x, 1.0);
         QCOMPARE(m_scratch.warnings.size(), 1);
         VERIFY_CONTAINS(m_scratch.warnings[0], "3 rows were skipped");
         Task task;
@@ -186,8 +186,8 @@ private slots:
     {
         const Bodies bodies = read("# jd_tdb body x_km y_km z_km vx_km_s vy_km_s vz_km_s\n"
                                    "1 a 149597870.7 0 0 0 1 0\n");
-        VERIFY_NEAR(bodies.rows.at(0).state.position.x, 1, 1e-15);
-        VERIFY_NEAR(bodies.rows.at(0).state.velocity.y, 86400 / 149597870.7, 1e-18);
+        VERIFY_NEAR(bodies.row(0).state.position.x, 1, 1e-15);
+        VERIFY_NEAR(bodies.row(0).state.velocity.y, 86400 / 149597870.7, 1e-18);
         VERIFY_CONTAINS(m_scratch.warnings.at(0), "center and frame");
     }
 
@@ -205,7 +205,7 @@ private slots:
     {
         const Bodies bodies = read("jd_tdb,body,x,y,z,vx,vy,vz\nday,-,km,km,km,km/s,km/s,km/"
                                    "s\n1,a,149597870.7,0,0,0,1,0\n");
-        VERIFY_NEAR(bodies.rows.at(0).state.position.x, 1, 1e-15);
+        VERIFY_NEAR(bodies.row(0).state.position.x, 1, 1e-15);
     }
 
     void aSpreadsheetErrorIsNoComment()
@@ -217,7 +217,7 @@ private slots:
     void onlyAmbiguousDecimalMarksAreRefused()
     {
         const QByteArray header = "jd_tdb;body;x;y;z;vx;vy;vz\n";
-        QCOMPARE(read(header + "1;a;1,5;0;0;0;5.3e-06;0\n").rows.at(0).state.position.x, 1.5);
+        QCOMPARE(read(header + "1;a;1,5;0;0;0;5.3e-06;0\n").row(0).state.position.x, 1.5);
         VERIFY_CONTAINS(refusal(header + "1;a;1,500;0;0;0;0.5;0\n"), "mixes decimal points");
     }
 
@@ -232,7 +232,7 @@ private slots:
 
     void theSlfMoonIsGeocentric()
     {
-        const Body moon = read(formatFixture("slf.slf")).rows.at(2);
+        const Body moon = read(formatFixture("slf.slf")).row(2);
         QCOMPARE(moon.name, "Moon");
         VERIFY_NEAR(moon.state.position.x * kilometresPerAu, 150.4e6, 1e-3);
     }
@@ -240,9 +240,9 @@ private slots:
     void b1950TurnsToIcrf()
     {
         const QByteArray text = formatFixture("horizons_vectors.txt");
-        const glm::dvec3 given = read(text).rows.at(0).state.position;
+        const glm::dvec3 given = read(text).row(0).state.position;
         const glm::dvec3 turned =
-            read(QByteArray(text).replace("ICRF", "FK4/B1950")).rows.at(0).state.position;
+            read(QByteArray(text).replace("ICRF", "FK4/B1950")).row(0).state.position;
         // Two rows of the matrix of Standish (1982).
         VERIFY_NEAR(turned.x, glm::dot(given, {0.9999256795, -0.0111814832, -0.0048590038}), 1e-9);
         VERIFY_NEAR(turned.z, glm::dot(given, {0.0048590038, -0.0000271703, 0.9999881946}), 1e-9);
@@ -275,7 +275,7 @@ private slots:
     void realCataloguesGiveTheirRows()
     {
         REQUIRE_TEST_DATA();
-        QCOMPARE(real("MPCORB.DAT").rows.size(), 14108U);
+        QCOMPARE(real("MPCORB.DAT").size(), 14108U);
         QCOMPARE(m_scratch.warnings.size(), 1);
         VERIFY_CONTAINS(m_scratch.warnings[0], "1 row was skipped");
         const std::map<QString, std::size_t> counts{{"NEA.txt", 5015},
@@ -286,10 +286,10 @@ private slots:
                                                     {"start_27_bodies_jd2459800.5.csv", 27},
                                                     {"apophis_vectors.txt", 1}};
         for (const auto &[name, count] : counts) {
-            QCOMPARE(real(name).rows.size(), count);
+            QCOMPARE(real(name).size(), count);
             QCOMPARE(m_scratch.warnings, QStringList());
         }
-        VERIFY_NEAR(real("mpcsmall_first16.slf").rows[0].gm / sunGm, 1, 1e-8);
+        VERIFY_NEAR(real("mpcsmall_first16.slf").row(0).gm / sunGm, 1, 1e-8);
     }
 
     void openOrbitsAreKept()
@@ -297,7 +297,7 @@ private slots:
         REQUIRE_TEST_DATA();
         const auto parabolasAndHyperbolas = [&](const QString &name) {
             std::pair<int, int> counts;
-            for (const Body &body : real(name).rows) {
+            for (const Body &body : test::rowsOf(real(name))) {
                 const double excess = elementsFromState(body.state, sunGm).eccentricity - 1;
                 counts.first += int(std::abs(excess) < 1e-13);
                 counts.second += int(excess >= 1e-13);
@@ -311,10 +311,10 @@ private slots:
     void aCometRowWithItsPeriodInsertedIsRecovered()
     {
         QByteArray row = formatFixture("mpc_comets.txt").split('\n').first();
-        const Body sound = read(row).rows.at(0);
+        const Body sound = read(row).row(0);
         const Body shifted = read(row.replace(" 70.0000   80.0000   10.0000  20251121",
                                               "  3.95     70.0000   80.0000   10.0000"))
-                                 .rows.at(0);
+                                 .row(0);
         const State drifted =
             keplerDrift(shifted.state, sunGm, sound.epoch.daysSince(shifted.epoch));
         VERIFY_BELOW(metresBetween(drifted.position, sound.state.position), 1);
@@ -323,9 +323,8 @@ private slots:
     void ceresIsTheSameFromElementsAndVectors()
     {
         REQUIRE_TEST_DATA();
-        const double metres =
-            metresBetween(real("ceres_elements_range.txt").rows.at(0).state.position,
-                          real("ceres_vectors_range.txt").rows.at(0).state.position);
+        const double metres = metresBetween(real("ceres_elements_range.txt").row(0).state.position,
+                                            real("ceres_vectors_range.txt").row(0).state.position);
         qInfo() << metres << "m";
         VERIFY_BELOW(metres, 5);
     }

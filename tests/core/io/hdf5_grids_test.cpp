@@ -244,12 +244,12 @@ private slots:
                                hdf5::setAttribute(file, "center", "sun");
                            }))
                 .bodies;
-        QCOMPARE(bodies.rows.size(), 1U);
+        QCOMPARE(bodies.size(), 1U);
         VERIFY_CONTAINS(m_scratch.warnings.join(""), "1 row was skipped");
-        QCOMPARE(bodies.rows[0].name, "433");
-        VERIFY_NEAR(bodies.rows[0].state.position.z, 0.397777156,
+        QCOMPARE(bodies.row(0).name, "433");
+        VERIFY_NEAR(bodies.row(0).state.position.z, 0.397777156,
                     1e-9); // the sine of the obliquity
-        VERIFY_NEAR(bodies.rows[0].state.velocity.x, 86400 / 149597870.7, 1e-18);
+        VERIFY_NEAR(bodies.row(0).state.velocity.x, 86400 / 149597870.7, 1e-18);
     }
 };
 

@@ -49,9 +49,9 @@ class RoundTripTest : public QObject {
     {
         const Bodies bodies = m_scratch.load(m_scratch.save("orbits", text)).bodies;
         QCOMPARE(m_scratch.warnings, QStringList());
-        QCOMPARE(bodies.rows.size(), orbits.size());
+        QCOMPARE(bodies.size(), orbits.size());
         for (std::size_t i = 0; i < orbits.size(); ++i) {
-            const Elements found = elementsFromState(icrfToEcliptic(bodies.rows[i].state), sunGm);
+            const Elements found = elementsFromState(icrfToEcliptic(bodies.row(i).state), sunGm);
             VERIFY_NEAR(found.perihelionAu, orbits[i].q, 1e-7);
             VERIFY_NEAR(found.eccentricity, orbits[i].e, 1e-9);
             VERIFY_NEAR(qRadiansToDegrees(found.inclination), orbits[i].i, 1e-8);
@@ -147,14 +147,25 @@ private slots:
         QFETCH(double, tolerance);
         const std::vector<Body> bodies = randomBodies();
         const QString path = m_scratch.path(QString("states.") + QTest::currentDataTag());
-        const auto writer = openStateWriter(path, {.center = "Sun", .elementsGm = sunGm});
-        writer->write(builtInEpoch, bodies, {});
-        if (!path.endsWith("slf"))
-            writer->write(builtInEpoch.plusDays(1), randomBodies(), {});
+        Task task;
+        const auto writer = openStateWriter(path, task);
+        StateTable table;
+        for (const Body &body : bodies)
+            table.rows.add(body);
+        table.statuses.resize(bodies.size());
+        table.center = "Sun";
+        table.elementsGm = sunGm;
+        table.dateCount = path.endsWith("slf") ? 1 : 2;
+        writer->begin(table);
+        for (int day = 0; day < table.dateCount; ++day) {
+            table.setTime(builtInEpoch.plusDays(day));
+            writer->add(table);
+            std::ranges::reverse(table.rows.positions);
+        }
         QVERIFY(!QFile::exists(path));
         writer->commit();
 
-        const std::vector<Body> rows = m_scratch.load(path).bodies.rows;
+        const std::vector<Body> rows = test::rowsOf(m_scratch.load(path).bodies);
         QCOMPARE(m_scratch.warnings, QStringList());
         QCOMPARE(rows.size(), bodies.size());
         for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -174,15 +185,15 @@ private slots:
     void mixedEpochsCentresAndForces()
     {
         Bodies bodies;
-        bodies.rows = randomBodies();
-        bodies.centers.emplace_back("Earth");
+        bodies.centerNames.emplace_back("Earth");
         bodies.nonGravitational[4] = {.a2 = 1e-13, .m = 2};
         bodies.isSynthetic = true;
-        for (Body &body : bodies.rows) {
+        for (Body &body : randomBodies()) {
             body.epoch = Time::fromDays(uniform(-1e4, 1e4));
             body.center = std::uint16_t(m_random() % 3);
             body.absoluteMagnitude = float(uniform(3, 30));
             body.isComet = m_random() % 2 == 0;
+            bodies.add(body);
         }
         writeBodiesFile(m_scratch.path("mixed.h5"), bodies);
         const Bodies found = m_scratch.load(m_scratch.path("mixed.h5")).bodies;
@@ -190,10 +201,10 @@ private slots:
             return std::tie(b.name, b.state.position, b.state.velocity, b.epoch, b.gm, b.center,
                             b.absoluteMagnitude, b.isComet);
         };
-        QCOMPARE(found.rows.size(), bodies.rows.size());
-        for (std::size_t i = 0; i < found.rows.size(); ++i)
-            QVERIFY(fields(found.rows[i]) == fields(bodies.rows[i]));
-        QCOMPARE(found.centers, bodies.centers);
+        QCOMPARE(found.size(), bodies.size());
+        for (std::size_t i = 0; i < found.size(); ++i)
+            QVERIFY(fields(found.row(i)) == fields(bodies.row(i)));
+        QCOMPARE(found.centerNames, bodies.centerNames);
         QCOMPARE(found.nonGravitational.at(4).a2, 1e-13);
         QVERIFY(found.isSynthetic);
     }
@@ -245,4 +256,5 @@ private slots:
 };
 
 REGISTER_TEST(RoundTripTest)
+#include "core/base/task.h"
 #include "round_trip_test.moc"

@@ -1,10 +1,7 @@
-#include "core/base/latest_job.h"
 #include "core/scene/measurements.h"
 #include "tests/support/test.h"
 
 #include <QJsonObject>
-
-#include <semaphore>
 
 using namespace tellurion;
 
@@ -14,14 +11,15 @@ class MeasurementsTest : public QObject {
     static Measurements everything()
     {
         return {3,
-                Measurements::Overlay::Difference,
+                Measurements::Map::Difference,
                 ProfileLine{{0.1, -2}, {557805.123456789, 4}},
                 MapRegion{{5, 6}, {7, 8}},
                 {4, 9},
                 9,
                 0.25,
                 Observer{{1, 2}, 30, 4, 5000, 0.13},
-                Time::parse("2029-04-13").value()};
+                Time::parse("2029-04-13").value(),
+                ApproachQuestion{builtInEpoch, builtInEpoch.plusDays(9), "Mars", 0.2}};
     }
 
 private slots:
@@ -46,44 +44,13 @@ private slots:
     {
         Measurements measurements = everything();
         measurements.forget(4);
-        QCOMPARE(measurements.overlay, Measurements::Overlay::Difference);
+        QCOMPARE(measurements.map, Measurements::Map::Difference);
         measurements.forget(9);
-        QCOMPARE(measurements.overlay, Measurements::Overlay::None);
+        QCOMPARE(measurements.map, Measurements::Map::None);
         QVERIFY(measurements.profile);
         measurements.forget(3);
         QVERIFY(!measurements.profile && !measurements.region);
         QCOMPARE(measurements.observer.heightMetres, 30.0);
-    }
-
-    void aBusyJobSkipsToTheLastQuestion()
-    {
-        std::binary_semaphore started(0);
-        std::vector<int> worked;
-        LatestJob<int, int> job(
-            [&](int question, Task &task) {
-                worked.push_back(question);
-                if (question == 1)
-                    started.release();
-                while (question == 1)
-                    task.throwIfCancelled();
-                if (question == 5)
-                    throw Error("no");
-                return 10 * question;
-            },
-            [] {});
-        Task task;
-        job.ask(1);
-        started.acquire();
-        job.ask(2);
-        job.ask(3, LatestJob<int, int>::Running::Cancel);
-        job.wait(task);
-        QCOMPARE(job.take().value().result, 30);
-        job.ask(3);
-        QVERIFY(!job.isBusy());
-        job.ask(5);
-        job.wait(task);
-        QCOMPARE(job.take().value().failure, "no");
-        QCOMPARE(worked, std::vector({1, 3, 5}));
     }
 };
 

@@ -10,7 +10,7 @@ class CameraTest : public QObject {
     static Scene sceneOf(const test::TestGrid &grid)
     {
         Scene scene;
-        scene.add({.name = "grid", .source = {}, .terrain = grid.terrain()});
+        scene.add({.name = "grid", .data = grid.terrain()});
         return scene;
     }
 
@@ -51,17 +51,16 @@ private slots:
         std::uniform_real_distribution<double> unit(0, 1);
         Scene scene = sceneOf({200, 150, [](int x, int y) { return float(x + y); }});
         for (int i = 0; i < 100; ++i) {
-            setCamera(scene.views[TerrainView], {});
-            Settings &settings = scene.views[TerrainView].settings;
-            settings.setNumber("camera.azimuth", 360 * unit(random));
+            Camera &camera = scene.views[TerrainView].camera = {};
+            camera.azimuthDegrees = 360 * unit(random);
             const Stage before = stageOf(scene);
             const GridPoint at{199 * unit(random), 149 * unit(random)};
             const glm::dvec3 point =
                 before.terrains[0].geometry.positionAtGrid(at, at.column + at.row);
             if (i % 2 == 0)
-                zoomCamera(settings, before, point, 0.5 + 2 * unit(random));
+                zoomCamera(camera, before, point, 0.5 + 2 * unit(random));
             else
-                turnCamera(settings, before, point, 90 * unit(random) - 45, 30 * unit(random));
+                turnCamera(camera, before, point, 90 * unit(random) - 45, 30 * unit(random));
             VERIFY_BELOW(glm::distance(sightOf(stageOf(scene), point), sightOf(before, point)),
                          1e-6);
         }
@@ -74,12 +73,12 @@ private slots:
         Scene scene = sceneOf(test::ruggedGrid(200, 200, random, false));
         scene.set(TerrainView, "terrain.exaggeration", "3");
         for (int i = 0; i < 300; ++i) {
-            Settings &settings = scene.views[TerrainView].settings;
-            settings.setNumber("camera.azimuth", 360 * unit(random));
-            settings.setNumber("camera.elevation", 40 * unit(random) - 30);
-            settings.setNumber("camera.zoom", 6 + 200 * unit(random));
+            Camera &camera = scene.views[TerrainView].camera;
+            camera.azimuthDegrees = 360 * unit(random);
+            camera.elevationDegrees = 40 * unit(random) - 30;
+            camera.zoom = 6 + 200 * unit(random);
             const glm::dvec3 eye = stageOf(scene).eye.pose.origin;
-            QVERIFY(eye.z > 3 * scene.datasets[0].terrain->heightAt({eye.x, eye.y}).value());
+            QVERIFY(eye.z > 3 * scene.datasets[0].terrain()->heightAt({eye.x, eye.y}).value());
         }
     }
 
@@ -103,7 +102,7 @@ private slots:
         test::TestGrid globe(36, 18, [](int, int) { return 0.0F; });
         globe.makeGlobal(false);
         Scene scene = sceneOf({10, 10, [](int, int) { return 0.0F; }});
-        scene.add({.name = "globe", .source = {}, .terrain = globe.terrain()});
+        scene.add({.name = "globe", .data = globe.terrain()});
         const Stage stage = stageOf(scene);
         QCOMPARE(stage.terrains.size(), 1U);
         VERIFY_CONTAINS(stage.warnings.join(' '), "grid is not drawn");

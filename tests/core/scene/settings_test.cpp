@@ -38,9 +38,9 @@ private slots:
         Scene scene;
         scene.set(OrbitView, "camera.zoom", "4");
         scene.set(OrbitView, "orbits.relativity", " OFF ");
-        QCOMPARE(scene.settingsOf(OrbitView).number("camera.zoom"), 4);
-        QCOMPARE(scene.settingsOf(TerrainView).number("camera.zoom"), 1);
-        QVERIFY(!scene.settingsOf(TerrainView).isOn("orbits.relativity"));
+        QCOMPARE(scene.settingsOf(OrbitView)[setting::cameraZoom], 4);
+        QCOMPARE(scene.settingsOf(TerrainView)[setting::cameraZoom], 1);
+        QVERIFY(!scene.settingsOf(TerrainView)[setting::orbitsRelativity]);
     }
 
     void ticksAreRoundAndInRange()

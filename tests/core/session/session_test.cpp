@@ -1,7 +1,8 @@
 #include "core/base/task.h"
 #include "core/io/hdf5.h"
 #include "core/io/pyramid_file.h"
-#include "core/session/opening.h"
+#include "core/session/datasets.h"
+#include "core/session/session.h"
 #include "tests/support/terrains.h"
 #include "tests/support/test.h"
 
@@ -27,12 +28,11 @@ Session markedSession(int mark)
 {
     auto bodies = std::make_shared<Bodies>();
     for (int i = 0; i < 3000; ++i)
-        bodies->rows.push_back(
+        bodies->add(
             {QString("body %1").arg(i), {{2, i * 1e-3, double(mark)}, {0, 0.01, 0}}, builtInEpoch});
     Session session;
-    session.scene.add(
-        {.name = "slope", .source = {}, .terrain = test::TestGrid(70, 50, slopeAt).terrain()});
-    session.scene.add({.name = "=1+1", .source = {}, .bodies = bodies});
+    session.scene.add({.name = "slope", .data = test::TestGrid(70, 50, slopeAt).terrain()});
+    session.scene.add({.name = "=1+1", .data = bodies});
     session.scene.clock.now = Time::fromDays(mark);
     return session;
 }
@@ -55,8 +55,8 @@ int wholeMarkOf(const QString &path)
     const Scene scene = fetch(path).scene;
     const double mark = scene.clock.now.days();
     std::vector<float> heights(70 * 50UL);
-    scene.datasets.at(0).terrain->read({0, 0, 70, 50}, heights);
-    const std::vector<Body> &rows = scene.datasets.at(1).bodies->rows;
+    scene.datasets.at(0).terrain()->read({0, 0, 70, 50}, heights);
+    const std::vector<Body> rows = test::rowsOf(*scene.datasets.at(1).bodies());
     bool isWhole = heights == test::TestGrid(70, 50, slopeAt).heights && rows.size() == 3000
                    && scene.datasets[1].name == "=1+1";
     for (std::size_t i = 0; isWhole && i < rows.size(); ++i) {
@@ -91,6 +91,12 @@ QString otherValueOf(const SettingSpec &spec, const QString &file)
     switch (spec.kind) {
     case Kind::Number:
         return QString::number(std::lerp(spec.minimum, spec.maximum, 0.3141592653589793), 'g', 17);
+    case Kind::Subset:
+        return spec.members.last();
+    case Kind::Vector:
+        return "1,-2,0.1";
+    case Kind::Place:
+        return "3.25,-4";
     case Kind::Choice:
         return spec.choices.back() == spec.defaultValue ? spec.choices.front()
                                                         : spec.choices.back();
@@ -129,12 +135,17 @@ private slots:
         writeFile(file, "pixels");
         Session session = markedSession(5);
         for (const SettingSpec &spec : settingSpecs()) {
+            if (spec.scope() == SettingSpec::Scope::Layer) {
+                session.scene.datasets[0].settings.set(spec.key, otherValueOf(spec, file));
+                continue;
+            }
             session.scene.set(OrbitView, spec.key, otherValueOf(spec, file));
             QVERIFY2(session.scene.settingsOf(OrbitView).text(spec.key) != spec.defaultValue,
                      spec.key);
         }
         store(m_path, session);
         const Scene read = fetch(m_path).scene;
+        QVERIFY(read.datasets[0].settings == session.scene.datasets[0].settings);
         for (const SettingSpec &spec : settingSpecs()) {
             for (const int view : {TerrainView, OrbitView})
                 QCOMPARE(read.settingsOf(view).text(spec.key),
@@ -153,7 +164,7 @@ private slots:
         scene.views[OrbitView].layers.back().isVisible = false;
         scene.set(TerrainView, "camera.zoom", "3");
         scene.viewpoints = {
-            {"<b>x</b>", TerrainView, cameraOf(scene.views[TerrainView]), Time::fromDays(7)}};
+            {"<b>x</b>", TerrainView, scene.views[TerrainView].camera, Time::fromDays(7)}};
         scene.measurements.terrain = 1;
         scene.measurements.leastChangeMetres = 0.5;
         session.activeView = OrbitView;
@@ -241,7 +252,7 @@ private slots:
         const Session stillOpen = fetch(m_path);
         store(m_path, markedSession(2));
         QCOMPARE(wholeMarkOf(m_path), 2);
-        QCOMPARE(stillOpen.scene.datasets[0].terrain->heightAtGrid({10, 10}), 100);
+        QCOMPARE(stillOpen.scene.datasets[0].terrain()->heightAtGrid({10, 10}), 100);
         holder.closeWriteChannel();
         QVERIFY(holder.waitForFinished());
     }
@@ -271,9 +282,9 @@ private slots:
         store(m_path, markedSession(1));
         hdf5::setIntegerAttribute(
             hdf5::Handle(H5Fopen(qPrintable(m_path), H5F_ACC_RDWR, H5P_DEFAULT)), "format_version",
-            2);
+            3);
         VERIFY_CONTAINS(test::errorOf([&] { fetch(m_path); }),
-                        "tellurion-session format version 2");
+                        "tellurion-session format version 3");
     }
 
     void largeDataIsLinkedAndALostLinkIsKept()
@@ -283,16 +294,18 @@ private slots:
         test::TestGrid grid(70, 50, slopeAt);
         writePyramidFile(m_folder->filePath("a/data/dem.h5"), grid, task);
         Session session = markedSession(1);
-        session.scene.add(loadDatasets({m_folder->filePath("a/data/dem.h5")}, task).at(0));
+        session.scene.add(datasetsOf(loadFile({m_folder->filePath("a/data/dem.h5")}, task),
+                                     {m_folder->filePath("a/data/dem.h5")}, task)
+                              .at(0));
         store(m_folder->filePath("a/s.tellurion"), session, 1000);
         QVERIFY(QDir(m_folder->path()).rename("a", "b"));
         const QString moved = m_folder->filePath("b/s.tellurion");
         const QString data = m_folder->filePath("b/data/dem.h5");
-        QCOMPARE(fetch(moved).scene.dataset(3)->terrain->heightAtGrid({2, 1}), 13);
+        QCOMPARE(fetch(moved).scene.dataset(3)->terrain()->heightAtGrid({2, 1}), 13);
 
         const QByteArray contents = test::readFile(data);
         writeFile(data, contents + "x");
-        QVERIFY(!loadSession(moved, task).scene.dataset(3)->terrain);
+        QVERIFY(!loadSession(moved, task).scene.dataset(3)->terrain());
         VERIFY_CONTAINS(task.warnings().join(' '), "dem.h5 has changed");
         QFile::remove(data);
         const Session withoutData = loadSession(moved, task);
@@ -301,7 +314,7 @@ private slots:
 
         store(moved, withoutData);
         writeFile(data, contents);
-        QVERIFY(fetch(moved).scene.dataset(3)->terrain);
+        QVERIFY(fetch(moved).scene.dataset(3)->terrain());
     }
 
     void aSessionOfFormat1Opens()
@@ -311,12 +324,48 @@ private slots:
             loadSession(test::sourcePath("tests/fixtures/session_format1.tellurion"), task).scene;
         QCOMPARE(task.warnings(), QStringList());
         QCOMPARE(scene.clock.now.toUtcText(), "2026-06-01T12:00:00Z");
-        QCOMPARE(scene.settings.number("terrain.exaggeration"), 2.5);
-        QCOMPARE(scene.views[TerrainView].settings.number("camera.azimuth"), 135);
-        QCOMPARE(scene.datasets.at(0).terrain->columns(), 403);
-        QCOMPARE(scene.datasets.at(0).terrain->maxMetres(), 1076);
-        QVERIFY(scene.datasets.at(0).terrain->heightAt({-84.25, 36.6}));
-        VERIFY_CONTAINS(scene.datasets.at(1).bodies->rows.at(0).name, "Apophis");
+        QCOMPARE(scene.settings[setting::terrainExaggeration], 2.5);
+        QCOMPARE(scene.views[TerrainView].camera.azimuthDegrees, 135);
+        QCOMPARE(scene.datasets.at(0).terrain()->columns(), 403);
+        QCOMPARE(scene.datasets.at(0).terrain()->maxMetres(), 1076);
+        QVERIFY(scene.datasets.at(0).terrain()->heightAt({-84.25, 36.6}));
+        VERIFY_CONTAINS(scene.datasets.at(1).bodies()->row(0).name, "Apophis");
+    }
+
+    void aFormat1SessionKeepsItsViewpointsMeasurementsAndDrape()
+    {
+        Task task;
+        const Session first =
+            loadSession(test::sourcePath("tests/fixtures/session_format1_full.tellurion"), task);
+        const QString again = m_folder->filePath("again.tellurion");
+        saveSession(again, first, Embedding::Small, task);
+        for (const Scene &scene : {first.scene, loadSession(again, task).scene}) {
+            QCOMPARE(scene.dataset(2)->terrain()->heightAtGrid({3, 4}), 121);
+            QCOMPARE(scene.dataset(3)->bodies()->identities.at(0).number, 99942);
+            QCOMPARE(scene.clock.daysPerSecond, 0.25);
+            QCOMPARE(scene.settings[setting::terrainColorMap].text, "batlow");
+            QCOMPARE(scene.settings[setting::terrainColorRange], Interval(100, 300));
+            QCOMPARE(scene.settings[setting::bodiesSelected], "Apophis");
+            QCOMPARE(scene.views[TerrainView].settings[setting::viewBackground], Rgb(0x102030));
+            QVERIFY(!scene.views[TerrainView].layers.at(1).isVisible);
+            const Camera ridge{.target = MapPoint{400100, 4499900},
+                               .elevationDegrees = 25,
+                               .offsetMetres = {1, 2, 3}};
+            const Camera flyby{.target = "Earth", .zoom = 12, .turnsWith = "Jupiter"};
+            QVERIFY(scene.views[TerrainView].camera == ridge);
+            QVERIFY(scene.viewpoints
+                    == std::vector<Viewpoint>({{"Ridge", TerrainView, ridge, scene.clock.now},
+                                               {"Flyby", OrbitView, flyby, builtInEpoch}}));
+            const Measurements &asked = scene.measurements;
+            QCOMPARE(asked.map, Measurements::Map::Difference);
+            QCOMPARE(asked.others, std::vector{2});
+            QCOMPARE(asked.profile.value().to.x, 400200);
+            QCOMPARE(asked.region.value().second.y, 4499880);
+            QCOMPARE(asked.observer.heightMetres, 7);
+            const QByteArray photo = test::readFile(scene.settings[setting::terrainDrape].value());
+            QVERIFY(photo.startsWith("II*") && photo.contains("\xdc\x1e\x1e\xdc\x1e\x1e"));
+        }
+        QCOMPARE(task.warnings(), QStringList());
     }
 };
 

@@ -33,7 +33,7 @@ class AnalysisLayerTest : public QObject {
     static Scene sceneFromAbove(const std::shared_ptr<const Terrain> &terrain)
     {
         Scene scene;
-        scene.add({.name = "made", .source = {}, .terrain = terrain});
+        scene.add({.name = "made", .data = terrain});
         scene.set(TerrainView, "camera.elevation", "90");
         scene.set(TerrainView, "view.overlays", "off");
         scene.set(TerrainView, "view.antialiasing", "off");
@@ -53,7 +53,7 @@ class AnalysisLayerTest : public QObject {
     std::unique_ptr<GlContext> m_context;
 
 private slots:
-    void initTestCase() { m_context = GlContext::create(); }
+    void initTestCase() { m_context = GlContext::create(GlContext::Kind::Any); }
     void cleanupTestCase() { m_context.reset(); }
 
     void aViewshedReachesTheShaderWithoutTheHost_data() { addDeviceRows(); }
@@ -63,10 +63,10 @@ private slots:
         Scene scene = sceneFromAbove(
             madeTerrain(metreGrid(101, 81, 1, 1), [](MapPoint p) { return p.y == 50 ? 3 : 0; }));
         scene.set(TerrainView, "terrain.shadows", "off");
-        scene.measurements.overlay = Measurements::Overlay::Viewshed;
+        scene.measurements.map = Measurements::Map::Viewshed;
         for (const auto transfer :
              {SharedDevice::TransferChoice::Auto, SharedDevice::TransferChoice::Staged}) {
-            Renderer renderer(device, transfer);
+            StandaloneRenderer renderer(device, transfer);
             for (const double y : {20, 70}) {
                 scene.measurements.observer.point = {30, y};
                 const Picture picture = draw(renderer, scene, 200);
@@ -87,10 +87,9 @@ private slots:
         Session session{sceneFromAbove(flat)};
         Scene &scene = session.scene;
         const int first = scene.datasets.front().id;
-        scene.measurements.terrain = scene.add({.name = "second", .source = {}, .terrain = flat});
-        scene.measurements.others = {first,
-                                     scene.add({.name = "third", .source = {}, .terrain = flat})};
-        scene.measurements.overlay = Measurements::Overlay::Difference;
+        scene.measurements.terrain = scene.add({.name = "second", .data = flat});
+        scene.measurements.others = {first, scene.add({.name = "third", .data = flat})};
+        scene.measurements.map = Measurements::Map::Difference;
         scene.measurements.profile = {{1, 2}, {7, 8}};
         scene.remove(first);
         QCOMPARE(scene.measurements.others.size(), 1U);
@@ -107,8 +106,8 @@ private slots:
     {
         const QJsonDocument references =
             QJsonDocument::fromJson(readFile(sourcePath("tests/fixtures/sky_references.json")));
-        Renderer renderer(openTestDevice("cpu", Precision::Any),
-                          SharedDevice::TransferChoice::Auto);
+        StandaloneRenderer renderer(openTestDevice("cpu", Precision::Any),
+                                    SharedDevice::TransferChoice::Auto);
         int checked = 0;
         test::Worst worstCells;
         for (const QJsonValue &sun : references["earth"].toArray()) {

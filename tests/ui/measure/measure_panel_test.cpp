@@ -1,8 +1,8 @@
 #include "core/io/hdf5.h"
 #include "tests/support/made_terrain.h"
 #include "tests/ui/window_driver.h"
-#include "ui/render/analysis/analysis_layer.h"
 #include "ui/render/analysis/mark_painting.h"
+#include "ui/render/renderer.h"
 #include "ui/widgets/plot.h"
 
 #include <QDoubleSpinBox>
@@ -150,10 +150,9 @@ private slots:
         const auto visibleArea = [&] {
             m_driver->settle();
             return m_driver->workspace()
-                .renderer()
-                .layer<AnalysisLayer>()
-                .overlay()
-                .result.value()
+                .models()
+                .map.answer()
+                ->result.value()
                 .viewshed.visibleSquareMetres;
         };
         QTest::mousePress(view, Qt::LeftButton, {}, onScreen({1400, 700}));
@@ -183,7 +182,7 @@ private slots:
         QVERIFY(!m_driver->find<QPushButton>("sunExport")->isEnabled());
         m_driver->workspace().edit([](Scene &scene) { scene.remove(scene.datasets.front().id); });
         QVERIFY(m_driver->settle());
-        QCOMPARE(measurements().overlay, Measurements::Overlay::None);
+        QCOMPARE(measurements().map, Measurements::Map::None);
     }
 };
 

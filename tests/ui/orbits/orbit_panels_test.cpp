@@ -188,8 +188,8 @@ private Q_SLOTS:
         driver.open({"sample:solar-system"});
         const Time start = workspace.scene().clock.now;
         workspace.setClock({*Time::parse("2640-01-01"), 10, false});
-        QTRY_VERIFY(workspace.jobs().newest() && workspace.jobs().newest()->progress.fraction > 0);
-        QCOMPARE(workspace.jobs().newest()->label, "Going to 2640-01-01");
+        QTRY_VERIFY(workspace.activity() && workspace.activity()->progress.fraction > 0);
+        QCOMPARE(workspace.activity()->label, "Going to 2640-01-01");
         QVERIFY(workspace.shot(OrbitView)->stage.time == start);
 
         QTRY_VERIFY(driver.find<QAbstractButton>("cancelJob")->isVisible());

@@ -22,8 +22,7 @@ using SettingValues = QMap<QString, QString>;
 Scene sceneOfBodies(Bodies bodies)
 {
     Scene scene;
-    scene.add(
-        {.name = "bodies", .source = {}, .bodies = std::make_shared<Bodies>(std::move(bodies))});
+    scene.add({.name = "bodies", .data = std::make_shared<Bodies>(std::move(bodies))});
     scene.settings.set("orbits.massive_asteroids", "off");
     return scene;
 }
@@ -63,7 +62,7 @@ public:
 
 private:
     Task m_task;
-    Renderer m_renderer;
+    StandaloneRenderer m_renderer;
 };
 
 double shareThatDiffers(const QImage &a, const QImage &b, int levels)
@@ -108,7 +107,7 @@ Scene sceneOnGround(float wallMetres)
     });
     grid.placeInDegrees({-84.25 - 0.032, 36.6 + 0.032}, 0.001, 0.001);
     Scene scene = sceneOfCatalog(1);
-    scene.add({.name = "ground", .source = {}, .terrain = grid.terrain()});
+    scene.add({.name = "ground", .data = grid.terrain()});
     scene.clock.now = *Time::parse("2026-01-25T23:30:00");
     scene.set(OrbitView, "camera.mode", "ground");
     scene.set(OrbitView, "camera.target", "-84.25,36.6");
@@ -131,7 +130,7 @@ class OrbitPictureTest : public QObject {
     std::unique_ptr<GlContext> m_context;
 
 private Q_SLOTS:
-    void initTestCase() { m_context = GlContext::create(); }
+    void initTestCase() { m_context = GlContext::create(GlContext::Kind::Any); }
     void cleanupTestCase() { m_context.reset(); }
 
     void tilesMakeTheSamePicture()
@@ -190,7 +189,7 @@ private Q_SLOTS:
     void aBodyOfTheOortCloudHoldsStillFromAKilometre()
     {
         Bodies bodies;
-        bodies.rows = {test::bodyOnOrbit("far", 20'000, 0.1, 30)};
+        bodies.add(test::bodyOnOrbit("far", 20'000, 0.1, 30));
         Scene scene = sceneOfBodies(bodies);
         OrbitStudio studio;
         const SettingValues values{{"camera.target", "far"},

@@ -1,4 +1,4 @@
-#include "core/session/opening.h"
+#include "operations/open.h"
 #include "tests/support/devices.h"
 #include "tests/support/pictures.h"
 #include "ui/export/exporter.h"
@@ -66,7 +66,7 @@ class RendererTest : public QObject {
     static constexpr QSize size{400, 260};
 
     std::unique_ptr<GlContext> m_context;
-    std::unique_ptr<Renderer> m_cpu;
+    std::unique_ptr<StandaloneRenderer> m_cpu;
     Scene m_scene;
     std::array<QImage, ViewCount> m_expected;
     Task m_task;
@@ -85,12 +85,12 @@ class RendererTest : public QObject {
 private slots:
     void initTestCase()
     {
-        m_context = GlContext::create();
+        m_context = GlContext::create(GlContext::Kind::Any);
         m_scene =
             openFiles({{"sample:jacksboro"}, {"sample:solar-system"}}, m_task).joinedTo({}).scene;
         m_scene.clock.now = m_scene.clock.now.plusDays(20);
-        m_cpu =
-            std::make_unique<Renderer>(test::openTestDevice("cpu", Precision::Any), Choice::Auto);
+        m_cpu = std::make_unique<StandaloneRenderer>(test::openTestDevice("cpu", Precision::Any),
+                                                     Choice::Auto);
         for (const int view : {TerrainView, OrbitView}) {
             m_expected.at(view) = draw(*m_cpu, view);
             QVERIFY(test::coveredShare(m_expected.at(view)) > 0.1);
@@ -108,7 +108,7 @@ private slots:
     {
         OPEN_DEVICE(device, Precision::Any);
         for (const Choice choice : {Choice::Auto, Choice::Staged}) {
-            Renderer renderer(device, choice);
+            StandaloneRenderer renderer(device, choice);
             verifyPictures(renderer);
             RenderTarget target;
             renderer.render(m_scene, {OrbitView, size}, target, m_task);
@@ -124,8 +124,8 @@ private slots:
     void sharingThatFailsSilentlyIsNoticed()
     {
         OPEN_DEVICE(device, Precision::Any);
-        Renderer renderer(std::make_shared<FaultyDevice>(device->info(), device, true),
-                          Choice::Auto);
+        StandaloneRenderer renderer(std::make_shared<FaultyDevice>(device->info(), device, true),
+                                    Choice::Auto);
         QCOMPARE(renderer.device().transfer(), Transfer::Staged);
         Task task;
         renderer.device().warnOfFallback(task);
@@ -139,7 +139,8 @@ private slots:
         DeviceInfo info = real->info();
         info.id = "integrated";
         info.hasFp64 = false;
-        Renderer renderer(std::make_shared<FaultyDevice>(info, real, false), Choice::Auto);
+        StandaloneRenderer renderer(std::make_shared<FaultyDevice>(info, real, false),
+                                    Choice::Auto);
         QCOMPARE(renderer.fp64Device().device().info().id, "cpu");
         verifyPictures(renderer);
     }
@@ -183,8 +184,7 @@ private slots:
     {
         Scene scene = m_scene;
         for (const double zoom : {1, 3, 2}) {
-            Settings camera;
-            camera.setNumber("camera.zoom", zoom);
+            const Camera camera{.target = {}, .zoom = zoom};
             scene.viewpoints.push_back({"", TerrainView, camera, Time::fromDays(zoom)});
         }
         const Film film{.frames = 9, .visitsViewpoints = true};

@@ -20,7 +20,7 @@ struct Studio {
 
     int add(const std::shared_ptr<const Terrain> &terrain)
     {
-        return scene.add({.name = terrain->name(), .source = {}, .terrain = terrain});
+        return scene.add({.name = terrain->name(), .data = terrain});
     }
 
     void set(const QList<std::pair<QString, QVariant>> &settings)

@@ -3,7 +3,6 @@
 #include "tests/support/terrains.h"
 #include "tests/ui/terrain/studio.h"
 #include "ui/render/gl_context.h"
-#include "ui/render/terrain/terrain_layer.h"
 
 #include <QTemporaryDir>
 
@@ -14,14 +13,14 @@ class TerrainPaintTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<GlContext> m_context;
-    std::unique_ptr<Renderer> m_renderer;
+    std::unique_ptr<StandaloneRenderer> m_renderer;
 
 private slots:
     void initTestCase()
     {
-        m_context = GlContext::create();
-        m_renderer = std::make_unique<Renderer>(test::openTestDevice("cpu", Precision::Any),
-                                                SharedDevice::TransferChoice::Auto);
+        m_context = GlContext::create(GlContext::Kind::Any);
+        m_renderer = std::make_unique<StandaloneRenderer>(
+            test::openTestDevice("cpu", Precision::Any), SharedDevice::TransferChoice::Auto);
     }
 
     void cleanupTestCase() { m_renderer.reset(); }
@@ -99,23 +98,41 @@ private slots:
                      height % 20 == 0);
     }
 
-    void anOverlayTintsItsOwnSamples()
+    void aMapOfResultsTintsItsOwnSamples()
     {
         Studio studio(*m_renderer);
-        const int dataset =
+        const int base =
             studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
+        const int other =
+            studio.add(test::TestGrid(101, 101, [](int x, int y) {
+                           return y < 25 || y > 55 || x < 25 ? NAN : x < 40 ? -5.0F : 5.0F;
+                       }).terrain());
         studio.set({{"camera.elevation", 90}, {"terrain.color_by", "none"}});
-        const std::array<float, 4> values{0, 1, NAN, NAN};
-        const GlBuffer buffer = createGlBuffer(sizeof values, values.data());
-        TerrainOverlay overlay{buffer, {30, 40, 21, 21}, 20, 2, 2};
-        for (int i = 0; i < 256; ++i)
-            overlay.colors[i] = {i < 128, 0, i >= 128, 1};
-        m_renderer->layer<TerrainLayer>().setOverlay(dataset, overlay);
+        studio.scene.views[TerrainView].layers.back().isVisible = false;
+        studio.scene.measurements.terrain = base;
+        studio.scene.measurements.others = {other};
+        studio.scene.measurements.map = Measurements::Map::Difference;
         studio.draw();
-        QVERIFY(qRed(studio.colorAt({30, 40}, 0)) > 200 && qBlue(studio.colorAt({30, 40}, 0)) == 0);
-        QVERIFY(qBlue(studio.colorAt({50, 40}, 0)) > 200 && qRed(studio.colorAt({50, 40}, 0)) == 0);
-        QCOMPARE(studio.colorAt({30, 60}, 0), studio.colorAt({90, 90}, 0));
+        QCOMPARE(studio.task.warnings(), QStringList());
+        qInfo() << Qt::hex << studio.colorAt({37, 40}, 0) << studio.colorAt({42, 40}, 0)
+                << studio.colorAt({90, 90}, 0);
+        QVERIFY(qRed(studio.colorAt({37, 40}, 0)) > qBlue(studio.colorAt({37, 40}, 0)) + 50);
+        QVERIFY(qBlue(studio.colorAt({42, 40}, 0)) > qRed(studio.colorAt({42, 40}, 0)) + 50);
+        QCOMPARE(studio.colorAt({30, 80}, 0), studio.colorAt({90, 90}, 0));
         QCOMPARE(studio.colorAt({15, 40}, 0), studio.colorAt({90, 90}, 0));
+    }
+
+    void aLayerMayHaveColoursOfItsOwn()
+    {
+        Studio studio(*m_renderer);
+        studio.add(test::TestGrid(101, 101, [](int, int) { return 10.0F; }).terrain());
+        studio.set(
+            {{"camera.elevation", 90}, {"terrain.shading", 0}, {"terrain.color_map", "grayC"}});
+        studio.scene.datasets[0].settings.set("layer.color_map", "viridis");
+        studio.scene.datasets[0].settings.set("layer.color_range", "0,10");
+        studio.draw();
+        const QRgb yellow = studio.colorAt({50, 50}, 10);
+        QVERIFY(qRed(yellow) > 220 && qGreen(yellow) > 200 && qBlue(yellow) < 70);
     }
 
     void aDrapedImageLiesNorthUpOnItsTerrain()

@@ -16,7 +16,7 @@ class TerrainPictureTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<GlContext> m_context;
-    std::unique_ptr<Renderer> m_renderer;
+    std::unique_ptr<StandaloneRenderer> m_renderer;
     std::mt19937 m_random{11};
 
     double uniform(double low, double high)
@@ -27,9 +27,9 @@ class TerrainPictureTest : public QObject {
 private slots:
     void initTestCase()
     {
-        m_context = GlContext::create();
-        m_renderer = std::make_unique<Renderer>(test::openTestDevice("cpu", Precision::Any),
-                                                SharedDevice::TransferChoice::Auto);
+        m_context = GlContext::create(GlContext::Kind::Any);
+        m_renderer = std::make_unique<StandaloneRenderer>(
+            test::openTestDevice("cpu", Precision::Any), SharedDevice::TransferChoice::Auto);
     }
 
     void cleanupTestCase() { m_renderer.reset(); }
@@ -253,7 +253,7 @@ private slots:
         QImage first;
         for (const int column : {500, 3000, 5000, 7000, 9000, 11000, 13000, 15000, 500}) {
             studio.lookAt(
-                toMap(studio.scene.datasets[0].terrain->georeference(), {1.0 * column, 130}));
+                toMap(studio.scene.datasets[0].terrain()->georeference(), {1.0 * column, 130}));
             studio.draw();
             first = first.isNull() ? studio.picture : first;
         }
@@ -288,8 +288,8 @@ private slots:
     {
         OPEN_DEVICE(device, Precision::Any);
         // The CPU is compared with itself across another transfer.
-        Renderer renderer(device, deviceId == "cpu" ? SharedDevice::TransferChoice::Staged
-                                                    : SharedDevice::TransferChoice::Auto);
+        StandaloneRenderer renderer(device, deviceId == "cpu" ? SharedDevice::TransferChoice::Staged
+                                                              : SharedDevice::TransferChoice::Auto);
         for (const char *sample : {"sample:jacksboro", "sample:earth"}) {
             Studio expected(*m_renderer);
             Studio actual(renderer);

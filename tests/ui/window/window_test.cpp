@@ -69,7 +69,7 @@ private slots:
                 });
         driver.open(bothSamples);
         QTRY_VERIFY(last[TerrainView].triangles > 0 && last[OrbitView].bodies > 10'000);
-        QCOMPARE(driver.workspace().renderer().device().transfer(),
+        QCOMPARE(driver.workspace().device().transfer(),
                  device->info().isGpu ? Transfer::InPlace : Transfer::Mapped);
         for (const int view : {TerrainView, OrbitView}) {
             QCOMPARE(last.at(view).hostBytes, 0U);
@@ -147,8 +147,7 @@ private slots:
         QTest::mousePress(view, Qt::LeftButton, {}, {100, 100});
         QTest::mouseMove(view, {160, 100});
         QTest::mouseRelease(view, Qt::LeftButton, {}, {160, 100});
-        QCOMPARE(driver.workspace().scene().views[TerrainView].settings.number("camera.azimuth"),
-                 198);
+        QCOMPARE(driver.workspace().scene().views[TerrainView].camera.azimuthDegrees, 198);
         QVERIFY(driver.settle());
         QTest::qWait(250);
         QTRY_VERIFY(driver.find<QLabel>("timingAdvice")->text().startsWith("Most time goes to"));
@@ -234,7 +233,7 @@ private slots:
             },
             [&] { QTest::mouseClick(correct, Qt::LeftButton); });
         QVERIFY(driver.settle());
-        VERIFY_NEAR(driver.workspace().scene().datasets.at(0).terrain->maxMetres(), 304.8, 1e-3);
+        VERIFY_NEAR(driver.workspace().scene().datasets.at(0).terrain()->maxMetres(), 304.8, 1e-3);
     }
 
     void unsavedWorkIsAskedAboutAndOutlivesACrash()
@@ -262,7 +261,7 @@ private slots:
         QTRY_VERIFY(driver.window().findChild<QPushButton *>("noticeAction"));
         clickButton(driver, "noticeAction");
         QVERIFY(driver.settle());
-        QCOMPARE(driver.workspace().scene().settings.number("terrain.exaggeration"), 7);
+        QCOMPARE(driver.workspace().scene().settings[setting::terrainExaggeration], 7);
         QVERIFY(driver.workspace().scene().hasContent(TerrainView)
                 && driver.workspace().isModified());
     }

@@ -25,8 +25,9 @@ std::vector<const Dataset *> comparableDatasets(const Scene &scene)
     std::vector<const Dataset *> found;
     const Dataset *base = measuredDataset(scene);
     for (const Dataset &other : scene.datasets) {
-        if (base && other.terrain && other.id != base->id
-            && GridToGrid::whyUnmatched(base->terrain->description(), other.terrain->description())
+        if (base && other.terrain() && other.id != base->id
+            && GridToGrid::whyUnmatched(base->terrain()->description(),
+                                        other.terrain()->description())
                    .isEmpty())
             found.push_back(&other);
     }
@@ -46,7 +47,7 @@ void startComparing(Scene &scene)
         for (const Dataset *other : comparableDatasets(scene))
             measurements.others.push_back(other->id);
     }
-    measurements.overlay = Measurements::Overlay::Difference;
+    measurements.map = Measurements::Map::Difference;
     for (Layer &layer : scene.views[TerrainView].layers) {
         layer.isVisible = layer.dataset == measurements.terrain
                           || (layer.isVisible && !isCompared(measurements, layer.dataset));
@@ -74,21 +75,20 @@ PlotData histogramPlot(const Histogram &histogram)
     return plot;
 }
 
-class DifferencePage : public OverlayPage {
+class DifferencePage : public MapPage {
 public:
     explicit DifferencePage(Workspace &workspace)
-        : OverlayPage(workspace, Measurements::Overlay::Difference, "difference"),
+        : MapPage(workspace, Measurements::Map::Difference, "difference"),
           m_compare(createSwitch(
               "Compare", "Subtract the measured terrain from each ticked one, and hide those.",
               startComparing)),
-          m_leastChange(createMetresBox("differenceLeast",
+          m_leastChange(createMetresBox("differenceLeast", DifferenceRequest::leastChangeLimits,
                                         "Smaller changes are left out of the volumes.",
                                         [](Measurements &measurements, double metres) {
                                             measurements.leastChangeMetres = metres;
                                         }))
     {
         m_leastChange->setPrefix("≥ ");
-        m_leastChange->setMaximum(1e4);
         m_histogram->setObjectName("differenceHistogram");
         m_histogram->setData(histogramPlot({}));
         setUpTable();
@@ -138,15 +138,15 @@ private:
             if (!ticked.empty())
                 startComparing(scene);
             else if (isOn())
-                scene.measurements.overlay = Measurements::Overlay::None;
+                scene.measurements.map = Measurements::Map::None;
         });
     }
 
-    void refreshRow(QTreeWidgetItem *item, const Dataset &dataset, const OverlayResult *found)
+    void refreshRow(QTreeWidgetItem *item, const Dataset &dataset, const ResultMap *found)
     {
-        const OverlayQuestion &question = analysis().overlay().question;
+        const MapQuestion &question = models().map.answer()->question;
         const auto index =
-            std::size_t(std::find(question.others.begin(), question.others.end(), dataset.terrain)
+            std::size_t(std::find(question.others.begin(), question.others.end(), dataset.terrain())
                         - question.others.begin());
         const bool hasFigures = found && index < found->differences.size();
         item->setText(Name, dataset.name);
@@ -161,7 +161,7 @@ private:
             m_table->setCurrentItem(item);
     }
 
-    void refreshTable(const std::vector<const Dataset *> &others, const OverlayResult *found)
+    void refreshTable(const std::vector<const Dataset *> &others, const ResultMap *found)
     {
         const QSignalBlocker blocker(m_table);
         const int rows = int(others.size());
@@ -180,8 +180,8 @@ private:
     void refresh() override
     {
         const std::vector<const Dataset *> others = comparableDatasets(workspace().scene());
-        const OverlayResult *found = result();
-        const OverlayQuestion question = found ? analysis().overlay().question : OverlayQuestion();
+        const ResultMap *found = result();
+        const MapQuestion question = found ? models().map.answer()->question : MapQuestion();
         const Difference shown = found ? found->differences[question.shownOther] : Difference();
         refreshTable(others, found);
         showValue(m_leastChange, measurements().leastChangeMetres);
@@ -205,7 +205,7 @@ private:
     QDoubleSpinBox *m_leastChange;
     QTreeWidget *m_table = new QTreeWidget;
     Plot *m_histogram = new Plot;
-    OverlayQuestion m_plotted;
+    MapQuestion m_plotted;
 };
 
 } // namespace

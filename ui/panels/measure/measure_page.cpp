@@ -24,8 +24,7 @@ MeasurePage::MeasurePage(Workspace &workspace)
             refresh();
     };
     connect(&workspace, &Workspace::sceneChanged, this, refreshIfSeen);
-    // Queued, since asking for the renderer changes the GL context.
-    connect(&workspace, &Workspace::frameDrawn, this, refreshIfSeen, Qt::QueuedConnection);
+    connect(&workspace, &Workspace::resultsChanged, this, refreshIfSeen);
 }
 
 void MeasurePage::showEvent(QShowEvent *)
@@ -38,9 +37,9 @@ const Measurements &MeasurePage::measurements() const
     return m_workspace.scene().measurements;
 }
 
-const AnalysisLayer &MeasurePage::analysis() const
+const Models &MeasurePage::models() const
 {
-    return m_workspace.renderer().layer<AnalysisLayer>();
+    return m_workspace.models();
 }
 
 void MeasurePage::edit(const std::function<void(Measurements &)> &change) const
@@ -65,26 +64,26 @@ QPushButton *MeasurePage::createButton(const QString &label, const QString &name
     return button;
 }
 
-OverlayPage::OverlayPage(Workspace &workspace, Measurements::Overlay kind, QString noun)
+MapPage::MapPage(Workspace &workspace, Measurements::Map kind, QString noun)
     : MeasurePage(workspace), m_kind(kind), m_noun(std::move(noun))
 {
     status()->setObjectName(m_noun + "Status");
 }
 
-const OverlayResult *OverlayPage::result() const
+const ResultMap *MapPage::result() const
 {
-    const AnalysisLayer::OverlayJob::Answer &answer = analysis().overlay();
+    const Models::MapAnswer &answer = *models().map.answer();
     return isOn() && answer.question.kind == m_kind && answer.result ? &*answer.result : nullptr;
 }
 
-QPushButton *OverlayPage::createSwitch(const QString &label, const QString &tip,
-                                       const std::function<void(Scene &)> &prepare)
+QPushButton *MapPage::createSwitch(const QString &label, const QString &tip,
+                                   const std::function<void(Scene &)> &prepare)
 {
     m_switch = createButton(label, m_noun + "Switch", tip);
     m_switch->setCheckable(true);
     connect(m_switch, &QPushButton::clicked, this, [this, prepare](bool isDown) {
         editMeasurements(workspace(), [&](Scene &scene) {
-            scene.measurements.overlay = isDown ? m_kind : Measurements::Overlay::None;
+            scene.measurements.map = isDown ? m_kind : Measurements::Map::None;
             if (isDown)
                 prepare(scene);
         });
@@ -92,7 +91,7 @@ QPushButton *OverlayPage::createSwitch(const QString &label, const QString &tip,
     return m_switch;
 }
 
-void OverlayPage::addRegionRow()
+void MapPage::addRegionRow()
 {
     auto *draw = new GroundTool(workspace(), "Draw region", GroundTool::Shape::Pair,
                                 [](Measurements &measurements, MapPoint first, MapPoint second) {
@@ -106,14 +105,15 @@ void OverlayPage::addRegionRow()
     addRow({draw, m_clearRegion});
 }
 
-QDoubleSpinBox *OverlayPage::createMetresBox(const QString &name, const QString &tip,
-                                             const std::function<void(Measurements &, double)> &set)
+QDoubleSpinBox *MapPage::createMetresBox(const QString &name, const Limits &limits,
+                                         const QString &tip,
+                                         const std::function<void(Measurements &, double)> &set)
 {
     auto *box = new QDoubleSpinBox;
     box->setObjectName(name);
     box->setToolTip(tip);
     box->setSuffix(" m");
-    box->setRange(0, 1e7);
+    box->setRange(0, limits.most);
     box->setKeyboardTracking(false);
     box->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
     connect(box, &QDoubleSpinBox::valueChanged, this, [this, set](double metres) {
@@ -122,14 +122,14 @@ QDoubleSpinBox *OverlayPage::createMetresBox(const QString &name, const QString 
     return box;
 }
 
-void OverlayPage::showValue(QDoubleSpinBox *box, double value)
+void MapPage::showValue(QDoubleSpinBox *box, double value)
 {
     const QSignalBlocker blocker(box);
     if (box->value() != value)
         box->setValue(value);
 }
 
-void OverlayPage::addFooter()
+void MapPage::addFooter()
 {
     m_progress = new QProgressBar;
     m_progress->setTextVisible(false);
@@ -140,27 +140,27 @@ void OverlayPage::addFooter()
     m_progress->hide();
     m_progressTimer = new QTimer(this);
     m_progressTimer->setInterval(150);
-    connect(m_progressTimer, &QTimer::timeout, this, &OverlayPage::refreshProgress);
+    connect(m_progressTimer, &QTimer::timeout, this, &MapPage::refreshProgress);
     m_export = createButton("Export grid…", m_noun + "Export",
                             "Write the result at full resolution, as GeoTIFF or HDF5.");
-    connect(m_export, &QPushButton::clicked, this, &OverlayPage::exportGrid);
+    connect(m_export, &QPushButton::clicked, this, &MapPage::exportGrid);
     column()->addWidget(status());
     column()->addWidget(m_progress);
     column()->addWidget(m_export);
 }
 
-void OverlayPage::refreshProgress()
+void MapPage::refreshProgress()
 {
-    const bool isWorking = isOn() && analysis().isBusy();
-    m_progress->setValue(int(100 * analysis().progress().fraction));
+    const bool isWorking = isOn() && models().map.isBusy();
+    m_progress->setValue(int(100 * models().map.progress().fraction));
     m_progress->setVisible(isWorking);
     if (!isWorking)
         m_progressTimer->stop();
 }
 
-void OverlayPage::refreshFooter(const QString &text)
+void MapPage::refreshFooter(const QString &text)
 {
-    const AnalysisLayer::OverlayJob::Answer &answer = analysis().overlay();
+    const Models::MapAnswer &answer = *models().map.answer();
     const bool hasFailed = isOn() && answer.question.kind == m_kind && !answer.result;
     const bool isAwaited = isOn() && answer.question.kind != m_kind;
     status()->setText(hasFailed ? answer.failure : (isAwaited ? "Computing…" : text));
@@ -168,11 +168,11 @@ void OverlayPage::refreshFooter(const QString &text)
     m_export->setEnabled(result() != nullptr);
     if (m_clearRegion)
         m_clearRegion->setEnabled(measurements().region.has_value());
-    if (isOn() && analysis().isBusy() && !m_progressTimer->isActive())
+    if (isOn() && models().map.isBusy() && !m_progressTimer->isActive())
         m_progressTimer->start();
 }
 
-void OverlayPage::exportGrid()
+void MapPage::exportGrid()
 {
     std::vector<Histogram> histograms;
     for (const Difference &difference :
@@ -186,12 +186,12 @@ void OverlayPage::exportGrid()
         return;
     workspace().run(
         "Exporting " + path.section('/', -1),
-        [device = workspace().renderer().device().devicePointer(),
-         question = OverlayQuestion::of(workspace().scene()), histograms, path](Task &task) {
+        [device = models().device(), question = MapQuestion::of(workspace().scene()), histograms,
+         path](Task &task) {
             if (!histograms.empty() && path.endsWith(".csv", Qt::CaseInsensitive))
                 writeFile(path, histogramCsv(histograms));
             else
-                exportOverlay(*device, question, path, task);
+                exportMap(*device, question, path, task);
         },
         [this, path] {
             workspace().notify({Notice::Kind::Done, "Wrote " + path});

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/render/analysis/analysis_layer.h"
+#include "core/base/limits.h"
+#include "ui/models/models.h"
+#include "ui/render/analysis/result_style.h"
 
 #include <QWidget>
 
@@ -15,7 +17,7 @@ namespace tellurion {
 
 class Workspace;
 
-/// One tab of the Measure dock. While it can be seen, it refreshes after each edit and each frame.
+/// One tab of the Measure dock. While it can be seen, it refreshes after each edit and each result.
 class MeasurePage : public QWidget {
 public:
     explicit MeasurePage(Workspace &workspace);
@@ -25,7 +27,7 @@ protected:
 
     Workspace &workspace() const { return m_workspace; }
     const Measurements &measurements() const;
-    const AnalysisLayer &analysis() const;
+    const Models &models() const;
     void edit(const std::function<void(Measurements &)> &change) const;
 
     QBoxLayout *column() const { return m_column; }
@@ -43,22 +45,22 @@ private:
 };
 
 /// A page whose measurement is a grid over the terrain.
-class OverlayPage : public MeasurePage {
+class MapPage : public MeasurePage {
 public:
     /// `noun` starts the object names of its widgets, and names its exported file.
-    OverlayPage(Workspace &workspace, Measurements::Overlay kind, QString noun);
+    MapPage(Workspace &workspace, Measurements::Map kind, QString noun);
 
 protected:
-    bool isOn() const { return measurements().overlay == m_kind; }
+    bool isOn() const { return measurements().map == m_kind; }
     /// The latest answer, if it is of this page's kind and the page is on.
-    const OverlayResult *result() const;
+    const ResultMap *result() const;
 
     /// A button that is down while the overlay is on. `prepare` runs in the edit that turns it on.
     QPushButton *createSwitch(const QString &label, const QString &tip,
                               const std::function<void(Scene &)> &prepare);
     /// Buttons that draw and clear the region.
     void addRegionRow();
-    QDoubleSpinBox *createMetresBox(const QString &name, const QString &tip,
+    QDoubleSpinBox *createMetresBox(const QString &name, const Limits &limits, const QString &tip,
                                     const std::function<void(Measurements &, double)> &set);
     /// Leaves a box alone while the user types in it.
     static void showValue(QDoubleSpinBox *box, double value);
@@ -71,7 +73,7 @@ private:
     void exportGrid();
     void refreshProgress();
 
-    Measurements::Overlay m_kind;
+    Measurements::Map m_kind;
     QString m_noun;
     QPushButton *m_switch = nullptr;
     QPushButton *m_clearRegion = nullptr;

@@ -104,7 +104,7 @@ private:
         const Scene &scene = m_workspace.scene();
         int count = 0;
         for (const Dataset &dataset : scene.datasets) {
-            if (!dataset.terrain)
+            if (!dataset.terrain())
                 continue;
             if (count == m_terrains->count())
                 m_terrains->addItem({});
@@ -136,7 +136,7 @@ private:
         for (const Dataset *dataset :
              {measuredDataset(scene), scene.dataset(pointer.ground->dataset)}) {
             if (const auto place = dataset ? placeUnder(pointer, dataset->id) : std::nullopt) {
-                m_readings.ask({dataset->terrain, *place});
+                m_readings.ask({dataset->terrain(), *place});
                 return;
             }
         }
@@ -144,13 +144,15 @@ private:
 
     void showReading()
     {
-        const auto answer = m_readings.take();
+        Task quiet;
+        m_readings.collect(quiet);
+        const auto &answer = m_readings.answer();
         const Dataset *measured = measuredDataset(m_workspace.scene());
-        if (!answer || !measured)
+        if (!answer->question.terrain || !measured)
             return;
         const Terrain &terrain = *answer->question.terrain;
         m_place->setText(placeText(terrain.georeference(), answer->question.point)
-                         + (&terrain == measured->terrain.get() ? "" : " on " + terrain.name()));
+                         + (&terrain == measured->terrain().get() ? "" : " on " + terrain.name()));
         m_ground->setText(answer->result ? groundText(*answer->result) : answer->failure);
     }
 
@@ -159,7 +161,7 @@ private:
     QLabel *m_place = new QLabel("point at the terrain");
     QLabel *m_ground = new QLabel;
     QTabWidget *m_pages = new QTabWidget;
-    LatestJob<PointQuestion, PointReading> m_readings;
+    Latest<PointQuestion, PointReading> m_readings;
 };
 
 } // namespace

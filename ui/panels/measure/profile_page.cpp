@@ -71,7 +71,7 @@ public:
 private:
     void refresh() override
     {
-        const AnalysisLayer::MarksJob::Answer &answer = analysis().marks();
+        const Models::MarksAnswer &answer = *models().marks.answer();
         const bool hasProfile = answer.result && !answer.result->profile.empty();
         if (std::exchange(m_plotted, answer.question) != answer.question)
             m_plot->setData(hasProfile
@@ -79,14 +79,14 @@ private:
                                 : profilePlot({}, {}));
         const QString hint = "Press Draw line, then drag across the terrain.";
         status()->setText(hasProfile ? profileSummary(answer.result->profile)
-                                     : (answer.result ? hint : answer.failure));
+                                     : (answer.failure.isEmpty() ? hint : answer.failure));
         m_clear->setEnabled(measurements().profile.has_value());
         m_export->setEnabled(hasProfile);
     }
 
     void exportProfile()
     {
-        const GroundMarks marks = analysis().marks().result.value_or(GroundMarks());
+        const GroundMarks marks = models().marks.answer()->result.value_or(GroundMarks());
         askAndSave(this, "Export profile", "profile.csv",
                    "Heights as CSV (*.csv);;Plot as PDF (*.pdf);;Plot as PNG (*.png)",
                    [&](const QString &path) {

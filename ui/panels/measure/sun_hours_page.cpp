@@ -12,10 +12,10 @@ Time dayOf(const Scene &scene)
     return scene.measurements.sunDay.value_or(scene.clock.now);
 }
 
-class SunHoursPage : public OverlayPage {
+class SunHoursPage : public MapPage {
 public:
     explicit SunHoursPage(Workspace &workspace)
-        : OverlayPage(workspace, Measurements::Overlay::SunHours, "sun")
+        : MapPage(workspace, Measurements::Map::SunHours, "sun")
     {
         m_day->setObjectName("sunDay");
         m_day->setToolTip("The day, from local midnight to local midnight.");
@@ -43,7 +43,7 @@ private:
             QDate::fromString(dayOf(workspace().scene()).toUtcText().left(10), Qt::ISODate);
         if (const QSignalBlocker blocker(m_day); m_day->date() != day)
             m_day->setDate(day);
-        const OverlayResult *found = result();
+        const ResultMap *found = result();
         if (!found) {
             refreshFooter("How long each place sees the Sun over the terrain's own horizon.");
             return;

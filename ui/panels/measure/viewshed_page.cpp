@@ -11,32 +11,35 @@ namespace {
 /// An observer who was never placed on this terrain starts in its middle.
 void bringObserverOntoTerrain(Scene &scene)
 {
-    const GridDescription &grid = measuredDataset(scene)->terrain->description();
+    const GridDescription &grid = measuredDataset(scene)->terrain()->description();
     MapPoint &point = scene.measurements.observer.point;
     if (!contains(grid, toGrid(grid, point)))
         point = toMap(grid.georeference, centreOf(grid));
 }
 
-class ViewshedPage : public OverlayPage {
+class ViewshedPage : public MapPage {
 public:
     explicit ViewshedPage(Workspace &workspace)
-        : OverlayPage(workspace, Measurements::Overlay::Viewshed, "viewshed"),
+        : MapPage(workspace, Measurements::Map::Viewshed, "viewshed"),
           m_eye(createMetresBox(
-              "viewshedEye", "The observer's eye above the ground, in metres.",
+              "viewshedEye", ViewshedRequest::eyeLimits,
+              "The observer's eye above the ground, in metres.",
               [](Measurements &m, double metres) { m.observer.heightMetres = metres; })),
           m_target(createMetresBox(
-              "viewshedTarget", "What is looked for, above its own ground, in metres.",
+              "viewshedTarget", ViewshedRequest::targetLimits,
+              "What is looked for, above its own ground, in metres.",
               [](Measurements &m, double metres) { m.observer.targetHeightMetres = metres; })),
-          m_radius(createMetresBox(
-              "viewshedRadius", "How far the observer looks, in metres. 0 is no limit.",
-              [](Measurements &m, double metres) {
-                  m.observer.radiusMetres = metres > 0 ? std::optional(metres) : std::nullopt;
-              }))
+          m_radius(createMetresBox("viewshedRadius", ViewshedRequest::radiusLimits,
+                                   "How far the observer looks, in metres. 0 is no limit.",
+                                   [](Measurements &m, double metres) {
+                                       m.observer.radiusMetres =
+                                           metres > 0 ? std::optional(metres) : std::nullopt;
+                                   }))
     {
         auto *place = new GroundTool(workspace, "Place observer", GroundTool::Shape::Point,
                                      [](Measurements &measurements, MapPoint, MapPoint point) {
                                          measurements.observer.point = point;
-                                         measurements.overlay = Measurements::Overlay::Viewshed;
+                                         measurements.map = Measurements::Map::Viewshed;
                                      });
         place->setObjectName("viewshedPlace");
         place->setToolTip(
@@ -61,7 +64,7 @@ private:
         showValue(m_eye, observer.heightMetres);
         showValue(m_target, observer.targetHeightMetres);
         showValue(m_radius, observer.radiusMetres.value_or(0));
-        const OverlayResult *found = result();
+        const ResultMap *found = result();
         if (!found) {
             refreshFooter("Press Place observer, then click or drag on the terrain.");
             return;

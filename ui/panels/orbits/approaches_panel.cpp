@@ -2,10 +2,10 @@
 #include "core/base/atomic_file.h"
 #include "core/io/encounter_csv.h"
 #include "core/orbits/frames.h"
+#include "operations/propagate.h"
 #include "ui/panels/orbits/approach_table.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
-#include "ui/render/orbits/orbit_layer.h"
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
@@ -25,25 +25,21 @@ namespace {
 constexpr double leadInSeconds = 2.5;
 
 /// Looks at the planet from the sunny side of the flyby's plane, with the passing body in view.
-Settings flybyCamera(const SolarSystem &system, const Approach &approach, const State &body,
-                     double fitDistanceMetres)
+Camera flybyCamera(const SolarSystem &system, const Approach &approach, const State &body,
+                   double fitDistanceMetres)
 {
     constexpr double missesAway = 4.5;
-    const State planet = system.ephemeris().state(approach.with, approach.time);
+    const State planet = system.ephemeris().state(approach.with.massive(), approach.time);
     const State flyby = body - planet;
     glm::dvec3 back = glm::cross(flyby.position, flyby.velocity);
     if (glm::dot(back, planet.position) > 0)
         back = -back;
     back = icrfToEcliptic(back);
 
-    Settings camera;
-    camera.set("camera.target", system.nameOf(approach.with));
-    camera.setNumber("camera.azimuth", glm::degrees(std::atan2(back.x, back.y)));
-    camera.setNumber("camera.elevation",
-                     glm::degrees(std::atan2(back.z, std::hypot(back.x, back.y))));
-    camera.setNumber("camera.zoom",
-                     fitDistanceMetres / (missesAway * approach.distanceAu * metresPerAu));
-    return camera;
+    return {.target = system.queryFor(approach.with),
+            .azimuthDegrees = glm::degrees(std::atan2(back.x, back.y)),
+            .elevationDegrees = glm::degrees(std::atan2(back.z, std::hypot(back.x, back.y))),
+            .zoom = fitDistanceMetres / (missesAway * approach.distanceAu * metresPerAu)};
 }
 
 QDoubleSpinBox *createAmountBox(const char *name, double least, double most, int decimals,
@@ -67,12 +63,15 @@ public:
 private:
     QLayout *createQuestion();
     void refresh() override;
+    void showAnswer();
     void find();
     /// Stops the clock so many seconds of playing before the approach.
     void goTo(const Approach &approach, double secondsBefore);
 
     QComboBox *m_planet = new QComboBox;
-    QDoubleSpinBox *m_within = createAmountBox("approachWithin", 0.0001, 1, 4, 0.05, " au");
+    QDoubleSpinBox *m_within =
+        createAmountBox("approachWithin", withinAuLimits.least, withinAuLimits.most, 4,
+                        ApproachQuestion().withinAu, " au");
     QDoubleSpinBox *m_years = createAmountBox("approachYears", -1000, 1000, 1, 10, " years");
     QComboBox *m_start = new QComboBox;
     QPushButton *m_find = new QPushButton("Find");
@@ -82,6 +81,7 @@ private:
     QTableView *m_view = new QTableView;
     ApproachTable *m_table = new ApproachTable(this);
     std::weak_ptr<const SolarSystem> m_listed; ///< whose planets m_planet holds
+    std::shared_ptr<const void> m_answer;      ///< that the table holds
 };
 
 ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspace)
@@ -159,25 +159,25 @@ QLayout *ApproachesPanel::createQuestion()
 
 void ApproachesPanel::refresh()
 {
-    const Snapshot *shown = layer().shown();
+    const Snapshot *shown = snapshot();
     const auto system = shown ? shown->simulation().system() : nullptr;
     m_find->setEnabled(shown && shown->small());
-    if (m_table->system() && m_table->system() != system)
-        m_table->reset({}, {});
+    showAnswer();
     m_windBack->setEnabled(m_view->currentIndex().isValid());
     m_save->setEnabled(!m_table->approaches().empty());
-    if (!m_table->system())
-        m_summary->setText(m_find->isEnabled() ? "" : "Open a file of small bodies");
     if (!system || system == m_listed.lock())
         return;
 
     m_listed = system;
     const QString chosen = m_planet->currentText();
     m_planet->clear();
-    for (std::size_t body = 0; body < system->massiveCount(); ++body)
-        m_planet->addItem(system->nameOf(body));
+    for (std::size_t body = 0; body < system->massive().size(); ++body)
+        m_planet->addItem(system->nameOf(BodyIndex::ofMassive(body)));
     m_planet->setCurrentIndex(static_cast<int>(system->ephemeris().earth().value_or(0)));
-    m_planet->setCurrentText(chosen);
+    const auto &asked = workspace().scene().measurements.approaches;
+    m_planet->setCurrentText(asked ? asked->with : chosen);
+    if (asked)
+        m_within->setValue(asked->withinAu);
 }
 
 void ApproachesPanel::find()
@@ -191,28 +191,32 @@ void ApproachesPanel::find()
     const Time now = m_start->currentIndex() == 0 ? today : workspace().scene().clock.now;
     const Time end = std::clamp(now.plusDays(m_years->value() * Time::daysPerYear),
                                 ephemeris.earliest(), ephemeris.latest());
-    const ApproachSearch search{std::min(now, end), std::max(now, end),
-                                static_cast<std::size_t>(m_planet->currentIndex()),
-                                m_within->value()};
-    const auto found = std::make_shared<std::vector<Approach>>();
-    workspace().run(
-        "Finding approaches",
-        [=, device = workspace().renderer().fp64Device().devicePointer(),
-         integration = integrationFrom(workspace().scene().settings)](Task &task) {
-            const std::unique_ptr<Queue> queue = device->createQueue();
-            *found =
-                Propagator(*device, *queue, system, integration, task).findApproaches(search, task);
-        },
-        [this, system, search, found] {
-            m_summary->setText(QString("%1 from %2 to %3")
-                                   .arg(found->empty() ? "None" : QString::number(found->size()),
-                                        search.from.toUtcText().section('T', 0, 0),
-                                        search.to.toUtcText().section('T', 0, 0)));
-            m_table->reset(system, std::move(*found));
-            const QHeaderView *header = m_view->horizontalHeader();
-            m_table->sort(header->sortIndicatorSection(), header->sortIndicatorOrder());
-            refresh();
-        });
+    workspace().edit([&](Scene &scene) {
+        scene.measurements.approaches = {std::min(now, end), std::max(now, end),
+                                         m_planet->currentText(), m_within->value()};
+    });
+}
+
+void ApproachesPanel::showAnswer()
+{
+    const auto &answer = workspace().models().approaches.answer();
+    const auto &[system, integration, asked] = answer->question;
+    if (!system || !answer->result) {
+        m_summary->setText(system                ? answer->failure
+                           : m_find->isEnabled() ? ""
+                                                 : "Open a file of small bodies");
+    } else {
+        m_summary->setText(
+            QString("%1 from %2 to %3")
+                .arg(answer->result->empty() ? "None" : QString::number(answer->result->size()),
+                     asked.from.toUtcText().section('T', 0, 0),
+                     asked.to.toUtcText().section('T', 0, 0)));
+    }
+    if (std::exchange(m_answer, answer) == answer)
+        return;
+    m_table->reset(system, answer->result.value_or(std::vector<Approach>()));
+    const QHeaderView *header = m_view->horizontalHeader();
+    m_table->sort(header->sortIndicatorSection(), header->sortIndicatorOrder());
 }
 
 void ApproachesPanel::goTo(const Approach &approach, double secondsBefore)
@@ -229,20 +233,20 @@ void ApproachesPanel::goTo(const Approach &approach, double secondsBefore)
         },
         [this, system, approach, state, secondsBefore] {
             const std::shared_ptr<const Shot> shot = workspace().shot(OrbitView);
-            if (!shot || !layer().shown() || layer().shown()->simulation().system() != system)
+            if (!shot || !snapshot() || snapshot()->simulation().system() != system)
                 return;
-            const QString name = layer().nameToSelect(approach.body);
+            const QString name = system->queryFor(approach.body);
             workspace().setActiveView(OrbitView);
             workspace().edit([&](Scene &scene) {
                 // A second of playing then moves the body by half its least distance.
                 const double daysPerSecond = 0.5 * approach.distanceAu / approach.speedAuPerDay;
                 scene.clock = {approach.time.plusDays(-secondsBefore * daysPerSecond),
                                daysPerSecond, false};
-                scene.settings.set("bodies.selected", name);
+                scene.settings.set(setting::bodiesSelected, name);
                 scene.views[OrbitView].flight.reset();
-                setCamera(
-                    scene.views[OrbitView],
-                    flybyCamera(*system, approach, *state, shot->stage.anchor.fitDistanceMetres));
+                scene.views[OrbitView].camera =
+                    flybyCamera(*system, approach, *state, shot->stage.anchor.fitDistanceMetres)
+                        .clamped();
             });
         });
 }

@@ -1,8 +1,7 @@
 #include "ui/panels/orbits/body_facts.h"
 #include "ui/panels/orbits/following.h"
-#include "ui/panels/orbits/jump_progress.h"
 #include "ui/panels/panel.h"
-#include "ui/render/orbits/orbit_layer.h"
+#include "ui/render/orbits/picking.h"
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
@@ -28,7 +27,7 @@ private:
     QMenu *createClassMenu();
     void refresh() override;
     void search(bool selectsFirst);
-    void select(std::size_t body);
+    void select(BodyIndex body);
     void pick(const Pointer &pointer);
     void centre();
 
@@ -84,13 +83,12 @@ BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
         search(true);
     });
     connect(m_matches, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem *item) {
-        const Snapshot *shown = layer().shown();
+        const Snapshot *shown = snapshot();
         if (item && shown && shown->simulation().system() == m_searched.lock())
-            select(item->data(Qt::UserRole).toULongLong());
+            select(item->data(Qt::UserRole).value<BodyIndex>());
     });
     connect(m_matches, &QListWidget::itemActivated, this, &BodiesPanel::centre);
     connect(&workspace, &Workspace::clicked, this, &BodiesPanel::pick);
-    new JumpProgress(workspace, this);
 }
 
 QLayout *BodiesPanel::createButtons()
@@ -102,8 +100,9 @@ QLayout *BodiesPanel::createButtons()
     classes->setToolTip("Choose the classes of small bodies that are shown");
     classes->setMenu(createClassMenu());
     connect(m_centre, &QPushButton::clicked, this, &BodiesPanel::centre);
-    connect(m_clear, &QPushButton::clicked, this,
-            [this] { workspace().set("bodies.selected", "none"); });
+    connect(m_clear, &QPushButton::clicked, this, [this] {
+        workspace().edit([](Scene &scene) { scene.settings.set(setting::bodiesSelected, {}); });
+    });
     auto *row = new QHBoxLayout;
     for (QPushButton *button : {m_centre, m_clear, classes})
         row->addWidget(button);
@@ -114,10 +113,12 @@ QMenu *BodiesPanel::createClassMenu()
 {
     auto *menu = new QMenu(this);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-        const unsigned shown = layer().style().classes;
+        const unsigned shown = bodyStyle().classes;
         const auto add = [&](QMenu *parent, const QString &title, unsigned classes) {
             return parent->addAction(title, this, [this, classes] {
-                workspace().set("bodies.classes", classesText(classes));
+                workspace().edit([&](Scene &scene) {
+                    scene.settings.set(setting::bodiesClasses, Subset(classes));
+                });
             });
         };
         qDeleteAll(menu->findChildren<QMenu *>());
@@ -138,18 +139,18 @@ QMenu *BodiesPanel::createClassMenu()
 
 void BodiesPanel::refresh()
 {
-    if (layer().shown() && layer().shown()->simulation().system() != m_searched.lock())
+    if (snapshot() && snapshot()->simulation().system() != m_searched.lock())
         search(false);
-    const std::optional<std::size_t> body = layer().selected();
+    const std::optional<BodyIndex> body = selected();
     m_centre->setEnabled(body.has_value());
     m_clear->setEnabled(body.has_value());
-    m_name->setText(body ? layer().shown()->system().nameOf(*body)
+    m_name->setText(body ? snapshot()->system().nameOf(*body)
                          : "Search for a body, or click one in the view.");
     QFont nameFont = font();
     nameFont.setBold(body.has_value());
     m_name->setFont(nameFont);
 
-    const QList<BodyFact> facts = body ? factsOf(*layer().shown(), *body) : QList<BodyFact>();
+    const QList<BodyFact> facts = body ? factsOf(*snapshot(), *body) : QList<BodyFact>();
     m_facts->setRowCount(static_cast<int>(facts.size()));
     for (int row = 0; row < facts.size(); ++row) {
         m_facts->setItem(row, 0, new QTableWidgetItem(facts[row].name));
@@ -162,19 +163,19 @@ void BodiesPanel::search(bool selectsFirst)
     constexpr std::size_t mostMatches = 200;
     const QString query = m_query->text().trimmed();
     m_matches->setVisible(!query.isEmpty());
-    if (query.isEmpty() || !layer().shown())
+    if (query.isEmpty() || !snapshot())
         return;
-    const auto system = layer().shown()->simulation().system();
+    const auto system = snapshot()->simulation().system();
     m_searched.reset();
     m_matches->clear();
     m_searched = system;
-    const auto found = std::make_shared<std::vector<std::size_t>>();
+    const auto found = std::make_shared<std::vector<BodyIndex>>();
     workspace().run(
         "Searching", [=](Task &) { *found = system->search(query, mostMatches); },
         [this, system, found, selectsFirst] {
-            for (const std::size_t body : *found) {
+            for (const BodyIndex body : *found) {
                 auto *item = new QListWidgetItem(system->nameOf(body), m_matches);
-                item->setData(Qt::UserRole, static_cast<qulonglong>(body));
+                item->setData(Qt::UserRole, QVariant::fromValue(body));
             }
             if (found->empty())
                 (new QListWidgetItem("No body has this name", m_matches))->setFlags({});
@@ -183,26 +184,30 @@ void BodiesPanel::search(bool selectsFirst)
         });
 }
 
-void BodiesPanel::select(std::size_t body)
+void BodiesPanel::select(BodyIndex body)
 {
-    workspace().set("bodies.selected", layer().nameToSelect(body));
+    workspace().edit([&](Scene &scene) {
+        scene.settings.set(setting::bodiesSelected, snapshot()->system().queryFor(body));
+    });
     refresh();
 }
 
 void BodiesPanel::pick(const Pointer &pointer)
 {
-    if (const std::optional<std::size_t> body = layer().pick(*pointer.shot, pointer.position))
+    if (const std::optional<BodyIndex> body =
+            snapshot() ? pickBody(*pointer.shot, *snapshot(), bodyStyle(), pointer.position)
+                       : std::nullopt)
         select(*body);
 }
 
 void BodiesPanel::centre()
 {
-    if (!layer().selected())
+    if (!selected())
         return;
-    Settings camera;
-    camera.set("camera.target", workspace().scene().settings.text("bodies.selected"));
-    camera.set("camera.mode", "orbit");
-    camera.set("camera.offset", "0,0,0");
+    Camera camera = workspace().scene().views[OrbitView].camera;
+    camera.target = workspace().scene().settings[setting::bodiesSelected].value();
+    camera.mode = CameraMode::Orbit;
+    camera.offsetMetres = {};
     workspace().setActiveView(OrbitView);
     workspace().flyTo(OrbitView, camera);
 }

@@ -1,9 +1,9 @@
 #include "ui/panels/orbits/body_facts.h"
 
-#include "backends/engines/orbit_view/playback.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/frames.h"
+#include "ui/models/orbit_model.h"
 #include "ui/render/orbits/labels.h"
 
 #include <numbers>
@@ -43,15 +43,16 @@ QList<BodyFact> elementFacts(const State &state, double gm)
 
 } // namespace
 
-QList<BodyFact> factsOf(const Snapshot &snapshot, std::size_t body)
+QList<BodyFact> factsOf(const Snapshot &snapshot, BodyIndex body)
 {
     const SolarSystem &system = snapshot.system();
     const BodyState found = snapshot.state(body);
     QList<BodyFact> facts;
     if (const std::optional<std::size_t> struck = found.struckBody())
-        return {{"Struck", system.nameOf(*struck)}, {"At", found.time.toUtcText()}};
-    if (found.status() != "ok")
-        facts.append({"Status", found.status()});
+        return {{"Struck", system.nameOf(BodyIndex::ofMassive(*struck))},
+                {"At", found.time.toUtcText()}};
+    if (found.status() != BodyStatus::Ok)
+        facts.append(BodyFact{"Status", textOf(found.status())});
     if (found.hasEnded())
         return facts;
 
@@ -59,16 +60,17 @@ QList<BodyFact> factsOf(const Snapshot &snapshot, std::size_t body)
         const glm::dvec3 offset = found.state.position - snapshot.massive()[other].position;
         return distanceText(glm::length(offset) * metresPerAu, 6);
     };
-    if (const auto earth = system.ephemeris().earth(); earth && earth != body)
+    if (const auto earth = system.ephemeris().earth();
+        earth && BodyIndex::ofMassive(*earth) != body)
         facts.append({"From the Earth", distanceFrom(*earth)});
-    if (body == 0)
+    if (body.isSun())
         return facts;
 
     const State state = found.state - snapshot.massive()[0];
     const double speedKmS = glm::length(state.velocity) * kilometresPerAu / Time::secondsPerDay;
     facts.append({"From the Sun", distanceFrom(0)});
     facts.append({"Speed", withUnit(speedKmS, 5, " km/s")});
-    facts += elementFacts(state, system.body(0).gm + system.body(body).gm);
+    facts += elementFacts(state, system.massive()[0].gm + system.body(body).gm);
     if (const float magnitude = system.body(body).absoluteMagnitude; std::isfinite(magnitude))
         facts.append({"Abs. magnitude", QString::number(magnitude, 'f', 2)});
     for (int axis = 0; axis < 3; ++axis)

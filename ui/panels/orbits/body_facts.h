@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/orbits/body_index.h"
+
 #include <QList>
 #include <QString>
 
@@ -14,6 +16,6 @@ struct BodyFact {
 
 /// A body's osculating elements and state at a snapshot's date, about the Sun. Elements are on the
 /// J2000 ecliptic, and the state on ICRF axes.
-QList<BodyFact> factsOf(const Snapshot &snapshot, std::size_t body);
+QList<BodyFact> factsOf(const Snapshot &snapshot, BodyIndex body);
 
 } // namespace tellurion

@@ -2,7 +2,6 @@
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
 #include "ui/render/orbits/body_colors.h"
-#include "ui/render/orbits/orbit_layer.h"
 #include "ui/widgets/plot.h"
 #include "ui/workspace.h"
 
@@ -85,15 +84,16 @@ DensityPanel::DensityPanel(Workspace &workspace) : FollowingPanel(workspace)
 
 void DensityPanel::refresh()
 {
-    const Snapshot *shown = layer().shown();
+    const Snapshot *shown = snapshot();
     const Source source{shown ? &shown->simulation() : nullptr, shown ? shown->time() : Time(),
-                        layer().style(), m_region->currentIndex(),
+                        bodyStyle(), m_region->currentIndex(),
                         palette().base().color().lightnessF() < 0.5F};
     if (std::exchange(m_source, source) == source)
         return;
 
     const DensityRange &range = densityRegions[source.region].range;
-    const std::optional<OrbitDensity> density = layer().density(range);
+    const std::optional<OrbitDensity> density =
+        shown && shown->small() ? std::optional(shown->density(source.style, range)) : std::nullopt;
     const auto fill = [&](Plot *plot, BodyQuantity quantity, float high,
                           std::vector<std::uint32_t> OrbitDensity::*counts) {
         PlotData data{quantityTitles()[QuantitySemiMajorAxis], quantityTitles()[quantity]};

@@ -1,6 +1,5 @@
 #include "ui/panels/orbits/following.h"
 
-#include "ui/render/orbits/orbit_layer.h"
 #include "ui/workspace.h"
 
 namespace tellurion {
@@ -11,15 +10,32 @@ FollowingPanel::FollowingPanel(Workspace &workspace) : m_workspace(workspace)
     m_timer.setInterval(120);
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, [this] { refresh(); });
-    connect(&workspace, &Workspace::frameDrawn, this, [this] {
+    const auto refreshSoon = [this] {
         if (isVisible() && !m_timer.isActive())
             m_timer.start();
-    });
+    };
+    connect(&workspace, &Workspace::frameDrawn, this, refreshSoon);
+    connect(&workspace, &Workspace::resultsChanged, this, refreshSoon);
 }
 
-OrbitLayer &FollowingPanel::layer() const
+const Snapshot *FollowingPanel::snapshot() const
 {
-    return m_workspace.renderer().layer<OrbitLayer>();
+    return m_workspace.models().orbits.shown().get();
+}
+
+BodyStyle FollowingPanel::bodyStyle() const
+{
+    return bodyStyleFrom(m_workspace.scene().settings);
+}
+
+std::optional<BodyIndex> FollowingPanel::selected() const
+{
+    try {
+        return m_workspace.models().orbits.selected(
+            m_workspace.scene().settings[setting::bodiesSelected]);
+    } catch (const Error &) {
+        return {}; // The view says that there is no such body.
+    }
 }
 
 void FollowingPanel::showEvent(QShowEvent *event)

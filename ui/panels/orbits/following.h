@@ -1,11 +1,12 @@
 #pragma once
 
+#include "ui/models/models.h"
+
 #include <QTimer>
 #include <QWidget>
 
 namespace tellurion {
 
-class OrbitLayer;
 class Workspace;
 
 /// A panel that shows something of the orbits as they are drawn. It is refreshed a few times a
@@ -15,7 +16,11 @@ protected:
     explicit FollowingPanel(Workspace &workspace);
 
     Workspace &workspace() const { return m_workspace; }
-    OrbitLayer &layer() const;
+    /// Null until a date is finished.
+    const Snapshot *snapshot() const;
+    BodyStyle bodyStyle() const;
+    /// The body that bodies.selected names, if any.
+    std::optional<BodyIndex> selected() const;
 
     virtual void refresh() = 0;
     void showEvent(QShowEvent *event) override;

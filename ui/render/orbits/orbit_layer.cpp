@@ -12,35 +12,6 @@
 namespace tellurion {
 namespace {
 
-constexpr double pickReachPoints = 8;
-
-/// In an export a wrong setting is a failure. The window says so, and goes on drawing.
-void attempt(const Frame &frame, const std::function<void()> &reading)
-{
-    try {
-        reading();
-    } catch (const Error &error) {
-        if (frame.quality == Quality::Final)
-            throw;
-        frame.task.warn(error.message());
-    }
-}
-
-BodyPlaces placesOf(const std::shared_ptr<const Snapshot> &snapshot)
-{
-    // A stage may outlive the device's states. It then has the two-body orbit to go by.
-    const auto positionAu = [weak = std::weak_ptr(snapshot), time = snapshot->time(),
-                             system = snapshot->simulation().system()](std::size_t index) {
-        if (const auto held = weak.lock())
-            return held->state(index).state.position;
-        if (index < system->massiveCount())
-            return system->ephemeris().state(index, time).position;
-        const Body &body = system->body(index);
-        return keplerDrift(body.state, system->body(0).gm, time.daysSince(body.epoch)).position;
-    };
-    return {snapshot->simulation().system(), snapshot->time(), positionAu};
-}
-
 glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 {
     return channelsOf(screen.isDark || sky.opacity > 0.5 ? 0xffe28a : 0xb3450a);
@@ -49,57 +20,44 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 } // namespace
 
 OrbitLayer::OrbitLayer(Renderer &renderer)
-    : m_device(renderer.fp64Device()), m_playback(m_device.devicePointer(), m_device.queue(),
-                                                  [&renderer] { renderer.wake(OrbitView); }),
-      m_trail([&renderer] { renderer.wake(OrbitView); })
+    : m_device(renderer.fp64Device()), m_orbits(renderer.models().orbits),
+      m_trail(renderer.models())
 {
 }
 
-std::optional<BodyPlaces> OrbitLayer::settle(const Scene &scene, Quality quality, Task &task)
+void OrbitLayer::adoptSystem(const Frame &frame)
 {
-    using Pace = Playback::Pace;
-    const Pace livePace = scene.clock.isPlaying ? Pace::Running : Pace::Paused;
-    m_playback.follow(
-        {scene.catalogues(), forceModelFrom(scene.settings), integrationFrom(scene.settings)},
-        scene.clock.now, quality == Quality::Final ? Pace::Exact : livePace, task);
-    if (!shown())
-        return {};
-    return placesOf(m_playback.shown());
-}
-
-void OrbitLayer::adoptSystem()
-{
-    const auto system = shown() ? shown()->simulation().system() : nullptr;
+    m_shown = frame.bodies.get();
+    const auto system = m_orbits.shown() ? m_orbits.shown()->simulation().system() : nullptr;
     if (system == m_system)
         return;
-    m_system = system;
-    m_selection = {};
+    m_system.reset();
     m_vertices.reset();
     if (!system)
         return;
     m_looks = planetLooks(*system);
-    if (shown()->small())
-        m_vertices = m_device.createBuffer(shown()->small()->count() * sizeof(BodyVertex));
+    if (system->smallCount() > 0)
+        m_vertices = m_device.createBuffer(system->smallCount() * sizeof(BodyVertex));
+    m_system = system;
 }
 
 void OrbitLayer::readSettings(const Frame &frame)
 {
-    attempt(frame, [&] { m_style = bodyStyleFrom(frame.settings); });
-    const QString name = frame.settings.text("bodies.selected");
-    const bool isUnknown = name != "none" && !m_selection.body;
-    if (name == m_selection.name && !(isUnknown && frame.quality == Quality::Final))
-        return;
-    m_selection = {name, {}};
-    if (name != "none")
-        attempt(frame, [&] { m_selection.body = m_system->find(name); });
+    m_style = bodyStyleFrom(frame.settings);
+    m_selected.reset();
+    try {
+        m_selected = m_orbits.selected(frame.settings[setting::bodiesSelected]);
+    } catch (const Error &error) {
+        // The window says so, and goes on drawing.
+        if (frame.quality == Quality::Final)
+            throw;
+        frame.task.warn(error.message());
+    }
 }
 
 void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 {
-    if (!frame.stage.bodies)
-        m_playback.collect(frame.task);
-    m_trail.collect(frame.task);
-    adoptSystem();
+    adoptSystem(frame);
     m_planets.clear();
     m_stargazer.reset();
     if (!frame.stage.bodies)
@@ -108,24 +66,24 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     readSettings(frame);
     m_stargazer = Stargazer::of(frame, *shown(), m_looks);
     m_planets = placePlanets(frame, *shown(), m_looks, m_stargazer);
-    if (m_selection.body)
-        m_trail.follow(frame, *shown(), *m_selection.body, m_planets, m_stargazer.has_value());
+    if (m_selected)
+        m_trail.follow(frame, *shown(), *m_selected, m_planets, m_stargazer.has_value());
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
     // A software renderer compiles when it draws, and would only show its first picture later.
     if (!GlContext::isCurrentSoftware()) {
         m_globes.buildPrograms();
-        m_cloud.buildPrograms(Screen(frame), m_system->smallBodies().size());
+        m_cloud.buildPrograms(Screen(frame), m_system->smallCount());
     }
-    for (const KernelTime &time : m_playback.takeKernelTimes())
-        frame.statistics.kernels.push_back(time);
-    frame.statistics.bodies = m_system->bodyCount();
+    if (std::exchange(m_counted, frame.bodies).lock() != frame.bodies)
+        std::ranges::copy(shown()->kernelTimes(), std::back_inserter(frame.statistics.kernels));
+    frame.statistics.bodies = m_system->massive().size() + m_system->smallCount();
 }
 
 void OrbitLayer::compute(Frame &frame)
 {
     if (drawsCloud()) {
-        shown()->simulation().viewer().place(m_device.queue(), shownBodies(),
+        shown()->simulation().viewer().place(m_device.queue(), shown()->shownBodies(m_style),
                                              bodyPalette(Screen(frame).isDark),
                                              frame.projection.eye.pose, m_vertices->forKernels());
     }
@@ -152,7 +110,7 @@ void OrbitLayer::draw(Frame &frame)
         drawCloud(frame, screen, 1 - sky.opacity, isDepthNeeded);
     for (const Planet &planet : m_planets) {
         if (planet.looks.rotating == RotatingBody::Earth
-            && frame.settings.isOn("bodies.atmosphere"))
+            && frame.settings[setting::bodiesAtmosphere])
             m_globes.drawHaze(screen, planet, frame.stage.anchor.isOnGround ? 0 : 1 - sky.opacity);
     }
     m_strokes.begin(screen);
@@ -175,7 +133,7 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
     const double share = !hasBelt ? 8 : m_style.classes & (1U << ClassMainBelt) ? 1 : 0.05;
     const BodyCloud::Exposure exposure{static_cast<double>(count) * share
                                            / (squaresCovered * radiusPoints * radiusPoints),
-                                       frame.settings.number("bodies.brightness"), opacity,
+                                       frame.settings[setting::bodiesBrightness], opacity,
                                        std::max(frame.stage.eye.distanceMetres, 0.3 * metresPerAu)};
     m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
 }
@@ -183,22 +141,22 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
 void OrbitLayer::addLines(const Frame &frame, const Screen &screen, const Sky &sky)
 {
     addSunGlow(m_strokes, screen, m_planets[0], sky.opacity);
-    if (!m_stargazer && frame.settings.isOn("bodies.orbit_lines")) {
+    if (!m_stargazer && frame.settings[setting::bodiesOrbitLines]) {
         const double distanceMetres = frame.stage.eye.distanceMetres;
         addOrbitLines(m_strokes, screen, *shown(), m_planets, distanceMetres);
         addDistanceRings(m_strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
     }
-    if (m_selection.body && m_stargazer)
+    if (m_selected && m_stargazer)
         m_trail.addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_stargazer,
                             selectionInk(screen, sky));
-    else if (m_selection.body)
+    else if (m_selected)
         m_trail.addPath(m_strokes, *shown(), selectionInk(screen, sky));
 }
 
-std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
+std::optional<glm::dvec3> OrbitLayer::placeOf(BodyIndex body) const
 {
-    if (body < m_planets.size() && (m_planets[body].looks.isMajor || !m_stargazer))
-        return m_planets[body].world;
+    if (body.isMassive() && (m_planets[body.massive()].looks.isMajor || !m_stargazer))
+        return m_planets[body.massive()].world;
     const BodyState state = shown()->state(body);
     if (state.hasEnded())
         return {};
@@ -206,22 +164,22 @@ std::optional<glm::dvec3> OrbitLayer::placeOf(std::size_t body) const
                        : state.state.position * metresPerAu;
 }
 
-void OrbitLayer::mark(const Screen &screen, std::size_t body, const glm::vec3 &ink)
+void OrbitLayer::mark(const Screen &screen, BodyIndex body, const glm::vec3 &ink)
 {
     constexpr double largestMarkedPoints = 60;
     const std::optional<glm::dvec3> world = placeOf(body);
     if (!world)
         return;
     double radiusPoints = 2.4;
-    if (body < m_planets.size()) {
-        const PlanetLooks &looks = m_planets[body].looks;
+    if (body.isMassive()) {
+        const PlanetLooks &looks = m_planets[body.massive()].looks;
         radiusPoints = std::max(looks.dotPoints, screen.pointsAcross(looks.radiusMetres, *world));
     }
     if (radiusPoints > largestMarkedPoints)
         return;
-    if (body >= m_planets.size() || (m_stargazer && !m_planets[body].looks.isMajor))
+    if (!body.isMassive() || (m_stargazer && !m_planets[body.massive()].looks.isMajor))
         m_strokes.addDot(*world, radiusPoints, {ink, 1});
-    if (body == m_selection.body) {
+    if (body == m_selected) {
         radiusPoints += 5;
         m_strokes.addRing(*world, radiusPoints, {ink, 0.9});
     }
@@ -236,27 +194,28 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
     addPlanetDots(m_strokes, screen, m_planets,
                   !m_stargazer && sky.opacity < 0.5 && !m_style.isFiltered()
                       && !m_style.isAtSemiMajorAxis);
-    if (m_selection.body)
-        mark(screen, *m_selection.body, selectionInk(screen, sky));
+    if (m_selected)
+        mark(screen, *m_selected, selectionInk(screen, sky));
 
     // The target comes first, then the heaviest.
-    std::multimap<double, std::size_t, std::greater<>> ranked;
-    const std::optional<std::size_t> target = frame.stage.anchor.body;
+    std::multimap<double, BodyIndex, std::greater<>> ranked;
+    const std::optional<BodyIndex> target = frame.stage.anchor.body;
     if (target)
         ranked.emplace(HUGE_VAL, *target);
     for (std::size_t body = 0; body < m_planets.size(); ++body) {
         const Planet &planet = m_planets[body];
         const bool isNear = glm::distance(planet.world, screen.eye.origin) < nearMinorMetres;
-        if (body != target && (planet.looks.isMajor || (isNear && !m_stargazer)))
-            ranked.emplace(m_system->body(body).gm, body);
+        if (BodyIndex::ofMassive(body) != target
+            && (planet.looks.isMajor || (isNear && !m_stargazer)))
+            ranked.emplace(m_system->massive()[body].gm, BodyIndex::ofMassive(body));
     }
     for (const auto &[rank, body] : ranked) {
-        if (body == m_selection.body)
+        if (body == m_selected)
             continue;
-        if (body >= m_planets.size())
+        if (!body.isMassive())
             mark(screen, body, glm::vec3(screen.isDark ? 0.95F : 0.1F));
-        else if (body == target || standsApart(m_planets[body], screen, m_planets))
-            mark(screen, body, inkOf(m_planets[body], screen));
+        else if (body == target || standsApart(m_planets[body.massive()], screen, m_planets))
+            mark(screen, body, inkOf(m_planets[body.massive()], screen));
     }
 
     m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
@@ -284,21 +243,21 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
         const auto count = static_cast<qulonglong>(shown()->small()->count());
         overlay.caption(QString("%1 %2small %3")
                             .arg(QLocale(QLocale::English).toString(count),
-                                 m_system->isSynthetic() ? "synthetic " : "",
+                                 m_system->catalogue().isSynthetic ? "synthetic " : "",
                                  count == 1 ? "body" : "bodies")
                         + (m_style.isFiltered() ? ", filtered" : ""));
         if (m_style.isAtSemiMajorAxis)
             overlay.caption("drawn at their semi-major axes");
         paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
     }
-    if (m_selection.body && anchor.body && anchor.body != m_selection.body && anchor.body != 0U)
-        paintSeparation(overlay, *m_selection.body, *anchor.body);
+    if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
+        paintSeparation(overlay, *m_selected, *anchor.body);
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
-    if (frame.settings.isOn("bodies.labels"))
+    if (frame.settings[setting::bodiesLabels])
         paintLabels(overlay, frame.projection, m_labels, taken);
 }
 
-void OrbitLayer::paintSeparation(Overlay &overlay, std::size_t body, std::size_t centre) const
+void OrbitLayer::paintSeparation(Overlay &overlay, BodyIndex body, BodyIndex centre) const
 {
     const BodyState found = shown()->state(body);
     const double au = glm::distance(found.state.position, shown()->state(centre).state.position);
@@ -307,53 +266,6 @@ void OrbitLayer::paintSeparation(Overlay &overlay, std::size_t body, std::size_t
                             .arg(m_system->nameOf(body), m_system->nameOf(centre),
                                  distanceText(au * metresPerAu)));
     }
-}
-
-QString OrbitLayer::nameToSelect(std::size_t body)
-{
-    m_selection = {m_system->nameOf(body), body};
-    return m_selection.name;
-}
-
-std::optional<std::size_t> OrbitLayer::pick(const Shot &shot, QPointF place) const
-{
-    if (!shown() || !shot.stage.bodies || shot.stage.bodies->system != m_system)
-        return {};
-    const Projection &projection = shot.projection;
-    const double focalPoints = projection.focalPixels() / projection.pixelScale;
-    const Anchor &anchor = shot.stage.anchor;
-    std::optional<std::size_t> nearest;
-    double nearestMiss = pickReachPoints;
-    for (std::size_t body = 0; body < m_looks.size(); ++body) {
-        const glm::dvec3 world = shown()->massive()[body].position * metresPerAu;
-        const std::optional<QPointF> seen = projection.project(world);
-        if (!seen || (anchor.terrain && anchor.body == body))
-            continue;
-        const double discPoints = focalPoints * m_looks[body].radiusMetres
-                                  / glm::distance(world, projection.eye.pose.origin);
-        const double miss =
-            QLineF(*seen, place).length() - std::max(discPoints, m_looks[body].dotPoints);
-        // The margin gives a click on two dots that overlap to the earlier: the Earth, not the
-        // Moon.
-        if (miss < nearestMiss - (nearest ? 2 : 4)) {
-            nearest = body;
-            nearestMiss = miss;
-        }
-    }
-    if (nearest || !shown()->small() || anchor.isOnGround)
-        return nearest;
-    const glm::dvec3 ray = projection.rayThrough(place) * projection.eye.pose.rotation;
-    const std::optional<std::size_t> small =
-        shown()->simulation().viewer().pick(m_device.queue(), shownBodies(), projection.eye.pose,
-                                            glm::dvec2(ray), pickReachPoints / focalPoints);
-    return small ? std::optional(m_looks.size() + *small) : std::nullopt;
-}
-
-std::optional<OrbitDensity> OrbitLayer::density(const DensityRange &range) const
-{
-    if (!shown() || !shown()->small())
-        return {};
-    return shown()->simulation().viewer().count(m_device.queue(), shownBodies(), range);
 }
 
 LayerKind orbitLayer()

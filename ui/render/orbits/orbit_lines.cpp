@@ -46,10 +46,10 @@ void addOrbitLines(Strokes &strokes, const Screen &screen, const Snapshot &snaps
             * (1 - glm::smoothstep(0.6, 2.4, std::log10(metres / eyeDistanceMetres)));
         if (!planet.looks.isMajor || opacity <= 0)
             continue;
-        addEllipse(strokes, planet.world,
-                   snapshot.massive()[body] - snapshot.massive()[planet.parent],
-                   snapshot.system().body(body).gm + snapshot.system().body(planet.parent).gm,
-                   {inkOf(planet, screen), 0.85 * opacity});
+        addEllipse(
+            strokes, planet.world, snapshot.massive()[body] - snapshot.massive()[planet.parent],
+            snapshot.system().massive()[body].gm + snapshot.system().massive()[planet.parent].gm,
+            {inkOf(planet, screen), 0.85 * opacity});
     }
 }
 

@@ -63,12 +63,12 @@ std::vector<PlanetLooks> planetLooks(const SolarSystem &system)
     // Between Pluto's share of the Sun's mass and that of Ceres.
     constexpr double leastMajorMass = 2e-9;
     std::vector<PlanetLooks> all;
-    for (std::size_t body = 0; body < system.massiveCount(); ++body) {
-        const QString name = completedName(system.body(body).name).name;
+    for (std::size_t body = 0; body < system.massive().size(); ++body) {
+        const QString name = builtInName(system.massive()[body].identity).toLower();
         PlanetLooks looks = body == 0 ? PlanetLooks{0xffb347, 4.5} : looksByName(name);
         if (looks.radiusMetres == 0)
             looks.radiusMetres = system.ephemeris().radiusAu(body) * metresPerAu;
-        looks.isMajor = system.body(body).gm > leastMajorMass * system.body(0).gm;
+        looks.isMajor = system.massive()[body].gm > leastMajorMass * system.massive()[0].gm;
         if (looks.isMajor)
             looks.dotPoints = std::max(looks.dotPoints, 2.0);
         looks.rotating = rotatingBodyNamed(name);
@@ -81,16 +81,16 @@ std::optional<Stargazer> Stargazer::of(const Frame &frame, const Snapshot &snaps
                                        std::span<const PlanetLooks> looks)
 {
     const Anchor &anchor = frame.stage.anchor;
-    if (!anchor.isOnGround || !anchor.body || *anchor.body >= looks.size()
-        || !looks[*anchor.body].rotating)
+    if (!anchor.isOnGround || !anchor.body || !anchor.body->isMassive()
+        || !looks[anchor.body->massive()].rotating)
         return {};
-    const RotatingBody body = *looks[*anchor.body].rotating;
-    const State home = snapshot.massive()[*anchor.body];
+    const RotatingBody body = *looks[anchor.body->massive()].rotating;
+    const State home = snapshot.massive()[anchor.body->massive()];
     const glm::dmat3 toFixed = glm::transpose(bodyFixedToIcrf(body, snapshot.time()));
     const glm::dvec3 world = frame.stage.eye.pose.origin;
     const Site site{body, toFixed * (world - home.position * metresPerAu),
                     toFixed * anchor.pose.rotation};
-    return Stargazer{site, *anchor.body, home, snapshot.time(), world};
+    return Stargazer{site, anchor.body->massive(), home, snapshot.time(), world};
 }
 
 glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const State &state)

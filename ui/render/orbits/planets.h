@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/engines/orbit_view/playback.h"
 #include "core/sky/sky.h"
+#include "ui/models/orbit_model.h"
 #include "ui/render/orbits/strokes.h"
 
 namespace tellurion {

@@ -37,8 +37,7 @@ Sky skyOverLoneTerrain(const Stage &stage)
 
 Sky Sky::of(const Frame &frame, std::span<const Planet> planets)
 {
-    if (!frame.settings.isOn("bodies.atmosphere")
-        || frame.settings.text("view.background") != "auto")
+    if (!frame.settings[setting::bodiesAtmosphere] || frame.settings[setting::viewBackground])
         return {};
     if (planets.empty())
         return skyOverLoneTerrain(frame.stage);

@@ -23,20 +23,21 @@ double automaticDays(const TrailSubject &subject, const Snapshot &snapshot, doub
 {
     constexpr double longestDays = 150 * Time::daysPerYear;
     constexpr double turnsOfLibration = 10;
-    const auto stateOf = [&](std::size_t body) { return snapshot.state(body).state; };
-    const double gm = subject.system->body(0).gm;
+    const auto stateOf = [&](BodyIndex body) { return snapshot.state(body).state; };
+    const double gm = subject.system->massive()[0].gm;
     const State offset = stateOf(subject.body) - stateOf(subject.centre);
     const double crossingDays =
         3 * std::max(viewAu, glm::length(offset.position)) / glm::length(offset.velocity);
-    double days = periodDays(stateOf(subject.body) - stateOf(0), gm) / (1 + shareAhead);
-    if (subject.centre != 0) {
+    double days = periodDays(stateOf(subject.body) - stateOf({}), gm) / (1 + shareAhead);
+    if (!subject.centre.isSun()) {
         const double moonDays = periodDays(offset, subject.system->body(subject.centre).gm);
         days = std::min({days, crossingDays, moonDays / (1 + shareAhead)});
     } else if (days > longestDays) {
         days = crossingDays;
     }
     if (subject.turnsWith && viewAu > 0.3)
-        days = turnsOfLibration * periodDays(stateOf(*subject.turnsWith) - stateOf(0), gm);
+        days =
+            turnsOfLibration * periodDays(snapshot.massive()[*subject.turnsWith] - stateOf({}), gm);
     return std::isfinite(days) ? std::clamp(days, 0.01, longestDays) : longestDays;
 }
 
@@ -51,16 +52,17 @@ TrailPoint pointAmong(const std::vector<TrailPoint> &knots, Time time)
 
 } // namespace
 
-void TrailView::follow(const Frame &frame, const Snapshot &snapshot, std::size_t body,
+void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex body,
                        std::span<const Planet> planets, bool isFromGround)
 {
     const Anchor &anchor = frame.stage.anchor;
     TrailSubject subject{snapshot.simulation().system(), snapshot.simulation().inputs().integration,
-                         body, anchor.body.value_or(0),
+                         body, anchor.body.value_or(BodyIndex()),
                          isFromGround ? std::nullopt : anchor.turnsWith};
     if (subject.centre == body)
-        subject.centre = body < planets.size() && !isFromGround ? planets[body].parent : 0;
-    const std::optional<double> chosenDays = frame.settings.optionalNumber("bodies.trail_days");
+        subject.centre = BodyIndex::ofMassive(
+            body.isMassive() && !isFromGround ? planets[body.massive()].parent : 0);
+    const std::optional<double> chosenDays = frame.settings[setting::bodiesTrailDays];
     m_from = m_to = snapshot.time();
     if (subject.centre == body || chosenDays == 0.0 || (isFromGround && anchor.body == body))
         return;
@@ -72,64 +74,38 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, std::size_t
     m_from = snapshot.time().plusDays(-days);
     m_to = snapshot.time().plusDays(isFromGround && !chosenDays ? days : days * shareAhead);
 
-    const bool mustWait = frame.quality == Quality::Final;
-    if (!m_tracer || m_tracer->subject() != subject) {
-        m_job.reset();
-        m_tracer = std::make_shared<TrailTracer>(std::move(subject));
-        m_span.reset();
-        m_points.clear();
-    }
-    if (m_job && mustWait)
-        finish(frame.task);
-    if (const TrailSpan span = TrailSpan::covering(m_from, m_to); !m_job && m_span != span) {
-        m_span = span;
-        m_job.emplace(
-            m_thread, [tracer = m_tracer, span](Task &task) { return tracer->trace(span, task); },
-            m_wake);
-        if (mustWait)
-            finish(frame.task);
-    }
-}
-
-void TrailView::collect(Task &task)
-{
-    if (m_job && m_job->isDone())
-        finish(task);
-}
-
-void TrailView::finish(Task &task)
-{
-    m_job->wait(task);
-    try {
-        // The view's own integration has given this body's warnings already.
-        Task unheard;
-        m_points = m_job->take(unheard);
-    } catch (const Error &error) {
-        m_points.clear();
-        task.warn("the trail is left out: " + error.message());
-    }
-    m_job.reset();
+    const bool isNew = std::exchange(m_subject, subject) != subject;
+    m_trail.ask({subject, TrailSpan::covering(m_from, m_to)},
+                isNew ? Superseded::Cancel : Superseded::Finish);
+    if (frame.quality == Quality::Final)
+        m_trail.wait(frame.task);
+    if (const auto &answer = *m_trail.answer();
+        !answer.result && answer.question.subject == subject)
+        frame.task.warn("the trail is left out: " + answer.failure);
 }
 
 std::vector<TrailPoint> TrailView::knots(const Snapshot &snapshot) const
 {
-    if (m_points.size() < 2 || m_from == m_to)
+    const auto &answer = *m_trail.answer();
+    if (!answer.result || answer.question.subject != m_subject || answer.result->size() < 2
+        || m_from == m_to)
         return {};
-    const Time from = std::max(m_from, m_points.front().time);
-    const Time to = std::min(m_to, m_points.back().time);
+    const std::vector<TrailPoint> &traced = *answer.result;
+    const Time from = std::max(m_from, traced.front().time);
+    const Time to = std::min(m_to, traced.back().time);
     if (from >= to)
         return {};
-    std::map<Time, TrailPoint> byTime{{from, pointAmong(m_points, from)},
-                                      {to, pointAmong(m_points, to)}};
+    std::map<Time, TrailPoint> byTime{{from, pointAmong(traced, from)},
+                                      {to, pointAmong(traced, to)}};
     const Time now = snapshot.time();
-    for (const TrailPoint &point : m_points) {
+    for (const TrailPoint &point : traced) {
         // A knot just beside the body's own would bend the line by the two integrations' rounding.
         if (point.time > from && point.time < to && std::abs(point.time.daysSince(now)) > 1e-6)
             byTime.emplace_hint(byTime.end(), point.time, point);
     }
     if (now >= from && now <= to) {
-        byTime[now] = trailPoint(m_tracer->subject(), now,
-                                 [&](std::size_t body) { return snapshot.state(body).state; });
+        byTime[now] =
+            trailPoint(m_subject, now, [&](BodyIndex body) { return snapshot.state(body).state; });
     }
     std::vector<TrailPoint> knots;
     knots.reserve(byTime.size());
@@ -150,7 +126,7 @@ void TrailView::addPath(Strokes &strokes, const Snapshot &snapshot, const glm::v
     const std::vector<TrailPoint> points = knots(snapshot);
     if (points.empty())
         return;
-    const TrailSubject &subject = m_tracer->subject();
+    const TrailSubject &subject = m_subject;
     const glm::dvec3 centre = snapshot.state(subject.centre).state.position;
     const glm::dmat3 axes =
         subject.turnsWith

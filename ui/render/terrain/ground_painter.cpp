@@ -30,7 +30,6 @@ QByteArray shapeFeatures(const GroundJob &job)
 
 QByteArray lookFeatures(const GroundJob &job)
 {
-    using ColorBy = TerrainStyle::ColorBy;
     return shapeFeatures(job) + feature("BY_SLOPE", job.style.colorBy == ColorBy::Slope)
            + feature("BY_ASPECT", job.style.colorBy == ColorBy::Aspect)
            + feature("BY_LEVEL", job.style.colorBy == ColorBy::Level)
@@ -98,7 +97,7 @@ void setLevels(const GlProgram &program, const GroundJob &job)
     program.set("topLevel", layout.topLevel());
     program.set("finestRange", job.selection.finestRangeMetres());
     // What brings out a planet's mountains would be smudges round a place on its ground.
-    const bool easesOff = layout.wraps && !job.frame.settings.optionalNumber("terrain.shading");
+    const bool easesOff = layout.wraps && !job.frame.settings[setting::terrainShading];
     program.set("fullReliefRange", easesOff ? job.selection.finestRangeMetres() / 4 : 1e-6F);
     for (std::size_t i = 0; i < layout.levels.size(); ++i) {
         setElement(program, "levelTiles", i,
@@ -157,12 +156,12 @@ void setPaint(const GlProgram &program, const GroundJob &job)
     program.set("insetSideCount", int(job.insets.cutSides.size()));
     for (std::size_t i = 0; i < job.insets.cutSides.size(); ++i)
         setElement(program, "insetSides", i, job.insets.cutSides[i]);
-    if (const TerrainOverlay *overlay = job.overlay) {
+    if (const TerrainTint *overlay = job.overlay) {
         program.set("overlayCorner",
                     glm::ivec2(overlay->window.column,
                                overlay->window.row + terrain.layout().firstGridRow));
         program.set("overlaySize", glm::ivec2(overlay->columns, overlay->rows));
-        program.set("overlayStride", float(overlay->stride));
+        program.set("overlayStride", float(overlay->spacing));
         program.set("overlayRange", glm::vec2(overlay->low, overlay->high));
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, OverlayBinding, overlay->glBuffer);
     }

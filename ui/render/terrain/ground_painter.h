@@ -3,8 +3,8 @@
 #include "core/scene/terrain_style.h"
 #include "ui/render/terrain/patch_mesh.h"
 #include "ui/render/terrain/terrain_insets.h"
-#include "ui/render/terrain/terrain_overlay.h"
 #include "ui/render/terrain/terrain_selection.h"
+#include "ui/render/terrain/terrain_tint.h"
 
 #include <map>
 
@@ -18,7 +18,7 @@ struct GroundJob {
     const TerrainStyle &style;
     std::span<const double> typicalSlopes;
     InsetWork insets;
-    const TerrainOverlay *overlay = nullptr;
+    const TerrainTint *overlay = nullptr;
     GLuint drape = 0;
 };
 

@@ -23,40 +23,32 @@ void premultiply(DrapeImage &drape)
 
 } // namespace
 
-TerrainDrape::TerrainDrape(QString path, const GridDescription &grid, std::function<void()> wake)
+TerrainDrape::TerrainDrape(QString path, const GridDescription &grid, Wake wake)
     : m_path(std::move(path)), m_wraps(columnsPerTurn(grid) > 0)
 {
-    m_reading = std::async(std::launch::async, [this, grid, wake = std::move(wake)] {
-        try {
-            m_image = drapeImage(m_path, grid, longestDrapeSide, m_task);
-            premultiply(m_image);
-        } catch (const Error &error) {
-            m_workerFailure = error.message();
-        }
-        m_hasEnded = true;
-        wake();
-    });
-}
-
-TerrainDrape::~TerrainDrape()
-{
-    m_task.cancel();
-    if (m_reading.valid())
-        m_reading.wait();
+    m_reading.emplace(
+        [path = m_path, grid](Task &task) {
+            DrapeImage image = drapeImage(path, grid, longestDrapeSide, task);
+            premultiply(image);
+            return image;
+        },
+        std::move(wake));
 }
 
 void TerrainDrape::update(bool waits, Task &task)
 {
-    if (!m_reading.valid() || !(waits || m_hasEnded))
+    if (!m_reading || !(waits || m_reading->isDone()))
         return;
-    m_reading.get();
-    for (const QString &warning : m_task.warnings())
-        task.warn(warning);
-    m_failure = m_workerFailure;
+    m_reading->wait(task);
+    DrapeImage image;
+    try {
+        image = m_reading->take(task);
+    } catch (const Error &error) {
+        m_failure = error.message();
+    }
+    m_reading.reset();
     if (!m_failure.isEmpty())
         return;
-
-    const DrapeImage image = std::exchange(m_image, {});
     m_texture = createGlTexture(GL_TEXTURE_2D);
     glTextureStorage2D(m_texture,
                        GLsizei(std::bit_width(unsigned(std::max(image.width, image.height)))),

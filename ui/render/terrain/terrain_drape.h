@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/base/job.h"
 #include "core/base/task.h"
 #include "core/io/drape.h"
 #include "ui/render/gl.h"
-
-#include <future>
 
 namespace tellurion {
 
@@ -12,14 +11,13 @@ namespace tellurion {
 class TerrainDrape {
 public:
     /// Starts reading. `wake` is called from the worker when it has ended.
-    TerrainDrape(QString path, const GridDescription &grid, std::function<void()> wake);
-    ~TerrainDrape();
+    TerrainDrape(QString path, const GridDescription &grid, Wake wake);
 
     const QString &path() const { return m_path; }
 
     /// Uploads the image once it is read, and hands its warnings to `task`.
     void update(bool waits, Task &task);
-    bool isBusy() const { return m_reading.valid(); }
+    bool isBusy() const { return m_reading.has_value(); }
     /// Premultiplied sRGB with mipmaps; 0 while there is none.
     GLuint texture() const { return m_texture; }
     /// Why the image could not be laid on this terrain, if so.
@@ -27,11 +25,7 @@ public:
 
 private:
     QString m_path;
-    Task m_task;
-    DrapeImage m_image;
-    QString m_workerFailure;
-    std::atomic<bool> m_hasEnded = false;
-    std::future<void> m_reading;
+    std::optional<Job<DrapeImage>> m_reading;
     bool m_wraps;
     QString m_failure;
     GlTexture m_texture;

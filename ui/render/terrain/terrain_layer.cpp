@@ -27,7 +27,7 @@ double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
            / std::max(distance - sphere.radiusMetres, 1e-6);
 }
 
-bool coversGrid(const TerrainOverlay *overlay, const Terrain &terrain)
+bool coversGrid(const TerrainTint *overlay, const Terrain &terrain)
 {
     return overlay != nullptr && overlay->window.columns >= terrain.columns()
            && overlay->window.rows >= terrain.rows()
@@ -49,29 +49,28 @@ TerrainLayer::~TerrainLayer() = default;
 
 bool TerrainLayer::kernelsAreBuilt(Quality quality)
 {
-    if (!m_build.valid()) {
-        m_build = std::async(std::launch::async, [this] {
-            const auto announce = qScopeGuard([this] {
-                m_buildHasEnded = true;
-                m_renderer.wake();
-            });
-            PatchSelector::prepare(m_renderer.device().device());
-        });
-    }
-    if (quality != Quality::Final && !m_buildHasEnded)
+    if (m_areKernelsBuilt)
+        return true;
+    if (!m_build)
+        m_build.emplace(
+            [&device = m_renderer.device().device()](Task &) { PatchSelector::prepare(device); },
+            m_renderer.models().wakeFor());
+    if (quality != Quality::Final && !m_build->isDone())
         return false;
-    m_build.get();
+    const auto forget = qScopeGuard([this] { m_build.reset(); });
+    m_build->take();
+    m_areKernelsBuilt = true;
     return true;
 }
 
 TerrainLayer::Ground &TerrainLayer::groundOf(const Frame &frame, const PlacedTerrain &placed)
 {
-    const int mostTiles = TileAtlas::tilesIn(frame.settings.number("terrain.tile_memory"));
+    const int mostTiles = TileAtlas::tilesIn(frame.settings[setting::terrainTileMemory]);
     std::unique_ptr<Ground> &ground = m_grounds[placed.dataset];
     if (!ground || ground->selection.atlas().mostTiles() != mostTiles) {
         ground.reset();
         ground.reset(new Ground{
-            {placed.terrain, m_renderer.device(), mostTiles, [this] { m_renderer.wake(); }},
+            {placed.terrain, m_renderer.device(), mostTiles, m_renderer.models().wakeFor()},
             typicalSlopes(*placed.terrain),
             nullptr});
     }
@@ -84,21 +83,15 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     std::erase_if(m_grounds, [&](const auto &entry) {
         const Dataset *dataset = frame.scene.dataset(entry.first);
         return !entry.second || dataset == nullptr
-               || dataset->terrain.get() != &entry.second->selection.terrain();
+               || dataset->terrain().get() != &entry.second->selection.terrain();
     });
     bool &isWaiting = m_isWaiting.at(frame.view);
     isWaiting = !frame.stage.terrains.empty() && !kernelsAreBuilt(frame.quality);
     if (isWaiting)
         return;
 
-    std::vector<const Terrain *> terrains;
-    double steepness = 0;
     for (const PlacedTerrain &placed : frame.stage.terrains) {
-        // Colours take in terrains too small to see, so that they hold still while the camera
-        // nears.
-        terrains.push_back(placed.terrain.get());
         Ground &ground = groundOf(frame, placed);
-        steepness = std::max(steepness, ground.typicalSlopes[0]);
         constexpr double smallestDrawnPixels = 0.3;
         if (radiusPixels(placed, frame.projection) < smallestDrawnPixels)
             continue;
@@ -106,9 +99,9 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         isWaiting = isWaiting || !ground.selection.atlas().isComplete();
         m_shown.push_back({&placed, &ground});
     }
-    if (terrains.empty())
+    if (frame.stage.terrains.empty())
         return;
-    m_style = std::make_unique<TerrainStyle>(frame.settings, terrains, steepness);
+    chooseStyles(frame);
     updateDrapes(frame);
     if (!m_painter)
         m_painter = std::make_unique<GroundPainter>();
@@ -119,15 +112,42 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         m_painter->prepare(jobFor(frame, placed, groundOf(frame, placed)));
 }
 
+/// Colours take in terrains too small to see, so that they hold still while the camera nears.
+void TerrainLayer::chooseStyles(const Frame &frame)
+{
+    std::map<int, std::vector<const PlacedTerrain *>>
+        groups; // 0 has those with no style of their own
+    for (const PlacedTerrain &placed : frame.stage.terrains)
+        groups[TerrainStyle::isOwnStyle(frame.scene.dataset(placed.dataset)->settings)
+                   ? placed.dataset
+                   : 0]
+            .push_back(&placed);
+    m_styles.clear();
+    for (const auto &[owner, members] : groups) {
+        Settings settings = frame.settings;
+        if (owner != 0)
+            settings.overlay(frame.scene.dataset(owner)->settings);
+        std::vector<const Terrain *> terrains;
+        double steepness = 0;
+        for (const PlacedTerrain *placed : members) {
+            terrains.push_back(placed->terrain.get());
+            steepness = std::max(steepness, groundOf(frame, *placed).typicalSlopes[0]);
+        }
+        const auto style = std::make_shared<TerrainStyle>(settings, terrains, steepness);
+        for (const PlacedTerrain *placed : members)
+            m_styles[placed->dataset] = style;
+    }
+}
+
 GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed,
                                const Ground &ground) const
 {
-    const auto overlay = m_overlays.find(placed.dataset);
-    const bool hasOverlay = overlay != m_overlays.end() && overlay->second.glBuffer != 0;
+    const auto overlay = frame.tints.find(placed.dataset);
+    const bool hasOverlay = overlay != frame.tints.end() && overlay->second.glBuffer != 0;
     return {frame,
             placed,
             ground.selection,
-            *m_style,
+            *m_styles.at(placed.dataset),
             ground.typicalSlopes,
             {},
             hasOverlay ? &overlay->second : nullptr,
@@ -136,16 +156,16 @@ GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed,
 
 void TerrainLayer::updateDrapes(Frame &frame)
 {
-    const QString path = frame.settings.text("terrain.drape");
+    const std::optional<QString> path = frame.settings[setting::terrainDrape];
     std::size_t failures = 0;
     for (const auto &[placed, ground, showsColors] : m_shown) {
-        if (path == "none") {
+        if (!path) {
             ground->drape.reset();
             continue;
         }
         if (!ground->drape || ground->drape->path() != path) {
-            ground->drape = std::make_unique<TerrainDrape>(path, placed->terrain->description(),
-                                                           [this] { m_renderer.wake(); });
+            ground->drape = std::make_unique<TerrainDrape>(*path, placed->terrain->description(),
+                                                           m_renderer.models().wakeFor());
         }
         ground->drape->update(frame.quality == Quality::Final, frame.task);
         m_isWaiting.at(frame.view) |= ground->drape->isBusy();
@@ -168,7 +188,6 @@ void TerrainLayer::compute(Frame &)
 
 void TerrainLayer::draw(Frame &frame)
 {
-    const auto forgetOverlays = qScopeGuard([this] { m_overlays.clear(); });
     std::vector<const PlacedTerrain *> drawn;
     for (const Shown &shown : m_shown) {
         if (!shown.ground->selection.cameraPass().candidates.empty())
@@ -188,19 +207,18 @@ void TerrainLayer::paint(Frame &frame, Overlay &overlay)
 {
     // Among the planets, legends wait until a terrain is large enough to be read.
     const double leastPixels = frame.stage.bodies ? frame.projection.pictureSize.height() / 6.0 : 0;
-    bool isLegible = false;
-    bool showsColors = false;
+    const TerrainStyle *legible = nullptr;
+    std::vector<const TerrainStyle *> painted;
     for (const Shown &shown : m_shown) {
-        if (radiusPixels(*shown.placed, frame.projection) > leastPixels) {
-            isLegible = true;
-            showsColors = showsColors || shown.showsColors;
-        }
+        if (radiusPixels(*shown.placed, frame.projection) <= leastPixels)
+            continue;
+        legible = m_styles.at(shown.placed->dataset).get();
+        if (shown.showsColors && std::ranges::count(painted, legible) == 0)
+            paintColorLegend(*painted.emplace_back(legible), overlay);
     }
-    if (isLegible && m_style->contourIntervalMetres)
-        overlay.caption(QString("Contours every %1 m").arg(*m_style->contourIntervalMetres));
-    if (showsColors)
-        paintColorLegend(*m_style, overlay);
-    if (isLegible && (frame.stage.anchor.terrain || !frame.stage.bodies))
+    if (legible && legible->contourIntervalMetres)
+        overlay.caption(QString("Contours every %1 m").arg(*legible->contourIntervalMetres));
+    if (legible && (frame.stage.anchor.terrain || !frame.stage.bodies))
         paintCompassAndScale(frame, overlay);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/job.h"
 #include "ui/render/layer_renderer.h"
-#include "ui/render/terrain/terrain_overlay.h"
+#include "ui/render/terrain/terrain_tint.h"
 
-#include <future>
 #include <map>
 
 namespace tellurion {
@@ -17,9 +17,6 @@ class TerrainLayer : public LayerRenderer {
 public:
     explicit TerrainLayer(Renderer &renderer);
     ~TerrainLayer() override;
-
-    /// Tints a dataset's ground in the frame that is being drawn: call it in each prepare().
-    void setOverlay(int dataset, const TerrainOverlay &overlay) { m_overlays[dataset] = overlay; }
 
     void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) override;
     void compute(Frame &frame) override;
@@ -39,19 +36,19 @@ private:
     bool kernelsAreBuilt(Quality quality);
     Ground &groundOf(const Frame &frame, const PlacedTerrain &placed);
     GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed, const Ground &ground) const;
+    void chooseStyles(const Frame &frame);
     void updateDrapes(Frame &frame);
 
     Renderer &m_renderer;
     std::unique_ptr<GroundPainter> m_painter;
     std::map<int, std::unique_ptr<Ground>> m_grounds; ///< by dataset
-    std::map<int, TerrainOverlay> m_overlays;
     std::vector<Shown> m_shown;
-    std::unique_ptr<TerrainStyle> m_style;
+    std::map<int, std::shared_ptr<const TerrainStyle>> m_styles; ///< by dataset; most share one
     /// For each view, whether its last frame lacked anything.
     std::array<bool, ViewCount> m_isWaiting{};
 
-    std::atomic<bool> m_buildHasEnded = false;
-    std::shared_future<void> m_build;
+    bool m_areKernelsBuilt = false;
+    std::optional<Job<>> m_build;
 };
 
 } // namespace tellurion

@@ -70,7 +70,7 @@ void paintScaleBar(double metresPerPoint, const QString &note, Overlay &overlay)
 
 void paintColorLegend(const TerrainStyle &style, Overlay &overlay)
 {
-    using ColorBy = TerrainStyle::ColorBy;
+    using ColorBy = ColorBy;
     if (style.colorBy == ColorBy::None)
         return;
     if (style.colorBy == ColorBy::Level) {
@@ -87,7 +87,7 @@ void paintColorLegend(const TerrainStyle &style, Overlay &overlay)
     const QString title = style.colorBy == ColorBy::Height  ? "Height (m)"
                           : style.colorBy == ColorBy::Slope ? "Slope (°)"
                                                             : "Aspect (° from north)";
-    overlay.colorBar(title, colors, style.low, style.high);
+    overlay.colorBar(style.title.value_or(title), colors, style.low, style.high);
 }
 
 void paintCompassAndScale(const Frame &frame, Overlay &overlay)

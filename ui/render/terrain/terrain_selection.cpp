@@ -34,7 +34,7 @@ TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
 
 bool castsShadows(const Frame &frame)
 {
-    return frame.settings.isOn("terrain.shadows") && frame.quality != Quality::Draft;
+    return frame.settings[setting::terrainShadows] && frame.quality != Quality::Draft;
 }
 
 int shadowMapSize(const Frame &frame)
@@ -72,7 +72,7 @@ void TerrainSelection::prepare(Frame &frame, const PlacedTerrain &placed,
                        : std::sqrt(std::abs(chart.stepX * chart.stepY));
     planShadows(frame, placed, camera);
 
-    const double limit = frame.settings.number("terrain.max_pixel_error");
+    const double limit = frame.settings[setting::terrainMaxPixelError];
     double coarsening = 1;
     std::vector<TileKey> needed;
     while (true) {

@@ -1,0 +1,181 @@
+#include "core/orbits/membership.h"
+
+#include "core/base/task.h"
+#include "core/orbits/built_in_bodies.h"
+
+#include <QHash>
+
+namespace tellurion {
+namespace {
+
+/// A row this near to a massive body of its name is that body.
+constexpr double sameBodyAu = 0.01;
+
+/// The identities seen so far.
+class IdentityRegister {
+public:
+    explicit IdentityRegister(const Bodies &bodies) : m_identities(bodies.identities) {}
+
+    /// Whether the row is the first of its body.
+    bool add(std::uint32_t row)
+    {
+        const Identity &identity = m_identities[row];
+        const Identity numbered{
+            identity.number, identity.isFragment() ? identity.designation : Identity().designation,
+            identity.kind};
+        const Identity designated{0, identity.designation};
+        const std::array keys{identity.number != 0 ? qHashBits(&numbered, sizeof numbered) : 0,
+                              identity.designation[0] != 0 && !identity.isFragment()
+                                  ? qHashBits(&designated, sizeof designated)
+                                  : 0};
+        for (const std::size_t key : keys) {
+            const auto found = key == 0 ? m_rows.cend() : m_rows.constFind(key);
+            if (found != m_rows.cend() && m_identities[*found].isSameBody(identity))
+                return false;
+        }
+        for (const std::size_t key : keys) {
+            if (key != 0)
+                m_rows.insert(key, row);
+        }
+        return true;
+    }
+
+private:
+    const std::vector<Identity> &m_identities;
+    QHash<std::size_t, std::uint32_t> m_rows;
+};
+
+/// Rows that one warning names.
+struct NamedRows {
+    std::size_t count = 0;
+    QStringList examples;
+
+    void add(const Bodies &bodies, std::size_t row)
+    {
+        if (++count <= 5)
+            examples << (bodies.names[row].empty() ? QString("row %1").arg(row + 1)
+                                                   : bodies.names.text(row));
+    }
+
+    void warn(Task &task, const QString &what) const
+    {
+        if (count > 0)
+            task.warn(QString("%1 %2: %3%4")
+                          .arg(count == 1 ? "1 body was" : QString("%1 bodies were").arg(count),
+                               what, examples.join(", "), count > 5 ? ", ..." : ""));
+    }
+};
+
+/// The built-in body whose identity, name or number a row has.
+std::optional<std::size_t> namesakeOf(const Bodies &bodies, std::size_t row)
+{
+    if (bodies.identities[row].isKnown())
+        return builtInIndexOf(bodies.identities[row]);
+    const std::string_view label = bodies.names[row];
+    if (label.empty() || label.back() > '9')
+        return builtInIndexNamed(label);
+    return label.front() <= '9' ? builtInIndexOf(Identity::ofField(label)) : std::nullopt;
+}
+
+class MemberChoice {
+public:
+    MemberChoice(const Bodies &bodies, const SystemOptions &options, Task &task)
+        : m_bodies(bodies), m_options(options), m_task(task), m_seen(bodies)
+    {
+    }
+
+    Membership choose()
+    {
+        Membership members;
+        std::vector<std::uint32_t> massive;
+        const std::optional<std::size_t> ownSun = m_bodies.ownSun();
+        const auto builtIn =
+            ownSun ? nullptr
+                   : Ephemeris::builtIn(m_options.hasMassiveAsteroids, m_options.hasRelativity);
+        if (ownSun && admits(*ownSun, nullptr))
+            massive.push_back(std::uint32_t(*ownSun));
+        for (std::uint32_t row = 0; row < m_bodies.size(); ++row) {
+            if (m_bodies.gms[row] != 0 && row != ownSun && admits(row, builtIn.get()))
+                massive.push_back(row);
+        }
+        members.ephemeris = buildEphemeris(m_bodies, massive, m_options, m_task);
+        members.builtInCount = members.ephemeris->bodies().size() - massive.size();
+        members.smallRows.reserve(m_bodies.size() - massive.size());
+        for (std::uint32_t row = 0; row < m_bodies.size(); ++row) {
+            if (m_bodies.gms[row] == 0 && admits(row, members.ephemeris.get()))
+                members.smallRows.push_back(row);
+        }
+        m_broken.warn(m_task, "left out for a number that is not finite, or a negative GM");
+        m_duplicates.warn(m_task, "already there, by number or designation, and not added again "
+                                  "(--keep-duplicates keeps them)");
+        m_builtIn.warn(m_task, "already among the built-in bodies, and not added again");
+        m_strays.warn(m_task,
+                      "kept beside the massive body of that name, which is over 0.01 au away");
+        return members;
+    }
+
+private:
+    bool admits(std::size_t row, const Ephemeris *massive)
+    {
+        if (row % 65536 == 0)
+            m_task.throwIfCancelled();
+        const double gm = m_bodies.gms[row];
+        if (!isFiniteState(m_bodies.state(row)) || !std::isfinite(m_bodies.epochs[row].days() + gm)
+            || gm < 0) {
+            m_broken.add(m_bodies, row);
+            return false;
+        }
+        const std::optional<std::size_t> namesake =
+            massive ? namesakeOf(m_bodies, row) : std::nullopt;
+        const std::optional<std::size_t> body =
+            namesake ? massive->indexOf(*namesake) : std::nullopt;
+        if (body && isAt(row, *massive, *body)) {
+            // Every catalogue lists Ceres and Pluto, so that alone deserves no warning.
+            if (gm > 0)
+                m_builtIn.add(m_bodies, row);
+            return false;
+        }
+        if (!m_bodies.identities[row].isKnown())
+            return true;
+        // Two massive bodies in one place could not be integrated.
+        if ((gm > 0 || !m_options.keepsDuplicates) && !m_seen.add(std::uint32_t(row))) {
+            m_duplicates.add(m_bodies, row);
+            return false;
+        }
+        if (body)
+            m_strays.add(m_bodies, row);
+        return true;
+    }
+
+    bool isAt(std::size_t row, const Ephemeris &massive, std::size_t body) const
+    {
+        const Time epoch = m_bodies.epochs[row];
+        if (!massive.serves(epoch))
+            return false;
+        massive.prepare(epoch, m_task);
+        const std::vector<State> states = massive.states(epoch);
+        const State center = centerOfMass(
+            massive.bodies(),
+            findCenter(massive.bodies(), m_bodies.centerNames[m_bodies.centers[row]]), states);
+        return glm::distance(center.position + m_bodies.positions[row], states[body].position)
+               <= sameBodyAu;
+    }
+
+    const Bodies &m_bodies;
+    const SystemOptions &m_options;
+    Task &m_task;
+    IdentityRegister m_seen;
+    NamedRows m_broken;
+    NamedRows m_duplicates;
+    NamedRows m_builtIn;
+    NamedRows m_strays;
+};
+
+} // namespace
+
+Membership chooseMembers(const Bodies &bodies, const SystemOptions &options, Task &task)
+{
+    return MemberChoice(bodies, options, task).choose();
+}
+
+} // namespace tellurion

@@ -1,0 +1,64 @@
+#include "operations/import.h"
+
+#include "core/io/hdf5_bodies.h"
+#include "core/io/load.h"
+#include "core/io/mosaic.h"
+#include "core/io/parts.h"
+#include "core/io/pyramid_file.h"
+#include "operations/outputs.h"
+
+#include <QFileInfo>
+
+namespace tellurion {
+namespace {
+
+using GridSources = std::vector<std::shared_ptr<GridSource>>;
+
+void writeImported(const QString &path, const GridSources &grids, const Bodies &bodies, Task &task)
+{
+    hdf5::NewFile file(path, grids.empty() ? "bodies" : bodies.empty() ? "terrain" : "dataset");
+    for (std::size_t i = 0; i < grids.size(); ++i) {
+        // Groups are read in alphabetical order.
+        const QString name =
+            i == 0 ? "terrain" : QString("terrain_%1").arg(i + 1, 4, 10, QChar('0'));
+        writePyramid(hdf5::createGroup(file.root(), name), *grids[i], task);
+    }
+    if (!bodies.empty())
+        writeBodies(hdf5::createGroup(file.root(), "bodies"), bodies);
+    file.commit();
+}
+
+} // namespace
+
+void importFiles(const ImportRequest &request, Task &task)
+{
+    const QString &output = request.output;
+    QStringList paths;
+    for (const FileRequest &file : request.files)
+        paths << pathOfArgument(file.argument);
+    checkOutputs({output}, paths);
+    if (areParts(paths, task))
+        return joinParts(paths, output, task);
+    if (!QStringList{"h5", "hdf5"}.contains(QFileInfo(output).suffix(), Qt::CaseInsensitive))
+        throw UsageError(output + ": import writes HDF5, so the name must end in .h5.");
+
+    GridSources grids;
+    Bodies bodies;
+    for (LoadedFile &file : openForOnePass(request.files, task)) {
+        checkOutputs({output}, file.files);
+        grids.insert(grids.end(), file.grids.begin(), file.grids.end());
+        for (const StoredTerrain &stored : file.terrains)
+            grids.push_back(asGridSource(stored.terrain));
+        if (bodies.empty())
+            bodies = std::move(file.bodies);
+        else
+            bodies.append(file.bodies);
+    }
+    if (grids.empty() && (bodies.empty() || request.isMosaic))
+        throw Error(paths.first() + ": there is no terrain to import.");
+    if (request.isMosaic)
+        grids = {mosaicOf(grids, QFileInfo(output).completeBaseName(), task)};
+    writeImported(output, grids, bodies, task);
+}
+
+} // namespace tellurion

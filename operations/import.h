@@ -1,0 +1,16 @@
+#pragma once
+
+#include "operations/open.h"
+
+namespace tellurion {
+
+struct ImportRequest {
+    std::vector<FileRequest> files;
+    QString output;
+    bool isMosaic = false; ///< the terrains become one grid; later files lie on top
+};
+
+/// Converts files to Tellurion's HDF5, or joins the parts of a propagation. Throws Error.
+void importFiles(const ImportRequest &request, Task &task);
+
+} // namespace tellurion

@@ -1,0 +1,146 @@
+#include "operations/open.h"
+
+#include "core/base/task.h"
+#include "core/io/grids/gdal_helper.h"
+#include "core/terrain/terrain.h"
+
+#include <QFileInfo>
+
+namespace tellurion {
+namespace {
+
+/// The datasets of a file or of a session, which must then be whole.
+std::vector<Dataset> wholeDatasets(const OpenedFiles &opened)
+{
+    std::vector<Dataset> datasets = opened.joinedTo({}).scene.datasets;
+    for (const Dataset &dataset : datasets) {
+        if (dataset.isMissing())
+            throw Error(QString("%1: the linked file %2 is missing or has changed. Put it back, or "
+                                "locate it in the window.")
+                            .arg(opened.sessionPath, pathOfArgument(dataset.source.argument)));
+    }
+    return datasets;
+}
+
+} // namespace
+
+Session OpenedFiles::joinedTo(const Session &base) const
+{
+    Session joined = session.value_or(base);
+    bool hasTerrain = false;
+    for (const Dataset &dataset : datasets) {
+        joined.scene.add(dataset);
+        hasTerrain = hasTerrain || dataset.terrain();
+    }
+    if (!drape.isEmpty())
+        joined.scene.settings.set(setting::terrainDrape, drape);
+    if (!session && !datasets.empty())
+        joined.activeView = hasTerrain ? TerrainView : OrbitView;
+    return joined;
+}
+
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain)
+{
+    OpenedFiles opened;
+    const auto gdal = std::make_shared<GdalHelper>();
+    for (const FileRequest &request : requests) {
+        if (!isSessionFile(request.argument)) {
+            LoadedFile file = loadFile(request, task, gdal);
+            opened.files << file.files;
+            if (file.isPicture && hasTerrain) {
+                opened.drape = file.path;
+                continue;
+            }
+            hasTerrain = hasTerrain || !file.grids.empty() || !file.terrains.empty();
+            std::ranges::move(datasetsOf(std::move(file), request, task),
+                              std::back_inserter(opened.datasets));
+        } else if (opened.session) {
+            throw Error(QString("%1: only one session can be open at a time, and %2 is one too.")
+                            .arg(request.argument, opened.sessionPath));
+        } else {
+            opened.session = loadSession(request.argument, task);
+            opened.sessionPath = request.argument;
+            hasTerrain = hasTerrain || opened.session->scene.hasContent(TerrainView);
+            for (const Dataset &dataset : opened.session->scene.datasets)
+                opened.files << dataset.files;
+        }
+    }
+    return opened;
+}
+
+Dataset openTerrain(const FileRequest &request, Task &task)
+{
+    const OpenedFiles opened = openFiles({request}, task);
+    std::vector<Dataset> terrains = wholeDatasets(opened);
+    std::erase_if(terrains, [](const Dataset &dataset) { return !dataset.terrain(); });
+    if (terrains.empty())
+        throw Error(request.argument + ": there is no terrain in it to measure.");
+    QStringList arguments;
+    for (const Dataset &dataset : terrains)
+        arguments << dataset.source.argument;
+    if (terrains.size() > 1)
+        throw Error(
+            QString("%1: it holds %2 terrains. Name one: %3")
+                .arg(request.argument, QString::number(terrains.size()), arguments.join(", ")));
+    terrains.front().files << pathOfArgument(request.argument);
+    return terrains.front();
+}
+
+std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues)
+{
+    if (catalogues.size() == 1)
+        return catalogues.front();
+    auto all = std::make_shared<Bodies>();
+    for (const std::shared_ptr<const Bodies> &catalogue : catalogues)
+        all->append(*catalogue);
+    return all;
+}
+
+OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task)
+{
+    OpenedBodies opened;
+    std::vector<std::shared_ptr<const Bodies>> catalogues;
+    for (const FileRequest &request : requests) {
+        const OpenedFiles file = openFiles({request}, task);
+        const std::size_t before = catalogues.size();
+        for (const Dataset &dataset : wholeDatasets(file)) {
+            if (dataset.bodies())
+                catalogues.push_back(dataset.bodies());
+        }
+        opened.files << file.files;
+        if (file.session) {
+            opened.settings.overlay(file.session->scene.settings);
+            opened.sessionDate = file.session->scene.clock.now;
+            opened.files << file.sessionPath;
+        } else if (catalogues.size() == before) {
+            throw Error(request.argument + ": it holds no bodies.");
+        }
+    }
+    opened.bodies = joined(catalogues);
+    return opened;
+}
+
+std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests, Task &task)
+{
+    const auto gdal = std::make_shared<GdalHelper>();
+    std::vector<LoadedFile> files;
+    for (const FileRequest &request : requests) {
+        if (!isSessionFile(request.argument)) {
+            files.push_back(loadFile(request, task, gdal));
+            continue;
+        }
+        const OpenedFiles opened = openFiles({request}, task);
+        LoadedFile &file = files.emplace_back();
+        file.path = request.argument;
+        file.files << file.path << opened.files;
+        for (const Dataset &dataset : wholeDatasets(opened)) {
+            if (dataset.terrain())
+                file.terrains.push_back({dataset.source.argument, dataset.terrain()});
+            else if (dataset.bodies())
+                file.bodies.append(*dataset.bodies());
+        }
+    }
+    return files;
+}
+
+} // namespace tellurion

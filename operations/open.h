@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/session/datasets.h"
+#include "core/session/session.h"
+
+/// From FILE arguments to data: the one way in for every command and the window. Safe from any
+/// thread. Everything here throws what loadFile() throws.
+namespace tellurion {
+
+struct OpenedFiles {
+    std::optional<Session> session;
+    QString sessionPath;
+    std::vector<Dataset> datasets; ///< of the other files
+    QString drape;
+    QStringList files; ///< all that were read, but for the session's own
+
+    /// The session, or else `base`, with those datasets added. Without a session, the active view
+    /// is the one that shows them, terrain first.
+    Session joinedTo(const Session &base) const;
+};
+
+/// A colour image is a drape if a terrain comes before it, or the scene `hasTerrain` already.
+/// Throws Error if more than one file is a session.
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task,
+                      bool hasTerrain = false);
+
+/// The one terrain of a file or a session. Throws Error if there is none, or several.
+Dataset openTerrain(const FileRequest &request, Task &task);
+
+/// The bodies of some files and sessions, as one catalogue.
+struct OpenedBodies {
+    std::shared_ptr<const Bodies> bodies;
+    Settings settings = {}; ///< a session's
+    std::optional<Time> sessionDate = {};
+    QStringList files = {};
+};
+
+/// Throws Error for a file that is no session and holds no bodies.
+OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task);
+
+/// Several catalogues as one. A single one is shared, not copied.
+std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues);
+
+/// What files hold, with their grids still unread, for work that passes over them only once. A
+/// session gives what it embeds and links to.
+std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests, Task &task);
+
+} // namespace tellurion

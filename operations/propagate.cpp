@@ -1,0 +1,262 @@
+#include "operations/propagate.h"
+
+#include "backends/engines/orbits/propagator.h"
+#include "core/orbits/frames.h"
+#include "core/session/attachments.h"
+
+#include <numeric>
+
+namespace tellurion {
+namespace {
+
+ApproachSearch searchFor(const SolarSystem &system, const ApproachQuestion &question)
+{
+    withinAuLimits.check(question.withinAu);
+    return {question.from, question.to, system.findMassive(question.with, "--with"),
+            question.withinAu};
+}
+
+/// All that decides a run's result, but for the device.
+Provenance provenanceOf(const PropagateRequest &request, Task &task)
+{
+    QStringList inputs;
+    for (const QString &file : request.input.files)
+        inputs << checksumOfFile(file, task);
+    QStringList settings{"bodies=" + request.bodies.value_or(QStringList("all")).join(','),
+                         QString("elements=%1").arg(request.withElements)};
+    for (const SettingSpec &spec : settingSpecs()) {
+        if (std::string_view(spec.key).starts_with("orbits."))
+            settings << spec.key + ('=' + request.input.settings.text(spec.key));
+    }
+    return {inputs.join(' '), settings.join(' ')};
+}
+
+/// After an impact a body rests where it struck, and so moves with the body that it struck.
+State stateOrRestingPlace(const Ephemeris &ephemeris, const BodyState &body, Time time)
+{
+    const std::optional<std::size_t> struck = body.struckBody();
+    if (!struck || !ephemeris.serves(body.time))
+        return body.state;
+    State state = ephemeris.state(*struck, time);
+    state.position += body.state.position - ephemeris.state(*struck, body.time).position;
+    return state;
+}
+
+QString fateOf(const SolarSystem &system, std::size_t small, const BodyState &state)
+{
+    QString text = system.nameOf(BodyIndex::ofSmall(small));
+    if (const std::optional<std::size_t> struck = state.struckBody())
+        text += (state.time == system.startOf(small).epoch ? " starts inside " : " strikes ")
+                + system.nameOf(BodyIndex::ofMassive(*struck));
+    return state.hasEnded() ? text + " at " + state.time.toUtcText() : text;
+}
+
+} // namespace
+
+std::int64_t DateSeries::count() const
+{
+    // Two instants that are whole days apart in UTC are not quite so in TDB.
+    constexpr double slackDays = 10 / Time::secondsPerDay;
+    if (!everyDays || from == to)
+        return 1;
+    const double span = std::abs(to.daysSince(from)) - std::min(slackDays, *everyDays / 100);
+    return std::max<std::int64_t>(std::int64_t(std::ceil(span / *everyDays)), 1) + 1;
+}
+
+Time DateSeries::at(std::int64_t index) const
+{
+    if (!everyDays || index + 1 == count())
+        return to;
+    return from.plusDays(std::copysign(double(index) * *everyDays, to.daysSince(from)));
+}
+
+std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &queries)
+{
+    std::vector<BodyIndex> found;
+    for (const QString &query : queries) {
+        for (const BodyIndex body : system.findAll(query)) {
+            if (std::ranges::count(found, body) == 0)
+                found.push_back(body);
+        }
+    }
+    std::ranges::stable_partition(found, &BodyIndex::isMassive);
+    return found;
+}
+
+std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
+                                     const Integration &integration,
+                                     const ApproachQuestion &question, Device &device, Task &task)
+{
+    const ApproachSearch search = searchFor(*system, question);
+    const std::unique_ptr<Queue> queue = device.createQueue();
+    return Propagator(device, *queue, system, integration, task).findApproaches(search, task);
+}
+
+void PropagateRequest::check() const
+{
+    DateSeries::everyDaysLimits.check(everyDays);
+    withinAuLimits.check(withinAu);
+    part.check();
+    if (bodies && bodies->isEmpty())
+        throw UsageError("--bodies needs at least one number, name or designation.");
+}
+
+Propagation::Propagation(const PropagateRequest &request, Task &task)
+    : m_integration(integrationFrom(request.input.settings))
+{
+    request.check();
+    if (request.from && !request.everyDays && !request.findsApproaches)
+        task.warn("--from has no effect without --every or --encounters");
+    m_system = std::make_shared<SolarSystem>(request.input.bodies,
+                                             systemOptionsFrom(request.input.settings), task);
+    m_dates = {request.from.value_or(request.input.sessionDate.value_or(m_system->epoch())),
+               request.to, request.everyDays};
+    m_system->ephemeris().requireServed(m_dates.from);
+    m_system->ephemeris().requireServed(m_dates.to);
+    if (request.findsApproaches)
+        m_search = searchFor(*m_system, {m_dates.from, m_dates.to, request.with, request.withinAu});
+    choose(request);
+
+    m_table.dateCount = m_dates.count();
+    m_table.part = request.part;
+    if (request.part.count > 1)
+        m_table.provenance = provenanceOf(request, task);
+    if (m_center)
+        m_table.center = m_system->nameOf(*m_center);
+    for (std::size_t body = 0; request.withElements && body < m_system->massive().size(); ++body) {
+        if (!m_center || m_center == BodyIndex::ofMassive(body))
+            m_table.elementsGm += m_system->massive()[body].gm;
+    }
+    if (request.withElements && m_table.elementsGm == 0)
+        throw UsageError(
+            QString("--elements needs a massive centre, and %1 has no GM.").arg(m_table.center));
+    m_keepsEveryBody = !request.bodies && request.part.count == 1 && m_table.dateCount == 1;
+}
+
+/// Keeps this part's share of the chosen small bodies, and the centre, and numbers them anew.
+void Propagation::choose(const PropagateRequest &request)
+{
+    const SolarSystem &all = *m_system;
+    if (!request.center && request.withElements)
+        m_center = BodyIndex();
+    else if (request.center && Bodies().centerIndex(*request.center) != Bodies::barycenter)
+        m_center = all.find(*request.center);
+
+    std::vector<std::size_t> small(request.bodies ? 0 : all.smallCount());
+    m_massive.resize(request.bodies ? 0 : all.massive().size());
+    std::iota(small.begin(), small.end(), 0);
+    std::iota(m_massive.begin(), m_massive.end(), 0);
+    for (const BodyIndex body : findBodies(all, request.bodies.value_or(QStringList())))
+        body.isMassive() ? m_massive.push_back(body.massive()) : small.push_back(body.small());
+    const auto first = std::ptrdiff_t(request.part.first(small.size()));
+    small.resize(request.part.end(small.size()));
+    small.erase(small.begin(), small.begin() + first);
+    m_smallCount = small.size();
+
+    if (m_center && !m_center->isMassive()) {
+        const std::size_t place = std::ranges::find(small, m_center->small()) - small.begin();
+        if (place == small.size())
+            small.push_back(m_center->small());
+        m_center = BodyIndex::ofSmall(place);
+    }
+    if (small.size() < all.smallCount() || !std::ranges::is_sorted(small))
+        m_system = std::make_shared<SolarSystem>(all.withSmallBodies(small));
+}
+
+void Propagation::describeRows()
+{
+    Bodies &rows = m_table.rows = {};
+    for (const std::size_t body : m_massive) {
+        Body row = m_system->massive()[body];
+        row.center = Bodies::barycenter;
+        row.nonGravitational.reset();
+        rows.add(row);
+    }
+    rows.append(m_system->catalogue(), std::span(m_system->smallRows()).first(m_smallCount));
+    rows.isSynthetic = m_system->catalogue().isSynthetic;
+    m_table.statuses.assign(rows.size(), BodyStatus::Ok);
+    TextColumn names;
+    names.reserve(rows.size());
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (!rows.names[row].empty())
+            names.push_back(rows.names[row]);
+        else
+            names.push_back(m_system
+                                ->nameOf(row < m_massive.size()
+                                             ? BodyIndex::ofMassive(m_massive[row])
+                                             : BodyIndex::ofSmall(row - m_massive.size()))
+                                .toStdString());
+    }
+    rows.names = std::move(names);
+}
+
+void Propagation::fillDate(Time time, const StateBuffer &states, Queue &queue)
+{
+    constexpr std::size_t batchSize = 1 << 16;
+    const Ephemeris &ephemeris = m_system->ephemeris();
+    State origin;
+    if (m_center && m_center->isMassive())
+        origin = ephemeris.state(m_center->massive(), time);
+    else if (m_center)
+        origin =
+            stateOrRestingPlace(ephemeris, states.read(queue, m_center->small(), 1).front(), time);
+    std::size_t row = 0;
+    const auto put = [&](const State &state) {
+        m_table.rows.positions[row] = state.position - origin.position;
+        m_table.rows.velocities[row++] = state.velocity - origin.velocity;
+    };
+    m_table.setTime(time);
+    for (const std::size_t body : m_massive)
+        put(ephemeris.state(body, time));
+    for (std::size_t first = 0; first < m_smallCount; first += batchSize) {
+        for (const BodyState &body :
+             states.read(queue, first, std::min(batchSize, m_smallCount - first))) {
+            const std::size_t small = row - m_massive.size();
+            if ((m_table.statuses[row] = body.status()) != BodyStatus::Ok) {
+                std::map<std::size_t, QString> &alike = m_doubts[body.status()];
+                alike.try_emplace(small,
+                                  alike.size() < 5 ? fateOf(*m_system, small, body) : QString());
+            }
+            put(stateOrRestingPlace(ephemeris, body, time));
+        }
+    }
+}
+
+std::vector<Approach> Propagation::run(Device &device, StateSink *sink, Task &task)
+{
+    if (sink) {
+        describeRows();
+        sink->begin(m_table);
+    }
+    const std::unique_ptr<Queue> queue = device.createQueue();
+    Propagator propagator(device, *queue, m_system, m_integration, task);
+    if (!m_search && m_dates.count() == 1)
+        propagator.setCheckpointBytes(0);
+    std::vector<Approach> approaches;
+    if (m_search)
+        approaches = propagator.findApproaches(*m_search, task);
+    std::erase_if(approaches,
+                  [&](const Approach &one) { return one.body.small() >= m_smallCount; });
+
+    StateBuffer states = propagator.createStateBuffer();
+    for (std::int64_t index = 0; sink && index < m_dates.count(); ++index) {
+        propagator.statesAt(m_dates.at(index), states, task);
+        task.report("Writing states", double(index) / double(m_dates.count()));
+        fillDate(m_dates.at(index), states, *queue);
+        sink->add(m_table);
+    }
+    for (const auto &[status, bodies] : m_doubts) {
+        QStringList examples;
+        for (const auto &[small, fate] : bodies) {
+            if (!fate.isEmpty())
+                examples << fate;
+        }
+        task.warn(QString("%1 the status \"%2\": %3%4")
+                      .arg(bodies.size() == 1 ? "1 body has"
+                                              : QString("%1 bodies have").arg(bodies.size()),
+                           textOf(status), examples.join("; "), bodies.size() > 5 ? "; ..." : ""));
+    }
+    return approaches;
+}
+
+} // namespace tellurion

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "backends/device.h"
+#include "core/base/limits.h"
+#include "core/io/state_table.h"
+#include "core/orbits/approach.h"
+#include "core/orbits/solar_system.h"
+#include "core/scene/measurements.h"
+#include "core/scene/orbit_settings.h"
+#include "operations/open.h"
+
+namespace tellurion {
+
+/// From `from` in steps, and last of all `to`. Without a step, `to` alone.
+struct DateSeries {
+    static constexpr Limits everyDaysLimits{"every", 1e-6, 1e6};
+
+    Time from;
+    Time to;
+    std::optional<double> everyDays;
+
+    std::int64_t count() const;
+    Time at(std::int64_t index) const;
+};
+
+inline constexpr Limits withinAuLimits{"within", 1e-9, 1e6};
+
+/// The bodies that some queries name, each once, the massive ones first.
+std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &queries);
+
+/// Every approach in the span, in order of time. Throws Error or Cancelled.
+std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
+                                     const Integration &integration,
+                                     const ApproachQuestion &question, Device &device, Task &task);
+
+struct PropagateRequest {
+    OpenedBodies input;
+    Time to;
+    std::optional<Time> from = {}; ///< by default the session's date, else the data's epoch
+    std::optional<double> everyDays = {};
+    std::optional<QStringList> bodies = {}; ///< only these
+    Share part = {};
+    std::optional<QString> center = {}; ///< by default the barycentre, or with elements the Sun
+    bool withElements = false;
+    bool findsApproaches = false;
+    QString with = ApproachQuestion().with;
+    double withinAu = ApproachQuestion().withinAu;
+
+    /// Throws UsageError. It needs no input yet.
+    void check() const;
+};
+
+/// Moves bodies to some dates. The constructor resolves names and dates, and needs no device.
+/// Throws Error or Cancelled.
+class Propagation {
+public:
+    Propagation(const PropagateRequest &request, Task &task);
+
+    /// Holds only the small bodies that are needed. Approaches refer to it.
+    const SolarSystem &system() const { return *m_system; }
+    /// Whether the states that it gives hold all that the input did, at one date.
+    bool keepsEveryBody() const { return m_keepsEveryBody; }
+
+    /// Gives each date to `sink`, if there is one, and returns the approaches.
+    std::vector<Approach> run(Device &device, StateSink *sink, Task &task);
+
+private:
+    void choose(const PropagateRequest &request);
+    void describeRows();
+    void fillDate(Time time, const class StateBuffer &states, Queue &queue);
+
+    std::shared_ptr<const SolarSystem> m_system;
+    Integration m_integration;
+    DateSeries m_dates;
+    std::optional<ApproachSearch> m_search;
+    std::vector<std::size_t> m_massive; ///< that are written, before the small ones
+    std::size_t m_smallCount = 0;       ///< that are written; one more may be the centre
+    std::optional<BodyIndex> m_center;
+    bool m_keepsEveryBody = false;
+    StateTable m_table;
+    std::map<BodyStatus, std::map<std::size_t, QString>> m_doubts; ///< by small body
+};
+
+} // namespace tellurion

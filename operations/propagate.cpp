@@ -176,7 +176,7 @@ void Propagation::describeRows()
     rows.isSynthetic = m_system->catalogue().isSynthetic;
     m_table.statuses.assign(rows.size(), BodyStatus::Ok);
     TextColumn names;
-    names.reserve(rows.size());
+    names.reserve(rows.size(), rows.names.bytes());
     for (std::size_t row = 0; row < rows.size(); ++row) {
         if (!rows.names[row].empty())
             names.push_back(rows.names[row]);

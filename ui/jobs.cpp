@@ -15,12 +15,9 @@ void Jobs::start(const QString &label, std::function<void(Task &)> work, std::fu
 {
     cancel(label);
     const auto warn = [this](const QString &warning) {
-        QMetaObject::invokeMethod(
-            this, [this, warning] { Q_EMIT warned(warning); }, Qt::QueuedConnection);
+        m_inbox.post([this, warning] { Q_EMIT warned(warning); });
     };
-    const auto wake = [this] {
-        QMetaObject::invokeMethod(this, &Jobs::finishEnded, Qt::QueuedConnection);
-    };
+    const auto wake = [this] { m_inbox.post([this] { finishEnded(); }); };
     Entry &entry = m_running.emplace_back();
     entry.label = label;
     entry.done = std::move(done);

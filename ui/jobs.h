@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/job.h"
+#include "ui/inbox.h"
 
 #include <QObject>
 
@@ -43,6 +44,7 @@ private:
 
     void finishEnded();
 
+    Inbox m_inbox;
     std::list<Entry> m_running;
 };
 

@@ -178,17 +178,14 @@ void Workspace::followScene()
 void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice transfer)
 {
     // Queued, so that a window that is still being made hears of it too.
-    const auto later = [this](auto call) {
-        QMetaObject::invokeMethod(this, call, Qt::QueuedConnection);
-    };
     Task task({{}, [=, this](const QString &text) {
-                   later([=, this] { notify({Notice::Kind::Warning, text}); });
+                   m_inbox.post([=, this] { notify({Notice::Kind::Warning, text}); });
                }});
     m_context->makeCurrent();
     const std::shared_ptr<Device> opened =
         m_opened.contains(device) ? m_opened[device] : openDevice(device, Precision::Any, task);
     auto models = std::make_unique<Models>(opened, nullptr, [=, this](std::optional<int> view) {
-        later([=, this] {
+        m_inbox.post([=, this] {
             followScene();
             Q_EMIT resultsChanged();
             Q_EMIT redrawNeeded(view);

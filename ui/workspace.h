@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/task.h"
+#include "ui/inbox.h"
 #include "ui/render/renderer.h"
 
 #include <QObject>
@@ -148,6 +149,7 @@ private:
     void announceChange(std::optional<int> view);
     void updateTicker();
 
+    Inbox m_inbox; ///< outlasts every job
     Scene m_scene;
     bool m_isModified = false;
     int m_activeView = TerrainView;

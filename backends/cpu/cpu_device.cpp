@@ -1,6 +1,7 @@
 #include "backends/backend.h"
 #include "backends/cpu/kernel_table.h"
 #include "backends/gl_interop.h"
+#include "core/base/large_memory.h"
 
 #include <QElapsedTimer>
 
@@ -42,6 +43,7 @@ public:
     {
         constexpr std::size_t line = 64;
         OwnedBytes memory(std::aligned_alloc(line, (bytes / line + 1) * line), std::free);
+        preferHugePages(memory.get(), memory ? bytes : 0);
         return memory ? std::make_unique<HostBuffer>(std::move(memory), bytes) : nullptr;
     }
 

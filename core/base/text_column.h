@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/large_memory.h"
+
 #include <QString>
 
 #include <string>
@@ -25,7 +27,12 @@ public:
         return QString::fromUtf8((*this)[row].data(), qsizetype((*this)[row].size()));
     }
 
-    void reserve(std::size_t rows) { m_ends.reserve(rows); }
+    void reserve(std::size_t rows, std::size_t bytes = 0)
+    {
+        reserveLarge(m_ends, rows);
+        m_bytes.reserve(bytes);
+        preferHugePages(m_bytes.data(), bytes);
+    }
     void push_back(std::string_view utf8)
     {
         m_bytes += utf8;

@@ -213,7 +213,8 @@ TextColumn readStrings(hid_t type, std::size_t count, Read read)
     }
     const std::size_t width = H5Tget_size(type);
     const bool isSpacePadded = H5Tget_strpad(type) == H5T_STR_SPACEPAD;
-    std::vector<char> bytes(count * width);
+    std::vector<char> bytes = largeVector<char>(count * width);
+    texts.reserve(count, bytes.size());
     read(type, bytes.data());
     for (std::size_t i = 0; i < count; ++i) {
         const char *start = &bytes[i * width];

@@ -43,7 +43,7 @@ public:
         if (!hdf5::hasChild(m_group, name))
             return {};
         const hdf5::Handle dataset = open(name, isVector ? 3 : 1);
-        std::vector<Value> values(m_count);
+        std::vector<Value> values = largeVector<Value>(m_count);
         if (m_count > 0)
             hdf5::check(H5Dread(dataset,
                                 hdf5::nativeType<std::conditional_t<isVector, double, Value>>(),
@@ -131,9 +131,8 @@ std::vector<Time> readEpochs(hid_t group, const BodyColumns &columns)
     if (!date)
         throw Error(hdf5::describe(group)
                     + " has no numeric attribute epoch_jd_tdb, the Julian date of the states.");
-    epochs.assign(columns.count(),
-                  exactEpoch(*date, hdf5::numberAttribute(group, "epoch_days_j2000")));
-    return epochs;
+    return largeVector(columns.count(),
+                       exactEpoch(*date, hdf5::numberAttribute(group, "epoch_days_j2000")));
 }
 
 std::vector<std::uint16_t> readCenters(hid_t group, const BodyColumns &columns, RowLog &log)

@@ -148,7 +148,7 @@ Handle writeTexts(hid_t group, const QString &name, const TextColumn &texts)
     std::size_t width = 1;
     for (std::size_t i = 0; i < texts.size(); ++i)
         width = std::max(width, texts[i].size());
-    std::vector<char> bytes(texts.size() * width);
+    std::vector<char> bytes = largeVector<char>(texts.size() * width);
     for (std::size_t i = 0; i < texts.size(); ++i)
         texts[i].copy(&bytes[i * width], width);
     silenceErrors();

@@ -164,6 +164,7 @@ private:
         const hsize_t count = table.rows.size();
         writeBodies(group, table.rows);
         TextColumn statuses;
+        statuses.reserve(count);
         for (const BodyStatus status : table.statuses)
             statuses.push_back(textOf(status));
         hdf5::writeTexts(group, "status", statuses);

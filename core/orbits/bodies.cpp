@@ -49,15 +49,20 @@ void Bodies::append(const Bodies &more, std::span<const std::uint32_t> rows)
     if (first + rows.size() > mostRows)
         throw Error(QString("the files hold more than %1 bodies, the limit.").arg(mostRows));
     const auto copy = [&](auto column) {
-        (this->*column).reserve(first + rows.size());
+        reserveLarge(this->*column, first + rows.size());
         for (const std::uint32_t row : rows)
             (this->*column).push_back((more.*column)[row]);
     };
     std::apply([&](auto... columns) { (copy(columns), ...); },
-               std::tuple(&Bodies::names, &Bodies::identities, &Bodies::positions,
-                          &Bodies::velocities, &Bodies::epochs, &Bodies::gms,
-                          &Bodies::absoluteMagnitudes, &Bodies::magnitudeSlopes, &Bodies::centers,
-                          &Bodies::areComets));
+               std::tuple(&Bodies::identities, &Bodies::positions, &Bodies::velocities,
+                          &Bodies::epochs, &Bodies::gms, &Bodies::absoluteMagnitudes,
+                          &Bodies::magnitudeSlopes, &Bodies::centers, &Bodies::areComets));
+    names.reserve(first + rows.size(),
+                  names.bytes()
+                      + more.names.bytes() / std::max<std::size_t>(more.size(), 1) * rows.size()
+                      + rows.size());
+    for (const std::uint32_t row : rows)
+        names.push_back(more.names[row]);
     std::vector<std::uint16_t> ownCenters;
     for (const QString &center : more.centerNames)
         ownCenters.push_back(centerIndex(center));
@@ -86,7 +91,7 @@ void Bodies::completeColumns()
     magnitudeSlopes.resize(size(), NAN);
     centers.resize(size(), barycenter);
     if (identities.empty()) {
-        identities.resize(size());
+        identities = largeVector<Identity>(size());
         tbb::parallel_for(std::size_t(0), size(), [&](std::size_t row) {
             identities[row] = identityOfName(names[row], gms[row]);
         });

@@ -98,9 +98,10 @@ namespace {
 
 } // namespace
 
-[[gnu::target_clones("avx512f", "avx2", "default")]] void
-classicalAccelerations(const Ephemeris &system, const glm::dvec3 &earthPole,
-                       const NodeVectors &positions, NodeVectors &accelerations)
+FOR_EACH_VECTOR_WIDTH void classicalAccelerations(const Ephemeris &system,
+                                                  const glm::dvec3 &earthPole,
+                                                  const NodeVectors &positions,
+                                                  NodeVectors &accelerations)
 {
     const std::vector<Body> &bodies = system.bodies();
     for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -122,10 +123,11 @@ classicalAccelerations(const Ephemeris &system, const glm::dvec3 &earthPole,
         addLunarTerms(bodies, *earth, *moon, positions, accelerations);
 }
 
-[[gnu::target_clones("avx512f", "avx2", "default")]] void
-relativisticAccelerations(const Ephemeris &system, const NodeVectors &positions,
-                          const NodeVectors &velocities, const NodeVectors &classical,
-                          NodeVectors &accelerations)
+FOR_EACH_VECTOR_WIDTH void relativisticAccelerations(const Ephemeris &system,
+                                                     const NodeVectors &positions,
+                                                     const NodeVectors &velocities,
+                                                     const NodeVectors &classical,
+                                                     NodeVectors &accelerations)
 {
     const std::vector<Body> &bodies = system.bodies();
     const auto isSource = [&](std::size_t j) { return bodies[j].gm > 1e-9 * bodies.front().gm; };

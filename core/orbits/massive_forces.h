@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/vector_clones.h"
 #include "core/orbits/ephemeris.h"
 
 namespace tellurion {

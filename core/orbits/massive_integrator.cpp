@@ -30,8 +30,8 @@ constexpr double sweepLimit = 1.35;
 using NodeMatrix = double[nodeCount][nodeCount];
 
 /// Adds `scale` times the product of `matrix` and each body's values.
-[[gnu::target_clones("avx512f", "avx2", "default")]] void
-addProducts(const NodeMatrix &matrix, double scale, const NodeVectors &values, NodeVectors &sums)
+FOR_EACH_VECTOR_WIDTH void addProducts(const NodeMatrix &matrix, double scale,
+                                       const NodeVectors &values, NodeVectors &sums)
 {
     NodeValues columns[nodeCount];
     for (int j = 0; j < nodeCount; ++j) {

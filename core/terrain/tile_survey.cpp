@@ -1,4 +1,5 @@
 #include "core/terrain/tile_survey.h"
+#include "core/base/vector_clones.h"
 
 #include <algorithm>
 #include <cmath>
@@ -284,8 +285,7 @@ private:
 };
 
 /// AVX2 fuses no multiply-add, so every processor measures the same errors.
-__attribute__((target_clones("avx2", "default"))) void surveyInto(TileSurvey &survey,
-                                                                  Surveyor &surveyor, int topLevel)
+FOR_EACH_VECTOR_WIDTH void surveyInto(TileSurvey &survey, Surveyor &surveyor, int topLevel)
 {
     surveyor.addLeaves(survey);
     surveyor.addLevels<1>(topLevel, survey);

@@ -17,7 +17,7 @@ private slots:
         QSKIP("needs the build with ThreadSanitizer");
 #endif
         if (qEnvironmentVariableIsSet("TELLURION_PLANT_RACE")) {
-            static volatile int shared = 0;
+            [[maybe_unused]] static volatile int shared = 0;
             const Job<> job([](Task &) { shared = 1; });
             QTimer::singleShot(100, this, [] { shared = 2; });
             return QTest::qWait(300);

@@ -114,10 +114,8 @@ private slots:
         studio.scene.measurements.map = Measurements::Map::Difference;
         studio.draw();
         QCOMPARE(studio.task.warnings(), QStringList());
-        qInfo() << Qt::hex << studio.colorAt({37, 40}, 0) << studio.colorAt({42, 40}, 0)
-                << studio.colorAt({90, 90}, 0);
-        QVERIFY(qRed(studio.colorAt({37, 40}, 0)) > qBlue(studio.colorAt({37, 40}, 0)) + 50);
-        QVERIFY(qBlue(studio.colorAt({42, 40}, 0)) > qRed(studio.colorAt({42, 40}, 0)) + 50);
+        QVERIFY(qRed(studio.colorAt({37, 40}, 0)) > 2 * qBlue(studio.colorAt({37, 40}, 0)));
+        QVERIFY(qBlue(studio.colorAt({42, 40}, 0)) > 2 * qRed(studio.colorAt({42, 40}, 0)));
         QCOMPARE(studio.colorAt({30, 80}, 0), studio.colorAt({90, 90}, 0));
         QCOMPARE(studio.colorAt({15, 40}, 0), studio.colorAt({90, 90}, 0));
     }

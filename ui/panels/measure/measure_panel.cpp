@@ -50,10 +50,7 @@ public:
         : m_workspace(workspace),
           m_readings([](const PointQuestion &question,
                         Task &) { return readPoint(*question.terrain, question.point); },
-                     [this] {
-                         QMetaObject::invokeMethod(
-                             this, [this] { showReading(); }, Qt::QueuedConnection);
-                     })
+                     [this] { m_inbox.post([this] { showReading(); }); })
     {
         layOut();
         connect(&workspace, &Workspace::sceneChanged, this, &MeasurePanel::refreshTerrains);
@@ -161,6 +158,7 @@ private:
     QLabel *m_place = new QLabel("point at the terrain");
     QLabel *m_ground = new QLabel;
     QTabWidget *m_pages = new QTabWidget;
+    Inbox m_inbox;
     Latest<PointQuestion, PointReading> m_readings;
 };
 

@@ -63,6 +63,9 @@ std::vector<Flag> flagsOf(const Command &command)
     }
     if (command.runsKernels) {
         flags.push_back({{"device"}, "DEVICE", "auto, cpu, cuda[:N] or opencl[:N]."});
+        flags.push_back({{"orbit-device"},
+                         "DEVICE",
+                         "Another device for orbits, such as the CPU of a laptop."});
         flags.push_back(
             {{"transfer"}, "MODE", "auto, or staged to copy results through the host."});
         flags.push_back({{"set"}, "KEY=VALUE", "Set a setting; `tellurion settings` lists them."});
@@ -274,7 +277,9 @@ SharedDevice::TransferChoice Invocation::transferChoice() const
 
 std::shared_ptr<Device> Invocation::openDevice(Precision precision)
 {
-    return tellurion::openDevice(deviceChoice(), precision, m_task);
+    return tellurion::openDevice(
+        precision == Precision::Fp64 && has("orbit-device") ? orbitDeviceChoice() : deviceChoice(),
+        precision, m_task);
 }
 
 GlContext &Invocation::glContext()

@@ -67,8 +67,12 @@ public:
     Task &task() { return m_task; }
 
     QString deviceChoice() const;
+    QString orbitDeviceChoice() const
+    {
+        return has("orbit-device") ? text("orbit-device") : "auto";
+    }
     SharedDevice::TransferChoice transferChoice() const;
-    /// The device of --device.
+    /// The device of --device; for fp64, that of --orbit-device if it is given.
     std::shared_ptr<Device> openDevice(Precision precision);
     /// A GL context, made and made current on first use: GLX with a display, else EGL.
     GlContext &glContext();

@@ -4,10 +4,14 @@
 #include "ui/main_window.h"
 #include "ui/render/gl_context.h"
 #include "ui/window/documents.h"
+#include "ui/window/recovery.h"
 
 #include <QApplication>
 #include <QFile>
 #include <QIcon>
+#include <QSocketNotifier>
+#include <csignal>
+#include <sys/eventfd.h>
 
 namespace tellurion {
 namespace {
@@ -22,17 +26,31 @@ void openWindow(Invocation &invocation)
                         + ": there is no such file or command. See `tellurion --help`.");
     }
     if (!GlContext::hasDisplay())
-        throw Error(
-            "the window needs a display, and DISPLAY is not set. `tellurion render` needs none.");
+        throw Error("the window needs a display, and DISPLAY names none that answers. `tellurion "
+                    "render` needs none.");
 
     QApplication::setDesktopFileName("org.tellurion.Tellurion");
     QApplication::setWindowIcon(QIcon(":/resources/icons/tellurion.png"));
-    Workspace workspace(invocation.deviceChoice(), invocation.transferChoice());
+    Workspace workspace(invocation.deviceChoice(), invocation.transferChoice(),
+                        invocation.orbitDeviceChoice());
     MainWindow window(workspace);
     if (files.empty())
         window.documents().openSamples(invocation.settings());
     else
         window.documents().open(files, invocation.settings());
+    // A signal's handler can do little more than write to a descriptor.
+    static const int ending = eventfd(0, EFD_CLOEXEC);
+    for (const int number : {SIGTERM, SIGHUP, SIGINT})
+        std::signal(number, [](int received) {
+            std::signal(received, SIG_DFL);
+            eventfd_write(ending, 1);
+        });
+    QSocketNotifier notifier(ending, QSocketNotifier::Read);
+    QObject::connect(&notifier, &QSocketNotifier::activated, [&] {
+        notifier.setEnabled(false);
+        window.recovery().leaveCopy();
+        QApplication::exit();
+    });
     window.show();
     QApplication::exec();
 }

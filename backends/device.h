@@ -5,11 +5,15 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
 namespace tellurion {
+
+class Task;
 
 struct DeviceInfo {
     QString id;      ///< "cpu", "cuda:0", "opencl:1"
@@ -21,6 +25,7 @@ struct DeviceInfo {
     int computeUnits = 0; ///< multiprocessors, or CPU threads
     int maxLanes = 1;     ///< the largest work-group that the device allows
     bool isGpu = false;
+    bool isIntegrated = false; ///< a GPU that shares the host's memory
     bool hasFp64 = false;
     bool isUsable = false;
     QString reason; ///< why the device is not usable, or what it lacks
@@ -52,12 +57,16 @@ public:
 struct Launch {
     const char *kernel = nullptr; ///< as in its KERNEL(...) line; unique among all programs
     std::size_t groups = 1;
-    int lanes = 128; ///< per group; at most 256 runs everywhere
+    int lanes = 128; ///< per group; a power of two up to 256, which a device may halve
+    bool isOverItems = false;
+    /// Set by the queue, which may run the groups a range at a time.
+    std::size_t firstGroup = 0;
+    std::size_t allGroups = 0;
 
     /// Enough groups for FOR_EACH_ITEM over `items`.
     static Launch over(const char *kernel, std::size_t items, int lanes = 128)
     {
-        return {kernel, (items + lanes - 1) / lanes, lanes};
+        return {kernel, (items + lanes - 1) / lanes, lanes, true};
     }
 };
 
@@ -88,6 +97,8 @@ struct KernelTime {
 /// One entry for each kernel, in the order of their first launches.
 std::vector<KernelTime> summedByKernel(const std::vector<KernelTime> &times);
 
+class Device;
+
 /// Runs work on a device in order. One thread at a time uses a queue; different queues run
 /// concurrently, so finish() one before another reads what it wrote. Failures throw Error.
 class Queue {
@@ -108,6 +119,13 @@ public:
 
     /// Queues a kernel, and builds its program if Device::prepare has not. No groups is no work.
     void launch(const Launch &launch, std::initializer_list<KernelArgument> arguments);
+
+    /// The same for work that may take long: it runs in pieces, each sized from the time of the
+    /// last, so that none nears a display's watchdog and `task` can cancel between them. `work` is
+    /// what one group does, in any unit that is the same for all launches of the kernel. It has
+    /// ended on return.
+    void launchInPieces(const Launch &launch, double work, const Task &task,
+                        std::initializer_list<KernelArgument> arguments);
 
     /// While on, each launch is timed, and the times pile up until they are taken.
     void setTimed(bool timed) { m_timed = timed; }
@@ -133,7 +151,10 @@ protected:
     bool isTimed() const { return m_timed; }
 
 private:
+    friend class Device;
+
     bool m_timed = false;
+    Device *m_device = nullptr;
 };
 
 class GlInterop;
@@ -154,7 +175,7 @@ public:
 
     /// An interactive queue's short kernels go ahead of other work, where the device can do that.
     enum class Priority { Background, Interactive };
-    virtual std::unique_ptr<Queue> createQueue(Priority priority = Priority::Background) = 0;
+    std::unique_ptr<Queue> createQueue(Priority priority = Priority::Background);
 
     /// Builds or loads the program that holds `kernel`, so that its first launch does not wait.
     virtual void prepare(const char *kernel) = 0;
@@ -164,11 +185,16 @@ public:
     virtual std::unique_ptr<GlInterop> createGlInterop() = 0;
 
 protected:
+    virtual std::unique_ptr<Queue> makeQueue(Priority priority) = 0;
     /// Null if the device has no room.
     virtual std::unique_ptr<Buffer> tryAllocate(std::size_t bytes) = 0;
 
 private:
+    friend Queue;
+
     DeviceInfo m_info;
+    std::mutex m_mutex;
+    std::map<std::string, double> m_workInAPiece; ///< by kernel
 };
 
 } // namespace tellurion

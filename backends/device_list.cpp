@@ -1,9 +1,11 @@
 #include "backends/device_list.h"
 
 #include "backends/backend.h"
+#include "backends/shared_device.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
 
+#include <GL/gl.h>
 #include <algorithm>
 #include <map>
 
@@ -26,13 +28,14 @@ const std::map<QString, Backend> &backends()
     return byName;
 }
 
-/// Lower is faster. CUDA shares GL buffers faster than OpenCL does on the same card; GPUs without
-/// fp64 are integrated ones; and the native CPU kernels beat OpenCL on the same cores.
+/// Lower is faster. CUDA shares GL buffers faster than OpenCL does on the same card; a card of its
+/// own beats an integrated GPU, as do GPUs with fp64; and the native CPU kernels beat OpenCL on the
+/// same cores.
 auto speedRank(const DeviceInfo &info)
 {
     const int kind =
         info.isGpu ? (info.backend == "cuda" ? 0 : 1) : (info.backend == "cpu" ? 2 : 3);
-    return std::tuple(!info.isUsable, kind, !info.hasFp64, -info.computeUnits);
+    return std::tuple(!info.isUsable, kind, info.isIntegrated, !info.hasFp64);
 }
 
 std::shared_ptr<Device> openListed(const DeviceInfo &info, Precision precision)
@@ -42,15 +45,45 @@ std::shared_ptr<Device> openListed(const DeviceInfo &info, Precision precision)
     return backends().at(info.backend).open(info, info.id.section(':', 1).toInt());
 }
 
+/// Some drivers list a GPU and make a context, and then build nothing.
+void proveKernelsRun(Device &device)
+{
+    constexpr std::uint32_t count = 300;
+    const std::unique_ptr<Queue> queue = device.createQueue();
+    const std::unique_ptr<Buffer> words = device.allocate(count * sizeof count);
+    queue->zero(*words, 0, words->bytes());
+    queue->launch(Launch::over("writePattern", count), {*words, count, 3U});
+    if (queue->read<std::uint32_t>(*words, count).back() != 3 * (count - 1))
+        throw DeviceError("a test kernel gave a wrong result");
+}
+
 std::shared_ptr<Device> openFastest(Precision precision, Task &task)
 {
-    for (const DeviceInfo &info : listDevices()) {
+    const std::vector<DeviceInfo> devices = listDevices();
+    const bool weighsSharing =
+        precision == Precision::Any && glGetString(GL_VERSION) != nullptr
+        && std::ranges::count_if(devices, [&](const DeviceInfo &info) {
+               return info.isGpu && info.isUsable && info.name != devices.front().name;
+           }) > 0;
+    std::shared_ptr<Device> fastest;
+    for (const DeviceInfo &info : devices) {
+        if (fastest && !(weighsSharing && info.isGpu))
+            return fastest;
         try {
-            return openListed(info, precision);
+            const std::shared_ptr<Device> device = openListed(info, precision);
+            proveKernelsRun(*device);
+            if (!weighsSharing
+                || (info.isGpu
+                    && SharedDevice(device, SharedDevice::TransferChoice::Auto).transfer()
+                           == Transfer::InPlace))
+                return device;
+            fastest = fastest ? fastest : device;
         } catch (const Error &error) {
             task.warn(QString("not using %1 (%2): %3").arg(info.id, info.name, error.message()));
         }
     }
+    if (fastest)
+        return fastest;
     throw Error("no device works. `tellurion devices` gives the reasons.");
 }
 
@@ -70,12 +103,16 @@ std::vector<DeviceInfo> listBackend(const QString &name)
 
 void sortBySpeed(std::vector<DeviceInfo> &devices)
 {
-    std::stable_sort(devices.begin(), devices.end(), [](const DeviceInfo &a, const DeviceInfo &b) {
-        return speedRank(a) < speedRank(b);
-    });
+    std::stable_sort(devices.begin(), devices.end(), isLikelyFaster);
 }
 
 } // namespace
+
+bool isLikelyFaster(const DeviceInfo &a, const DeviceInfo &b)
+{
+    return std::tuple(speedRank(a), a.driver, -a.computeUnits)
+           < std::tuple(speedRank(b), b.driver, -b.computeUnits);
+}
 
 std::vector<DeviceInfo> listDevices()
 {

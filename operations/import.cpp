@@ -1,5 +1,6 @@
 #include "operations/import.h"
 
+#include "core/io/encounter_csv.h"
 #include "core/io/hdf5_bodies.h"
 #include "core/io/load.h"
 #include "core/io/mosaic.h"
@@ -37,6 +38,8 @@ void importFiles(const ImportRequest &request, Task &task)
     for (const FileRequest &file : request.files)
         paths << pathOfArgument(file.argument);
     checkOutputs({output}, paths);
+    if (std::ranges::all_of(paths, isEncounterTable))
+        return joinEncounterTables(paths, output, task);
     if (areParts(paths, task))
         return joinParts(paths, output, task);
     if (!QStringList{"h5", "hdf5"}.contains(QFileInfo(output).suffix(), Qt::CaseInsensitive))

@@ -39,17 +39,18 @@ Session OpenedFiles::joinedTo(const Session &base) const
     return joined;
 }
 
-OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain)
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain,
+                      const std::function<void(const Error &)> &skip)
 {
     OpenedFiles opened;
     const auto gdal = std::make_shared<GdalHelper>();
-    for (const FileRequest &request : requests) {
+    const auto open = [&](const FileRequest &request) {
         if (!isSessionFile(request.argument)) {
             LoadedFile file = loadFile(request, task, gdal);
             opened.files << file.files;
             if (file.isPicture && hasTerrain) {
                 opened.drape = file.path;
-                continue;
+                return;
             }
             hasTerrain = hasTerrain || !file.grids.empty() || !file.terrains.empty();
             std::ranges::move(datasetsOf(std::move(file), request, task),
@@ -63,6 +64,17 @@ OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool
             hasTerrain = hasTerrain || opened.session->scene.hasContent(TerrainView);
             for (const Dataset &dataset : opened.session->scene.datasets)
                 opened.files << dataset.files;
+        }
+    };
+    for (const FileRequest &request : requests) {
+        try {
+            open(request);
+        } catch (const SeveralGrids &) {
+            throw;
+        } catch (const Error &error) {
+            if (!skip || task.isCancelled())
+                throw;
+            skip(error);
         }
     }
     return opened;

@@ -20,9 +20,10 @@ struct OpenedFiles {
 };
 
 /// A colour image is a drape if a terrain comes before it, or the scene `hasTerrain` already.
-/// Throws Error if more than one file is a session.
-OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task,
-                      bool hasTerrain = false);
+/// Throws Error if more than one file is a session. With `skip`, a file that cannot be read is
+/// handed to it, and the others are still opened.
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain = false,
+                      const std::function<void(const Error &)> &skip = {});
 
 /// The one terrain of a file or a session. Throws Error if there is none, or several.
 Dataset openTerrain(const FileRequest &request, Task &task);

@@ -5,38 +5,49 @@
 #include <QFileInfo>
 
 #include <filesystem>
+#include <set>
+#include <sys/stat.h>
 
 namespace tellurion {
 
+namespace {
+
+/// The same text for all paths that lead to one file.
+std::string placeOf(const QString &path)
+{
+    struct stat status {};
+    if (path != "-" && stat(QFile::encodeName(path), &status) == 0)
+        return std::to_string(status.st_dev) + ':' + std::to_string(status.st_ino);
+    // A link may point to a file that is still to be written.
+    const QFileInfo file(path);
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(
+        QFileInfo(file.isSymLink() ? file.symLinkTarget() : path).filesystemAbsoluteFilePath(),
+        ignored);
+}
+
+} // namespace
+
 bool isSameFile(const QString &a, const QString &b)
 {
-    std::error_code ignored;
-    const auto resolved = [&](const QString &path) {
-        // A link may point to a file that is still to be written.
-        const QFileInfo file(path);
-        const QFileInfo target(file.isSymLink() && !file.exists() ? file.symLinkTarget() : path);
-        return std::filesystem::weakly_canonical(
-            std::filesystem::absolute(target.filesystemFilePath()), ignored);
-    };
-    return resolved(a) == resolved(b)
-           || std::filesystem::equivalent(resolved(a), resolved(b), ignored);
+    return placeOf(a) == placeOf(b);
 }
 
 void checkOutputs(const QStringList &outputs, const QStringList &inputs)
 {
-    QStringList earlier;
+    std::set<std::string> read;
+    for (const QString &input : inputs)
+        read.insert(input.isEmpty() ? "" : placeOf(input));
+    std::set<std::string> written;
     for (const QString &output : outputs) {
         if (output.isEmpty())
             continue;
-        const auto isOutput = [&](const QString &other) {
-            return output == "-" ? other == output : isSameFile(output, other);
-        };
-        if (std::ranges::any_of(inputs, isOutput))
-            throw UsageError(output + " is also an input, and would be replaced. Name a new file.");
-        if (std::ranges::any_of(earlier, isOutput))
+        if (read.contains(placeOf(output)))
+            throw UsageError(
+                output
+                + " is also an input or another output, and would be replaced. Name a new file.");
+        if (!written.insert(placeOf(output)).second)
             throw UsageError(output + ": two results would go to the same file.");
-        earlier << output;
     }
 }
-
 } // namespace tellurion

@@ -9,6 +9,6 @@ execute_process(
 
 string(REGEX MATCH "shlibs:Depends=([^\n]*)" line "${found}")
 # Qt loads its platforms as plugins, which no program's header names.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}, qt6-qpa-plugins, qt6-wayland")
 string(REGEX MATCH "shlibs:Recommends=([^\n]*)" line "${found}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "${CMAKE_MATCH_1}, ffmpeg")

@@ -27,6 +27,17 @@ tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
 
+# Other OpenCL drivers. Where one is not installed, its rows skip. Rusticl has no fp64.
+foreach(name device_test selection_test difference_test viewshed_test sun_hours_test)
+    add_test(NAME rusticl/${name} COMMAND backends_tests ${name})
+    set_tests_properties(rusticl/${name} PROPERTIES ENVIRONMENT
+        "TELLURION_TEST_BACKEND=opencl;OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd;RUSTICL_ENABLE=swrast")
+endforeach()
+add_test(NAME oclgrind/every_kernel_test COMMAND operations_tests every_kernel_test)
+set_tests_properties(oclgrind/every_kernel_test PROPERTIES
+    ENVIRONMENT "TELLURION_TEST_BACKEND=opencl;OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so;OCLGRIND_DATA_RACES=1;OCLGRIND_BUILD_OPTIONS=-Drestrict="
+    FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write);divergence")
+
 # The jobs alone are quick to build with ThreadSanitizer, so every run of the tests has them.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
     add_executable(thread_tests core/main.cpp core/job_test.cpp core/planted_race_test.cpp support/test.cpp

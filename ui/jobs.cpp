@@ -11,7 +11,8 @@ Jobs::~Jobs()
     m_running.clear();
 }
 
-void Jobs::start(const QString &label, std::function<void(Task &)> work, std::function<void()> done)
+void Jobs::start(const QString &label, std::function<void(Task &)> work, std::function<void()> done,
+                 Stake stake)
 {
     cancel(label);
     const auto warn = [this](const QString &warning) {
@@ -20,6 +21,7 @@ void Jobs::start(const QString &label, std::function<void(Task &)> work, std::fu
     const auto wake = [this] { m_inbox.post([this] { finishEnded(); }); };
     Entry &entry = m_running.emplace_back();
     entry.label = label;
+    entry.stake = stake;
     entry.done = std::move(done);
     entry.job.emplace(std::move(work), wake, Task::Listeners{{}, warn});
     Q_EMIT changed();
@@ -41,7 +43,7 @@ void Jobs::finishEnded()
             found->done();
     } catch (const Cancelled &) {
     } catch (const Error &error) {
-        Q_EMIT failed(error.message());
+        Q_EMIT failed(error);
     }
     Q_EMIT changed();
 }
@@ -51,6 +53,15 @@ std::optional<Jobs::Status> Jobs::newest() const
     for (auto entry = m_running.rbegin(); entry != m_running.rend(); ++entry) {
         if (!entry->job->task().isCancelled())
             return Status{entry->label, entry->job->task().progress()};
+    }
+    return {};
+}
+
+std::optional<QString> Jobs::writing() const
+{
+    for (const Entry &entry : m_running) {
+        if (entry.stake == Stake::AFile && !entry.job->task().isCancelled())
+            return entry.label;
     }
     return {};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/job.h"
 #include "ui/inbox.h"
 
@@ -22,23 +23,30 @@ public:
     /// Cancels every job, and waits for them.
     ~Jobs() override;
 
+    /// Whether a job's end is something that the user waits for.
+    enum class Stake { None, AFile };
+
     /// As Workspace::run. Both functions are destroyed on the GUI thread.
-    void start(const QString &label, std::function<void(Task &)> work, std::function<void()> done);
+    void start(const QString &label, std::function<void(Task &)> work, std::function<void()> done,
+               Stake stake);
     bool isBusy() const { return !m_running.empty(); }
     /// Of the newest job that has not been cancelled.
     std::optional<Status> newest() const;
     void cancel(const QString &label);
+    /// The label of a job that is writing a file for the user, if any.
+    std::optional<QString> writing() const;
 
 Q_SIGNALS:
     /// A job has started or ended.
     void changed();
     void warned(const QString &warning);
-    void failed(const QString &message);
+    void failed(const tellurion::Error &error);
 
 private:
     struct Entry {
         QString label;
         std::function<void()> done;
+        Stake stake = Stake::None;
         std::optional<Job<>> job = {};
     };
 

@@ -5,6 +5,7 @@
 #include "ui/views/scene_view.h"
 #include "ui/views/view_area.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/saving.h"
 #include "ui/window/documents.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/help.h"
@@ -20,7 +21,9 @@
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 
@@ -64,6 +67,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
 {
     applyTheme(storedTheme());
     setAcceptDrops(true);
+    protectInputs(*this, [&workspace] { return workspace.inputFiles(); });
     m_notices = new NoticeBar;
     m_views = new ViewArea(workspace);
     m_timeBar = new TimeBar(workspace);
@@ -231,8 +235,36 @@ QSize MainWindow::activeViewPixels() const
     return m_views->view(m_workspace.activeView()).size() * devicePixelRatioF();
 }
 
+void MainWindow::closeWhenWritten()
+{
+    auto *waiter = new QTimer(this);
+    connect(waiter, &QTimer::timeout, this, [=, this] {
+        if (m_workspace.jobs().writing())
+            return;
+        waiter->deleteLater();
+        waiter->stop();
+        close();
+    });
+    // The window stays, so that the failure can be read.
+    connect(&m_workspace.jobs(), &Jobs::failed, waiter, [waiter] { delete waiter; });
+    waiter->start(100);
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
+    if (const std::optional<QString> writing = m_workspace.jobs().writing()) {
+        QMessageBox box(QMessageBox::Question, "Tellurion", *writing + " is not finished.",
+                        QMessageBox::Cancel, this);
+        box.setTextFormat(Qt::PlainText);
+        QPushButton *wait = box.addButton("Quit when it is", QMessageBox::AcceptRole);
+        const QPushButton *now = box.addButton("Quit now", QMessageBox::DestructiveRole);
+        box.setDefaultButton(wait);
+        box.exec();
+        if (box.clickedButton() == wait)
+            closeWhenWritten();
+        if (box.clickedButton() != now)
+            return event->ignore();
+    }
     if (m_workspace.isModified() && !m_mayClose) {
         event->ignore();
         return m_documents->offerToSave([this] {

@@ -32,6 +32,7 @@ private:
     void addRecentMenu(QMenu &parent);
     void addViewMenu(QToolBar &toolBar);
     void showTitle();
+    void closeWhenWritten();
     QSize activeViewPixels() const;
 
     Workspace &m_workspace;

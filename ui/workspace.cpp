@@ -3,8 +3,10 @@
 #include "backends/device_list.h"
 #include "core/base/error.h"
 #include "core/orbits/solar_system.h"
+#include "core/session/attachments.h"
 #include "ui/jobs.h"
 #include "ui/render/gl_context.h"
+#include "ui/window_words.h"
 
 #include <QScopeGuard>
 
@@ -20,26 +22,26 @@ std::optional<int> viewsWithDate(const Scene &scene)
 
 } // namespace
 
-Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfer)
-    : m_transfer(transfer), m_context(GlContext::create(GlContext::Kind::Display)),
-      m_jobs(std::make_unique<Jobs>())
+Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfer,
+                     const QString &orbitDevice, DeviceOpener open)
+    : m_openDevice(open), m_transfer(transfer),
+      m_context(GlContext::create(GlContext::Kind::Display)), m_jobs(std::make_unique<Jobs>())
 {
     m_glDescription = GlContext::describeCurrent();
-    useDevice(device, transfer);
+    useDevice(device, transfer, orbitDevice);
     connect(m_jobs.get(), &Jobs::warned, this, [this](const QString &text) {
         notify({Notice::Kind::Warning, text});
     });
-    connect(m_jobs.get(), &Jobs::failed, this, [this](const QString &text) {
-        notify({Notice::Kind::Failure, text});
-    });
+    connect(m_jobs.get(), &Jobs::failed, this, &Workspace::reportFailure);
     m_ticker.setTimerType(Qt::PreciseTimer);
     m_ticker.setInterval(GlContext::isCurrentSoftware() ? 33 : 8);
     connect(&m_ticker, &QTimer::timeout, this, &Workspace::tick);
     // Timers are read late and in batches, when the drawing that they measure has long ended.
     m_measuring.setSingleShot(true);
     m_measuring.setInterval(200);
-    connect(&m_measuring, &QTimer::timeout, this,
-            [this] { Q_EMIT framesMeasured(enterRenderer().takeStatistics()); });
+    connect(&m_measuring, &QTimer::timeout, this, [this] {
+        attempt([this] { Q_EMIT framesMeasured(enterRenderer().takeStatistics()); });
+    });
 }
 
 Workspace::~Workspace()
@@ -136,6 +138,40 @@ Renderer &Workspace::enterRenderer() const
     return *m_renderer;
 }
 
+void Workspace::notify(Notice notice)
+{
+    notice.text = inWindowWords(notice.text);
+    Q_EMIT noticed(notice);
+}
+
+void Workspace::attempt(const std::function<void()> &work)
+{
+    try {
+        work();
+    } catch (const Error &error) {
+        reportFailure(error);
+    }
+}
+
+void Workspace::reportFailure(const Error &error)
+{
+    Notice notice{Notice::Kind::Failure, error.message()};
+    if (error.isOfDevice()
+        && (device().device().info().id != "cpu" || m_models->orbitDevice()->info().id != "cpu")) {
+        notice.actionLabel = "Use the CPU";
+        notice.action = [this] { switchDevice("cpu", m_transfer); };
+    }
+    notify(notice);
+}
+
+QStringList Workspace::inputFiles() const
+{
+    QStringList files(m_scene.settings[setting::terrainDrape].value_or(QString()));
+    for (const Dataset &dataset : m_scene.datasets)
+        files << dataset.files;
+    return files;
+}
+
 void Workspace::selectDataset(int id)
 {
     if (std::exchange(m_selectedDataset, id) != id)
@@ -168,6 +204,11 @@ std::optional<Workspace::Activity> Workspace::activity()
 
 void Workspace::followScene()
 {
+    if (const std::optional<QString> drape = m_scene.settings[setting::terrainDrape]; !drape)
+        m_drape.reset();
+    else if (!m_drape || m_drape->path() != drape || !m_drape->exists())
+        m_drape = std::make_shared<HeldFile>(*drape);
+
     Task task;
     m_models->follow(m_scene, task);
     m_models->followApproaches(m_scene);
@@ -175,7 +216,8 @@ void Workspace::followScene()
         notify({Notice::Kind::Warning, warning});
 }
 
-void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice transfer)
+void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice transfer,
+                          const QString &orbitDevice)
 {
     // Queued, so that a window that is still being made hears of it too.
     Task task({{}, [=, this](const QString &text) {
@@ -183,8 +225,13 @@ void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice tr
                }});
     m_context->makeCurrent();
     const std::shared_ptr<Device> opened =
-        m_opened.contains(device) ? m_opened[device] : openDevice(device, Precision::Any, task);
-    auto models = std::make_unique<Models>(opened, nullptr, [=, this](std::optional<int> view) {
+        m_opened.contains(device) ? m_opened[device] : m_openDevice(device, Precision::Any, task);
+    std::shared_ptr<Device> forOrbits;
+    if (orbitDevice != "auto")
+        forOrbits = orbitDevice == opened->info().id
+                        ? opened
+                        : m_openDevice(orbitDevice, Precision::Fp64, task);
+    auto models = std::make_unique<Models>(opened, forOrbits, [=, this](std::optional<int> view) {
         m_inbox.post([=, this] {
             followScene();
             Q_EMIT resultsChanged();
@@ -202,12 +249,14 @@ void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice tr
     m_renderer = std::move(renderer);
     m_models = std::move(models);
     m_transfer = transfer;
+    m_orbitDevice = orbitDevice;
 }
 
-bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice transfer)
+bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice transfer,
+                             const QString &orbitDevice)
 {
     try {
-        useDevice(device, transfer);
+        useDevice(device, transfer, orbitDevice);
     } catch (const Error &error) {
         notify({Notice::Kind::Failure, error.message()});
         return false;
@@ -218,14 +267,24 @@ bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice
     return true;
 }
 
-void Workspace::run(const QString &label, std::function<void(Task &)> work,
-                    std::function<void()> done)
+std::function<std::unique_ptr<StandaloneRenderer>(Task &)> Workspace::rendererMaker() const
 {
-    m_jobs->start(label, std::move(work), std::move(done));
+    return [open = m_openDevice, id = device().device().info().id, transfer = m_transfer,
+            orbits = m_orbitDevice](Task &task) {
+        return std::make_unique<StandaloneRenderer>(
+            open(id, Precision::Any, task), transfer,
+            orbits == "auto" ? nullptr : open(orbits, Precision::Fp64, task));
+    };
+}
+
+void Workspace::run(const QString &label, std::function<void(Task &)> work,
+                    std::function<void()> done, Jobs::Stake stake)
+{
+    m_jobs->start(label, std::move(work), std::move(done), stake);
 }
 
 void Workspace::runWithGl(const QString &label, std::function<void(Task &)> work,
-                          std::function<void()> done)
+                          std::function<void()> done, Jobs::Stake stake)
 {
     const std::shared_ptr<GlContext> context = GlContext::create(GlContext::Kind::Display);
     context->release();
@@ -234,7 +293,7 @@ void Workspace::runWithGl(const QString &label, std::function<void(Task &)> work
         const auto release = qScopeGuard([&] { context->release(); });
         work(task);
     };
-    run(label, withContext, std::move(done));
+    run(label, withContext, std::move(done), stake);
 }
 
 void Workspace::setTool(ViewTool *tool)

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "backends/device_list.h"
 #include "core/base/task.h"
+#include "core/session/session.h"
 #include "ui/inbox.h"
+#include "ui/jobs.h"
 #include "ui/render/renderer.h"
 
 #include <QObject>
@@ -10,7 +13,7 @@
 namespace tellurion {
 
 class GlContext;
-class Jobs;
+class HeldFile;
 
 /// Where the pointer is in a view.
 struct Pointer {
@@ -53,7 +56,8 @@ class Workspace : public QObject {
 public:
     /// Throws Error if there is no OpenGL 4.5, or a named device cannot run.
     explicit Workspace(const QString &device = "auto",
-                       SharedDevice::TransferChoice transfer = SharedDevice::TransferChoice::Auto);
+                       SharedDevice::TransferChoice transfer = SharedDevice::TransferChoice::Auto,
+                       const QString &orbitDevice = "auto", DeviceOpener open = openDevice);
     ~Workspace() override;
 
     const Scene &scene() const { return m_scene; }
@@ -100,19 +104,34 @@ public:
     };
     std::optional<Activity> activity();
     /// Keeps the scene. If the device cannot run, says why and keeps the old one.
-    bool switchDevice(const QString &device, SharedDevice::TransferChoice transfer);
+    bool switchDevice(const QString &device, SharedDevice::TransferChoice transfer,
+                      const QString &orbitDevice = "auto");
+    /// "auto" is the same device, or the CPU if that has no fp64.
+    const QString &orbitDeviceChoice() const { return m_orbitDevice; }
     SharedDevice::TransferChoice transferChoice() const { return m_transfer; }
+    /// Makes, on any thread and for its current GL context, a renderer on the same devices.
+    std::function<std::unique_ptr<StandaloneRenderer>(Task &)> rendererMaker() const;
 
     /// Runs `work` on another thread, with its label, progress and a cancel button in the status
     /// bar. Its warnings and its Error are shown. If it ends well, `done` runs on the GUI thread.
     /// A newer job with the same label cancels an older one, whose result is dropped.
     void run(const QString &label, std::function<void(Task &)> work,
-             std::function<void()> done = {});
+             std::function<void()> done = {}, Jobs::Stake stake = Jobs::Stake::None);
     /// The same, with a GL context of its own current during `work`.
     void runWithGl(const QString &label, std::function<void(Task &)> work,
-                   std::function<void()> done = {});
+                   std::function<void()> done = {}, Jobs::Stake stake = Jobs::Stake::None);
     Jobs &jobs() const { return *m_jobs; }
-    void notify(const Notice &notice) { Q_EMIT noticed(notice); }
+    /// Flags in its text become the names of controls.
+    void notify(Notice notice);
+    /// Runs work that uses a device from an event's handler. If that fails, the scene stays, and
+    /// the message offers another device.
+    void attempt(const std::function<void()> &work);
+    void reportFailure(const Error &error);
+
+    /// Every file that the scene was read from.
+    QStringList inputFiles() const;
+    /// The scene and the active view, with the drape as it is shown.
+    Session session() const { return {m_scene, m_activeView, {}, {}, m_drape}; }
 
     /// Null gives the button back to the camera, as Escape does. The caller owns the tool.
     void setTool(ViewTool *tool);
@@ -143,7 +162,8 @@ Q_SIGNALS:
     void clicked(const tellurion::Pointer &pointer);
 
 private:
-    void useDevice(const QString &device, SharedDevice::TransferChoice transfer);
+    void useDevice(const QString &device, SharedDevice::TransferChoice transfer,
+                   const QString &orbitDevice);
     void followScene();
     void tick();
     void announceChange(std::optional<int> view);
@@ -152,6 +172,9 @@ private:
     Inbox m_inbox; ///< outlasts every job
     Scene m_scene;
     bool m_isModified = false;
+    std::shared_ptr<const HeldFile> m_drape;
+    QString m_orbitDevice;
+    DeviceOpener m_openDevice;
     int m_activeView = TerrainView;
     int m_selectedDataset = 0;
     ViewTool *m_tool = nullptr;

@@ -94,7 +94,7 @@ QString terrainText(const QJsonObject &terrain)
     const QJsonValue bounds = terrain["bounds"];
     const QString crs = terrain["crs"].toString();
     const QString body = terrain["body"].toString();
-    const QStringList lines{
+    QStringList lines{
         terrain["name"].toString()
             + QString(": %1×%2 samples")
                   .arg(terrain["columns"].toInt())
@@ -112,6 +112,8 @@ QString terrainText(const QJsonObject &terrain)
         "  CRS      " + (crs.isEmpty() ? "none" : crs) + ", on "
             + (body.isEmpty() ? "a body of radius " + number(terrain["body_radius_m"], 10) + " m"
                               : body)};
+    for (const auto &assumption : terrain["assumptions"].toArray())
+        lines << "  note     " + assumption.toString();
     return lines.join('\n');
 }
 
@@ -140,12 +142,19 @@ void describeFiles(Invocation &invocation)
     QStringList paragraphs;
     qint64 massiveCount = 0;
     qint64 smallCount = 0;
-    const auto addTerrain = [&](const GridDescription &grid, const HeightRange &range) {
-        terrains << terrainJson(grid, range);
-        paragraphs << terrainText(terrains.last().toObject());
-    };
     for (const FileRequest &request : invocation.fileRequests()) {
         const LoadedFile file = std::move(openForOnePass({request}, task).front());
+        QJsonArray assumptions;
+        for (const Assumption &assumption : file.assumptions) {
+            if (assumption.isEvident)
+                assumptions << assumption.warning + "; --" + assumption.option + " overrides this";
+        }
+        const auto addTerrain = [&](const GridDescription &grid, const HeightRange &range) {
+            QJsonObject terrain = terrainJson(grid, range);
+            terrain["assumptions"] = assumptions;
+            terrains << terrain;
+            paragraphs << terrainText(terrain);
+        };
         for (const auto &grid : file.grids)
             addTerrain(grid->description(), scanHeights(*grid, task));
         for (const auto &[argument, terrain] : file.terrains) {

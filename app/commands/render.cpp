@@ -48,7 +48,8 @@ ExportOptions exportOptionsFrom(const Invocation &invocation, const Film &film)
     return options;
 }
 
-Session sessionFrom(Invocation &invocation)
+/// Refuses outputs that would replace what was read.
+Session sessionFrom(Invocation &invocation, Film &film)
 {
     const QString view = invocation.text("view");
     if (invocation.has("view") && view != viewName(TerrainView) && view != viewName(OrbitView))
@@ -57,13 +58,28 @@ Session sessionFrom(Invocation &invocation)
     if (invocation.operands().empty())
         throw UsageError("render needs a file, such as sample:jacksboro.");
 
-    Session session = openFiles(invocation.fileRequests(), invocation.task()).joinedTo({});
-    if (invocation.has("view"))
-        session.activeView = view == viewName(OrbitView) ? OrbitView : TerrainView;
-    if (session.activeView == TerrainView && session.scene.views[TerrainView].layers.empty())
+    const OpenedFiles opened = openFiles(invocation.fileRequests(), invocation.task());
+    Session session = opened.joinedTo({});
+    const Scene &scene = session.scene;
+    const bool hasTerrainLayer = !scene.views[TerrainView].layers.empty();
+    if (invocation.has("view") || !hasTerrainLayer)
+        session.activeView = view == viewName(TerrainView) ? TerrainView : OrbitView;
+    if (session.activeView == TerrainView && !hasTerrainLayer)
         throw Error("the files hold no terrain. Pass --view orbits to draw their bodies.");
+    if (!scene.hasContent(session.activeView)
+        && std::ranges::any_of(scene.datasets, &Dataset::isMissing))
+        throw Error(opened.sessionPath + ": without its linked files there is nothing to draw.");
+    film.isForgiving = opened.session && invocation.settings() == Settings();
     session.scene.apply(session.activeView, invocation.settings());
     session.scene.clock.now = time.value_or(session.scene.clock.now);
+    QStringList inputs = opened.files;
+    if (const std::optional<QString> drape = scene.settings[setting::terrainDrape])
+        inputs << *drape;
+    QStringList outputs{invocation.text("stats"), invocation.text("trace")};
+    outputs << (invocation.has("o") ? framePaths(invocation.text("o"), film) : QStringList());
+    checkOutputs(outputs, inputs + QStringList(opened.sessionPath));
+    // A session may be saved over itself.
+    checkOutputs({invocation.text("save-session")}, inputs + outputs);
     return session;
 }
 
@@ -85,11 +101,13 @@ void render(Invocation &invocation)
     const bool draws = invocation.has("o") || !sessionFile;
     const auto sink = draws ? createFrameSink(invocation.required("o"), film) : nullptr;
     Task &task = invocation.task();
-    Session session = sessionFrom(invocation);
+    Session session = sessionFrom(invocation, film);
     film.view = session.activeView;
 
     invocation.glContext();
-    StandaloneRenderer renderer(invocation.openDevice(Precision::Any), invocation.transferChoice());
+    StandaloneRenderer renderer(
+        invocation.openDevice(Precision::Any), invocation.transferChoice(),
+        invocation.has("orbit-device") ? invocation.openDevice(Precision::Fp64) : nullptr);
     StatisticsLog log(renderer.device());
     if (statisticsFile)
         log.table(*statisticsFile); // refuses a wrong suffix
@@ -101,8 +119,8 @@ void render(Invocation &invocation)
     if (sessionFile) {
         Scene plain = session.scene;
         plain.views.at(film.view).settings.set(setting::viewOverlays, false);
-        session.thumbnail =
-            thumbnailOf(exportImage(renderer, plain, {film.view, {512, 320}}, task));
+        session.thumbnail = thumbnailOf(exportImage(
+            renderer, plain, {.view = film.view, .size = {512, 320}, .isForgiving = true}, task));
         saveSession(*sessionFile, session,
                     invocation.has("embed") ? Embedding::All : Embedding::Small, task);
     }

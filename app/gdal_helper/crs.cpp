@@ -102,6 +102,9 @@ Message describeCrs(const QJsonObject &request)
         const char *unit = nullptr;
         crs.GetTargetLinearUnits("VERT_CS", &unit);
         found["verticalUnit"] = unit;
+        OGRAxisOrientation direction = OAO_Up;
+        crs.GetAxis("VERT_CS", 0, &direction);
+        found["hasDepthAxis"] = direction == OAO_Down;
         crs.DemoteTo2D(nullptr);
     }
     nameIfUnnamed(crs);

@@ -51,79 +51,34 @@ QString heightUnitOf(GDALDataset &dataset, GDALRasterBand &band)
     return unit;
 }
 
-QString netCdfAxisUnits(GDALDataset &dataset)
+/// With the members of a VRT, and theirs.
+void listFiles(GDALDataset &dataset, QStringList &files)
 {
-    for (const QString name : {"x", "lon", "longitude", "easting"}) {
-        const QString units = metadataOf(dataset, name + "#units");
-        if (!units.isEmpty())
-            return units.startsWith("deg") ? "degrees" : units;
+    const CPLStringList list(dataset.GetFileList());
+    for (int i = 0; i < list.size(); ++i) {
+        const QString file = QString::fromUtf8(list[i]);
+        if (files.contains(file))
+            continue;
+        files << file;
+        if (i > 0 && file.endsWith(".vrt", Qt::CaseInsensitive)) {
+            if (const GDALDatasetUniquePtr member{GDALDataset::Open(list[i], GDAL_OF_RASTER)})
+                listFiles(*member, files);
+        }
     }
-    return {};
 }
 
-/// GDAL takes a netCDF variable's last dimension for x, whatever it is.
-bool hasYLast(GDALDataset &dataset, const QString &path, const QString &variable)
+/// Most drivers fail at a missing block. This one would give zeros.
+void refuseTruncated(GDALDataset &dataset, const QStringList &files)
 {
-    if (variable.isEmpty() || QLatin1String(dataset.GetDriverName()) != QLatin1String("netCDF"))
-        return false;
-    const GDALDatasetUniquePtr arrays(GDALDataset::Open(path.toUtf8(), GDAL_OF_MULTIDIM_RASTER));
-    const auto root = arrays ? arrays->GetRootGroup() : nullptr;
-    const auto array = root ? root->OpenMDArray(variable.toStdString()) : nullptr;
-    if (!array || array->GetDimensionCount() < 2)
-        return false;
-    const GDALDimension &last = *array->GetDimensions().back();
-    return last.GetType() == GDAL_DIM_TYPE_HORIZONTAL_Y
-           || QStringList{"y", "lat", "latitude", "northing"}.contains(
-               QString::fromStdString(last.GetName()), Qt::CaseInsensitive);
-}
-
-bool canReadCorners(GDALDataset &dataset)
-{
-    GDALRasterBand &band = *dataset.GetRasterBand(dataset.GetRasterCount());
-    double value = 0;
-    for (const int row : {0, band.GetYSize() - 1}) {
-        if (band.RasterIO(GF_Read, band.GetXSize() - 1, row, 1, 1, &value, 1, 1, GDT_Float64, 0, 0)
-            != CE_None)
-            return false;
-    }
-    return true;
-}
-
-/// The netCDF library reads zeros past the end of a file, but fails past the end of a block of
-/// memory. So the file is mapped, and its last samples are read from there.
-bool isNetCdfWhole(const QString &datasetName, const QString &path)
-{
-    QFile file(path);
-    uchar *bytes = file.open(QIODevice::ReadOnly) ? file.map(0, file.size()) : nullptr;
-    if (!bytes)
-        return true;
-    const char *mapped = "/vsimem/whole.nc";
-    VSIFCloseL(VSIFileFromMemBuffer(mapped, bytes, vsi_l_offset(file.size()), FALSE));
-    GDALDatasetUniquePtr copy(
-        GDALDataset::Open(QString(datasetName).replace(path, mapped).toUtf8(), GDAL_OF_RASTER));
-    const bool isWhole = !copy || copy->GetRasterCount() == 0 || canReadCorners(*copy);
-    copy.reset();
-    VSIUnlink(mapped);
-    return isWhole;
-}
-
-/// Most drivers fail at a missing block. These two would give zeros.
-void refuseTruncated(GDALDataset &dataset, const QString &name, const QStringList &files)
-{
-    const QString driver = dataset.GetDriverName();
-    if (files.isEmpty() || (driver != "netCDF" && driver != "ENVI"))
+    if (files.isEmpty() || QLatin1String(dataset.GetDriverName()) != QLatin1String("ENVI"))
         return;
     const double declaredBytes =
         double(dataset.GetRasterXSize()) * dataset.GetRasterYSize() * dataset.GetRasterCount()
             * GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType())
         + metadataOf(dataset, "header_offset", "ENVI").toDouble();
-    QFile file(files.first());
-    const bool isClassicNetCdf = file.open(QIODevice::ReadOnly) && file.read(3) == "CDF";
-    const bool isRaw =
-        isClassicNetCdf
-        || (driver == "ENVI" && metadataOf(dataset, "file_compression", "ENVI").toInt() == 0);
-    if ((isRaw && double(file.size()) < declaredBytes)
-        || (isClassicNetCdf && !isNetCdfWhole(name, files.first())))
+    const QFile file(files.first());
+    if (metadataOf(dataset, "file_compression", "ENVI").toInt() == 0
+        && double(file.size()) < declaredBytes)
         throw Failure(QString("the file is truncated: its %1 bytes end before the last of its "
                               "%2×%3 samples. Copy or download it again.")
                           .arg(file.size())
@@ -142,13 +97,27 @@ void describeBand(GDALDataset &dataset, GDALRasterBand &band, QJsonObject &found
     found["scale"] = band.GetScale();
     found["offset"] = band.GetOffset();
     found["unit"] = heightUnitOf(dataset, band);
-    found["variable"] = metadataOf(band, "NETCDF_VARNAME");
+    // ISIS keeps the lowest values for null and saturated pixels.
+    if (QString(dataset.GetDriverName()).startsWith("ISIS")
+        && band.GetRasterDataType() == GDT_Int16)
+        found["validMinimum"] = -32752;
     found["isFloat32"] = band.GetRasterDataType() == GDT_Float32;
     const GDALColorInterp colour = band.GetColorInterpretation();
     found["isPicture"] = band.GetRasterDataType() == GDT_Byte
                          && (colour == GCI_RedBand || colour == GCI_PaletteIndex);
     GDALRasterBand &last = *dataset.GetRasterBand(dataset.GetRasterCount());
     found["bands"] = dataset.GetRasterCount() - (last.GetColorInterpretation() == GCI_AlphaBand);
+}
+
+/// Null if the band has at most a nodata value. GDAL takes only an alpha band of integers as a
+/// mask.
+GDALRasterBand *maskOf(GDALRasterBand &band)
+{
+    GDALRasterBand *last = band.GetDataset()->GetRasterBand(band.GetDataset()->GetRasterCount());
+    if (last != &band && last->GetColorInterpretation() == GCI_AlphaBand)
+        return last;
+    const int flags = band.GetMaskFlags();
+    return flags == GMF_ALL_VALID || flags == GMF_NODATA ? nullptr : band.GetMaskBand();
 }
 
 /// Copying samples between the two processes is much of an import's time.
@@ -212,22 +181,16 @@ Message Rasters::describe(const QJsonObject &request)
         dataset->GetRasterCount() == 0 && !inner.isEmpty())
         return {{{"subdatasets", inner}}};
 
-    QJsonObject found{{"columns", dataset->GetRasterXSize()},
-                      {"rows", dataset->GetRasterYSize()},
-                      {"xyUnits", netCdfAxisUnits(*dataset)}};
+    QJsonObject found{{"columns", dataset->GetRasterXSize()}, {"rows", dataset->GetRasterYSize()}};
     describeBand(*dataset, band(request), found);
-    const CPLStringList list(dataset->GetFileList());
     QStringList files;
-    for (int i = 0; i < list.size(); ++i)
-        files << QString::fromUtf8(list[i]);
+    listFiles(*dataset, files);
     found["files"] = QJsonArray::fromStringList(files);
-    refuseTruncated(*dataset, name, files);
+    refuseTruncated(*dataset, files);
 
     std::array<double, 6> transform{};
     if (dataset->GetGeoTransform(transform.data()) == CE_None
         && transform != std::array<double, 6>{0, 1, 0, 0, 0, 1}) {
-        if (hasYLast(*dataset, files.value(0), found.value("variable").toString()))
-            std::rotate(transform.begin(), transform.begin() + 3, transform.end());
         found["transform"] = QJsonArray{transform[0], transform[1], transform[2],
                                         transform[3], transform[4], transform[5]};
     }
@@ -256,15 +219,15 @@ Message Rasters::read(const QJsonObject &request)
     };
 
     const qsizetype count = qsizetype(columns) * rows;
-    const bool isMasked = (source.GetMaskFlags() & GMF_PER_DATASET) != 0;
-    const GDALDataType type = isMasked ? GDT_Float64 : narrowestExactType(source);
+    GDALRasterBand *maskBand = maskOf(source);
+    const GDALDataType type = maskBand ? GDT_Float64 : narrowestExactType(source);
     Message reply{{}, QByteArray(count * GDALGetDataTypeSizeBytes(type), Qt::Uninitialized)};
     CPLErrorReset();
     readInto(source, reply.payload.data(), type);
-    if (isMasked) {
+    if (maskBand) {
         auto *values = reinterpret_cast<double *>(reply.payload.data());
         std::vector<GByte> mask(std::size_t(count), 0);
-        readInto(*source.GetMaskBand(), mask.data(), GDT_Byte);
+        readInto(*maskBand, mask.data(), GDT_Byte);
         for (qsizetype i = 0; i < count; ++i)
             values[i] = mask[i] == 0 ? NAN : values[i];
     }

@@ -104,7 +104,9 @@ private:
         QElapsedTimer timer;
         timer.start();
         tbb::parallel_for(0U, groups, [&](unsigned group) {
-            kernel.run({group, groups, unsigned(launch.lanes)}, values.data());
+            kernel.run({unsigned(launch.firstGroup) + group, unsigned(launch.allGroups),
+                        unsigned(launch.lanes)},
+                       values.data());
         });
         if (isTimed())
             m_times.push_back({launch.kernel, double(timer.nsecsElapsed()) * 1e-6});
@@ -136,7 +138,7 @@ public:
         return std::unique_ptr<HostBuffer>(static_cast<HostBuffer *>(allocate(bytes).release()));
     }
 
-    std::unique_ptr<Queue> createQueue(Priority) override { return std::make_unique<CpuQueue>(); }
+    std::unique_ptr<Queue> makeQueue(Priority) override { return std::make_unique<CpuQueue>(); }
     void prepare(const char *) override {}
     std::unique_ptr<GlInterop> createGlInterop() override { return std::make_unique<CpuInterop>(); }
 

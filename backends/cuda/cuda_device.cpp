@@ -27,8 +27,8 @@ void checkCuda(cudaError_t status, const char *action = nullptr)
     if (status == cudaSuccess)
         return;
     cudaGetLastError();
-    throw Error(action ? QString("CUDA failed in %1: %2").arg(action, explain(status))
-                       : explain(status));
+    throw DeviceError(action ? QString("CUDA failed in %1: %2").arg(action, explain(status))
+                             : explain(status));
 }
 
 struct CudaBuffer : Buffer {
@@ -155,8 +155,9 @@ private:
 
     void enqueue(const Launch &launch, std::span<const KernelArgument> arguments) override
     {
-        std::vector<void *> values;
-        values.reserve(arguments.size());
+        auto firstGroup = unsigned(launch.firstGroup);
+        auto allGroups = unsigned(launch.allGroups);
+        std::vector<void *> values{&firstGroup, &allGroups};
         for (const KernelArgument &argument : arguments) {
             const auto *buffer = static_cast<const CudaBuffer *>(argument.buffer);
             values.push_back(const_cast<void *>(buffer ? &buffer->address : argument.value));
@@ -264,7 +265,7 @@ public:
         return memory;
     }
 
-    std::unique_ptr<Queue> createQueue(Priority priority) override
+    std::unique_ptr<Queue> makeQueue(Priority priority) override
     {
         return std::make_unique<CudaQueue>(m_ordinal, priority);
     }
@@ -318,6 +319,7 @@ std::vector<DeviceInfo> listCuda()
         info.memoryBytes = info.largestBufferBytes = properties.totalGlobalMem;
         info.computeUnits = properties.multiProcessorCount;
         info.maxLanes = properties.maxThreadsPerBlock;
+        info.isIntegrated = properties.integrated != 0;
         info.isGpu = info.hasFp64 = info.isUsable = true;
     }
     return devices;

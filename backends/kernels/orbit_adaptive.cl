@@ -4,18 +4,17 @@
 
 /// Carries the queued bodies, each from its own clock, towards `end`.
 KERNEL(advanceAdaptiveBodies, GLOBAL double *states, uint pitch, GLOBAL const uint *queue,
-       uint offset, uint queued, GLOBAL const double *RESTRICT planets,
+       int mostTries, uint queued, GLOBAL const double *RESTRICT planets,
        GLOBAL const NodeEntry *RESTRICT table, Perturbers perturbers,
        GLOBAL const MarsdenForce *RESTRICT forces, int forceRows, double tolerance, double end)
 {
     FOR_EACH_ITEM (i, queued) {
-        const uint body = queue[offset + i];
+        const uint body = queue[i];
         Particle particle = loadParticle(states, pitch, body);
         const ForceField field = {perturbers, planets, table,
                                   findForce(forces, forceRows, body, particle.flags), tolerance};
         for (int tries = 0;
-             tries < TRIES_IN_A_LAUNCH && hasFurtherToGo(&particle, perturbers.direction, end);
-             ++tries) {
+             tries < mostTries && hasFurtherToGo(&particle, perturbers.direction, end); ++tries) {
             Step step;
             if (tryStep(&field, &particle, end, &step))
                 finishStep(&step, &particle);

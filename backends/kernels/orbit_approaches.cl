@@ -135,21 +135,20 @@ FUNCTION int searchStep(const ForceField *field, const Search *search, int body,
 /// Like advanceAdaptiveBodies, and records each least distance from `target` under `within`. A body
 /// that finds `records` full stops before that step, and so may record an approach twice.
 KERNEL(findCloseApproaches, GLOBAL double *states, uint pitch, GLOBAL const uint *queue,
-       uint offset, uint queued, GLOBAL const double *RESTRICT planets,
+       int mostTries, uint queued, GLOBAL const double *RESTRICT planets,
        GLOBAL const NodeEntry *RESTRICT table, Perturbers perturbers,
        GLOBAL const MarsdenForce *RESTRICT forces, int forceRows, double tolerance, double end,
        int target, double within, GLOBAL ApproachRecord *records, GLOBAL uint *counter,
        uint capacity)
 {
     FOR_EACH_ITEM (i, queued) {
-        const uint body = queue[offset + i];
+        const uint body = queue[i];
         Particle particle = loadParticle(states, pitch, body);
         const ForceField field = {perturbers, planets, table,
                                   findForce(forces, forceRows, body, particle.flags), tolerance};
         const Search search = {target, within, records, counter, capacity};
         for (int tries = 0;
-             tries < TRIES_IN_A_LAUNCH && hasFurtherToGo(&particle, perturbers.direction, end);
-             ++tries) {
+             tries < mostTries && hasFurtherToGo(&particle, perturbers.direction, end); ++tries) {
             Step step;
             Particle after = particle;
             if (tryStep(&field, &after, end, &step)) {

@@ -268,14 +268,13 @@ KERNEL(startQuietRings, GLOBAL double *states, GLOBAL double *rings, uint pitch,
 
 /// Carries the quiet bodies through blocks of the leg. A body that loses accuracy leaves the
 /// tier with its state and clock still at the start of that block.
-KERNEL(advanceQuietBodies, GLOBAL double *states, GLOBAL double *rings, uint pitch, uint offset,
-       uint count, GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, double tolerance,
+KERNEL(advanceQuietBodies, GLOBAL double *states, GLOBAL double *rings, uint pitch, uint count,
+       GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, double tolerance,
        RingWeights weights, int firstBlock, int endBlock)
 {
-    FOR_EACH_ITEM (i, count) {
-        if (i % PACK_WIDTH != 0)
+    FOR_EACH_ITEM (first, count) {
+        if (first % PACK_WIDTH != 0)
             continue;
-        const uint first = offset + i;
         const uint entered = membersWithFlags(states, pitch, first, BodyQuiet, BodyQuiet);
         if (!entered)
             continue;

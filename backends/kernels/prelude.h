@@ -37,8 +37,8 @@
 #define CONSTANT __constant
 #define LOCAL_ARRAY __local
 #define LOCAL __local
-#define GROUP ((uint)get_group_id(0))
-#define GROUPS ((uint)get_num_groups(0))
+#define GROUP (firstGroup + (uint)get_group_id(0))
+#define GROUPS allGroups
 #define LANE ((uint)get_local_id(0))
 #define LANES ((uint)get_local_size(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
@@ -54,15 +54,17 @@
 
 #define ON_CUDA 1
 #define HAS_FP64 1
-#define KERNEL(name, ...) __global__ void name(__VA_ARGS__)
+#define KERNEL(name, ...)                                                                          \
+    __global__ void name([[maybe_unused]] uint firstGroup, [[maybe_unused]] uint allGroups,        \
+                         __VA_ARGS__)
 #define FUNCTION [[maybe_unused]] __device__ __forceinline__
 #define GLOBAL
 #define RESTRICT __restrict__
 #define CONSTANT [[maybe_unused]] __constant__ const
 #define LOCAL_ARRAY __shared__
 #define LOCAL
-#define GROUP blockIdx.x
-#define GROUPS gridDim.x
+#define GROUP (firstGroup + blockIdx.x)
+#define GROUPS allGroups
 #define LANE threadIdx.x
 #define LANES blockDim.x
 #define BARRIER() __syncthreads()

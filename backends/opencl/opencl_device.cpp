@@ -75,7 +75,7 @@ public:
         return std::make_unique<OpenClPinnedMemory>(m_context, m_device, bytes);
     }
 
-    std::unique_ptr<Queue> createQueue(Priority) override
+    std::unique_ptr<Queue> makeQueue(Priority) override
     {
         return std::make_unique<OpenClQueue>(
             m_context, m_device, [this](const char *kernel) { return programOf(kernel); });
@@ -122,7 +122,8 @@ private:
     {
         const QByteArray text =
             QString::fromUtf8(embeddedSource("backends/kernels/" + name + ".cl"))
-                .replace(QRegularExpression(R"(\nKERNEL\((\w+),)"), "\n__kernel void \\1(")
+                .replace(QRegularExpression(R"(\nKERNEL\((\w+),)"),
+                         "\n__kernel void \\1(uint firstGroup, uint allGroups,")
                 .toUtf8();
         QByteArray source = embeddedSource("backends/kernels/prelude.h");
         QByteArray options = "-cl-std=CL1.2 -w";
@@ -135,9 +136,10 @@ private:
         }
         cl::Program program(m_context, (source + "#line 1\n" + text).toStdString());
         if (program.build({m_device}, options.constData()) != CL_SUCCESS) {
-            throw Error(QString("%1 cannot build the kernels of %2: %3")
-                            .arg(info().id, name,
-                                 program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device).c_str()));
+            throw DeviceError(
+                QString("%1 cannot build the kernels of %2: %3")
+                    .arg(info().id, name,
+                         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device).c_str()));
         }
         return program;
     }
@@ -165,6 +167,10 @@ std::vector<DeviceInfo> listOpenCl()
         info.computeUnits = int(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
         info.maxLanes = int(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
         info.isGpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
+        cl_bool isUnified = CL_FALSE;
+        clGetDeviceInfo(device(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof isUnified, &isUnified,
+                        nullptr);
+        info.isIntegrated = info.isGpu && isUnified;
         info.hasFp64 = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
         info.isUsable =
             device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();

@@ -10,10 +10,10 @@ void checkOpenCl(cl_int status, const char *action)
         return;
     const bool isFull =
         status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
-    throw Error(QString("OpenCL failed in %1 with error %2%3")
-                    .arg(action)
-                    .arg(status)
-                    .arg(isFull ? ": the device is out of memory" : ""));
+    const QString message = QString("OpenCL failed in %1 with error %2").arg(action).arg(status);
+    if (isFull)
+        throw OutOfDeviceMemory(message + ": the device is out of memory");
+    throw DeviceError(message);
 }
 
 OpenClQueue::OpenClQueue(const cl::Context &context, const cl::Device &device,
@@ -92,15 +92,24 @@ void OpenClQueue::enqueue(const Launch &launch, std::span<const KernelArgument> 
     }
     for (cl_uint i = 0; i < arguments.size(); ++i) {
         const KernelArgument &argument = arguments[i];
-        checkOpenCl(argument.buffer ? kernel.setArg(i, OpenClBuffer::of(*argument.buffer))
-                                    : kernel.setArg(i, argument.bytes, argument.value),
+        checkOpenCl(argument.buffer ? kernel.setArg(i + 2, OpenClBuffer::of(*argument.buffer))
+                                    : kernel.setArg(i + 2, argument.bytes, argument.value),
                     launch.kernel);
     }
+    // A kernel that needs many registers may allow smaller groups than its device does.
+    const auto mostLanes =
+        kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_queue.getInfo<CL_QUEUE_DEVICE>());
+    std::size_t lanes = launch.lanes;
+    while (lanes > std::max<std::size_t>(mostLanes, 1))
+        lanes /= 2;
+    const std::size_t split = launch.isOverItems ? launch.lanes / lanes : 1;
+    checkOpenCl(kernel.setArg(0, cl_uint(launch.firstGroup * split)), launch.kernel);
+    checkOpenCl(kernel.setArg(1, cl_uint(launch.allGroups * split)), launch.kernel);
     m_lastKernel = launch.kernel;
     cl::Event event;
     checkOpenCl(m_queue.enqueueNDRangeKernel(
-                    kernel, cl::NullRange, cl::NDRange(launch.groups * launch.lanes),
-                    cl::NDRange(launch.lanes), nullptr, isTimed() ? &event : nullptr),
+                    kernel, cl::NullRange, cl::NDRange(launch.groups * split * lanes),
+                    cl::NDRange(lanes), nullptr, isTimed() ? &event : nullptr),
                 launch.kernel);
     if (isTimed())
         m_events.emplace_back(launch.kernel, event);

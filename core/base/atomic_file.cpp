@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
@@ -9,14 +10,23 @@
 #include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QStorageInfo>
+#include <QSysInfo>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace tellurion {
 namespace {
+
+/// A temporary name goes on with the writer's process, "x", and a random number.
+QString prefixOfThisHost()
+{
+    return QString(".partial-%1")
+        .arg(qChecksum(QSysInfo::machineHostName().toUtf8()), 4, 16, QChar('0'));
+}
 
 Error cannotWrite(const QString &path, const QString &cause)
 {
@@ -37,8 +47,10 @@ AtomicFile::AtomicFile(const QString &path) : m_path(path)
                            : given.exists()   ? given.canonicalFilePath()
                                               : given.symLinkTarget());
     m_target = target.absoluteFilePath();
-    const QString unique = QString::number(QRandomGenerator::global()->generate64(), 36);
-    m_temporaryPath = target.absoluteDir().filePath(".partial-" + unique + '-' + target.fileName());
+    const QString unique = QString::number(::getpid()) + 'x'
+                           + QString::number(QRandomGenerator::global()->generate(), 36);
+    m_temporaryPath =
+        target.absoluteDir().filePath(prefixOfThisHost() + unique + '-' + target.fileName());
     QFile file(m_temporaryPath);
     if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly))
         throw cannotWrite(path, file.errorString());
@@ -60,6 +72,21 @@ void AtomicFile::commit()
     if (std::rename(QFile::encodeName(m_temporaryPath), QFile::encodeName(m_target)) != 0)
         throw cannotWrite(m_path, qt_error_string(errno));
     m_temporaryPath.clear();
+}
+
+void AtomicFile::removeLeftovers(const QString &folder)
+{
+    const QString prefix = prefixOfThisHost();
+    for (const QFileInfo &file :
+         QDir(folder).entryInfoList({".partial-*"}, QDir::Files | QDir::Hidden)) {
+        const int writer = file.fileName().startsWith(prefix)
+                               ? file.fileName().mid(prefix.size()).section('x', 0, 0).toInt()
+                               : 0;
+        // Of a process on another host, only the silence is known.
+        if (writer > 0 ? ::kill(writer, 0) != 0 && errno == ESRCH
+                       : file.lastModified().addSecs(3600) < QDateTime::currentDateTime())
+            QFile::remove(file.filePath());
+    }
 }
 
 QString AtomicFile::shownPath(const QString &path)

@@ -28,6 +28,9 @@ public:
     /// Syncs the file to disk and renames it over the target.
     void commit();
 
+    /// Removes the temporary files that killed processes have left in a folder.
+    static void removeLeftovers(const QString &folder);
+
     /// The target that a temporary path stands for; any other path unchanged. For messages.
     static QString shownPath(const QString &path);
 

@@ -1,7 +1,8 @@
 #include "core/io/hdf5_contents.h"
 
-#include "core/io/grids/hdf5_axes.h"
-#include "core/io/grids/hdf5_grid.h"
+#include "core/io/grids/bag_metadata.h"
+#include "core/io/grids/cf_grid.h"
+#include "core/io/grids/hdf5_variables.h"
 #include "core/io/hdf5_bodies.h"
 #include "core/io/load_context.h"
 #include "core/io/pyramid_file.h"
@@ -31,27 +32,19 @@ QString shapeText(hid_t dataset)
     return sides.join(", ");
 }
 
-/// Columns × rows.
-QString sizeText(hid_t grid)
+/// Whether it holds numbers, and has at least two dimensions longer than 1.
+bool isGridDataset(hid_t dataset)
 {
-    QStringList sides;
-    for (const hsize_t side : hdf5::shapeOf(grid)) {
-        if (side != 1)
-            sides.prepend(QString::number(side));
-    }
-    return sides.join("×");
+    const H5T_class_t kind = H5Tget_class(hdf5::Handle(H5Dget_type(dataset)));
+    return (kind == H5T_INTEGER || kind == H5T_FLOAT)
+           && std::ranges::count_if(hdf5::shapeOf(dataset), [](hsize_t side) { return side != 1; })
+                  >= 2;
 }
 
 bool isSoftLink(hid_t group, const QString &name)
 {
     H5L_info_t link{};
     return H5Lget_info(group, name.toUtf8(), &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_SOFT;
-}
-
-bool isAuxiliary(const QString &name)
-{
-    return isAxisName(name) || name.endsWith("_bnds") || name.endsWith("_bounds")
-           || name == "position" || name == "velocity";
 }
 
 void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadContext &context)
@@ -70,7 +63,7 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
     const H5I_type_t kind = H5Iget_type(object);
     if (kind == H5I_DATASET) {
         const bool isNamed = path == context.innerPath;
-        if (isGridDataset(object) && (isNamed || !isAuxiliary(path.section('/', -1))))
+        if (isGridDataset(object) && (isNamed || !isAuxiliaryName(path.section('/', -1))))
             contents.grids << path;
         else
             contents.others << QString("%1 of shape (%2)").arg(path, shapeText(object));
@@ -92,7 +85,7 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
                 contents.problems << error.message();
             }
             if (child.isValid())
-                walk(child, (path == "/" ? path : path + '/') + name, contents, context);
+                walk(child, pathIn(path, name), contents, context);
         }
     }
 }
@@ -162,19 +155,17 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
     walk(hdf5::open(file, start), start, contents, context);
     if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty())
         refuseEmpty(contents, context);
-    if (contents.grids.size() > 1) {
-        std::vector<SeveralGrids::Choice> choices;
-        for (const QString &path : std::as_const(contents.grids))
-            choices.push_back(
-                {context.path + ':' + path, path + ", " + sizeText(hdf5::open(file, path))});
-        throw SeveralGrids(context.path, std::move(choices));
+    if (!contents.grids.isEmpty()) {
+        const Hdf5Variables variables(file);
+        const bool isBag = contents.grids.size() == 1
+                           && contents.grids.front().startsWith("/BAG_root/")
+                           && variables.variable("/BAG_root/metadata");
+        loaded.grids.push_back(
+            openCfGrid(variables, contents.grids, context,
+                       isBag ? factsOfBag(hdf5::open(file, "/BAG_root"), context) : RasterFacts()));
     }
     if (!contents.problems.isEmpty())
         context.task.warn(contents.problems.first());
-
-    const QString name = QFileInfo(context.path).completeBaseName() + context.innerPath;
-    for (const QString &path : std::as_const(contents.grids))
-        loaded.grids.push_back(openHdf5Grid(file, path, name, context));
     for (const QString &path : std::as_const(contents.pyramids)) {
         if (context.request.overrides.isEmpty())
             loaded.terrains.push_back(

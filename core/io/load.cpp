@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/io/bodies/readers.h"
+#include "core/io/grids/cf_grid.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/gdal_raster.h"
 #include "core/io/grids/text_grids.h"
@@ -138,7 +139,8 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
     refuseUnreadable(context);
     if (context.request.argument.startsWith(samplePrefix) || isHdf5File(context.path))
         return loadHdf5(context, loaded);
-    if (QFileInfo(context.path).isFile() && loadText(context, loaded))
+    if (QFileInfo(context.path).isFile()
+        && (loadNetCdf3(context, loaded) || loadText(context, loaded)))
         return;
     if (!context.gdal->isAvailable() || !loadGdalRaster(context, loaded))
         refuseUnknown(context);
@@ -164,6 +166,15 @@ LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<Gdal
             QString("--%1 is for terrain, and is ignored here.").arg(request.overrides.firstKey()));
     loaded.assumptions = std::move(context.assumptions);
     return loaded;
+}
+
+std::uint64_t LoadContext::chooseStep(double count) const
+{
+    if (!defaultStep && count > 1)
+        warn(QString("the first of %1 steps is read.").arg(count));
+    if (defaultStep >= count)
+        fail(QString("there are only %1 steps.").arg(count));
+    return defaultStep.value_or(0);
 }
 
 SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)

@@ -28,9 +28,10 @@ struct FileRequest {
 
 /// Something that a file did not say. Loading it again with `option` overridden corrects it.
 struct Assumption {
-    QString option;  ///< a key of FileRequest::overrides
-    QString value;   ///< what was assumed, as the option takes it; may be empty
-    QString warning; ///< the text that Task::warn was given
+    QString option;         ///< a key of FileRequest::overrides
+    QString value;          ///< what was assumed, as the option takes it; may be empty
+    QString warning;        ///< the text that Task::warn was given
+    bool isEvident = false; ///< then nothing was warned of, and the text is only shown on request
 };
 
 /// A terrain that Tellurion wrote: a group of an HDF5 file.

@@ -15,6 +15,7 @@ struct LoadContext {
     Task &task;
     std::shared_ptr<GdalHelper> gdal;
     std::vector<Assumption> assumptions = {};
+    std::optional<int> defaultStep = {};
 
     void warn(const QString &text) const { task.warn(path + ": " + text); }
 
@@ -25,6 +26,15 @@ struct LoadContext {
         assumptions.push_back({option, value, warning});
         task.warn(warning);
     }
+
+    /// The same without the warning, where there is no real doubt.
+    void note(const QString &option, const QString &value, const QString &what)
+    {
+        assumptions.push_back({option, value, what, true});
+    }
+
+    /// Which of a stack of grids to read, from 0.
+    std::uint64_t chooseStep(double count) const;
 
     [[noreturn]] void fail(const QString &text) const { throw Error(path + ": " + text); }
 };

@@ -1,5 +1,6 @@
 #include "core/io/pyramid_cache.h"
 
+#include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/pyramid_file.h"
@@ -11,6 +12,8 @@
 #include <QUuid>
 
 #include <algorithm>
+#include <shared_mutex>
+#include <tbb/task_arena.h>
 
 namespace tellurion {
 namespace {
@@ -34,6 +37,49 @@ std::shared_ptr<const Terrain> openCached(const QString &path, const GridDescrip
 {
     return openPyramid(hdf5::open(hdf5::openFile(path), "terrain"), grid);
 }
+
+/// The tiles of a cached pyramid, which is made again when one fails.
+class HealingTiles : public TileStore {
+public:
+    HealingTiles(std::shared_ptr<const Terrain> cached, QString path, Reopen reopen)
+        : m_cached(std::move(cached)), m_path(std::move(path)), m_reopen(std::move(reopen))
+    {
+    }
+
+    void read(TileKey tile, std::span<float> heightsMetres) const override
+    {
+        try {
+            const std::shared_lock lock(m_mutex);
+            return m_cached->tiles().read(tile, heightsMetres);
+        } catch (const Error &) {
+            // While it holds the lock, this thread must not take up another read.
+            tbb::this_task_arena::isolate([&] { rebuildOnce(); });
+        }
+        const std::shared_lock lock(m_mutex);
+        m_cached->tiles().read(tile, heightsMetres);
+    }
+
+private:
+    void rebuildOnce() const
+    {
+        const std::unique_lock lock(m_mutex);
+        if (std::exchange(m_isRebuilt, true))
+            return;
+        QFile::remove(m_path);
+        Task task;
+        const std::shared_ptr<GridSource> source = m_reopen ? m_reopen(task) : nullptr;
+        if (!source || source->description().identity != m_cached->description().identity)
+            return;
+        writePyramidFile(m_path, *source, task);
+        m_cached = openCached(m_path, source->description());
+    }
+
+    mutable std::shared_mutex m_mutex;
+    mutable std::shared_ptr<const Terrain> m_cached;
+    mutable bool m_isRebuilt = false;
+    QString m_path;
+    Reopen m_reopen;
+};
 
 void markAsUsed(const QString &path)
 {
@@ -74,7 +120,7 @@ PyramidCache PyramidCache::fromEnvironment()
 }
 
 std::shared_ptr<const Terrain> loadTerrain(GridSource &source, Task &task,
-                                           const PyramidCache &cache)
+                                           const PyramidCache &cache, const Reopen &reopen)
 {
     const GridDescription grid = source.description();
     const TerrainLayout layout(grid);
@@ -82,10 +128,13 @@ std::shared_ptr<const Terrain> loadTerrain(GridSource &source, Task &task,
         return Terrain::inMemory(source, task);
 
     const QString path = QDir(cache.folder).filePath(cachedName(grid, layout));
+    AtomicFile::removeLeftovers(cache.folder);
     if (QFile::exists(path)) {
         try {
             markAsUsed(path);
-            return openCached(path, grid);
+            const std::shared_ptr<const Terrain> cached = openCached(path, grid);
+            return std::make_shared<Terrain>(grid, cached->summary(),
+                                             std::make_unique<HealingTiles>(cached, path, reopen));
         } catch (const Error &) {
             task.warn(grid.name + ": its cached pyramid is damaged, and is made again.");
         }

@@ -2,6 +2,8 @@
 
 #include "core/terrain/terrain.h"
 
+#include <functional>
+
 namespace tellurion {
 
 /// Where the pyramids of users' grids are kept.
@@ -17,9 +19,11 @@ struct PyramidCache {
 };
 
 /// Makes a terrain from any source, which is not needed afterwards. A large grid is read once, into
-/// a pyramid that later calls find by the source's identity. Throws Error or Cancelled.
+/// a pyramid that later calls find by the source's identity. If a tile of that turns out damaged,
+/// the pyramid is made again from what `reopen` gives. Throws Error or Cancelled.
+using Reopen = std::function<std::shared_ptr<GridSource>(Task &)>;
 std::shared_ptr<const Terrain>
 loadTerrain(GridSource &source, Task &task,
-            const PyramidCache &cache = PyramidCache::fromEnvironment());
+            const PyramidCache &cache = PyramidCache::fromEnvironment(), const Reopen &reopen = {});
 
 } // namespace tellurion

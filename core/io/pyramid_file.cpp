@@ -1,6 +1,7 @@
 #include "core/io/pyramid_file.h"
 
 #include "core/base/error.h"
+#include "core/base/file_stamp.h"
 #include "core/io/tile_codec.h"
 #include "core/terrain/pyramid_builder.h"
 
@@ -174,8 +175,7 @@ QString identityOf(hid_t group)
     H5Fget_name(group, path.data(), path.size() + 1);
     const QFileInfo file(QFile::decodeName(path));
     return QStringList{file.canonicalFilePath(), hdf5::describe(group),
-                       QString::number(file.size()),
-                       QString::number(file.lastModified().toMSecsSinceEpoch())}
+                       stampOfFile(file.filePath())}
         .join('\n');
 }
 

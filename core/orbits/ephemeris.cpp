@@ -152,16 +152,16 @@ std::shared_ptr<Ephemeris> Ephemeris::builtIn(bool withAsteroids, bool hasRelati
     return std::make_shared<Ephemeris>(builtInBodies(withAsteroids), hasRelativity);
 }
 
-void Ephemeris::requireServed(Time time) const
+void requireServed(const TimeSpan &served, Time time)
 {
-    if (serves(time))
+    if (served.holds(time))
         return;
     const auto year = [](Time t) { return QString::number(2000 + t.days() / 365.2425, 'f', 0); };
     throw Error(QString("JD%1 is outside the dates served, which run from the year %2 to %3 "
                         "(JD%4 to JD%5)")
-                    .arg(QString::number(time.julianDate(), 'g', 12), year(earliest()),
-                         year(latest()), QString::number(earliest().julianDate(), 'g', 12),
-                         QString::number(latest().julianDate(), 'g', 12)));
+                    .arg(QString::number(time.julianDate(), 'g', 12), year(served.first),
+                         year(served.last), QString::number(served.first.julianDate(), 'g', 12),
+                         QString::number(served.last.julianDate(), 'g', 12)));
 }
 
 State Ephemeris::state(std::size_t body, Time time) const

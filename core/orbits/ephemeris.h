@@ -19,6 +19,8 @@ struct Segments {
 
 /// 1550 to 2650, or as long a span about an epoch outside that.
 TimeSpan datesServedAbout(Time epoch);
+/// Throws Error, with the span, unless it holds `time`.
+void requireServed(const TimeSpan &served, Time time);
 
 /// The motion of the massive bodies, integrated as dates are asked for: Newton's gravity, the
 /// Einstein-Infeld-Hoffmann terms, Earth's J2, and the Moon's figure and tidal recession. An answer
@@ -49,7 +51,7 @@ public:
     Time latest() const { return m_served.last; }
     bool serves(Time time) const { return m_served.holds(time); }
     /// Throws Error, with the span, unless `time` is served.
-    void requireServed(Time time) const;
+    void requireServed(Time time) const { tellurion::requireServed(m_served, time); }
 
     /// Barycentric. The first question about a far date takes some milliseconds for each year from
     /// the epoch. Throws Error for a date that is not served, or if massive bodies collide before

@@ -27,6 +27,9 @@ constexpr double roughnessLimit = 1e-5;
 /// How far two bodies may move past each other in a step, in units of their distance.
 constexpr double sweepLimit = 1.35;
 
+/// Each step is kept for all bodies, so a tighter orbit would fill the memory.
+constexpr double mostMassiveStepsInADay = 256;
+
 using NodeMatrix = double[nodeCount][nodeCount];
 
 /// Adds `scale` times the product of `matrix` and each body's values.
@@ -236,6 +239,15 @@ Segments integrateMassiveBodies(const Ephemeris &system, std::vector<State> &sta
             stepper.accept(direction * step, segments.coefficients);
             done += step;
             segments.boundaries.push_back(done < span ? from.days() + direction * done : to.days());
+            if (double(segments.boundaries.size()) > mostMassiveStepsInADay * (done + 4)) {
+                const MassiveStepper::Pair pair = stepper.closestPair();
+                throw Error(QString("the massive bodies %1 and %2 orbit each other too tightly: "
+                                    "following them takes steps of %3 seconds. Join them into one "
+                                    "body, or make one of them massless")
+                                .arg(system.bodies()[pair.first].name,
+                                     system.bodies()[pair.second].name,
+                                     QString::number(step * Time::secondsPerDay, 'g', 3)));
+            }
             if (++successes >= 4 && step < longestMassiveStepDays
                 && std::fmod(done, 2 * step) == 0) {
                 step *= 2;

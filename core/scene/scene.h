@@ -35,6 +35,7 @@ struct Dataset {
     QStringList files = {}; ///< that it was read from
     std::vector<Assumption> assumptions = {};
     Settings settings = {}; ///< layer.*
+    QString stamp = {};     ///< of its file when it was read, as stampOfFile gives it
 
     /// Null if the data is of another kind.
     template<typename Kind>

@@ -4,6 +4,7 @@
 #include "core/base/task.h"
 
 #include <QCryptographicHash>
+#include <QDateTime>
 #include <QDir>
 #include <QStandardPaths>
 
@@ -37,7 +38,13 @@ QString checksumOfFile(const QString &path, Task &task)
     return QString("crc32:%1:%2").arg(sum, 8, 16, QChar('0')).arg(file.pos());
 }
 
-void attachFile(hid_t group, const QString &path)
+QDir realFolderOf(const QString &path)
+{
+    const QDir folder = QFileInfo(path).absoluteDir();
+    return folder.exists() ? QDir(folder.canonicalPath()) : folder;
+}
+
+HeldFile::HeldFile(const QString &path) : m_path(path)
 {
     const QFileInfo main(path);
     QStringList names{main.fileName(), main.fileName() + ".aux.xml"};
@@ -45,9 +52,21 @@ void attachFile(hid_t group, const QString &path)
         names << main.completeBaseName() + suffix;
     names.removeDuplicates();
     for (const QString &name : names) {
-        QFile file(main.dir().filePath(name));
-        if (!file.exists())
-            continue;
+        if (const auto file = std::make_shared<QFile>(main.dir().filePath(name));
+            file->open(QIODevice::ReadOnly))
+            m_files.insert(name, file);
+    }
+}
+
+bool HeldFile::exists() const
+{
+    return m_files.contains(QFileInfo(m_path).fileName());
+}
+
+void HeldFile::attachTo(hid_t group) const
+{
+    for (const auto &[name, held] : m_files.asKeyValueRange()) {
+        QFile file(QString("/proc/self/fd/%1").arg(held->handle()));
         openForReading(file);
         const QByteArray bytes = file.readAll();
         hdf5::writeArray(group, name, reinterpret_cast<const std::uint8_t *>(bytes.constData()),

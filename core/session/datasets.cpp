@@ -1,6 +1,7 @@
 #include "core/session/datasets.h"
 
 #include "core/io/pyramid_cache.h"
+#include "core/session/attachments.h"
 
 #include <QFileInfo>
 
@@ -9,6 +10,7 @@ namespace tellurion {
 std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Task &task)
 {
     Dataset common{0, {}, {}, request, file.files, file.assumptions};
+    common.stamp = stampOfFile(file.path);
     for (const auto &[key, value] : request.layer.asKeyValueRange())
         common.settings.set("layer." + key, value);
     std::vector<Dataset> datasets;
@@ -18,8 +20,14 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
         dataset.data = std::move(data);
         dataset.source.argument = argument;
     };
-    for (const std::shared_ptr<GridSource> &grid : file.grids)
-        add(grid->description().name, loadTerrain(*grid, task), request.argument);
+    for (std::size_t i = 0; i < file.grids.size(); ++i) {
+        const auto reopen = [request, i](Task &later) {
+            return loadFile(request, later).grids.at(i);
+        };
+        add(file.grids[i]->description().name,
+            loadTerrain(*file.grids[i], task, PyramidCache::fromEnvironment(), reopen),
+            request.argument);
+    }
     for (const StoredTerrain &stored : file.terrains)
         add(stored.terrain->name(), stored.terrain, stored.argument);
     if (!file.bodies.empty())

@@ -7,6 +7,7 @@
 /// A scene in one HDF5 file. docs/sessions.md gives the layout.
 namespace tellurion {
 
+class HeldFile;
 class Task;
 
 struct Thumbnail {
@@ -20,13 +21,16 @@ struct Session {
     int activeView = TerrainView;
     QByteArray dockLayout = {};
     Thumbnail thumbnail = {};
+    /// The drape as it was when it was first shown, if the caller has held on to it.
+    std::shared_ptr<const HeldFile> drape = {};
 };
 
 /// Which datasets a session holds, and not merely links to.
 enum class Embedding {
     Small, ///< those of up to largestEmbeddedBytes
     All,
-    /// Only those whose file is gone, and with no checksums for the rest: quick enough to do often.
+    /// Only those whose file is gone or has changed, with only a stamp for the rest: quick enough
+    /// to do often.
     ForRecovery
 };
 
@@ -38,8 +42,8 @@ void saveSession(const QString &path, const Session &session, Embedding embeddin
 
 bool isSessionFile(const QString &path);
 
-/// A linked file that is missing or has changed is a warning, and leaves its dataset without data
-/// and with Dataset::awaitedChecksum. Throws Error or Cancelled.
+/// A linked file that is missing or has changed is a warning, and leaves its dataset with
+/// MissingData. Throws Error or Cancelled.
 Session loadSession(const QString &path, Task &task);
 
 } // namespace tellurion

@@ -93,8 +93,14 @@ View readView(hid_t group, Task &task)
 
 void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &task)
 {
-    const QString path =
-        QDir::cleanPath(QFileInfo(sessionPath).absoluteDir().filePath(requiredText(link, "path")));
+    // Format 1 counted from the folder as it was spelled.
+    QString path;
+    for (const QDir &folder :
+         {QFileInfo(sessionPath).absoluteDir(),
+          realFolderOf(QFileInfo(sessionPath).canonicalFilePath()), realFolderOf(sessionPath)}) {
+        const QString candidate = QDir::cleanPath(folder.filePath(requiredText(link, "path")));
+        path = path.isEmpty() || QFileInfo::exists(candidate) ? candidate : path;
+    }
     dataset.source.argument = path + requiredText(link, "part");
     for (const char *option : {"z-unit", "cell-size", "nodata", "crs"}) {
         if (const std::optional<QString> value = hdf5::textAttribute(link, option))
@@ -102,7 +108,10 @@ void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &
     }
     const QString checksum = hdf5::textAttribute(link, "checksum").value_or(QString());
     const bool exists = QFileInfo(path).isFile();
-    if (exists && (checksum.isEmpty() || checksumOfFile(path, task) == checksum)) {
+    if (exists
+        && (checksum.isEmpty()
+            || (checksum.startsWith("stat:") ? stampOfFile(path) : checksumOfFile(path, task))
+                   == checksum)) {
         dataset = reloaded(dataset, dataset.source, task);
         return;
     }

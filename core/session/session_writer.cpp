@@ -35,8 +35,6 @@ void writeSettings(hid_t parent, const Settings &settings, std::initializer_list
         keys.emplace_back(spec.key);
         values.push_back(isPath ? QFileInfo(value).absoluteFilePath() : value);
         units.emplace_back(spec.unit);
-        if (isPath)
-            attachFile(hdf5::createGroup(parent, "files/" + keys.back()), value);
     }
     const hdf5::Handle group = hdf5::createGroup(parent, "settings");
     hdf5::writeTexts(group, "key", keys);
@@ -101,7 +99,9 @@ private:
         if (dataset.isMissing())
             return false;
         const QFileInfo source(pathOfArgument(dataset.source.argument));
-        if (!source.isFile() || source == m_session)
+        const bool hasChanged =
+            !dataset.stamp.isEmpty() && dataset.stamp != stampOfFile(source.filePath());
+        if (!source.isFile() || source == m_session || hasChanged)
             return true;
         if (m_embedding == Embedding::ForRecovery)
             return false;
@@ -116,13 +116,17 @@ private:
         const QString path = pathOfArgument(argument);
         hdf5::setAttribute(
             group, "path",
-            m_session.absoluteDir().relativeFilePath(QFileInfo(path).absoluteFilePath()));
+            realFolderOf(m_session.filePath())
+                .relativeFilePath(realFolderOf(path).filePath(QFileInfo(path).fileName())));
         hdf5::setAttribute(group, "part",
                            argument.startsWith(path) ? argument.mid(path.size()) : QString());
         if (const auto *missing = std::get_if<MissingData>(&dataset.data))
             hdf5::setAttribute(group, "checksum", missing->checksum);
-        else if (m_embedding != Embedding::ForRecovery)
-            hdf5::setAttribute(group, "checksum", checksumOfFile(path, m_task));
+        else
+            hdf5::setAttribute(group, "checksum",
+                               m_embedding == Embedding::ForRecovery
+                                   ? stampOfFile(path)
+                                   : checksumOfFile(path, m_task));
         for (const auto &[option, value] : dataset.source.overrides.asKeyValueRange())
             hdf5::setAttribute(group, option.toUtf8().constData(), value);
     }
@@ -168,7 +172,20 @@ void saveSession(const QString &path, const Session &session, Embedding embeddin
                  std::int64_t embeddedBytesLimit)
 {
     hdf5::NewFile file(path, "session");
-    writeScene(file.root(), session.scene);
+    Scene scene = session.scene;
+    if (const std::optional<QString> drape = scene.settings[setting::terrainDrape]) {
+        const HeldFile held =
+            session.drape && session.drape->path() == drape ? *session.drape : HeldFile(*drape);
+        if (held.exists()) {
+            held.attachTo(
+                hdf5::createGroup(file.root(), QString("files/") + setting::terrainDrape.key));
+        } else {
+            task.warn(
+                QString("%1: the drape %2 cannot be read, and is left out.").arg(path, *drape));
+            scene.settings.set(setting::terrainDrape, {});
+        }
+    }
+    writeScene(file.root(), scene);
     writeWindow(file.root(), session);
     {
         const hdf5::Handle datasets = hdf5::createGroup(file.root(), "datasets");

@@ -1,5 +1,6 @@
 #include "core/terrain/pyramid_builder.h"
 
+#include "core/base/job.h"
 #include "core/base/task.h"
 #include "core/terrain/node_table.h"
 
@@ -8,7 +9,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <future>
 
 namespace tellurion {
 namespace {
@@ -35,7 +35,8 @@ public:
     {
         for (const TerrainLayout::Level &level : layout.levels) {
             const std::size_t width = std::size_t(level.tilesX) * tileCells + 3;
-            m_strips.push_back({std::vector<float>(width * tileSide, missingHeight), width});
+            const std::size_t rows = std::min(tileSide, level.samplesY + 2);
+            m_strips.push_back({std::vector<float>(width * rows, missingHeight), width});
         }
     }
 
@@ -87,7 +88,9 @@ private:
             const TileKey key{level, x, strip.tileRow};
             const auto storage = std::make_unique_for_overwrite<float[]>(tileSamples); // NOLINT
             const std::span tile(storage.get(), tileSamples);
-            for (std::size_t y = 0; y < tileSide; ++y) {
+            const std::size_t rows = strip.heights.size() / strip.width;
+            std::ranges::fill(tile.subspan(rows * tileSide), missingHeight);
+            for (std::size_t y = 0; y < rows; ++y) {
                 std::copy_n(&strip.heights[y * strip.width + std::size_t(x) * tileCells], tileSide,
                             &tile[y * tileSide]);
             }
@@ -99,10 +102,11 @@ private:
             }
         });
         m_sink.endRow();
+        if (++strip.tileRow == m_layout.levels[level].tilesY)
+            return;
         strip.rowsFilled = tileSide - tileCells;
         std::copy_n(&strip.heights[strip.width * tileCells], strip.width * strip.rowsFilled,
                     strip.heights.begin());
-        ++strip.tileRow;
     }
 
     const TerrainLayout &m_layout;
@@ -172,11 +176,9 @@ TerrainSummary buildPyramid(GridSource &source, TileSink &sink, Task &task)
     for (std::int64_t firstRow = 0; firstRow < grid.rows; firstRow += tileCells) {
         task.report(stage, double(firstRow) / double(grid.rows));
         std::swap(band, nextBand);
-        std::future<void> reading;
-        if (firstRow + tileCells < grid.rows) {
-            reading = std::async(std::launch::async,
-                                 [&] { readBand(source, firstRow + tileCells, nextBand); });
-        }
+        std::optional<Job<>> reading;
+        if (firstRow + tileCells < grid.rows)
+            reading.emplace([&](Task &) { readBand(source, firstRow + tileCells, nextBand); });
         summary.missingSamples += band.missingSamples;
         for (std::int64_t y = firstRow; y < std::min(firstRow + tileCells, grid.rows); ++y) {
             const auto row =
@@ -189,8 +191,8 @@ TerrainSummary buildPyramid(GridSource &source, TileSink &sink, Task &task)
             if (repeatsColumn)
                 summary.repeatedColumn.push_back(row.back());
         }
-        if (reading.valid())
-            reading.get();
+        if (reading)
+            reading->take();
     }
     summary.nodes = cutter.finish();
     findHeightRange(summary);

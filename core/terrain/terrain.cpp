@@ -20,16 +20,31 @@ public:
 
     void put(TileKey tile, std::span<const float> heightsMetres) override
     {
-        m_tiles[m_layout.tileIndex(tile)].assign(heightsMetres.begin(), heightsMetres.end());
+        const glm::ivec2 size = storedSize(tile);
+        std::vector<float> &stored = m_tiles[m_layout.tileIndex(tile)];
+        stored.resize(std::size_t(size.x) * size.y);
+        for (std::size_t y = 0; y < std::size_t(size.y); ++y)
+            std::copy_n(&heightsMetres[y * tileSide], size.x, &stored[y * size.x]);
     }
 
     void read(TileKey tile, std::span<float> heightsMetres) const override
     {
         const std::vector<float> &stored = m_tiles[m_layout.tileIndex(tile)];
-        std::copy(stored.begin(), stored.end(), heightsMetres.begin());
+        const glm::ivec2 size = storedSize(tile);
+        if (stored.size() < tileSamples)
+            std::ranges::fill(heightsMetres, NAN);
+        for (std::size_t y = 0; y < std::size_t(size.y); ++y)
+            std::copy_n(&stored[y * size.x], size.x, &heightsMetres[y * tileSide]);
     }
 
 private:
+    /// Most of a tile of a thin grid lies beyond it.
+    glm::ivec2 storedSize(TileKey tile) const
+    {
+        const TerrainLayout::Level &level = m_layout.levels[tile.level];
+        return {std::min(tileSide, level.samplesX + 2 - tile.x * tileCells),
+                std::min(tileSide, level.samplesY + 2 - tile.y * tileCells)};
+    }
     TerrainLayout m_layout;
     std::vector<std::vector<float>> m_tiles;
 };

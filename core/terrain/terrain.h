@@ -75,6 +75,7 @@ public:
     const TerrainLayout &layout() const { return m_layout; }
     const TerrainSummary &summary() const { return m_summary; }
     void readTile(TileKey tile, std::span<float> heightsMetres) const;
+    const TileStore &tiles() const { return *m_tiles; }
 
 private:
     using Tile = std::shared_ptr<const std::vector<float>>;

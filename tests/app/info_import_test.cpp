@@ -75,7 +75,8 @@ private slots:
         VERIFY_NEAR(first["nodata_fraction"].toDouble(), 1.0 / 6, 1e-12);
         QCOMPARE(json["terrains"][1]["max_m"], 6.5);
         QCOMPARE(json["bodies"], (QJsonObject{{"massive", 2}, {"small", 1}}));
-        QCOMPARE(json["warnings"].toArray().size(), 2);
+        QCOMPARE(json["warnings"].toArray().size(), 1);
+        VERIFY_CONTAINS(json["terrains"][1]["assumptions"][0].toString(), "--z-unit");
     }
 
     void anImportedFileSaysTheSameWithoutWarnings()
@@ -86,6 +87,13 @@ private slots:
         QCOMPARE(runProgram(QStringList{"import", "-o", imported} + sources).status, 0);
         QJsonObject expected = info(sources).object();
         expected["warnings"] = QJsonArray();
+        QJsonArray terrains;
+        for (const auto &terrain : expected["terrains"].toArray()) {
+            QJsonObject settled = terrain.toObject();
+            settled["assumptions"] = QJsonArray();
+            terrains << settled;
+        }
+        expected["terrains"] = terrains;
         QCOMPARE(info({imported}).object(), expected);
         QCOMPARE(info({imported + ":/terrain", "--z-unit", "km"})["terrains"][0]["max_m"], 6500);
         QCOMPARE(runProgram({"import", imported, "-o", imported}).status, 2);

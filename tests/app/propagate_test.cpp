@@ -60,6 +60,20 @@ private slots:
         QCOMPARE(rowsOf(path("a.csv")).size(), 28);
     }
 
+    void aCometsDelayedOutgassingIsApplied()
+    {
+        REQUIRE_TEST_DATA();
+        QCOMPARE(propagate({dataPath("orbits/67P_with_ca.json"), "--from", "1958-06-01", "--to",
+                            "1960-01-01", "--with", "jupiter", "--within", "0.1", "--encounters",
+                            path("e.csv")})
+                     .status,
+                 0);
+        // JPL's own table, in that file.
+        const Row pass = rowsOf(path("e.csv")).at(0);
+        VERIFY_NEAR(pass["distance_km"].toDouble(), 7'713'034, 1000);
+        VERIFY_NEAR(pass["jd_tdb"].toDouble(), 2436603.766386549, 5.0 / 1440);
+    }
+
     void itsOutputCanBePropagatedBack()
     {
         for (const char *name : {"there.csv", "there.h5"}) {

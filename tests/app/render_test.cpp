@@ -42,6 +42,23 @@ class RenderTest : public QObject {
 private slots:
     void init() { m_folder = std::make_unique<QTemporaryDir>(); }
 
+    void aGpuThatBuildsNothingIsPassedOver()
+    {
+        if (!QFile::exists("/etc/OpenCL/vendors/mesa.icd"))
+            QSKIP("needs Mesa's Clover, of mesa-opencl-icd");
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/mesa.icd");
+        environment.insert("LP_CL", "1");
+        environment.insert("CLOVER_DEVICE_TYPE", "gpu");
+        environment.insert("CUDA_VISIBLE_DEVICES", "");
+        const QTemporaryDir folder;
+        const test::ProgramResult result = test::runProgram(
+            {"render", "sample:jacksboro", "--size", "32x32", "-o", folder.filePath("a.png")},
+            environment);
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.errors, "not using opencl:0");
+    }
+
     void startsWithNoDisplayAndNoGpuDriver()
     {
         const QStringList bare{"DISPLAY=", "WAYLAND_DISPLAY=", "OCL_ICD_VENDORS=" + path(""),

@@ -1,4 +1,5 @@
-#include "core/io/grids/hdf5_grid.h"
+#include "core/io/grids/cf_grid.h"
+#include "core/io/grids/hdf5_variables.h"
 #include "core/io/hdf5.h"
 #include "core/io/hdf5_bodies.h"
 #include "tests/fuzz/targets.h"
@@ -107,8 +108,9 @@ void fuzzHdf5Grid(Bytes bytes, LoadContext &context)
     maker.decorate(maker.dataset("crs", {1}),
                    {"grid_mapping_name", "earth_radius", "semi_minor_axis", "inverse_flattening",
                     "GeoTransform"});
-    if (isGridDataset(grid))
-        checkGrid(*openHdf5Grid(maker.file(), "/z", "fuzz", context));
+    const Hdf5Variables variables(hdf5::Handle(H5Iget_file_id(grid)));
+    if (longDimensionCount(variables.variable("/z").value()) >= 2)
+        checkGrid(*openCfGrid(variables, {"/z"}, context));
 }
 
 void fuzzHdf5Bodies(Bytes bytes, LoadContext &context)

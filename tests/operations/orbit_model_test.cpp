@@ -90,12 +90,12 @@ private Q_SLOTS:
         QVERIFY(player.position() == before);
     }
 
-    void aDateThatIsNotServedWarnsOnceAndFailsAnExport()
+    void aDateThatIsNotServedIsReportedAndFailsAnExport()
     {
         Player player;
         player.followUntilIdle(10, Pace::Paused);
         QCOMPARE(player.followUntilIdle(1e6, Pace::Paused).back(), 10.0);
-        VERIFY_CONTAINS(player.task.warnings().join('\n'), "2650");
+        VERIFY_CONTAINS(player.playback.failure().value().message(), "2650");
         VERIFY_CONTAINS(test::errorOf([&] { player.follow(1e6, Pace::Exact); }), "2650");
         QCOMPARE(player.followUntilIdle(20, Pace::Paused).back(), 20.0);
     }

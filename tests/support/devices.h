@@ -15,11 +15,14 @@
 namespace tellurion::test {
 
 /// One row for each device, the missing backends included, in the column "deviceId".
+/// TELLURION_TEST_BACKEND keeps those of one backend.
 inline void addDeviceRows()
 {
     QTest::addColumn<QString>("deviceId");
-    for (const DeviceInfo &info : listDevices())
-        QTest::newRow(qPrintable(info.id)) << info.id;
+    for (const DeviceInfo &info : listDevices()) {
+        if (info.backend == qEnvironmentVariable("TELLURION_TEST_BACKEND", info.backend))
+            QTest::newRow(qPrintable(info.id)) << info.id;
+    }
 }
 
 inline QString whyUnusable(const QString &id, Precision precision)

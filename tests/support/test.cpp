@@ -6,6 +6,7 @@
 #include <QTemporaryDir>
 
 #include <map>
+#include <sys/resource.h>
 
 namespace tellurion::test {
 namespace {
@@ -86,11 +87,17 @@ QString programPath()
     return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../bin/tellurion");
 }
 
-ProgramResult runProgram(const QStringList &arguments, const QProcessEnvironment &environment)
+ProgramResult runProgram(const QStringList &arguments, const QProcessEnvironment &environment,
+                         std::optional<long> largestFileBytes)
 {
     constexpr int timeoutMilliseconds = 280'000;
     QProcess process;
     process.setProcessEnvironment(environment);
+    if (largestFileBytes)
+        process.setChildProcessModifier(
+            [limit = rlimit{rlim_t(*largestFileBytes), rlim_t(*largestFileBytes)}] {
+                setrlimit(RLIMIT_FSIZE, &limit);
+            });
     process.start(programPath(), arguments);
     const bool ended = process.waitForFinished(timeoutMilliseconds)
                        && process.exitStatus() == QProcess::NormalExit;

@@ -104,6 +104,7 @@ QString programPath();
 /// Runs the built program and waits for it.
 ProgramResult
 runProgram(const QStringList &arguments,
-           const QProcessEnvironment &environment = QProcessEnvironment::systemEnvironment());
+           const QProcessEnvironment &environment = QProcessEnvironment::systemEnvironment(),
+           std::optional<long> largestFileBytes = {});
 
 } // namespace tellurion::test

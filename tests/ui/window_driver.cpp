@@ -14,7 +14,8 @@
 
 namespace tellurion::test {
 
-WindowDriver::WindowDriver(const QString &device) : m_workspace(device)
+WindowDriver::WindowDriver(const QString &device, DeviceOpener open)
+    : m_workspace(device, SharedDevice::TransferChoice::Auto, "auto", open)
 {
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     QObject::connect(&m_workspace, &Workspace::noticed, &m_workspace, [this](const Notice &notice) {

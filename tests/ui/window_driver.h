@@ -11,7 +11,7 @@ namespace tellurion::test {
 /// The real window, shown at 1366×768, and the ways in which a user drives it.
 class WindowDriver {
 public:
-    explicit WindowDriver(const QString &device = "auto");
+    explicit WindowDriver(const QString &device = "auto", DeviceOpener open = openDevice);
     ~WindowDriver();
 
     Workspace &workspace() { return m_workspace; }

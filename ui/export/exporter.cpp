@@ -108,6 +108,7 @@ struct MemorySink : FrameSink {
 std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, const Film &film,
                                         const ExportOptions &options, FrameSink &sink, Task &task)
 {
+    film.checkDates(scene);
     const std::vector<QRect> tiles =
         tilesOf(film.size, std::min(options.tileSide, RenderTarget::largestSide()));
     const std::size_t count =
@@ -136,7 +137,8 @@ std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, 
                          .size = film.size,
                          .tile = tiles[step % tiles.size()],
                          .pixelScale = film.pixelScale(),
-                         .isTransparent = film.isTransparent},
+                         .isTransparent = film.isTransparent,
+                         .isForgiving = film.isForgiving},
                         target, task);
         readBacks.at(step % 2).start(target);
         if (step > 0)

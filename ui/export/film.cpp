@@ -1,6 +1,7 @@
 #include "ui/export/film.h"
 
 #include "core/base/error.h"
+#include "core/orbits/ephemeris.h"
 
 #include <glm/common.hpp>
 
@@ -31,6 +32,26 @@ void visitViewpoints(Scene &scene, int view, double fraction)
 }
 
 } // namespace
+
+void Film::checkDates(const Scene &scene) const
+{
+    const bool showsOrbits = scene.views.at(view).showsOrbits();
+    if (!showsOrbits && scene.settings[setting::sunMode] != SunMode::Date)
+        return;
+    Time anchor = builtInEpoch;
+    const auto catalogues = scene.catalogues();
+    for (auto last = catalogues.rbegin(); last != catalogues.rend(); ++last) {
+        if (const std::optional<std::size_t> sun = (*last)->ownSun(); sun && showsOrbits)
+            anchor = (*last)->epochs[*sun];
+    }
+    const TimeSpan served = datesServedAbout(anchor);
+    requireServed(served, sceneAtFrame(scene, *this, 0).clock.now);
+    requireServed(served, sceneAtFrame(scene, *this, frames - 1).clock.now);
+    for (const Viewpoint &viewpoint : scene.viewpoints) {
+        if (visitsViewpoints && !lastDate && viewpoint.view == view)
+            requireServed(served, viewpoint.time);
+    }
+}
 
 double Film::pixelScale() const
 {

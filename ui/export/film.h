@@ -25,6 +25,10 @@ struct Film {
     std::optional<double> lastZoom = {}; ///< reached at an even rate
     bool visitsViewpoints = false;       ///< those of this view, in order, with their dates
 
+    bool isForgiving = false; ///< as in RenderRequest
+
+    /// Throws Error if a frame's date would not be served.
+    void checkDates(const Scene &scene) const;
     /// Text and lines grow with the picture, so that a poster looks like a screen.
     double pixelScale() const;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/base/job.h"
 
 #include <QFileInfo>
 #include <QImageWriter>
@@ -11,15 +12,25 @@
 #include <QThread>
 
 #include <deque>
-#include <future>
 
 namespace tellurion {
 namespace {
 
 QRegularExpressionMatch findNumber(const QString &path)
 {
-    static const QRegularExpression number(R"(%0?(\d?)d(?=[^/]*$))");
+    // "50%done.png" has none.
+    static const QRegularExpression number(R"(%(?:0?(\d)d|d(?![A-Za-z]))(?=[^/]*$))");
     return number.match(path);
+}
+
+QString framePath(const QString &path, int index)
+{
+    const QRegularExpressionMatch number = findNumber(path);
+    if (!number.hasMatch())
+        return path;
+    return QString(path).replace(
+        number.capturedStart(), number.capturedLength(),
+        QString::number(index).rightJustified(number.captured(1).toInt(), '0'));
 }
 
 QString suffixOf(const QString &path)
@@ -47,7 +58,7 @@ public:
     ImageSink(QString path, const Film &film) : m_path(std::move(path)), m_film(film)
     {
         // A folder that cannot be written should fail before the first frame is drawn.
-        const AtomicFile probe(pathOf(0));
+        const AtomicFile probe(framePath(m_path, 0));
     }
 
     void add(int index, QImage image) override
@@ -55,9 +66,10 @@ public:
         constexpr qsizetype mostBytesInFlight = qsizetype(1) << 30;
         waitForAllBut(std::min<qsizetype>(QThread::idealThreadCount(),
                                           mostBytesInFlight / image.sizeInBytes()));
-        m_encoders.push_back(std::async(std::launch::async, encodeImage,
-                                        std::cref(m_files.emplace_back(pathOf(index))),
-                                        std::move(image), m_film.isTransparent, m_film.frames > 1));
+        m_encoders.emplace_back([this, &file = m_files.emplace_back(framePath(m_path, index)),
+                                 image = std::move(image)](Task &) {
+            encodeImage(file, image, m_film.isTransparent, m_film.frames > 1);
+        });
     }
 
     void commit() override
@@ -68,26 +80,16 @@ public:
     }
 
 private:
-    QString pathOf(int index) const
-    {
-        const QRegularExpressionMatch number = findNumber(m_path);
-        if (!number.hasMatch())
-            return m_path;
-        return QString(m_path).replace(
-            number.capturedStart(), number.capturedLength(),
-            QString::number(index).rightJustified(number.captured(1).toInt(), '0'));
-    }
-
     void waitForAllBut(std::size_t count)
     {
         for (; m_encoders.size() > count; m_encoders.pop_front())
-            m_encoders.front().get();
+            m_encoders.front().take();
     }
 
     QString m_path;
     Film m_film;
     std::deque<AtomicFile> m_files;
-    std::deque<std::future<void>> m_encoders; ///< after the files, so that they end first
+    std::deque<Job<>> m_encoders; ///< after the files, so that they end first
 };
 
 class VideoSink : public FrameSink {
@@ -172,6 +174,16 @@ private:
 };
 
 } // namespace
+
+QStringList framePaths(const QString &path, const Film &film)
+{
+    QStringList paths;
+    for (int index = 0;
+         index < (suffixOf(path) != "mp4" && findNumber(path).hasMatch() ? film.frames : 1);
+         ++index)
+        paths << (suffixOf(path) == "mp4" ? path : framePath(path, index));
+    return paths;
+}
 
 bool holdsManyFrames(const QString &path)
 {

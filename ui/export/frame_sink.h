@@ -21,6 +21,9 @@ public:
 /// film, and Error if it cannot be written or ffmpeg is missing.
 std::unique_ptr<FrameSink> createFrameSink(const QString &path, const Film &film);
 
+/// The files that a film becomes.
+QStringList framePaths(const QString &path, const Film &film);
+
 /// Whether a path names a numbered sequence or a video.
 bool holdsManyFrames(const QString &path);
 

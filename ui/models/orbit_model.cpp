@@ -42,7 +42,7 @@ void OrbitModel::follow(const SimulationInputs &inputs, Time time, Pace pace, Ta
         }
     }
     if (m_failure && (pace == Pace::Exact || !m_shown))
-        throw Error(m_failure->message);
+        throw m_failure->error;
 }
 
 void OrbitModel::adopt(const SimulationInputs &inputs)
@@ -90,10 +90,8 @@ void OrbitModel::finish(Task &task)
     } catch (const Cancelled &) {
         // follow() starts again, towards the date that is wanted by then.
     } catch (const Error &error) {
-        m_failure = {m_jobWanted, error.message()};
+        m_failure = {m_jobWanted, error};
     }
-    if (m_failure && m_shown)
-        task.warn(m_failure->message);
     m_job.reset();
     m_jobSimulation.reset();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/job.h"
 #include "ui/models/simulation.h"
 
@@ -22,7 +23,7 @@ public:
     }
 
     /// Takes what is finished, and starts towards `time`. Throws Error if that fails and the pace
-    /// is exact or there is no date to show; else a failure is a warning.
+    /// is exact or there is no date to show. Else the last date stays, and failure() says why.
     void follow(const SimulationInputs &inputs, Time time, Pace pace, Task &task);
     /// Only takes what is finished.
     void collect(Task &task);
@@ -32,6 +33,10 @@ public:
     /// The body that a value of bodies.selected names in it. Throws Error if there is none.
     std::optional<BodyIndex> selected(const std::optional<QString> &name) const;
 
+    std::optional<Error> failure() const
+    {
+        return m_failure ? std::optional(m_failure->error) : std::nullopt;
+    }
     bool isBusy() const { return m_job.has_value(); }
     /// Of a job that takes too long to be one step of a smooth motion.
     std::optional<Task::Progress> longJump() const;
@@ -39,7 +44,7 @@ public:
 private:
     struct Failure {
         Time wanted;
-        QString message;
+        Error error;
     };
     struct Reached {
         std::shared_ptr<const Snapshot> snapshot;

@@ -1,11 +1,15 @@
 #include "backends/device_list.h"
 #include "backends/device_probe.h"
+#include "core/orbits/population.h"
+#include "operations/propagate.h"
 #include "ui/panels/panel.h"
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QComboBox>
+#include <QElapsedTimer>
 #include <QHeaderView>
 #include <QPushButton>
 #include <QTableWidget>
@@ -17,6 +21,7 @@ struct DeviceRow {
     ProbedDevice device;
     std::optional<double> frameMs = {};
     std::vector<Bandwidth> bandwidths = {};
+    std::optional<double> bodyYearsPerSecond = {};
 };
 
 /// The median of a few frames of a view, over which its clock runs at the scene's speed.
@@ -36,15 +41,44 @@ double timeFrames(Renderer &renderer, Scene scene, const RenderRequest &request,
     return times[1 + frames / 2];
 }
 
+/// How fast a device takes a generated belt through some years, once its kernels are built.
+double timeOrbits(Device &device, Task &task)
+{
+    constexpr double years = 2;
+    const std::size_t count = device.info().isGpu ? 200'000 : 20'000;
+    const auto system = std::make_shared<SolarSystem>(
+        std::make_shared<Bodies>(generatePopulation(Population::Belt, count, 1, task)),
+        systemOptionsFrom({}), task);
+    const std::unique_ptr<Queue> queue = device.createQueue();
+    QElapsedTimer timer;
+    for (int run = 0; run < 2; ++run) {
+        Propagator propagator(device, *queue, system, integrationFrom({}), task);
+        StateBuffer states = propagator.createStateBuffer();
+        timer.start();
+        propagator.statesAt(system->epoch().plusDays(years * 365.25), states, task);
+        queue->finish();
+    }
+    return double(count) * years / (double(timer.nsecsElapsed()) * 1e-9);
+}
+
 DeviceRow measureDevice(const DeviceInfo &info, const Scene &scene, const RenderRequest &request,
                         Task &task)
 {
     DeviceRow row{probeDevice(info)};
-    if (row.device.info.isUsable) {
+    if (!row.device.info.isUsable)
+        return row;
+    try {
         StandaloneRenderer renderer(openDevice(info.id, Precision::Any, task),
                                     SharedDevice::TransferChoice::Auto);
         row.bandwidths = measureBandwidths(renderer.device());
         row.frameMs = timeFrames(renderer, scene, request, task);
+        if (info.hasFp64)
+            row.bodyYearsPerSecond = timeOrbits(renderer.device().device(), task);
+    } catch (const Error &error) {
+        task.throwIfCancelled();
+        row = {{info}};
+        row.device.info.isUsable = false;
+        row.device.info.reason = error.message();
     }
     return row;
 }
@@ -54,7 +88,8 @@ class DevicesPanel : public QWidget {
 public:
     explicit DevicesPanel(Workspace &workspace)
         : m_workspace(workspace), m_table(new QTableWidget),
-          m_use(new QPushButton("Use this device")), m_staged(new QCheckBox("Staged transfer"))
+          m_use(new QPushButton("Use this device")), m_staged(new QCheckBox("Staged transfer")),
+          m_orbits(new QComboBox)
     {
         m_table->setObjectName("deviceTable");
         m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -72,9 +107,12 @@ public:
         auto *measure = new QPushButton("Test and measure");
         measure->setObjectName("measureDevices");
         measure->setToolTip(
-            "Open each device, time the active view on it, and measure its copies in GB/s");
+            "Open each device, time the active view and orbits on it, and measure its copies");
+        m_orbits->setObjectName("orbitDevice");
+        m_orbits->setToolTip("Orbits need fp64, in which a laptop's CPU can beat its GPU");
         auto *side = new QVBoxLayout;
         side->addWidget(m_use);
+        side->addWidget(m_orbits);
         side->addWidget(m_staged);
         side->addStretch();
         side->addWidget(measure);
@@ -87,10 +125,16 @@ public:
         connect(m_table, &QTableWidget::doubleClicked, this, &DevicesPanel::useChosen);
         connect(m_staged, &QCheckBox::clicked, this,
                 [this] { use(currentDevice().device().info().id); });
+        connect(m_orbits, &QComboBox::activated, this,
+                [this] { use(currentDevice().device().info().id); });
         connect(measure, &QPushButton::clicked, this, &DevicesPanel::measureAll);
         connect(&workspace, &Workspace::rendererChanged, this, &DevicesPanel::showRows);
-        for (const DeviceInfo &info : listDevices())
+        m_orbits->addItem("Orbits on that too", "auto");
+        for (const DeviceInfo &info : listDevices()) {
             m_rows.push_back({{info}});
+            if (info.isUsable && info.hasFp64)
+                m_orbits->addItem("Orbits on " + info.id, info.id);
+        }
         showRows();
     }
 
@@ -106,7 +150,8 @@ private:
     void use(const QString &id)
     {
         using Choice = SharedDevice::TransferChoice;
-        if (!m_workspace.switchDevice(id, m_staged->isChecked() ? Choice::Staged : Choice::Auto))
+        if (!m_workspace.switchDevice(id, m_staged->isChecked() ? Choice::Staged : Choice::Auto,
+                                      m_orbits->currentData().toString()))
             showRows();
     }
 
@@ -135,9 +180,29 @@ private:
                              });
             showRows();
             m_table->selectRow(0);
-            m_workspace.notify({Notice::Kind::Done, "The fastest device for this view is "
-                                                        + m_rows.front().device.info.id});
+            advise();
         });
+    }
+
+    void advise()
+    {
+        constexpr double worthAChange = 1.3;
+        const QString forView = m_rows.front().device.info.id;
+        const DeviceRow &forOrbits =
+            *std::ranges::max_element(m_rows, {}, &DeviceRow::bodyYearsPerSecond);
+        const double gain = forOrbits.bodyYearsPerSecond.value_or(0)
+                            / m_rows.front().bodyYearsPerSecond.value_or(HUGE_VAL);
+        Notice notice{Notice::Kind::Done, "The fastest device for this view is " + forView};
+        if (gain > worthAChange) {
+            const QString id = forOrbits.device.info.id;
+            notice.text += QString(". Orbits are %1 times as fast on %2.")
+                               .arg(QString::number(gain, 'f', 1), id);
+            notice.actionLabel = "Use both";
+            notice.action = [&workspace = m_workspace, forView, id] {
+                workspace.switchDevice(forView, workspace.transferChoice(), id);
+            };
+        }
+        m_workspace.notify(notice);
     }
 
     static QStringList cellsOf(const DeviceRow &row, qsizetype bandwidthColumns)
@@ -153,7 +218,8 @@ private:
                   << ""
                   << "unusable";
         }
-        cells << (row.frameMs ? QString::number(*row.frameMs, 'f', 2) : "");
+        cells << (row.frameMs ? QString::number(*row.frameMs, 'f', 2) : "")
+              << (row.bodyYearsPerSecond ? QString::number(*row.bodyYearsPerSecond, 'e', 1) : "");
         for (std::size_t i = 0; i < std::size_t(bandwidthColumns); ++i)
             cells << (row.frameMs ? QString::number(row.bandwidths.at(i).gigabytesPerSecond, 'f', 1)
                                   : "");
@@ -164,13 +230,19 @@ private:
     {
         const SharedDevice &current = currentDevice();
         m_staged->setChecked(m_workspace.transferChoice() == SharedDevice::TransferChoice::Staged);
+        m_orbits->setCurrentIndex(std::max(0, m_orbits->findData(m_workspace.orbitDeviceChoice())));
         QStringList copies;
         for (const Bandwidth &bandwidth : m_rows.front().bandwidths)
             copies << bandwidth.path.left(1).toUpper() + bandwidth.path.mid(1).replace(", ", ",\n")
                           + " (GB/s)";
-        const QStringList headers =
-            QStringList{"Device", "Name", "Memory", "fp64", "Transfer", "Frame (ms)"} << copies
-                                                                                      << "Reason";
+        const QStringList headers = QStringList{"Device",
+                                                "Name",
+                                                "Memory",
+                                                "fp64",
+                                                "Transfer",
+                                                "Frame (ms)",
+                                                "Orbits\n(body-years/s)"}
+                                    << copies << "Reason";
         m_table->setRowCount(int(m_rows.size()));
         m_table->setColumnCount(int(headers.size()));
         m_table->setHorizontalHeaderLabels(headers);
@@ -199,6 +271,7 @@ private:
     QTableWidget *m_table;
     QPushButton *m_use;
     QCheckBox *m_staged;
+    QComboBox *m_orbits;
     std::vector<DeviceRow> m_rows;
 };
 

@@ -3,6 +3,7 @@
 #include "ui/views/journeys.h"
 #include "ui/widgets/icons.h"
 #include "ui/window/source_dialog.h"
+#include "ui/window_words.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -99,7 +100,10 @@ private:
         item.setData(0, Qt::UserRole, dataset.id);
         item.setText(0, dataset.name);
         item.setText(1, sizeText(dataset));
-        item.setToolTip(0, "<p>" + dataset.source.argument.toHtmlEscaped() + "</p>");
+        QString tip = "<p>" + dataset.source.argument.toHtmlEscaped() + "</p>";
+        for (const Assumption &assumption : dataset.assumptions)
+            tip += "<p>" + inWindowWords(assumption.warning).toHtmlEscaped() + "</p>";
+        item.setToolTip(0, tip);
         QVariant checked;
         for (const Layer &layer : m_workspace.scene().views.at(m_workspace.activeView()).layers) {
             if (layer.dataset == dataset.id)

@@ -74,6 +74,7 @@ struct Frame {
     FrameStatistics &statistics;
     /// The bodies at the stage's date, if it shows any.
     std::shared_ptr<const Snapshot> bodies = {};
+    bool isStrict = false; ///< a setting that cannot be honoured is a failure, not a warning
     /// By dataset: what an earlier layer's prepare() asks to have a terrain's ground tinted with.
     std::map<int, TerrainTint> tints = {};
 };

@@ -72,6 +72,26 @@ GlQuery createGlQuery(GLenum target)
     return GlQuery(name);
 }
 
+std::int64_t glLimit(GLenum name)
+{
+    GLint64 limit = 0;
+    glGetInteger64v(name, &limit);
+    return limit;
+}
+
+void bindStorage(GLuint binding, GLuint buffer)
+{
+    GLint64 bytes = 0;
+    if (buffer != 0)
+        glGetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &bytes);
+    if (const std::int64_t limit = glLimit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE); bytes > limit)
+        throw Error(QString("the picture needs %1 MB in one buffer, and this OpenGL driver takes "
+                            "%2 MB. Show less data.")
+                        .arg(bytes >> 20)
+                        .arg(limit >> 20));
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer);
+}
+
 void checkGl(const char *action)
 {
     const GLenum status = glGetError();

@@ -51,6 +51,11 @@ GlFramebuffer createGlFramebuffer();
 GlVertexArray createGlVertexArray();
 GlQuery createGlQuery(GLenum target);
 
+std::int64_t glLimit(GLenum name);
+
+/// Binds a buffer as a shader's storage block. Throws Error if the driver takes none so large.
+void bindStorage(GLuint binding, GLuint buffer);
+
 /// Throws Error naming `action` if GL has recorded an error.
 void checkGl(const char *action);
 

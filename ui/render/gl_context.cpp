@@ -1,7 +1,9 @@
 #include "ui/render/gl_context.h"
 
 #include "core/base/error.h"
+#include "ui/render/gl.h"
 
+#include <QDir>
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -10,6 +12,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <xcb/xcb.h>
 
 namespace tellurion {
 namespace {
@@ -131,9 +134,20 @@ void GlContext::prepareApplication()
 
 bool GlContext::hasDisplay()
 {
-    return (!qEnvironmentVariableIsEmpty("DISPLAY")
-            || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
-           && qgetenv("QT_QPA_PLATFORM") != "offscreen";
+    // Qt ends the process if it cannot connect, and batch jobs often inherit a dead DISPLAY.
+    static const bool answers = [] {
+        const QDir runtime(qEnvironmentVariable("XDG_RUNTIME_DIR"));
+        if (const QString socket = qEnvironmentVariable("WAYLAND_DISPLAY");
+            !socket.isEmpty() && runtime.exists(socket))
+            return true;
+        xcb_connection_t *connection = xcb_connect(nullptr, nullptr);
+        const bool isOpen = xcb_connection_has_error(connection) == 0;
+        // A server that loses its last client starts afresh, and meanwhile refuses Qt.
+        if (!isOpen)
+            xcb_disconnect(connection);
+        return isOpen;
+    }();
+    return qgetenv("QT_QPA_PLATFORM") != "offscreen" && answers;
 }
 
 std::unique_ptr<GlContext> GlContext::create(Kind kind)
@@ -146,6 +160,11 @@ std::unique_ptr<GlContext> GlContext::create(Kind kind)
         throw Error("OpenGL 4.5 is not available. Install your graphics driver, or Mesa "
                     "(libgl1-mesa-dri) and set LIBGL_ALWAYS_SOFTWARE=1 to draw on the CPU.");
     }
+    // OpenGL allows a driver to have none.
+    if (glLimit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 2)
+        throw Error(describeCurrent()
+                    + " has no storage blocks in vertex shaders. Update the driver, or set "
+                      "LIBGL_ALWAYS_SOFTWARE=1 to draw on the CPU.");
     return context;
 }
 

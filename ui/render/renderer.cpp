@@ -157,7 +157,8 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
                     target,
                     task,
                     statistics,
-                    stage.bodies ? m_models.orbits.shown() : nullptr};
+                    stage.bodies ? m_models.orbits.shown() : nullptr,
+                    request.isStrict()};
         computeLayers(frame);
         m_drawStartMs = millisecondsOf(m_clock) - startMs;
         glBeginQuery(GL_TIME_ELAPSED, m_drawTimer);
@@ -215,7 +216,7 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
     try {
         stage = setStage(scene, wanted);
     } catch (const Error &error) {
-        if (request.quality == Quality::Final)
+        if (request.isStrict())
             throw;
         // The window goes on drawing when the camera's target has been hidden or closed.
         task.warn(error.message());

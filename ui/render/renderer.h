@@ -18,6 +18,11 @@ struct RenderRequest {
     Quality quality = Quality::Final;
     double resolution = 1; ///< below 1, layers draw fewer pixels, which are then stretched
     bool isTransparent = false;
+    /// As the window does, go on with a warning where a target, a selected body or a drape is not
+    /// found. Otherwise that fails at Quality::Final.
+    bool isForgiving = false;
+
+    bool isStrict() const { return quality == Quality::Final && !isForgiving; }
 };
 
 /// What a picture showed, for finding what lies under the pointer.

@@ -263,6 +263,8 @@ void CameraControls::move(const Move &move)
                                               {},
                                               m_workspace.models().ground});
         m_workspace.moveCamera(m_view.view(), [&](Camera &camera) { move(camera, stage); });
+    } catch (const DeviceError &error) {
+        m_workspace.reportFailure(error);
     } catch (const Error &) {
         // The target has gone, and the view already shows its first camera in its place.
         m_workspace.edit([&](Scene &scene) { scene.views.at(m_view.view()).camera = {}; });

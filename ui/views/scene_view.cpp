@@ -92,7 +92,7 @@ void SceneView::drawFrame()
     QElapsedTimer timer;
     timer.start();
     Task task;
-    QString failure;
+    std::optional<Error> failure;
     try {
         const auto shot = std::make_shared<const Shot>(
             renderer.render(m_workspace.scene(), request, *m_target, task));
@@ -105,12 +105,15 @@ void SceneView::drawFrame()
             },
             Qt::QueuedConnection);
     } catch (const Error &error) {
-        failure = error.message();
-        report(Notice::Kind::Failure, failure);
+        failure = error;
     }
+    if (!failure && m_view == OrbitView)
+        failure = m_workspace.models().orbits.failure();
+    if (failure)
+        report(*failure);
     for (const QString &warning : task.warnings())
         report(Notice::Kind::Warning, warning);
-    m_problems = task.warnings() << failure;
+    m_problems = task.warnings() << (failure ? failure->message() : QString());
 
     glDeleteSync(m_drawn);
     m_drawn = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -148,6 +151,13 @@ void SceneView::report(Notice::Kind kind, const QString &text)
             m_workspace.notify({kind, text});
         },
         Qt::QueuedConnection);
+}
+
+void SceneView::report(const Error &error)
+{
+    if (!m_problems.contains(error.message()))
+        QMetaObject::invokeMethod(
+            this, [this, error] { m_workspace.reportFailure(error); }, Qt::QueuedConnection);
 }
 
 void SceneView::copyToScreen()

@@ -37,6 +37,7 @@ private:
     RenderRequest nextRequest() const;
     void learnFrom(const RenderRequest &request, double milliseconds);
     void report(Notice::Kind kind, const QString &text);
+    void report(const Error &error);
 
     Workspace &m_workspace;
     int m_view;

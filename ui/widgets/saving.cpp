@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/io/text/csv.h"
+#include "operations/outputs.h"
 
 #include <QAbstractItemView>
 #include <QAction>
@@ -22,6 +23,21 @@ QByteArray cellOf(const QVariant &value)
 }
 
 } // namespace
+
+void protectInputs(QWidget &window, std::function<QStringList()> files)
+{
+    window.setProperty("inputFiles", QVariant::fromValue(files));
+}
+
+bool isInput(const QWidget *widget, const QString &path)
+{
+    while (widget && !widget->property("inputFiles").isValid())
+        widget = widget->parentWidget();
+    return widget
+           && std::ranges::any_of(
+               widget->property("inputFiles").value<std::function<QStringList()>>()(),
+               [&](const QString &file) { return !file.isEmpty() && isSameFile(file, path); });
+}
 
 QString lastFolder()
 {
@@ -46,6 +62,14 @@ QString askSavePath(QWidget *parent, const QString &title, const QString &sugges
     if (dialog.exec() != QDialog::Accepted)
         return {};
     QString path = dialog.selectedFiles().front();
+    if (isInput(parent, path)) {
+        QMessageBox box(QMessageBox::Warning, title,
+                        path + " is open in this window, and would be lost. Choose another name.",
+                        QMessageBox::Ok, parent);
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+        return askSavePath(parent, title, suggestedName, filters);
+    }
     rememberFolderOf(path);
     return path;
 }

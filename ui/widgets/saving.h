@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <QStringList>
 
 #include <functional>
 
@@ -13,6 +14,10 @@ namespace tellurion {
 /// Where file dialogs start.
 QString lastFolder();
 void rememberFolderOf(const QString &path);
+
+/// The files that askSavePath() refuses to replace for the widgets of a window.
+void protectInputs(QWidget &window, std::function<QStringList()> files);
+bool isInput(const QWidget *widget, const QString &path);
 
 /// Asks for a path, starting in the folder last used; the chosen filter's suffix is added if it is
 /// missing. `filters` are as QFileDialog takes them: "CSV (*.csv);;JSON (*.json)". Empty on cancel.

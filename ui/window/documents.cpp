@@ -1,10 +1,12 @@
 #include "ui/window/documents.h"
 
+#include "core/session/attachments.h"
 #include "ui/export/exporter.h"
 #include "ui/jobs.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/source_dialog.h"
 
+#include <QAbstractButton>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QMessageBox>
@@ -87,11 +89,13 @@ void Documents::openSamples(const Settings &settings)
         });
 }
 
-void Documents::recover(const QString &path, const QString &originalPath)
+void Documents::recover(const QString &path, const QString &originalPath,
+                        const std::function<void()> &then)
 {
     load({{path}}, {}, [=, this] {
         setPath(originalPath);
         m_workspace.setModified(true);
+        then();
     });
 }
 
@@ -104,10 +108,12 @@ void Documents::load(const std::vector<FileRequest> &requests, const Settings &s
         m_workspace.setClock({clock.now, clock.daysPerSecond, false});
     const auto files = std::make_shared<OpenedFiles>();
     const auto several = std::make_shared<std::optional<SeveralGrids>>();
+    const auto failures = std::make_shared<QStringList>();
     const bool hasTerrain = m_workspace.scene().hasContent(TerrainView) && !m_showsSamples;
     const auto work = [=](Task &task) {
         try {
-            *files = openFiles(requests, task, hasTerrain);
+            *files = openFiles(requests, task, hasTerrain,
+                               [&](const Error &error) { *failures << error.message(); });
         } catch (const SeveralGrids &grids) {
             several->emplace(grids);
         }
@@ -115,6 +121,10 @@ void Documents::load(const std::vector<FileRequest> &requests, const Settings &s
     m_workspace.run("Opening " + nameOfFile(requests.front().argument), work, [=, this] {
         if (*several)
             return chooseGrid(requests, **several, settings);
+        for (const QString &failure : std::as_const(*failures))
+            m_workspace.notify({Notice::Kind::Failure, failure});
+        if (failures->size() == qsizetype(requests.size()))
+            return;
         const auto finish = [=, this] {
             m_workspace.jobs().cancel(samplesLabel);
             show(*files, settings);
@@ -195,7 +205,25 @@ void Documents::startEmpty()
 
 void Documents::save(const std::function<void()> &then)
 {
-    m_path.isEmpty() ? saveAs(Embedding::Small, then) : write(m_path, Embedding::Small, then);
+    if (m_path.isEmpty())
+        return saveAs(Embedding::Small, then);
+    if (QFileInfo::exists(m_path) && stampOfFile(m_path) != m_stamp) {
+        QMessageBox box(
+            QMessageBox::Warning, "Tellurion",
+            nameOfFile(m_path)
+                + " has been saved by another program since this window read it. Replace it?",
+            QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, &m_window);
+        box.setTextFormat(Qt::PlainText);
+        box.button(QMessageBox::Yes)->setText("Replace");
+        box.button(QMessageBox::No)->setText("Save as…");
+        box.setDefaultButton(QMessageBox::No);
+        const int answer = box.exec();
+        if (answer == QMessageBox::No)
+            saveAs(Embedding::Small, then);
+        if (answer != QMessageBox::Yes)
+            return;
+    }
+    write(m_path, Embedding::Small, then);
 }
 
 void Documents::saveAs(Embedding embedding, const std::function<void()> &then)
@@ -209,8 +237,9 @@ void Documents::saveAs(Embedding embedding, const std::function<void()> &then)
 
 void Documents::write(const QString &path, Embedding embedding, const std::function<void()> &then)
 {
-    const Session session{m_workspace.scene(), m_workspace.activeView(), m_parts.dockLayout(),
-                          thumbnailOf(m_parts.picture())};
+    Session session = m_workspace.session();
+    session.dockLayout = m_parts.dockLayout();
+    session.thumbnail = thumbnailOf(m_parts.picture());
     // An edit during the save is not in the file, and must leave the mark.
     const auto edited = std::make_shared<bool>(false);
     const auto watcher = std::make_shared<QObject>();
@@ -227,7 +256,8 @@ void Documents::write(const QString &path, Embedding embedding, const std::funct
             m_workspace.notify({Notice::Kind::Done, "Saved " + path});
             if (then)
                 then();
-        });
+        },
+        Jobs::Stake::AFile);
 }
 
 void Documents::offerToSave(const std::function<void()> &then)
@@ -246,6 +276,7 @@ void Documents::offerToSave(const std::function<void()> &then)
 void Documents::setPath(const QString &path)
 {
     m_path = path;
+    m_stamp = stampOfFile(path);
     Q_EMIT pathChanged();
 }
 

@@ -23,11 +23,12 @@ public:
     static QStringList recentFiles();
 
     /// A session replaces the scene; other files join it, or take the place of the samples.
-    /// `settings` are applied afterwards. If anything fails, the scene stays as it was.
+    /// `settings` are applied afterwards. A file that fails does not stop the others.
     void open(const std::vector<FileRequest> &requests, const Settings &settings = {});
     void openSamples(const Settings &settings = {});
     /// Opens what a crash left. It stays unsaved, and its file is then `originalPath`.
-    void recover(const QString &path, const QString &originalPath);
+    void recover(const QString &path, const QString &originalPath,
+                 const std::function<void()> &then);
     void askAndOpen();
     void startEmpty();
 
@@ -56,6 +57,7 @@ private:
     QWidget &m_window;
     WindowParts m_parts;
     QString m_path;
+    QString m_stamp; ///< of that file, when this window last read or wrote it
     bool m_showsSamples = false;
 };
 

@@ -27,16 +27,11 @@ enum Background { AsInView, White, Transparent };
 /// Exports have a renderer of their own on the same device, so the window never waits for one.
 void runOnOwnRenderer(Workspace &workspace, const QString &label,
                       const std::function<void(Renderer &, Task &)> &work,
-                      std::function<void()> done)
+                      std::function<void()> done, Jobs::Stake stake)
 {
-    const QString device = workspace.device().device().info().id;
     workspace.runWithGl(
-        label,
-        [=, transfer = workspace.transferChoice()](Task &task) {
-            StandaloneRenderer renderer(openDevice(device, Precision::Any, task), transfer);
-            work(renderer, task);
-        },
-        std::move(done));
+        label, [=, make = workspace.rendererMaker()](Task &task) { work(*make(task), task); },
+        std::move(done), stake);
 }
 
 QSpinBox *createSpinBox(const QString &name, int minimum, int maximum, int value)
@@ -69,7 +64,7 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     m_problem->setStyleSheet("color: #e05252");
     QWidget *motion = createMotionGroup();
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton("Export", QDialogButtonBox::AcceptRole)->setDefault(true);
+    QPushButton *start = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
@@ -81,6 +76,7 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     form->addRow(motion);
     form->addRow(m_problem);
     form->addRow(buttons);
+    start->setDefault(true); // has no effect before the button is in the dialog
 
     // The file's name decides; the kind is a quick way to change it.
     connect(m_path, &QLineEdit::textChanged, this, [=, this](const QString &path) {
@@ -176,6 +172,7 @@ Film ExportDialog::film() const
     Film film{m_workspace.activeView(),
               {m_width->value(), m_height->value()},
               m_background->currentIndex() == Transparent};
+    film.isForgiving = true;
     if (!holdsManyFrames(m_path->text()))
         return film;
     film.frames = m_frames->value();
@@ -191,14 +188,26 @@ void ExportDialog::accept()
 {
     const QString path = m_path->text();
     Film wanted;
+    QStringList existing;
     try {
         wanted = film();
+        wanted.checkDates(m_workspace.scene());
         createFrameSink(path, wanted);
+        existing = framePaths(path, wanted);
+        existing.removeIf([](const QString &file) { return !QFile::exists(file); });
+        for (const QString &file : std::as_const(existing)) {
+            if (isInput(this, file))
+                throw Error(file + " is open in this scene. Choose another name.");
+        }
     } catch (const Error &error) {
         return m_problem->setText(error.message());
     }
-    if (QFile::exists(path) && m_path->property("confirmed") != path
-        && QMessageBox::question(this, "Export", "The file exists. Replace it?")
+    if (!existing.isEmpty() && existing != QStringList(m_path->property("confirmed").toString())
+        && QMessageBox::question(
+               this, "Export",
+               existing.size() == 1
+                   ? "The file exists. Replace it?"
+                   : QString("%1 of these frames exist. Replace them?").arg(existing.size()))
                != QMessageBox::Yes)
         return;
     rememberFolderOf(path);
@@ -210,10 +219,12 @@ void ExportDialog::accept()
         exportFilm(renderer, scene, wanted, {}, *sink, task);
         sink->commit();
     };
-    runOnOwnRenderer(m_workspace, "Exporting " + QFileInfo(path).fileName(), work,
-                     [&workspace = m_workspace, path] {
-                         workspace.notify({Notice::Kind::Done, "Exported " + path});
-                     });
+    runOnOwnRenderer(
+        m_workspace, "Exporting " + QFileInfo(path).fileName(), work,
+        [&workspace = m_workspace, path] {
+            workspace.notify({Notice::Kind::Done, "Exported " + path});
+        },
+        Jobs::Stake::AFile);
     QDialog::accept();
 }
 
@@ -224,10 +235,13 @@ void copyFrame(Workspace &workspace, QSize size)
                        film = Film{workspace.activeView(), size}](Renderer &renderer, Task &task) {
         *image = exportImage(renderer, scene, film, task);
     };
-    runOnOwnRenderer(workspace, "Copying the frame", work, [&workspace, image] {
-        QApplication::clipboard()->setImage(*image);
-        workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});
-    });
+    runOnOwnRenderer(
+        workspace, "Copying the frame", work,
+        [&workspace, image] {
+            QApplication::clipboard()->setImage(*image);
+            workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});
+        },
+        Jobs::Stake::None);
 }
 
 } // namespace tellurion

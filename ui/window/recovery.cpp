@@ -58,7 +58,8 @@ Recovery::Recovery(Workspace &workspace, Documents &documents)
 Recovery::~Recovery()
 {
     m_workspace.jobs().cancel(copyLabel);
-    discard(m_path);
+    if (!m_isLeft)
+        discard(m_path);
 }
 
 void Recovery::saveCopy()
@@ -66,10 +67,22 @@ void Recovery::saveCopy()
     if (!m_workspace.isModified())
         return;
     QSettings().setValue(originKey(m_path), m_documents.path());
-    const Session session{m_workspace.scene(), m_workspace.activeView()};
+    const Session session = m_workspace.session();
     m_workspace.run(copyLabel, [session, path = m_path](Task &task) {
         saveSession(path, session, Embedding::ForRecovery, task);
     });
+}
+
+void Recovery::leaveCopy()
+{
+    m_isLeft = m_workspace.isModified();
+    if (!m_isLeft)
+        return;
+    m_workspace.jobs().cancel(copyLabel);
+    QSettings().setValue(originKey(m_path), m_documents.path());
+    Task task;
+    m_workspace.attempt(
+        [&] { saveSession(m_path, m_workspace.session(), Embedding::ForRecovery, task); });
 }
 
 void Recovery::offerAbandoned()
@@ -87,12 +100,14 @@ void Recovery::offerAbandoned()
             continue;
         }
         const auto recover = [this, copy] {
-            // The copy becomes this window's own, so it outlives a second crash and no more.
             const QString origin = QSettings().value(originKey(copy)).toString();
-            QFile::remove(m_path);
-            QFile::rename(copy, m_path);
-            discard(copy);
-            m_documents.recover(m_path, origin);
+            m_documents.recover(copy, origin, [=, this] {
+                // Only now does it become this window's own, to outlive a second crash and no more.
+                QFile::remove(m_path);
+                QFile::rename(copy, m_path);
+                discard(copy);
+                QSettings().setValue(originKey(m_path), origin);
+            });
         };
         return m_workspace.notify({Notice::Kind::Warning,
                                    "Tellurion stopped with unsaved work, last kept at "

@@ -17,6 +17,8 @@ public:
 
     /// Writes the copy now, as happens 20 seconds after a change.
     void saveCopy();
+    /// Writes it before it returns, and leaves it for the next start: the process is told to end.
+    void leaveCopy();
 
 private:
     void offerAbandoned();
@@ -26,6 +28,7 @@ private:
     QString m_path;
     QLockFile m_lock; ///< tells a running window's copy from an abandoned one
     QTimer m_delay;
+    bool m_isLeft = false;
 };
 
 } // namespace tellurion

@@ -92,8 +92,10 @@ void offerCorrections(Workspace &workspace, QWidget *parent, const Dataset &data
     const auto correct = [&workspace, parent, id = dataset.id] {
         askForCorrection(workspace, parent, id);
     };
-    for (const Assumption &assumption : dataset.assumptions)
-        workspace.notify({Notice::Kind::Warning, assumption.warning, "Correct…", correct});
+    for (const Assumption &assumption : dataset.assumptions) {
+        if (!assumption.isEvident)
+            workspace.notify({Notice::Kind::Warning, assumption.warning, "Correct…", correct});
+    }
     if (dataset.isMissing())
         workspace.notify({Notice::Kind::Warning,
                           QString("\"%1\" needs its file.").arg(dataset.name), "Locate…", correct});

@@ -208,8 +208,9 @@ SunHoursSummary countSunHours(const Analysis &analysis, const Terrain &terrain,
                                                               / double(tiles.size() * intervals));
             }
             if (const auto sweep = sweepFor(tile, day, interval, reliefOf(terrain))) {
-                queue.launch(Launch::over("sweepSunlight", sweep->lines, ANALYSIS_LANES),
-                             {*heights, *sweep, *hours});
+                queue.launchInPieces(Launch::over("sweepSunlight", sweep->lines, ANALYSIS_LANES),
+                                     double(tile.ground.columns + tile.ground.rows), analysis.task,
+                                     {*heights, *sweep, *hours});
             }
         }
         if (sink)

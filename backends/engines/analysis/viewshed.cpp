@@ -199,7 +199,9 @@ ViewshedSummary Viewshed::compute(const Analysis &analysis, const Observer &obse
     const Buffer &visible = m_visible.reserve(analysis, cellsOf(window) * sizeof(float));
     ViewshedSetup setup = setupOf(grid, observer, outlook);
     const std::size_t groups = planRays(setup);
-    analysis.queue.launch({"castSightRays", groups, ANALYSIS_LANES}, {*m_heights, setup, visible});
+    analysis.queue.launchInPieces({"castSightRays", groups, ANALYSIS_LANES},
+                                  double(window.columns + window.rows), analysis.task,
+                                  {*m_heights, setup, visible});
     if (sink)
         sink(0, window, visible);
 

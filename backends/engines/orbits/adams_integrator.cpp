@@ -95,17 +95,14 @@ public:
 
     void advance(int fromUnit, int toUnit, Task &task) override
     {
-        // Reading the ring costs about as much as the pull of 50 more bodies.
-        const double pulls = double(m_count) * (2 * m_tables.perturbers().bodies + 50);
-        const int share = int(std::clamp(m_work.pullsInALaunch() / pulls, 1.0, 1024.0));
+        constexpr int share = 128;
         for (int step = fromUnit; step < toUnit; step += share) {
-            task.throwIfCancelled();
             const int end = std::min(step + share, toUnit);
-            m_work.queue.launch(Launch::over("advanceAdams", m_count),
-                                {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
-                                 *m_table, m_tables.perturbers(), m_order, m_stepDays, step, end,
-                                 clockAt(end)});
-            m_work.queue.finish();
+            m_work.queue.launchInPieces(Launch::over("advanceAdams", m_count),
+                                        (end - step) * m_tables.perturbers().bodies, task,
+                                        {m_work.states.buffer(), *m_rings, m_work.states.pitch(),
+                                         m_count, *m_table, m_tables.perturbers(), m_order,
+                                         m_stepDays, step, end, clockAt(end)});
         }
     }
 

@@ -8,6 +8,8 @@ namespace tellurion {
 namespace {
 
 constexpr int adaptiveLanes = 32;
+/// One body's tries run one after another, so this bounds even the smallest launch.
+constexpr unsigned mostTriesInALaunch = 128;
 constexpr std::uint32_t recordCapacity = 1 << 16;
 
 /// A bound on how far a massive body gets from where it is at `start`.
@@ -36,17 +38,16 @@ AdaptiveTier::AdaptiveTier(Device &device, Queue &queue, const SolarSystem &syst
 {
     std::vector<MarsdenForce> rows;
     for (const auto &[body, f] : system.nonGravitational())
-        rows.push_back({f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k, unsigned(body), 0});
+        rows.push_back(
+            {f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k, f.delayDays, unsigned(body), 0});
     rows.resize(std::max<std::size_t>(rows.size(), 1));
     m_forces = device.allocate(rows.size() * sizeof(MarsdenForce));
     queue.write(*m_forces, rows);
 }
 
-void AdaptiveTier::forEachShare(StateBuffer &states, double direction, double end, Task &task,
-                                const std::function<void(std::uint32_t, std::uint32_t)> &launch)
+void AdaptiveTier::whileAnyIsLate(StateBuffer &states, double direction, double end,
+                                  const std::function<void(int, std::uint32_t)> &launch)
 {
-    const DeviceInfo &info = m_device.info();
-    const auto share = std::uint32_t(std::max(info.computeUnits, 1) * (info.isGpu ? 4096 : 2048));
     for (bool isFirst = true;; isFirst = false) {
         m_queue.zero(*m_counters, 0, m_counters->bytes());
         m_queue.launch(Launch::over("queueLateBodies", states.count(), 256),
@@ -57,10 +58,10 @@ void AdaptiveTier::forEachShare(StateBuffer &states, double direction, double en
             return;
         if (isFirst)
             m_bodyDays += double(counters[1]) * int(BlockDays);
-        for (std::uint32_t offset = 0; offset < counters[0]; offset += share) {
-            task.throwIfCancelled();
-            launch(offset, std::min(share, counters[0] - offset));
-        }
+        // Enough for most bodies, and so a fair measure of the launch's work.
+        launch(isFirst ? int(std::clamp(8 * counters[1] / counters[0], 16U, mostTriesInALaunch))
+                       : mostTriesInALaunch,
+               counters[0]);
     }
 }
 
@@ -70,11 +71,12 @@ void AdaptiveTier::advance(StateBuffer &states, const PerturberTables &tables, d
     Perturbers perturbers = tables.perturbers();
     Q_ASSERT(direction == perturbers.direction || !perturbers.hasNodeTable);
     perturbers.direction = direction;
-    forEachShare(states, direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
-        m_queue.launch(Launch::over("advanceAdaptiveBodies", count, adaptiveLanes),
-                       {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
-                        tables.planets(), tables.nodes(), perturbers, *m_forces,
-                        int(m_system.nonGravitational().size()), m_tolerance, end});
+    whileAnyIsLate(states, direction, end, [&](int tries, std::uint32_t count) {
+        m_queue.launchInPieces(Launch::over("advanceAdaptiveBodies", count, adaptiveLanes),
+                               tries * perturbers.bodies, task,
+                               {states.buffer(), states.pitch(), *m_bodyQueue, tries, count,
+                                tables.planets(), tables.nodes(), perturbers, *m_forces,
+                                int(m_system.nonGravitational().size()), m_tolerance, end});
     });
 }
 
@@ -91,24 +93,24 @@ void AdaptiveTier::search(StateBuffer &states, const PerturberTables &tables, do
                     centralBody(m_system, 0, start), centralBody(m_system, search.with, start),
                     search.withinAu + farthestTravelAu(m_system, search.with, start, end), start,
                     end});
-    forEachShare(
-        states, perturbers.direction, end, task, [&](std::uint32_t offset, std::uint32_t count) {
-            m_queue.zero(*m_counters, 0, m_counters->bytes());
-            m_queue.launch(Launch::over("findCloseApproaches", count, adaptiveLanes),
-                           {states.buffer(), states.pitch(), *m_bodyQueue, offset, count,
-                            tables.planets(), tables.nodes(), perturbers, *m_forces,
-                            int(m_system.nonGravitational().size()), m_tolerance, end, target,
-                            search.withinAu, *m_records, *m_counters, recordCapacity});
-            const std::uint32_t records = m_queue.read<std::uint32_t>(*m_counters, 1).front();
-            if (records == 0)
-                return;
-            for (const ApproachRecord &record :
-                 m_queue.read<ApproachRecord>(*m_records, std::min(records, recordCapacity))) {
-                found.push_back({BodyIndex::ofSmall(record.body), BodyIndex::ofMassive(search.with),
-                                 m_system.epoch().plusDays(record.clock), record.distance,
-                                 record.speed, record.isImpact != 0});
-            }
-        });
+    whileAnyIsLate(states, perturbers.direction, end, [&](int tries, std::uint32_t count) {
+        m_queue.zero(*m_counters, 0, m_counters->bytes());
+        m_queue.launchInPieces(Launch::over("findCloseApproaches", count, adaptiveLanes),
+                               tries * perturbers.bodies, task,
+                               {states.buffer(), states.pitch(), *m_bodyQueue, tries, count,
+                                tables.planets(), tables.nodes(), perturbers, *m_forces,
+                                int(m_system.nonGravitational().size()), m_tolerance, end, target,
+                                search.withinAu, *m_records, *m_counters, recordCapacity});
+        const std::uint32_t records = m_queue.read<std::uint32_t>(*m_counters, 1).front();
+        if (records == 0)
+            return;
+        for (const ApproachRecord &record :
+             m_queue.read<ApproachRecord>(*m_records, std::min(records, recordCapacity))) {
+            found.push_back({BodyIndex::ofSmall(record.body), BodyIndex::ofMassive(search.with),
+                             m_system.epoch().plusDays(record.clock), record.distance, record.speed,
+                             record.isImpact != 0});
+        }
+    });
 }
 
 std::size_t AdaptiveTier::bytes() const

@@ -25,9 +25,10 @@ public:
     std::size_t bytes() const;
 
 private:
-    /// Queues the late bodies and hands them out in shares, until none is left.
-    void forEachShare(StateBuffer &states, double direction, double end, Task &task,
-                      const std::function<void(std::uint32_t, std::uint32_t)> &launch);
+    /// Queues the late bodies and calls `launch` with a number of tries for each and their
+    /// count, until none is left.
+    void whileAnyIsLate(StateBuffer &states, double direction, double end,
+                        const std::function<void(int, std::uint32_t)> &launch);
 
     Device &m_device;
     Queue &m_queue;

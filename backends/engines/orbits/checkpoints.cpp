@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <optional>
+
 namespace tellurion {
 
 Checkpoints::Checkpoints(Device &device, Queue &queue)
@@ -19,29 +21,23 @@ void Checkpoints::save(std::int64_t leg, const StateBuffer &states)
 {
     if (m_saved.contains(leg))
         return;
-    if (!add(leg, states)) {
-        if (m_saved.size() == 1)
-            return;
-        auto reused = m_saved.extract(leastMissed(leg));
-        reused.key() = leg;
-        m_saved.insert(std::move(reused));
-    }
-    m_saved.at(leg).copyFrom(m_queue, states);
-}
-
-bool Checkpoints::add(std::int64_t leg, const StateBuffer &like)
-{
-    if (leg != 0 && bytes() + like.buffer().bytes() > m_capacityBytes)
-        return false;
     try {
-        m_saved.try_emplace(leg, m_device, like.count(), like.epoch());
-        return true;
-    } catch (const Error &) {
+        std::optional<StateBuffer> copy;
+        if (leg == 0 || bytes() + states.buffer().bytes() <= m_capacityBytes)
+            copy.emplace(m_device, states.count(), states.epoch());
+        else if (m_saved.size() > 1)
+            copy = std::move(m_saved.extract(leastMissed(leg)).mapped());
+        else
+            return;
+        // OpenCL may find that it has no memory only now, so nothing is kept before this has ended.
+        copy->copyFrom(m_queue, states);
+        m_queue.finish();
+        m_saved.emplace(leg, std::move(*copy));
+    } catch (const OutOfDeviceMemory &) {
         if (leg == 0)
             throw;
         // Others have taken the memory. Fewer checkpoints only make going back slower.
         m_capacityBytes = bytes();
-        return false;
     }
 }
 

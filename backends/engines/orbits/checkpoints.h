@@ -19,8 +19,6 @@ public:
     const StateBuffer &at(std::int64_t leg) const { return m_saved.at(leg); }
 
 private:
-    /// Whether there was room for one more.
-    bool add(std::int64_t leg, const StateBuffer &like);
     std::int64_t leastMissed(std::int64_t newest) const;
 
     Device &m_device;

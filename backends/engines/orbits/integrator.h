@@ -12,12 +12,6 @@ struct OrbitWorkspace {
     StateBuffer states;     ///< where integration stands
     PerturberTables tables; ///< for PerturberTables::loadLeg alone
     AdaptiveTier adaptive;
-
-    /// How many pulls of one body on another a launch may work out, and still be short.
-    double pullsInALaunch() const
-    {
-        return std::max(device.info().computeUnits, 1) * (device.info().isGpu ? 5e7 : 1e8);
-    }
 };
 
 /// A method that moves the workspace's states outward from the epoch in whole units of time. Units

@@ -65,23 +65,21 @@ public:
         m_work.tables.tabulateSteps(*m_table,
                                     leg * stepsInBlock * LegBlocks + RingLead - (RingSize - 1),
                                     QuietStepDays, quietTableRows);
-        m_work.queue.launch(Launch::over("startQuietRings", m_count),
-                            {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
-                             *m_table, perturbers, m_limit, ringWeights(direction, -RingLead)});
+        m_work.queue.launchInPieces(
+            Launch::over("startQuietRings", m_count), perturbers.bodies, task,
+            {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table, perturbers,
+             m_limit, ringWeights(direction, -RingLead)});
     }
 
     void advance(int fromUnit, int toUnit, Task &task) override
     {
         const Perturbers perturbers = loadPerturbers(task);
         const double pulls = double(toUnit - fromUnit) * stepsInBlock * perturbers.bodies;
-        const auto share = std::uint32_t(m_work.pullsInALaunch() / pulls / 1024 + 1) * 1024;
-        for (std::uint32_t offset = 0; m_rings && offset < m_count; offset += share) {
-            task.throwIfCancelled();
-            const std::uint32_t count = std::min(share, m_count - offset);
-            m_work.queue.launch(Launch::over("advanceQuietBodies", count),
-                                {m_work.states.buffer(), *m_rings, m_work.states.pitch(), offset,
-                                 count, *m_table, perturbers, m_limit,
-                                 ringWeights(m_direction, -RingLead), fromUnit, toUnit});
+        if (m_rings) {
+            m_work.queue.launchInPieces(Launch::over("advanceQuietBodies", m_count), pulls, task,
+                                        {m_work.states.buffer(), *m_rings, m_work.states.pitch(),
+                                         m_count, *m_table, perturbers, m_limit,
+                                         ringWeights(m_direction, -RingLead), fromUnit, toUnit});
         }
         m_work.adaptive.advance(m_work.states, m_work.tables, m_direction,
                                 m_direction * (perturbers.tableStart + toUnit * BlockDays), task);
@@ -93,11 +91,11 @@ public:
         if (m_rings) {
             const double steps = (m_direction * clock - (perturbers.tableStart + unit * BlockDays))
                                  / int(QuietStepDays);
-            m_work.queue.launch(Launch::over("sampleQuietBodies", m_count),
-                                {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count,
-                                 *m_table, perturbers, m_limit,
-                                 ringWeights(m_direction, steps - int(steps) - int(RingLead)), unit,
-                                 int(steps), clock, out.buffer()});
+            m_work.queue.launchInPieces(
+                Launch::over("sampleQuietBodies", m_count), stepsInBlock * perturbers.bodies, task,
+                {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table,
+                 perturbers, m_limit, ringWeights(m_direction, steps - int(steps) - int(RingLead)),
+                 unit, int(steps), clock, out.buffer()});
         } else {
             out.copyFrom(m_work.queue, m_work.states);
         }

@@ -4,8 +4,6 @@
 
 #include "backends/kernels/orbits/collocation.h"
 
-/// A launch gives a body this many tries, so that it stays short. The engine launches again.
-#define TRIES_IN_A_LAUNCH 1024
 /// Under this error ratio, 2^-16, a step twice as long would still be good.
 #define DOUBLING_RATIO (1.0 / 65536)
 

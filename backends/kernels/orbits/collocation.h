@@ -8,6 +8,7 @@
 #include "core/orbits/collocation_table.h"
 
 #define PACK_WIDTH 8
+#include "backends/kernels/orbits/kepler.h"
 #include "backends/kernels/orbits/pack.h"
 
 /// A step's error ratio is its error over the limit. It grows as the 16th power of its length.
@@ -175,10 +176,11 @@ FUNCTION void addOblateness(const Perturbers *perturbers, const Pack *offset, Pa
         acceleration[a] = acceleration[a] + radial * offset[a] + polar * perturbers->pole[a];
 }
 
-/// The model of Marsden, Sekanina and Yeomans (1973).
-FUNCTION void addNonGravitational(GLOBAL const MarsdenForce *force, const Pack *offset,
-                                  const Pack *velocity, Pack square, Pack inverseCube,
-                                  Pack *acceleration)
+/// The model of Marsden, Sekanina and Yeomans (1973), with the delay of Yeomans and Chodas
+/// (1989): the law takes the distance at an earlier date on the osculating orbit.
+FUNCTION void addNonGravitational(GLOBAL const MarsdenForce *force, double sunGm,
+                                  const Pack *offset, const Pack *velocity, Pack square,
+                                  Pack inverseCube, Pack *acceleration)
 {
     Pack normal[3];
     FOR_AXES (a) {
@@ -188,12 +190,24 @@ FUNCTION void addNonGravitational(GLOBAL const MarsdenForce *force, const Pack *
     const Pack inverse = inverseCube * square;
     const Pack momentum2 = dotPacks(normal, normal) + 1e-30;
     const Pack inverseMomentum = overCube(1, momentum2) * momentum2;
-    Pack g = (inverse * square) * (1 / force->r0);
+    Pack g = inverse * square;
+    Pack radial = dotPacks(offset, velocity);
+    Pack beta = (2 * sunGm) * inverse - dotPacks(velocity, velocity);
     double laws[NodeCount];
-    FOR_PACK (k)
+    double radials[NodeCount];
+    double betas[NodeCount];
+    FOR_PACK (k) {
         laws[k] = PACK_AT(g, k);
+        radials[k] = PACK_AT(radial, k);
+        betas[k] = PACK_AT(beta, k);
+    }
     for (int k = 0; k < NodeCount; ++k) {
-        const double logarithm = log(laws[k]);
+        if (force->delayDays != 0) {
+            double u[4];
+            solveUniversalKepler(laws[k], radials[k], betas[k], sunGm, -force->delayDays, u);
+            laws[k] = laws[k] * u[0] + radials[k] * u[1] + sunGm * u[2];
+        }
+        const double logarithm = log(laws[k] / force->r0);
         laws[k] = exp(-force->m * logarithm - force->k * log1p(exp(force->n * logarithm)));
     }
     FOR_PACK (k)
@@ -237,7 +251,8 @@ FUNCTION void perturbations(const ForceField *field, const Particle *particle, S
     addRelativity(field->perturbers.relativity, field->planets[0], offset, motion, square,
                   inverseCube, others);
     if (particle->flags & BodyNonGravitational)
-        addNonGravitational(field->force, offset, motion, square, inverseCube, others);
+        addNonGravitational(field->force, field->planets[0], offset, motion, square, inverseCube,
+                            others);
 
     for (int body = field->perturbers.bodies - 1; body > 0; --body) {
         bodyAtNodes(field, step, body, offset);

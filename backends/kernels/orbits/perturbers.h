@@ -22,6 +22,7 @@ enum OrbitGrid {
 typedef struct {
     double radial, transverse, normal; ///< A1, A2 and A3
     double alpha, r0, m, n, k;
+    double delayDays;
     unsigned body;
     unsigned padding;
 } MarsdenForce;

@@ -17,6 +17,16 @@ namespace {
 
 using OptionalColumn = std::optional<std::size_t>;
 
+/// SBDB's parameters of forces that Tellurion does not model.
+constexpr std::array unusedForces{"AMRAT", "RHO", "S0", "AJ1", "AJ2", "ET1", "ET2", "DTH"};
+
+std::size_t significantDigits(std::string_view number)
+{
+    number = number.substr(0, number.find_first_of("eEdD"));
+    number.remove_prefix(std::min(number.find_first_of("123456789"), number.size()));
+    return std::ranges::count_if(number, [](char c) { return c >= '0' && c <= '9'; });
+}
+
 class ElementTable {
 public:
     ElementTable(const TableHeader &header, const TextInput &input, RowLog &log)
@@ -43,8 +53,10 @@ public:
         elements.semiMajorAxisAu = record.optional(m_a);
         elements.perihelionAu = record.optional(m_q);
         elements.meanAnomaly = record.optional(m_ma);
+        // As a Julian date, so small a number would lie before 4000 BC.
         if (const auto date = record.optional(m_tp))
-            elements.perihelionTime = Time::fromJulianDate(*date);
+            elements.perihelionTime =
+                Time::fromJulianDate(std::abs(*date) < 2e5 ? *date + 2400000.5 : *date);
         if (const auto date = record.optional(m_epoch))
             elements.epoch = Time::fromJulianDate(*date);
         else if (const auto modified = record.optional(m_epochMjd))
@@ -71,8 +83,24 @@ public:
         if (QString problem = placeOnOrbit(body, elements); !problem.isEmpty())
             return problem;
 
+        for (std::size_t i = 0; i < unusedForces.size(); ++i) {
+            if (parseNumber(record.text(m_unusedForces[i])).value_or(0) != 0)
+                m_log.warnOfUnusedForce(unusedForces[i]);
+        }
+        const std::size_t digits =
+            significantDigits(record.text(elements.semiMajorAxisAu ? m_a : m_q));
+        m_roundedLead +=
+            digits >= 3 && digits <= 5 && significantDigits(record.text(m_node)) <= 6 ? 1 : -1;
         m_log.add(body);
         return {};
+    }
+
+    Bodies finish()
+    {
+        if (m_roundedLead > 0)
+            m_log.warn("the elements have only a few digits, which misplaces a body by thousands "
+                       "of km. Download them with full precision (full-prec=true in SBDB's API).");
+        return m_log.finish();
     }
 
 private:
@@ -135,7 +163,7 @@ private:
     OptionalColumn m_a = m_header.find({"a"});
     OptionalColumn m_q = m_header.find({"q", "perihelion_dist"});
     OptionalColumn m_ma = m_header.find({"ma", "m"});
-    OptionalColumn m_tp = m_header.find({"tp"});
+    OptionalColumn m_tp = m_header.find({"tp", "tp_mjd"});
     OptionalColumn m_epoch = m_header.find({"epoch"});
     OptionalColumn m_epochMjd = m_header.find({"epoch_mjd"});
     OptionalColumn m_equinox = m_header.find({"equinox"});
@@ -150,6 +178,8 @@ private:
     OptionalColumn m_designation = m_header.find({"pdes", "principal_desig"});
     OptionalColumn m_prefix = m_header.find({"prefix"});
     std::vector<OptionalColumn> m_force = m_header.findEach(NonGravitational::names);
+    std::vector<OptionalColumn> m_unusedForces = m_header.findEach(unusedForces);
+    std::int64_t m_roundedLead = 0; ///< rows with few digits, less the others
 };
 
 std::string cellOf(const QJsonValue &value)
@@ -180,7 +210,7 @@ Bodies readJsonRows(TextInput &input, bool isStrict, const QStringList &titles,
         if (const QString problem = table.add(cells, std::size_t(row + 1)); !problem.isEmpty())
             log.skip(std::size_t(row + 1), problem);
     }
-    return log.finish();
+    return table.finish();
 }
 
 /// A list of objects, whose keys vary from one to the next.
@@ -205,18 +235,29 @@ Bodies readJsonObjects(TextInput &input, bool isStrict, const QJsonArray &object
 }
 
 /// The reply about one body lists each element as a name and a value.
-QJsonObject flattenedLookup(const QJsonObject &reply)
+QJsonObject flattenedLookup(const QJsonObject &reply, const RowLog &log)
 {
     const QJsonObject orbit = reply["orbit"].toObject();
     QJsonObject flat{{"full_name", reply["object"][u"fullname"]},
                      {"epoch", orbit["epoch"]},
                      {"equinox", orbit["equinox"]}};
-    for (const QJsonValue &list : {orbit["elements"], orbit["model_pars"], reply["phys_par"]}) {
+    const auto take = [&](const QJsonValue &list, const auto &isWanted) {
         for (const auto &entry : list.toArray()) {
-            const QJsonObject parameter = entry.toObject();
-            flat[parameter["name"].toString()] = parameter["value"];
+            if (const QString name = entry[u"name"].toString(); isWanted(name))
+                flat[name] = entry[u"value"];
         }
-    }
+    };
+    take(orbit["elements"], [](const QString &) { return true; });
+    // The others include I, the thermal inertia, which is not the inclination.
+    take(reply["phys_par"], [](const QString &name) {
+        return QStringList{"H", "G", "M1", "K1"}.contains(name);
+    });
+    take(orbit["model_pars"], [&](const QString &name) {
+        const bool isApplied = std::ranges::count(NonGravitational::names, name) > 0;
+        if (!isApplied)
+            log.warnOfUnusedForce(name);
+        return isApplied;
+    });
     return flat;
 }
 
@@ -264,7 +305,7 @@ Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict)
         if (!problem.isEmpty() && !header.isRemark(cells))
             log.skip(line, problem);
     });
-    return log.finish();
+    return table.finish();
 }
 
 bool isJsonText(std::string_view start)
@@ -286,7 +327,9 @@ Bodies readJsonBodies(TextInput &input, bool isStrict)
         return readHorizons(table);
     }
     if (reply["orbit"].isObject())
-        return readJsonObjects(input, isStrict, QJsonArray{flattenedLookup(reply)});
+        return readJsonObjects(
+            input, isStrict,
+            QJsonArray{flattenedLookup(reply, RowLog(input.path(), input.task(), isStrict))});
 
     QStringList titles;
     for (const auto &field : memberOf(reply, "fields").toArray())

@@ -1,10 +1,35 @@
 #include "core/io/grids/bag_metadata.h"
 
+#include "core/io/grids/gdal_raster.h"
+#include "core/io/load_context.h"
 #include "core/io/text/numbers.h"
 
 #include <QXmlStreamReader>
 
 namespace tellurion {
+
+RasterFacts factsOfBag(hid_t group, LoadContext &context)
+{
+    constexpr std::size_t maxMetadataBytes = 1 << 24;
+    const hdf5::Handle dataset = hdf5::open(group, "metadata");
+    const hdf5::Handle type(H5Dget_type(dataset));
+    if (H5Tget_size(type) != 1)
+        context.fail("/BAG_root/metadata is not an array of characters, as BAG requires.");
+    QByteArray xml(qsizetype(hdf5::elementCount(dataset, maxMetadataBytes)), '\0');
+    hdf5::check(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, xml.data()), dataset, "read");
+
+    const BagMetadata metadata = parseBagMetadata(xml);
+    if (!metadata.placement)
+        context.fail("/BAG_root/metadata gives no corner point or no resolution.");
+    RasterFacts facts;
+    facts.placement = metadata.placement;
+    facts.crs = metadata.crs.isEmpty() ? crsByGdal(context, {}) : metadata.crs;
+    facts.zUnit = "m";
+    facts.nodata = {1e6};
+    if (hdf5::hasChild(group, "varres_refinements"))
+        context.warn("the coarse grid is read, without its variable-resolution refinements.");
+    return facts;
+}
 
 BagMetadata parseBagMetadata(const QByteArray &xml)
 {

@@ -1,5 +1,6 @@
 #include "core/io/grids/gdal_raster.h"
 
+#include "core/base/file_stamp.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/raster.h"
 #include "core/io/load_context.h"
@@ -83,18 +84,15 @@ RasterFacts factsOf(const QJsonObject &found)
         facts.placement = Placement::fromGeoTransform(transform);
     }
     facts.crs = found["crs"].toString();
-    facts.xyUnits = found["xyUnits"].toString();
+    facts.validMinimum = found["validMinimum"].toDouble(facts.validMinimum);
     facts.zUnit = found["unit"].toString();
     facts.scale = found["scale"].toDouble(1);
     facts.offset = found["offset"].toDouble(0);
     facts.isFloat32 = found["isFloat32"].toBool();
     if (found["nodata"].isDouble())
         facts.nodata.push_back(found["nodata"].toDouble());
-    for (const auto &name : found["files"].toArray()) {
-        const QFileInfo file(name.toString());
-        facts.storage +=
-            QString("%1 %2 ").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
-    }
+    for (const auto &name : found["files"].toArray())
+        facts.storage += stampOfFile(name.toString());
     return facts;
 }
 
@@ -122,8 +120,7 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
     if (const QJsonArray subdatasets = found["subdatasets"].toArray(); !subdatasets.isEmpty()) {
         dataset = chooseSubdataset(subdatasets, context);
         found = describeDataset(context, dataset, 1);
-    } else if (!context.innerPath.isEmpty() && chosenBand == 0
-               && context.innerPath != '/' + found["variable"].toString()) {
+    } else if (!context.innerPath.isEmpty() && chosenBand == 0) {
         context.fail(QString("there is no %1 in the file. Leave that out, or give a band's number.")
                          .arg(context.innerPath));
     }
@@ -136,6 +133,7 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
         context.warn(
             QString("the first of %1 bands is read; FILE:/2 names the second.").arg(bands));
 
+    loaded.files << found["files"].toVariant().toStringList();
     RasterFacts facts = factsOf(found);
     facts.name = name;
     auto reader = std::make_unique<GdalReader>(context.gdal, context.path, dataset, band);

@@ -151,6 +151,7 @@ void applyCrs(PlacedRaster &placed, const QString &text, std::optional<double> a
     Georeference &place = placed.georeference;
     place.crs = crs["wkt"].toString();
     placed.verticalUnit = crs["verticalUnit"].toString();
+    placed.hasDepthAxis = crs["hasDepthAxis"].toBool();
     if (crs.contains("radius"))
         setBody(place, crs["radius"].toDouble(), crs["flattening"].toDouble(), context);
     if (crs.contains("degreesPerUnit")) {
@@ -288,6 +289,12 @@ PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context)
                          .arg(last.x)
                          .arg(last.y));
     }
+    if (!place.isDegrees && !place.crs.isEmpty() && !context.request.overrides.contains("crs")
+        && std::sqrt(std::abs(area)) < 0.1 && looksLikeDegrees(place, facts))
+        context.assume(
+            "crs", {},
+            QString("the CRS makes the cells %1 mm wide, but the coordinates look like degrees")
+                .arg(std::sqrt(std::abs(area)) * place.metresPerUnit * 1000, 0, 'g', 2));
     return placed;
 }
 

@@ -13,6 +13,7 @@ struct PlacedRaster {
     bool flipsColumns = false;
     bool flipsRows = false;
     QString verticalUnit; ///< of a compound CRS, or empty
+    bool hasDepthAxis = false;
 };
 
 /// Decides where a raster lies, from what the file says and from --cell-size and --crs.

@@ -1,5 +1,6 @@
 #include "core/io/grids/raster.h"
 
+#include "core/base/file_stamp.h"
 #include "core/io/grids/length_unit.h"
 #include "core/io/grids/placing.h"
 #include "core/io/load_context.h"
@@ -158,7 +159,29 @@ std::vector<double> undeclaredMarkers(const std::vector<double> &values, const R
     return markers;
 }
 
-void settleNodata(RasterFacts &facts, RasterReader &reader, LoadContext &context)
+/// The least and the greatest of some values, in the file's own unit.
+struct ValueSpan {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+
+    bool liesWithin(double from, double to) const
+    {
+        return low <= high && low >= from && high <= to;
+    }
+};
+
+ValueSpan spanOf(const std::vector<double> &stored, const RasterFacts &facts)
+{
+    ValueSpan span;
+    for (const double value : stored) {
+        const double unpacked = value * facts.scale + facts.offset;
+        if (std::abs(unpacked) < implausibleValue && !isDeclaredMissing(value, facts))
+            span = {std::min(span.low, unpacked), std::max(span.high, unpacked)};
+    }
+    return span;
+}
+
+void settleNodata(RasterFacts &facts, const std::vector<double> &values, LoadContext &context)
 {
     const bool isOverridden = context.request.overrides.contains("nodata");
     if (isOverridden) {
@@ -172,8 +195,6 @@ void settleNodata(RasterFacts &facts, RasterReader &reader, LoadContext &context
         for (double &value : facts.nodata)
             value = float(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
     }
-    // The probe also meets a truncated file's end, so it runs even when its answer is not needed.
-    const std::vector<double> values = probeValues(facts, reader, context.task);
     if (isOverridden)
         return;
     for (const double marker : undeclaredMarkers(values, facts)) {
@@ -184,7 +205,24 @@ void settleNodata(RasterFacts &facts, RasterReader &reader, LoadContext &context
     }
 }
 
-double settleHeightUnit(const RasterFacts &facts, const PlacedRaster &placed, LoadContext &context)
+/// Why values with no unit may not be metres; empty if nothing speaks against it.
+QString doubtOfMetres(const Georeference &place, ValueSpan span)
+{
+    const double radiusKm = place.equatorialRadiusMetres / 1000;
+    if (std::abs(place.metresPerUnit - 0.3048) < 1e-3)
+        return "the coordinates are in feet";
+    if (place.body == "Earth" && (span.high > 9000 || span.low < -11100)
+        && span.high < radiusKm * 500)
+        return "no ground on the Earth is so high or so deep";
+    if (place.body != "Earth" && span.liesWithin(0.98 * radiusKm, 1.02 * radiusKm))
+        return "they look like radii in km";
+    if (place.isDegrees && std::abs(place.rowStep.y) > 0.05 && span.liesWithin(-30, 30))
+        return "they are small enough to be km";
+    return {};
+}
+
+double settleHeightUnit(const RasterFacts &facts, const PlacedRaster &placed, ValueSpan span,
+                        LoadContext &context)
 {
     if (context.request.overrides.contains("z-unit")) {
         const QString text = context.request.overrides["z-unit"];
@@ -199,21 +237,21 @@ double settleHeightUnit(const RasterFacts &facts, const PlacedRaster &placed, Lo
     const QString unit = facts.zUnit.isEmpty() ? placed.verticalUnit : facts.zUnit;
     if (const auto metres = metresPerUnit(unit))
         return *metres;
-    QString what = unit.isEmpty()
-                       ? QString("the heights have no unit, so metres are assumed")
-                       : QString("\"%1\" is no unit of length, so metres are assumed").arg(unit);
-    if (std::abs(placed.georeference.metresPerUnit - 0.3048) < 1e-3)
-        what += ", although the coordinates are in feet";
-    context.assume("z-unit", "m", what);
+    const QString what = "the heights have no unit, so metres are assumed";
+    if (!unit.isEmpty())
+        context.assume("z-unit", "m",
+                       QString("\"%1\" is no unit of length, so metres are assumed").arg(unit));
+    else if (const QString doubt = doubtOfMetres(placed.georeference, span); !doubt.isEmpty())
+        context.assume("z-unit", "m", what + ", although " + doubt);
+    else
+        context.note("z-unit", "m", what);
     return 1;
 }
 
 QString identityOf(const RasterFacts &facts, const Georeference &place, const LoadContext &context)
 {
-    const QFileInfo file(context.path);
-    QStringList parts{file.canonicalFilePath(),
-                      QString::number(file.size()),
-                      QString::number(file.lastModified().toMSecsSinceEpoch()),
+    QStringList parts{QFileInfo(context.path).canonicalFilePath(),
+                      stampOfFile(context.path),
                       facts.name,
                       context.innerPath,
                       place.crs,
@@ -259,24 +297,31 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
                              "finite, and the scale not 0.")
                          .arg(facts.scale)
                          .arg(facts.offset));
-    settleNodata(facts, *reader, context);
+    // The probe also meets a truncated file's end.
+    const std::vector<double> probed = probeValues(facts, *reader, context.task);
+    settleNodata(facts, probed, context);
+    const ValueSpan span = spanOf(probed, facts);
     if (auto &stored = facts.placement;
         stored && stored->columnStep.x == 0 && stored->rowStep.y == 0) {
         std::swap(stored->columnStep, stored->rowStep);
         std::swap(facts.columns, facts.rows);
         reader = std::make_unique<TransposedReader>(std::move(reader));
     }
-    const PlacedRaster placed = placeRaster(facts, context);
-    const Georeference &place = placed.georeference;
-
-    const double metres = settleHeightUnit(facts, placed, context);
+    PlacedRaster placed = placeRaster(facts, context);
+    Georeference &place = placed.georeference;
+    double metres = settleHeightUnit(facts, placed, span, context);
+    if (facts.isDepth || placed.hasDepthAxis)
+        metres = -std::abs(metres);
     facts.scale *= metres;
     facts.offset *= metres;
-    if (std::abs(facts.offset / place.equatorialRadiusMetres - 1) < 0.01) {
+    const double radius = place.equatorialRadiusMetres / metres;
+    if (std::abs(facts.offset / place.equatorialRadiusMetres - 1) < 0.01
+        || span.liesWithin(0.5 * radius, 1.5 * radius)) {
         context.warn(QString("the values are distances from the body's centre, so its radius of "
                              "%1 m is subtracted.")
                          .arg(place.equatorialRadiusMetres, 0, 'g', 10));
         facts.offset -= place.equatorialRadiusMetres;
+        place.flattening = 0;
     }
 
     GridDescription description{facts.name, facts.columns, facts.rows, place,

@@ -40,6 +40,7 @@ struct RasterFacts {
     QString zUnit;
     double scale = 1; ///< height = stored value × scale + offset, in zUnit
     double offset = 0;
+    bool isDepth = false; ///< the values grow downwards
     bool isFloat32 = false;
     std::vector<double> nodata; ///< as stored, like the valid range
     double validMinimum = -std::numeric_limits<double>::infinity();

@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include <array>
 #include <zlib.h>
 
 namespace tellurion {
@@ -99,10 +100,22 @@ std::span<const Line> TextInput::head() const
     return std::span(m_lines).first(std::min(m_lines.size(), mostLines));
 }
 
+/// A download that was interrupted, or a crash, leaves blocks of zeros where rows were.
+void TextInput::refuseZeros(std::span<const Line> lines) const
+{
+    static constexpr std::array<char, 16> zeros{};
+    for (const Line &line : lines) {
+        if (line.text.find(std::string_view(zeros.data(), zeros.size())) != std::string_view::npos)
+            fail(line.number, "a block of zero bytes stands in place of text, so the file is "
+                              "damaged. Copy or download it again.");
+    }
+}
+
 std::optional<Line> TextInput::nextLine()
 {
     if (!refill())
         return {};
+    refuseZeros({&m_lines[m_takenLines], 1});
     return m_lines[m_takenLines++];
 }
 
@@ -110,6 +123,7 @@ std::span<const Line> TextInput::nextLines()
 {
     if (!refill())
         return {};
+    refuseZeros(std::span(m_lines).subspan(m_takenLines));
     return std::span(m_lines).subspan(std::exchange(m_takenLines, m_lines.size()));
 }
 

@@ -54,6 +54,7 @@ private:
     void appendBytes(std::size_t count);
     void splitLines();
     bool refill();
+    void refuseZeros(std::span<const Line> lines) const;
 
     QString m_path;
     Task &m_task;

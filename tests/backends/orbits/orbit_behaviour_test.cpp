@@ -19,7 +19,7 @@ class TinyDevice : public Device {
 public:
     TinyDevice() : Device(describe()) {}
     std::unique_ptr<PinnedMemory> allocatePinned(std::size_t) override { return {}; }
-    std::unique_ptr<Queue> createQueue(Priority) override { return {}; }
+    std::unique_ptr<Queue> makeQueue(Priority) override { return {}; }
     void prepare(const char *) override {}
     std::unique_ptr<GlInterop> createGlInterop() override { return {}; }
 

@@ -99,7 +99,7 @@ private slots:
         const LoadedFile assumed = m_scratch.load(path);
         QMap<QString, QString> corrections;
         for (const Assumption &assumption : assumed.assumptions) {
-            VERIFY_CONTAINS(assumption.warning, "--" + assumption.option);
+            QVERIFY(assumption.isEvident || assumption.warning.contains("--" + assumption.option));
             corrections[assumption.option] = assumption.value;
         }
         QCOMPARE(corrections.keys(), (QStringList{"cell-size", "nodata", "z-unit"}));

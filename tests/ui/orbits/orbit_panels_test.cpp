@@ -173,6 +173,7 @@ private Q_SLOTS:
         VERIFY_BELOW(QLineF(placeInView(workspace, "lutetia"), middle).length(), 0.01);
 
         driver.panel("density");
+        QVERIFY(driver.settle());
         const QImage density = driver.find<Plot>("eccentricityDensity")->data().backdrop;
         // From 1.7 to 3.6 au across, and from e = 0.45 down.
         QVERIFY(qAlpha(density.pixel(int((2.435 - 1.7) / 1.9 * density.width()),

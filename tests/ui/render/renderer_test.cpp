@@ -1,6 +1,7 @@
 #include "operations/open.h"
 #include "tests/support/devices.h"
 #include "tests/support/pictures.h"
+#include "tests/support/troubled_device.h"
 #include "ui/export/exporter.h"
 #include "ui/render/gl_context.h"
 
@@ -11,27 +12,17 @@ namespace {
 using Choice = SharedDevice::TransferChoice;
 
 /// A real device with a fault: it may lack fp64, or its shared buffers may not be GL's at all.
-class FaultyDevice : public Device {
+class FaultyDevice : public test::TroubledDevice {
 public:
-    FaultyDevice(const DeviceInfo &info, std::shared_ptr<Device> real, bool breaksSharing)
-        : Device(info), m_real(std::move(real)), m_breaksSharing(breaksSharing)
+    FaultyDevice(const DeviceInfo &info, const std::shared_ptr<Device> &real, bool breaksSharing)
+        : TroubledDevice(info, real), m_breaksSharing(breaksSharing)
     {
     }
-
-    std::unique_ptr<PinnedMemory> allocatePinned(std::size_t bytes) override
-    {
-        return m_real->allocatePinned(bytes);
-    }
-    std::unique_ptr<Queue> createQueue(Priority priority) override
-    {
-        return m_real->createQueue(priority);
-    }
-    void prepare(const char *kernel) override { m_real->prepare(kernel); }
 
     std::unique_ptr<GlInterop> createGlInterop() override
     {
-        return m_breaksSharing ? std::make_unique<SilentInterop>(*m_real)
-                               : m_real->createGlInterop();
+        return m_breaksSharing ? std::make_unique<SilentInterop>(*this)
+                               : TroubledDevice::createGlInterop();
     }
 
 private:
@@ -49,12 +40,6 @@ private:
         Device &device;
     };
 
-    std::unique_ptr<Buffer> tryAllocate(std::size_t bytes) override
-    {
-        return m_real->allocate(bytes);
-    }
-
-    std::shared_ptr<Device> m_real;
     bool m_breaksSharing;
 };
 

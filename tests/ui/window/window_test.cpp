@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QDockWidget>
 #include <QJsonArray>
 #include <QJsonObject>
@@ -135,10 +136,15 @@ private slots:
         QVERIFY(driver.settle());
         const auto *table = driver.find<QTableWidget>("deviceTable");
         const QString fastest = table->item(0, 0)->text();
-        for (int column = 5; column < 12; ++column)
+        for (int column = 5; column < 13; ++column)
             QVERIFY(table->item(0, column)->text().toDouble() > 0);
         for (int row = 1; row < table->rowCount() && !table->item(row, 5)->text().isEmpty(); ++row)
             QVERIFY(table->item(row, 5)->text().toDouble() >= table->item(0, 5)->text().toDouble());
+        auto *orbits = driver.find<QComboBox>("orbitDevice");
+        QTest::keyClicks(orbits, "Orbits on cpu");
+        QCOMPARE(driver.workspace().orbitDeviceChoice(), "cpu");
+        table->selectionModel()->setCurrentIndex(table->model()->index(0, 0),
+                                                 QItemSelectionModel::ClearAndSelect);
         clickButton(driver, "useDevice");
 
         driver.panel("timings");

@@ -195,7 +195,8 @@ void MapPage::exportGrid()
         },
         [this, path] {
             workspace().notify({Notice::Kind::Done, "Wrote " + path});
-        });
+        },
+        Jobs::Stake::AFile);
 }
 
 } // namespace tellurion

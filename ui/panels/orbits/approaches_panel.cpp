@@ -62,7 +62,7 @@ public:
 
 private:
     QLayout *createQuestion();
-    void refresh() override;
+    void showState() override;
     void showAnswer();
     void find();
     /// Stops the clock so many seconds of playing before the approach.
@@ -157,7 +157,7 @@ QLayout *ApproachesPanel::createQuestion()
     return row;
 }
 
-void ApproachesPanel::refresh()
+void ApproachesPanel::showState()
 {
     const Snapshot *shown = snapshot();
     const auto system = shown ? shown->simulation().system() : nullptr;

@@ -25,7 +25,7 @@ public:
 private:
     QLayout *createButtons();
     QMenu *createClassMenu();
-    void refresh() override;
+    void showState() override;
     void search(bool selectsFirst);
     void select(BodyIndex body);
     void pick(const Pointer &pointer);
@@ -88,7 +88,8 @@ BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
             select(item->data(Qt::UserRole).value<BodyIndex>());
     });
     connect(m_matches, &QListWidget::itemActivated, this, &BodiesPanel::centre);
-    connect(&workspace, &Workspace::clicked, this, &BodiesPanel::pick);
+    connect(&workspace, &Workspace::clicked, this,
+            [this](const Pointer &pointer) { this->workspace().attempt([&] { pick(pointer); }); });
 }
 
 QLayout *BodiesPanel::createButtons()
@@ -137,7 +138,7 @@ QMenu *BodiesPanel::createClassMenu()
     return menu;
 }
 
-void BodiesPanel::refresh()
+void BodiesPanel::showState()
 {
     if (snapshot() && snapshot()->simulation().system() != m_searched.lock())
         search(false);
@@ -150,6 +151,7 @@ void BodiesPanel::refresh()
     nameFont.setBold(body.has_value());
     m_name->setFont(nameFont);
 
+    m_facts->setRowCount(0);
     const QList<BodyFact> facts = body ? factsOf(*snapshot(), *body) : QList<BodyFact>();
     m_facts->setRowCount(static_cast<int>(facts.size()));
     for (int row = 0; row < facts.size(); ++row) {

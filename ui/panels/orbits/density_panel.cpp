@@ -7,6 +7,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QScopeGuard>
 
 namespace tellurion {
 namespace {
@@ -59,7 +60,7 @@ private:
         bool operator==(const Source &) const = default;
     };
 
-    void refresh() override;
+    void showState() override;
 
     QComboBox *m_region = new QComboBox;
     Plot *m_eccentricities = new Plot;
@@ -82,14 +83,22 @@ DensityPanel::DensityPanel(Workspace &workspace) : FollowingPanel(workspace)
     layout->addWidget(m_inclinations, 1);
 }
 
-void DensityPanel::refresh()
+void DensityPanel::showState()
 {
     const Snapshot *shown = snapshot();
     const Source source{shown ? &shown->simulation() : nullptr, shown ? shown->time() : Time(),
                         bodyStyle(), m_region->currentIndex(),
                         palette().base().color().lightnessF() < 0.5F};
-    if (std::exchange(m_source, source) == source)
+    if (m_source == source)
         return;
+    // Until the count has ended well, the plots show nothing rather than another date.
+    m_source.reset();
+    const auto clear = qScopeGuard([this] {
+        if (!m_source) {
+            m_eccentricities->setData({});
+            m_inclinations->setData({});
+        }
+    });
 
     const DensityRange &range = densityRegions[source.region].range;
     const std::optional<OrbitDensity> density =
@@ -107,6 +116,7 @@ void DensityPanel::refresh()
     fill(m_eccentricities, QuantityEccentricity, range.highEccentricity,
          &OrbitDensity::byEccentricity);
     fill(m_inclinations, QuantityInclination, range.highInclination, &OrbitDensity::byInclination);
+    m_source = source;
 }
 
 } // namespace

@@ -11,11 +11,25 @@ FollowingPanel::FollowingPanel(Workspace &workspace) : m_workspace(workspace)
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, [this] { refresh(); });
     const auto refreshSoon = [this] {
-        if (isVisible() && !m_timer.isActive())
+        m_isStale = visibleRegion().isEmpty();
+        if (!visibleRegion().isEmpty() && !m_timer.isActive())
             m_timer.start();
     };
     connect(&workspace, &Workspace::frameDrawn, this, refreshSoon);
     connect(&workspace, &Workspace::resultsChanged, this, refreshSoon);
+}
+
+void FollowingPanel::refresh()
+{
+    // A dock behind another's tab counts as visible, but has no region.
+    if (!visibleRegion().isEmpty())
+        m_workspace.attempt([this] { showState(); });
+}
+
+void FollowingPanel::paintEvent(QPaintEvent *)
+{
+    if (std::exchange(m_isStale, false))
+        m_timer.start();
 }
 
 const Snapshot *FollowingPanel::snapshot() const
@@ -36,12 +50,6 @@ std::optional<BodyIndex> FollowingPanel::selected() const
     } catch (const Error &) {
         return {}; // The view says that there is no such body.
     }
-}
-
-void FollowingPanel::showEvent(QShowEvent *event)
-{
-    QWidget::showEvent(event);
-    refresh();
 }
 
 } // namespace tellurion

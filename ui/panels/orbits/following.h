@@ -22,12 +22,15 @@ protected:
     /// The body that bodies.selected names, if any.
     std::optional<BodyIndex> selected() const;
 
-    virtual void refresh() = 0;
-    void showEvent(QShowEvent *event) override;
+    /// Does nothing while the panel cannot be seen, and reports a device's failure.
+    void refresh();
+    virtual void showState() = 0;
+    void paintEvent(QPaintEvent *) override;
 
 private:
     Workspace &m_workspace;
     QTimer m_timer{this};
+    bool m_isStale = true; ///< it missed a change while it was hidden
 };
 
 } // namespace tellurion

@@ -41,7 +41,7 @@ void BodyCloud::draw(const Screen &screen, const RenderTarget &target, GLuint ve
         m_sumTexture = createGlTexture(GL_TEXTURE_BUFFER);
         glTextureBuffer(m_sumTexture, GL_RGBA32UI, m_sums);
     }
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, m_sums);
+    bindStorage(1, m_sums);
     glBindTextureUnit(1, m_sumTexture);
     glDisable(GL_DEPTH_TEST);
     for (int row = 0; row < size.y; row += bandRows) {
@@ -66,7 +66,7 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
     m_sprites->set("opacity",
                    static_cast<float>(std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity));
     m_sprites->set("focusMetres", static_cast<float>(exposure.focusMetres));
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
+    bindStorage(0, vertices);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
     glDisable(GL_PROGRAM_POINT_SIZE);

@@ -49,7 +49,7 @@ void OrbitLayer::readSettings(const Frame &frame)
         m_selected = m_orbits.selected(frame.settings[setting::bodiesSelected]);
     } catch (const Error &error) {
         // The window says so, and goes on drawing.
-        if (frame.quality == Quality::Final)
+        if (frame.isStrict)
             throw;
         frame.task.warn(error.message());
     }

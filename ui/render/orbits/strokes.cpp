@@ -130,7 +130,7 @@ void Strokes::draw()
         m_buffer = createGlBuffer(m_bufferBytes, nullptr);
     }
     glNamedBufferSubData(m_buffer, 0, static_cast<GLsizeiptr>(bytes), m_strokes.data());
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, m_buffer);
+    bindStorage(0, m_buffer);
     m_screen->use(*m_program);
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * m_strokes.size()));
 }

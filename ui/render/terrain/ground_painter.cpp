@@ -163,7 +163,7 @@ void setPaint(const GlProgram &program, const GroundJob &job)
         program.set("overlaySize", glm::ivec2(overlay->columns, overlay->rows));
         program.set("overlayStride", float(overlay->spacing));
         program.set("overlayRange", glm::vec2(overlay->low, overlay->high));
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, OverlayBinding, overlay->glBuffer);
+        bindStorage(OverlayBinding, overlay->glBuffer);
     }
 }
 
@@ -248,8 +248,8 @@ void GroundPainter::draw(const GroundJob &job)
     const TerrainSelection &selection = job.selection;
     uploadRamps(job);
     glBindTextureUnit(TilesUnit, selection.atlas().texture());
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, NodesBinding, selection.nodeBuffer());
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SlotsBinding, selection.atlas().slotBuffer());
+    bindStorage(NodesBinding, selection.nodeBuffer());
+    bindStorage(SlotsBinding, selection.atlas().slotBuffer());
     if (hasHoles(job))
         glEnable(GL_CLIP_DISTANCE0);
     if (!selection.cascades().empty())

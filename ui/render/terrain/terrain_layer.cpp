@@ -175,7 +175,7 @@ void TerrainLayer::updateDrapes(Frame &frame)
     if (failures < frame.stage.terrains.size())
         return;
     const QString &failure = m_shown.front().ground->drape->failure();
-    if (frame.quality == Quality::Final)
+    if (frame.isStrict)
         throw Error(failure);
     frame.task.warn(failure);
 }

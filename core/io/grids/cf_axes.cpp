@@ -1,7 +1,6 @@
-#include "core/io/grids/hdf5_axes.h"
+#include "core/io/grids/cf_axes.h"
 
 #include "core/io/grids/length_unit.h"
-#include "core/io/hdf5.h"
 #include "core/io/load_context.h"
 
 #include <cfloat>
@@ -13,11 +12,12 @@ namespace {
 enum class Direction { Unknown, X, Y };
 
 struct Axis {
-    hdf5::Handle dataset;
+    Variable variable;
     QString name;
     Direction direction = Direction::Unknown;
     QString units; ///< "degrees" for any spelling of them
-    hsize_t length = 0;
+    bool runsWest = false;
+    std::uint64_t length = 0;
     std::optional<int> meshDimension; ///< the one along which a 2-D array of coordinates varies
 };
 
@@ -31,6 +31,8 @@ Direction directionOfName(const QString &name)
                                   "easting",
                                   "degrees_east",
                                   "degree_east",
+                                  "degrees_west",
+                                  "degree_west",
                                   "projection_x_coordinate"};
     static const QStringList north{
         "y",        "lat",           "lats",         "latitude",
@@ -41,53 +43,48 @@ Direction directionOfName(const QString &name)
 }
 
 /// The values along one dimension of a 2-D dataset, at its first or last index on the other.
-std::vector<double> edgeOfMesh(hid_t dataset, int dimension, bool isLast)
+std::vector<double> edgeOfMesh(const Variable &mesh, int dimension, bool isLast)
 {
-    std::vector<hsize_t> count = hdf5::shapeOf(dataset);
-    std::array<hsize_t, 2> start{};
+    Extent count = mesh.shape;
+    Extent start(2);
     start[1 - dimension] = isLast ? count[1 - dimension] - 1 : 0;
     count[1 - dimension] = 1;
-    const hdf5::Handle stored(H5Dget_space(dataset));
-    const hdf5::Handle wanted(H5Screate_simple(2, count.data(), nullptr));
-    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
     std::vector<double> values(count[dimension]);
-    hdf5::check(H5Dread(dataset, H5T_NATIVE_DOUBLE, wanted, stored, H5P_DEFAULT, values.data()),
-                dataset, "read");
+    mesh.read(start, count, values);
     return values;
 }
 
 /// NumPy's meshgrid repeats an axis in every row or every column. Curved coordinates do not.
-std::optional<int> dimensionOfMesh(hid_t dataset, const std::vector<hsize_t> &shape)
+std::optional<int> dimensionOfMesh(const Variable &mesh)
 {
-    if (shape.size() != 2 || std::min(shape[0], shape[1]) < 2
-        || std::max(shape[0], shape[1]) > hsize_t(maxGridSide))
+    if (mesh.shape.size() != 2 || std::ranges::min(mesh.shape) < 2
+        || std::ranges::max(mesh.shape) > std::uint64_t(maxGridSide))
         return {};
     for (const int dimension : {1, 0}) {
-        if (edgeOfMesh(dataset, dimension, false) == edgeOfMesh(dataset, dimension, true))
+        if (edgeOfMesh(mesh, dimension, false) == edgeOfMesh(mesh, dimension, true))
             return dimension;
     }
     return {};
 }
 
-std::optional<Axis> openAxis(hid_t group, const QString &path)
+std::optional<Axis> openAxis(const VariableFile &file, const QString &path)
 {
+    const std::optional<Variable> variable = path.isEmpty() ? std::nullopt : file.variable(path);
+    if (!variable || !variable->isNumeric)
+        return {};
     Axis axis;
-    axis.dataset = hdf5::open(group, path);
-    axis.name = path.section('/', -1);
-    if (H5Iget_type(axis.dataset) != H5I_DATASET)
+    axis.variable = *variable;
+    axis.name = variable->name();
+    axis.meshDimension = dimensionOfMesh(*variable);
+    if (variable->shape.size() != 1 && !axis.meshDimension)
         return {};
-    const std::vector<hsize_t> shape = hdf5::shapeOf(axis.dataset);
-    const QString scaleName = hdf5::textAttribute(axis.dataset, "NAME").value_or(QString());
-    axis.meshDimension = dimensionOfMesh(axis.dataset, shape);
-    if ((shape.size() != 1 && !axis.meshDimension)
-        || scaleName.startsWith("This is a netCDF dimension but not"))
-        return {};
-    axis.length = shape[axis.meshDimension.value_or(0)];
-    axis.units = hdf5::textAttribute(axis.dataset, "units").value_or(QString());
+    axis.length = variable->shape[axis.meshDimension.value_or(0)];
+    const Attributes &attributes = variable->attributes;
+    axis.units = attributes.text("units");
+    axis.runsWest = axis.units.endsWith("west", Qt::CaseInsensitive) || axis.units.endsWith("_W");
     for (const QString &hint :
-         {hdf5::textAttribute(axis.dataset, "axis").value_or(QString()), axis.units,
-          hdf5::textAttribute(axis.dataset, "standard_name").value_or(QString()), axis.name,
-          scaleName}) {
+         {attributes.text("axis"), axis.units, attributes.text("standard_name"), axis.name,
+          attributes.text("NAME")}) {
         if (axis.direction == Direction::Unknown)
             axis.direction = directionOfName(hint);
     }
@@ -99,35 +96,12 @@ std::optional<Axis> openAxis(hid_t group, const QString &path)
     return axis;
 }
 
-/// The path of the first scale attached to each dimension, or empty text where there is none.
-QStringList attachedScales(hid_t dataset, std::size_t rank)
+std::optional<Axis> axisBeside(const VariableFile &file, const Variable &grid, Direction direction)
 {
-    QStringList paths(qsizetype(rank), QString{});
-    if (!hdf5::hasAttribute(dataset, "DIMENSION_LIST"))
-        return paths;
-    const hdf5::Handle attribute(H5Aopen(dataset, "DIMENSION_LIST", H5P_DEFAULT));
-    const hdf5::Handle space(H5Aget_space(attribute));
-    const hdf5::Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
-    std::vector<hvl_t> lists(rank);
-    if (H5Sget_simple_extent_npoints(space) != hssize_t(rank)
-        || H5Aread(attribute, type, lists.data()) < 0)
-        return paths;
-    for (std::size_t i = 0; i < rank; ++i) {
-        std::array<char, 1024> path{};
-        if (lists[i].len > 0
-            && H5Rget_name(dataset, H5R_OBJECT, lists[i].p, path.data(), path.size()) > 0)
-            paths[qsizetype(i)] = QString::fromUtf8(path.data());
-        H5free_memory(lists[i].p);
-    }
-    return paths;
-}
-
-std::optional<Axis> axisBeside(hid_t group, Direction direction)
-{
-    for (const QString &name : hdf5::childNames(group)) {
+    for (const QString &name : file.namesIn(grid.groupPath())) {
         if (directionOfName(name) != direction)
             continue;
-        if (auto axis = openAxis(group, name))
+        if (auto axis = openAxis(file, pathIn(grid.groupPath(), name)))
             return axis;
     }
     return {};
@@ -140,13 +114,16 @@ struct Spacing {
 
 Spacing evenSpacing(const Axis &axis, const LoadContext &context)
 {
-    std::vector<double> values = axis.meshDimension
-                                     ? edgeOfMesh(axis.dataset, *axis.meshDimension, false)
-                                     : hdf5::readArray<double>(axis.dataset, maxGridSide);
-    const double scale = hdf5::numberAttribute(axis.dataset, "scale_factor").value_or(1);
-    const double offset = hdf5::numberAttribute(axis.dataset, "add_offset").value_or(0);
+    const Variable &stored = axis.variable;
+    std::vector<double> values(axis.length);
+    if (axis.meshDimension)
+        values = edgeOfMesh(stored, *axis.meshDimension, false);
+    else
+        stored.read({0}, stored.shape, values);
+    const double scale = stored.attributes.number("scale_factor").value_or(1);
+    const double offset = stored.attributes.number("add_offset").value_or(0);
     for (double &value : values)
-        value = value * scale + offset;
+        value = (value * scale + offset) * (axis.runsWest ? -1 : 1);
     if (axis.units == "degrees" && axis.direction != Direction::Y) {
         for (std::size_t i = 1; i < values.size(); ++i)
             values[i] -= 360 * std::trunc((values[i] - values[i - 1]) / 240);
@@ -154,8 +131,7 @@ Spacing evenSpacing(const Axis &axis, const LoadContext &context)
 
     const Spacing spacing{values.front(),
                           (values.back() - values.front()) / double(values.size() - 1)};
-    const hdf5::Handle type(H5Dget_type(axis.dataset));
-    const bool isFloat32 = H5Tget_class(type) == H5T_FLOAT && H5Tget_size(type) == 4;
+    const bool isFloat32 = !stored.isInteger && stored.elementBytes == 4;
     double worstCells = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const double rounding = isFloat32 ? FLT_EPSILON * std::abs(values[i]) : 0;
@@ -184,21 +160,16 @@ bool isAxisName(const QString &name)
     return directionOfName(name) != Direction::Unknown;
 }
 
-void readAxes(hid_t dataset, hid_t group, GridDimensions dimensions, RasterFacts &facts,
-              LoadContext &context)
+void readAxes(const VariableFile &file, const Variable &grid, GridDimensions dimensions,
+              RasterFacts &facts, LoadContext &context)
 {
-    const std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
-    const QStringList scales = attachedScales(dataset, shape.size());
-    std::optional<Axis> x;
-    std::optional<Axis> y;
-    if (!scales[dimensions.row].isEmpty() && !scales[dimensions.column].isEmpty()) {
-        y = openAxis(dataset, scales[dimensions.row]);
-        x = openAxis(dataset, scales[dimensions.column]);
-    }
+    const Extent &shape = grid.shape;
+    std::optional<Axis> x = openAxis(file, grid.axes[dimensions.column]);
+    std::optional<Axis> y = openAxis(file, grid.axes[dimensions.row]);
     const bool isAttached = x && y;
     if (!isAttached) {
-        x = axisBeside(group, Direction::X);
-        y = axisBeside(group, Direction::Y);
+        x = axisBeside(file, grid, Direction::X);
+        y = axisBeside(file, grid, Direction::Y);
     }
     if (!x || !y)
         return;

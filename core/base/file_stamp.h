@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace tellurion {
+
+/// Quick to take, and different once the file is written or replaced, even with its date put back.
+inline QString stampOfFile(const QString &path)
+{
+    const QFileInfo file(path);
+    return QString("stat:%1:%2:%3")
+        .arg(file.size())
+        .arg(file.lastModified().toMSecsSinceEpoch())
+        .arg(file.metadataChangeTime().toMSecsSinceEpoch());
+}
+
+} // namespace tellurion

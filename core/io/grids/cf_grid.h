@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/io/grids/raster.h"
+#include "core/io/grids/variable.h"
+
+namespace tellurion {
+
+/// How many dimensions are longer than 1: two for a grid, and more for a stack of grids. 0 for a
+/// variable that holds no numbers.
+int longDimensionCount(const Variable &variable);
+
+/// Whether a variable of this name serves others: coordinates, their bounds, or bodies' states.
+bool isAuxiliaryName(const QString &name);
+
+/// Opens the grid that the request names or, of `paths`, the only one, with what the CF
+/// conventions say about it. `known` holds what another part of the file has said, which comes
+/// first. Throws SeveralGrids if there is a choice.
+std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringList &paths,
+                                       LoadContext &context, const RasterFacts &known = {});
+
+struct LoadedFile;
+
+/// False if the file is not netCDF-3, or holds no grid.
+bool loadNetCdf3(LoadContext &context, LoadedFile &loaded);
+
+} // namespace tellurion

@@ -1,0 +1,129 @@
+#include "core/io/grids/hdf5_variables.h"
+
+#include <array>
+#include <climits>
+
+namespace tellurion {
+namespace {
+
+QByteArray fileNameOf(hid_t object)
+{
+    std::array<char, PATH_MAX> name{};
+    H5Fget_name(object, name.data(), name.size());
+    return name.data();
+}
+
+Attributes attributesOfObject(const hdf5::Handle &object)
+{
+    return {[object](const char *name) -> Attributes::Value {
+        if (!hdf5::hasAttribute(object, name))
+            return {};
+        const hdf5::Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+        return {hdf5::textAttribute(object, name), hdf5::numbersAttribute(object, name),
+                H5Tget_class(hdf5::Handle(H5Aget_type(attribute))) == H5T_FLOAT};
+    }};
+}
+
+/// The path of the first scale attached to each dimension, or empty text where there is none.
+QStringList attachedScales(hid_t dataset, std::size_t rank)
+{
+    QStringList paths(qsizetype(rank), QString{});
+    if (!hdf5::hasAttribute(dataset, "DIMENSION_LIST"))
+        return paths;
+    const hdf5::Handle attribute(H5Aopen(dataset, "DIMENSION_LIST", H5P_DEFAULT));
+    const hdf5::Handle space(H5Aget_space(attribute));
+    const hdf5::Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
+    std::vector<hvl_t> lists(rank);
+    if (H5Sget_simple_extent_npoints(space) != hssize_t(rank)
+        || H5Aread(attribute, type, lists.data()) < 0)
+        return paths;
+    for (std::size_t i = 0; i < rank; ++i) {
+        std::array<char, 1024> path{};
+        if (lists[i].len > 0
+            && H5Rget_name(dataset, H5R_OBJECT, lists[i].p, path.data(), path.size()) > 0)
+            paths[qsizetype(i)] = QString::fromUtf8(path.data());
+        H5free_memory(lists[i].p);
+    }
+    return paths;
+}
+
+/// Bands are read top to bottom, and HDF5's default cache of 1 MB would inflate each chunk again
+/// for every band that crosses it. The cache is set only by the first handle to a dataset.
+hdf5::Handle reopenWithCache(hdf5::Handle dataset, hid_t file, const QString &path)
+{
+    constexpr std::size_t cacheBytes = 256 << 20;
+    constexpr std::size_t primeSlotCount = 65521;
+    if (H5Pget_layout(hdf5::Handle(H5Dget_create_plist(dataset))) != H5D_CHUNKED)
+        return dataset;
+    dataset = {};
+    const hdf5::Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+    H5Pset_chunk_cache(access, primeSlotCount, cacheBytes, 1);
+    // Every handle to a dataset must agree with hdf5::open on this.
+    H5Pset_efile_prefix(access, "${ORIGIN}");
+    return hdf5::Handle(hdf5::check(H5Dopen2(file, path.toUtf8(), access), file, "open a grid in"));
+}
+
+void readBlock(hid_t dataset, const Extent &start, const Extent &count, std::span<double> values)
+{
+    hdf5::silenceErrors();
+    const std::vector<hsize_t> first(start.begin(), start.end());
+    const std::vector<hsize_t> sides(count.begin(), count.end());
+    const hdf5::Handle stored(H5Dget_space(dataset));
+    const hdf5::Handle wanted(H5Screate_simple(int(sides.size()), sides.data(), nullptr));
+    H5Sselect_hyperslab(stored, H5S_SELECT_SET, first.data(), nullptr, sides.data(), nullptr);
+    hdf5::check(H5Dread(dataset, H5T_NATIVE_DOUBLE, wanted, stored, H5P_DEFAULT, values.data()),
+                dataset, "read");
+}
+
+} // namespace
+
+hdf5::Handle Hdf5Variables::find(const QString &path) const
+{
+    hdf5::Handle object = hdf5::open(m_file, "/");
+    for (const QString &name : path.split('/', Qt::SkipEmptyParts)) {
+        if (H5Iget_type(object) != H5I_GROUP || !hdf5::hasChild(object, name))
+            return {};
+        object = hdf5::open(object, name);
+    }
+    return object;
+}
+
+std::optional<Variable> Hdf5Variables::variable(const QString &path) const
+{
+    hdf5::Handle found = find(path);
+    if (!found.isValid() || H5Iget_type(found) != H5I_DATASET)
+        return {};
+    const hdf5::Handle dataset = reopenWithCache(std::move(found), m_file, path);
+    const hdf5::Handle type(H5Dget_type(dataset));
+    const hdf5::Handle creation(H5Dget_create_plist(dataset));
+    const std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
+
+    Variable variable;
+    variable.path = path;
+    variable.shape.assign(shape.begin(), shape.end());
+    variable.attributes = attributesOfObject(dataset);
+    variable.isInteger = H5Tget_class(type) == H5T_INTEGER;
+    variable.isNumeric =
+        (variable.isInteger || H5Tget_class(type) == H5T_FLOAT)
+        && !variable.attributes.text("NAME").startsWith("This is a netCDF dimension but not");
+    variable.elementBytes = H5Tget_size(type);
+    variable.axes = attachedScales(dataset, shape.size());
+    if (H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) <= 0
+        && fileNameOf(dataset) == fileNameOf(m_file))
+        variable.storedBytes = double(H5Dget_storage_size(dataset));
+    variable.read = std::bind_front(readBlock, dataset);
+    return variable;
+}
+
+Attributes Hdf5Variables::attributesOf(const QString &path) const
+{
+    const hdf5::Handle object = find(path);
+    return object.isValid() ? attributesOfObject(object) : Attributes();
+}
+
+QStringList Hdf5Variables::namesIn(const QString &groupPath) const
+{
+    return hdf5::childNames(hdf5::open(m_file, groupPath));
+}
+
+} // namespace tellurion

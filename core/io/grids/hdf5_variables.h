@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/io/grids/variable.h"
+#include "core/io/hdf5.h"
+
+namespace tellurion {
+
+/// The datasets of an HDF5 or netCDF-4 file. A Variable keeps the file open.
+class Hdf5Variables : public VariableFile {
+public:
+    explicit Hdf5Variables(hdf5::Handle file) : m_file(std::move(file)) {}
+
+    std::optional<Variable> variable(const QString &path) const override;
+    Attributes attributesOf(const QString &path) const override;
+    QStringList namesIn(const QString &groupPath) const override;
+
+private:
+    hdf5::Handle find(const QString &path) const;
+
+    hdf5::Handle m_file;
+};
+
+} // namespace tellurion

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QMap>
+#include <QStringList>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+/// The arrays and attributes of HDF5 and of netCDF-3 in one form, so that the CF conventions are
+/// read in one place.
+namespace tellurion {
+
+struct Attributes {
+    struct Value {
+        std::optional<QString> text = {};
+        std::vector<double> numbers = {};
+        bool isFloat = false;
+    };
+
+    /// By name; a missing one has neither text nor numbers.
+    std::function<Value(const char *name)> find = [](const char *) { return Value(); };
+
+    QString text(const char *name) const { return find(name).text.value_or(QString()); }
+    std::vector<double> numbers(const char *name) const { return find(name).numbers; }
+    std::optional<double> number(const char *name) const
+    {
+        const std::vector<double> all = numbers(name);
+        return all.empty() ? std::nullopt : std::optional(all.front());
+    }
+};
+
+using Extent = std::vector<std::uint64_t>;
+
+struct Variable {
+    QString path; ///< "/group/name"
+    Extent shape;
+    bool isNumeric = false;
+    bool isInteger = false;
+    std::size_t elementBytes = 0;
+    Attributes attributes;
+    QStringList axes; ///< for each dimension, the path of its coordinates, or empty text
+    /// How many bytes of values the file holds. Empty if other files hold them.
+    std::optional<double> storedBytes;
+    /// Fills `values` with a block, last dimension fastest. One thread at a time. Throws Error.
+    std::function<void(const Extent &start, const Extent &count, std::span<double> values)> read;
+
+    QString name() const { return path.section('/', -1); }
+    QString groupPath() const { return '/' + path.section('/', 1, -2); }
+};
+
+class VariableFile {
+public:
+    virtual ~VariableFile() = default;
+
+    /// Empty if there is no array of that path. Throws Error.
+    virtual std::optional<Variable> variable(const QString &path) const = 0;
+    /// Of an array or a group; none if there is no such thing.
+    virtual Attributes attributesOf(const QString &path) const = 0;
+    virtual QStringList namesIn(const QString &groupPath) const = 0;
+};
+
+inline QString pathIn(const QString &groupPath, const QString &name)
+{
+    return (groupPath == "/" ? groupPath : groupPath + '/') + name;
+}
+
+} // namespace tellurion

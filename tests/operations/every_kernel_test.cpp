@@ -1,0 +1,108 @@
+#include "backends/cpu/kernel_table.h"
+#include "backends/engines/terrain/patch_selector.h"
+#include "backends/engines/terrain/terrain_sight.h"
+#include "backends/engines/terrain/tile_planner.h"
+#include "backends/programs.h"
+#include "core/scene/stage.h"
+#include "operations/propagate.h"
+#include "tests/support/catalogues.h"
+#include "tests/support/devices.h"
+#include "tests/support/made_terrain.h"
+#include "tests/support/troubled_device.h"
+#include "ui/models/result_map.h"
+#include "ui/models/simulation.h"
+
+#include <numeric>
+
+using namespace tellurion;
+using namespace tellurion::test;
+
+/// Cases so small that an interpreter gets through them. Under Oclgrind they look for races.
+class EveryKernelTest : public QObject {
+    Q_OBJECT
+
+    void moveBodies(const std::shared_ptr<Device> &device)
+    {
+        auto bodies = std::make_shared<Bodies>();
+        bodies->add({"Sun", {}, builtInEpoch, sunGm});
+        Body planet = bodyOnOrbit("Planet", 5, 0.01, 1);
+        planet.gm = 1e-3 * sunGm;
+        bodies->add(planet);
+        for (const Body &body : {bodyOnOrbit("a", 2.4, 0.1, 3), bodyOnOrbit("b", 2.9, 0.1, 9),
+                                 bodyOnOrbit("near", 0.4, 0.5, 5)})
+            bodies->add(body);
+        const Time date = builtInEpoch.plusDays(11);
+        const auto queue = device->createQueue();
+        for (const char *integrator : {"kepler", "abm4", "auto"}) {
+            Settings settings;
+            if (integrator != QLatin1String("auto"))
+                settings.set("orbits.integrator", integrator);
+            const auto simulation = std::make_shared<Simulation>(
+                device, SimulationInputs{{bodies}, {}, integrationFrom(settings)});
+            const auto snapshot = simulation->reach(
+                date.plusDays(integrator == QLatin1String("auto") ? 130 : 20), m_task);
+            const auto vertices = device->allocate(3 * sizeof(BodyVertex));
+            simulation->viewer().place(*queue, snapshot->shownBodies({}), {}, {}, *vertices);
+            queue->finish();
+            snapshot->pick({}, {}, {0, 0}, 1);
+            snapshot->density({}, {2, 5, 1, 90});
+            findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,
+                           m_task);
+        }
+    }
+
+    void measureGround(const std::shared_ptr<Device> &device)
+    {
+        const GridDescription grid = degreeGrid(12, 9, {8, 46}, 1e-3);
+        const auto terrain = madeTerrain(grid, [](MapPoint p) { return 90 * std::sin(700 * p.x); });
+        ResultMapMaker maker(device, 40);
+        MapQuestion question{.terrain = terrain, .others = {terrain}, .observer = {{8, 46}}};
+        using enum Measurements::Map;
+        for (const Measurements::Map kind : {Difference, Viewshed, SunHours}) {
+            question.kind = kind;
+            maker.make(question, m_task);
+        }
+
+        const TerrainGeometry geometry(grid);
+        const TerrainCamera camera{.eye = geometry.position({8, 46}, 2000),
+                                   .axes = geometry.eastNorthUp(geometry.position({8, 46}, 0))};
+        const SplitView view =
+            splitViewOf(TerrainAnchor(*terrain, geometry, camera.eye, 1), camera, 1);
+        const TilePlanner planner(*terrain);
+        const auto queue = device->createQueue();
+        const auto nodes = device->allocate(sizeof(TerrainNode));
+        const auto patches = device->allocate(PatchSelector::resultBytes(1));
+        queue->write(*nodes, terrain->summary().nodes);
+        PatchSelector selector(*device, 1);
+        selector.select(*queue, view, 1, *nodes,
+                        planner.candidates(planner.meshTiles(view, 1), std::array{0}), *patches);
+        queue->launch(Launch::over("writePattern", 4), {*nodes, 4U, 1U});
+        queue->finish();
+    }
+
+    Task m_task;
+
+private slots:
+    void allAreLaunched_data() { addDeviceRows(); }
+    void allAreLaunched()
+    {
+        OPEN_DEVICE(real, Precision::Fp64);
+        QStringList unlaunched;
+        for (const Program &program : allPrograms()) {
+            for (const CpuKernel &kernel : program.cpu[0]())
+                unlaunched << kernel.name;
+        }
+        unlaunched.removeAll("spinMultiplyAdds"); // a benchmark's, which shares nothing
+        const auto device = std::make_shared<TroubledDevice>(
+            real->info(), real, [&](const char *call, const auto &run) {
+                unlaunched.removeAll(call);
+                run();
+            });
+        moveBodies(device);
+        measureGround(device);
+        QCOMPARE(unlaunched.join(' '), "");
+    }
+};
+
+REGISTER_TEST(EveryKernelTest)
+#include "every_kernel_test.moc"

@@ -65,6 +65,8 @@ void Models::follow(const Scene &scene, Task &task)
                         && answered.kind == question.kind && answered.terrain == question.terrain;
     map.ask(question, isDrag ? Superseded::Finish : Superseded::Cancel);
     marks.ask(MarksQuestion::of(scene));
+    for (const std::unique_ptr<Model> &model : m_others)
+        model->follow(scene, task);
 }
 
 void Models::followApproaches(const Scene &scene)
@@ -80,12 +82,15 @@ void Models::wait(Task &task)
 {
     map.wait(task);
     marks.wait(task);
+    for (const std::unique_ptr<Model> &model : m_others)
+        model->wait(task);
 }
 
 bool Models::isBusy() const
 {
     return orbits.isBusy() || almanac.isBusy() || trail.isBusy() || ground->isBusy() || map.isBusy()
-           || marks.isBusy() || approaches.isBusy();
+           || marks.isBusy() || approaches.isBusy()
+           || std::ranges::any_of(m_others, &Model::isBusy);
 }
 
 } // namespace tellurion

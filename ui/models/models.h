@@ -5,6 +5,7 @@
 #include "core/scene/ground_marks.h"
 #include "core/terrain/ground_probe.h"
 #include "ui/models/almanac.h"
+#include "ui/models/model.h"
 #include "ui/models/orbit_model.h"
 #include "ui/models/result_map.h"
 
@@ -69,6 +70,20 @@ public:
 
     /// Starts the scene's search, in the system that is shown. No picture needs it.
     void followApproaches(const Scene &scene);
+
+    /// The one model of this type. From now on it follows the scene with the others.
+    template<std::derived_from<Model> M>
+    M &get()
+    {
+        for (const std::unique_ptr<Model> &model : m_others) {
+            if (auto *found = dynamic_cast<M *>(model.get()))
+                return *found;
+        }
+        return static_cast<M &>(*m_others.emplace_back(std::make_unique<M>(*this)));
+    }
+
+private:
+    std::vector<std::unique_ptr<Model>> m_others;
 };
 
 } // namespace tellurion

@@ -6,7 +6,7 @@ if(CCACHE)
     set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(tellurion VERSION 1.0.0 LANGUAGES C CXX
+project(tellurion VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Terrain and solar-system viewer with GPU computing")
 
 option(TELLURION_CUDA "Build the CUDA backend if the toolkit is found" ON)

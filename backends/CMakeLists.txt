@@ -1,6 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
 add_library(tellurion_kernels STATIC)
 target_link_libraries(tellurion_kernels PRIVATE tellurion_options)
+# The Python module is linked from the program's objects. Qt asks the same of the other libraries.
+set_target_properties(tellurion_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 tellurion_add_programs()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -36,7 +36,7 @@ Report reportOf(const PointReading &reading, const Terrain &terrain)
     return report;
 }
 
-Report reportOf(const std::vector<ProfileSample> &profile)
+Report reportOf(const std::vector<ProfileSample> &profile, const std::vector<ProfileCompanion> &)
 {
     QJsonArray rows;
     for (const ProfileSample &sample : profile)
@@ -60,7 +60,7 @@ std::vector<Difference> measure(const DifferenceRequest &request, const Analysis
                            request.leastChangeMetres, blocksFor(sink, analysis, plan));
 }
 
-Report reportOf(const Difference &difference)
+Report reportOf(const Difference &difference, const Vectors *)
 {
     const auto ifCompared = [&](double value) {
         return orNull(difference.comparedSquareMetres > 0 ? value : NAN);

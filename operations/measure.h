@@ -4,6 +4,7 @@
 #include "backends/engines/analysis/sun_hours.h"
 #include "backends/engines/analysis/viewshed.h"
 #include "core/base/limits.h"
+#include "core/measure/derivative.h"
 #include "core/measure/grid_windows.h"
 #include "core/measure/point_reading.h"
 #include "core/measure/profile.h"
@@ -16,7 +17,8 @@
 namespace tellurion {
 
 Report reportOf(const PointReading &reading, const Terrain &terrain);
-Report reportOf(const std::vector<ProfileSample> &profile);
+Report reportOf(const std::vector<ProfileSample> &profile,
+                const std::vector<ProfileCompanion> &companions = {});
 
 struct DifferenceRequest {
     static constexpr Limits leastChangeLimits{"min-change", 0, 1e8};
@@ -25,6 +27,7 @@ struct DifferenceRequest {
     std::vector<std::shared_ptr<const Terrain>> others;
     std::optional<MapRegion> region = {};
     double leastChangeMetres = 0;
+    ChangeOutlines outlines = {};
 
     void check() const { leastChangeLimits.check(leastChangeMetres); }
     bool operator==(const DifferenceRequest &) const = default;
@@ -33,7 +36,10 @@ struct DifferenceRequest {
 /// The grids are "difference", or "difference_1", "difference_2" and so on for several others.
 std::vector<Difference> measure(const DifferenceRequest &request, const Analysis &analysis,
                                 GridSink *sink);
-Report reportOf(const Difference &difference);
+/// With the outlines that it was measured inside, "features" has the figures of each.
+Report reportOf(const Difference &difference, const Vectors *inside = nullptr);
+/// other,feature,name and each feature's figures, with the others and the features numbered from 1.
+QByteArray featuresCsv(const std::vector<Difference> &differences, const Vectors &inside);
 
 struct ViewshedRequest {
     static constexpr Limits eyeLimits{"observer-height", 0, 1e8};
@@ -58,6 +64,7 @@ struct SunHoursRequest {
     std::shared_ptr<const Terrain> terrain;
     Time day;
     std::optional<MapRegion> region = {};
+    std::vector<std::shared_ptr<const Terrain>> far = {}; ///< as in operations/visibility.h
 
     bool operator==(const SunHoursRequest &) const = default;
 };
@@ -69,5 +76,19 @@ struct SunHours : SunHoursSummary {
 /// The grid is "sun_hours".
 SunHours measure(const SunHoursRequest &request, const Analysis &analysis, GridSink *sink);
 Report reportOf(const SunHours &hours);
+
+struct DeriveRequest {
+    std::shared_ptr<const Terrain> terrain;
+    Derivative derivative = Derivative::Slope;
+    std::optional<MapRegion> region = {};
+    std::vector<std::shared_ptr<const Terrain>> far = {}; ///< that hide the sky too
+
+    bool operator==(const DeriveRequest &) const = default;
+};
+
+/// The grid is "slope" or "aspect" in degrees, "hillshade" from 1 to 255, or "sky_view" from 0
+/// to 1.
+ValueSummary measure(const DeriveRequest &request, const Analysis &analysis, GridSink *sink);
+Report reportOf(const ValueSummary &summary);
 
 } // namespace tellurion

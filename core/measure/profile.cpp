@@ -104,8 +104,8 @@ std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &sa
     bool hasHeight = false;
     for (const ProfileSample &sample : samples) {
         const std::optional<GridPoint> place = toOther(toGrid(grid, sample.point));
-        companion.heightsMetres.push_back(place ? other.heightAtGrid(*place) : std::nullopt);
-        hasHeight = hasHeight || companion.heightsMetres.back();
+        companion.values.push_back(place ? other.heightAtGrid(*place) : std::nullopt);
+        hasHeight = hasHeight || companion.values.back();
     }
     return hasHeight ? std::optional(companion) : std::nullopt;
 }
@@ -124,7 +124,7 @@ QByteArray profileCsv(const std::vector<ProfileSample> &samples,
                + QByteArray::number(samples[i].point.x, 'g', 12) + ','
                + QByteArray::number(samples[i].point.y, 'g', 12) + height(samples[i].heightMetres);
         for (const ProfileCompanion &companion : companions)
-            csv += height(companion.heightsMetres[i]);
+            csv += height(companion.values[i]);
     }
     return csv + '\n';
 }

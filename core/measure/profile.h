@@ -11,10 +11,13 @@ namespace tellurion {
 
 class Task;
 class Terrain;
+struct Values;
+struct Vectors;
 
 struct ProfileLine {
     MapPoint from;
     MapPoint to;
+    std::vector<MapPoint> via = {}; ///< its corners between the two
     bool operator==(const ProfileLine &) const = default;
 };
 
@@ -24,25 +27,35 @@ struct ProfileSample {
     std::optional<double> heightMetres;
 };
 
-/// The place at `fraction` of a line: straight on a map, and on the great circle in degrees.
+/// The first line of some vectors, or failing that their first ring, in a grid's coordinates.
+/// Throws Error if they have neither, or cannot be placed on the grid.
+ProfileLine firstLineOf(const Vectors &vectors, const GridDescription &grid, Task &task);
+
+/// The place at `fraction` of the way between a line's ends: straight on a map, and on the great
+/// circle in degrees.
 MapPoint pointAlong(const Georeference &georeference, const ProfileLine &line, double fraction);
 
-/// Bilinear heights at even steps of at most one cell, both ends included. Throws Error, with the
-/// bounds, if an end is outside the grid.
+/// Bilinear heights at even steps of at most one cell, with the ends and every corner. Throws
+/// Error, with the bounds, if one of those is outside the grid.
 std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLine &line,
                                          Task &task);
 
-/// Another terrain's heights at the places of a profile.
+/// Another terrain's heights, or a layer's values, at the places of a profile.
 struct ProfileCompanion {
     QString name;
-    std::vector<std::optional<double>> heightsMetres;
+    std::vector<std::optional<double>> values;
+    std::optional<QString> quantity = {}; ///< with its unit; empty for heights
 };
 
 /// Empty if `other` has no height there, or cannot be matched with the profile's own grid.
 std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &samples,
                                             const GridDescription &grid, const Terrain &other);
 
-/// distance_m,x,y,height_m, then "height_m NAME" for each companion. Missing heights are empty.
+std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &samples,
+                                            const GridDescription &grid, const Values &layer);
+
+/// distance_m,x,y,height_m, then "height_m NAME" for each other terrain, and its quantity for each
+/// layer. What is missing is empty.
 QByteArray profileCsv(const std::vector<ProfileSample> &samples,
                       const std::vector<ProfileCompanion> &companions = {});
 

@@ -14,6 +14,7 @@ struct MarksQuestion {
     std::shared_ptr<const Terrain> terrain = {}; ///< null if there is nothing to mark
     std::optional<ProfileLine> profile = {};
     std::vector<std::shared_ptr<const Terrain>> companions = {}; ///< shown, or compared
+    std::vector<std::shared_ptr<const Values>> layers = {};      ///< shown
     std::optional<MapRegion> region = {};
     std::optional<MapPoint> observer = {};
 

@@ -22,6 +22,10 @@ struct MapQuestion {
     double leastChangeMetres = 0;
     Observer observer = {};
     Time sunDay = {};
+    ChangeOutlines outlines = {};
+    std::vector<std::shared_ptr<const Terrain>> far = {};
+    SiteQuestion site = {}; ///< with its dates, and without its place
+    Derivative derivative = Derivative::Slope;
 
     bool operator==(const MapQuestion &) const = default;
 };
@@ -45,6 +49,7 @@ struct ResultMap {
     std::vector<Difference> differences;
     ViewshedSummary viewshed;
     SunHours sunHours;
+    ValueSummary summary; ///< of a visible fraction, or of a derived grid
     std::vector<KernelTime> kernelTimes;
 };
 

@@ -52,6 +52,9 @@ struct ValueSummary {
     double integral = 0; ///< value × m²
     double lowest = std::numeric_limits<double>::infinity();
     double highest = -std::numeric_limits<double>::infinity();
+
+    /// NaN if there is no value.
+    double mean() const { return integral / areaSquareMetres; }
 };
 
 /// Adds a block of results to a summary.

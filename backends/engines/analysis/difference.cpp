@@ -128,7 +128,7 @@ private:
 std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain &base,
                                         std::span<const std::shared_ptr<const Terrain>> others,
                                         const GridWindow &window, double leastChangeMetres,
-                                        const ResultSink &sink)
+                                        const ResultSink &sink, const ChangeOutlines &)
 {
     std::vector<Comparison> comparisons;
     for (const std::shared_ptr<const Terrain> &other : others)

@@ -3,11 +3,33 @@
 #include "backends/engines/analysis/analysis.h"
 #include "core/measure/histogram.h"
 
+#include <cmath>
 #include <span>
 
 namespace tellurion {
 
-/// Another terrain minus the base, over the cells of the base where both have heights.
+struct Vectors;
+
+/// Metres that are added to a terrain, along the base grid's east and north.
+struct Shift {
+    double east = 0;
+    double north = 0;
+    double up = 0;
+};
+
+/// The change inside one outline.
+struct FeatureChange {
+    std::size_t feature = 0; ///< its place among the vectors, from 0
+    double gainCubicMetres = 0;
+    double lossCubicMetres = 0;
+    double areaSquareMetres = 0; ///< of its cells, with heights or without
+    double comparedSquareMetres = 0;
+    double meanMetres = NAN;
+    double netErrorCubicMetres = NAN;
+};
+
+/// Another terrain minus the base, over the cells of the base that are inside the outlines, if
+/// there are any, and where both have heights. What cannot be known is NaN.
 struct Difference {
     double gainCubicMetres = 0; ///< both positive, and without the changes that are too small
     double lossCubicMetres = 0;
@@ -17,6 +39,27 @@ struct Difference {
     double lowestMetres = 0;
     double highestMetres = 0;
     Histogram histogram; ///< of cells, by metres
+
+    double voidFraction = NAN; ///< of the area inside, where a height is missing
+    double stableSquareMetres = 0;
+    double stableMedianMetres = NAN;
+    double stableNmadMetres = NAN;
+    double correlationMetres = NAN;   ///< the distance beyond which errors are independent
+    double netErrorCubicMetres = NAN; ///< 1σ
+    std::optional<Shift> shift = {};  ///< that was made
+    QString datumShift = {};          ///< empty if the two share a datum
+    double datumShiftAccuracyMetres = NAN;
+    std::vector<FeatureChange> features = {}; ///< those that hold a cell
+};
+
+/// Which ground is measured, and which is known not to have changed.
+struct ChangeOutlines {
+    std::shared_ptr<const Vectors> inside = {}; ///< null for everywhere
+    /// If null, `inside`. With neither, most of the ground is taken to be stable.
+    std::shared_ptr<const Vectors> stableOutside = {};
+    bool aligns = false; ///< each other terrain is first shifted to fit on stable ground
+
+    bool operator==(const ChangeOutlines &) const = default;
 };
 
 /// Compares each of `others` with a window of `base`, a block at a time, so that memory is bounded
@@ -25,6 +68,7 @@ struct Difference {
 std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain &base,
                                         std::span<const std::shared_ptr<const Terrain>> others,
                                         const GridWindow &window, double leastChangeMetres,
-                                        const ResultSink &sink = {});
+                                        const ResultSink &sink = {},
+                                        const ChangeOutlines &outlines = {});
 
 } // namespace tellurion

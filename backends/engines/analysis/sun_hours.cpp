@@ -180,7 +180,8 @@ std::optional<SunSweep> sweepFor(const SunTile &tile, const SolarDay &day, std::
 } // namespace
 
 SunHoursSummary countSunHours(const Analysis &analysis, const Terrain &terrain,
-                              const GridWindow &window, const SolarDay &day, const ResultSink &sink)
+                              const GridWindow &window, const SolarDay &day, const ResultSink &sink,
+                              std::span<const std::shared_ptr<const Terrain>>)
 {
     Queue &queue = analysis.queue;
     ScratchBuffer heights;

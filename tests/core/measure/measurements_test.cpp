@@ -12,12 +12,18 @@ class MeasurementsTest : public QObject {
     {
         return {3,
                 Measurements::Map::Difference,
-                ProfileLine{{0.1, -2}, {557805.123456789, 4}},
+                ProfileLine{{0.1, -2}, {557805.123456789, 4}, {{1, 2}, {3, 4}}},
                 MapRegion{{5, 6}, {7, 8}},
                 {4, 9},
                 9,
                 0.25,
+                5,
+                6,
+                true,
                 Observer{{1, 2}, 30, 4, 5000, 0.13},
+                SiteQuestion{MapPoint{3, 4}, 10, TimeSpan{builtInEpoch, builtInEpoch.plusDays(2)},
+                             0.5, "Earth"},
+                Derivative::SkyView,
                 Time::parse("2029-04-13").value(),
                 ApproachQuestion{builtInEpoch, builtInEpoch.plusDays(9), "Mars", 0.2}};
     }

@@ -28,7 +28,7 @@ PlotData profilePlot(const QString &name, const GroundMarks &marks)
     if (!marks.profile.empty())
         addSeries(name, [&](std::size_t i) { return marks.profile[i].heightMetres; });
     for (const ProfileCompanion &companion : marks.companions)
-        addSeries(companion.name, [&](std::size_t i) { return companion.heightsMetres[i]; });
+        addSeries(companion.name, [&](std::size_t i) { return companion.values[i]; });
     return plot;
 }
 

@@ -4,7 +4,9 @@
 #include <QStringList>
 
 #include <erfa.h>
+#include <erfam.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -14,6 +16,31 @@ namespace {
 double tdbMinusTtSeconds(double daysFromJ2000)
 {
     return eraDtdb(Time::j2000JulianDate, daysFromJ2000, 0, 0, 0, 0);
+}
+
+/// What ΔT, or TT - UT1, adds to the TT - TAI that ERFA has before UTC began. From Morrison,
+/// Stephenson, Hohenkerk and Zawilski (2021), within 3 s; before 1500 it grows as their parabola.
+double earlyLagDays(Time::SplitJulianDate tai)
+{
+    constexpr std::array secondsByDecade{
+        292.3, 273.0, 253.6, 234.3, 215.2, 196.3, 177.8, 159.7, 142.2, 125.3, 109.1, 93.8,
+        79.5,  66.3,  54.4,  44.0,  35.0,  27.6,  21.6,  17.2,  14.1,  12.4,  12.1,  13.0,
+        14.7,  16.9,  19.0,  20.7,  21.4,  20.8,  18.4,  15.7,  16.5,  10.8,  7.6,   9.3,
+        9.0,   2.4,   -3.2,  -3.9,  -2.0,  11.1,  21.6,  24.4,  24.4,  28.9,  33.127};
+    constexpr double utcBegan = 2436934.5 + 0.943 / Time::secondsPerDay;
+    const double years = ((tai.first - utcBegan) + tai.second) / Time::daysPerYear;
+    if (!(years < 0))
+        return 0;
+    const double decade = double(secondsByDecade.size() - 1) + years / 10;
+    const auto parabola = [](double decades) {
+        return 0.325 * (decades - 32.5) * (decades - 32.5);
+    };
+    const auto below = std::size_t(std::clamp(decade, 0.0, double(secondsByDecade.size() - 2)));
+    const double seconds =
+        decade < 0
+            ? secondsByDecade[0] + parabola(decade) - parabola(0)
+            : std::lerp(secondsByDecade[below], secondsByDecade[below + 1], decade - double(below));
+    return (seconds - ERFA_TTMTAI) / Time::secondsPerDay;
 }
 
 std::optional<Time> parseIsoUtc(const QString &text)
@@ -34,16 +61,20 @@ std::optional<Time> parseIsoUtc(const QString &text)
     if (status < 0 || status >= pastEndOfDay)
         return {};
     utc.second -= (match.captured(7) == "-" ? -1 : 1) * (field(8) * 60 + field(9)) / 1440.0;
-
-    Time::SplitJulianDate tai;
-    Time::SplitJulianDate tt;
-    eraUtctai(utc.first, utc.second, &tai.first, &tai.second);
-    eraTaitt(tai.first, tai.second, &tt.first, &tt.second);
-    const double daysTt = (tt.first - Time::j2000JulianDate) + tt.second;
-    return Time::fromDays(daysTt + tdbMinusTtSeconds(daysTt) / Time::secondsPerDay);
+    return Time::fromUtc(utc);
 }
 
 } // namespace
+
+Time Time::fromUtc(SplitJulianDate utc)
+{
+    SplitJulianDate tai = utc;
+    SplitJulianDate tt;
+    eraUtctai(utc.first, utc.second, &tai.first, &tai.second);
+    eraTaitt(tai.first, tai.second + earlyLagDays(tai), &tt.first, &tt.second);
+    const double daysTt = (tt.first - j2000JulianDate) + tt.second;
+    return fromDays(daysTt + tdbMinusTtSeconds(daysTt) / secondsPerDay);
+}
 
 std::optional<Time> Time::parse(const QString &text)
 {
@@ -85,6 +116,7 @@ Time::SplitJulianDate Time::utc() const
     SplitJulianDate tai;
     SplitJulianDate utc;
     eraTttai(terrestrial.first, terrestrial.second, &tai.first, &tai.second);
+    tai.second -= earlyLagDays({tai.first, tai.second - earlyLagDays(tai)});
     return eraTaiutc(tai.first, tai.second, &utc.first, &utc.second) < 0 ? tai : utc;
 }
 

@@ -25,8 +25,10 @@ public:
     static constexpr Time fromJulianDate(double jdTdb) { return Time(jdTdb - j2000JulianDate); }
     /// Reads an ISO 8601 date or date-time in UTC, Horizons' "2026-Mar-01 00:00", or in TDB
     /// "JD2461041.5", "2461041.5" or "MJD61041". Empty if it is none of these.
-    /// Before 1960 UTC is taken as TAI; after the last known leap second, no more are assumed.
+    /// Before 1960 UTC stands for UT1; after the last known leap second, no more are assumed.
     static std::optional<Time> parse(const QString &text);
+    /// The inverse of utc().
+    static Time fromUtc(SplitJulianDate utc);
 
     constexpr double days() const { return m_days; }
     constexpr double julianDate() const { return m_days + j2000JulianDate; }

@@ -22,6 +22,22 @@ private slots:
         QCOMPARE(Time::parse("2016-12-31T23:59:60")->toUtcText(), "2016-12-31T23:59:60Z");
     }
 
+    void beforeUtcTheClockFollowsTheEarth()
+    {
+        // TT - UT1 from Table S15 of Morrison, Stephenson, Hohenkerk and Zawilski (2021).
+        for (const auto &[text, julianDate, deltaT, limit] :
+             {std::tuple("1600-01-01", 2305447.5, 109.127, 0.1),
+              {"1750-01-01", 2360234.5, 16.876, 0.1},
+              {"1875-01-01", 2405889.5, -1.126, 1.0},
+              {"1925-01-01", 2424151.5, 23.789, 1.0},
+              {"1959-01-01", 2436569.5, 32.652, 0.1}}) {
+            const Time time = Time::parse(text).value();
+            VERIFY_NEAR((time.julianDate() - julianDate) * 86400, deltaT, limit);
+            QCOMPARE(time.toUtcText(), text + QString("T00:00:00Z"));
+        }
+        VERIFY_NEAR(seconds("1960-01-01T00:00:01") - seconds("1959-12-31T23:59:59"), 2, 0.01);
+    }
+
     void zonesAndSpellingsAgree()
     {
         VERIFY_NEAR(seconds("2029-04-13 23:45+02:00"), seconds("2029-04-13T21:45:00Z"), 1e-5);

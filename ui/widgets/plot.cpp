@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/io/text/csv.h"
+#include "core/orbits/time.h"
 #include "ui/widgets/plot_painting.h"
 #include "ui/widgets/saving.h"
 
@@ -16,15 +17,15 @@
 namespace tellurion {
 namespace {
 
-constexpr QSize figureSize(640, 360);
-
 QByteArray seriesAsCsv(const PlotData &data)
 {
     QByteArray text = "series," + csvCell(data.xLabel) + ',' + csvCell(data.yLabel) + '\n';
     for (const PlotSeries &series : data.series) {
         for (const QPointF &point : series.points) {
-            text += csvCell(series.name) + ',' + QByteArray::number(point.x(), 'g', 12) + ','
-                    + (std::isfinite(point.y()) ? QByteArray::number(point.y(), 'g', 12) : "")
+            text += csvCell(series.name) + ','
+                    + (data.xIsTime ? Time::fromDays(point.x()).toUtcText().toUtf8()
+                                    : QByteArray::number(point.x(), 'g', 12))
+                    + ',' + (std::isfinite(point.y()) ? QByteArray::number(point.y(), 'g', 12) : "")
                     + '\n';
         }
     }
@@ -38,8 +39,8 @@ void paintFigure(QPaintDevice &device, const PlotData &data)
     QFont font = painter.font();
     font.setPixelSize(13);
     painter.setFont(font);
-    painter.setWindow(QRect({}, figureSize));
-    paintPlot(painter, QRect({}, figureSize), data, {Qt::black, Qt::white});
+    painter.setWindow(QRect({}, data.figureSize));
+    paintPlot(painter, QRect({}, data.figureSize), data, {Qt::black, Qt::white});
 }
 
 } // namespace
@@ -57,22 +58,22 @@ void Plot::setData(PlotData data)
     update();
 }
 
-void Plot::save(const QString &path) const
+void savePlot(const PlotData &data, const QString &path)
 {
     const QString suffix = QFileInfo(path).suffix().toLower();
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
     if (suffix == "csv") {
-        bytes.write(seriesAsCsv(m_data));
+        bytes.write(seriesAsCsv(data));
     } else if (suffix == "png") {
-        QImage image(figureSize * 3, QImage::Format_RGB32);
-        paintFigure(image, m_data);
+        QImage image(data.figureSize * 3, QImage::Format_RGB32);
+        paintFigure(image, data);
         image.save(&bytes, "png");
     } else if (suffix == "pdf") {
         QPdfWriter pdf(&bytes);
         pdf.setPageLayout(
-            {QPageSize(figureSize / 2, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
-        paintFigure(pdf, m_data);
+            {QPageSize(data.figureSize / 2, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+        paintFigure(pdf, data);
     } else {
         throw Error(path + ": the name must end in .png, .pdf or .csv.");
     }

@@ -4,6 +4,7 @@
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/hdf5.h"
+#include "core/io/hdf5_covariances.h"
 #include "core/orbits/frames.h"
 
 #include <algorithm>
@@ -56,8 +57,14 @@ public:
     std::vector<Value> inAuAndDays(const char *name, Quantity quantity) const
     {
         std::vector<Value> values = numbers<Value>(name);
-        if (values.empty())
-            return values;
+        const double factor = values.empty() ? 1 : factorOf(name, quantity);
+        for (Value &value : values)
+            value *= factor;
+        return values;
+    }
+
+    double factorOf(const char *name, Quantity quantity) const
+    {
         const hdf5::Handle dataset = hdf5::open(m_group, name);
         // On the group, "km, km/s" serves the position and then the velocity.
         const QString shared = hdf5::textAttribute(m_group, "units").value_or(QString());
@@ -70,9 +77,7 @@ public:
             throw Error(
                 hdf5::describe(dataset) + ": the unit \"" + unit
                 + "\" does not fit. Set its attribute units, from au, km or m and day or s.");
-        for (Value &value : values)
-            value *= *factor;
-        return values;
+        return *factor;
     }
 
     TextColumn texts(const char *name) const
@@ -305,6 +310,9 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
         read.positions[row] = eclipticToIcrf(read.positions[row]);
         read.velocities[row] = eclipticToIcrf(read.velocities[row]);
     }
+    readCovariances(group, read, *isEcliptic,
+                    {columns.factorOf("position", Quantity::Position),
+                     columns.factorOf("velocity", Quantity::Velocity)});
     dropBrokenRows(read, log);
     Bodies bodies = log.finish();
     bodies.isSynthetic = hdf5::numberAttribute(group, "synthetic").value_or(0) != 0;
@@ -354,6 +362,7 @@ void writeBodies(hid_t group, const Bodies &bodies)
     writeIdentities(group, bodies);
     if (!bodies.nonGravitational.empty())
         writeForces(group, bodies.nonGravitational);
+    writeCovariances(group, bodies);
 }
 
 void writeBodiesFile(const QString &path, const Bodies &bodies)

@@ -83,6 +83,8 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
     const bool isStrict = context.request.isStrict;
     if (isJsonText(input.start()))
         loaded.bodies = readJsonBodies(input, isStrict);
+    else if (isOef(head))
+        loaded.bodies = readOef(input, isStrict);
     else if (isHorizons(head))
         loaded.bodies = readHorizons(input);
     else if (isAsciiGrid(head))

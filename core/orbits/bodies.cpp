@@ -14,6 +14,7 @@ namespace tellurion {
 Body Bodies::row(std::size_t row) const
 {
     const auto force = nonGravitational.find(row);
+    const auto covariance = covariances.find(row);
     return {names.text(row),
             state(row),
             epochs[row],
@@ -23,7 +24,8 @@ Body Bodies::row(std::size_t row) const
             areComets[row] != 0,
             magnitudeSlopes[row],
             identities[row],
-            force == nonGravitational.end() ? std::nullopt : std::optional(force->second)};
+            force == nonGravitational.end() ? std::nullopt : std::optional(force->second),
+            covariance == covariances.end() ? nullptr : covariance->second};
 }
 
 void Bodies::add(const Body &body)
@@ -31,6 +33,8 @@ void Bodies::add(const Body &body)
     const std::string name = body.name.toStdString();
     if (body.nonGravitational && body.nonGravitational->acts())
         nonGravitational[size()] = *body.nonGravitational;
+    if (body.covariance)
+        covariances[size()] = body.covariance;
     names.push_back(name);
     identities.push_back(body.identity.isKnown() ? body.identity : identityOfName(name, body.gm));
     positions.push_back(body.state.position);
@@ -71,6 +75,9 @@ void Bodies::append(const Bodies &more, std::span<const std::uint32_t> rows)
         if (const auto force = more.nonGravitational.find(rows[i]);
             force != more.nonGravitational.end())
             nonGravitational[first + i] = force->second;
+        if (const auto covariance = more.covariances.find(rows[i]);
+            covariance != more.covariances.end())
+            covariances[first + i] = covariance->second;
     }
     isSynthetic |= more.isSynthetic;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/text_column.h"
+#include "core/orbits/covariance.h"
 #include "core/orbits/identity.h"
 #include "core/orbits/time.h"
 
@@ -11,43 +12,12 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace tellurion {
-
-/// Position in au and velocity in au/day, on ICRF axes.
-struct State {
-    glm::dvec3 position{};
-    glm::dvec3 velocity{};
-};
-
-/// Marsden's non-gravitational acceleration: (a1 radial + a2 transverse + a3 normal) g(r), with
-/// g(r) = alpha (r/r0)^-m (1 + (r/r0)^n)^-k. The defaults are those of water ice.
-struct NonGravitational {
-    double a1 = 0; ///< au/day², like a2 and a3
-    double a2 = 0;
-    double a3 = 0;
-    double alpha = 0.1112620426;
-    double r0Au = 2.808;
-    double m = 2.15;
-    double n = 5.093;
-    double k = 4.6142;
-    double delayDays = 0; ///< DT: g takes the distance that the body had so many days before
-
-    /// Of the members above, in order, as JPL names them.
-    static constexpr std::array<const char *, 9> names{"A1", "A2", "A3", "ALN", "R0",
-                                                       "NM", "NN", "NK", "DT"};
-    static constexpr std::array members{
-        &NonGravitational::a1,    &NonGravitational::a2,   &NonGravitational::a3,
-        &NonGravitational::alpha, &NonGravitational::r0Au, &NonGravitational::m,
-        &NonGravitational::n,     &NonGravitational::k,    &NonGravitational::delayDays};
-
-    bool acts() const { return a1 != 0 || a2 != 0 || a3 != 0; }
-
-    bool operator==(const NonGravitational &) const = default;
-};
 
 /// One row of Bodies, as a value: a state at its own epoch, about its own centre.
 struct Body {
@@ -64,6 +34,7 @@ struct Body {
     float magnitudeSlope = std::numeric_limits<float>::quiet_NaN();
     Identity identity = {}; ///< from its format's own fields, if it has any
     std::optional<NonGravitational> nonGravitational = {};
+    std::shared_ptr<const Covariance> covariance = {};
 };
 
 /// A catalogue, in columns of equal length: what files give, before the bodies join a system.
@@ -83,6 +54,9 @@ struct Bodies {
     std::vector<std::uint16_t> centers;
     std::vector<std::uint8_t> areComets;
     std::map<std::size_t, NonGravitational> nonGravitational; ///< by row
+    /// By row. A Cartesian one has its row's state, so its centre need not be the Sun:
+    /// SolarSystem::body moves it there.
+    std::map<std::size_t, std::shared_ptr<const Covariance>> covariances;
 
     /// Names of the origins that rows refer to.
     std::vector<QString> centerNames{"barycenter", "Sun"};

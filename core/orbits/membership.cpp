@@ -100,11 +100,14 @@ public:
         }
         members.ephemeris = buildEphemeris(m_bodies, massive, m_options, m_task);
         members.builtInCount = members.ephemeris->bodies().size() - massive.size();
+        for (std::size_t i = 0; i < massive.size(); ++i)
+            m_massiveRows.try_emplace(members.builtInCount + i, massive[i]);
         members.smallRows.reserve(m_bodies.size() - massive.size());
         for (std::uint32_t row = 0; row < m_bodies.size(); ++row) {
             if (m_bodies.gms[row] == 0 && admits(row, members.ephemeris.get()))
                 members.smallRows.push_back(row);
         }
+        members.massiveRows = std::move(m_massiveRows);
         m_broken.warn(m_task, "left out for a number that is not finite, or a negative GM");
         m_duplicates.warn(m_task, "already there, by number or designation, and not added again "
                                   "(--keep-duplicates keeps them)");
@@ -133,6 +136,7 @@ private:
             // Every catalogue lists Ceres and Pluto, so that alone deserves no warning.
             if (gm > 0)
                 m_builtIn.add(m_bodies, row);
+            m_massiveRows.try_emplace(*body, std::uint32_t(row));
             return false;
         }
         if (!m_bodies.identities[row].isKnown())
@@ -165,6 +169,7 @@ private:
     const SystemOptions &m_options;
     Task &m_task;
     IdentityRegister m_seen;
+    std::map<std::size_t, std::uint32_t> m_massiveRows;
     NamedRows m_broken;
     NamedRows m_duplicates;
     NamedRows m_builtIn;

@@ -1,5 +1,7 @@
 #include "core/orbits/solar_system.h"
 
+#include "core/base/error.h"
+#include "core/orbits/built_in_bodies.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/frames.h"
 #include "core/orbits/membership.h"
@@ -15,6 +17,7 @@ SolarSystem::SolarSystem(std::shared_ptr<const Bodies> catalogue, const SystemOp
     m_ephemeris = std::move(members.ephemeris);
     m_builtInCount = members.builtInCount;
     m_smallRows = std::move(members.smallRows);
+    m_massiveRows = std::move(members.massiveRows);
     for (const std::uint32_t row : m_smallRows) {
         const Time epoch = bodies.epochs[row];
         m_origins.try_emplace({m_ephemeris->serves(epoch) ? epoch : m_epoch, bodies.centers[row]});
@@ -65,14 +68,71 @@ std::vector<Time> SolarSystem::startEpochs() const
 
 Body SolarSystem::body(BodyIndex index) const
 {
-    if (index.isMassive())
-        return massive()[index.massive()];
+    if (index.isMassive()) {
+        Body body = massive()[index.massive()];
+        if (const auto row = m_massiveRows.find(index.massive()); row != m_massiveRows.end()) {
+            body.absoluteMagnitude = m_catalogue->absoluteMagnitudes[row->second];
+            body.magnitudeSlope = m_catalogue->magnitudeSlopes[row->second];
+        }
+        return body;
+    }
     Body body = m_catalogue->row(m_smallRows[index.small()]);
     const Start start = startOf(index.small());
     body.state = start.state;
     body.epoch = start.epoch;
+    if (body.covariance && body.covariance->kind == Covariance::Kind::Cartesian
+        && body.covariance->epoch == start.epoch && body.center != Bodies::sun) {
+        Covariance aboutSun = *body.covariance;
+        const auto [position, velocity] =
+            icrfToEcliptic(start.state - m_ephemeris->state(SunIndex, start.epoch));
+        aboutSun.elements = {position.x, position.y, position.z,
+                             velocity.x, velocity.y, velocity.z};
+        body.covariance = std::make_shared<const Covariance>(std::move(aboutSun));
+    }
     body.center = Bodies::barycenter;
     return body;
+}
+
+std::vector<BodyIndex> SolarSystem::listedBodies() const
+{
+    std::map<std::uint32_t, std::size_t> massiveByRow;
+    for (const auto &[body, row] : m_massiveRows)
+        massiveByRow[row] = body;
+    std::vector<BodyIndex> listed;
+    listed.reserve(smallCount() + massiveByRow.size());
+    auto next = massiveByRow.begin();
+    for (std::size_t small = 0; small < smallCount(); ++small) {
+        for (; next != massiveByRow.end() && next->first < m_smallRows[small]; ++next)
+            listed.push_back(BodyIndex::ofMassive(next->second));
+        listed.push_back(BodyIndex::ofSmall(small));
+    }
+    for (; next != massiveByRow.end(); ++next)
+        listed.push_back(BodyIndex::ofMassive(next->second));
+    return listed;
+}
+
+std::vector<BodyIndex> SolarSystem::uncertainBodies() const
+{
+    std::vector<BodyIndex> uncertain;
+    for (std::size_t small = 0; !m_catalogue->covariances.empty() && small < smallCount();
+         ++small) {
+        if (m_catalogue->covariances.contains(m_smallRows[small]))
+            uncertain.push_back(BodyIndex::ofSmall(small));
+    }
+    return uncertain;
+}
+
+Covariance SolarSystem::covarianceOf(BodyIndex index) const
+{
+    if (index.isMassive())
+        throw Error(nameOf(index) + " is a massive body, and only small bodies have clones.");
+    const Body row = body(index);
+    if (!row.covariance)
+        throw Error(
+            nameOf(index)
+            + " has no covariance. Orbits come with one from JPL's SBDB API (ask for cov=mat), "
+              "in ESA's and NEODyS's OEF files, and in the MPC's mpc_orb JSON.");
+    return *row.covariance;
 }
 
 SolarSystem SolarSystem::withSmallBodies(std::span<const std::size_t> smallIndices) const

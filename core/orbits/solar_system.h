@@ -37,8 +37,17 @@ public:
     /// By small body.
     const std::map<std::size_t, NonGravitational> &nonGravitational() const { return m_forces; }
 
-    /// Its state and epoch are those of its start.
+    /// Its state and epoch are those of its start. A massive body has its row's magnitudes.
     Body body(BodyIndex index) const;
+    /// The catalogue's own bodies in the order of its rows: the small ones, and the massive ones
+    /// that a row is or gave way to, such as Ceres.
+    std::vector<BodyIndex> listedBodies() const;
+    /// The massive ones among them, each with its row of the catalogue.
+    const std::map<std::size_t, std::uint32_t> &massiveRows() const { return m_massiveRows; }
+    /// The small bodies that have a covariance.
+    std::vector<BodyIndex> uncertainBodies() const;
+    /// Throws Error, naming the body, if it has none.
+    Covariance covarianceOf(BodyIndex index) const;
     /// The body's name; without one, "#7" for the seventh small body.
     QString nameOf(BodyIndex index) const;
 
@@ -52,6 +61,8 @@ public:
     std::size_t findMassive(const QString &query, const QString &role) const;
     /// A query that finds this body and no other.
     QString queryFor(BodyIndex index) const;
+    /// Such a query by the body's place: "#7".
+    QString numberSignOf(BodyIndex index) const;
     /// Up to `limit` bodies for a search box: exact answers, then names that contain the text.
     std::vector<BodyIndex> search(const QString &text, std::size_t limit) const;
 
@@ -65,7 +76,6 @@ private:
     std::vector<BodyIndex> answers(const QString &query) const;
     std::vector<BodyIndex> rememberedAnswers(const QString &query) const;
     std::vector<BodyIndex> suggestions(const QString &query) const;
-    QString numberSignOf(BodyIndex index) const;
     [[noreturn]] void refuse(const QString &query, std::size_t answerCount) const;
     static std::shared_ptr<RecentAnswers> noAnswers();
 
@@ -74,6 +84,7 @@ private:
     std::size_t m_builtInCount = 0;
     Time m_epoch;
     std::vector<std::uint32_t> m_smallRows;
+    std::map<std::size_t, std::uint32_t> m_massiveRows;
     std::vector<std::uint32_t> m_places; ///< in the whole system; empty if this is the whole
     std::map<std::pair<Time, std::uint16_t>, State> m_origins; ///< by epoch and centre
     std::map<std::uint16_t, double> m_centerGms;

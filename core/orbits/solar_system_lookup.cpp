@@ -58,7 +58,7 @@ bool isMeant(const Body &massive, const std::string &query)
 
 struct SolarSystem::RecentAnswers {
     std::mutex mutex;
-    QCache<QString, std::vector<BodyIndex>> byQuery{64};
+    QCache<QString, std::vector<BodyIndex>> byQuery{4096};
     std::pair<QString, std::vector<BodyIndex>> suggested; ///< a view asks again in every frame
 };
 

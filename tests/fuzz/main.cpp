@@ -108,6 +108,10 @@ std::map<QString, Target> allTargets()
              if (isMpcOrbits(input.head()))
                  checkBodies(readMpcOrbits(input, false));
          })},
+        {"oef", ofText([](TextInput &input, LoadContext &) {
+             if (isOef(input.head()))
+                 checkBodies(readOef(input, false));
+         })},
         {"sbdb_csv", ofText([](TextInput &input, LoadContext &) {
              if (const auto header = findSbdbHeader(input.head()))
                  checkBodies(readSbdbCsv(input, *header, false));

@@ -43,6 +43,16 @@ std::optional<bool> isEclipticFrame(const QString &frame)
     return {};
 }
 
+bool isDynamicalTime(const QString &scale)
+{
+    return QStringList{"TDB", "TDT", "TT", "ET"}.contains(scale, Qt::CaseInsensitive);
+}
+
+Time timeOfModifiedDate(double modifiedJulianDate)
+{
+    return Time::fromJulianDate(2400000.5).plusDays(modifiedJulianDate);
+}
+
 std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb)
 {
     if (year < -4712 || month < 1 || month > 12 || dayTdb < 0 || dayTdb >= 33)

@@ -17,6 +17,14 @@ std::optional<double> factorToAuAndDays(const QString &unit, Quantity quantity);
 /// True for the J2000 ecliptic, false for ICRF, empty for any other frame.
 std::optional<bool> isEclipticFrame(const QString &frame);
 
+/// OrbFit, which ESA, NEODyS and the MPC use, gives A2 in this many au/day².
+inline constexpr double orbFitYarkovskyUnit = 1e-10;
+
+/// Whether a time scale is TDB or TT, which differ by under 2 ms and are read alike.
+bool isDynamicalTime(const QString &scale);
+
+Time timeOfModifiedDate(double modifiedJulianDate);
+
 /// The calendar is Julian before 15 October 1582, and year 0 is 1 BC. Empty for no such date.
 std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb);
 

@@ -24,7 +24,12 @@ QString unpackDesignation(std::string_view packed);
 std::optional<TableHeader> findSbdbHeader(std::span<const Line> head);
 Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict);
 
-/// SBDB's query and lookup replies, the MPC's extended files, or a reply of the Horizons API.
+/// OrbFit's element files, from ESA, NEODyS and AstDyS, with their covariances.
+bool isOef(std::span<const Line> head);
+Bodies readOef(TextInput &input, bool isStrict);
+
+/// SBDB's query and lookup replies, the MPC's extended and mpc_orb files, or a reply of the
+/// Horizons API.
 bool isJsonText(std::string_view start);
 Bodies readJsonBodies(TextInput &input, bool isStrict);
 

@@ -5,6 +5,7 @@
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
+#include "core/io/bodies/uncertain_orbits.h"
 #include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
 
@@ -60,7 +61,7 @@ public:
         if (const auto date = record.optional(m_epoch))
             elements.epoch = Time::fromJulianDate(*date);
         else if (const auto modified = record.optional(m_epochMjd))
-            elements.epoch = Time::fromJulianDate(2400000.5).plusDays(*modified);
+            elements.epoch = timeOfModifiedDate(*modified);
 
         Body body;
         body.name = nameOf(record, row);
@@ -261,6 +262,42 @@ QJsonObject flattenedLookup(const QJsonObject &reply, const RowLog &log)
     return flat;
 }
 
+Bodies readLookup(TextInput &input, bool isStrict, const QJsonObject &reply)
+{
+    RowLog log(input.path(), input.task(), isStrict);
+    log.bodies() = readJsonObjects(input, isStrict, QJsonArray{flattenedLookup(reply, log)});
+    addSbdbCovariance(reply["orbit"].toObject(), log);
+    return log.finish();
+}
+
+/// The mpc_orb objects of a file, which may hold one, a list, or the reply of the MPC's API.
+QJsonArray mpcOrbsIn(const QJsonValue &value)
+{
+    if (value[u"mpc_orb"].isArray() || value[u"mpc_orb"].isObject())
+        return mpcOrbsIn(value[u"mpc_orb"]);
+    if (value[u"epoch_data"].isObject())
+        return {value};
+    QJsonArray found;
+    for (const auto &entry : value.toArray()) {
+        const QJsonArray inner = mpcOrbsIn(entry);
+        if (inner.isEmpty() && found.isEmpty())
+            break;
+        for (const auto &orbit : inner)
+            found << orbit;
+    }
+    return found;
+}
+
+Bodies readMpcOrbs(TextInput &input, bool isStrict, const QJsonArray &orbits)
+{
+    RowLog log(input.path(), input.task(), isStrict, "orbit");
+    for (qsizetype i = 0; i < orbits.size(); ++i) {
+        if (const QString problem = addMpcOrb(orbits[i].toObject(), log); !problem.isEmpty())
+            log.skip(std::size_t(i + 1), problem);
+    }
+    return log.finish();
+}
+
 QJsonDocument parseJson(TextInput &input)
 {
     constexpr std::size_t maxJsonBytes = std::size_t(1536) << 20;
@@ -319,6 +356,10 @@ bool isJsonText(std::string_view start)
 Bodies readJsonBodies(TextInput &input, bool isStrict)
 {
     const QJsonDocument document = parseJson(input);
+    if (const QJsonArray orbits =
+            mpcOrbsIn(document.isArray() ? QJsonValue(document.array()) : document.object());
+        !orbits.isEmpty())
+        return readMpcOrbs(input, isStrict, orbits);
     if (document.isArray())
         return readJsonObjects(input, isStrict, document.array());
     const QJsonObject reply = document.object();
@@ -327,9 +368,7 @@ Bodies readJsonBodies(TextInput &input, bool isStrict)
         return readHorizons(table);
     }
     if (reply["orbit"].isObject())
-        return readJsonObjects(
-            input, isStrict,
-            QJsonArray{flattenedLookup(reply, RowLog(input.path(), input.task(), isStrict))});
+        return readLookup(input, isStrict, reply);
 
     QStringList titles;
     for (const auto &field : memberOf(reply, "fields").toArray())

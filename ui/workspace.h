@@ -89,6 +89,11 @@ public:
 
     /// Do not keep these: a switch of device replaces them.
     const Models &models() const { return *m_models; }
+    template<std::derived_from<Model> M>
+    const M &model() const
+    {
+        return m_models->get<M>();
+    }
     const SharedDevice &device() const { return m_renderer->device(); }
     /// For views alone: makes the renderer's GL context current.
     Renderer &enterRenderer() const;

@@ -15,6 +15,8 @@ struct Camera {
     glm::dvec3 offsetMetres{0};
     double eyeHeightMetres = 2;
     std::optional<QString> turnsWith = {};
+    std::optional<double> distanceKm = {};
+    CameraTarget place = {}; ///< empty, or a longitude and latitude
 
     static Camera of(const Settings &settings);
     /// Each number is clamped to its setting's range.

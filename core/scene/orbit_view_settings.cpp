@@ -35,13 +35,16 @@ std::vector<SettingSpec> orbitViewSettings()
          "Shows only bodies with a known absolute magnitude in this range."},
         {setting::bodiesSelected.key, "Selected", Kind::Text, "none", "", 0, 0, {"none"},
          "The body that is marked and has a trail: its name, number or designation."},
+        {setting::bodiesPinned.key, "Pinned", Kind::Text, "auto", "", 0, 0, {"auto"},
+         "Bodies that always have a label and a path, with commas between, or none. auto pins the "
+         "files' own bodies if there are at most 12 and no filter is set."},
         {setting::bodiesTrailDays.key, "Trail", Kind::Number, "auto", "days", 0, 100000, {"auto"},
          "How far back the selected body's trail goes; it goes on a third as far ahead. "
          "0 draws none."},
         {setting::bodiesOrbitLines.key, "Orbit lines", Kind::Switch, "on", "", 0, 0, {},
          "The osculating orbits of the planets and the Moon."},
         {setting::bodiesLabels.key, "Labels", Kind::Switch, "on", "", 0, 0, {},
-         "Names beside the Sun, the planets and the selected body."},
+"Names beside the Sun, the planets, and the selected and pinned bodies."},
         {setting::bodiesAtmosphere.key, "Atmosphere", Kind::Switch, "on", "", 0, 0, {},
          "The Earth's sky and the haze at its limb. A background colour of your own replaces the "
          "sky."},

@@ -33,6 +33,7 @@ inline constexpr Setting<std::optional<Interval>> bodiesERange{"bodies.e_range"}
 inline constexpr Setting<std::optional<Interval>> bodiesIRange{"bodies.i_range"};
 inline constexpr Setting<std::optional<Interval>> bodiesMagnitudeRange{"bodies.magnitude_range"};
 inline constexpr Setting<std::optional<QString>> bodiesSelected{"bodies.selected"};
+inline constexpr Setting<std::optional<QString>> bodiesPinned{"bodies.pinned"};
 inline constexpr Setting<std::optional<double>> bodiesTrailDays{"bodies.trail_days"};
 inline constexpr Setting<bool> bodiesOrbitLines{"bodies.orbit_lines"};
 inline constexpr Setting<bool> bodiesLabels{"bodies.labels"};
@@ -62,6 +63,8 @@ inline constexpr Setting<CameraTarget> cameraTarget{"camera.target"};
 inline constexpr Setting<CameraMode> cameraMode{"camera.mode"};
 inline constexpr Setting<double> cameraAzimuth{"camera.azimuth"};
 inline constexpr Setting<std::optional<double>> cameraElevation{"camera.elevation"};
+inline constexpr Setting<CameraTarget> cameraPlace{"camera.place"};
+inline constexpr Setting<std::optional<double>> cameraDistance{"camera.distance"};
 inline constexpr Setting<double> cameraZoom{"camera.zoom"};
 inline constexpr Setting<double> cameraFieldOfView{"camera.field_of_view"};
 inline constexpr Setting<glm::dvec3> cameraOffset{"camera.offset"};

@@ -1,6 +1,7 @@
 #include "core/scene/settings.h"
 
 #include "core/base/error.h"
+#include "core/orbits/constants.h"
 
 #include <QLocale>
 #include <QRegularExpression>
@@ -24,6 +25,15 @@ std::optional<double> finiteNumber(const QString &text)
     bool isNumber = false;
     const double number = text.toDouble(&isNumber);
     return isNumber && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+/// A length in km may say so, or be in au.
+std::optional<double> numberIn(const QString &text, std::string_view unit)
+{
+    if (unit != "km" || !(text.endsWith("km") || text.endsWith("au")))
+        return finiteNumber(text);
+    const std::optional<double> number = finiteNumber(text.chopped(2));
+    return number && text.endsWith("au") ? *number * kilometresPerAu : number;
 }
 
 /// Exactly `count` numbers with commas between; empty for any other text.
@@ -60,7 +70,7 @@ std::optional<SettingValue> parsed(const SettingSpec &spec, const QString &given
     }
     switch (spec.kind) {
     case Kind::Number:
-        if (const auto number = finiteNumber(word);
+        if (const auto number = numberIn(word, spec.unit);
             number && *number >= spec.minimum && *number <= spec.maximum)
             return *number;
         break;

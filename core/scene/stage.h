@@ -53,6 +53,7 @@ struct BodyPlaces {
     Time time; ///< the ephemeris is ready at it
     /// The barycentric position in au of any body of the system.
     std::function<glm::dvec3(BodyIndex)> positionAu;
+    std::vector<BodyIndex> pinned = {}; ///< by bodies.pinned; setStage() fills it in
 };
 
 /// What the camera's settings refer to.

@@ -24,6 +24,10 @@ std::vector<SettingSpec> viewSettings()
          "On the ground, the direction in which it looks."},
         {setting::cameraElevation.key, "Elevation", Kind::Number, "auto", "°", -90, 90, {"auto"},
          "Height of the camera seen from its target. On the ground, how far up it looks."},
+        {setting::cameraPlace.key, "Place", Kind::Place, "centre", "", 0, 0, {"centre"},
+         "LON,LAT on the ground of the planet or moon that is the target. It needs no terrain."},
+        {setting::cameraDistance.key, "Distance", Kind::Number, "auto", "km", 1e-3, 1e14, {"auto"},
+         "From the target at zoom 1, as 60000, 60000km or 2.5au. auto fits the data."},
         {setting::cameraZoom.key, "Zoom", Kind::Number, "1", "×", 1e-6, 1e13, {},
          "1 fits the data; 2 halves the distance to the target."},
         {setting::cameraFieldOfView.key, "Field of view", Kind::Number, "40", "°", 0.1, 120, {},
@@ -56,6 +60,8 @@ void linkMembers(auto &camera, const auto &link)
     link(camera.mode, setting::cameraMode);
     link(camera.azimuthDegrees, setting::cameraAzimuth);
     link(camera.elevationDegrees, setting::cameraElevation);
+    link(camera.place, setting::cameraPlace);
+    link(camera.distanceKm, setting::cameraDistance);
     link(camera.zoom, setting::cameraZoom);
     link(camera.fieldOfViewDegrees, setting::cameraFieldOfView);
     link(camera.offsetMetres, setting::cameraOffset);

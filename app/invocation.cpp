@@ -18,6 +18,8 @@ std::vector<Flag> overrideFlags()
         {{"cell-size"}, "M[,M]", "The size of a cell, in metres, in the file before this flag."},
         {{"nodata"}, "VALUE", "The value that marks missing data in the file before this flag."},
         {{"crs"}, "CRS", "The coordinate system of the file before this flag: EPSG:32610."},
+        {{"as"}, "KIND", "Take the file before this flag as terrain, values, image or vectors."},
+        {{"step"}, "N", "Read one step of the time axis, from 0, of the file before this flag."},
         {{"layer"}, "KEY=VALUE", "Set layer.KEY for the file before this flag."},
     };
 }
@@ -122,7 +124,8 @@ void Invocation::findOperands(const QStringList &arguments)
             continue;
         const QString value = word.contains('=') ? word.section('=', 1) : arguments.value(++i);
         if (!findFlag(overrides, name)) {
-            if (flag->valueName.startsWith("FILE") || flag->valueName.startsWith("OTHER"))
+            if (flag->valueName.startsWith("FILE") || flag->valueName.startsWith("OTHER")
+                || flag->valueName.endsWith("VECTORS"))
                 last = &m_fileValues[name].emplace_back(FileRequest{value});
         } else if (last && name == "layer") {
             if (!value.contains('='))

@@ -49,6 +49,10 @@ void importFiles(const ImportRequest &request, Task &task)
     Bodies bodies;
     for (LoadedFile &file : openForOnePass(request.files, task)) {
         checkOutputs({output}, file.files);
+        if (file.vectors || file.use != Use::Terrain)
+            throw Error(file.path
+                        + ": import converts heights and bodies. A session can hold values, images "
+                          "and vectors.");
         grids.insert(grids.end(), file.grids.begin(), file.grids.end());
         for (const StoredTerrain &stored : file.terrains)
             grids.push_back(asGridSource(stored.terrain));

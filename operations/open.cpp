@@ -22,69 +22,40 @@ std::vector<Dataset> wholeDatasets(const OpenedFiles &opened)
     return datasets;
 }
 
-} // namespace
-
-Session OpenedFiles::joinedTo(const Session &base) const
+void openInto(OpenedFiles &opened, const FileRequest &request, Task &task,
+              const std::shared_ptr<GdalHelper> &gdal)
 {
-    Session joined = session.value_or(base);
-    bool hasTerrain = false;
-    for (const Dataset &dataset : datasets) {
-        joined.scene.add(dataset);
-        hasTerrain = hasTerrain || dataset.terrain();
+    if (!isSessionFile(request.argument)) {
+        LoadedFile file = loadFile(request, task, gdal);
+        opened.files << file.files;
+        std::ranges::move(datasetsOf(std::move(file), request, task),
+                          std::back_inserter(opened.datasets));
+    } else if (opened.session) {
+        throw Error(QString("%1: only one session can be open at a time, and %2 is one too.")
+                        .arg(request.argument, opened.sessionPath));
+    } else {
+        opened.session = loadSession(request.argument, task);
+        opened.sessionPath = request.argument;
+        for (const Dataset &dataset : opened.session->scene.datasets)
+            opened.files << dataset.files;
     }
-    if (!drape.isEmpty())
-        joined.scene.settings.set(setting::terrainDrape, drape);
-    if (!session && !datasets.empty())
-        joined.activeView = hasTerrain ? TerrainView : OrbitView;
-    return joined;
 }
 
-OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain,
-                      const std::function<void(const Error &)> &skip)
+OpenedFiles openOne(const FileRequest &request, Task &task)
 {
     OpenedFiles opened;
-    const auto gdal = std::make_shared<GdalHelper>();
-    const auto open = [&](const FileRequest &request) {
-        if (!isSessionFile(request.argument)) {
-            LoadedFile file = loadFile(request, task, gdal);
-            opened.files << file.files;
-            if (file.isPicture && hasTerrain) {
-                opened.drape = file.path;
-                return;
-            }
-            hasTerrain = hasTerrain || !file.grids.empty() || !file.terrains.empty();
-            std::ranges::move(datasetsOf(std::move(file), request, task),
-                              std::back_inserter(opened.datasets));
-        } else if (opened.session) {
-            throw Error(QString("%1: only one session can be open at a time, and %2 is one too.")
-                            .arg(request.argument, opened.sessionPath));
-        } else {
-            opened.session = loadSession(request.argument, task);
-            opened.sessionPath = request.argument;
-            hasTerrain = hasTerrain || opened.session->scene.hasContent(TerrainView);
-            for (const Dataset &dataset : opened.session->scene.datasets)
-                opened.files << dataset.files;
-        }
-    };
-    for (const FileRequest &request : requests) {
-        try {
-            open(request);
-        } catch (const SeveralGrids &) {
-            throw;
-        } catch (const Error &error) {
-            if (!skip || task.isCancelled())
-                throw;
-            skip(error);
-        }
-    }
+    openInto(opened, request, task, std::make_shared<GdalHelper>());
     return opened;
 }
 
-Dataset openTerrain(const FileRequest &request, Task &task)
+Dataset onlyGrid(const FileRequest &request, Task &task, bool takesValues)
 {
-    const OpenedFiles opened = openFiles({request}, task);
-    std::vector<Dataset> terrains = wholeDatasets(opened);
-    std::erase_if(terrains, [](const Dataset &dataset) { return !dataset.terrain(); });
+    std::vector<Dataset> terrains = wholeDatasets(openOne(request, task));
+    const bool hasTerrain =
+        std::ranges::any_of(terrains, [](const Dataset &one) { return bool(one.terrain()); });
+    std::erase_if(terrains, [&](const Dataset &dataset) {
+        return !dataset.terrain() && (hasTerrain || !takesValues || !dataset.as<Values>());
+    });
     if (terrains.empty())
         throw Error(request.argument + ": there is no terrain in it to measure.");
     QStringList arguments;
@@ -96,6 +67,69 @@ Dataset openTerrain(const FileRequest &request, Task &task)
                 .arg(request.argument, QString::number(terrains.size()), arguments.join(", ")));
     terrains.front().files << pathOfArgument(request.argument);
     return terrains.front();
+}
+
+} // namespace
+
+Session OpenedFiles::joinedTo(const Session &base) const
+{
+    Session joined = session.value_or(base);
+    bool hasTerrain = false;
+    for (const Dataset &dataset : datasets) {
+        joined.scene.add(dataset);
+        hasTerrain = hasTerrain || !dataset.bodies();
+    }
+    if (!session && !datasets.empty())
+        joined.activeView = hasTerrain ? TerrainView : OrbitView;
+    return joined;
+}
+
+OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain,
+                      const std::function<void(const Error &)> &skip)
+{
+    OpenedFiles opened;
+    const auto gdal = std::make_shared<GdalHelper>();
+    for (FileRequest request : requests) {
+        try {
+            request.followsClock = true;
+            request.isBesideTerrain = hasTerrain || requests.size() > 1;
+            openInto(opened, request, task, gdal);
+        } catch (const SeveralGrids &) {
+            throw;
+        } catch (const Error &error) {
+            if (!skip || task.isCancelled())
+                throw;
+            skip(error);
+        }
+    }
+    if (hasTerrain || opened.joinedTo({}).scene.hasContent(TerrainView))
+        return opened;
+    // With no terrain to lie on, the first image that nobody called one stands for it.
+    for (Dataset &dataset : opened.datasets) {
+        const auto request =
+            std::ranges::find(requests, dataset.source.argument, &FileRequest::argument);
+        if (dataset.as<Image>() && request != requests.end() && !request->use()) {
+            dataset = reloaded(dataset, *request, task);
+            break;
+        }
+    }
+    return opened;
+}
+
+Dataset openTerrain(const FileRequest &request, Task &task)
+{
+    return onlyGrid(request, task, false);
+}
+
+Dataset openGrid(const FileRequest &request, Task &task)
+{
+    return onlyGrid(request, task, true);
+}
+
+Dataset openVectors(FileRequest request, Task &task)
+{
+    request.overrides.insert("as", "vectors");
+    return datasetsOf(loadFile(request, task), request, task).back();
 }
 
 std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues)
@@ -113,7 +147,7 @@ OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task)
     OpenedBodies opened;
     std::vector<std::shared_ptr<const Bodies>> catalogues;
     for (const FileRequest &request : requests) {
-        const OpenedFiles file = openFiles({request}, task);
+        const OpenedFiles file = openOne(request, task);
         const std::size_t before = catalogues.size();
         for (const Dataset &dataset : wholeDatasets(file)) {
             if (dataset.bodies())
@@ -141,7 +175,7 @@ std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests,
             files.push_back(loadFile(request, task, gdal));
             continue;
         }
-        const OpenedFiles opened = openFiles({request}, task);
+        const OpenedFiles opened = openOne(request, task);
         LoadedFile &file = files.emplace_back();
         file.path = request.argument;
         file.files << file.path << opened.files;

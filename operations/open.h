@@ -11,7 +11,7 @@ struct OpenedFiles {
     std::optional<Session> session;
     QString sessionPath;
     std::vector<Dataset> datasets; ///< of the other files
-    QString drape;
+
     QStringList files; ///< all that were read, but for the session's own
 
     /// The session, or else `base`, with those datasets added. Without a session, the active view
@@ -19,14 +19,20 @@ struct OpenedFiles {
     Session joinedTo(const Session &base) const;
 };
 
-/// A colour image is a drape if a terrain comes before it, or the scene `hasTerrain` already.
-/// Throws Error if more than one file is a session. With `skip`, a file that cannot be read is
-/// handed to it, and the others are still opened.
+/// For a scene: grids with a time axis follow the clock, and a colour raster is an image if there
+/// is a terrain among the files, or the scene `hasTerrain` already. Throws Error if more than one
+/// file is a session. With `skip`, a file that cannot be read is handed to it, and the others are
+/// still opened.
 OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain = false,
                       const std::function<void(const Error &)> &skip = {});
 
 /// The one terrain of a file or a session. Throws Error if there is none, or several.
 Dataset openTerrain(const FileRequest &request, Task &task);
+
+/// The same for a terrain or a layer of values.
+Dataset openGrid(const FileRequest &request, Task &task);
+/// The vectors of a file. Throws Error if it holds none.
+Dataset openVectors(FileRequest request, Task &task);
 
 /// The bodies of some files and sessions, as one catalogue.
 struct OpenedBodies {

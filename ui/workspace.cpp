@@ -16,8 +16,9 @@ namespace {
 /// The one view that depends on the date, or none if all do.
 std::optional<int> viewsWithDate(const Scene &scene)
 {
-    return scene.settings[setting::sunMode] == SunMode::Date ? std::nullopt
-                                                             : std::optional<int>(OrbitView);
+    return scene.settings[setting::sunMode] == SunMode::Date || !scene.stepDates().empty()
+               ? std::nullopt
+               : std::optional<int>(OrbitView);
 }
 
 } // namespace
@@ -100,6 +101,14 @@ void Workspace::replaceScene(Scene scene)
 {
     m_scene = std::move(scene);
     m_shots = {};
+    announceChange({});
+}
+
+void Workspace::showStep(int dataset, int step, Data data)
+{
+    const auto found = std::ranges::find(m_scene.datasets, dataset, &Dataset::id);
+    found->step = step;
+    found->data = std::move(data);
     announceChange({});
 }
 

@@ -72,6 +72,8 @@ public:
     /// Moves smoothly to another camera.
     void flyTo(int view, const Camera &camera);
     void replaceScene(Scene scene);
+    /// Gives a dataset another step of its time axis. It is no modification.
+    void showStep(int dataset, int step, Data data);
     /// What a view last showed; null before its first frame.
     const std::shared_ptr<const Shot> &shot(int view) const { return m_shots.at(view); }
     void setShot(int view, std::shared_ptr<const Shot> shot);

@@ -74,7 +74,7 @@ bool sendMessage(Message message)
            && transfer(::write, message.payload.data(), sizes[1]);
 }
 
-Message answer(const Message &request, Rasters &rasters, GeoTiffOutput &output)
+Message answer(const Message &request, Rasters &rasters, Pictures &pictures, GeoTiffOutput &output)
 {
     CPLErrorReset();
     const QString action = request.fields["do"].toString();
@@ -94,6 +94,10 @@ Message answer(const Message &request, Rasters &rasters, GeoTiffOutput &output)
             throw Failure("this is no image that GDAL reads, such as GeoTIFF, PNG or JPEG.");
         return drape(*image, request.fields);
     }
+    if (action == "vectors")
+        return readVectors(request.fields);
+    if (action == "picture")
+        return pictures.read(request.fields);
     if (action == "create")
         output.create(request.fields);
     else if (action == "write")
@@ -112,6 +116,7 @@ int serve()
     const bool isConfined = forbidSockets();
     configureGdal();
     Rasters rasters;
+    Pictures pictures;
     GeoTiffOutput output;
     Message request;
     Message reply;
@@ -120,7 +125,7 @@ int serve()
             if (!isConfined)
                 throw Failure("GDAL is not run, because this kernel cannot keep it from the "
                               "network (it has no seccomp filters).");
-            reply = answer(request, rasters, output);
+            reply = answer(request, rasters, pictures, output);
         } catch (const std::bad_alloc &) {
             reply = {{{"error", "there is not enough memory for what the file declares."}}};
         } catch (const std::exception &failure) {

@@ -53,6 +53,27 @@ Message unproject(const QJsonObject &request);
 /// "grid", "maxSide" → "width", "height", "isStretched" and RGBA bytes.
 Message drape(GDALDataset &image, const QJsonObject &request);
 
+/// "dataset" and perhaps "layer" → "crs", "fields", "layers", "files" and the numbers of
+/// "features", "parts" and "points", or "isUnknown". The payload is the parts and the points of
+/// Vectors, then each attribute with a zero byte after it.
+Message readVectors(const QJsonObject &request);
+
+/// Shows one image at a time as red, green, blue and alpha bytes.
+class Pictures {
+public:
+    /// "dataset" → "columns", "rows", and if it has a place "transform" and "crs". With "window",
+    /// those pixels.
+    Message read(const QJsonObject &request);
+    ~Pictures() { close(); }
+
+private:
+    void open(const QString &name);
+    void close();
+
+    QString m_name;
+    std::vector<GDALDatasetH> m_views; ///< each reads the one before it
+};
+
 class GeoTiffOutput {
 public:
     /// "path", "grid", "bands" with a name and units each.
@@ -66,6 +87,8 @@ private:
 };
 
 QString wktOf(const OGRSpatialReference &crs);
+/// Empty for null.
+QString wktOfHandle(OGRSpatialReferenceH crs);
 /// Empty if the grid has no CRS and is not in degrees.
 OGRSpatialReference crsOfGrid(const QJsonObject &grid);
 std::array<double, 6> transformOfGrid(const QJsonObject &grid);

@@ -11,9 +11,11 @@
 #include "core/io/hdf5_probe.h"
 #include "core/io/load_context.h"
 #include "core/io/text/numbers.h"
+#include "core/io/vectors/vector_files.h"
 
 #include <QDir>
 
+#include <QRegularExpression>
 #include <algorithm>
 
 namespace tellurion {
@@ -81,6 +83,8 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
         return false;
     const std::span<const Line> head = input.head();
     const bool isStrict = context.request.isStrict;
+    if (isGeoJson(input.start()))
+        return false;
     if (isJsonText(input.start()))
         loaded.bodies = readJsonBodies(input, isStrict);
     else if (isOef(head))
@@ -99,6 +103,8 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
         loaded.bodies = readSbdbCsv(input, *elements, isStrict);
     else if (isSlf(head))
         loaded.bodies = readSlf(input, isStrict);
+    else if (const auto places = findPlacesHeader(head, context.request.use() == Use::Vectors))
+        loaded.vectors = readPlaces(input, *places, context);
     else if (isXyzGrid(head))
         loaded.grids.push_back(readXyzGrid(input, context));
     else
@@ -106,6 +112,18 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
     if (!context.innerPath.isEmpty())
         context.fail("a text file has no " + context.innerPath + ". Leave that out.");
     return true;
+}
+
+void refusePointCloud(const LoadContext &context)
+{
+    static const QRegularExpression signature(R"(^(LASF|ASTM-E57|ply\r?\nformat |# \.PCD))");
+    QFile file(context.path);
+    if (file.open(QIODevice::ReadOnly)
+        && signature.match(QString::fromLatin1(file.read(16))).hasMatch())
+        context.fail(QString("this is a point cloud, not a grid. Grid it first, for example with: "
+                             "pdal translate \"%1\" dem.tif --writers.gdal.resolution=1 "
+                             "--writers.gdal.output_type=idw")
+                         .arg(context.path));
 }
 
 [[noreturn]] void refuseUnknown(LoadContext &context)
@@ -129,7 +147,7 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
             : "starts with " + quotation(first);
     if (!context.gdal->isAvailable())
         context.fail("the file is not HDF5, a text grid or a table of orbits (it " + found
-                     + "). Other rasters need GDAL. " + GdalHelper::installAdvice());
+                     + "). Other rasters need GDAL, as do vectors. " + GdalHelper::installAdvice());
     context.fail(
         "the format is unknown (the file " + found
         + "). Tellurion reads HDF5, GDAL's rasters, MPC and JPL orbit files, .slf, and CSV "
@@ -139,13 +157,36 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
 void loadByContent(LoadContext &context, LoadedFile &loaded)
 {
     refuseUnreadable(context);
+    refusePointCloud(context);
     if (context.request.argument.startsWith(samplePrefix) || isHdf5File(context.path))
         return loadHdf5(context, loaded);
     if (QFileInfo(context.path).isFile()
         && (loadNetCdf3(context, loaded) || loadText(context, loaded)))
         return;
-    if (!context.gdal->isAvailable() || !loadGdalRaster(context, loaded))
+    const bool wantsVectors = context.request.use() == Use::Vectors;
+    if (!context.gdal->isAvailable()
+        || !((wantsVectors && loadOgrVectors(context, loaded)) || loadGdalRaster(context, loaded)
+             || loadOgrVectors(context, loaded)))
         refuseUnknown(context);
+}
+
+void settleUse(LoadContext &context, LoadedFile &loaded)
+{
+    const std::optional<Use> use = context.request.use();
+    const bool hasGrid = !loaded.grids.empty() || !loaded.terrains.empty();
+    if (use && (use == Use::Vectors ? !loaded.vectors : !hasGrid))
+        context.fail(QString("it holds %1, which cannot be taken as %2.")
+                         .arg(hasGrid          ? "a grid"
+                              : loaded.vectors ? "vectors"
+                                               : "bodies",
+                              useNames().at(int(*use))));
+    if (use == Use::Image && loaded.use != Use::Image)
+        context.fail(
+            "an image is a raster such as GeoTIFF, PNG or JPEG. Take this grid --as values.");
+    loaded.use = use.value_or(loaded.use);
+    loaded.title = context.title;
+    loaded.unit = context.unit;
+    loaded.dates = std::move(context.dates);
 }
 
 } // namespace
@@ -163,20 +204,48 @@ LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<Gdal
     } catch (const std::bad_alloc &) {
         context.fail("there is not enough memory for what the file declares.");
     }
-    if (loaded.grids.empty() && !request.overrides.isEmpty())
+    settleUse(context, loaded);
+    if (loaded.grids.empty() && !loaded.vectors && !request.overrides.isEmpty())
         context.warn(
             QString("--%1 is for terrain, and is ignored here.").arg(request.overrides.firstKey()));
     loaded.assumptions = std::move(context.assumptions);
     return loaded;
 }
 
-std::uint64_t LoadContext::chooseStep(double count) const
+std::uint64_t LoadContext::chooseStep(double count)
 {
-    if (!defaultStep && count > 1)
+    const std::optional<int> step = request.step() ? request.step() : defaultStep;
+    if (step || !request.followsClock)
+        dates.clear();
+    if (!step && count > 1 && dates.empty())
         warn(QString("the first of %1 steps is read.").arg(count));
-    if (defaultStep >= count)
-        fail(QString("there are only %1 steps.").arg(count));
-    return defaultStep.value_or(0);
+    if (step >= count)
+        fail(QString("there are only %1 steps, and --step counts from 0.").arg(count));
+    return step.value_or(0);
+}
+
+QStringList useNames()
+{
+    return {"terrain", "values", "image", "vectors"};
+}
+
+std::optional<Use> FileRequest::use() const
+{
+    const qsizetype index = useNames().indexOf(overrides.value("as"));
+    if (index < 0 && overrides.contains("as"))
+        throw UsageError(QString("--as takes terrain, values, image or vectors, not \"%1\".")
+                             .arg(overrides["as"]));
+    return index < 0 ? std::nullopt : std::optional(Use(index));
+}
+
+std::optional<int> FileRequest::step() const
+{
+    bool isWhole = false;
+    const int number = overrides.value("step").toInt(&isWhole);
+    if (overrides.contains("step") && (!isWhole || number < 0))
+        throw UsageError(
+            QString("--step takes a whole number from 0, not \"%1\".").arg(overrides["step"]));
+    return isWhole ? std::optional(number) : std::nullopt;
 }
 
 SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)
@@ -201,9 +270,16 @@ QStringList fileDialogFilters()
         "*.h5 *.hdf5 *.nc *.grd *.bag *.tif *.tiff *.dem *.asc *.xyz *.hgt *.dt0 "
         "*.dt1 *.dt2 *.lbl *.img *.cub *.png *.vrt";
     const QString orbits = "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz";
-    return {QString("Supported files (*.tellurion %1 %2)").arg(terrain, orbits),
-            "Sessions (*.tellurion)", QString("Terrain (%1)").arg(terrain),
-            QString("Orbits (%1)").arg(orbits), "All files (*)"};
+    const QString vectors = "*.gpkg *.shp *.geojson *.json *.gpx *.kml *.kmz *.fgb *.zip *.csv";
+    const QString images = "*.tif *.tiff *.png *.jpg *.jpeg *.jp2";
+    return {
+        QString("Supported files (*.tellurion %1 %2 %3 %4)").arg(terrain, orbits, vectors, images),
+        "Sessions (*.tellurion)",
+        QString("Terrain (%1)").arg(terrain),
+        QString("Images (%1)").arg(images),
+        QString("Vectors (%1)").arg(vectors),
+        QString("Orbits (%1)").arg(orbits),
+        "All files (*)"};
 }
 
 } // namespace tellurion

@@ -15,15 +15,27 @@ namespace tellurion {
 class GdalHelper;
 class Task;
 class Terrain;
+struct Vectors;
+
+/// What a file's data is taken as: the choices of --as, in order.
+enum class Use { Terrain, Values, Image, Vectors };
+QStringList useNames();
 
 /// A FILE argument: a path, "PATH:/path/in/hdf5" or "sample:NAME".
 struct FileRequest {
     QString argument;
-    /// Values of --z-unit, --cell-size, --nodata and --crs, by name without the dashes.
+    /// Values of --z-unit, --cell-size, --nodata, --crs, --as and --step, by name without the
+    /// dashes.
     QMap<QString, QString> overrides = {};
     bool isStrict = false; ///< a row that cannot be read is an error, not a warning
     /// Values of --layer, by key without "layer.".
     QMap<QString, QString> layer = {};
+    bool isBesideTerrain = false; ///< a colour raster is then an image
+    bool followsClock = false;    ///< a time axis is then kept, unless a step is named
+
+    /// Of --as and --step. Both throw UsageError for a value that means nothing.
+    std::optional<Use> use() const;
+    std::optional<int> step() const;
 };
 
 /// Something that a file did not say. Loading it again with `option` overridden corrects it.
@@ -48,15 +60,22 @@ struct LoadedFile {
     std::vector<StoredTerrain> terrains;
     Bodies bodies;
     std::vector<Assumption> assumptions;
-    bool isPicture = false; ///< a colour image: better draped than taken as heights
+    std::shared_ptr<const Vectors> vectors;
+
+    Use use = Use::Terrain;   ///< of the grids and terrains. An image's samples are packed pixels.
+    bool isStretched = false; ///< an image with no coordinates
+    QString title;            ///< of values
+    QString unit;
+    std::vector<Time> dates; ///< of a grid that follows the clock. What is here is its first step.
 };
 
 /// The file holds several grids and the request named none. The message lists them.
 class SeveralGrids : public Error {
 public:
     struct Choice {
-        QString argument; ///< for FileRequest::argument
-        QString label;    ///< "/bed, 403×344"
+        QString argument;   ///< for FileRequest::argument
+        QString label;      ///< "/bed, 403×344"
+        QString title = {}; ///< what the file calls it in words
     };
 
     SeveralGrids(const QString &path, std::vector<Choice> choices);

@@ -16,6 +16,13 @@ struct LoadContext {
     std::shared_ptr<GdalHelper> gdal;
     std::vector<Assumption> assumptions = {};
     std::optional<int> defaultStep = {};
+    /// What readers find out about the file's grid, for LoadedFile.
+    QString title = {};
+    QString unit = {};
+    std::vector<Time> dates = {};
+
+    /// Whether a grid's numbers are heights, and so are brought to metres.
+    bool readsHeights() const { return request.use().value_or(Use::Terrain) == Use::Terrain; }
 
     void warn(const QString &text) const { task.warn(path + ": " + text); }
 
@@ -34,7 +41,7 @@ struct LoadContext {
     }
 
     /// Which of a stack of grids to read, from 0.
-    std::uint64_t chooseStep(double count) const;
+    std::uint64_t chooseStep(double count);
 
     [[noreturn]] void fail(const QString &text) const { throw Error(path + ": " + text); }
 };

@@ -4,6 +4,13 @@
 
 namespace tellurion {
 
+int TimeAxis::nearestStep(Time time) const
+{
+    const auto later = std::lower_bound(dates.begin() + 1, dates.end() - 1, time);
+    return int(later - dates.begin())
+           - (time.daysSince(later[-1]) < later->daysSince(time) ? 1 : 0);
+}
+
 bool View::showsOrbits() const
 {
     return std::any_of(layers.begin(), layers.end(), [](const Layer &layer) {
@@ -45,14 +52,52 @@ bool Scene::hasContent(int view) const
     });
 }
 
+std::vector<const Dataset *> Scene::shownIn(int view) const
+{
+    std::vector<const Dataset *> shown;
+    for (const Layer &layer : views.at(view).layers) {
+        if (const Dataset *found = dataset(layer.dataset); found && layer.isVisible)
+            shown.push_back(found);
+    }
+    return shown;
+}
+
+std::vector<Time> Scene::stepDates() const
+{
+    std::vector<Time> dates;
+    for (const Dataset &dataset : datasets) {
+        if (dataset.timeAxis)
+            dates.insert(dates.end(), dataset.timeAxis->dates.begin(),
+                         dataset.timeAxis->dates.end());
+    }
+    std::ranges::sort(dates);
+    dates.erase(std::unique(dates.begin(), dates.end()), dates.end());
+    return dates;
+}
+
+void Scene::followClock(Task &task)
+{
+    for (Dataset &dataset : datasets) {
+        const int step = dataset.timeAxis ? dataset.timeAxis->nearestStep(clock.now) : dataset.step;
+        if (step != dataset.step)
+            dataset.data = dataset.timeAxis->read(step, task);
+        dataset.step = step;
+    }
+}
+
 int Scene::add(Dataset dataset)
 {
     dataset.id = datasets.empty() ? 1 : datasets.back().id + 1;
-    if (dataset.terrain()) {
+    if (dataset.timeAxis && stepDates().empty()) {
+        constexpr double playingSeconds = 10;
+        const std::vector<Time> &dates = dataset.timeAxis->dates;
+        clock = {dates.front(), dates.back().daysSince(dates.front()) / playingSeconds};
+    }
+    if (dataset.terrain() || dataset.isCover()) {
         for (View &view : views)
             view.layers.push_back({dataset.id});
     }
-    if (dataset.bodies() && !hasContent(OrbitView))
+    if (dataset.bodies() && !hasContent(OrbitView) && stepDates().empty())
         clock.now = dataset.bodies()->usualEpoch();
     datasets.push_back(std::move(dataset));
     return datasets.back().id;

@@ -3,10 +3,14 @@
 #include "core/io/load.h"
 #include "core/scene/camera_settings.h"
 #include "core/scene/measurements.h"
+#include <functional>
 
 namespace tellurion {
 
 class Terrain;
+struct Image;
+struct Values;
+struct Vectors;
 
 /// The scene's date. It advances here, never while drawing.
 struct Clock {
@@ -23,8 +27,19 @@ struct MissingData {
 };
 
 /// The kinds of data. Data never changes, so copies of a scene share it.
-using Data =
-    std::variant<MissingData, std::shared_ptr<const Terrain>, std::shared_ptr<const Bodies>>;
+using Data = std::variant<MissingData, std::shared_ptr<const Terrain>,
+                          std::shared_ptr<const Bodies>, std::shared_ptr<const Values>,
+                          std::shared_ptr<const Image>, std::shared_ptr<const Vectors>>;
+
+/// The steps of heights or values that change with the date.
+struct TimeAxis {
+    std::vector<Time> dates; ///< rising; two or more
+    /// Each step gives the lowest and highest of all steps as its own, so that colours and the
+    /// camera hold still. Safe from any thread. Throws Error or Cancelled.
+    std::function<Data(int step, Task &)> read;
+
+    int nearestStep(Time time) const;
+};
 
 /// One piece of data that an opened file gave.
 struct Dataset {
@@ -37,6 +52,9 @@ struct Dataset {
     Settings settings = {}; ///< layer.*
     QString stamp = {};     ///< of its file when it was read, as stampOfFile gives it
 
+    std::shared_ptr<const TimeAxis> timeAxis = {}; ///< null unless it follows the clock
+    int step = 0;                                  ///< of that axis, which `data` is
+
     /// Null if the data is of another kind.
     template<typename Kind>
     std::shared_ptr<const Kind> as() const
@@ -46,6 +64,8 @@ struct Dataset {
     }
     std::shared_ptr<const Terrain> terrain() const { return as<Terrain>(); }
     std::shared_ptr<const Bodies> bodies() const { return as<Bodies>(); }
+    /// Whether it lies on terrains: values, an image or vectors.
+    bool isCover() const { return as<Values>() || as<Image>() || as<Vectors>(); }
     bool isMissing() const { return std::holds_alternative<MissingData>(data); }
 };
 
@@ -113,6 +133,14 @@ struct Scene {
     std::vector<std::shared_ptr<const Bodies>> catalogues() const;
     /// Whether a view has anything of its own kind to show.
     bool hasContent(int view) const;
+
+    /// The datasets of a view's visible layers, from the bottom up.
+    std::vector<const Dataset *> shownIn(int view) const;
+    /// The dates of every time axis, rising.
+    std::vector<Time> stepDates() const;
+    /// Gives each dataset with a time axis its step nearest the clock. May wait for a file. Throws
+    /// Error or Cancelled.
+    void followClock(Task &task);
 
     /// Gives the dataset an id, and a layer in each view that can show it. Returns the id.
     int add(Dataset dataset);

@@ -9,7 +9,7 @@ namespace tellurion {
 enum class BodyPlace { Position, SemiMajorAxis };
 enum class ColorBy { Height, Slope, Aspect, Level, None };
 enum class SunMode { Fixed, Date };
-enum class CameraMode { Orbit, Ground };
+enum class CameraMode { Orbit, Ground, Map };
 enum class Stereo { Off, Anaglyph, SideBySide };
 
 /// What fits the view, a place on a terrain, or a body's name.
@@ -72,6 +72,7 @@ inline constexpr Setting<double> cameraEyeHeight{"camera.eye_height"};
 inline constexpr Setting<std::optional<QString>> cameraFrame{"camera.frame"};
 
 inline constexpr Setting<std::optional<Rgb>> viewBackground{"view.background"};
+inline constexpr Setting<std::optional<QString>> viewTitle{"view.title"};
 inline constexpr Setting<bool> viewOverlays{"view.overlays"};
 inline constexpr Setting<bool> viewAntialiasing{"view.antialiasing"};
 inline constexpr Setting<Stereo> viewStereo{"view.stereo"};

@@ -17,8 +17,9 @@ std::vector<SettingSpec> viewSettings()
 
         {setting::cameraTarget.key, "Target", Kind::Place, "auto", "", 0, 0, {"auto"},
          "What the camera looks at: X,Y on a terrain, or a body's name or number."},
-        {setting::cameraMode.key, "Stance", Kind::Choice, "orbit", "", 0, 0, {"orbit", "ground"},
-         "Circle the target, or stand on the terrain at the target and look out from it."},
+        {setting::cameraMode.key, "Stance", Kind::Choice, "orbit", "", 0, 0, {"orbit", "ground", "map"},
+         "Circle the target, stand on the terrain at the target and look out from it, or look "
+         "straight down with no perspective, in a frame of coordinates."},
         {setting::cameraAzimuth.key, "Azimuth", Kind::Number, "180", "°", -360, 360, {},
          "Direction of the camera seen from its target; 0 is north, 90 east. "
          "On the ground, the direction in which it looks."},
@@ -41,6 +42,8 @@ std::vector<SettingSpec> viewSettings()
 
         {setting::viewBackground.key, "Background", Kind::Color, "auto", "", 0, 0, {"auto"},
          "The colour behind everything."},
+        {setting::viewTitle.key, "Title", Kind::Text, "none", "", 0, 0, {"none"},
+         "A caption above the picture."},
         {setting::viewOverlays.key, "Overlays", Kind::Switch, "on", "", 0, 0, {},
          "Labels, colour bar, scale bar and clock."},
         {setting::viewAntialiasing.key, "Anti-aliasing", Kind::Switch, "on", "", 0, 0, {},

@@ -1,14 +1,27 @@
 #pragma once
 
+#include "core/layers/raster.h"
 #include "core/scene/scene.h"
 
 namespace tellurion {
 
-/// A dataset for each terrain in a file, and one for its bodies. They have no ids yet. Throws
-/// UsageError for a wrong layer setting, Error or Cancelled.
+/// A dataset for each grid in a file, one for its vectors and one for its bodies. They have no ids
+/// yet. Throws UsageError for a wrong layer setting, Error or Cancelled.
 std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Task &task);
 
 /// The same dataset with the data of another file, or of the same one with other overrides.
-Dataset reloaded(const Dataset &dataset, const FileRequest &request, Task &task);
+Dataset reloaded(const Dataset &dataset, FileRequest request, Task &task);
+
+/// Keeps a small grid in memory, and a large one in the cache.
+GridKeeper cachingKeeper(Task &task);
+
+/// The samples of heights, values or an image; null for other data.
+std::shared_ptr<const Terrain> gridOf(const Data &data);
+
+using StepReader = std::function<std::shared_ptr<const Terrain>(int step, Task &)>;
+
+/// Makes heights or values follow the clock, from their first step. `range` holds all steps.
+void giveTimeAxis(Dataset &dataset, std::vector<Time> dates, Interval range, StepReader read,
+                  Task &task);
 
 } // namespace tellurion

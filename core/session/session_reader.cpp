@@ -1,10 +1,9 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/hdf5_bodies.h"
 #include "core/io/hdf5_probe.h"
-#include "core/io/pyramid_file.h"
 #include "core/session/attachments.h"
 #include "core/session/datasets.h"
+#include "core/session/embedded_data.h"
 #include "core/session/session.h"
 
 #include <QDir>
@@ -102,7 +101,7 @@ void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &
         path = path.isEmpty() || QFileInfo::exists(candidate) ? candidate : path;
     }
     dataset.source.argument = path + requiredText(link, "part");
-    for (const char *option : {"z-unit", "cell-size", "nodata", "crs"}) {
+    for (const char *option : {"z-unit", "cell-size", "nodata", "crs", "as", "step"}) {
         if (const std::optional<QString> value = hdf5::textAttribute(link, option))
             dataset.source.overrides.insert(option, *value);
     }
@@ -129,16 +128,8 @@ Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
         dataset.settings = readSettings(group, task);
     const QString place =
         QFileInfo(sessionPath).absoluteFilePath() + ":/datasets/" + QString::number(id);
-    if (hdf5::hasChild(group, "terrain")) {
-        dataset.source.argument = place + "/terrain";
-        dataset.data = openPyramid(hdf5::open(group, "terrain"));
-    } else if (hdf5::hasChild(group, "bodies")) {
-        dataset.source.argument = place + "/bodies";
-        dataset.data =
-            std::make_shared<const Bodies>(readBodies(hdf5::open(group, "bodies"), task));
-    } else {
+    if (!readEmbeddedData(group, place, dataset, task))
         followLink(dataset, hdf5::open(group, "link"), sessionPath, task);
-    }
     return dataset;
 }
 

@@ -1,8 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/hdf5_bodies.h"
-#include "core/io/pyramid_file.h"
 #include "core/session/attachments.h"
+#include "core/session/embedded_data.h"
 #include "core/session/session.h"
 #include "core/terrain/terrain.h"
 
@@ -63,15 +62,6 @@ void writeViewpoint(hid_t group, const Viewpoint &viewpoint)
     writeSettings(group, viewpoint.camera.settings(), {Scope::Camera});
 }
 
-std::int64_t bytesOf(const Dataset &dataset)
-{
-    constexpr std::size_t bytesPerBody = 96;
-    if (dataset.terrain())
-        return dataset.terrain()->columns() * dataset.terrain()->rows()
-               * std::int64_t(sizeof(float));
-    return std::int64_t(dataset.bodies()->size() * bytesPerBody);
-}
-
 class DatasetWriter {
 public:
     DatasetWriter(const QString &sessionPath, Embedding embedding, std::int64_t limit, Task &task)
@@ -83,14 +73,10 @@ public:
     {
         hdf5::setAttribute(group, "name", dataset.name);
         writeSettings(group, dataset.settings, {Scope::Layer});
-        if (!isEmbedded(dataset)) {
+        if (isEmbedded(dataset))
+            embedData(group, dataset, m_task);
+        else
             writeLink(hdf5::createGroup(group, "link"), dataset);
-        } else if (dataset.terrain()) {
-            writePyramid(hdf5::createGroup(group, "terrain"), *asGridSource(dataset.terrain()),
-                         m_task);
-        } else {
-            writeBodies(hdf5::createGroup(group, "bodies"), *dataset.bodies());
-        }
     }
 
 private:
@@ -103,10 +89,11 @@ private:
             !dataset.stamp.isEmpty() && dataset.stamp != stampOfFile(source.filePath());
         if (!source.isFile() || source == m_session || hasChanged)
             return true;
+        // A link into a session leads only to heights and bodies.
         if (m_embedding == Embedding::ForRecovery)
-            return false;
+            return (dataset.isCover() || dataset.timeAxis) && isSessionFile(source.filePath());
         // What one session embeds, the user wants embedded.
-        return m_embedding == Embedding::All || bytesOf(dataset) <= m_limit
+        return m_embedding == Embedding::All || embeddedBytes(dataset) <= m_limit
                || isSessionFile(source.filePath());
     }
 

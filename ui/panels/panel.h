@@ -9,6 +9,7 @@ class QWidget;
 namespace tellurion {
 
 class Workspace;
+struct Scene;
 
 /// A dock of the window. A file some_panel.cpp in ui/panels, or in a folder there, defines
 /// `Panel somePanel()`. Docks of one area are tabs. One at a side should fit 300×420 points and one
@@ -19,6 +20,8 @@ struct Panel {
     Qt::DockWidgetArea area = Qt::RightDockWidgetArea;
     int order = 0; ///< among the tabs of its area; below 0 it is no tab, and stands before them
     QWidget *(*create)(Workspace &workspace) = nullptr;
+    /// If given, the dock comes when this turns true, and goes when it turns false.
+    bool (*isWanted)(const Scene &scene) = nullptr;
 };
 
 std::vector<Panel> allPanels();

@@ -12,6 +12,7 @@
 
 namespace tellurion {
 
+class GroundCover;
 class RenderTarget;
 class Snapshot;
 class Task;
@@ -77,6 +78,8 @@ struct Frame {
     bool isStrict = false; ///< a setting that cannot be honoured is a failure, not a warning
     /// By dataset: what an earlier layer's prepare() asks to have a terrain's ground tinted with.
     std::map<int, TerrainTint> tints = {};
+    /// By dataset, for each terrain of the stage: all that lies on it, those tints included.
+    std::map<int, const GroundCover *> covers = {};
 };
 
 } // namespace tellurion

@@ -6,6 +6,8 @@
 
 #include <QElapsedTimer>
 
+class QPainter;
+
 namespace tellurion {
 
 class Compositor;
@@ -21,6 +23,9 @@ struct RenderRequest {
     /// As the window does, go on with a warning where a target, a selected body or a drape is not
     /// found. Otherwise that fails at Quality::Final.
     bool isForgiving = false;
+    bool isBare = false; ///< a map with no frame, title or legend, as a GIS takes it
+    /// If given, it gets the overlays as text and paths, in pixels, and the target gets none.
+    QPainter *page = nullptr;
 
     bool isStrict() const { return quality == Quality::Final && !isForgiving; }
 };

@@ -1,6 +1,7 @@
 #include "core/io/grids/cf_grid.h"
 
 #include "core/io/grids/cf_axes.h"
+#include "core/io/grids/cf_time.h"
 #include "core/io/grids/gdal_raster.h"
 #include "core/io/grids/netcdf3.h"
 #include "core/io/load_context.h"
@@ -177,7 +178,8 @@ Variable chooseGrid(const VariableFile &file, const QStringList &paths, const Lo
         const Variable grid = file.variable(path).value();
         if (paths.size() == 1)
             return grid;
-        choices.push_back({context.path + ':' + path, path + ", " + sizeText(grid)});
+        choices.push_back({context.path + ':' + path, path + ", " + sizeText(grid),
+                           grid.attributes.text("long_name")});
         if (longDimensionCount(grid) == 2)
             plain.push_back(grid);
     }
@@ -191,11 +193,19 @@ Variable chooseGrid(const VariableFile &file, const QStringList &paths, const Lo
 }
 
 /// The first index of each dimension, for one grid of a stack.
-Extent startOfStep(const Variable &grid, GridDimensions dimensions, LoadContext &context)
+Extent startOfStep(const VariableFile &file, const Variable &grid, GridDimensions dimensions,
+                   LoadContext &context)
 {
     double stepCount = 1;
     for (int i = 0; i < dimensions.row; ++i)
         stepCount *= double(grid.shape[i]);
+    const QString attached = grid.axes.value(longDimensions(grid.shape).front());
+    const std::optional<Variable> axis =
+        stepCount > 1
+            ? file.variable(attached.isEmpty() ? pathIn(grid.groupPath(), "time") : attached)
+            : std::nullopt;
+    if (axis && axis->shape.size() == 1 && double(axis->shape[0]) == stepCount)
+        context.dates = readDates(*axis);
     std::uint64_t step = context.chooseStep(stepCount);
     Extent start(grid.shape.size());
     for (int i = dimensions.row; i-- > 0; step /= grid.shape[i])
@@ -243,7 +253,9 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
         readAxes(file, grid, dimensions, facts, context);
         readCoordinateSystem(file, grid, facts, context);
     }
-    Extent start = startOfStep(grid, dimensions, context);
+    Extent start = startOfStep(file, grid, dimensions, context);
+    const QString longName = grid.attributes.text("long_name");
+    context.title = longName.isEmpty() ? grid.name() : longName;
     auto reader = std::make_unique<VariableReader>(std::move(grid), dimensions, std::move(start),
                                                    unsignedSpan);
     return interpretRaster(std::move(facts), std::move(reader), context);

@@ -4,6 +4,7 @@
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/raster.h"
 #include "core/io/load_context.h"
+#include "core/layers/raster.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -51,6 +52,33 @@ private:
     int m_band;
 };
 
+class PictureReader : public RasterReader {
+public:
+    PictureReader(std::shared_ptr<GdalHelper> gdal, QString path, QString dataset)
+        : m_gdal(std::move(gdal)), m_path(std::move(path)), m_dataset(std::move(dataset))
+    {
+    }
+
+    void read(const GridWindow &window, std::span<double> values) override
+    {
+        const QJsonArray rectangle{qint64(window.column), qint64(window.row),
+                                   qint64(window.columns), qint64(window.rows)};
+        const QByteArray bytes =
+            m_gdal->call(m_path, {{"do", "picture"}, {"dataset", m_dataset}, {"window", rectangle}})
+                .payload;
+        if (std::size_t(bytes.size()) != 4 * values.size())
+            throw Error(m_path + ": tellurion-gdal is from another release. Install both again.");
+        const auto *rgba = reinterpret_cast<const std::uint8_t *>(bytes.constData());
+        for (std::size_t i = 0; i < values.size(); ++i, rgba += 4)
+            values[i] = packPixel(rgba[0], rgba[1], rgba[2], rgba[3]);
+    }
+
+private:
+    std::shared_ptr<GdalHelper> m_gdal;
+    QString m_path;
+    QString m_dataset;
+};
+
 QJsonObject describeDataset(LoadContext &context, const QString &dataset, int band)
 {
     const QJsonObject request{{"do", "describe"}, {"dataset", dataset}, {"band", band}};
@@ -96,6 +124,30 @@ RasterFacts factsOf(const QJsonObject &found)
     return facts;
 }
 
+void loadPicture(const QString &dataset, const QString &name, const QJsonValue &files,
+                 LoadContext &context, LoadedFile &loaded)
+{
+    QJsonObject found =
+        context.gdal->call(context.path, {{"do", "picture"}, {"dataset", dataset}}, &context.task)
+            .fields;
+    found["files"] = files;
+    RasterFacts facts = factsOf(found);
+    facts.name = name;
+    facts.isImage = true;
+    loaded.use = Use::Image;
+    loaded.isStretched = !facts.placement;
+    if (loaded.isStretched) {
+        context.warn("the image has no coordinates, so it is stretched over the terrain. A world "
+                     "file beside it would place it.");
+        facts.placement = Placement{{0.5, double(facts.rows) - 0.5}, {1, 0}, {0, -1}};
+        facts.crs.clear();
+        facts.xyUnits = "m";
+    }
+    loaded.grids.push_back(interpretRaster(
+        std::move(facts), std::make_unique<PictureReader>(context.gdal, context.path, dataset),
+        context));
+}
+
 } // namespace
 
 bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
@@ -125,15 +177,20 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
                          .arg(context.innerPath));
     }
     name += context.innerPath;
-    loaded.isPicture = chosenBand == 0 && found["isPicture"].toBool();
-    if (loaded.isPicture)
+    loaded.files << found["files"].toVariant().toStringList();
+    const std::optional<Use> use = context.request.use();
+    const bool isPicture = chosenBand == 0 && found["isPicture"].toBool();
+    if (use == Use::Image || (!use && isPicture && context.request.isBesideTerrain)) {
+        loadPicture(dataset, name, found["files"], context, loaded);
+        return true;
+    }
+    if (isPicture && !use)
         context.warn("this is a colour image, and its first band is taken as heights. To lay it on "
-                     "a terrain, use --set terrain.drape=FILE.");
+                     "a terrain, open both.");
     else if (const int bands = found["bands"].toInt(); chosenBand == 0 && bands > 1)
         context.warn(
             QString("the first of %1 bands is read; FILE:/2 names the second.").arg(bands));
 
-    loaded.files << found["files"].toVariant().toStringList();
     RasterFacts facts = factsOf(found);
     facts.name = name;
     auto reader = std::make_unique<GdalReader>(context.gdal, context.path, dataset, band);

@@ -18,6 +18,8 @@ namespace {
 
 /// No surface is this far from its datum. Beyond lie the markers FLT_MAX, 1e20 and INT_MIN.
 constexpr double implausibleValue = 2.147e9;
+/// Other quantities may be anything below the marker 1e20.
+constexpr double implausibleQuantity = 9e19;
 
 bool isDeclaredMissing(double value, const RasterFacts &facts)
 {
@@ -47,10 +49,10 @@ private:
 class RasterGrid : public GridSource {
 public:
     RasterGrid(GridDescription description, RasterFacts facts, const PlacedRaster &placed,
-               std::unique_ptr<RasterReader> reader)
+               std::unique_ptr<RasterReader> reader, double leastMarker)
         : m_description(std::move(description)), m_facts(std::move(facts)),
-          m_reader(std::move(reader)), m_flipsColumns(placed.flipsColumns),
-          m_flipsRows(placed.flipsRows)
+          m_leastMarker(leastMarker), m_reader(std::move(reader)),
+          m_flipsColumns(placed.flipsColumns), m_flipsRows(placed.flipsRows)
     {
     }
 
@@ -87,7 +89,7 @@ private:
         for (float &height : heightsMetres) {
             const double value = *stored++;
             const double metres = value * m_facts.scale + m_facts.offset;
-            height = std::abs(metres) < implausibleValue && !isDeclaredMissing(value, m_facts)
+            height = std::abs(metres) < m_leastMarker && !isDeclaredMissing(value, m_facts)
                          ? float(metres)
                          : std::numeric_limits<float>::quiet_NaN();
         }
@@ -97,6 +99,7 @@ private:
 
     GridDescription m_description;
     RasterFacts m_facts; ///< with scale and offset in metres
+    double m_leastMarker;
     std::unique_ptr<RasterReader> m_reader;
     bool m_flipsColumns;
     bool m_flipsRows;
@@ -129,7 +132,8 @@ std::vector<double> probeValues(const RasterFacts &facts, RasterReader &reader, 
 
 /// Finds the customary markers of missing data. -9999 is also a real depth, so a marker counts
 /// only if it stands far outside every other value.
-std::vector<double> undeclaredMarkers(const std::vector<double> &values, const RasterFacts &facts)
+std::vector<double> undeclaredMarkers(const std::vector<double> &values, const RasterFacts &facts,
+                                      double leastMarker)
 {
     static constexpr std::array customary{
         -999.0, -9999.0, -32767.0, -32768.0, -99999.0,  -999999.0,    -2147483647.0, -2147483648.0,
@@ -144,7 +148,7 @@ std::vector<double> undeclaredMarkers(const std::vector<double> &values, const R
             continue;
         if (!std::isfinite(value) || isDeclaredMissing(value, facts))
             continue;
-        if (std::abs(value * facts.scale + facts.offset) < implausibleValue
+        if (std::abs(value * facts.scale + facts.offset) < leastMarker
             && std::find(customary.begin(), customary.end(), value) == customary.end()) {
             lowest = std::min(lowest, value);
             highest = std::max(highest, value);
@@ -197,7 +201,8 @@ void settleNodata(RasterFacts &facts, const std::vector<double> &values, LoadCon
     }
     if (isOverridden)
         return;
-    for (const double marker : undeclaredMarkers(values, facts)) {
+    for (const double marker : undeclaredMarkers(
+             values, facts, context.readsHeights() ? implausibleValue : implausibleQuantity)) {
         const QString text = QString::number(marker, 'g', 10);
         context.assume("nodata", text,
                        QString("%1 is not declared as nodata, but is taken as missing").arg(text));
@@ -248,6 +253,26 @@ double settleHeightUnit(const RasterFacts &facts, const PlacedRaster &placed, Va
     return 1;
 }
 
+/// Brings the scale and offset to metres above the datum.
+void settleHeights(RasterFacts &facts, PlacedRaster &placed, ValueSpan span, LoadContext &context)
+{
+    Georeference &place = placed.georeference;
+    double metres = settleHeightUnit(facts, placed, span, context);
+    if (facts.isDepth || placed.hasDepthAxis)
+        metres = -std::abs(metres);
+    facts.scale *= metres;
+    facts.offset *= metres;
+    const double radius = place.equatorialRadiusMetres / metres;
+    if (std::abs(facts.offset / place.equatorialRadiusMetres - 1) < 0.01
+        || span.liesWithin(0.5 * radius, 1.5 * radius)) {
+        context.warn(QString("the values are distances from the body's centre, so its radius of "
+                             "%1 m is subtracted.")
+                         .arg(place.equatorialRadiusMetres, 0, 'g', 10));
+        facts.offset -= place.equatorialRadiusMetres;
+        place.flattening = 0;
+    }
+}
+
 QString identityOf(const RasterFacts &facts, const Georeference &place, const LoadContext &context)
 {
     QStringList parts{QFileInfo(context.path).canonicalFilePath(),
@@ -256,6 +281,13 @@ QString identityOf(const RasterFacts &facts, const Georeference &place, const Lo
                       context.innerPath,
                       place.crs,
                       facts.storage};
+    if (const int step = context.request.step().value_or(0);
+        step > 0 || !context.readsHeights() || facts.isImage)
+        parts << QString("%1 %2")
+                     .arg(facts.isImage            ? "image"
+                          : context.readsHeights() ? "heights"
+                                                   : "values")
+                     .arg(step);
     std::vector<double> numbers{facts.scale,
                                 facts.offset,
                                 place.origin.x,
@@ -299,7 +331,8 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
                          .arg(facts.offset));
     // The probe also meets a truncated file's end.
     const std::vector<double> probed = probeValues(facts, *reader, context.task);
-    settleNodata(facts, probed, context);
+    if (!facts.isImage)
+        settleNodata(facts, probed, context);
     const ValueSpan span = spanOf(probed, facts);
     if (auto &stored = facts.placement;
         stored && stored->columnStep.x == 0 && stored->rowStep.y == 0) {
@@ -308,26 +341,18 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
         reader = std::make_unique<TransposedReader>(std::move(reader));
     }
     PlacedRaster placed = placeRaster(facts, context);
-    Georeference &place = placed.georeference;
-    double metres = settleHeightUnit(facts, placed, span, context);
-    if (facts.isDepth || placed.hasDepthAxis)
-        metres = -std::abs(metres);
-    facts.scale *= metres;
-    facts.offset *= metres;
-    const double radius = place.equatorialRadiusMetres / metres;
-    if (std::abs(facts.offset / place.equatorialRadiusMetres - 1) < 0.01
-        || span.liesWithin(0.5 * radius, 1.5 * radius)) {
-        context.warn(QString("the values are distances from the body's centre, so its radius of "
-                             "%1 m is subtracted.")
-                         .arg(place.equatorialRadiusMetres, 0, 'g', 10));
-        facts.offset -= place.equatorialRadiusMetres;
-        place.flattening = 0;
-    }
+    const Georeference &place = placed.georeference;
+    const bool isHeights = context.readsHeights() && !facts.isImage;
+    if (isHeights)
+        settleHeights(facts, placed, span, context);
+    else
+        context.unit = context.request.overrides.value("z-unit", facts.zUnit);
 
     GridDescription description{facts.name, facts.columns, facts.rows, place,
                                 identityOf(facts, place, context)};
     return std::make_shared<RasterGrid>(std::move(description), std::move(facts), placed,
-                                        std::move(reader));
+                                        std::move(reader),
+                                        isHeights ? implausibleValue : implausibleQuantity);
 }
 
 } // namespace tellurion

@@ -42,6 +42,7 @@ struct RasterFacts {
     double offset = 0;
     bool isDepth = false; ///< the values grow downwards
     bool isFloat32 = false;
+    bool isImage = false;       ///< the values are packed pixels
     std::vector<double> nodata; ///< as stored, like the valid range
     double validMinimum = -std::numeric_limits<double>::infinity();
     double validMaximum = std::numeric_limits<double>::infinity();

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/io/hdf5.h"
+#include "core/io/text/table_header.h"
+#include "core/layers/vectors.h"
+
+#include <memory>
+
+/// Readers and writers of vectors. They throw Error.
+namespace tellurion {
+
+struct LoadContext;
+struct LoadedFile;
+
+bool isGeoJson(std::string_view start);
+/// Every layer of a file, or the one that the inner path names, through the GDAL helper. False if
+/// GDAL does not know the format.
+bool loadOgrVectors(LoadContext &context, LoadedFile &loaded);
+
+/// The header of a table with longitudes and latitudes, or x and y. Unless places `areWanted`, a
+/// table of three or more numbers and nothing else is left to be a grid.
+std::optional<TableHeader> findPlacesHeader(std::span<const Line> head, bool areWanted);
+std::shared_ptr<const Vectors> readPlaces(TextInput &input, const TableHeader &header,
+                                          LoadContext &context);
+
+/// In a group of a session.
+void writeVectors(hid_t group, const Vectors &vectors);
+std::shared_ptr<const Vectors> readVectors(hid_t group);
+
+} // namespace tellurion

@@ -1,0 +1,43 @@
+#include "core/scene/cover_settings.h"
+
+#include "core/scene/color_map.h"
+
+namespace tellurion {
+
+std::vector<SettingSpec> coverSettings()
+{
+    using Kind = SettingSpec::Kind;
+    // clang-format off
+    return {
+        {setting::layerOpacity.key, "Opacity", Kind::Number, "1", "", 0, 1, {},
+         "How much values, an image or vectors hide of what lies below them."},
+        {setting::layerColor.key, "Colour", Kind::Color, "auto", "", 0, 0, {"auto"},
+         "The colour of this layer's lines, fills and points."},
+        {setting::layerWidth.key, "Line width", Kind::Number, "1.5", "px", 0, 30, {},
+         "The width of this layer's lines. Points grow with it."},
+        {setting::layerFill.key, "Fill", Kind::Number, "0.12", "", 0, 1, {},
+         "The opacity of the inside of this layer's polygons."},
+        {setting::layerLabel.key, "Label", Kind::Text, "auto", "", 0, 0, {"auto", "none"},
+         "The attribute that labels this layer's features. Auto labels points by their names."},
+
+        {setting::terrainSlopeRange.key, "Slope range", Kind::Range, "auto", "°", 0, 90, {"auto"},
+         "The slopes at the two ends of the colour map, when colours show slope."},
+        {setting::terrainCoasts.key, "Coasts", Kind::Switch, "off", "", 0, 0, {},
+         "The Earth's coasts, good to a few kilometres."},
+        {setting::terrainBorders.key, "Borders", Kind::Switch, "off", "", 0, 0, {},
+         "The borders of countries, good to a few kilometres."},
+        {setting::terrainGraticule.key, "Graticule", Kind::Switch, "off", "", 0, 0, {},
+         "Meridians and parallels on any terrain that has a place on a body."},
+
+        {setting::resultColorMap.key, "Colour map", Kind::Choice, "auto", "", 0, 0,
+         QStringList("auto") + ColorMap::names(),
+         "The colours of a measured change, viewshed or sunlight."},
+        {setting::resultColorRange.key, "Colour range", Kind::Range, "auto", "", -1e30, 1e30, {"auto"},
+         "The measured values at the two ends of that colour map."},
+        {setting::resultOpacity.key, "Opacity", Kind::Number, "1", "", 0, 1, {},
+         "How much a measured result hides of what lies below it."},
+    };
+    // clang-format on
+}
+
+} // namespace tellurion

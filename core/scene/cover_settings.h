@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/scene/setting_keys.h"
+
+/// The settings of what lies on the ground.
+namespace tellurion::setting {
+
+inline constexpr Setting<double> layerOpacity{"layer.opacity"};
+inline constexpr Setting<std::optional<Rgb>> layerColor{"layer.color"};
+inline constexpr Setting<double> layerWidth{"layer.width"};
+inline constexpr Setting<double> layerFill{"layer.fill"};
+inline constexpr Setting<std::optional<QString>> layerLabel{"layer.label"};
+
+inline constexpr Setting<std::optional<Interval>> terrainSlopeRange{"terrain.slope_range"};
+inline constexpr Setting<bool> terrainCoasts{"terrain.coasts"};
+inline constexpr Setting<bool> terrainBorders{"terrain.borders"};
+inline constexpr Setting<bool> terrainGraticule{"terrain.graticule"};
+
+inline constexpr Setting<Word> resultColorMap{"result.color_map"};
+inline constexpr Setting<std::optional<Interval>> resultColorRange{"result.color_range"};
+inline constexpr Setting<double> resultOpacity{"result.opacity"};
+
+} // namespace tellurion::setting

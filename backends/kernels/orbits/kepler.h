@@ -55,3 +55,18 @@ FUNCTION void solveUniversalKepler(double r, double radial, double beta, double 
         s = next;
     }
 }
+
+/// Moves a state on by `days`. `beta` is 2 GM / r - v², which a caller may know more exactly.
+FUNCTION void driftOnConic(double gm, double beta, double days, double *x, double *v)
+{
+    const double r = sqrt(x[0] * x[0] + x[1] * x[1] + x[2] * x[2]);
+    const double radial = x[0] * v[0] + x[1] * v[1] + x[2] * v[2];
+    double g[4];
+    solveUniversalKepler(r, radial, beta, gm, days, g);
+    const double endR = r * g[0] + radial * g[1] + gm * g[2];
+    for (int a = 0; a < 3; ++a) {
+        const double start = x[a];
+        x[a] = (1 - gm * g[2] / r) * start + (r * g[1] + radial * g[2]) * v[a];
+        v[a] = ((r * g[0] + radial * g[1]) * v[a] - gm * g[1] / r * start) / endR;
+    }
+}

@@ -8,6 +8,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(PROJ REQUIRED IMPORTED_TARGET proj>=9.1)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(LZF_LIBRARY lzf REQUIRED)
 

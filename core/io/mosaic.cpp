@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/grids/gdal_helper.h"
-#include "core/io/grids/placing.h"
+#include "core/io/grids/raster.h"
+#include "core/terrain/crs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -120,18 +120,14 @@ QString systemOf(const Georeference &place)
     return !place.crs.isEmpty() ? crsLabel(place.crs) : place.isDegrees ? "degrees" : "no CRS";
 }
 
-void checkJoinable(const GridDescription &first, const GridDescription &tile, Task &task)
+void checkJoinable(const GridDescription &first, const GridDescription &tile)
 {
     const Georeference &a = first.georeference;
     const Georeference &b = tile.georeference;
     if (b.columnStep.y != 0 || b.rowStep.x != 0)
         throw Error(tile.name + ": a rotated grid cannot join a mosaic. Turn it with gdalwarp.");
-    const auto isSameCrs = [&] {
-        const QJsonObject request{{"do", "compare"}, {"crs", a.crs}, {"other", b.crs}};
-        return GdalHelper().call(tile.name, request, &task).fields.value("isSame").toBool();
-    };
     if (a.isDegrees != b.isDegrees || a.body != b.body || a.metresPerUnit != b.metresPerUnit
-        || (!a.crs.isEmpty() && !b.crs.isEmpty() && a.crs != b.crs && !isSameCrs()))
+        || (!a.crs.isEmpty() && !b.crs.isEmpty() && !isSameCrs(a.crs, b.crs)))
         throw Error(QString("%1 is in %2, but %3 is in %4. The tiles of a mosaic share a CRS: "
                             "reproject one with gdalwarp, or correct it with --crs.")
                         .arg(first.name, systemOf(a), tile.name, systemOf(b)));
@@ -178,7 +174,7 @@ std::shared_ptr<GridSource> mosaicOf(const std::vector<std::shared_ptr<GridSourc
     Georeference place = tiles.front()->description().georeference;
     place.origin.x = starts.front();
     for (std::size_t i = 0; i < tiles.size(); ++i) {
-        checkJoinable(tiles.front()->description(), tiles[i]->description(), task);
+        checkJoinable(tiles.front()->description(), tiles[i]->description());
         const Georeference &tile = tiles[i]->description().georeference;
         if (tile.columnStep.x < 0.999 * place.columnStep.x)
             std::tie(place.origin.x, place.columnStep) = std::tie(starts[i], tile.columnStep);
@@ -233,10 +229,7 @@ std::shared_ptr<GridSource> mosaicOf(const std::vector<std::shared_ptr<GridSourc
     place.origin = {place.origin.x + firstColumn * place.columnStep.x,
                     place.origin.y + firstRow * place.rowStep.y};
     GridDescription description{name, std::int64_t(columns), std::int64_t(rows), place, {}};
-    description.georeference.hasLonLatLattice = false;
-    if (GdalHelper gdal; !place.isDegrees && !place.crs.isEmpty() && gdal.isAvailable())
-        addLonLatLattice(description.georeference, description.columns, description.rows, name,
-                         gdal, task);
+
     return std::make_shared<Mosaic>(std::move(description), std::move(placed));
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/file_stamp.h"
 #include "core/io/tile_codec.h"
+#include "core/terrain/grid_mapping.h"
 #include "core/terrain/pyramid_builder.h"
 
 #include <QDateTime>
@@ -124,6 +125,23 @@ private:
     std::vector<hdf5::Handle> m_levels;
 };
 
+/// For readers that have no projection library. Tellurion itself goes by the CRS.
+void writeLonLatLattice(hid_t group, const GridDescription &grid)
+{
+    const GridPlace place(grid);
+    std::array<MapPoint, 16> nodes{};
+    for (int i = 0; i < int(nodes.size()); ++i) {
+        const auto [down, across] = std::div(i, 4);
+        const std::optional<MapPoint> node = place.lonLatOf(
+            {double(grid.columns - 1) * across / 3, double(grid.rows - 1) * down / 3});
+        if (!node)
+            return;
+        const double previous = i == 0 ? 0 : nodes[across == 0 ? i - 4 : i - 1].x;
+        nodes[i] = {previous + std::remainder(node->x - previous, 360), node->y};
+    }
+    hdf5::setAttribute(group, "lon_lat_lattice", std::bit_cast<std::array<double, 32>>(nodes));
+}
+
 void writeDescription(hid_t group, const GridDescription &grid)
 {
     const Georeference &g = grid.georeference;
@@ -141,10 +159,10 @@ void writeDescription(hid_t group, const GridDescription &grid)
         hdf5::setAttribute(group, "crs_wkt", g.crs);
     if (!g.body.isEmpty())
         hdf5::setAttribute(group, "body", g.body);
-    if (g.hasLonLatLattice) {
-        hdf5::setAttribute(group, "lon_lat_lattice",
-                           std::bit_cast<std::array<double, 32>>(g.lonLatLattice));
-    }
+    if (!g.verticalDatum.isEmpty())
+        hdf5::setAttribute(group, "vertical_datum", g.verticalDatum);
+    if (!g.isDegrees)
+        writeLonLatLattice(group, grid);
 }
 
 template<std::size_t Count>
@@ -196,11 +214,7 @@ GridDescription readDescription(hid_t group)
     g.flattening = requiredNumber(group, "flattening");
     g.crs = hdf5::textAttribute(group, "crs_wkt").value_or(QString());
     g.body = hdf5::textAttribute(group, "body").value_or(QString());
-    g.hasLonLatLattice = hdf5::hasAttribute(group, "lon_lat_lattice");
-    if (g.hasLonLatLattice) {
-        g.lonLatLattice =
-            std::bit_cast<std::array<MapPoint, 16>>(requiredNumbers<32>(group, "lon_lat_lattice"));
-    }
+    g.verticalDatum = hdf5::textAttribute(group, "vertical_datum").value_or(QString());
     return grid;
 }
 

@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/measure/ground_scale.h"
-#include "core/sky/sky.h"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -12,13 +10,6 @@
 
 namespace tellurion {
 namespace {
-
-/// Turns a short body-fixed offset in metres into columns and rows.
-glm::dmat3x2 cellsPerMetreAt(const GridDescription &grid, GridPoint point)
-{
-    const glm::dmat3 axes = eastNorthUp(lonLatOf(grid, point).value());
-    return glm::inverse(trueSteps(grid, point)) * glm::transpose(glm::dmat2x3(axes[0], axes[1]));
-}
 
 GridPoint byMapCoordinates(const GridDescription &from, const GridDescription &to, GridPoint point)
 {
@@ -35,7 +26,7 @@ QString GridToGrid::whyUnmatched(const GridDescription &from, const GridDescript
 {
     const Georeference &a = from.georeference;
     const Georeference &b = to.georeference;
-    if (lonLatOf(from, {}) && lonLatOf(to, {})) {
+    if (isPlaced(from) && isPlaced(to)) {
         if (a.body.isEmpty() || b.body.isEmpty() || a.body == b.body)
             return {};
         return QString("%1 is on %2 and %3 is on %4. If one is wrong, correct it with --crs.")
@@ -55,75 +46,67 @@ GridToGrid::GridToGrid(GridDescription from, GridDescription to, Task &task)
         throw Error(why);
     const Georeference &a = m_from.georeference;
     const Georeference &b = m_to.georeference;
-    const bool isFromPlaced = lonLatOf(m_from, {}).has_value();
-    const bool isToPlaced = lonLatOf(m_to, {}).has_value();
+    const bool isFromPlaced = isPlaced(m_from);
+    const bool isToPlaced = isPlaced(m_to);
     if (isFromPlaced != isToPlaced)
         task.warn(QString("%1 has no CRS, and is taken to be in that of %2. --crs overrides that.")
                       .arg(isFromPlaced ? m_to.name : m_from.name,
                            isFromPlaced ? m_from.name : m_to.name));
-    if (!isFromPlaced || !isToPlaced)
-        return;
-    if (!b.isDegrees) {
-        const GridPoint centre = centreOf(m_to);
-        m_centre = verticalAt(lonLatOf(m_to, centre).value());
-        m_reachChord = 3 * glm::distance(m_centre, verticalAt(lonLatOf(m_to, {}).value()));
-        m_cellsPerMetre = cellsPerMetreAt(m_to, centre);
+    if (isFromPlaced && isToPlaced && !isSameCrs(crsOf(a), crsOf(b))) {
+        // The datum shift is chosen for where the two meet: the middle of the smaller one.
+        const auto size = [](const GridDescription &grid) {
+            return cellSizeAt(grid.georeference, centreOf(grid)).rowMetres * double(grid.rows);
+        };
+        GridPoint middle = centreOf(m_from);
+        if (const auto lonLat = lonLatOf(m_to, centreOf(m_to)); lonLat && size(m_to) < size(m_from))
+            middle = GridPlace(m_from).pointAt(*lonLat).value_or(middle);
+        m_transform = CrsTransform::between(crsOf(a), crsOf(b), toMap(a, middle));
+        if (!m_transform)
+            throw Error(QString("PROJ knows no way from the CRS of %1 to that of %2. Correct one "
+                                "with --crs.")
+                            .arg(m_from.name, m_to.name));
     }
-    m_isAffine = a.isDegrees == b.isDegrees
-                 && (a.isDegrees || (!a.crs.isEmpty() && a.crs == b.crs) || mapCoordinatesAgree());
+    warnOfDatums(task);
 }
 
-/// One CRS has many spellings, so the places are compared, not the texts.
-bool GridToGrid::mapCoordinatesAgree() const
+void GridToGrid::warnOfDatums(Task &task) const
 {
-    // The smaller grid's corners, since a lattice is exact at its own and poor far outside them.
-    const auto size = [](const GridDescription &grid) {
-        const MapBounds bounds = boundsOf(grid);
-        return (bounds.east - bounds.west) * grid.georeference.metresPerUnit;
-    };
-    const bool isFromSmaller = size(m_from) <= size(m_to);
-    const GridDescription &small = isFromSmaller ? m_from : m_to;
-    const GridDescription &large = isFromSmaller ? m_to : m_from;
-    for (const double column : {0.0, double(small.columns - 1)}) {
-        for (const double row : {0.0, double(small.rows - 1)}) {
-            const GridPoint same = byMapCoordinates(small, large, {column, row});
-            const double apartMetres = glm::distance(
-                onEllipsoid(small.georeference, lonLatOf(small, {column, row}).value()),
-                onEllipsoid(small.georeference, lonLatOf(large, same).value()));
-            if (!(apartMetres < 0.01 * cellSizeAt(large.georeference, same).rowMetres))
-                return false;
-        }
-    }
-    return true;
+    const Georeference &a = m_from.georeference;
+    const Georeference &b = m_to.georeference;
+    if (!a.verticalDatum.isEmpty() && !b.verticalDatum.isEmpty()
+        && a.verticalDatum != b.verticalDatum)
+        task.warn(QString("the heights of %1 are above %2, and those of %3 above %4. They are used "
+                          "as they are; gdalwarp can convert one.")
+                      .arg(m_from.name, a.verticalDatum, m_to.name, b.verticalDatum));
+    const std::optional<DatumShift> shift = datumShift();
+    const double cellMetres = std::min(cellSizeAt(a, centreOf(m_from)).rowMetres,
+                                       cellSizeAt(b, centreOf(m_to)).rowMetres);
+    // Few datums are further than this from WGS 84.
+    constexpr double unknownShiftMetres = 1000;
+    if (shift && shift->accuracyMetres.value_or(unknownShiftMetres) > cellMetres)
+        task.warn(
+            QString("%1 and %2 may be misplaced by more than a cell of %3 m: their datum "
+                    "shift is %4.")
+                .arg(m_from.name, m_to.name, QString::number(cellMetres, 'g', 3), shift->text()));
+}
+
+std::optional<DatumShift> GridToGrid::datumShift() const
+{
+    return m_transform ? m_transform->datumShift() : std::nullopt;
 }
 
 std::optional<GridPoint> GridToGrid::operator()(GridPoint point) const
 {
-    if (m_isAffine)
+    if (!m_transform)
         return byMapCoordinates(m_from, m_to, point);
-    const MapPoint lonLat = lonLatOf(m_from, point).value();
-    return m_to.georeference.isDegrees ? toGrid(m_to, lonLat) : projected(lonLat);
-}
-
-/// Newton's method on the lattice. The centre's derivative serves while it converges quickly.
-std::optional<GridPoint> GridToGrid::projected(MapPoint lonLatDegrees) const
-{
-    if (glm::distance(verticalAt(lonLatDegrees), m_centre) > m_reachChord)
+    const std::optional<MapPoint> map = m_transform->forward(toMap(m_from.georeference, point));
+    if (!map)
         return {};
-    constexpr int mostRounds = 20;
-    constexpr int roundsWithCentre = 4;
-    const glm::dvec3 goal = onEllipsoid(m_to.georeference, lonLatDegrees);
-    GridPoint point = centreOf(m_to);
-    for (int round = 0; round < mostRounds; ++round) {
-        const glm::dvec3 miss =
-            goal - onEllipsoid(m_to.georeference, lonLatOf(m_to, point).value());
-        const glm::dvec2 step =
-            (round < roundsWithCentre ? m_cellsPerMetre : cellsPerMetreAt(m_to, point)) * miss;
-        point = {point.column + step.x, point.row + step.y};
-        if (glm::length(step) < 1e-4)
-            return point;
-    }
-    return {};
+    const GridPoint found = toGrid(m_to, *map);
+    const GridPoint centre = centreOf(m_to);
+    const bool isFar = std::hypot(found.column - centre.column, found.row - centre.row)
+                       > 3 * std::hypot(centre.column, centre.row);
+    return isFar && !m_to.georeference.isDegrees ? std::nullopt : std::optional(found);
 }
 
 } // namespace tellurion

@@ -10,7 +10,7 @@ namespace tellurion {
 class Task;
 
 /// Finds the places of one grid among the samples of another. Grids in one coordinate system are
-/// matched by their map coordinates, and others by longitude and latitude.
+/// matched by their map coordinates, and others by PROJ.
 class GridToGrid {
 public:
     /// Empty, unless the grids are on different bodies or have nothing to match them by.
@@ -23,16 +23,15 @@ public:
     /// the turn nearest the middle of `to`.
     std::optional<GridPoint> operator()(GridPoint point) const;
 
+    /// Empty if the grids share a datum.
+    std::optional<DatumShift> datumShift() const;
+
 private:
-    std::optional<GridPoint> projected(MapPoint lonLatDegrees) const;
-    bool mapCoordinatesAgree() const;
+    void warnOfDatums(Task &task) const;
 
     GridDescription m_from;
     GridDescription m_to;
-    bool m_isAffine = true;
-    glm::dvec3 m_centre{};   ///< the vertical in the middle of a projected `to`
-    double m_reachChord = 0; ///< between unit verticals
-    glm::dmat3x2 m_cellsPerMetre{};
+    std::shared_ptr<const CrsTransform> m_transform; ///< null in one coordinate system
 };
 
 } // namespace tellurion

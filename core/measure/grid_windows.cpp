@@ -162,17 +162,7 @@ GridDescription describeWindow(const GridDescription &grid, const GridWindow &wi
     GridDescription part{grid.name, window.columns, window.rows, grid.georeference, {}};
     Georeference &g = part.georeference;
     g.origin = toMap(g, {double(window.column), double(window.row)});
-    if (g.isDegrees || !lonLatOf(grid, {}))
-        return part;
-    const double longitude = g.lonLatLattice[0].x;
-    for (int i = 0; i < int(g.lonLatLattice.size()); ++i) {
-        const auto [down, across] = std::div(i, 4);
-        MapPoint &node = g.lonLatLattice[i];
-        node = lonLatOf(grid, {double(window.column) + across * double(window.columns - 1) / 3,
-                               double(window.row) + down * double(window.rows - 1) / 3})
-                   .value();
-        node.x = longitude + std::remainder(node.x - longitude, 360);
-    }
+
     return part;
 }
 

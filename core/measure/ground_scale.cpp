@@ -29,6 +29,24 @@ glm::dmat2 stepsInDegrees(const Georeference &georeference, double latitudeDegre
     return mapSteps(georeference, degree.columnMetres, degree.rowMetres);
 }
 
+glm::dmat2 stepsOn(const GridPlace &place, GridPoint point)
+{
+    const auto lonLat = [&](double columns, double rows) {
+        return place.lonLatOf({point.column + columns, point.row + rows})
+            .value_or(MapPoint{NAN, NAN});
+    };
+    // Short enough that a chord is its arc, even for the cells of a world map.
+    constexpr double reach = 1.0 / 32;
+    const glm::dmat3 toLocal = glm::transpose(eastNorthUp(lonLat(0, 0)));
+    const auto step = [&](double columns, double rows) {
+        return glm::dvec2(toLocal
+                          * (place.figure().position(lonLat(columns, rows))
+                             - place.figure().position(lonLat(-columns, -rows))))
+               / (2 * reach);
+    };
+    return {step(reach, 0), step(0, reach)};
+}
+
 bool isScaleTrue(const GridDescription &grid)
 {
     const Georeference &g = grid.georeference;
@@ -38,7 +56,7 @@ bool isScaleTrue(const GridDescription &grid)
             const glm::dmat2 ground =
                 trueSteps(grid, {across * double(grid.columns - 1), down * double(grid.rows - 1)});
             for (const int axis : {0, 1}) {
-                if (std::abs(glm::length(ground[axis]) / glm::length(plane[axis]) - 1) > 0.01)
+                if (!(std::abs(glm::length(ground[axis]) / glm::length(plane[axis]) - 1) <= 0.01))
                     return false;
             }
         }
@@ -61,36 +79,30 @@ MapPoint lonLatOfVertical(const glm::dvec3 &vertical)
 
 glm::dvec3 onEllipsoid(const Georeference &georeference, MapPoint lonLatDegrees)
 {
-    const glm::dvec3 up = verticalAt(lonLatDegrees);
-    const double e2 = georeference.flattening * (2 - georeference.flattening);
-    return glm::dvec3(up.x, up.y, up.z * (1 - e2)) * georeference.equatorialRadiusMetres
-           / std::sqrt(1 - e2 * up.z * up.z);
+    return georeference.figure().position(lonLatDegrees);
 }
 
 glm::dmat2 trueSteps(const GridDescription &grid, GridPoint point)
 {
-    const Georeference &g = grid.georeference;
-    if (g.isDegrees)
-        return stepsInDegrees(g, toMap(g, point).y);
-    const auto ground = [&](double columns, double rows) {
-        return onEllipsoid(g, lonLatOf(grid, {point.column + columns, point.row + rows}).value());
-    };
-    const glm::dmat3 toLocal = glm::transpose(eastNorthUp(lonLatOf(grid, point).value()));
-    return {glm::dvec2(toLocal * (ground(0.5, 0) - ground(-0.5, 0))),
-            glm::dvec2(toLocal * (ground(0, 0.5) - ground(0, -0.5)))};
+    return stepsOn(GridPlace(grid), point);
 }
 
 GroundScale::GroundScale(GridDescription grid)
-    : m_grid(std::move(grid)), m_followsProjection(!m_grid.georeference.isDegrees
-                                                   && lonLatOf(m_grid, {}) && !isScaleTrue(m_grid))
+    : m_grid(std::move(grid)), m_place(m_grid),
+      m_followsProjection(!m_grid.georeference.isDegrees && m_place && !isScaleTrue(m_grid))
 {
 }
 
 glm::dmat2 GroundScale::stepsAt(GridPoint point) const
 {
     const Georeference &g = m_grid.georeference;
-    if (g.isDegrees || m_followsProjection)
-        return trueSteps(m_grid, point);
+    if (g.isDegrees)
+        return stepsInDegrees(g, toMap(g, point).y);
+    if (m_followsProjection) {
+        // The corners of some world maps are off the globe.
+        const glm::dmat2 steps = stepsOn(m_place, point);
+        return std::isnan(glm::determinant(steps)) ? glm::dmat2(0) : steps;
+    }
     return mapSteps(g, g.metresPerUnit, g.metresPerUnit);
 }
 

@@ -14,7 +14,7 @@ glm::dvec3 verticalAt(MapPoint lonLatDegrees);
 MapPoint lonLatOfVertical(const glm::dvec3 &vertical);
 
 /// The two columns are the steps to the next column and to the next row, in metres to the true east
-/// and north. The grid has a place on its body (lonLatOf).
+/// and north. NaN where the grid has no place on its body.
 glm::dmat2 trueSteps(const GridDescription &grid, GridPoint point);
 
 /// The sizes with which a grid is measured. Degrees are measured on the ellipsoid. A projection is
@@ -33,6 +33,7 @@ public:
 
 private:
     GridDescription m_grid;
+    GridPlace m_place;
     bool m_followsProjection = false;
 };
 

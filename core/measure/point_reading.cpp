@@ -52,22 +52,32 @@ PointReading readPoint(const Terrain &terrain, MapPoint point)
 {
     const GridDescription &grid = terrain.description();
     const GridPoint place = placeInside(grid, point);
-    PointReading reading{point, lonLatOf(grid, place), terrain.heightAtGrid(place), {}, {}};
+    PointReading reading{point, lonLatOf(grid, place), terrain.heightAtGrid(place), {}, {}, {}};
     if (!reading.heightMetres)
         return reading;
 
     const GridPoint sample{std::clamp(std::round(place.column), 0.0, double(grid.columns - 1)),
                            std::clamp(std::round(place.row), 0.0, double(grid.rows - 1))};
     const Neighbourhood heights = neighbourhoodOf(terrain, sample);
-    const glm::dvec2 gradient =
-        glm::inverse(glm::transpose(GroundScale(grid).stepsAt(sample)))
-        * glm::dvec2(risePerStep(heights, 1, 3), risePerStep(heights, 3, 1));
-    const double steepness = glm::length(gradient);
+    const glm::dvec2 rise(risePerStep(heights, 1, 3), risePerStep(heights, 3, 1));
+    const auto gradientOn = [&](const glm::dmat2 &steps) {
+        return glm::inverse(glm::transpose(steps)) * rise;
+    };
+    const auto aspectOn = [&](const glm::dmat2 &steps) {
+        const glm::dvec2 gradient = gradientOn(steps);
+        return std::fmod(glm::degrees(std::atan2(gradient.x, gradient.y)) + 180, 360);
+    };
+    const glm::dmat2 steps = GroundScale(grid).stepsAt(sample);
+    const double steepness = glm::length(gradientOn(steps));
     if (std::isfinite(steepness))
         reading.slopeDegrees = glm::degrees(std::atan(steepness));
-    if (reading.slopeDegrees > 0)
-        reading.aspectDegrees =
-            std::fmod(glm::degrees(std::atan2(gradient.x, gradient.y)) + 180, 360);
+    if (!(reading.slopeDegrees > 0))
+        return reading;
+    const Georeference &g = grid.georeference;
+    reading.aspectDegrees = aspectOn(
+        g.isDegrees ? steps : glm::dmat2(g.columnStep.x, g.columnStep.y, g.rowStep.x, g.rowStep.y));
+    if (const double aspect = aspectOn(trueSteps(grid, sample)); std::isfinite(aspect))
+        reading.trueAspectDegrees = aspect;
     return reading;
 }
 

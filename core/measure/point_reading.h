@@ -15,8 +15,10 @@ struct PointReading {
     std::optional<double> heightMetres; ///< bilinear
     /// Of the nearest sample, by Horn's 3×3 differences; one-sided at an edge or a hole.
     std::optional<double> slopeDegrees;
-    /// The bearing straight downhill, from north through east. Empty on level ground too.
+    /// The bearing straight downhill, clockwise from the grid's north and from the true north.
+    /// Empty on level ground too.
     std::optional<double> aspectDegrees;
+    std::optional<double> trueAspectDegrees;
 };
 
 /// Throws Error, with the bounds, outside the grid. May wait for a file.

@@ -86,7 +86,7 @@ void lightByDate(Stage &stage, PlacedTerrain &placed, const Ephemeris &almanac)
 {
     const std::optional<RotatingBody> home = homeOf(*placed.terrain);
     if (!home) {
-        stage.warnings << QString("%1 has no place on the Earth, the Moon or Mars, so its light "
+        stage.warnings << QString("%1 has no place on the Moon or an inner planet, so its light "
                                   "stays fixed. Give it one with --crs.")
                               .arg(placed.terrain->name());
         return;

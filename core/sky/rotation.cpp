@@ -1,6 +1,6 @@
 // The Earth: IAU 2000B precession and nutation, and the Earth rotation angle, by ERFA.
 // The Moon: Archinal et al. (2011), the mean Earth and polar axis frame.
-// Mars: Archinal et al. (2018), without the terms under 0.0003°.
+// Mars, Mercury and Venus: Archinal et al. (2018), without the terms under 0.0003°.
 #include "core/sky/rotation.h"
 #include "core/orbits/built_in_bodies.h"
 
@@ -53,9 +53,30 @@ constexpr std::array<PeriodicTerm, 3> marsTerms{{
     {95.391654, 0.5042615 / daysPerCentury, {0, 0, 0.584542}},
 }};
 
-constexpr double earthDegreesPerDay = 360.9856123;
-constexpr double moonDegreesPerDay = 13.17635815;
-constexpr double marsDegreesPerDay = 350.891982443297;
+constexpr std::array<PeriodicTerm, 2> mercuryTerms{{
+    {174.7910857, 4.092335, {0, 0, 0.01067257}},
+    {349.5821714, 8.184670, {0, 0, -0.00112309}},
+}};
+
+struct Spin {
+    const char *name;
+    Figure figure;
+    double degreesPerDay;
+    double solarDayDays;
+};
+
+/// In the order of RotatingBody.
+constexpr std::array<Spin, 5> spins{
+    {{"Earth", {}, 360.9856123, 1},
+     {"Moon", {1737400, 0}, 13.17635815, 29.530589},
+     {"Mars", {3396190, 19990 / 3396190.0}, 350.891982443297, 1.02749125},
+     {"Mercury", {2440530, 2270 / 2440530.0}, 6.1385108, 175.938},
+     {"Venus", {6051800, 0}, -1.4813688, -116.750}}};
+
+const Spin &spinOf(RotatingBody body)
+{
+    return spins.at(std::size_t(body));
+}
 
 glm::dmat3 fromIauModel(PoleAndMeridian angles, std::span<const PeriodicTerm> terms, double days)
 {
@@ -92,17 +113,21 @@ glm::dmat3 earthToIcrf(Time time)
 
 std::optional<RotatingBody> rotatingBodyNamed(const QString &name)
 {
-    for (const RotatingBody body : {RotatingBody::Earth, RotatingBody::Moon, RotatingBody::Mars}) {
-        if (name.compare(nameOf(body), Qt::CaseInsensitive) == 0)
-            return body;
+    for (std::size_t i = 0; i < spins.size(); ++i) {
+        if (name.compare(spins[i].name, Qt::CaseInsensitive) == 0)
+            return RotatingBody(i);
     }
     return {};
 }
 
 QString nameOf(RotatingBody body)
 {
-    constexpr std::array names{"Earth", "Moon", "Mars"};
-    return names.at(std::size_t(body));
+    return spinOf(body).name;
+}
+
+Figure figureOf(RotatingBody body)
+{
+    return spinOf(body).figure;
 }
 
 std::size_t builtInIndexOf(RotatingBody body)
@@ -114,15 +139,22 @@ glm::dmat3 bodyFixedToIcrf(RotatingBody body, Time time)
 {
     const double days = time.days();
     const double centuries = days / daysPerCentury;
+    const double turnedDegrees = spinOf(body).degreesPerDay * days;
+    if (body == RotatingBody::Mercury) {
+        return fromIauModel(
+            {281.0103 - 0.0328 * centuries, 61.4155 - 0.0049 * centuries, 329.5988 + turnedDegrees},
+            mercuryTerms, days);
+    }
+    if (body == RotatingBody::Venus)
+        return fromIauModel({272.76, 67.16, 160.20 + turnedDegrees}, {}, days);
     if (body == RotatingBody::Moon) {
         return fromIauModel({269.9949 + 0.0031 * centuries, 66.5392 + 0.0130 * centuries,
-                             38.3213 + moonDegreesPerDay * days - 1.4e-12 * days * days},
+                             38.3213 + turnedDegrees - 1.4e-12 * days * days},
                             moonTerms, days);
     }
     if (body == RotatingBody::Mars) {
         return fromIauModel({317.269202 - 0.10927547 * centuries,
-                             54.432516 - 0.05827105 * centuries,
-                             176.049863 + marsDegreesPerDay * days},
+                             54.432516 - 0.05827105 * centuries, 176.049863 + turnedDegrees},
                             marsTerms, days);
     }
     return earthToIcrf(time);
@@ -130,14 +162,12 @@ glm::dmat3 bodyFixedToIcrf(RotatingBody body, Time time)
 
 double siderealDayDays(RotatingBody body)
 {
-    constexpr std::array rates{earthDegreesPerDay, moonDegreesPerDay, marsDegreesPerDay};
-    return 360 / rates.at(std::size_t(body));
+    return 360 / spinOf(body).degreesPerDay;
 }
 
 double solarDayDays(RotatingBody body)
 {
-    constexpr std::array days{1.0, 29.530589, 1.02749125};
-    return days.at(std::size_t(body));
+    return spinOf(body).solarDayDays;
 }
 
 } // namespace tellurion

@@ -1,17 +1,18 @@
 #pragma once
 
 #include "core/orbits/time.h"
+#include "core/terrain/figure.h"
 
 #include <glm/mat3x3.hpp>
 
 namespace tellurion {
 
 /// The bodies whose orientation is known by date.
-enum class RotatingBody { Earth, Moon, Mars };
+enum class RotatingBody { Earth, Moon, Mars, Mercury, Venus };
 
 /// By Georeference::body, in any letter case.
 std::optional<RotatingBody> rotatingBodyNamed(const QString &name);
-/// "Earth", "Moon" or "Mars".
+/// "Earth", "Moon" and so on.
 QString nameOf(RotatingBody body);
 /// As BuiltInIndex.
 std::size_t builtInIndexOf(RotatingBody body);
@@ -21,9 +22,12 @@ std::size_t builtInIndexOf(RotatingBody body);
 /// Some microseconds a call. Safe from any thread.
 glm::dmat3 bodyFixedToIcrf(RotatingBody body, Time time);
 
-/// One turn against the stars.
+/// The ellipsoid of WGS 84, or of the IAU's report for 2015.
+Figure figureOf(RotatingBody body);
+
+/// One turn against the stars; negative for Venus, which turns backwards.
 double siderealDayDays(RotatingBody body);
-/// From noon to noon, on average.
+/// From noon to noon, on average. It has the same sign.
 double solarDayDays(RotatingBody body);
 
 } // namespace tellurion

@@ -2,16 +2,9 @@
 
 #include <QString>
 
-#include <array>
+#include "core/terrain/figure.h"
 
 namespace tellurion {
-
-/// A position in a file's own coordinates: easting and northing, or longitude and latitude.
-struct MapPoint {
-    double x = 0;
-    double y = 0;
-    bool operator==(const MapPoint &) const = default;
-};
 
 /// Where the samples of a grid lie.
 struct Georeference {
@@ -25,15 +18,13 @@ struct Georeference {
     double metresPerUnit = 1; ///< of x and y, unless isDegrees
 
     QString crs;            ///< WKT, or empty if unknown
-    QString body = "Earth"; ///< "Earth", "Moon", "Mars", or empty if unknown
+    QString body = "Earth"; ///< as Figure::body
     double equatorialRadiusMetres = 6378137.0;
     double flattening = 1 / 298.257223563;
 
-    /// For a projected grid with a CRS: longitude and latitude, in degrees, at 4×4 evenly spaced
-    /// places from the first sample to the last, row by row. Longitudes do not jump at 180°.
-    /// Cubic interpolation between them puts the grid on its body with no projection library.
-    bool hasLonLatLattice = false;
-    std::array<MapPoint, 16> lonLatLattice{};
+    QString verticalDatum; ///< the name of the vertical CRS, or empty if unknown
+
+    Figure figure() const { return {equatorialRadiusMetres, flattening}; }
 
     bool operator==(const Georeference &) const = default;
 };

@@ -5,16 +5,6 @@
 #include <numbers>
 
 namespace tellurion {
-namespace {
-
-/// Lagrange weights of four nodes at 0, 1, 2 and 3.
-std::array<double, 4> cubicWeights(double t)
-{
-    return {-(t - 1) * (t - 2) * (t - 3) / 6, t * (t - 2) * (t - 3) / 2, -t * (t - 1) * (t - 3) / 2,
-            t * (t - 1) * (t - 2) / 6};
-}
-
-} // namespace
 
 MapPoint toMap(const Georeference &georeference, GridPoint point)
 {
@@ -95,29 +85,61 @@ std::int64_t columnsPerTurn(const GridDescription &grid)
     return 0;
 }
 
-std::optional<MapPoint> lonLatOf(const GridDescription &grid, GridPoint point)
+QString crsOf(const Georeference &georeference)
+{
+    const Georeference &g = georeference;
+    return g.crs.isEmpty() && g.isDegrees ? lonLatCrsOn(g.figure()) : g.crs;
+}
+
+GridPlace::GridPlace(const GridDescription &grid)
+    : m_grid(grid), m_figure(grid.georeference.figure())
 {
     const Georeference &g = grid.georeference;
-    if (g.isDegrees)
-        return toMap(g, point);
-    if (!g.hasLonLatLattice || grid.columns < 2 || grid.rows < 2)
-        return {};
+    if (g.crs.isEmpty())
+        return;
+    m_transform = CrsTransform::between(g.crs, lonLatCrsOn(m_figure), toMap(g, centreOf(grid)));
+    if (m_figure.body() == "Earth")
+        m_figure = {};
+}
 
-    // Directions, unlike longitudes, are smooth across a pole.
-    constexpr double radian = std::numbers::pi / 180;
-    const auto across = cubicWeights(3 * point.column / double(grid.columns - 1));
-    const auto down = cubicWeights(3 * point.row / double(grid.rows - 1));
-    double x = 0;
-    double y = 0;
-    double z = 0;
-    for (std::size_t i = 0; i < g.lonLatLattice.size(); ++i) {
-        const double weight = across[i % 4] * down[i / 4];
-        const MapPoint node = g.lonLatLattice[i];
-        x += weight * std::cos(node.y * radian) * std::cos(node.x * radian);
-        y += weight * std::cos(node.y * radian) * std::sin(node.x * radian);
-        z += weight * std::sin(node.y * radian);
-    }
-    return MapPoint{std::atan2(y, x) / radian, std::atan2(z, std::hypot(x, y)) / radian};
+std::optional<DatumShift> GridPlace::datumShift() const
+{
+    return m_transform ? m_transform->datumShift() : std::nullopt;
+}
+
+std::optional<MapPoint> GridPlace::lonLatOf(GridPoint point) const
+{
+    const MapPoint map = toMap(m_grid.georeference, point);
+    if (!m_grid.georeference.isDegrees)
+        return m_transform ? m_transform->forward(map) : std::nullopt;
+    if (!m_transform)
+        return map;
+    const bool isOverPole = std::abs(map.y) > 90;
+    std::optional<MapPoint> found = m_transform->forward(
+        isOverPole ? MapPoint{map.x + 180, std::copysign(180, map.y) - map.y} : map);
+    // Longitudes keep the file's own turn, such as 0 to 360.
+    if (found && std::abs(std::remainder(found->x - map.x, 360)) < 1)
+        found->x = map.x + std::remainder(found->x - map.x, 360);
+    return found;
+}
+
+std::optional<GridPoint> GridPlace::pointAt(MapPoint lonLatDegrees) const
+{
+    if (!*this)
+        return {};
+    const std::optional<MapPoint> map =
+        m_transform ? m_transform->inverse(lonLatDegrees) : lonLatDegrees;
+    return map ? std::optional(toGrid(m_grid, *map)) : std::nullopt;
+}
+
+std::optional<MapPoint> lonLatOf(const GridDescription &grid, GridPoint point)
+{
+    return GridPlace(grid).lonLatOf(point);
+}
+
+bool isPlaced(const GridDescription &grid)
+{
+    return bool(GridPlace(grid));
 }
 
 } // namespace tellurion

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/terrain/crs.h"
 #include "core/terrain/grid_source.h"
 
 #include <optional>
@@ -43,7 +44,33 @@ CellSize cellSizeAt(const Georeference &georeference, GridPoint point);
 /// the first. 0 for a grid that does not go around.
 std::int64_t columnsPerTurn(const GridDescription &grid);
 
-/// Longitude and latitude in degrees. Empty for a grid that has no place on a body.
+/// A grid's CRS, or that of its body if it is in degrees and has none. Else empty.
+QString crsOf(const Georeference &georeference);
+
+/// Where a grid lies on its body: the one description that measuring and drawing derive from.
+/// Longitudes run east, latitudes are geodetic, and on the Earth both are WGS 84's.
+class GridPlace {
+public:
+    explicit GridPlace(const GridDescription &grid);
+
+    /// False for a grid that has no CRS, or a local one.
+    explicit operator bool() const { return m_grid.georeference.isDegrees || m_transform; }
+    /// What the latitudes refer to.
+    const Figure &figure() const { return m_figure; }
+    std::optional<DatumShift> datumShift() const;
+
+    /// Empty also where the projection has no place. Rows in degrees go on over a pole.
+    std::optional<MapPoint> lonLatOf(GridPoint point) const;
+    std::optional<GridPoint> pointAt(MapPoint lonLatDegrees) const;
+
+private:
+    GridDescription m_grid;
+    Figure m_figure;
+    std::shared_ptr<const CrsTransform> m_transform;
+};
+
+/// For a few points. Many are quicker through one GridPlace.
 std::optional<MapPoint> lonLatOf(const GridDescription &grid, GridPoint point);
+bool isPlaced(const GridDescription &grid);
 
 } // namespace tellurion

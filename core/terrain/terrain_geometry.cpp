@@ -30,7 +30,7 @@ glm::dmat3 localAxes(double longitude, double latitude)
 
 bool canLieOnBody(const Georeference &georeference)
 {
-    return georeference.isDegrees || georeference.hasLonLatLattice;
+    return isPlaced({{}, 1, 1, georeference, {}});
 }
 
 TerrainGeometry::TerrainGeometry(const GridDescription &grid, TerrainFrame preferred) : m_grid(grid)

@@ -28,18 +28,23 @@ inline GridDescription degreeGrid(int columns, int rows, MapPoint centre, double
     return grid;
 }
 
-/// Puts a grid in metres on its body by a projection's inverse.
-inline GridDescription projected(GridDescription grid, const QString &crs,
-                                 const std::function<MapPoint(MapPoint)> &toLonLat)
+/// Puts a grid in metres on its body.
+inline GridDescription projected(GridDescription grid, const QString &crs)
 {
     Georeference &g = grid.georeference;
+    const Figure figure = describeCrs(crs).value().figure.value();
     g.crs = crs;
-    g.hasLonLatLattice = true;
-    for (int i = 0; i < 16; ++i) {
-        const auto [down, across] = std::div(i, 4);
-        g.lonLatLattice[i] = toLonLat(
-            toMap(g, {across * double(grid.columns - 1) / 3, down * double(grid.rows - 1) / 3}));
-    }
+    g.equatorialRadiusMetres = figure.equatorialRadiusMetres;
+    g.flattening = figure.flattening;
+    g.body = figure.body();
+    return grid;
+}
+
+/// A square grid with the origin of its CRS in the middle.
+inline GridDescription centredGrid(int side, double cellMetres, const QString &crs)
+{
+    GridDescription grid = projected(metreGrid(side, side, cellMetres, cellMetres), crs);
+    grid.georeference.origin = {-(side - 1) * cellMetres / 2, (side - 1) * cellMetres / 2};
     return grid;
 }
 

@@ -5,37 +5,12 @@
 #include "core/io/load_context.h"
 #include "core/io/text/numbers.h"
 
-#include <QJsonArray>
 #include <QRegularExpression>
 
 #include <cmath>
 
 namespace tellurion {
 namespace {
-
-QString bodyOfRadius(double radiusMetres)
-{
-    struct KnownBody {
-        const char *name;
-        double radiusKm;
-    };
-    static constexpr std::array<KnownBody, 11> bodies{{{"Earth", 6378},
-                                                       {"Moon", 1737.4},
-                                                       {"Mars", 3393},
-                                                       {"Venus", 6051.8},
-                                                       {"Mercury", 2439.7},
-                                                       {"Titan", 2575},
-                                                       {"Ganymede", 2632},
-                                                       {"Europa", 1561},
-                                                       {"Pluto", 1188.3},
-                                                       {"Charon", 606},
-                                                       {"Ceres", 470}}};
-    for (const KnownBody &body : bodies) {
-        if (std::abs(radiusMetres / 1000 / body.radiusKm - 1) < 0.004)
-            return body.name;
-    }
-    return {};
-}
 
 void setBody(Georeference &place, double radiusMetres, double flattening, LoadContext &context)
 {
@@ -45,7 +20,7 @@ void setBody(Georeference &place, double radiusMetres, double flattening, LoadCo
                          .arg(flattening));
     place.equatorialRadiusMetres = radiusMetres;
     place.flattening = flattening;
-    place.body = bodyOfRadius(radiusMetres);
+    place.body = place.figure().body();
 }
 
 MapPoint sampleAt(const Georeference &place, double column, double row)
@@ -143,41 +118,54 @@ void snapToWholeGlobe(Georeference &place, const RasterFacts &facts)
     snap(place.origin.y, place.rowStep.y, facts.rows, 180);
 }
 
+/// GDAL reads what PROJ does not: a file's name, a word such as NAD27, ArcInfo's old .prj.
+CrsFacts readCrs(const QString &text, LoadContext &context)
+{
+    std::optional<CrsFacts> crs = describeCrs(text);
+    if (!crs && context.gdal->isAvailable()) {
+        const QJsonObject request{{"do", "crs"}, {"crs", text}};
+        crs = describeCrs(context.gdal->call(context.path, request, &context.task)
+                              .fields.value("wkt")
+                              .toString());
+    }
+    if (!crs)
+        context.fail(QString("\"%1\" is no CRS that PROJ knows. --crs takes a code such as "
+                             "EPSG:32610, WKT, a PROJ string, degrees or metres.")
+                         .arg(text.simplified().left(60)));
+    return *crs;
+}
+
 void applyCrs(PlacedRaster &placed, const QString &text, std::optional<double> axisMetres,
               const RasterFacts &facts, LoadContext &context)
 {
-    const QJsonObject crs =
-        context.gdal->call(context.path, {{"do", "crs"}, {"crs", text}}, &context.task).fields;
+    const CrsFacts crs = readCrs(text, context);
     Georeference &place = placed.georeference;
-    place.crs = crs["wkt"].toString();
-    placed.verticalUnit = crs["verticalUnit"].toString();
-    placed.hasDepthAxis = crs["hasDepthAxis"].toBool();
-    if (crs.contains("radius"))
-        setBody(place, crs["radius"].toDouble(), crs["flattening"].toDouble(), context);
-    if (crs.contains("degreesPerUnit")) {
+    place.crs = crs.wkt;
+    place.verticalDatum = crs.verticalDatum;
+    placed.verticalUnit = crs.verticalUnit;
+    placed.hasDepthAxis = crs.hasDepthAxis;
+    if (crs.figure)
+        setBody(place, crs.figure->equatorialRadiusMetres, crs.figure->flattening, context);
+    if (crs.degreesPerUnit) {
         place.isDegrees = true;
-        scaleCoordinates(place, crs["degreesPerUnit"].toDouble(), crs["degreesPerUnit"].toDouble());
+        if (facts.xyUnits != "degrees")
+            scaleCoordinates(place, *crs.degreesPerUnit, *crs.degreesPerUnit);
         return;
     }
 
-    place.metresPerUnit = crs["metresPerUnit"].toDouble(1);
+    place.metresPerUnit = crs.metresPerUnit;
     // CF files give the axes in kilometres beside a CRS in metres.
     if (axisMetres && std::abs(*axisMetres / place.metresPerUnit - 1) > 1e-4)
         scaleCoordinates(place, *axisMetres / place.metresPerUnit,
                          *axisMetres / place.metresPerUnit);
-    const QJsonObject cylinder = crs["equirectangular"].toObject();
-    if (cylinder.isEmpty() || place.body == "Earth") {
-        addLonLatLattice(place, facts.columns, facts.rows, context.path, *context.gdal,
-                         context.task);
+    if (!crs.equirectangular || place.body == "Earth")
         return;
-    }
-    scaleCoordinates(place, cylinder["longitudePerUnit"].toDouble(),
-                     cylinder["latitudePerUnit"].toDouble());
-    place.origin.x += cylinder["longitudeAtZero"].toDouble();
-    place.origin.y += cylinder["latitudeAtZero"].toDouble();
+    const auto &[geographicWkt, degreesAtZero, degreesPerUnit] = *crs.equirectangular;
+    scaleCoordinates(place, degreesPerUnit.x, degreesPerUnit.y);
+    place.origin = {place.origin.x + degreesAtZero.x, place.origin.y + degreesAtZero.y};
     place.isDegrees = true;
     place.metresPerUnit = 1;
-    place.crs = cylinder["wkt"].toString();
+    place.crs = geographicWkt;
     snapToWholeGlobe(place, facts);
 }
 
@@ -203,23 +191,6 @@ void placeWithoutCrs(Georeference &place, const RasterFacts &facts, LoadContext 
     }
 }
 
-/// Axes in degrees need only the ellipsoid of their CRS, which spares HDF5 files the helper.
-bool applyGeographicWkt(Georeference &place, const RasterFacts &facts, LoadContext &context)
-{
-    static const QRegularExpression ellipsoid(
-        R"re(^GEOG(?:CS|CRS)\[.*?(?:SPHEROID|ELLIPSOID)\["[^"]*",\s*([\d.]+),\s*([\d.]+))re",
-        QRegularExpression::DotMatchesEverythingOption);
-    const auto match = ellipsoid.match(facts.crs);
-    if (facts.xyUnits != "degrees" || !match.hasMatch())
-        return false;
-    const double inverseFlattening = match.captured(2).toDouble();
-    setBody(place, match.captured(1).toDouble(), inverseFlattening > 0 ? 1 / inverseFlattening : 0,
-            context);
-    place.isDegrees = true;
-    place.crs = facts.crs;
-    return true;
-}
-
 void applyCoordinateSystem(PlacedRaster &placed, const RasterFacts &facts, LoadContext &context)
 {
     Georeference &place = placed.georeference;
@@ -230,21 +201,12 @@ void applyCoordinateSystem(PlacedRaster &placed, const RasterFacts &facts, LoadC
         place.metresPerUnit = metresPerUnit(given).value_or(1);
         if (facts.bodyRadiusMetres)
             setBody(place, *facts.bodyRadiusMetres, facts.flattening, context);
-    } else if (given.compare("EPSG:4326", Qt::CaseInsensitive) == 0
-               && !context.gdal->isAvailable()) {
-        place.isDegrees = true;
     } else if (!given.isEmpty()) {
         applyCrs(placed, given, {}, facts, context);
     } else if (facts.crs.isEmpty()) {
         placeWithoutCrs(place, facts, context);
-    } else if (applyGeographicWkt(place, facts, context)) {
-        return;
-    } else if (context.gdal->isAvailable()) {
-        applyCrs(placed, facts.crs, metresPerUnit(facts.xyUnits), facts, context);
     } else {
-        context.warn("the CRS is not interpreted without GDAL. " + GdalHelper::installAdvice());
-        placeWithoutCrs(place, facts, context);
-        place.crs = facts.crs.contains('[') ? facts.crs : QString();
+        applyCrs(placed, facts.crs, metresPerUnit(facts.xyUnits), facts, context);
     }
 }
 
@@ -296,37 +258,6 @@ PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context)
             QString("the CRS makes the cells %1 mm wide, but the coordinates look like degrees")
                 .arg(std::sqrt(std::abs(area)) * place.metresPerUnit * 1000, 0, 'g', 2));
     return placed;
-}
-
-void addLonLatLattice(Georeference &place, std::int64_t columns, std::int64_t rows,
-                      const QString &subject, GdalHelper &gdal, const Task &task)
-{
-    QJsonArray points;
-    for (int row = 0; row < 4; ++row) {
-        for (int column = 0; column < 4; ++column) {
-            const MapPoint point =
-                sampleAt(place, double(columns - 1) * column / 3, double(rows - 1) * row / 3);
-            points << point.x << point.y;
-        }
-    }
-    const QJsonObject request{{"do", "unproject"}, {"crs", place.crs}, {"points", points}};
-    const QJsonArray lonLat = gdal.call(subject, request, &task).fields.value("points").toArray();
-    place.hasLonLatLattice = lonLat.size() == points.size();
-    for (qsizetype i = 0; place.hasLonLatLattice && i < 16; ++i) {
-        const double previous = i == 0 ? 0 : place.lonLatLattice[i % 4 == 0 ? i - 4 : i - 1].x;
-        place.lonLatLattice[i] = {previous
-                                      + std::remainder(lonLat[2 * i].toDouble() - previous, 360),
-                                  lonLat[2 * i + 1].toDouble()};
-    }
-}
-
-QString crsLabel(const QString &wkt)
-{
-    static const QRegularExpression code(R"re((?:ID|AUTHORITY)\["(\w+)","?(\w+)"?\]\]$)re");
-    const QString name = wkt.section('"', 1, 1);
-    const auto match = code.match(wkt);
-    return match.hasMatch() ? QString("%1 (%2:%3)").arg(name, match.captured(1), match.captured(2))
-                            : name;
 }
 
 } // namespace tellurion

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "core/io/grids/raster.h"
+#include "core/terrain/crs.h"
 
 namespace tellurion {
-
-class GdalHelper;
-class Task;
 
 /// A raster's place on its body, and how its stored order was turned to get there.
 struct PlacedRaster {
@@ -18,12 +16,5 @@ struct PlacedRaster {
 
 /// Decides where a raster lies, from what the file says and from --cell-size and --crs.
 PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context);
-
-/// Sets the lattice of a projected grid from its CRS. Errors start with `subject`.
-void addLonLatLattice(Georeference &place, std::int64_t columns, std::int64_t rows,
-                      const QString &subject, GdalHelper &gdal, const Task &task);
-
-/// The name in a WKT text, with its authority's code if it has one: "WGS 84 (EPSG:4326)".
-QString crsLabel(const QString &wkt);
 
 } // namespace tellurion

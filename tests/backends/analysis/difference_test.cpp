@@ -117,7 +117,8 @@ private slots:
             return 9000 * (lonLat.x + 122) + 5000 * (lonLat.y - 46);
         };
         const auto inMetres =
-            madeTerrain(projected(metreGrid(150, 120, 100, 100), "sinusoidal", sinusoidal),
+            madeTerrain(projected(metreGrid(150, 120, 100, 100),
+                                  "+proj=sinu +lon_0=-122 +R=6359831.526 +y_0=-5106000"),
                         [&](MapPoint p) { return slope(sinusoidal(p)); });
         const auto inDegrees = madeTerrain(degreeGrid(300, 200, {-121.9, 46.05}, 0.005),
                                            [&](MapPoint p) { return slope(p) + 2; });

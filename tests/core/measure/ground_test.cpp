@@ -54,20 +54,16 @@ private slots:
 
     void mercatorIsMeasuredOnTheGround()
     {
-        GridDescription grid = metreGrid(11, 11, 100, 100);
-        grid.georeference.flattening = 0;
-        const double radius = grid.georeference.equatorialRadiusMetres;
-        grid = projected(grid, "Mercator", [&](MapPoint p) {
-            const double northing = (p.y - 500) / radius + std::asinh(std::sqrt(3.0));
-            return MapPoint{glm::degrees(p.x / radius),
-                            glm::degrees(std::atan(std::sinh(northing)))};
-        });
+        GridDescription grid = projected(metreGrid(11, 11, 100, 100), "+proj=merc +R=6051800");
+        const double middle = 6051800 * std::asinh(std::sqrt(3.0));
+        grid.georeference.origin.y = middle + 500;
         // At 60° the map is twice the size of the ground.
         VERIFY_NEAR(GroundScale(grid).cellAreaAt({5, 5}), 2500, 0.01);
         Task task;
         const auto terrain = madeTerrain(grid, [](MapPoint) { return 0; });
-        VERIFY_NEAR(sampleProfile(*terrain, {{0, 500}, {1000, 500}}, task).back().distanceMetres,
-                    500, 0.01);
+        VERIFY_NEAR(
+            sampleProfile(*terrain, {{0, middle}, {1000, middle}}, task).back().distanceMetres, 500,
+            0.01);
     }
 
     void aProfileMeetsEverySampleOfItsRow()

@@ -25,10 +25,7 @@ class TerrainGeometryTest : public QObject {
         Georeference &g = grid.georeference;
         g.origin = {-20000, 35000};
         g.flattening = 0;
-        g.hasLonLatLattice = true;
-        for (int i = 0; i < 16; ++i)
-            g.lonLatLattice[i] =
-                polarLonLat(toMap(g, {2000 * (i % 4) / 3.0, 1000 * std::floor(i / 4.0)}));
+        g.crs = "+proj=aeqd +lat_0=-90 +R=6378137";
         return grid;
     }
 

@@ -127,7 +127,10 @@ private slots:
             grid.georeference.columnStep = {1 / degree.columnMetres, 0};
             grid.georeference.rowStep = {0, -1 / degree.rowMetres};
             if (checked % 2 == 0)
-                grid = projected(metreGrid(129, 129, 1, 1), "local", toLonLat);
+                grid = centredGrid(129, 1,
+                                   QString("+proj=tmerc +lon_0=%1 +lat_0=%2 +datum=WGS84")
+                                       .arg(site.x, 0, 'f', 6)
+                                       .arg(site.y, 0, 'f', 6));
 
             // A square tower with a top 6 wide, which its shadow repeats 40 away.
             const double height = 40 * std::tan(glm::radians(altitude));

@@ -76,6 +76,11 @@ Session OpenedFiles::joinedTo(const Session &base) const
     Session joined = session.value_or(base);
     bool hasTerrain = false;
     for (const Dataset &dataset : datasets) {
+        // Two colour maps in one picture would be mistaken for each other.
+        Settings &settings = joined.scene.settings;
+        if (dataset.as<Values>() && settings[setting::terrainColorBy] == ColorBy::Height
+            && settings.isAuto(setting::terrainColorMap))
+            settings.set(setting::terrainColorBy, ColorBy::None);
         joined.scene.add(dataset);
         hasTerrain = hasTerrain || !dataset.bodies();
     }

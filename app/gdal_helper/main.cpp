@@ -84,10 +84,6 @@ Message answer(const Message &request, Rasters &rasters, Pictures &pictures, Geo
         return rasters.read(request.fields);
     if (action == "crs")
         return describeCrs(request.fields);
-    if (action == "compare")
-        return compareCrs(request.fields);
-    if (action == "unproject")
-        return unproject(request.fields);
     if (action == "drape") {
         GDALDataset *image = rasters.open(request.fields["dataset"].toString());
         if (!image || image->GetRasterCount() == 0)
@@ -98,7 +94,9 @@ Message answer(const Message &request, Rasters &rasters, Pictures &pictures, Geo
         return readVectors(request.fields);
     if (action == "picture")
         return pictures.read(request.fields);
-    if (action == "create")
+    if (action == "map")
+        writeMap(request);
+    else if (action == "create")
         output.create(request.fields);
     else if (action == "write")
         output.write(request);

@@ -111,4 +111,30 @@ Message Pictures::read(const QJsonObject &request)
     return reply;
 }
 
+void writeMap(const Message &request)
+{
+    const QJsonObject grid = request.fields["grid"].toObject();
+    const int columns = grid["columns"].toInt();
+    const int rows = grid["rows"].toInt();
+    // A side file would keep the temporary name.
+    CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+    const std::array<const char *, 7> options{
+        "TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=2", "PHOTOMETRIC=RGB",
+        "ALPHA=YES", "BIGTIFF=IF_SAFER", nullptr};
+    GDALDatasetH map =
+        GDALCreate(GDALGetDriverByName("GTiff"), request.fields["path"].toString().toUtf8(),
+                   columns, rows, 4, GDT_Byte, options.data());
+    if (!map)
+        throw Failure::withCause("cannot write the file");
+    GDALSetGeoTransform(map, transformOfGrid(grid).data());
+    if (const QString crs = grid["crs"].toString(); !crs.isEmpty())
+        GDALSetProjection(map, crs.toUtf8());
+    const CPLErr status = GDALDatasetRasterIO(
+        map, GF_Write, 0, 0, columns, rows, const_cast<char *>(request.payload.constData()),
+        columns, rows, GDT_Byte, 4, nullptr, 4, 4 * columns, 1);
+    GDALClose(map);
+    if (status != CE_None || CPLGetLastErrorType() >= CE_Failure)
+        throw Failure::withCause("cannot write the file");
+}
+
 } // namespace tellurion::helper

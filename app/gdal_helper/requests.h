@@ -44,12 +44,8 @@ private:
     std::list<std::pair<QString, GDALDatasetUniquePtr>> m_recent;
 };
 
-/// "crs" → "wkt", the ellipsoid, the units and, for a plate carrée, the way back to degrees.
+/// "crs", also in ArcInfo's old form → "wkt".
 Message describeCrs(const QJsonObject &request);
-/// "crs", "other" → "isSame", whatever their names.
-Message compareCrs(const QJsonObject &request);
-/// "crs", "points" → "points" as longitude and latitude, or none if any has no such place.
-Message unproject(const QJsonObject &request);
 /// "grid", "maxSide" → "width", "height", "isStretched" and RGBA bytes.
 Message drape(GDALDataset &image, const QJsonObject &request);
 
@@ -73,6 +69,9 @@ private:
     QString m_name;
     std::vector<GDALDatasetH> m_views; ///< each reads the one before it
 };
+
+/// "path", "grid" and red, green, blue and alpha bytes → a GeoTIFF.
+void writeMap(const Message &request);
 
 class GeoTiffOutput {
 public:

@@ -8,9 +8,6 @@
 namespace tellurion {
 namespace {
 
-constexpr std::uint32_t leastHighByte = 0x20;
-constexpr std::uint32_t fullOpacity = 63;
-
 using Quad = std::array<float, 4>;
 
 float meanValue(const Quad &samples)
@@ -99,16 +96,15 @@ Image::Image(std::shared_ptr<const Terrain> grid, bool isStretched, const GridKe
 float packPixel(std::uint8_t red, std::uint8_t green, std::uint8_t blue, std::uint8_t alpha)
 {
     return alpha < 4 ? NAN
-                     : std::bit_cast<float>((leastHighByte + alpha / 4) << 24 | blue << 16
+                     : std::bit_cast<float>((leastPixelHighByte + alpha / 4) << 24 | blue << 16
                                             | green << 8 | red);
 }
 
 glm::vec4 unpackPixel(float sample)
 {
     const auto bits = std::bit_cast<std::uint32_t>(sample);
-    const std::uint32_t opacity = (bits >> 24) - leastHighByte;
     return glm::vec4(bits & 255, bits >> 8 & 255, bits >> 16 & 255, 255)
-           * (opacity > fullOpacity ? 0 : float(opacity) * (1.0F / (255 * fullOpacity)));
+           * (float(alphaOfPixel(sample)) * (1.0F / (255 * 255)));
 }
 
 } // namespace tellurion

@@ -4,6 +4,7 @@
 
 #include <glm/vec4.hpp>
 
+#include <bit>
 #include <functional>
 
 /// Grids that colour the ground. They are stored, cached and streamed as terrains are.
@@ -42,9 +43,17 @@ struct Image : Raster {
     bool isStretched; ///< it has no coordinates, and spans whichever terrain it lies on
 };
 
+inline constexpr std::uint32_t leastPixelHighByte = 0x20;
+
 /// Red, green and blue are a float's three low bytes, and six bits of opacity are in its high one,
 /// so that it is an ordinary finite number. A transparent pixel is missing data.
 float packPixel(std::uint8_t red, std::uint8_t green, std::uint8_t blue, std::uint8_t alpha);
+/// From 0 to 255.
+inline std::uint32_t alphaOfPixel(float sample)
+{
+    const std::uint32_t bits = (std::bit_cast<std::uint32_t>(sample) >> 24) - leastPixelHighByte;
+    return bits > 63 ? 0 : bits << 2 | bits >> 4;
+}
 /// Premultiplied sRGB, from 0 to 1.
 glm::vec4 unpackPixel(float sample);
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/orbits/frames.h"
 #include "core/orbits/solar_system.h"
+#include "core/scene/map_camera.h"
 #include "core/terrain/ground_probe.h"
 #include "core/terrain/terrain.h"
 
@@ -251,6 +252,8 @@ PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect
     anchor.isOnGround = camera.mode == CameraMode::Ground && anchor.terrain;
     anchor.elevationDegrees =
         camera.elevationDegrees.value_or(anchor.isOnGround ? 10 : anchor.elevationDegrees);
+    if (camera.mode == CameraMode::Map && anchor.terrain && !stage.bodies)
+        return placeMapCamera(camera, stage, anchor, aspect);
     const double azimuth = camera.azimuthDegrees;
     const glm::dmat3 &axes = anchor.pose.rotation;
     if (anchor.isOnGround) {

@@ -50,6 +50,8 @@ void turnCamera(Camera &camera, const Stage &stage, const glm::dvec3 &pivot, dou
                 double elevationDegrees)
 {
     const Anchor &anchor = stage.anchor;
+    if (camera.mode == CameraMode::Map && !stage.bodies)
+        return;
     const double lowest = anchor.terrain && !anchor.isOnGround && !stage.bodies ? -15 : -90;
     const double elevation = std::clamp(anchor.elevationDegrees + elevationDegrees, lowest, 90.0);
     const double azimuth = std::remainder(camera.azimuthDegrees + azimuthDegrees, 360);

@@ -4,8 +4,6 @@
 #include <QMap>
 #include <QRegularExpression>
 
-#include <erfa.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -65,12 +63,7 @@ double afterModelDays(ModelCalendar calendar, double year, int month, double day
 
 Time fromUtc(double julianDate)
 {
-    double day = 0;
-    double part = 0;
-    if (eraUtctai(julianDate, 0, &day, &part) < 0)
-        return Time::fromJulianDate(julianDate);
-    eraTaitt(day, part, &day, &part);
-    return Time::fromJulianDate(day).plusDays(part);
+    return Time::fromUtc({julianDate, 0});
 }
 
 } // namespace

@@ -23,6 +23,10 @@ std::optional<TableHeader> findPlacesHeader(std::span<const Line> head, bool are
 std::shared_ptr<const Vectors> readPlaces(TextInput &input, const TableHeader &header,
                                           LoadContext &context);
 
+/// In longitudes and latitudes, as RFC 7946 has it. Vectors of another body, or of no known place,
+/// name their CRS as GDAL reads it. Attributes are written as text.
+void writeGeoJson(const QString &path, const Vectors &vectors);
+
 /// In a group of a session.
 void writeVectors(hid_t group, const Vectors &vectors);
 std::shared_ptr<const Vectors> readVectors(hid_t group);

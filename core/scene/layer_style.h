@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/scene/color_map.h"
+#include "core/scene/cover_settings.h"
+#include "core/scene/scene.h"
+
+/// The layer.* settings of values and vectors, with every "auto" resolved.
+namespace tellurion {
+
+struct ValuesStyle {
+    ValuesStyle(const Values &values, const Settings &layer);
+
+    QString title; ///< with the unit
+    ColorMap colors;
+    double low = 0;
+    double high = 1;
+};
+
+/// Each layer of vectors in a scene gets its own.
+Rgb colorOfVectors(const Scene &scene, const Dataset &dataset);
+
+} // namespace tellurion

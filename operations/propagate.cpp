@@ -1,10 +1,12 @@
 #include "operations/propagate.h"
 
 #include "backends/engines/orbits/propagator.h"
+#include "core/base/large_memory.h"
 #include "core/orbits/frames.h"
 #include "core/session/attachments.h"
 
 #include <numeric>
+#include <tbb/parallel_for.h>
 
 namespace tellurion {
 namespace {
@@ -12,8 +14,8 @@ namespace {
 ApproachSearch searchFor(const SolarSystem &system, const ApproachQuestion &question)
 {
     withinAuLimits.check(question.withinAu);
-    return {question.from, question.to, system.findMassive(question.with, "--with"),
-            question.withinAu};
+    return {question.from, question.to,
+            findTargets(system, question.with.split(',', Qt::SkipEmptyParts)), question.withinAu};
 }
 
 /// All that decides a run's result, but for the device.
@@ -29,17 +31,6 @@ Provenance provenanceOf(const PropagateRequest &request, Task &task)
             settings << spec.key + ('=' + request.input.settings.text(spec.key));
     }
     return {inputs.join(' '), settings.join(' ')};
-}
-
-/// After an impact a body rests where it struck, and so moves with the body that it struck.
-State stateOrRestingPlace(const Ephemeris &ephemeris, const BodyState &body, Time time)
-{
-    const std::optional<std::size_t> struck = body.struckBody();
-    if (!struck || !ephemeris.serves(body.time))
-        return body.state;
-    State state = ephemeris.state(*struck, time);
-    state.position += body.state.position - ephemeris.state(*struck, body.time).position;
-    return state;
 }
 
 QString fateOf(const SolarSystem &system, std::size_t small, const BodyState &state)
@@ -83,6 +74,19 @@ std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &
     return found;
 }
 
+std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries)
+{
+    if (queries.isEmpty())
+        throw UsageError("--with needs at least one massive body.");
+    std::vector<std::size_t> targets;
+    for (const QString &query : queries) {
+        const std::size_t body = system.findMassive(query, "--with");
+        if (std::ranges::count(targets, body) == 0)
+            targets.push_back(body);
+    }
+    return targets;
+}
+
 std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
                                      const Integration &integration,
                                      const ApproachQuestion &question, Device &device, Task &task)
@@ -102,7 +106,8 @@ void PropagateRequest::check() const
 }
 
 Propagation::Propagation(const PropagateRequest &request, Task &task)
-    : m_integration(integrationFrom(request.input.settings))
+    : m_integration(integrationFrom(request.input.settings)),
+      m_describesRows(request.describesRows || request.withElements)
 {
     request.check();
     if (request.from && !request.everyDays && !request.findsApproaches)
@@ -166,6 +171,13 @@ void Propagation::choose(const PropagateRequest &request)
 void Propagation::describeRows()
 {
     Bodies &rows = m_table.rows = {};
+    const std::size_t count = m_massive.size() + m_smallCount;
+    m_table.statuses.assign(count, BodyStatus::Ok);
+    if (!m_describesRows) {
+        rows.positions = largeVector<glm::dvec3>(count);
+        rows.velocities = largeVector<glm::dvec3>(count);
+        return;
+    }
     for (const std::size_t body : m_massive) {
         Body row = m_system->massive()[body];
         row.center = Bodies::barycenter;
@@ -174,7 +186,6 @@ void Propagation::describeRows()
     }
     rows.append(m_system->catalogue(), std::span(m_system->smallRows()).first(m_smallCount));
     rows.isSynthetic = m_system->catalogue().isSynthetic;
-    m_table.statuses.assign(rows.size(), BodyStatus::Ok);
     TextColumn names;
     names.reserve(rows.size(), rows.names.bytes());
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -199,25 +210,30 @@ void Propagation::fillDate(Time time, const StateBuffer &states, Queue &queue)
         origin = ephemeris.state(m_center->massive(), time);
     else if (m_center)
         origin =
-            stateOrRestingPlace(ephemeris, states.read(queue, m_center->small(), 1).front(), time);
-    std::size_t row = 0;
-    const auto put = [&](const State &state) {
+            states.read(queue, m_center->small(), 1).front().stateOrRestingPlace(ephemeris, time);
+    const auto put = [&](std::size_t row, const State &state) {
         m_table.rows.positions[row] = state.position - origin.position;
-        m_table.rows.velocities[row++] = state.velocity - origin.velocity;
+        m_table.rows.velocities[row] = state.velocity - origin.velocity;
     };
     m_table.setTime(time);
-    for (const std::size_t body : m_massive)
-        put(ephemeris.state(body, time));
+    for (std::size_t row = 0; row < m_massive.size(); ++row)
+        put(row, ephemeris.state(m_massive[row], time));
     for (std::size_t first = 0; first < m_smallCount; first += batchSize) {
-        for (const BodyState &body :
-             states.read(queue, first, std::min(batchSize, m_smallCount - first))) {
-            const std::size_t small = row - m_massive.size();
-            if ((m_table.statuses[row] = body.status()) != BodyStatus::Ok) {
-                std::map<std::size_t, QString> &alike = m_doubts[body.status()];
-                alike.try_emplace(small,
-                                  alike.size() < 5 ? fateOf(*m_system, small, body) : QString());
+        const std::vector<BodyState> batch =
+            states.read(queue, first, std::min(batchSize, m_smallCount - first));
+        BodyStatus *statuses = &m_table.statuses[m_massive.size() + first];
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, batch.size(), 4096), [&](auto range) {
+            for (std::size_t i = range.begin(); i < range.end(); ++i) {
+                statuses[i] = batch[i].status();
+                put(m_massive.size() + first + i, batch[i].stateOrRestingPlace(ephemeris, time));
             }
-            put(stateOrRestingPlace(ephemeris, body, time));
+        });
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            if (statuses[i] == BodyStatus::Ok)
+                continue;
+            std::map<std::size_t, QString> &alike = m_doubts[statuses[i]];
+            alike.try_emplace(first + i, alike.size() < 5 ? fateOf(*m_system, first + i, batch[i])
+                                                          : QString());
         }
     }
 }
@@ -230,21 +246,24 @@ std::vector<Approach> Propagation::run(Device &device, StateSink *sink, Task &ta
     }
     const std::unique_ptr<Queue> queue = device.createQueue();
     Propagator propagator(device, *queue, m_system, m_integration, task);
-    if (!m_search && m_dates.count() == 1)
+    if (m_dates.count() == 1)
         propagator.setCheckpointBytes(0);
+    const auto writeStates = [&] {
+        StateBuffer states = propagator.createStateBuffer();
+        for (std::int64_t index = 0; sink && index < m_dates.count(); ++index) {
+            propagator.statesAt(m_dates.at(index), states, task);
+            task.report("Writing states", double(index) / double(m_dates.count()));
+            fillDate(m_dates.at(index), states, *queue);
+            sink->add(m_table);
+        }
+    };
     std::vector<Approach> approaches;
     if (m_search)
-        approaches = propagator.findApproaches(*m_search, task);
+        approaches = propagator.findApproaches(*m_search, task, writeStates);
+    else
+        writeStates();
     std::erase_if(approaches,
                   [&](const Approach &one) { return one.body.small() >= m_smallCount; });
-
-    StateBuffer states = propagator.createStateBuffer();
-    for (std::int64_t index = 0; sink && index < m_dates.count(); ++index) {
-        propagator.statesAt(m_dates.at(index), states, task);
-        task.report("Writing states", double(index) / double(m_dates.count()));
-        fillDate(m_dates.at(index), states, *queue);
-        sink->add(m_table);
-    }
     for (const auto &[status, bodies] : m_doubts) {
         QStringList examples;
         for (const auto &[small, fate] : bodies) {

@@ -28,6 +28,9 @@ inline constexpr Limits withinAuLimits{"within", 1e-9, 1e6};
 /// The bodies that some queries name, each once, the massive ones first.
 std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &queries);
 
+/// The massive bodies that --with names, each once. Throws UsageError if it names none.
+std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries);
+
 /// Every approach in the span, in order of time. Throws Error or Cancelled.
 std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
                                      const Integration &integration,
@@ -43,8 +46,10 @@ struct PropagateRequest {
     std::optional<QString> center = {}; ///< by default the barycentre, or with elements the Sun
     bool withElements = false;
     bool findsApproaches = false;
-    QString with = ApproachQuestion().with;
+    QString with = ApproachQuestion().with; ///< massive bodies, with commas between
     double withinAu = ApproachQuestion().withinAu;
+    /// If not, and without elements, the table has only states and statuses.
+    bool describesRows = true;
 
     /// Throws UsageError. It needs no input yet.
     void check() const;
@@ -77,6 +82,7 @@ private:
     std::size_t m_smallCount = 0;       ///< that are written; one more may be the centre
     std::optional<BodyIndex> m_center;
     bool m_keepsEveryBody = false;
+    bool m_describesRows;
     StateTable m_table;
     std::map<BodyStatus, std::map<std::size_t, QString>> m_doubts; ///< by small body
 };

@@ -1,6 +1,7 @@
 #include "app/bench_case.h"
 #include "app/invocation.h"
 #include "backends/engines/orbits/propagator.h"
+#include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/population.h"
 
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <random>
 
 namespace tellurion {
 namespace {
@@ -23,11 +25,9 @@ double secondsOf(const Work &work)
     return double(timer.nsecsElapsed()) * 1e-9;
 }
 
-/// In one step of the quiet tier, with a multiply-add as two.
-double quietStepFlops(std::size_t massiveBodies)
-{
-    return 24 * double(massiveBodies - 1) + 188;
-}
+/// In one step of the quiet tier, with a multiply-add as two. Only the Sun, Jupiter and Saturn pull
+/// in fp64, whatever the number of massive bodies.
+constexpr double quietStepFp64Flops = 188 + 2 * 24 + 6;
 
 class OrbitBench {
 public:
@@ -39,8 +39,8 @@ public:
           m_years(invocation.number(Limits{"years", 0.01, 500}).value_or(10))
     {
         m_buildSeconds = secondsOf([&] {
-            for (const char *kernel :
-                 {"queueLateBodies", "advanceQuietBodies", "advanceAdaptiveBodies", "advanceAdams"})
+            for (const char *kernel : {"queueLateBodies", "startQuietRings", "advanceQuietBodies",
+                                       "advanceAdaptiveBodies", "advanceAdams"})
                 m_device->prepare(kernel);
         });
         measurePeak();
@@ -91,16 +91,65 @@ public:
         const double bodyDays = double(m_count) * years * Time::daysPerYear;
         const auto quiet =
             std::count_if(all.begin(), all.end(), std::mem_fn(&BodyState::isInQuietTier));
-        const double flops = (bodyDays - statistics.adaptiveBodyDays) / 4
-                             * quietStepFlops(m_system->massive().size());
+        const double flops = (bodyDays - statistics.adaptiveBodyDays) / 4 * quietStepFp64Flops;
         result["quiet_bodies"] = double(quiet);
         result["adaptive_bodies"] = double(m_count - quiet);
         result["adaptive_share_of_body_years"] = statistics.adaptiveBodyDays / bodyDays;
+        result["quiet_step_fp64_flop"] = quietStepFp64Flops;
         result["fp64_peak_flop_per_s"] = m_peakFlops;
         result["fp64_peak_share"] = flops / seconds / m_peakFlops;
         result["planet_table_s"] = m_planetSeconds;
         result["kernel_build_s"] = m_buildSeconds;
         return result;
+    }
+
+    /// The same integration without and with a search for approaches to the Earth.
+    QJsonObject encounters(const QString &name)
+    {
+        const ApproachSearch search{m_system->epoch(), dateAfter(m_years), {EarthIndex}};
+        std::size_t approaches = 0;
+        const auto secondsWith = [&](bool searches) {
+            Propagator propagator(*m_device, *m_queue, m_system, {}, m_task);
+            propagator.setCheckpointBytes(0);
+            StateBuffer states = propagator.createStateBuffer();
+            const auto integrate = [&] { propagator.statesAt(search.to, states, m_task); };
+            return secondsOf([&] {
+                if (searches)
+                    approaches = propagator.findApproaches(search, m_task, integrate).size();
+                else
+                    integrate();
+            });
+        };
+        const double plain = secondsWith(false);
+        const double searching = secondsWith(true);
+        return {{"label", label("encounters of " + name)},
+                {"bodies", double(m_system->smallCount())},
+                {"approaches", double(approaches)},
+                {"seconds_without", plain},
+                {"seconds", searching},
+                {"added_share", searching / plain - 1}};
+    }
+
+    /// Some kilometres apart, about the state that JPL Horizons' solution 220 has on 2026-01-01.
+    void loadClonesOfApophis()
+    {
+        const State apophis{
+            glm::dvec3(9.480954597570202E+07, -5.596500837806697E+07, -1.840700813915400E+07),
+            glm::dvec3(1.962918159611483E+01, 2.993050516524555E+01, 1.161621104926178E+01)};
+        std::mt19937 random(1);
+        std::normal_distribution<double> km;
+        const auto clones = std::make_shared<Bodies>();
+        while (clones->size() < std::max<std::size_t>(m_count * 2 / 15, 1)) {
+            const glm::dvec3 offset{km(random), km(random), km(random)};
+            clones->add({.name = {},
+                         .state = {(apophis.position + offset) / kilometresPerAu,
+                                   apophis.velocity * Time::secondsPerDay / kilometresPerAu},
+                         .epoch = builtInEpoch,
+                         .center = Bodies::sun});
+        }
+        m_system = std::make_shared<SolarSystem>(clones, SystemOptions{}, m_task);
+        m_system->ephemeris().prepare(dateAfter(m_years + 1.5), m_task);
+        m_system->ephemeris().prepare(dateAfter(-0.3), m_task);
     }
 
     /// The states of each frame at 60 frames a second, out from the epoch and back.
@@ -186,12 +235,14 @@ std::vector<QJsonObject> runOrbitBench(Invocation &invocation)
 {
     OrbitBench bench(invocation);
     std::vector<QJsonObject> results;
-    for (const bool withAsteroids : {false, true}) {
+    for (const bool withAsteroids : {true, false}) {
         bench.load(withAsteroids);
         results.push_back(bench.propagation("auto", {}, bench.years()));
         if (invocation.has("quick"))
-            break;
-        if (!withAsteroids) {
+            return results;
+        if (withAsteroids) {
+            results.push_back(bench.encounters("the catalogue"));
+        } else {
             // Its speed does not depend on the span, so a twentieth of it is enough.
             results.push_back(bench.propagation("baseline: abm11 at 4 hours",
                                                 {Integration::Method::Adams, 11, 1.0 / 6},
@@ -199,6 +250,8 @@ std::vector<QJsonObject> runOrbitBench(Invocation &invocation)
         }
         results.push_back(bench.playback());
     }
+    bench.loadClonesOfApophis();
+    results.push_back(bench.encounters("clones of Apophis"));
     return results;
 }
 
@@ -207,7 +260,8 @@ std::vector<QJsonObject> runOrbitBench(Invocation &invocation)
 BenchCase orbitsBench()
 {
     return {"orbits",
-            "A synthetic catalogue over ten years, beside abm11, and its cost for each frame.",
+            "A synthetic catalogue over ten years, beside abm11, and the cost of encounters and of "
+            "each frame.",
             {{{"count"}, "N", "The number of bodies."},
              {{"years"}, "Y", "The span of bench orbits."},
              {{"quick"}, "", "Only the first line of bench orbits."}},

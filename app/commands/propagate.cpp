@@ -76,7 +76,7 @@ Command propagateCommand()
 {
     return {
         .name = "propagate",
-        .arguments = "FILE... --to T -o OUT.csv|OUT.h5|OUT.slf",
+        .arguments = "FILE... --to T [-o OUT.csv|OUT.h5|OUT.slf] [--encounters E.csv]",
         .summary = "Integrate bodies to a date, and write their states and close approaches.",
         .flags =
             {{{"o", "output"}, "OUT", "The states: .csv, .h5, .slf, or - for standard output."},
@@ -98,8 +98,12 @@ Command propagateCommand()
               "",
               "Keep every row of one number or designation, not only the first."},
              {{"strict"}, "", "Fail on a row that cannot be read."},
-             {{"encounters"}, "E.csv", "Write the small bodies' close approaches and impacts."},
-             {{"with"}, "BODY", "The massive body that is approached. The default is the Earth."},
+             {{"encounters"},
+              "E.csv",
+              "Write the small bodies' close approaches and impacts. It needs no -o."},
+             {{"with"},
+              "BODY,...",
+              "The massive bodies that are approached. The default is the Earth."},
              {{"within"}, "AU", "The greatest distance of an approach. The default is 0.05."}},
         .readsFiles = true,
         .runsKernels = true,

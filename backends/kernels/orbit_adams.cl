@@ -10,6 +10,14 @@ FUNCTION int slotPlane(int step)
     return 6 * (step & (AdamsSlots - 1));
 }
 
+FUNCTION void gravityAt(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                        const Pack *position, const Pack *velocity, Pack *acceleration)
+{
+    const Pushes none = {0, 0, {0}};
+    perturbers.lightPairs = 0; // it has none, and so they need no code
+    accelerationAt(perturbers, row, &none, position, velocity, 1, acceleration);
+}
+
 /// Fills the slot of `step`, 0 or before, from states at that step. Row 0 is step 1 - AdamsSlots.
 KERNEL(recordAdamsSlopes, GLOBAL const double *states, GLOBAL double *rings, uint pitch, uint count,
        GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers, int step)
@@ -22,8 +30,8 @@ KERNEL(recordAdamsSlopes, GLOBAL const double *states, GLOBAL double *rings, uin
         Pack acceleration[3];
         loadVector(states, pitch, PlanePosition, first, position);
         loadVector(states, pitch, PlaneVelocity, first, velocity);
-        accelerationAt(perturbers, table + (AdamsSlots - 1 + step) * (perturbers.bodies + 1),
-                       position, velocity, 1, acceleration);
+        gravityAt(perturbers, table + (AdamsSlots - 1 + step) * perturbers.rowEntries, position,
+                  velocity, acceleration);
         storeVector(rings, pitch, slotPlane(step), first, velocity);
         storeVector(rings, pitch, slotPlane(step) + 3, first, acceleration);
     }
@@ -58,14 +66,14 @@ FUNCTION Pack stepAdams(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT 
 
     Pack acceleration[3];
     Pack change[3];
-    accelerationAt(perturbers, row, predicted, predicted + 3, 1, acceleration);
+    gravityAt(perturbers, row, predicted, predicted + 3, acceleration);
     const double newest = adamsMoulton[order - 1][0];
     FOR_AXES (a) {
         state[a] = state[a] + h * (corrected[a] + newest * predicted[3 + a]);
         state[3 + a] = state[3 + a] + h * (corrected[3 + a] + newest * acceleration[a]);
         change[a] = state[3 + a] - predicted[3 + a];
     }
-    accelerationAt(perturbers, row, state, state + 3, 1, acceleration);
+    gravityAt(perturbers, row, state, state + 3, acceleration);
     storeVector(rings, pitch, slotPlane(step + 1), first, state + 3);
     storeVector(rings, pitch, slotPlane(step + 1) + 3, first, acceleration);
     return dotPacks(change, change);
@@ -85,7 +93,7 @@ KERNEL(advanceAdams, GLOBAL double *states, GLOBAL double *rings, uint pitch, ui
         uint accurate = members;
         for (int step = firstStep; step < endStep && members; ++step) {
             const Pack change =
-                stepAdams(perturbers, table + (AdamsSlots + step) * (perturbers.bodies + 1), rings,
+                stepAdams(perturbers, table + (AdamsSlots + step) * perturbers.rowEntries, rings,
                           pitch, first, order, step, perturbers.direction * stepDays, state);
             accurate &= membersWithin(change, 1e-18 * dotPacks(state + 3, state + 3));
         }

@@ -8,18 +8,38 @@
 KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table,
        Perturbers perturbers, double firstStep, double stepDays, uint rows)
 {
-    FOR_EACH_ITEM (i, rows * (perturbers.bodies + 1)) {
-        const int body = i % (perturbers.bodies + 1);
-        const int isVelocity = body == perturbers.bodies;
-        const uint row = i / (perturbers.bodies + 1);
+    FOR_EACH_ITEM (i, rows * perturbers.rowEntries) {
+        const int entry = i % perturbers.rowEntries;
+        const uint row = i / perturbers.rowEntries;
+        const double clock = perturbers.direction * firstStep * stepDays;
+        const double later = perturbers.direction * row * stepDays;
+        const int isBody = entry < perturbers.bodies;
         double position[3];
         double velocity[3];
-        massiveState(perturbers, planets, isVelocity ? 0 : body,
-                     perturbers.direction * firstStep * stepDays,
-                     perturbers.direction * row * stepDays, position, velocity);
-        for (int a = 0; a < 3; ++a)
-            table[i].axis[a] = isVelocity ? velocity[a] : position[a];
-        table[i].gm = isVelocity ? 0 : planets[body];
+        massiveState(perturbers, planets, isBody ? entry : 0, clock, later, position, velocity);
+        if (entry <= perturbers.bodies) {
+            for (int a = 0; a < 3; ++a)
+                table[i].axis[a] = isBody ? position[a] : velocity[a];
+            table[i].gm = isBody ? massiveBody(planets, entry)->gm : 0;
+            continue;
+        }
+        // Rounded now up and now down, a scale is right on average. Always one way, the Earth's
+        // would move a belt asteroid by metres.
+        const double turns = row * 0.6180339887498949;
+        const double dither = (turns - floor(turns) - 0.5) * (1.0 / 4194304);
+        GLOBAL LightPair *pair = (GLOBAL LightPair *)(table + i);
+        for (int side = 0; side < 2; ++side) {
+            // The pairs are filled up with bodies too far off to pull.
+            const int rank = perturbers.heavy + 2 * (perturbers.rowEntries - entry) - 1 - side;
+            const int body = rank < perturbers.bodies ? rank : 0;
+            const double exact = fmin(sqrt(LIGHT_GM / massiveBody(planets, body)->gm), 1e10);
+            const float scale = body > 0 ? (float)(exact + dither * exp2(floor(log2(exact)))) : 0;
+            double place[3];
+            massiveState(perturbers, planets, body, clock, later, place, velocity);
+            for (int a = 0; a < 3; ++a)
+                pair->axis[a][side] = body > 0 ? (float)(scale * (place[a] - position[a])) : 1e10f;
+            pair->scale[side] = scale;
+        }
     }
 }
 
@@ -56,39 +76,19 @@ KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Per
 
 /// Lists the bodies that have yet to reach `end`. Counts them, and the blocks that they lack.
 KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL uint *queue,
-       GLOBAL uint *counters, double direction, double end)
+       GLOBAL uint *counters, Perturbers perturbers, int areScouts, double end)
 {
     FOR_EACH_ITEM (i, count) {
-        const double lack = direction * (end - STATE_AT(states, pitch, PlaneClock, i));
-        if (lack > 0 && !(FLAGS_AT(states, pitch, i) & BodyEnded)) {
-            queue[atomicAddUint(&counters[0], 1U)] = i;
-            atomicAddUint(&counters[1], (uint)(lack / (double)BlockDays + 0.5));
-        }
-    }
-}
-
-/// Moves the clock to `end`, and so out of the search, for bodies that cannot come within `within`
-/// of where `target` is at `start`. Only a quiet body's path is smooth enough for a bound.
-KERNEL(dismissDistantBodies, GLOBAL double *states, uint pitch, uint count, CentralBody sun,
-       CentralBody target, double within, double start, double end)
-{
-    FOR_EACH_ITEM (i, count) {
-        if (!(FLAGS_AT(states, pitch, i) & BodyQuiet))
+        const uint flags = FLAGS_AT(states, pitch, i);
+        if ((flags & BodyEnded) || (areScouts && flags >> BodyScoutEndShift == 0))
             continue;
-        double distance2 = 0;
-        double speed2 = 0;
-        double solar2 = 0;
-        for (int a = 0; a < 3; ++a) {
-            const double x = STATE_AT(states, pitch, PlanePosition + a, i);
-            const double v = STATE_AT(states, pitch, PlaneVelocity + a, i);
-            distance2 += (x - target.position[a]) * (x - target.position[a]);
-            solar2 += (x - sun.position[a]) * (x - sun.position[a]);
-            speed2 += v * v;
+        const double lack =
+            perturbers.direction
+            * (stopOf(perturbers, areScouts, flags, end) - STATE_AT(states, pitch, PlaneClock, i));
+        if (lack > 0) {
+            queue[atomicAddUint(&counters[CounterQueued], 1U)] = i;
+            atomicAddUint(&counters[CounterBlocks], (uint)(lack / (double)BlockDays + 0.5));
         }
-        const double days = fabs(end - start);
-        const double reach = 1.5 * sqrt(speed2) * days + 2 * sun.gm / solar2 * days * days;
-        if (sqrt(distance2) > within + reach)
-            STATE_AT(states, pitch, PlaneClock, i) = end;
     }
 }
 
@@ -111,19 +111,12 @@ KERNEL(driftOnKeplerOrbits, GLOBAL double *start, GLOBAL double *states, uint pi
                 STATE_AT(states, pitch, plane, i) = STATE_AT(start, pitch, plane, i);
             continue;
         }
-        const double r = sqrt(x[0] * x[0] + x[1] * x[1] + x[2] * x[2]);
-        const double radial = x[0] * v[0] + x[1] * v[1] + x[2] * v[2];
-        const double beta = 2 * sun.gm / r - (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-        double g[4];
-        solveUniversalKepler(r, radial, beta, sun.gm, clock - epoch, g);
-        const double endR = r * g[0] + radial * g[1] + sun.gm * g[2];
+        const double speed2 = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+        const double beta = 2 * sun.gm / sqrt(x[0] * x[0] + x[1] * x[1] + x[2] * x[2]) - speed2;
+        driftOnConic(sun.gm, beta, clock - epoch, x, v);
         for (int a = 0; a < 3; ++a) {
-            STATE_AT(states, pitch, PlanePosition + a, i) = sun.position[a]
-                                                            + (1 - sun.gm * g[2] / r) * x[a]
-                                                            + (r * g[1] + radial * g[2]) * v[a];
-            STATE_AT(states, pitch, PlaneVelocity + a, i) =
-                sun.velocity[a]
-                + ((r * g[0] + radial * g[1]) * v[a] - sun.gm * g[1] / r * x[a]) / endR;
+            STATE_AT(states, pitch, PlanePosition + a, i) = sun.position[a] + x[a];
+            STATE_AT(states, pitch, PlaneVelocity + a, i) = sun.velocity[a] + v[a];
         }
         STATE_AT(states, pitch, PlaneClock, i) = clock;
     }

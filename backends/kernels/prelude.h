@@ -16,11 +16,11 @@
 //   uchar, ushort, uint, ulong; long has 64 bits. Use no vector types and no bool in a struct.
 //
 // HAS_FP64 is defined where `double` exists; a program that uses double without testing it needs a
-// device with fp64. Two directives, each a line of its own in NAME.cl, change how it is built:
+// device with fp64. Three directives, each a line of its own in NAME.cl, change how it is built:
 //   #define BUILD_WITH_EXACT_ARITHMETIC   no multiply-add is contracted: backends agree to the bit
-//   #define BUILD_FOR_EACH_VECTOR_WIDTH   the CPU gets it three times, with VECTOR_WIDTH 2, 4
-//   (AVX2)
-//                                         and 8 (AVX-512)
+//   #define BUILD_FOR_EACH_VECTOR_WIDTH   the CPU gets it three times, with VECTOR_WIDTH 2,
+//                                         4 (AVX2) and 8 (AVX-512)
+//   #define BUILD_WITH_REGISTERS 168      a lane of an NVIDIA card gets no more, so that more fit
 #pragma once
 
 #if defined(__OPENCL_VERSION__)

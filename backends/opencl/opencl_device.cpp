@@ -127,8 +127,14 @@ private:
                 .toUtf8();
         QByteArray source = embeddedSource("backends/kernels/prelude.h");
         QByteArray options = "-cl-std=CL1.2 -w";
-        if (embeddedFile("backends/kernels/" + name + ".cl")
-                .contains("\n#define BUILD_WITH_EXACT_ARITHMETIC\n")) {
+        const QString directives = embeddedFile("backends/kernels/" + name + ".cl");
+        if (const auto cap =
+                QRegularExpression(R"(\n#define BUILD_WITH_REGISTERS (\d+)\n)").match(directives);
+            cap.hasMatch()
+            && QByteArray::fromStdString(m_device.getInfo<CL_DEVICE_EXTENSIONS>())
+                   .contains("cl_nv_compiler_options"))
+            options += " -cl-nv-maxrregcount=" + cap.captured(1).toLatin1();
+        if (directives.contains("\n#define BUILD_WITH_EXACT_ARITHMETIC\n")) {
             source += "#pragma OPENCL FP_CONTRACT OFF\n";
             if (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>()
                 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)

@@ -1,7 +1,9 @@
 #include "core/io/encounter_csv.h"
 
 #include "core/base/atomic_file.h"
+#include "core/io/impact_writer.h"
 #include "core/io/text/csv.h"
+#include "core/io/text/fixed_point.h"
 #include "core/io/text/numbers.h"
 #include "core/io/text/text_input.h"
 #include "core/orbits/constants.h"
@@ -10,24 +12,53 @@
 #include <QByteArrayList>
 #include <QFile>
 #include <map>
+#include <tbb/parallel_for.h>
 
 namespace tellurion {
+namespace {
+
+void appendApproach(std::string &line, const SolarSystem &system, const Approach &approach)
+{
+    appendCsvCell(line, system.nameOf(approach.body).toStdString());
+    appendCsvCell(line += ',', system.nameOf(approach.with).toStdString());
+    appendFixed(line += ',', approach.time.julianDate(), 8);
+    (line += ',') += approach.time.toUtcText(3).toStdString();
+    appendFixed(line += ',', approach.distanceAu * kilometresPerAu, 3);
+    appendFixed(line += ',', approach.speedAuPerDay * kilometresPerAu / Time::secondsPerDay, 6);
+    line += approach.isImpact ? ",1" : ",0";
+    if (const std::optional<BPlanePoint> point = bPlanePointOf(system.ephemeris(), approach)) {
+        appendFixed(line += ',', point->vInfinityKmPerSecond, 6);
+        appendFixed(line += ',', point->xiKm, 3);
+        appendFixed(line += ',', point->zetaKm, 3);
+    } else {
+        line += ",,,";
+    }
+    if (approach.isImpact) {
+        const Entry entry = entryOf(system.ephemeris(), approach);
+        (line += ',') += entry.time.toUtcText(3).toStdString();
+        appendEntryCells(line, entry);
+    } else {
+        line += ",,,,,,,";
+    }
+    line += '\n';
+}
+
+} // namespace
 
 QByteArray encounterCsv(const SolarSystem &system, std::span<const Approach> approaches)
 {
-    QByteArray text = "body,with,jd_tdb,utc,distance_km,speed_km_s,impact\n";
-    for (const Approach &approach : approaches) {
-        const QByteArrayList cells{
-            csvCell(system.nameOf(approach.body)),
-            csvCell(system.nameOf(approach.with)),
-            QByteArray::number(approach.time.julianDate(), 'f', 8),
-            approach.time.toUtcText(3).toLatin1(),
-            QByteArray::number(approach.distanceAu * kilometresPerAu, 'f', 3),
-            QByteArray::number(approach.speedAuPerDay * kilometresPerAu / Time::secondsPerDay, 'f',
-                               6),
-            approach.isImpact ? "1" : "0"};
-        text += cells.join(',') + '\n';
-    }
+    constexpr std::size_t blockSize = 1024;
+    std::vector<std::string> blocks((approaches.size() + blockSize - 1) / blockSize);
+    tbb::parallel_for(std::size_t(0), blocks.size(), [&](std::size_t block) {
+        const std::size_t end = std::min((block + 1) * blockSize, approaches.size());
+        for (std::size_t row = block * blockSize; row < end; ++row)
+            appendApproach(blocks[block], system, approaches[row]);
+    });
+    QByteArray text = "body,with,jd_tdb,utc,distance_km,speed_km_s,impact,v_infinity_km_s,xi_km,"
+                      "zeta_km,entry_utc,latitude_deg,longitude_deg,height_km,entry_speed_km_s,"
+                      "entry_angle_deg,heading_deg\n";
+    for (const std::string &block : blocks)
+        text.append(block.data(), qsizetype(block.size()));
     return text;
 }
 

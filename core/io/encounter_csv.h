@@ -9,7 +9,8 @@ namespace tellurion {
 
 class SolarSystem;
 
-/// A whole file with the columns body, with, jd_tdb, utc, distance_km, speed_km_s and impact.
+/// A whole file, with a row for each approach: its time, distance and speed, its point on the
+/// b-plane, and for an impact its entry.
 QByteArray encounterCsv(const SolarSystem &system, std::span<const Approach> approaches);
 
 class Task;

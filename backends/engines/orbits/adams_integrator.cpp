@@ -18,38 +18,6 @@ namespace {
 /// Going back replays a leg, and starting one costs as much as a few hundred steps.
 constexpr double mostAdamsStepsInLeg = 2048;
 
-void warnOfInstability(const SolarSystem &system, const Integration &integration, Task &task)
-{
-    const double gm = system.massive()[0].gm;
-    std::size_t unstable = 0;
-    double shortest = integration.stepDays;
-    std::map<Time, State> suns;
-    for (std::size_t small = 0; small < system.smallCount(); ++small) {
-        const Start body = system.startOf(small);
-        const auto [sun, isNew] = suns.try_emplace(body.epoch);
-        if (isNew)
-            sun->second = system.ephemeris().state(0, body.epoch);
-        const double q = elementsFromState(body.state - sun->second, gm).perihelionAu;
-        const double stableDays =
-            adamsStableTurn[integration.order - 1] * std::sqrt(q * q * q / gm);
-        if (stableDays < integration.stepDays) {
-            ++unstable;
-            shortest = std::min(shortest, stableDays);
-        }
-    }
-    if (unstable > 0) {
-        task.warn(
-            QString("a step of %1 days is too long for abm%2 to be stable at the perihelion of "
-                    "%3 of the %4 small bodies. Set orbits.step_days under %5, or take a lower "
-                    "order or orbits.integrator=auto")
-                .arg(integration.stepDays)
-                .arg(integration.order)
-                .arg(unstable)
-                .arg(system.smallCount())
-                .arg(shortest, 0, 'g', 2));
-    }
-}
-
 /// The adaptive tier fills the ring, by going back from the start of each leg, and takes the
 /// last part of a step to a date. So neither costs any order.
 class AdamsIntegrator : public Integrator {
@@ -59,8 +27,9 @@ public:
           m_order(integration.order), m_stepDays(integration.stepDays),
           m_legSteps(
               int(std::clamp(std::ceil(4 * legDays / m_stepDays), 256.0, mostAdamsStepsInLeg))),
-          m_tables(workspace.device, workspace.queue, workspace.system),
-          m_past(workspace.device, m_count, workspace.system.epoch()),
+          m_tables(workspace.device, workspace.queue, workspace.ephemeris, workspace.states.epoch(),
+                   PerturberTables::LightPulls::Fp64),
+          m_past(workspace.device, m_count, workspace.states.epoch()),
           m_rings(workspace.device.allocate(sizeof(double) * historyPlanes(integration)
                                             * workspace.states.pitch())),
           m_table(workspace.device.allocate(m_tables.stepTableBytes(AdamsSlots + m_legSteps)))
@@ -70,6 +39,7 @@ public:
 
     double unitDays() const override { return m_stepDays; }
     int unitsPerLeg() const override { return m_legSteps; }
+    bool canSearch() const override { return false; }
 
     std::size_t bytes() const override
     {
@@ -93,7 +63,7 @@ public:
         }
     }
 
-    void advance(int fromUnit, int toUnit, Task &task) override
+    void advance(int fromUnit, int toUnit, ApproachRecorder *, Task &task) override
     {
         constexpr int share = 128;
         for (int step = fromUnit; step < toUnit; step += share) {
@@ -131,11 +101,42 @@ private:
 } // namespace
 
 std::unique_ptr<Integrator> createAdamsIntegrator(OrbitWorkspace &workspace,
-                                                  const Integration &integration, Task &task)
+                                                  const Integration &integration)
 {
     Q_ASSERT(integration.order >= 1 && integration.order <= AdamsSlots && integration.stepDays > 0);
-    warnOfInstability(workspace.system, integration, task);
     return std::make_unique<AdamsIntegrator>(workspace, integration);
+}
+
+void warnOfInstability(const SolarSystem &system, const Integration &integration, Task &task)
+{
+    const double gm = system.massive()[0].gm;
+    std::size_t unstable = 0;
+    double shortest = integration.stepDays;
+    std::map<Time, State> suns;
+    for (std::size_t small = 0; small < system.smallCount(); ++small) {
+        const Start body = system.startOf(small);
+        const auto [sun, isNew] = suns.try_emplace(body.epoch);
+        if (isNew)
+            sun->second = system.ephemeris().state(0, body.epoch);
+        const double q = elementsFromState(body.state - sun->second, gm).perihelionAu;
+        const double stableDays =
+            adamsStableTurn[integration.order - 1] * std::sqrt(q * q * q / gm);
+        if (stableDays < integration.stepDays) {
+            ++unstable;
+            shortest = std::min(shortest, stableDays);
+        }
+    }
+    if (unstable > 0) {
+        task.warn(
+            QString("a step of %1 days is too long for abm%2 to be stable at the perihelion of "
+                    "%3 of the %4 small bodies. Set orbits.step_days under %5, or take a lower "
+                    "order or orbits.integrator=auto")
+                .arg(integration.stepDays)
+                .arg(integration.order)
+                .arg(unstable)
+                .arg(system.smallCount())
+                .arg(shortest, 0, 'g', 2));
+    }
 }
 
 } // namespace tellurion

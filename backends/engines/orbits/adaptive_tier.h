@@ -1,43 +1,46 @@
 #pragma once
 
-#include "backends/engines/orbits/perturber_tables.h"
-#include "backends/engines/orbits/propagator.h"
-
-#include <functional>
+#include "backends/engines/orbits/approach_recorder.h"
 
 namespace tellurion {
 
-/// Carries bodies, each from its own clock, by adaptive steps. Clocks are days from the system's
-/// epoch, and the tables must cover them.
+/// A MarsdenForce for each body that has one, in their order.
+struct ForceRows {
+    ForceRows(Device &device, std::size_t count);
+
+    std::unique_ptr<Buffer> buffer;
+    int count;
+};
+
+/// Carries bodies, each from its own clock, by adaptive steps. Clocks are days from the epoch of
+/// the states, and the tables must cover them.
 class AdaptiveTier {
 public:
-    AdaptiveTier(Device &device, Queue &queue, const SolarSystem &system, double tolerance);
+    AdaptiveTier(Device &device, Queue &queue, std::size_t count, const ForceRows &forces,
+                 double tolerance);
 
     /// Brings to `end` every body that has not reached it, going in `direction`.
     void advance(StateBuffer &states, const PerturberTables &tables, double direction, double end,
-                 Task &task);
-
-    /// Appends the approaches between `start`, where all bodies are, and `end`. Spoils `states`.
-    void search(StateBuffer &states, const PerturberTables &tables, double start, double end,
-                const ApproachSearch &search, std::vector<Approach> &found, Task &task);
+                 Task &task, ApproachRecorder *recorder = nullptr);
+    /// Brings each of the recorder's scouts to its own end.
+    void advanceScouts(const PerturberTables &tables, ApproachRecorder &recorder, Task &task);
 
     double bodyDays() const { return m_bodyDays; }
-    std::size_t bytes() const;
+    std::size_t bytes() const { return m_bodyQueue->bytes(); }
 
 private:
-    /// Queues the late bodies and calls `launch` with a number of tries for each and their
-    /// count, until none is left.
-    void whileAnyIsLate(StateBuffer &states, double direction, double end,
-                        const std::function<void(int, std::uint32_t)> &launch);
+    /// Without an end, the states are scouts.
+    void carry(StateBuffer &states, const PerturberTables &tables, double direction,
+               std::optional<double> end, ApproachRecorder *recorder, Task &task);
+    std::uint32_t lanesOfBody();
 
     Device &m_device;
     Queue &m_queue;
-    const SolarSystem &m_system;
+    const ForceRows &m_forces;
     double m_tolerance;
     std::unique_ptr<Buffer> m_bodyQueue;
     std::unique_ptr<Buffer> m_counters;
-    std::unique_ptr<Buffer> m_forces;
-    std::unique_ptr<Buffer> m_records;
+    std::uint32_t m_lanesOfBody = 0;
     double m_bodyDays = 0;
 };
 

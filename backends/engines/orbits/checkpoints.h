@@ -13,6 +13,7 @@ public:
     void setCapacity(std::size_t bytes) { m_capacityBytes = bytes; }
     std::size_t bytes() const;
 
+    void clear() { m_saved.clear(); }
     void save(std::int64_t leg, const StateBuffer &states);
     /// The last one on the way from the epoch to `leg`.
     std::int64_t nearest(std::int64_t leg) const;

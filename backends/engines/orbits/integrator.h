@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/engines/orbits/adaptive_tier.h"
+#include "core/scene/orbit_settings.h"
 
 namespace tellurion {
 
@@ -8,8 +9,9 @@ namespace tellurion {
 struct OrbitWorkspace {
     Device &device;
     Queue &queue;
-    const SolarSystem &system;
-    StateBuffer states;     ///< where integration stands
+    const Ephemeris &ephemeris;
+    StateBuffer states; ///< where integration stands
+    ForceRows forces;
     PerturberTables tables; ///< for PerturberTables::loadLeg alone
     AdaptiveTier adaptive;
 };
@@ -26,8 +28,10 @@ public:
     virtual std::size_t bytes() const = 0;
 
     virtual void startLeg(double direction, std::int64_t leg, Task &task) = 0;
-    /// Units count from the start of the leg.
-    virtual void advance(int fromUnit, int toUnit, Task &task) = 0;
+    /// Whether it can search as it advances. Its unit is then the block.
+    virtual bool canSearch() const = 0;
+    /// Units count from the start of the leg. A search changes no state.
+    virtual void advance(int fromUnit, int toUnit, ApproachRecorder *recorder, Task &task) = 0;
     /// Writes the states at `clock`, inside the next unit, to `out`, and changes nothing else.
     virtual void sample(int unit, double clock, StateBuffer &out, Task &task) = 0;
 };
@@ -37,8 +41,9 @@ int historyPlanes(const Integration &integration);
 
 std::unique_ptr<Integrator> createTieredIntegrator(OrbitWorkspace &workspace,
                                                    const Integration &integration);
-/// Warns of a step that is too long for the order to be stable.
 std::unique_ptr<Integrator> createAdamsIntegrator(OrbitWorkspace &workspace,
-                                                  const Integration &integration, Task &task);
+                                                  const Integration &integration);
+/// Warns of an Adams step that is too long for the order to be stable.
+void warnOfInstability(const SolarSystem &system, const Integration &integration, Task &task);
 
 } // namespace tellurion

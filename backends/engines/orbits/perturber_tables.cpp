@@ -1,53 +1,93 @@
 #include "backends/engines/orbits/perturber_tables.h"
 
 #include "core/orbits/constants.h"
-#include "core/orbits/frames.h"
+#include "core/orbits/impact.h"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 namespace tellurion {
+namespace {
 
 static_assert(SegmentTerms == Segments::terms);
 
-CentralBody centralBody(const SolarSystem &system, std::size_t body, double clock)
+/// As shares of the Sun's mass. Jupiter and Saturn are heavy. The Moon is major, and Pluto is not.
+constexpr double leastHeavyMass = 1e-4;
+constexpr double leastMajorMass = 2e-8;
+
+} // namespace
+
+CentralBody sunAt(const Ephemeris &ephemeris, Time time)
 {
-    const Ephemeris &ephemeris = system.ephemeris();
-    const auto [x, v] = ephemeris.state(
-        body, std::clamp(system.epoch().plusDays(clock), ephemeris.earliest(), ephemeris.latest()));
-    return {{x.x, x.y, x.z}, {v.x, v.y, v.z}, system.massive()[body].gm};
+    const auto [x, v] =
+        ephemeris.state(0, std::clamp(time, ephemeris.earliest(), ephemeris.latest()));
+    return {{x.x, x.y, x.z}, {v.x, v.y, v.z}, ephemeris.bodies()[0].gm};
 }
 
-PerturberTables::PerturberTables(Device &device, Queue &queue, const SolarSystem &system)
-    : m_device(device), m_queue(queue), m_system(system)
+PerturberTables::PerturberTables(Device &device, Queue &queue, const Ephemeris &ephemeris,
+                                 Time epoch, LightPulls lightPulls)
+    : m_device(device), m_queue(queue), m_ephemeris(ephemeris), m_epoch(epoch),
+      m_byRank(ephemeris.bodies().size())
 {
-    const Ephemeris &ephemeris = system.ephemeris();
-    m_perturbers.bodies = int(system.massive().size());
-    m_perturbers.earth = ephemeris.earth() ? int(*ephemeris.earth()) : -1;
+    const std::vector<Body> &bodies = ephemeris.bodies();
+    std::iota(m_byRank.begin(), m_byRank.end(), 0);
+    std::stable_sort(m_byRank.begin() + 1, m_byRank.end(),
+                     [&](std::size_t a, std::size_t b) { return bodies[a].gm > bodies[b].gm; });
+    const auto countFrom = [&](double mass) {
+        return int(std::ranges::count_if(
+            bodies, [&](const Body &body) { return body.gm >= mass * bodies[0].gm; }));
+    };
+    Perturbers &p = m_perturbers;
+    p.bodies = int(bodies.size());
+    p.heavy = lightPulls == LightPulls::Fp32 ? countFrom(leastHeavyMass) : p.bodies;
+    p.major = countFrom(leastMajorMass);
+    constexpr int bodiesAtOnce = 2 * LightPairsAtOnce;
+    p.lightPairs = (p.bodies - p.heavy + bodiesAtOnce - 1) / bodiesAtOnce * LightPairsAtOnce;
+    p.rowEntries = p.bodies + 1 + p.lightPairs;
+    p.earth = ephemeris.earth() ? rankOf(*ephemeris.earth()) : -1;
     if (ephemeris.hasRelativity())
-        m_perturbers.relativity =
-            system.massive()[0].gm / (lightSpeedAuPerDay * lightSpeedAuPerDay);
-    if (m_perturbers.earth >= 0)
-        m_perturbers.oblateness =
-            1.5 * earthJ2 * earthRadiusAu * earthRadiusAu * system.massive()[m_perturbers.earth].gm;
+        p.relativity = bodies[0].gm / (lightSpeedAuPerDay * lightSpeedAuPerDay);
+    if (const std::optional<std::size_t> earth = ephemeris.earth())
+        p.oblateness = 1.5 * earthJ2 * earthRadiusAu * earthRadiusAu * bodies[*earth].gm;
+}
+
+int PerturberTables::rankOf(std::size_t body) const
+{
+    return int(std::ranges::find(m_byRank, body) - m_byRank.begin());
 }
 
 void PerturberTables::loadStretch(double direction, double from, double to, Task &task)
 {
-    const Time start = m_system.epoch().plusDays(direction * from);
-    const Time end = m_system.epoch().plusDays(direction * to);
+    const Time start = m_epoch.plusDays(direction * from);
+    const Time end = m_epoch.plusDays(direction * to);
     // The margin keeps rounding from leaving either end uncovered.
-    const Segments segments = m_system.ephemeris().segments(
-        std::min(start, end).plusDays(-1e-6), std::max(start, end).plusDays(1e-6), task);
+    const Segments segments = m_ephemeris.segments(std::min(start, end).plusDays(-1e-6),
+                                                   std::max(start, end).plusDays(1e-6), task);
     std::vector<double> values;
-    values.reserve(2 * m_system.massive().size() + segments.boundaries.size()
-                   + segments.coefficients.size());
-    for (const Body &body : m_system.ephemeris().bodies())
-        values.push_back(body.gm);
-    for (std::size_t body = 0; body < m_system.massive().size(); ++body)
-        values.push_back(m_system.ephemeris().radiusAu(body));
+    values.reserve(m_byRank.size() * sizeof(MassiveBody) / sizeof(double)
+                   + segments.boundaries.size() + segments.coefficients.size());
+    for (const std::size_t body : m_byRank) {
+        const auto [radius, stretch, pole] =
+            surfaceOf(m_ephemeris, body, start.plusDays(end.daysSince(start) / 2));
+        const auto row = std::bit_cast<std::array<double, sizeof(MassiveBody) / sizeof(double)>>(
+            MassiveBody{m_ephemeris.bodies()[body].gm,
+                        radius,
+                        stretch,
+                        {pole.x, pole.y, pole.z},
+                        double(body)});
+        values.insert(values.end(), row.begin(), row.end());
+    }
     for (const double boundary : segments.boundaries)
-        values.push_back(boundary - m_system.epoch().days());
-    values.insert(values.end(), segments.coefficients.begin(), segments.coefficients.end());
+        values.push_back(boundary - m_epoch.days());
+    constexpr std::size_t bodyTerms = 3 * std::size_t(SegmentTerms);
+    for (std::size_t segment = 0; segment + 1 < segments.boundaries.size(); ++segment) {
+        for (const std::size_t body : m_byRank) {
+            const double *terms =
+                &segments.coefficients[(segment * m_byRank.size() + body) * bodyTerms];
+            values.insert(values.end(), terms, terms + bodyTerms);
+        }
+    }
 
     m_perturbers.hasNodeTable = 0;
     const std::size_t bytes = values.size() * sizeof(double);
@@ -56,9 +96,6 @@ void PerturberTables::loadStretch(double direction, double from, double to, Task
         m_planets = m_device.allocate(bytes + bytes / 4);
     }
     m_queue.write(*m_planets, values);
-    const glm::dvec3 pole = earthPole(start.plusDays(end.daysSince(start) / 2));
-    for (int axis = 0; axis < 3; ++axis)
-        m_perturbers.pole[axis] = pole[axis];
     m_perturbers.direction = direction;
     m_perturbers.segments = int(segments.boundaries.size() - 1);
 }
@@ -70,7 +107,7 @@ void PerturberTables::loadLeg(double direction, std::int64_t leg, Task &task)
         && m_perturbers.tableStart == start)
         return;
     loadStretch(direction, start - int(BlockDays), start + legDays + int(BlockDays), task);
-    const std::size_t entries = m_system.massive().size() * LegBlocks * StepsInTableBlock;
+    const std::size_t entries = m_byRank.size() * LegBlocks * StepsInTableBlock;
     if (!m_nodes)
         m_nodes = m_device.allocate(entries * sizeof(NodeEntry));
     m_perturbers.tableStart = start;
@@ -88,7 +125,7 @@ void PerturberTables::tabulateSteps(Buffer &table, std::int64_t firstStep, doubl
 
 std::size_t PerturberTables::stepTableBytes(int rows) const
 {
-    return rows * (m_system.massive().size() + 1) * sizeof(StepEntry);
+    return sizeof(StepEntry) * m_perturbers.rowEntries * rows;
 }
 
 std::size_t PerturberTables::bytes() const

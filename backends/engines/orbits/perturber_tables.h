@@ -2,20 +2,24 @@
 
 #include "backends/device.h"
 #include "backends/kernels/orbits/perturbers.h"
-#include "core/orbits/solar_system.h"
+#include "core/orbits/ephemeris.h"
 
 namespace tellurion {
 
 inline constexpr double legDays = int(BlockDays) * int(LegBlocks);
 
-/// A massive body `clock` days after the system's epoch, or at the nearest date that is served.
-CentralBody centralBody(const SolarSystem &system, std::size_t body, double clock);
+/// The Sun at `time`, or at the nearest date that is served.
+CentralBody sunAt(const Ephemeris &ephemeris, Time time);
 
 /// The massive bodies over a stretch of time, in device memory. Stretches are in days from the
-/// system's epoch, times the direction.
+/// epoch, times the direction.
 class PerturberTables {
 public:
-    PerturberTables(Device &device, Queue &queue, const SolarSystem &system);
+    /// In which precision the light bodies pull at fixed steps.
+    enum class LightPulls { Fp32, Fp64 };
+
+    PerturberTables(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
+                    LightPulls lightPulls);
 
     /// Segments alone.
     void loadStretch(double direction, double from, double to, Task &task);
@@ -26,6 +30,8 @@ public:
     std::size_t stepTableBytes(int rows) const;
 
     const Perturbers &perturbers() const { return m_perturbers; }
+    /// The number that kernels know a massive body by.
+    int rankOf(std::size_t body) const;
     const Buffer &planets() const { return *m_planets; }
     /// Some buffer, if the perturbers has no table of nodes.
     const Buffer &nodes() const { return m_nodes ? *m_nodes : *m_planets; }
@@ -34,7 +40,9 @@ public:
 private:
     Device &m_device;
     Queue &m_queue;
-    const SolarSystem &m_system;
+    const Ephemeris &m_ephemeris;
+    Time m_epoch;
+    std::vector<std::size_t> m_byRank;
     Perturbers m_perturbers{};
     std::unique_ptr<Buffer> m_planets;
     std::unique_ptr<Buffer> m_nodes;

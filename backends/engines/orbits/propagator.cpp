@@ -6,6 +6,8 @@
 
 #include <QLocale>
 
+#include <oneapi/tbb/parallel_sort.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -45,25 +47,6 @@ void runToCompletion(Queue &queue, const Work &work)
     queue.finish();
 }
 
-/// Searches whole blocks outward, so that what is found does not depend on the span's ends.
-void searchOneSide(Timeline &timeline, StateBuffer &scratch, double direction,
-                   const ApproachSearch &search, std::vector<Approach> &found, Task &task)
-{
-    OrbitWorkspace &work = timeline.workspace();
-    const double from = direction * search.from.daysSince(scratch.epoch());
-    const double to = direction * search.to.daysSince(scratch.epoch());
-    const auto first = std::int64_t(std::max(std::min(from, to), 0.0) / int(BlockDays));
-    const auto end = std::int64_t(std::ceil(std::max(from, to) / int(BlockDays)));
-    for (std::int64_t block = first; block < end; ++block) {
-        task.report("Finding close approaches", double(block - first) / double(end - first));
-        const double start = direction * double(block * BlockDays);
-        timeline.sample(start, scratch, task);
-        work.tables.loadLeg(direction, block / LegBlocks, task);
-        work.adaptive.search(scratch, work.tables, start, start + direction * int(BlockDays),
-                             search, found, task);
-    }
-}
-
 } // namespace
 
 Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const SolarSystem> system,
@@ -78,6 +61,8 @@ Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const Solar
                           "bodies; orbits.integrator=auto applies them")
                       .arg(m_system->nonGravitational().size()));
     }
+    if (integration.method == Integration::Method::Adams)
+        warnOfInstability(*m_system, integration, task);
     m_timeline = std::make_unique<Timeline>(device, queue, *m_system, integration, task);
 }
 
@@ -111,9 +96,10 @@ std::vector<BodyState> Propagator::statesAt(Time time, Task &task)
     return states;
 }
 
-std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, Task &task)
+std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, Task &task,
+                                                 const std::function<void()> &meanwhile)
 {
-    Q_ASSERT(search.with < m_system->massive().size());
+    Q_ASSERT(!search.with.empty());
     if (!m_timeline->integrator()) {
         throw Error(
             "close approaches need the planets' pull, which orbits.integrator=kepler leaves "
@@ -122,20 +108,25 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
     m_system->ephemeris().requireServed(search.from);
     m_system->ephemeris().requireServed(search.to);
     std::vector<Approach> found;
-    StateBuffer scratch = createStateBuffer();
-    if (scratch.count() == 0)
+    if (m_system->smallCount() == 0) {
+        if (meanwhile)
+            meanwhile();
         return found;
-    runToCompletion(m_timeline->workspace().queue, [&] {
-        for (const double direction : {-1.0, 1.0})
-            searchOneSide(*m_timeline, scratch, direction, search, found, task);
-    });
+    }
+    OrbitWorkspace &work = m_timeline->workspace();
+    const TimeSpan span{std::min(search.from, search.to), std::max(search.from, search.to)};
+    ApproachRecorder recorder(
+        work.device, work.queue, work.ephemeris, work.states, search,
+        [&](const Buffer &records, std::uint32_t count) {
+            for (const ApproachRecord &record : work.queue.read<ApproachRecord>(records, count)) {
+                if (record.body >= 0 && span.holds(m_system->epoch().plusDays(record.clock)))
+                    found.push_back(recorder.approachOf(record));
+            }
+        });
+    runToCompletion(work.queue, [&] { m_timeline->search(recorder, task, meanwhile); });
 
-    std::erase_if(found, [&](const Approach &approach) {
-        return approach.time < std::min(search.from, search.to)
-               || approach.time > std::max(search.from, search.to);
-    });
-    const auto key = [](const Approach &a) { return std::tuple(a.time, a.body, a.isImpact); };
-    std::sort(found.begin(), found.end(), [&](auto &a, auto &b) { return key(a) < key(b); });
+    const auto key = [](const Approach &a) { return std::tie(a.time, a.body, a.with, a.isImpact); };
+    tbb::parallel_sort(found, [&](auto &a, auto &b) { return key(a) < key(b); });
     found.erase(
         std::unique(found.begin(), found.end(), [&](auto &a, auto &b) { return key(a) == key(b); }),
         found.end());
@@ -151,8 +142,8 @@ Propagator::Statistics Propagator::statistics() const
 {
     const OrbitWorkspace &work = m_timeline->workspace();
     const Integrator *integrator = m_timeline->integrator();
-    return {work.states.buffer().bytes() + work.tables.bytes() + work.adaptive.bytes()
-                + (integrator ? integrator->bytes() : 0),
+    return {work.states.buffer().bytes() + work.forces.buffer->bytes() + work.tables.bytes()
+                + work.adaptive.bytes() + (integrator ? integrator->bytes() : 0),
             m_timeline->checkpoints().bytes(), work.adaptive.bodyDays()};
 }
 

@@ -5,6 +5,8 @@
 #include "core/orbits/approach.h"
 #include "core/scene/orbit_settings.h"
 
+#include <functional>
+
 namespace tellurion {
 
 class Timeline;
@@ -32,7 +34,9 @@ public:
     std::vector<BodyState> statesAt(Time time, Task &task);
 
     /// Every approach in the span, in order of time, found on the polynomials of adaptive steps.
-    std::vector<Approach> findApproaches(const ApproachSearch &search, Task &task);
+    /// `meanwhile` may call statesAt: the two then share one integration.
+    std::vector<Approach> findApproaches(const ApproachSearch &search, Task &task,
+                                         const std::function<void()> &meanwhile = {});
 
     /// Checkpoints make going back fast. At first they may take an eighth of the device's memory,
     /// up to 2 GiB. The epoch's own is always kept.

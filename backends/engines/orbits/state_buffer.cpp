@@ -1,6 +1,8 @@
 #include "backends/engines/orbits/state_buffer.h"
 
 #include "backends/kernels/orbits/body_states.h"
+#include "core/orbits/ephemeris.h"
+#include "core/orbits/impact.h"
 
 namespace tellurion {
 namespace {
@@ -39,6 +41,14 @@ BodyStatus BodyState::status() const
     if (flags & BodyFromOutside)
         return BodyStatus::FromOutside;
     return BodyStatus::Ok;
+}
+
+State BodyState::stateOrRestingPlace(const Ephemeris &ephemeris, Time now) const
+{
+    const std::optional<std::size_t> struck = struckBody();
+    return struck && ephemeris.serves(time)
+               ? restingState(ephemeris, *struck, state.position, time, now)
+               : state;
 }
 
 StateBuffer::StateBuffer(Device &device, std::size_t count, Time epoch)

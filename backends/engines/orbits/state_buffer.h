@@ -6,6 +6,8 @@
 
 namespace tellurion {
 
+class Ephemeris;
+
 struct BodyState {
     State state;             ///< barycentric; once the body has ended, its last
     Time time;               ///< of `state`: the date asked for, or when the body ended
@@ -17,6 +19,8 @@ struct BodyState {
     std::optional<std::size_t> struckBody() const;
     bool isInQuietTier() const;
     BodyStatus status() const;
+    /// `state`, or after an impact the place on the ground where it lies at `now`.
+    State stateOrRestingPlace(const Ephemeris &ephemeris, Time now) const;
 };
 
 /// The states of all small bodies at one date, in device memory. Kernels read it through

@@ -1,5 +1,6 @@
 #include "backends/engines/orbits/integrator.h"
 
+#include "backends/kernels/orbits/body_states.h"
 #include "core/base/task.h"
 
 #include <cmath>
@@ -9,8 +10,7 @@ namespace {
 
 /// The limit on the twelfth difference of a quiet body's acceleration, as a share of it.
 constexpr double quietMonitorLimit = 1e-7;
-constexpr int stepsInBlock = int(BlockDays) / int(QuietStepDays);
-constexpr int quietTableRows = RingSize + stepsInBlock * LegBlocks;
+constexpr int quietTableRows = RingSize + BlockSteps * LegBlocks;
 
 /// The weights at `steps` past a ring's newest point. With the backward difference ∇, moving there
 /// is the series (1 - ∇)^-steps, and each integration is h / -ln(1 - ∇).
@@ -45,6 +45,7 @@ public:
     {
         if (integration.method != Integration::Method::Auto)
             return;
+        m_work.device.prepare("startQuietRings");
         m_work.device.prepare("advanceQuietBodies");
         m_rings = m_work.device.allocate(sizeof(double) * historyPlanes(integration)
                                          * m_work.states.pitch());
@@ -53,6 +54,7 @@ public:
 
     double unitDays() const override { return BlockDays; }
     int unitsPerLeg() const override { return LegBlocks; }
+    bool canSearch() const override { return true; }
     std::size_t bytes() const override { return m_rings ? m_rings->bytes() + m_table->bytes() : 0; }
 
     void startLeg(double direction, std::int64_t leg, Task &task) override
@@ -63,26 +65,25 @@ public:
         if (!m_rings)
             return;
         m_work.tables.tabulateSteps(*m_table,
-                                    leg * stepsInBlock * LegBlocks + RingLead - (RingSize - 1),
+                                    leg * BlockSteps * LegBlocks + RingLead - (RingSize - 1),
                                     QuietStepDays, quietTableRows);
         m_work.queue.launchInPieces(
             Launch::over("startQuietRings", m_count), perturbers.bodies, task,
             {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table, perturbers,
-             m_limit, ringWeights(direction, -RingLead)});
+             *m_work.forces.buffer, m_work.forces.count, m_limit,
+             ringWeights(direction, -RingLead)});
     }
 
-    void advance(int fromUnit, int toUnit, Task &task) override
+    void advance(int fromUnit, int toUnit, ApproachRecorder *recorder, Task &task) override
     {
         const Perturbers perturbers = loadPerturbers(task);
-        const double pulls = double(toUnit - fromUnit) * stepsInBlock * perturbers.bodies;
-        if (m_rings) {
-            m_work.queue.launchInPieces(Launch::over("advanceQuietBodies", m_count), pulls, task,
-                                        {m_work.states.buffer(), *m_rings, m_work.states.pitch(),
-                                         m_count, *m_table, perturbers, m_limit,
-                                         ringWeights(m_direction, -RingLead), fromUnit, toUnit});
-        }
+        if (recorder)
+            recorder->aim(m_work.tables);
+        if (m_rings)
+            advanceQuietly(fromUnit, toUnit, recorder, task);
         m_work.adaptive.advance(m_work.states, m_work.tables, m_direction,
-                                m_direction * (perturbers.tableStart + toUnit * BlockDays), task);
+                                m_direction * (perturbers.tableStart + toUnit * BlockDays), task,
+                                recorder);
     }
 
     void sample(int unit, double clock, StateBuffer &out, Task &task) override
@@ -92,10 +93,11 @@ public:
             const double steps = (m_direction * clock - (perturbers.tableStart + unit * BlockDays))
                                  / int(QuietStepDays);
             m_work.queue.launchInPieces(
-                Launch::over("sampleQuietBodies", m_count), stepsInBlock * perturbers.bodies, task,
+                Launch::over("sampleQuietBodies", m_count), BlockSteps * perturbers.bodies, task,
                 {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table,
-                 perturbers, m_limit, ringWeights(m_direction, steps - int(steps) - int(RingLead)),
-                 unit, int(steps), clock, out.buffer()});
+                 perturbers, *m_work.forces.buffer, m_work.forces.count, m_limit,
+                 ringWeights(m_direction, steps - int(steps) - int(RingLead)), unit, int(steps),
+                 clock, out.buffer()});
         } else {
             out.copyFrom(m_work.queue, m_work.states);
         }
@@ -103,6 +105,27 @@ public:
     }
 
 private:
+    void advanceQuietly(int fromUnit, int toUnit, ApproachRecorder *recorder, Task &task)
+    {
+        const Perturbers &perturbers = m_work.tables.perturbers();
+        const std::size_t pitch = m_work.states.pitch();
+        if (recorder) {
+            m_work.queue.zero(recorder->scouts().buffer(), PlaneFlags * pitch * sizeof(double),
+                              pitch * sizeof(std::uint32_t));
+        }
+        // Without a search, the kernel touches neither targets nor scouts.
+        m_work.queue.launchInPieces(
+            Launch::over("advanceQuietBodies", m_count),
+            double(toUnit - fromUnit) * int(BlockSteps) * perturbers.bodies, task,
+            {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table, perturbers,
+             *m_work.forces.buffer, m_work.forces.count, m_limit,
+             ringWeights(m_direction, -RingLead), fromUnit, toUnit,
+             recorder ? recorder->limits() : SearchLimits{},
+             recorder ? recorder->targets() : *m_table,
+             recorder ? recorder->scouts().buffer() : *m_rings});
+        if (recorder)
+            m_work.adaptive.advanceScouts(m_work.tables, *recorder, task);
+    }
     Perturbers loadPerturbers(Task &task)
     {
         m_work.tables.loadLeg(m_direction, m_leg, task);

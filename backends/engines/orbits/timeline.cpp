@@ -4,8 +4,9 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/orbits/frames.h"
+#include "core/orbits/impact.h"
 
-#include <glm/geometric.hpp>
+#include <QScopeGuard>
 
 #include <algorithm>
 #include <cmath>
@@ -14,60 +15,99 @@
 namespace tellurion {
 namespace {
 
-std::uint32_t buriedFlags(const Ephemeris &ephemeris, const std::vector<State> &massive,
-                          const glm::dvec3 &position)
-{
-    for (std::uint32_t body = 0; body < massive.size(); ++body) {
-        const glm::dvec3 offset = position - massive[body].position;
-        if (glm::dot(offset, offset) <= ephemeris.radiusAu(body) * ephemeris.radiusAu(body))
-            return BodyImpact | body << BodyStruckShift;
+/// The massive bodies at one date.
+struct Obstacles {
+    std::vector<State> states;
+    std::vector<Surface> surfaces;
+
+    std::uint32_t flagsAt(const glm::dvec3 &position) const
+    {
+        for (std::uint32_t body = 0; body < states.size(); ++body) {
+            if (surfaces[body].holds(position - states[body].position))
+                return BodyImpact | body << BodyStruckShift;
+        }
+        return 0;
     }
-    return 0;
-}
+};
 
 } // namespace
 
-Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
-                   const Integration &integration, Task &task)
+Timeline::Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
+                   std::size_t count, std::size_t forceRows, const Integration &integration)
     : m_work{device,
              queue,
-             system,
-             StateBuffer(device, system.smallCount(), system.epoch()),
-             PerturberTables(device, queue, system),
-             AdaptiveTier(device, queue, system, integration.tolerance)},
+             ephemeris,
+             StateBuffer(device, count, epoch),
+             ForceRows(device, forceRows),
+             PerturberTables(device, queue, ephemeris, epoch, PerturberTables::LightPulls::Fp32),
+             AdaptiveTier(device, queue, count, m_work.forces, integration.tolerance)},
       m_checkpoints(device, queue)
 {
     device.prepare("queueLateBodies");
     if (integration.method == Integration::Method::Adams)
-        m_integrator = createAdamsIntegrator(m_work, integration, task);
+        m_integrator = createAdamsIntegrator(m_work, integration);
     else if (integration.method != Integration::Method::Kepler)
         m_integrator = createTieredIntegrator(m_work, integration);
-
-    upload(task);
-    if (m_integrator) {
+    if (m_integrator)
         device.prepare("advanceAdaptiveBodies");
+}
+
+Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
+                   const Integration &integration, Task &task)
+    : Timeline(device, queue, system.ephemeris(), system.epoch(), system.smallCount(),
+               system.nonGravitational().size(), integration)
+{
+    upload(system, task);
+    if (m_integrator) {
         try {
-            bringToEpoch(task);
+            bringToEpoch(system, task);
         } catch (const Error &) {
             queue.finish();
             throw;
         }
-        m_checkpoints.save(0, m_work.states);
-        m_place = Place();
+        restart();
     }
     queue.finish();
 }
 
 Timeline::~Timeline() = default;
 
-void Timeline::upload(Task &task)
+void Timeline::restart()
 {
+    m_checkpoints.clear();
+    m_checkpoints.save(0, m_work.states);
+    m_place = Place();
+}
+
+void Timeline::reportAs(const QString &stage, std::uint64_t part, std::uint64_t parts)
+{
+    m_stage = stage;
+    m_part = part;
+    m_parts = parts;
+}
+
+void Timeline::report(double fraction, Task &task) const
+{
+    task.report(m_stage, (double(m_part) + fraction) / double(m_parts));
+}
+
+void Timeline::upload(const SolarSystem &system, Task &task)
+{
+    std::vector<MarsdenForce> forces;
+    for (const auto &[body, f] : system.nonGravitational())
+        forces.push_back(
+            {f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k, f.delayDays, unsigned(body), 0});
+    if (!forces.empty())
+        m_work.queue.write(*m_work.forces.buffer, forces);
+
     constexpr std::size_t batchSize = 1 << 16;
-    const SolarSystem &system = m_work.system;
-    std::map<Time, std::vector<State>> massiveAt;
+    std::map<Time, Obstacles> massiveAt;
     for (const Time epoch : system.startEpochs()) {
         system.ephemeris().prepare(epoch, task);
-        massiveAt[epoch] = system.ephemeris().states(epoch);
+        Obstacles &massive = massiveAt[epoch];
+        massive.states = system.ephemeris().states(epoch);
+        for (std::size_t body = 0; body < massive.states.size(); ++body)
+            massive.surfaces.push_back(surfaceOf(system.ephemeris(), body, epoch));
     }
     std::vector<BodyState> batch;
     for (std::size_t first = 0; first < m_work.states.pitch(); first += batchSize) {
@@ -78,12 +118,11 @@ void Timeline::upload(Task &task)
         tbb::parallel_for(
             first, std::min(first + batch.size(), system.smallCount()), [&](std::size_t small) {
                 const Start start = system.startOf(small);
-                const std::vector<State> &massive = massiveAt.at(start.epoch);
+                const Obstacles &massive = massiveAt.at(start.epoch);
                 BodyState &row = batch[small - first];
-                row = {start.state, start.epoch,
-                       buriedFlags(system.ephemeris(), massive, start.state.position)};
+                row = {start.state, start.epoch, massive.flagsAt(start.state.position)};
                 if (!m_integrator && !row.hasEnded())
-                    row.state = row.state - massive.front();
+                    row.state = row.state - massive.states.front();
                 if (system.nonGravitational().contains(small))
                     row.flags |= BodyNonGravitational;
                 if (start.isFromOutside)
@@ -93,12 +132,12 @@ void Timeline::upload(Task &task)
     }
 }
 
-void Timeline::bringToEpoch(Task &task)
+void Timeline::bringToEpoch(const SolarSystem &system, Task &task)
 {
     for (const double direction : {1.0, -1.0}) {
         double farthest = 0;
-        for (const Time epoch : m_work.system.startEpochs())
-            farthest = std::min(farthest, direction * epoch.daysSince(m_work.system.epoch()));
+        for (const Time epoch : system.startEpochs())
+            farthest = std::min(farthest, direction * epoch.daysSince(system.epoch()));
         const auto first = std::int64_t(std::floor(farthest / legDays));
         for (std::int64_t leg = first; leg < 0; ++leg) {
             task.report("Bringing bodies to one epoch", 1 - double(leg) / double(first));
@@ -109,32 +148,85 @@ void Timeline::bringToEpoch(Task &task)
     }
 }
 
-Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task)
+Timeline::Place Timeline::resume(double direction, std::int64_t unit)
 {
     const std::int64_t legUnits = m_integrator->unitsPerLeg();
     const auto sign = std::int64_t(direction);
     const std::int64_t saved = m_checkpoints.nearest(sign * (unit / legUnits));
     const std::optional<Place> known = std::exchange(m_place, std::nullopt);
-    Place place{direction, sign * saved * legUnits, false};
+    const Place place{direction, sign * saved * legUnits, false};
     if (known && known->direction == direction && known->unit >= place.unit && known->unit <= unit)
-        place = *known;
-    else
-        m_work.states.copyFrom(m_work.queue, m_checkpoints.at(saved));
+        return *known;
+    m_work.states.copyFrom(m_work.queue, m_checkpoints.at(saved));
+    return place;
+}
 
+Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task)
+{
+    Unsearched none;
+    Unsearched &lacking = m_recorder && m_integrator->canSearch() ? m_unsearched[direction] : none;
+    const auto isLacking = [&] { return lacking.first < lacking.end; };
+    Place place = resume(direction, isLacking() ? std::min(unit, lacking.first) : unit);
+
+    const std::int64_t legUnits = m_integrator->unitsPerLeg();
     const std::int64_t origin = place.unit;
     while (place.unit < unit) {
-        if (unit - origin > legUnits)
-            task.report("Integrating", double(place.unit - origin) / double(unit - origin));
+        if (unit - origin > legUnits || m_parts > 1)
+            report(double(place.unit - origin) / double(unit - origin), task);
         const std::int64_t leg = place.unit / legUnits;
         if (!place.isLegStarted)
             m_integrator->startLeg(direction, leg, task);
-        const std::int64_t end = std::min(unit, (leg + 1) * legUnits);
-        m_integrator->advance(int(place.unit % legUnits), int(end - leg * legUnits), task);
+        const bool searches = isLacking() && place.unit == lacking.first;
+        std::int64_t end = std::min(unit, (leg + 1) * legUnits);
+        if (isLacking())
+            end = std::min(end, searches ? lacking.end : lacking.first);
+        m_integrator->advance(int(place.unit % legUnits), int(end - leg * legUnits),
+                              searches ? m_recorder : nullptr, task);
+        if (searches)
+            lacking.first = end;
         place = {direction, end, end % legUnits != 0};
         if (!place.isLegStarted)
-            m_checkpoints.save(sign * (leg + 1), m_work.states);
+            m_checkpoints.save(std::int64_t(direction) * (leg + 1), m_work.states);
     }
     return place;
+}
+
+void Timeline::search(ApproachRecorder &recorder, Task &task,
+                      const std::function<void()> &meanwhile)
+{
+    for (const double direction : {-1.0, 1.0}) {
+        const double from = direction * recorder.search().from.daysSince(m_work.states.epoch());
+        const double to = direction * recorder.search().to.daysSince(m_work.states.epoch());
+        m_unsearched[direction] = {std::int64_t(std::max(std::min(from, to), 0.0) / int(BlockDays)),
+                                   std::int64_t(std::ceil(std::max(from, to) / int(BlockDays)))};
+    }
+    m_recorder = &recorder;
+    const auto endSearch = qScopeGuard([this] { m_recorder = nullptr; });
+    if (meanwhile)
+        meanwhile();
+    const double present = m_place ? m_place->direction : 1;
+    for (const double direction : {present, -present}) {
+        const Unsearched lacking = m_unsearched[direction];
+        if (!m_integrator->canSearch())
+            searchOnCopies(direction, task);
+        else if (lacking.first < lacking.end)
+            m_place = moveTo(direction, lacking.end, task);
+    }
+}
+
+/// The adaptive tier takes each block anew, from the integrator's states at its start.
+void Timeline::searchOnCopies(double direction, Task &task)
+{
+    const auto [first, end] = m_unsearched[direction];
+    for (std::int64_t block = first; block < end; ++block) {
+        task.report("Finding close approaches", double(block - first) / double(end - first));
+        const double start = direction * double(block * BlockDays);
+        sample(start, m_recorder->scouts(), task);
+        m_work.tables.loadLeg(direction, block / LegBlocks, task);
+        m_recorder->aim(m_work.tables);
+        m_work.adaptive.advance(m_recorder->scouts(), m_work.tables, direction,
+                                start + direction * int(BlockDays), task, m_recorder);
+    }
 }
 
 void Timeline::sample(double clock, StateBuffer &out, Task &task)
@@ -142,8 +234,8 @@ void Timeline::sample(double clock, StateBuffer &out, Task &task)
     if (!m_integrator) {
         m_work.queue.launch(Launch::over("driftOnKeplerOrbits", out.count()),
                             {m_work.states.buffer(), out.buffer(), out.pitch(),
-                             std::uint32_t(out.count()), centralBody(m_work.system, 0, clock),
-                             clock});
+                             std::uint32_t(out.count()),
+                             sunAt(m_work.ephemeris, out.epoch().plusDays(clock)), clock});
         return;
     }
 

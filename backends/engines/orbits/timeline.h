@@ -6,11 +6,15 @@
 namespace tellurion {
 
 /// Where integration stands, and how to get from there to any date: on if the date lies further
-/// out, else from a checkpoint. Clocks are days from the system's epoch.
+/// out, else from a checkpoint. Clocks are days from the epoch.
 class Timeline {
 public:
+    /// Of a system's small bodies.
     Timeline(Device &device, Queue &queue, const SolarSystem &system,
              const Integration &integration, Task &task);
+    /// Of bodies that the caller writes into the workspace before restart().
+    Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
+             std::size_t count, std::size_t forceRows, const Integration &integration);
     ~Timeline();
 
     OrbitWorkspace &workspace() { return m_work; }
@@ -18,8 +22,18 @@ public:
     /// Null for two-body motion, which needs none.
     const Integrator *integrator() const { return m_integrator.get(); }
 
+    /// Takes the workspace's states as those of the epoch.
+    void restart();
+    /// Reports its progress as one of `parts` equal parts of a stage.
+    void reportAs(const QString &stage, std::uint64_t part, std::uint64_t parts);
+
     /// Queues the work that writes the states at `clock` to `out`.
     void sample(double clock, StateBuffer &out, Task &task);
+
+    /// Searches the whole blocks that cover the recorder's span, outward and each once. What
+    /// `meanwhile` integrates by sample() is searched on the way, and not integrated again.
+    void search(ApproachRecorder &recorder, Task &task,
+                const std::function<void()> &meanwhile = {});
 
 private:
     struct Place {
@@ -28,14 +42,29 @@ private:
         bool isLegStarted = false;
     };
 
-    void upload(Task &task);
-    void bringToEpoch(Task &task);
+    /// The blocks on one side of the epoch that a search still lacks.
+    struct Unsearched {
+        std::int64_t first = 0;
+        std::int64_t end = 0;
+    };
+
+    void upload(const SolarSystem &system, Task &task);
+    void bringToEpoch(const SolarSystem &system, Task &task);
+    void report(double fraction, Task &task) const;
+    /// Where to start from on the way to `unit`. The workspace then holds its states.
+    Place resume(double direction, std::int64_t unit);
     Place moveTo(double direction, std::int64_t unit, Task &task);
+    void searchOnCopies(double direction, Task &task);
 
     OrbitWorkspace m_work;
     Checkpoints m_checkpoints;
     std::unique_ptr<Integrator> m_integrator;
     std::optional<Place> m_place; ///< empty while work is under way, and so after it has failed
+    ApproachRecorder *m_recorder = nullptr;
+    std::map<double, Unsearched> m_unsearched; ///< by direction
+    QString m_stage = "Integrating";
+    std::uint64_t m_part = 0;
+    std::uint64_t m_parts = 1;
 };
 
 } // namespace tellurion

@@ -25,6 +25,7 @@ FUNCTION int chooseStep(const ForceField *field, const Particle *particle, doubl
     const double progressDays = perturbers.direction * particle->clock;
     const double last = perturbers.direction * end;
     int level = levelOf(particle->flags);
+    step->wantedLevel = level;
     double days = (double)BlockDays / (double)(1L << level);
     step->row = -1;
     step->segment = 0;
@@ -78,21 +79,52 @@ FUNCTION int tryStep(const ForceField *field, Particle *particle, double end, St
     return 1;
 }
 
-FUNCTION void finishStep(Step *step, Particle *particle)
+/// Takes a body that has just gone under a surface back to where it did. The way is a few of the
+/// shortest steps at most, over which the acceleration hardly changes.
+FUNCTION void backToSurface(const ForceField *field, Step *step, Particle *particle)
+{
+    GLOBAL const MassiveBody *struck = massiveBody(field->planets, step->struck);
+    double acceleration[3];
+    FOR_AXES (a)
+        acceleration[a] = lastOfPack(step->acceleration[a]);
+    for (int turn = 0; turn < 2; ++turn) {
+        double x[3];
+        double v[3];
+        massiveState(field->perturbers, field->planets, step->struck, particle->clock, 0, x, v);
+        FOR_AXES (a) {
+            x[a] = particle->position[a] - x[a];
+            v[a] = particle->velocity[a] - v[a];
+        }
+        const double rate = stretchedDot(struck, x, v);
+        const double speed2 = stretchedDot(struck, v, v);
+        const double excess = stretchedDot(struck, x, x) - struck->radius * struck->radius;
+        const double root = sqrt(fmax(rate * rate - speed2 * excess, 0.0));
+        const double wanted = -(rate + field->perturbers.direction * root) / speed2;
+        if (!(wanted * wanted * squareOf(acceleration) <= 0.01 * speed2))
+            return;
+        const double days = (particle->clock + wanted) - particle->clock;
+        FOR_AXES (a) {
+            particle->position[a] += days * (particle->velocity[a] + days / 2 * acceleration[a]);
+            particle->velocity[a] += days * acceleration[a];
+        }
+        particle->clock += days;
+    }
+}
+
+FUNCTION void finishStep(const ForceField *field, Step *step, Particle *particle)
 {
     FOR_AXES (a) {
-        double place = 0;
-        double motion = 0;
-        FOR_PACK (k) {
-            place += gaussEndPosition[k] * PACK_AT(step->acceleration[a], k);
-            motion += gaussEndVelocity[k] * PACK_AT(step->acceleration[a], k);
-        }
+        const double place = sumOfPack(field->endPosition * step->acceleration[a]);
+        const double motion = sumOfPack(field->endVelocity * step->acceleration[a]);
         particle->position[a] += step->days * (particle->velocity[a] + step->days * place);
         particle->velocity[a] += step->days * motion;
     }
     particle->clock = step->endClock;
-    if (step->struck >= 0)
-        particle->flags |= BodyImpact | (uint)step->struck << BodyStruckShift;
+    if (step->struck >= 0) {
+        backToSurface(field, step, particle);
+        particle->flags |=
+            BodyImpact | (uint)massiveBody(field->planets, step->struck)->index << BodyStruckShift;
+    }
 }
 
 FUNCTION Particle loadParticle(GLOBAL double *states, uint pitch, uint body)
@@ -115,21 +147,6 @@ FUNCTION void storeParticle(GLOBAL double *states, uint pitch, uint body, const 
     }
     STATE_AT(states, pitch, PlaneClock, body) = particle->clock;
     FLAGS_AT(states, pitch, body) = particle->flags;
-}
-
-/// `forces` has one row for each body with BodyNonGravitational, in order.
-FUNCTION GLOBAL const MarsdenForce *findForce(GLOBAL const MarsdenForce *forces, int rows,
-                                              uint body, uint flags)
-{
-    int low = 0;
-    for (int high = flags & BodyNonGravitational ? rows : 0; high - low > 1;) {
-        const int middle = (low + high) / 2;
-        if (forces[middle].body <= body)
-            low = middle;
-        else
-            high = middle;
-    }
-    return forces + low;
 }
 
 FUNCTION int hasFurtherToGo(const Particle *particle, double direction, double end)

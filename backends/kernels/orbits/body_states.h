@@ -18,7 +18,10 @@ enum BodyFlag {
     BodyStepTooLong = 16, ///< a fixed step has lost accuracy
     BodyNonGravitational = 32,
     BodyLevelShift = 8, ///< eight bits: its adaptive step is 32 days / 2^level
-    BodyStruckShift = 16
+    BodyStruckShift = 16,
+    /// Only in a buffer of scouts, which are copies of quiet bodies that search for approaches: the
+    /// block of the leg before which the scout stops, or 0 if the body has none.
+    BodyScoutEndShift = 26
 };
 
 /// Element `body` of a plane.

@@ -9,7 +9,7 @@
 
 #define PACK_WIDTH 8
 #include "backends/kernels/orbits/kepler.h"
-#include "backends/kernels/orbits/pack.h"
+#include "backends/kernels/orbits/marsden.h"
 
 /// A step's error ratio is its error over the limit. It grows as the 16th power of its length.
 #define HOPELESS_RATIO 1e30
@@ -33,6 +33,8 @@
 #define SETTLED_LIMIT 1e-26
 /// A change this small that no longer shrinks is rounding, as close to a planet.
 #define ROUNDING_LIMIT 1e-16
+/// What is lost by not working out the minor bodies' pull again.
+#define HELD_LIMIT 1e-28
 /// A step that has not converged by then is too long.
 #define MOST_ITERATIONS 12
 
@@ -42,6 +44,12 @@ typedef struct {
     GLOBAL const NodeEntry *table;
     GLOBAL const MarsdenForce *force; ///< the body's own, if its flags say that it has one
     double tolerance;
+    /// The method's tables, of which a lane keeps its own row in registers.
+    Pack fractions;
+    Pack endPosition;
+    Pack endVelocity;
+    Pack roughness;
+    Pack toPosition[NodeCount];
 } ForceField;
 
 typedef struct {
@@ -58,50 +66,62 @@ typedef struct {
     int segment;
     double tauStart;
     double tauSpan;
-    int struck; ///< the body that it ends inside, or -1
+    int wantedLevel; ///< the body's level before the step
+    int struck;      ///< the rank of the body that it ends inside, or -1
     Pack acceleration[3];
+    Pack position[3]; ///< where the other forces were last worked out
 } Step;
 
-FUNCTION Pack nodeFractions(void)
+FUNCTION ForceField makeForceField(Perturbers perturbers, GLOBAL const double *planets,
+                                   GLOBAL const NodeEntry *table, GLOBAL const MarsdenForce *force,
+                                   double tolerance)
 {
-    Pack fractions;
-    FOR_PACK (k)
-        PACK_AT(fractions, k) = gaussNodes[k];
-    return fractions;
+    ForceField field;
+    field.perturbers = perturbers;
+    field.planets = planets;
+    field.table = table;
+    field.force = force;
+    field.tolerance = tolerance;
+    FOR_OWN(k)
+    {
+        OWN_AT(field.fractions, k) = gaussNodes[k];
+        OWN_AT(field.endPosition, k) = gaussEndPosition[k];
+        OWN_AT(field.endVelocity, k) = gaussEndVelocity[k];
+        OWN_AT(field.roughness, k) = gaussRoughness[k];
+        FOR_PACK (j)
+            OWN_AT(field.toPosition[j], k) = gaussPosition[k][j];
+    }
+    return field;
 }
 
-/// A matrix of the method times `values`. It is a macro so that the matrix stays a constant.
-#define MULTIPLY_NODES(product, matrix, values)                                                    \
-    UNROLL                                                                                         \
-    for (int j = 0; j < NodeCount; ++j) {                                                          \
-        Pack column;                                                                               \
-        FOR_PACK (k)                                                                               \
-            PACK_AT(column, k) = matrix[k][j];                                                     \
-        FOR_AXES (a)                                                                               \
-            product[a] = j == 0 ? column * PACK_AT(values[a], j)                                   \
-                                : product[a] + column * PACK_AT(values[a], j);                     \
-    }
-
-FUNCTION void bodyAtNodes(const ForceField *field, const Step *step, int body, Pack *position)
+/// What the accelerations add to each node's position, over h², and velocity, over h.
+FUNCTION void integrateNodes(const ForceField *field, Step *step, Pack *position, Pack *velocity)
 {
-    if (step->row >= 0) {
-        GLOBAL const NodeEntry *entry = field->table + (step->row + body);
-#ifdef ON_CPU
-        FOR_AXES (a)
-            position[a] = loadPack(entry->axis[a]);
-#else
-        // Read as a whole, its alignment allows wide loads.
-        const NodeEntry nodes = *entry;
+    FOR_PACK (j) {
+        Pack toVelocity;
+        FOR_OWN(k)
+        OWN_AT(toVelocity, k) = gaussVelocity[k][j];
         FOR_AXES (a) {
-            FOR_PACK (k)
-                PACK_AT(position[a], k) = nodes.axis[a][k];
+            const double value = PACK_AT(step->acceleration[a], j);
+            position[a] =
+                j == 0 ? field->toPosition[j] * value : position[a] + field->toPosition[j] * value;
+            velocity[a] = j == 0 ? toVelocity * value : velocity[a] + toVelocity * value;
         }
-#endif
+    }
+}
+
+/// `isInTable` says whether the step has a row, and is a constant where a loop is to be unrolled.
+FUNCTION void bodyAtNodes(const ForceField *field, const Step *step, int isInTable, int rank,
+                          Pack *position)
+{
+    if (isInTable) {
+        FOR_AXES (a)
+            position[a] = loadPack(field->table[step->row + rank].axis[a]);
         return;
     }
     GLOBAL const double *terms =
-        segmentTerms(field->perturbers, field->planets, step->segment, body);
-    const Pack tau = step->tauStart + step->tauSpan * nodeFractions();
+        segmentTerms(field->perturbers, field->planets, step->segment, rank);
+    const Pack tau = step->tauStart + step->tauSpan * field->fractions;
     FOR_AXES (a) {
         position[a] = packOf(terms[a * SegmentTerms + SegmentTerms - 1]);
         UNROLL
@@ -110,11 +130,41 @@ FUNCTION void bodyAtNodes(const ForceField *field, const Step *step, int body, P
     }
 }
 
-FUNCTION double squareAtNode(Pack *vector, int node)
+/// The same at the two middle nodes alone, for a body that may differ from lane to lane.
+FUNCTION void bodyAtMiddle(const ForceField *field, const Step *step, int rank, double *early,
+                           double *late)
 {
-    return PACK_AT(vector[0], node) * PACK_AT(vector[0], node)
-           + PACK_AT(vector[1], node) * PACK_AT(vector[1], node)
-           + PACK_AT(vector[2], node) * PACK_AT(vector[2], node);
+    if (step->row >= 0) {
+        FOR_AXES (a) {
+            early[a] = field->table[step->row + rank].axis[a][3];
+            late[a] = field->table[step->row + rank].axis[a][4];
+        }
+        return;
+    }
+    GLOBAL const double *terms =
+        segmentTerms(field->perturbers, field->planets, step->segment, rank);
+    FOR_AXES (a) {
+        early[a] = late[a] = terms[a * SegmentTerms + SegmentTerms - 1];
+        UNROLL
+        for (int power = SegmentTerms - 2; power >= 0; --power) {
+            const double term = terms[a * SegmentTerms + power];
+            early[a] = early[a] * (step->tauStart + step->tauSpan * gaussNodes[3]) + term;
+            late[a] = late[a] * (step->tauStart + step->tauSpan * gaussNodes[4]) + term;
+        }
+    }
+}
+
+FUNCTION double squareOf(const double *vector)
+{
+    return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
+}
+
+/// The dot product in a space in which the body's ellipsoid is a sphere.
+FUNCTION double stretchedDot(GLOBAL const MassiveBody *body, const double *a, const double *b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+           + body->stretch * (body->pole[0] * a[0] + body->pole[1] * a[1] + body->pole[2] * a[2])
+                 * (body->pole[0] * b[0] + body->pole[1] * b[1] + body->pole[2] * b[2]);
 }
 
 FUNCTION double eighthPower(double value)
@@ -127,171 +177,208 @@ FUNCTION double eighthPower(double value)
 typedef struct {
     double sweep;   ///< the largest (distance moved / 4 distance)² over all bodies
     double passage; ///< the quadrature's error from all of them, au/day²
-    int mayTouch;
+    double tide2;   ///< the sum of (GM / distance³)² over the minor bodies
     int struck;
 } Passages;
 
 /// The pull of a body passed at speed v and distance d has a pole d / v from the step's middle,
 /// which sets the quadrature's error. Smoothness at the nodes alone would miss a light body between
-/// them.
-FUNCTION void notePassage(const ForceField *field, int body, Pack *offset, Pack square,
-                          Pack inverseCube, Passages *passages)
+/// them. A step that may touch a surface is given too large a sweep.
+FUNCTION Passages findPassages(const ForceField *field, Step *step)
 {
     const double gap = gaussNodes[4] - gaussNodes[3];
-    double moved2 = 0;
+    double early[3];
+    double late[3];
     FOR_AXES (a) {
-        const double moved = PACK_AT(offset[a], 4) - PACK_AT(offset[a], 3);
-        moved2 += moved * moved;
+        early[a] = PACK_AT(step->position[a], 3);
+        late[a] = PACK_AT(step->position[a], 4);
     }
-    moved2 *= 1 / (gap * gap);
-    const double inverse2 = (PACK_AT(inverseCube, 3) * PACK_AT(square, 3))
-                            * (PACK_AT(inverseCube, 4) * PACK_AT(square, 4));
-    const double sweep = moved2 * inverse2 * (1.0 / 16);
-    passages->sweep = sweep > passages->sweep ? sweep : passages->sweep;
-    if (body > 0)
-        passages->passage += field->planets[body] * inverse2 * eighthPower(sweep);
-
-    const double radius = field->planets[field->perturbers.bodies + body];
-    if (radius * radius * inverse2 > 1.0 / 16) {
-        const double height = rsqrt(inverse2) - radius;
-        const double moved = sqrt(moved2);
-        if (moved > SURFACE_STEP * radius)
-            passages->mayTouch |= height < 0.6 * moved;
-        else if (height < 0)
-            passages->struck = body;
+    Passages passages = {0, 0, 0, -1};
+    for (int rank = PACK_LANE; rank < field->perturbers.bodies; rank += PACK_LANES) {
+        GLOBAL const MassiveBody *body = massiveBody(field->planets, rank);
+        double middle[3];
+        double moved[3];
+        bodyAtMiddle(field, step, rank, middle, moved);
+        FOR_AXES (a) {
+            const double before = early[a] - middle[a];
+            moved[a] = (late[a] - moved[a]) - before;
+            middle[a] = before + 0.5 * moved[a];
+        }
+        const double moved2 = squareOf(moved) * (1 / (gap * gap));
+        const double inverse2 = 1 / (squareOf(middle) + (gap * gap / 4) * moved2);
+        double sweep = moved2 * inverse2 * (1.0 / 16);
+        const double pull = rank > 0 ? body->gm * inverse2 : 0;
+        passages.passage += pull * eighthPower(sweep);
+        passages.tide2 += rank >= field->perturbers.major ? pull * pull * inverse2 : 0;
+        if (body->radius * body->radius * inverse2 > 1.0 / 16) {
+            const double height = sqrt(stretchedDot(body, middle, middle)) - body->radius;
+            const double length = sqrt(moved2);
+            if (length > SURFACE_STEP * body->radius)
+                sweep = height < 0.6 * length ? 1 : sweep;
+            else if (height < 0)
+                passages.struck = rank;
+        }
+        passages.sweep = sweep > passages.sweep ? sweep : passages.sweep;
     }
+    passages.sweep = mostOverLanes(passages.sweep);
+    passages.passage = sumOverLanes(passages.passage);
+    passages.tide2 = sumOverLanes(passages.tide2);
+    passages.struck = (int)mostOverLanes(passages.struck);
+    return passages;
 }
 
-FUNCTION void addOblateness(const Perturbers *perturbers, const Pack *offset, Pack square,
-                            Pack inverseCube, Pack *acceleration)
+FUNCTION void addOblateness(const ForceField *field, const Step *step, Pack *acceleration)
 {
+    GLOBAL const double *pole = massiveBody(field->planets, field->perturbers.earth)->pole;
+    Pack offset[3];
+    bodyAtNodes(field, step, step->row >= 0, field->perturbers.earth, offset);
+    FOR_AXES (a)
+        offset[a] = step->position[a] - offset[a];
+    const Pack square = dotPacks(offset, offset);
+    const Pack inverseCube = overCube(1, square);
     const Pack inverse = inverseCube * square;
     const Pack inverse2 = inverse * inverse;
-    const Pack z = perturbers->pole[0] * offset[0] + perturbers->pole[1] * offset[1]
-                   + perturbers->pole[2] * offset[2];
-    const Pack scale = perturbers->oblateness * inverseCube * inverse2;
+    const Pack z = pole[0] * offset[0] + pole[1] * offset[1] + pole[2] * offset[2];
+    const Pack scale = field->perturbers.oblateness * inverseCube * inverse2;
     const Pack radial = scale * (5.0 * z * z * inverse2 - 1.0);
     const Pack polar = -2.0 * scale * z;
     FOR_AXES (a)
-        acceleration[a] = acceleration[a] + radial * offset[a] + polar * perturbers->pole[a];
+        acceleration[a] = acceleration[a] + radial * offset[a] + polar * pole[a];
 }
 
-/// The model of Marsden, Sekanina and Yeomans (1973), with the delay of Yeomans and Chodas
-/// (1989): the law takes the distance at an earlier date on the osculating orbit.
+/// With the delay of Yeomans and Chodas (1989), the law takes the distance at an earlier date on
+/// the osculating orbit.
 FUNCTION void addNonGravitational(GLOBAL const MarsdenForce *force, double sunGm,
                                   const Pack *offset, const Pack *velocity, Pack square,
                                   Pack inverseCube, Pack *acceleration)
 {
-    Pack normal[3];
-    FOR_AXES (a) {
-        normal[a] = offset[(a + 1) % 3] * velocity[(a + 2) % 3]
-                    - offset[(a + 2) % 3] * velocity[(a + 1) % 3];
-    }
     const Pack inverse = inverseCube * square;
-    const Pack momentum2 = dotPacks(normal, normal) + 1e-30;
-    const Pack inverseMomentum = overCube(1, momentum2) * momentum2;
-    Pack g = inverse * square;
-    Pack radial = dotPacks(offset, velocity);
-    Pack beta = (2 * sunGm) * inverse - dotPacks(velocity, velocity);
-    double laws[NodeCount];
-    double radials[NodeCount];
-    double betas[NodeCount];
-    FOR_PACK (k) {
-        laws[k] = PACK_AT(g, k);
-        radials[k] = PACK_AT(radial, k);
-        betas[k] = PACK_AT(beta, k);
-    }
-    for (int k = 0; k < NodeCount; ++k) {
-        if (force->delayDays != 0) {
-            double u[4];
-            solveUniversalKepler(laws[k], radials[k], betas[k], sunGm, -force->delayDays, u);
-            laws[k] = laws[k] * u[0] + radials[k] * u[1] + sunGm * u[2];
+    Pack law = (force->alpha * force->r0 * force->r0) * inverse * inverse;
+    if (!isInverseSquare(force) || force->delayDays != 0) {
+        Pack distance = inverse * square;
+        Pack radial = dotPacks(offset, velocity);
+        Pack beta = (2 * sunGm) * inverse - dotPacks(velocity, velocity);
+        for (int k = PACK_LANE; k < NodeCount; k += PACK_LANES) {
+            double r = OWN_AT(distance, k);
+            if (force->delayDays != 0) {
+                double u[4];
+                solveUniversalKepler(r, OWN_AT(radial, k), OWN_AT(beta, k), sunGm,
+                                     -force->delayDays, u);
+                r = r * u[0] + OWN_AT(radial, k) * u[1] + sunGm * u[2];
+            }
+            OWN_AT(law, k) = marsdenLaw(force, r);
         }
-        const double logarithm = log(laws[k] / force->r0);
-        laws[k] = exp(-force->m * logarithm - force->k * log1p(exp(force->n * logarithm)));
     }
-    FOR_PACK (k)
-        PACK_AT(g, k) = force->alpha * laws[k];
-    FOR_AXES (a) {
-        const Pack transverse =
-            normal[(a + 1) % 3] * offset[(a + 2) % 3] - normal[(a + 2) % 3] * offset[(a + 1) % 3];
-        acceleration[a] = acceleration[a]
-                          + g
-                                * (force->radial * inverse * offset[a]
-                                   + inverseMomentum
-                                         * (force->transverse * inverse * transverse
-                                            + force->normal * normal[a]));
-    }
+    const Pack parts[3] = {force->radial * law, force->transverse * law, force->normal * law};
+    addOnOrbitAxes(parts, offset, velocity, inverse, acceleration);
 }
 
-/// Every force but the Sun's Newtonian pull, at the nodes of the step as it now stands.
+FUNCTION void addPullAtNodes(const ForceField *field, const Step *step, int isInTable, int rank,
+                             Pack *acceleration)
+{
+    Pack offset[3];
+    bodyAtNodes(field, step, isInTable, rank, offset);
+    FOR_AXES (a)
+        offset[a] = offset[a] - step->position[a];
+    const Pack scale = overCube(massiveBody(field->planets, rank)->gm, dotPacks(offset, offset));
+    FOR_AXES (a)
+        acceleration[a] = acceleration[a] + scale * offset[a];
+}
+
+/// Of the ranks from `first` to before `end`, the lightest first.
+FUNCTION void addPulls(const ForceField *field, const Step *step, int first, int end,
+                       Pack *acceleration)
+{
+    if (step->row >= 0) {
+        UNROLL_FOUR_TIMES
+        for (int rank = end - 1; rank >= first; --rank)
+            addPullAtNodes(field, step, 1, rank, acceleration);
+        return;
+    }
+    for (int rank = end - 1; rank >= first; --rank)
+        addPullAtNodes(field, step, 0, rank, acceleration);
+}
+
+/// The minor bodies' pull, and where it was worked out.
+typedef struct {
+    Pack acceleration[3];
+    Pack position[3];
+} HeldPull;
+
+/// Every force but the Sun's Newtonian pull, at the nodes of the step as it now stands. The second
+/// pass moves the nodes so little that it keeps the passages, and mostly the minor bodies' pull.
 FUNCTION void perturbations(const ForceField *field, const Particle *particle, Step *step,
-                            Pack *others, Passages *passages)
+                            const Pack *sun, int pass, HeldPull *held, Passages *passages,
+                            Pack *others)
 {
     const double h = step->days;
-    Pack position[3];
+    const double perDay = 1 / (h * (gaussNodes[NodeCount - 1] - gaussNodes[0]));
     Pack offset[3];
     Pack motion[3];
-    MULTIPLY_NODES(position, gaussPosition, step->acceleration)
-    MULTIPLY_NODES(motion, gaussVelocity, step->acceleration)
-    bodyAtNodes(field, step, 0, offset);
-    const double perDay = 1 / (h * (gaussNodes[NodeCount - 1] - gaussNodes[0]));
+    Pack shift[3];
+    integrateNodes(field, step, offset, motion);
     FOR_AXES (a) {
-        const double sunSpeed =
-            (PACK_AT(offset[a], NodeCount - 1) - PACK_AT(offset[a], 0)) * perDay;
+        Pack sunAxis = sun[a];
+        const double sunSpeed = (lastOfPack(sunAxis) - PACK_AT(sunAxis, 0)) * perDay;
         motion[a] = (particle->velocity[a] - sunSpeed) + h * motion[a];
-        position[a] = particle->position[a]
-                      + ((h * particle->velocity[a]) * nodeFractions() + (h * h) * position[a]);
-        offset[a] = position[a] - offset[a];
+        step->position[a] =
+            particle->position[a]
+            + ((h * particle->velocity[a]) * field->fractions + (h * h) * offset[a]);
+        offset[a] = step->position[a] - sun[a];
+        shift[a] = step->position[a] - held->position[a];
         others[a] = packOf(0);
     }
-    Pack square = dotPacks(offset, offset);
-    Pack inverseCube = overCube(1, square);
-    notePassage(field, 0, offset, square, inverseCube, passages);
-    addRelativity(field->perturbers.relativity, field->planets[0], offset, motion, square,
-                  inverseCube, others);
-    if (particle->flags & BodyNonGravitational)
-        addNonGravitational(field->force, field->planets[0], offset, motion, square, inverseCube,
-                            others);
+    if (pass != 1)
+        *passages = findPassages(field, step);
 
-    for (int body = field->perturbers.bodies - 1; body > 0; --body) {
-        bodyAtNodes(field, step, body, offset);
-        FOR_AXES (a)
-            offset[a] = position[a] - offset[a];
-        square = dotPacks(offset, offset);
-        inverseCube = overCube(1, square);
-        const Pack scale = field->planets[body] * inverseCube;
-        FOR_AXES (a)
-            others[a] = others[a] - scale * offset[a];
-        notePassage(field, body, offset, square, inverseCube, passages);
-        if (body == field->perturbers.earth)
-            addOblateness(&field->perturbers, offset, square, inverseCube, others);
+    const double sunGm = massiveBody(field->planets, 0)->gm;
+    const Pack square = dotPacks(offset, offset);
+    const Pack inverseCube = overCube(1, square);
+    addRelativity(field->perturbers.relativity, sunGm, offset, motion, square, inverseCube, others);
+    if (particle->flags & BodyNonGravitational)
+        addNonGravitational(field->force, sunGm, offset, motion, square, inverseCube, others);
+    if (field->perturbers.earth >= 0)
+        addOblateness(field, step, others);
+
+    const Pack allowed = (HELD_LIMIT * field->tolerance * field->tolerance)
+                         * dotPacks(step->acceleration, step->acceleration);
+    if (pass == 0 || lastOfPack(passages->tide2 * dotPacks(shift, shift) - allowed) > 0) {
+        FOR_AXES (a) {
+            held->position[a] = step->position[a];
+            held->acceleration[a] = packOf(0);
+        }
+        addPulls(field, step, field->perturbers.major, field->perturbers.bodies,
+                 held->acceleration);
     }
+    FOR_AXES (a)
+        others[a] = others[a] + held->acceleration[a];
+    addPulls(field, step, 1, field->perturbers.major, others);
 }
 
 /// Iterates the Sun's pull until the square of its relative change is under `limit`.
 FUNCTION int convergeSunPull(const ForceField *field, const Particle *particle, Step *step,
-                             const Pack *others, double limit)
+                             const Pack *sun, const Pack *others, double limit)
 {
     const double h = step->days;
+    const double sunGm = massiveBody(field->planets, 0)->gm;
     Pack line[3];
-    bodyAtNodes(field, step, 0, line);
     FOR_AXES (a)
-        line[a] = (particle->position[a] - line[a]) + (h * particle->velocity[a]) * nodeFractions();
+        line[a] = (particle->position[a] - sun[a]) + (h * particle->velocity[a]) * field->fractions;
     for (int sweep = 0; sweep < MOST_ITERATIONS; ++sweep) {
         Pack offset[3];
-        MULTIPLY_NODES(offset, gaussPosition, step->acceleration)
+        Pack moved[3];
+        integrateNodes(field, step, offset, moved);
         FOR_AXES (a)
             offset[a] = line[a] + (h * h) * offset[a];
-        const Pack scale = overCube(field->planets[0], dotPacks(offset, offset));
-        double change = 0;
+        const Pack scale = overCube(sunGm, dotPacks(offset, offset));
         FOR_AXES (a) {
-            const double before = PACK_AT(step->acceleration[a], NodeCount - 1);
-            step->acceleration[a] = others[a] - scale * offset[a];
-            const double moved = PACK_AT(step->acceleration[a], NodeCount - 1) - before;
-            change += moved * moved;
+            const Pack next = others[a] - scale * offset[a];
+            moved[a] = next - step->acceleration[a];
+            step->acceleration[a] = next;
         }
-        if (change <= limit * squareAtNode(step->acceleration, NodeCount - 1))
+        if (lastOfPack(dotPacks(moved, moved)
+                       - limit * dotPacks(step->acceleration, step->acceleration))
+            <= 0)
             return 1;
     }
     return 0;
@@ -299,29 +386,28 @@ FUNCTION int convergeSunPull(const ForceField *field, const Particle *particle, 
 
 FUNCTION double errorRatioOf(const ForceField *field, Step *step, const Passages *passages)
 {
-    double roughness = 0;
-    FOR_AXES (a) {
-        double term = 0;
-        FOR_PACK (k)
-            term += gaussRoughness[k] * PACK_AT(step->acceleration[a], k);
-        roughness += term * term;
-    }
-    const double inverse = rsqrt(squareAtNode(step->acceleration, 3) + 1e-60);
-    const double error = roughness * inverse * inverse * (1 / (ROUGHNESS_LIMIT * ROUGHNESS_LIMIT))
-                         + passages->passage * inverse * (1 / PASSAGE_LIMIT);
-    const double errorRatio =
-        error / field->tolerance + eighthPower(passages->sweep * (1 / SWEEP_LIMIT));
-    return passages->mayTouch ? errorRatio + 2 : errorRatio;
+    double roughness[3];
+    FOR_AXES (a)
+        roughness[a] = sumOfPack(field->roughness * step->acceleration[a]);
+    Pack size = dotPacks(step->acceleration, step->acceleration);
+    const double inverse = rsqrt(PACK_AT(size, 3) + 1e-60);
+    const double error =
+        squareOf(roughness) * inverse * inverse * (1 / (ROUGHNESS_LIMIT * ROUGHNESS_LIMIT))
+        + passages->passage * inverse * (1 / PASSAGE_LIMIT);
+    return error / field->tolerance + eighthPower(passages->sweep * (1 / SWEEP_LIMIT));
 }
 
 /// Solves for the accelerations at the nodes, and returns the error ratio. Unless that is at most
 /// 1, which a NaN is not, the step is too long.
 FUNCTION double solveStep(const ForceField *field, const Particle *particle, Step *step)
 {
+    Pack sun[3];
     Pack others[3];
+    HeldPull held;
+    bodyAtNodes(field, step, step->row >= 0, 0, sun);
     FOR_AXES (a) {
-        others[a] = packOf(0);
-        step->acceleration[a] = packOf(0);
+        others[a] = step->acceleration[a] = step->position[a] = packOf(0);
+        held.acceleration[a] = held.position[a] = packOf(0);
     }
     Passages passages = {0, 0, 0, -1};
     double lastChange = 0;
@@ -330,29 +416,24 @@ FUNCTION double solveStep(const ForceField *field, const Particle *particle, Ste
         const double limit = isSettled   ? FINAL_SUN_LIMIT
                              : pass == 0 ? FIRST_SUN_LIMIT
                                          : INTERIM_SUN_LIMIT;
-        if (!convergeSunPull(field, particle, step, others, limit))
+        if (!convergeSunPull(field, particle, step, sun, others, limit))
             break;
         const double errorRatio = errorRatioOf(field, step, &passages);
         step->struck = passages.struck;
         if (isSettled || !(errorRatio <= 1))
             return errorRatio;
 
-        double before[3];
-        FOR_AXES (a)
-            before[a] = PACK_AT(others[a], NodeCount - 1);
-        const Passages none = {0, 0, 0, -1};
-        passages = none;
         Pack fresh[3];
-        perturbations(field, particle, step, fresh, &passages);
-        double change = 0;
+        Pack moved[3];
+        perturbations(field, particle, step, sun, pass, &held, &passages, fresh);
         FOR_AXES (a) {
-            const double moved = PACK_AT(fresh[a], NodeCount - 1) - before[a];
-            change += moved * moved;
+            moved[a] = fresh[a] - others[a];
             others[a] = fresh[a];
         }
         // The error left is this change times the rate at which the changes shrink.
+        const double change = lastOfPack(dotPacks(moved, moved));
         const double size =
-            squareAtNode(step->acceleration, NodeCount - 1) + squareAtNode(others, NodeCount - 1);
+            lastOfPack(dotPacks(step->acceleration, step->acceleration) + dotPacks(others, others));
         const double remaining = change * change;
         const int isAtRounding =
             pass > 2 && change >= lastChange && change <= ROUNDING_LIMIT * size;

@@ -9,7 +9,8 @@
 #else
 #define PACK_WIDTH 1
 #endif
-#include "backends/kernels/orbits/pack.h"
+#include "backends/kernels/orbits/light_bodies.h"
+#include "backends/kernels/orbits/marsden.h"
 
 FUNCTION void loadVector(GLOBAL const double *planes, uint pitch, int plane, uint first,
                          Pack *vector)
@@ -85,21 +86,50 @@ FUNCTION void addPull(StepEntry body, const Pack *position, Pack *acceleration)
         acceleration[a] = acceleration[a] + scale * offset[a];
 }
 
-/// The planets' pull and the Sun's relativity, and the Sun's own pull if `withSun`.
-FUNCTION void accelerationAt(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
-                             const Pack *position, const Pack *velocity, int withSun,
-                             Pack *acceleration)
-{
-    FOR_AXES (a)
-        acceleration[a] = packOf(0);
-    int body = perturbers.bodies - 1;
-    for (; body >= 2; body -= 2) {
-        addPull(row[body], position, acceleration);
-        addPull(row[body - 1], position, acceleration);
-    }
-    if (body == 1)
-        addPull(row[1], position, acceleration);
+/// The non-gravitational forces of a pack.
+typedef struct {
+    GLOBAL const MarsdenForce *forces;
+    uint members; ///< that have one
+    int rows[PACK_WIDTH];
+} Pushes;
 
+FUNCTION void addPushes(const Pushes *pushes, const Pack *offset, const Pack *motion, Pack square,
+                        Pack inverseCube, Pack *acceleration)
+{
+    double distances[PACK_WIDTH];
+    double inverses[PACK_WIDTH];
+    double values[3][PACK_WIDTH];
+    Pack inverse = inverseCube * square;
+    FOR_PACK (k) {
+        inverses[k] = PACK_AT(inverse, k);
+        distances[k] = inverses[k] * PACK_AT(square, k);
+    }
+    for (int k = 0; k < PACK_WIDTH; ++k) {
+        GLOBAL const MarsdenForce *force = pushes->forces + pushes->rows[k];
+        const double ratio = force->r0 * inverses[k];
+        const double law = !(pushes->members >> k & 1) ? 0
+                           : isInverseSquare(force)    ? force->alpha * ratio * ratio
+                                                       : marsdenLaw(force, distances[k]);
+        values[0][k] = law * force->radial;
+        values[1][k] = law * force->transverse;
+        values[2][k] = law * force->normal;
+    }
+    Pack parts[3];
+    FOR_AXES (a) {
+#ifdef ON_CPU
+        parts[a] = loadPack(values[a]);
+#else
+        parts[a] = values[a][0];
+#endif
+    }
+    addOnOrbitAxes(parts, offset, motion, inverse, acceleration);
+}
+
+/// Every force but the Sun's Newtonian pull, and that too if `withSun`.
+FUNCTION void accelerationAt(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
+                             const Pushes *pushes, const Pack *position, const Pack *velocity,
+                             int withSun, Pack *acceleration)
+{
     const StepEntry sun = row[0];
     const StepEntry sunVelocity = row[perturbers.bodies];
     Pack offset[3];
@@ -107,10 +137,23 @@ FUNCTION void accelerationAt(Perturbers perturbers, GLOBAL const StepEntry *REST
     FOR_AXES (a) {
         offset[a] = position[a] - sun.axis[a];
         motion[a] = velocity[a] - sunVelocity.axis[a];
+        acceleration[a] = packOf(0);
     }
     const Pack square = dotPacks(offset, offset);
     const Pack inverseCube = overCube(1, square);
     addRelativity(perturbers.relativity, sun.gm, offset, motion, square, inverseCube, acceleration);
+    if (pushes->members)
+        addPushes(pushes, offset, motion, square, inverseCube, acceleration);
+
+    int body = perturbers.heavy - 1;
+    for (; body >= 2; body -= 2) {
+        addPull(row[body], position, acceleration);
+        addPull(row[body - 1], position, acceleration);
+    }
+    if (body == 1)
+        addPull(row[1], position, acceleration);
+    addLightPulls((GLOBAL const LightPair *)(row + perturbers.bodies + 1), perturbers.lightPairs,
+                  offset, acceleration);
     if (withSun) {
         FOR_AXES (a)
             acceleration[a] = acceleration[a] - (sun.gm * inverseCube) * offset[a];

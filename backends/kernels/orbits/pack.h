@@ -1,6 +1,15 @@
 // Pack: PACK_WIDTH doubles under the arithmetic operators. The multistep kernels pack bodies, on
-// the CPU only; the adaptive kernel packs the nodes of a step.
+// the CPU only. The adaptive kernel packs the nodes of a step: in a vector, or on NVIDIA's cards
+// across eight lanes, which then all take the same branches.
+//
+//   PACK_AT(pack, k)            reads any element, for the same k in all lanes
+//   FOR_OWN(k), OWN_AT(pack, k) the elements that this lane holds, to read or write
+//   PACK_LANE, PACK_LANES       this lane among those that share a pack, and their number
 #pragma once
+
+#if defined(ON_CUDA) || defined(cl_nv_pragma_unroll) || defined(__NV_CL_C_VERSION)
+#define HAS_PTX 1
+#endif
 
 #define FOR_AXES(a)                                                                                \
     UNROLL                                                                                         \
@@ -9,49 +18,100 @@
     UNROLL                                                                                         \
     for (int k = 0; k < PACK_WIDTH; ++k)
 
+#ifdef ON_CPU
+#define UNROLL_FOUR_TIMES _Pragma("GCC unroll 4")
+#else
+#define UNROLL_FOUR_TIMES _Pragma("unroll 4")
+#endif
+
+#if PACK_WIDTH > 1 && defined(HAS_PTX)
+typedef double Pack;
+#define PACK_LANES PACK_WIDTH
+#define PACK_LANE (laneInWarp() & (PACK_LANES - 1))
+#define PACK_AT(pack, k) fromLane(pack, k)
+#define OWN_AT(pack, k) (pack)
+#define FOR_OWN(k) for (int k = PACK_LANE, k##Once = 1; k##Once; k##Once = 0, (void)k)
+
+FUNCTION int laneInWarp(void)
+{
+    int lane;
+    __asm__("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
+}
+
+FUNCTION double fromLane(double value, int lane)
+{
+    const uint lanes = ((1U << PACK_LANES) - 1) << (laneInWarp() & -PACK_LANES);
+    double result;
+    __asm__ volatile("{ .reg .b32 low, high;\n"
+                     "mov.b64 {low, high}, %1;\n"
+                     "shfl.sync.idx.b32 low, low, %2, %3, %4;\n"
+                     "shfl.sync.idx.b32 high, high, %2, %3, %4;\n"
+                     "mov.b64 %0, {low, high}; }"
+                     : "=d"(result)
+                     : "d"(value), "r"(lane), "n"((32 - PACK_LANES) << 8 | 31), "r"(lanes));
+    return result;
+}
+
+#else
 #if PACK_WIDTH == 1
 typedef double Pack;
 #define PACK_AT(pack, k) (pack)
-
 #elif defined(ON_CPU)
 typedef double Pack __attribute__((vector_size(8 * PACK_WIDTH)));
 #define PACK_AT(pack, k) (pack)[k]
-
-#elif defined(ON_OPENCL)
+#else
 typedef double8 Pack;
 #define PACK_AT(pack, k) ((double *)&(pack))[k]
-
-#else
-struct Pack {
-    double at[PACK_WIDTH];
-};
-#define PACK_AT(pack, k) (pack).at[k]
-#define PACK_FUNCTION(op, Left, left, Right, right)                                                \
-    FUNCTION Pack operator op(const Left &a, const Right &b)                                       \
-    {                                                                                              \
-        Pack result;                                                                               \
-        FOR_PACK (k)                                                                               \
-            result.at[k] = left op right;                                                          \
-        return result;                                                                             \
-    }
-#define PACK_OPERATOR(op)                                                                          \
-    PACK_FUNCTION(op, Pack, a.at[k], Pack, b.at[k])                                                \
-    PACK_FUNCTION(op, Pack, a.at[k], double, b)                                                    \
-    PACK_FUNCTION(op, double, a, Pack, b.at[k])
-PACK_OPERATOR(+)
-PACK_OPERATOR(-)
-PACK_OPERATOR(*)
 #endif
+#define PACK_LANES 1
+#define PACK_LANE 0
+#define OWN_AT PACK_AT
+#define FOR_OWN FOR_PACK
+
+FUNCTION double fromLane(double value, int lane)
+{
+    (void)lane;
+    return value;
+}
+#endif
+
+/// Every lane gets the first lane's sum, since a contracted one may differ in its last bit.
+FUNCTION double sumOverLanes(double value)
+{
+    UNROLL
+    for (int apart = 1; apart < PACK_LANES; apart *= 2)
+        value += fromLane(value, PACK_LANE ^ apart);
+    return fromLane(value, 0);
+}
+
+FUNCTION double mostOverLanes(double value)
+{
+    UNROLL
+    for (int apart = 1; apart < PACK_LANES; apart *= 2)
+        value = fmax(value, fromLane(value, PACK_LANE ^ apart));
+    return value;
+}
+
+FUNCTION double sumOfPack(Pack pack)
+{
+    double sum = 0;
+    FOR_OWN(k)
+    sum += OWN_AT(pack, k);
+    return sumOverLanes(sum);
+}
+
+FUNCTION double lastOfPack(Pack pack)
+{
+    return PACK_AT(pack, PACK_WIDTH - 1);
+}
 
 FUNCTION Pack packOf(double value)
 {
 #if defined(ON_CPU)
     return value - Pack{};
 #else
-    Pack pack;
-    FOR_PACK (k)
-        PACK_AT(pack, k) = value;
-    return pack;
+    return (Pack)(value);
 #endif
 }
 
@@ -61,8 +121,8 @@ FUNCTION Pack loadPack(GLOBAL const double *values)
 #if defined(ON_CPU)
     __builtin_memcpy(&pack, values, sizeof pack);
 #else
-    FOR_PACK (k)
-        PACK_AT(pack, k) = values[k];
+    FOR_OWN(k)
+    OWN_AT(pack, k) = values[k];
 #endif
     return pack;
 }
@@ -72,8 +132,8 @@ FUNCTION void storePack(GLOBAL double *values, Pack pack)
 #if defined(ON_CPU)
     __builtin_memcpy(values, &pack, sizeof pack);
 #else
-    FOR_PACK (k)
-        values[k] = PACK_AT(pack, k);
+    FOR_OWN(k)
+    values[k] = OWN_AT(pack, k);
 #endif
 }
 
@@ -93,17 +153,19 @@ FUNCTION Pack roughInverseRoot(Pack square)
     for (int k = 0; k < PACK_WIDTH; ++k)
         root[k] = __builtin_sqrtf(root[k]);
     return __builtin_convertvector(1.0F / root, Pack);
-#elif defined(ON_CUDA) || defined(cl_nv_pragma_unroll) || defined(__NV_CL_C_VERSION)
+#elif defined(HAS_PTX)
     Pack root;
-    FOR_PACK (k) {
-        double value;
-        __asm__("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(value) : "d"(PACK_AT(square, k)));
-        PACK_AT(root, k) = value;
-    }
+    __asm__("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(root) : "d"(square));
     return root;
 #else
     return rsqrt(square);
 #endif
+}
+
+FUNCTION Pack roughLength(const Pack *vector)
+{
+    const Pack square = dotPacks(vector, vector) + 1e-30;
+    return square * roughInverseRoot(square);
 }
 
 /// scale / square^1.5 to full precision: the rough root's cube, and the series of its error.

@@ -7,6 +7,7 @@ enum OrbitGrid {
     BlockDays = 32, ///< the longest adaptive step; a body can leave the quiet tier at each block
     LegBlocks = 16, ///< at each leg the rings restart, and a body can join the quiet tier
     QuietStepDays = 4,
+    BlockSteps = BlockDays / QuietStepDays,
     RingSize = 12,
     RingTerms = RingSize + 2,
     RingLead = 6,
@@ -15,7 +16,8 @@ enum OrbitGrid {
     TableLevels = 7, ///< adaptive steps of 32 days to half a day find the planets in a table
     StepsInTableBlock = (1 << TableLevels) - 1,
     DeepestLevel = 32,
-    SegmentTerms = 10
+    SegmentTerms = 10,
+    LightPairsAtOnce = 4
 };
 
 /// One body's non-gravitational acceleration, as NonGravitational has it.
@@ -27,25 +29,48 @@ typedef struct {
     unsigned padding;
 } MarsdenForce;
 
-/// Describes a buffer of doubles: each massive body's GM, then each one's radius, then the
-/// boundaries and coefficients of Segments.
+/// One massive body. Kernels number them by rank: the Sun, and then from the heaviest down.
+typedef struct {
+    double gm;
+    double radius;  ///< equatorial
+    double stretch; ///< its surface is where r² + stretch z² = radius², with z along the pole
+    double pole[3];
+    double index; ///< in the Ephemeris
+} MassiveBody;
+
+/// Describes a buffer of doubles: a MassiveBody for each rank, then the boundaries and coefficients
+/// of Segments.
 typedef struct {
     double direction;  ///< 1 into the future, -1 into the past
     double tableStart; ///< where the table of nodes begins, times the direction
     double relativity; ///< the Sun's GM over c², or 0
     double oblateness; ///< 1.5 J2 R² GM of the Earth
-    double pole[3];
     int bodies;
-    int earth; ///< -1 if there is none
+    int heavy;      ///< the ranks under this pull in fp64 at fixed steps
+    int lightPairs; ///< that hold the other bodies: a multiple of LightPairsAtOnce
+    int major;      ///< the ranks from this on hardly feel how an adaptive step converges
+    int earth;      ///< its rank, or -1
+    int rowEntries; ///< in a row of fixed steps
     int segments;
     int hasNodeTable;
 } Perturbers;
 
-/// One massive body at one fixed step. After the last body comes one that holds the Sun's velocity.
+/// One massive body at one fixed step. After the last body comes one that holds the Sun's velocity,
+/// and then the LightPairs, which have the same size.
 typedef struct __attribute__((aligned(16))) {
     double axis[3];
     double gm;
 } StepEntry;
+
+/// The GM of a light body whose scale is 1.
+#define LIGHT_GM 1e-12
+
+/// Two light bodies at one fixed step. Each has a unit of length of its own, in which its pull is
+/// that of LIGHT_GM. That spares a multiplication.
+typedef struct __attribute__((aligned(16))) {
+    float axis[3][2]; ///< heliocentric
+    float scale[2];   ///< those units in an au: sqrt(LIGHT_GM / GM)
+} LightPair;
 
 /// One massive body at the nodes of one adaptive step.
 typedef struct __attribute__((aligned(16))) {
@@ -58,13 +83,32 @@ typedef struct {
     double velocity[RingTerms];
 } RingWeights;
 
+/// A massive body whose approaches are wanted.
+typedef struct {
+    double stepTravel; ///< a bound on how far it moves in a quiet step
+    int rank;
+    int padding;
+} Target;
+
+typedef struct {
+    double within;
+    int targets; ///< 0 if nothing is searched for
+    unsigned capacity;
+} SearchLimits;
+
+/// A least distance or an impact, as seen from the target.
 typedef struct {
     double clock;
-    double distance;
-    double speed;
-    int body;
+    double position[3];
+    double velocity[3];
+    int body; ///< -1 in a record that was withdrawn
+    int target;
     int isImpact;
+    int previous; ///< the record that the same lane made before in the same step, or -1
 } ApproachRecord;
+
+/// The uints in which the adaptive tier counts.
+enum AdaptiveCounter { CounterQueued, CounterBlocks, CounterRecords, CounterCount };
 
 typedef struct {
     double position[3];

@@ -1,11 +1,17 @@
 // The massive bodies at any date, from the buffer that a Perturbers describes.
 #pragma once
 
+#include "backends/kernels/orbits/body_states.h"
 #include "backends/kernels/orbits/perturbers.h"
+
+FUNCTION GLOBAL const MassiveBody *massiveBody(GLOBAL const double *planets, int rank)
+{
+    return (GLOBAL const MassiveBody *)planets + rank;
+}
 
 FUNCTION GLOBAL const double *segmentBoundaries(Perturbers perturbers, GLOBAL const double *planets)
 {
-    return planets + 2 * perturbers.bodies;
+    return (GLOBAL const double *)massiveBody(planets, perturbers.bodies);
 }
 
 FUNCTION GLOBAL const double *segmentTerms(Perturbers perturbers, GLOBAL const double *planets,
@@ -13,6 +19,13 @@ FUNCTION GLOBAL const double *segmentTerms(Perturbers perturbers, GLOBAL const d
 {
     return segmentBoundaries(perturbers, planets) + perturbers.segments + 1
            + ((ulong)segment * perturbers.bodies + body) * 3 * SegmentTerms;
+}
+
+/// Where a body is to stop: at `end`, or a scout at the end of its own last block.
+FUNCTION double stopOf(Perturbers perturbers, int isScout, uint flags, double end)
+{
+    const int blocks = (int)(flags >> BodyScoutEndShift);
+    return isScout ? perturbers.direction * (perturbers.tableStart + blocks * BlockDays) : end;
 }
 
 /// The segment that integration enters from `clock`.

@@ -54,7 +54,8 @@ private slots:
             for (int i = 0; i < table.size(); ++i)
                 worst.add(kilometresBetween(states[i].state.position - sun, vectorIn(table[i], 6)));
             qInfo() << "worst" << worst.value() << "km";
-            VERIFY_BELOW(worst.value(), 0.003);
+            // The quiet tier's light bodies pull in fp32.
+            VERIFY_BELOW(worst.value(), method == Integration::Method::Auto ? 0.02 : 0.003);
         }
     }
 
@@ -63,8 +64,8 @@ private slots:
         ORBIT_DEVICE(device);
         const auto system = newtonianSystem(fixture("ias15_near_earth.csv"));
         OrbitRun run(device, system);
-        auto found =
-            run.propagator.findApproaches({builtInEpoch, yearsOn(10), EarthIndex, 0.05}, run.task);
+        auto found = run.propagator.findApproaches({builtInEpoch, yearsOn(10), {EarthIndex}, 0.05},
+                                                   run.task);
         std::stable_sort(found.begin(), found.end(),
                          [](auto &a, auto &b) { return a.body < b.body; });
         const auto expected = fixture("ias15_approaches.csv");
@@ -92,7 +93,7 @@ private slots:
                     4.999999873689E-13, -2.901766720242E-14, 0, 1, 1, 2, 5.093, 0};
             OrbitRun run(device, systemOf(bodies, {true, true}));
             const auto found = run.propagator.findApproaches(
-                {builtInEpoch, yearsOn(4), EarthIndex, 0.01}, run.task);
+                {builtInEpoch, yearsOn(4), {EarthIndex}, 0.01}, run.task);
             QCOMPARE(found.size(), 1U);
             const double seconds = (found[0].time.julianDate() - 2462239.5) * 86400;
             qInfo("%.2f km, %.2f s after 21:46 TDB", found[0].distanceAu * kilometresPerAu,

@@ -7,6 +7,7 @@
 
 #define CONSTANT [[maybe_unused]] constexpr
 #include "backends/kernels/orbits/adams_table.h"
+#include "core/sky/rotation.h"
 #undef CONSTANT
 
 using namespace tellurion;
@@ -145,10 +146,15 @@ private slots:
         for (const double perigeeKm : {1000, 6360, 6400}) {
             OrbitRun run(device, systemOf(earthFlyby(perigeeKm)));
             const auto found = run.propagator.findApproaches(
-                {builtInEpoch, yearsOn(0.1), EarthIndex, 0.001}, run.task);
+                {builtInEpoch, yearsOn(0.1), {EarthIndex}, 0.001}, run.task);
             QCOMPARE(found.size(), 1U);
             QCOMPARE(found[0].isImpact, perigeeKm < 6378);
-            VERIFY_NEAR(found[0].distanceAu * kilometresPerAu, std::max(perigeeKm, 6378.0), 10);
+            const glm::dvec3 metres = found[0].relative.position * kilometresPerAu * 1e3
+                                      * bodyFixedToIcrf(RotatingBody::Earth, found[0].time);
+            if (found[0].isImpact)
+                VERIFY_NEAR(Figure().locate(metres).heightMetres, 0, 3);
+            else
+                VERIFY_NEAR(found[0].distanceAu * kilometresPerAu, perigeeKm, 10);
             VERIFY_NEAR(found[0].time.daysSince(builtInEpoch), 3, 0.01);
             QCOMPARE(run.at(yearsOn(0.1))[0].status(),
                      perigeeKm < 6378 ? BodyStatus::Impact : BodyStatus::Ok);
@@ -161,7 +167,7 @@ private slots:
         ORBIT_DEVICE(device);
         const auto system = systemOf(mixedBodies(500));
         for (const auto &[with, withinAu] : {std::pair(MarsIndex, 0.6), {MercuryIndex, 1.5}}) {
-            const ApproachSearch search{yearsOn(2), yearsOn(-1), with, withinAu};
+            const ApproachSearch search{yearsOn(2), yearsOn(-1), {with}, withinAu};
             OrbitRun tiered(device, system);
             OrbitRun adaptive(device, system, {Integration::Method::Adaptive});
             const auto found = tiered.propagator.findApproaches(search, tiered.task);
@@ -170,6 +176,59 @@ private slots:
             QCOMPARE(found.size(), expected.size());
             for (std::size_t i = 0; i < found.size(); ++i)
                 VERIFY_NEAR(found[i].distanceAu, expected[i].distanceAu, 1e-9);
+        }
+    }
+
+    void aSearchChangesNoStateAndTakesSeveralTargets()
+    {
+        ORBIT_DEVICE(device);
+        const auto system = systemOf(mixedBodies(300));
+        const auto searchOf = [](const std::vector<std::size_t> &targets) {
+            return ApproachSearch{yearsOn(-0.4), yearsOn(2.1), targets, 0.9};
+        };
+        OrbitRun plain(device, system);
+        OrbitRun run(device, system);
+        const auto found =
+            run.propagator.findApproaches(searchOf({MarsIndex, VenusIndex}), run.task, [&] {
+                for (const double years : {0.3, 1.5, 0.1, -0.2, 3.0})
+                    QVERIFY(areIdentical(run.at(yearsOn(years)), plain.at(yearsOn(years))));
+            });
+        for (const std::size_t target : {MarsIndex, VenusIndex}) {
+            const auto expected = plain.propagator.findApproaches(searchOf({target}), plain.task);
+            std::vector<Approach> own;
+            std::ranges::copy_if(found, std::back_inserter(own),
+                                 [&](const Approach &one) { return one.with.massive() == target; });
+            QVERIFY(expected.size() > 5);
+            QCOMPARE(own.size(), expected.size());
+            for (std::size_t i = 0; i < own.size(); ++i)
+                VERIFY_NEAR(own[i].distanceAu, expected[i].distanceAu, 1e-10);
+        }
+        OrbitRun adams(device, system, {Integration::Method::Adams, 8, 0.25});
+        const auto withMars = [](const Approach &one) {
+            return one.with.massive() == MarsIndex && one.body.small() < 300;
+        };
+        QCOMPARE(std::ranges::count_if(
+                     adams.propagator.findApproaches(searchOf({MarsIndex}), adams.task), withMars),
+                 std::ranges::count_if(found, withMars));
+    }
+
+    void aBodyWithItsOwnForceIsQuietToo()
+    {
+        ORBIT_DEVICE(device);
+        Bodies bodies = bodiesOf({bodyOnOrbit("", 2, 0.1), bodyOnOrbit("", 2, 0.1),
+                                  bodyOnOrbit("", 2, 0.3), bodyOnOrbit("", 2, 0.3)});
+        bodies.nonGravitational[1] = {1e-12, -1e-12, 1e-12, 1, 1, 2, 0, 0};
+        bodies.nonGravitational[2] = {1e-9, 1e-10, -1e-10};
+        bodies.nonGravitational[3] = {.a1 = 1e-9, .delayDays = 40};
+        const auto system = systemOf(bodies);
+        const std::vector<BodyState> states = OrbitRun(device, system).at(yearsOn(5));
+        const std::vector<BodyState> truth =
+            OrbitRun(device, system, {Integration::Method::Adaptive}).at(yearsOn(5));
+        QVERIFY(kilometresBetween(truth[0].state.position, truth[1].state.position) > 10);
+        for (std::size_t i = 0; i < states.size(); ++i) {
+            QCOMPARE(states[i].isInQuietTier(), i < 3);
+            VERIFY_BELOW(kilometresBetween(states[i].state.position, truth[i].state.position),
+                         0.02);
         }
     }
 
@@ -185,8 +244,8 @@ private slots:
         OrbitRun run(device, systemOf(bodies));
         const Time epoch = bodies.row(0).epoch;
         const double periodDays = 2 * M_PI / orbit.meanMotion(gm);
-        const ApproachSearch search{epoch.plusDays(-10 * periodDays),
-                                    epoch.plusDays(50 * periodDays), EarthIndex, 0.01};
+        const ApproachSearch search{
+            epoch.plusDays(-10 * periodDays), epoch.plusDays(50 * periodDays), {EarthIndex}, 0.01};
         QCOMPARE(run.propagator.findApproaches(search, run.task).size(), 60U);
     }
 

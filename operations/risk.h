@@ -1,0 +1,92 @@
+#pragma once
+
+#include "backends/device.h"
+#include "core/base/limits.h"
+#include "core/orbits/impact.h"
+#include "core/scene/orbit_settings.h"
+#include "operations/report.h"
+
+#include <functional>
+
+namespace tellurion {
+
+/// How likely some bodies are to strike, by Monte Carlo from their covariances.
+struct RiskRequest {
+    static constexpr Limits clonesLimits{"clones", 1, 4e9};
+    static constexpr Limits seedLimits{"seed", 0, 4294967295.0};
+
+    Time to;
+    std::optional<Time> from = {};          ///< by default each body's own epoch
+    std::optional<QStringList> bodies = {}; ///< by default all that have a covariance
+    std::int64_t clones = 100'000;          ///< of each body; clone 0 is the nominal orbit
+    std::int64_t seed = 1;
+    /// By default the Earth and the Moon.
+    std::optional<QStringList> with = {};
+    double withinAu = 0.05;
+
+    /// Throws UsageError.
+    void check() const;
+    bool operator==(const RiskRequest &) const = default;
+};
+
+/// One clone's pass, for a plot.
+struct ClonePass {
+    std::uint64_t clone = 0;
+    BPlanePoint point;
+    bool isImpact = false;
+};
+
+/// The clones' passes of one massive body at about one date.
+struct Encounter {
+    static constexpr std::size_t plottedClones = 10'000;
+    static constexpr std::size_t mostKeptImpacts = 100'000;
+
+    BodyIndex body; ///< in the system that was asked about, like `with`
+    BodyIndex with;
+    QString bodyName;
+    QString withName;
+    Time time; ///< of the nominal orbit's pass; without one, the mean of the clones' passes
+    std::optional<double> nominalKm = {}; ///< empty if the nominal orbit does not come within reach
+    double sigmaKm = 0;                   ///< the spread of the least distances
+    double minKm = 0;
+    std::optional<double> vInfinityKmPerSecond = {}; ///< empty if they are bound to it
+    std::optional<double> captureRadiusKm = {};      ///< the body's disc on the b-plane
+    std::uint64_t passes = 0;                        ///< least distances within reach, and impacts
+    std::uint64_t impacts = 0;
+    double probability = 0;
+    double probabilityLow = 0; ///< with probabilityHigh, Clopper and Pearson's 95% interval
+    double probabilityHigh = 0;
+
+    std::vector<ClonePass> sample = {}; ///< of the first plottedClones clones, in their order
+    std::vector<Impact> corridor = {};  ///< the first impacts, up to mostKeptImpacts for a body
+};
+
+struct Risk {
+    std::int64_t clones = 0;
+    std::int64_t seed = 0;
+    std::vector<Encounter> encounters; ///< by body, and then by date
+};
+
+/// Takes every impact, some at a time. ImpactWriter::add is one.
+using ImpactSink =
+    std::function<void(const QString &body, const QString &with, std::span<const Impact>)>;
+
+/// Memory does not grow with the number of clones, and a seed gives the same ones on any device.
+/// Throws Error or Cancelled.
+Risk assessRisk(const SolarSystem &system, const Integration &integration,
+                const RiskRequest &request, Device &device, Task &task,
+                const ImpactSink &sink = {});
+
+/// The first `count` clones that assessRisk follows, at the covariance's epoch and with their own
+/// forces, named "BODY clone 7". One whose elements describe no orbit has a state that is not
+/// finite.
+Bodies drawClones(const SolarSystem &system, BodyIndex body, std::size_t count, std::int64_t seed,
+                  Device &device, Task &task);
+
+/// One row of the table, under the names of `risk --json`.
+Report reportOf(const Encounter &encounter);
+QJsonObject toJsonObject(const Risk &risk);
+/// A whole CSV file of those rows.
+QByteArray encounterTableCsv(const Risk &risk);
+
+} // namespace tellurion

@@ -7,6 +7,10 @@
 #
 #   sbatch [--array=0-N] [--gres=gpu:1] slurm-propagate.sh OUT.h5 FILE... --to T [FLAG...]
 #
+# With --site, it makes an ephemeris in the same way:
+#
+#   sbatch slurm-propagate.sh OUT.h5 FILE... --site CODE --fields FIELDS.csv [FLAG...]
+#
 # To run task K again, repeat the command with --array=K.
 set -euo pipefail
 output=$1
@@ -19,19 +23,21 @@ mkdir -p "$parts"
 [[ -L $parts/count ]] || ln -s "$SLURM_ARRAY_TASK_COUNT" "$parts/count" 2>/dev/null || true
 count=$(readlink "$parts/count")
 
+command=propagate
 flags=()
 encounters=
 while (($#)); do
     case $1 in
     --encounters) encounters=$2 && shift ;;
     --encounters=*) encounters=${1#*=} ;;
+    --site | --site=*) command=ephemeris && flags+=("$1") ;;
     *) flags+=("$1") ;;
     esac
     shift
 done
 [[ -z $encounters ]] || flags+=(--encounters "$parts/$task.csv")
 
-tellurion propagate "${flags[@]}" --part "$task/$count" -o "$parts/$task.h5"
+tellurion "$command" "${flags[@]}" --part "$task/$count" -o "$parts/$task.h5"
 touch "$parts/$task.done"
 
 for ((other = 0; other < count; ++other)); do

@@ -1,23 +1,16 @@
 #include "operations/observe.h"
 
 #include "backends/engines/orbits/propagator.h"
-#include "core/orbits/built_in_bodies.h"
+#include "core/sky/figures.h"
+#include "operations/ephemeris.h"
 
 namespace tellurion {
 
 Sighting observe(const ObserveRequest &request, Device &device, Task &task)
 {
-    const std::optional<double> heightMetres = request.terrain->heightAt(request.point);
-    const Site site =
-        siteAt(request.terrain->description(), request.point, heightMetres.value_or(0));
-    if (!heightMetres)
-        task.warn("There is no height here, so the observer is put at height 0.");
-    std::shared_ptr<const Bodies> bodies = request.input.bodies;
-    const std::string query = request.body.toStdString();
-    if (bodies->empty() && !builtInIndexNamed(query) && !builtInIndexOf(parseQuery(query).identity))
-        bodies = openBodies({{"sample:solar-system"}}, task).bodies;
-
-    const SolarSystem system(bodies, systemOptionsFrom(request.input.settings), task);
+    const Site site = siteOn(*request.terrain, request.point, task).site;
+    const SolarSystem system(bodiesOrSample(request.input.bodies, {request.body}, task),
+                             systemOptionsFrom(request.input.settings), task);
     const std::size_t home = indexOf(site.body, system.ephemeris());
     const BodyIndex target = system.find(request.body);
     const QString name = system.nameOf(target);
@@ -33,19 +26,24 @@ Sighting observe(const ObserveRequest &request, Device &device, Task &task)
                         .arg(name, found.time.toUtcText(), textOf(found.status())));
     if (found.status() != BodyStatus::Ok)
         task.warn(name + ": " + textOf(found.status()));
-    return {name, time, observe(site, time, system.ephemeris().state(home, time), found.state)};
+    const SkyObserver observer = observerAt(site, time, system.ephemeris());
+    const SkyFigures seen = figuresOf(found.state, brightnessOf(system, target), observer);
+    return {name, time, placeOf(seen, observer), seen};
 }
 
 Report reportOf(const Sighting &sighting)
 {
-    const SkyPlace &place = sighting.place;
+    const SkyFigures &seen = sighting.figures;
     return {{"body", sighting.body},
             {"utc", sighting.time.toUtcText()},
-            {"azimuth_deg", place.apparent.azimuthDegrees},
-            {"altitude_deg", place.apparent.altitudeDegrees},
-            {"ra_deg", place.rightAscensionDegrees},
-            {"dec_deg", place.declinationDegrees},
-            {"distance_au", place.distanceAu}};
+            {"azimuth_deg", seen.azimuthDegrees},
+            {"altitude_deg", seen.altitudeDegrees},
+            {"ra_deg", seen.raDegrees},
+            {"dec_deg", seen.decDegrees},
+            {"distance_au", seen.distanceAu},
+            {"magnitude", orNull(seen.magnitude)},
+            {"elongation_deg", seen.elongationDegrees},
+            {"phase_deg", seen.phaseDegrees}};
 }
 
 } // namespace tellurion

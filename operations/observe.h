@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/device.h"
+#include "core/sky/place_types.h"
 #include "core/sky/sky.h"
 #include "core/terrain/terrain.h"
 #include "operations/open.h"
@@ -21,6 +22,7 @@ struct Sighting {
     QString body;
     Time time;
     SkyPlace place;
+    SkyFigures figures = {};
 };
 
 /// One body is quickest on the CPU. Throws Error or Cancelled.

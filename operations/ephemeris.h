@@ -1,0 +1,61 @@
+#pragma once
+
+#include "backends/device.h"
+#include "core/base/limits.h"
+#include "core/io/ephemeris_table.h"
+#include "core/orbits/solar_system.h"
+#include "core/scene/orbit_settings.h"
+#include "core/sky/sites.h"
+#include "operations/open.h"
+
+namespace tellurion {
+
+/// Where bodies are seen from a site, and which of them are in some fields of the sky.
+struct EphemerisRequest {
+    static constexpr Limits limitLimits{"limit", -30, 99};
+
+    /// With no bodies, an asteroid that `bodies` names is looked for in the sample.
+    OpenedBodies input;
+    QString site; ///< as siteNamed() takes it, or X,Y on `terrain`
+    std::shared_ptr<const Terrain> terrain = {};
+
+    /// One date, or with `to` and `everyDays` a series in even steps of UTC.
+    std::optional<Time> from = {};
+    std::optional<Time> to = {};
+    std::optional<double> everyDays = {};
+    std::optional<SkyCircle> field = {};
+    /// In place of those four. Rows come in the order of time.
+    std::optional<std::vector<SkyField>> fields = {};
+
+    std::optional<QStringList> bodies = {}; ///< by default the files' own
+    std::optional<double> limit = {};       ///< a field's own holds too
+    Share part = {};                        ///< of the bodies
+
+    /// Throws UsageError. It needs no input yet.
+    void check() const;
+};
+
+/// The constructor resolves names and dates, and needs no device. Throws Error or Cancelled.
+class EphemerisRun {
+public:
+    EphemerisRun(const EphemerisRequest &request, Task &task);
+
+    /// Streams the rows to `sink`, in one pass through time, and returns their number.
+    std::size_t run(Device &device, EphemerisSink &sink, Task &task) const;
+
+private:
+    void choose(const EphemerisRequest &request);
+
+    NamedSite m_site;
+    std::shared_ptr<const SolarSystem> m_system; ///< with only the chosen small bodies
+    Integration m_integration;
+    /// The chosen massive bodies. Rows number them first, and the small ones after them.
+    std::vector<std::pair<std::size_t, SkyBrightness>> m_massive;
+    EphemerisTable m_table;
+};
+
+/// `given`, or the sample if that is empty and a query names a body that is not built in.
+std::shared_ptr<const Bodies> bodiesOrSample(std::shared_ptr<const Bodies> given,
+                                             const QStringList &queries, Task &task);
+
+} // namespace tellurion

@@ -14,6 +14,19 @@ namespace {
 
 using Sphere = TerrainGeometry::Sphere;
 
+constexpr double usualElevationDegrees = 40;
+
+/// The eye's axes in those of its anchor, for an eye that lies in that direction from its target.
+glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees)
+{
+    const double azimuth = glm::radians(azimuthDegrees);
+    const double elevation = glm::radians(elevationDegrees);
+    const glm::dvec3 back(std::sin(azimuth) * std::cos(elevation),
+                          std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
+    const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
+    return {right, glm::cross(back, right), back};
+}
+
 Sphere sphereOf(const PlacedTerrain &placed)
 {
     return placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
@@ -114,28 +127,43 @@ void anchorAtMiddle(Anchor &anchor, const Stage &stage, std::size_t index)
     anchorOnTerrain(anchor, stage, index, middle);
 }
 
+/// From which the usual view of a point shows all terrains as large as can be, with the top right
+/// corner left to the legends and the bottom edge to the scale bar.
+double fillingDistance(const Stage &stage, const Pose &lookedAt, double fieldOfView, double aspect)
+{
+    const Pose view{lookedAt.rotation * eyeAxes(Camera().azimuthDegrees, usualElevationDegrees),
+                    lookedAt.origin};
+    const double reach = std::tan(fieldOfView / 2);
+    double distance = 0;
+    for (const glm::dvec3 &point : outlineOf(stage)) {
+        const glm::dvec3 seen = view.toLocal(point);
+        const double across = reach * aspect * (seen.y > 0 ? 0.72 : 0.95);
+        distance = std::max(
+            distance,
+            seen.z + std::max(std::abs(seen.x) / across, std::abs(seen.y) / (0.86 * reach)));
+    }
+    return distance;
+}
+
 Anchor terrainAnchor(const Camera &camera, const Stage &stage, double fieldOfView, double aspect)
 {
     Anchor anchor;
     if (stage.terrains.empty())
         return anchor;
     Sphere all = sphereOf(stage.terrains.front());
-    double northMetres = 0;
-    for (const PlacedTerrain &placed : stage.terrains) {
+    for (const PlacedTerrain &placed : stage.terrains)
         all = unite(all, sphereOf(placed));
-        const GridDescription &grid = placed.terrain->description();
-        northMetres = std::max(northMetres, cellSizeAt(grid.georeference, centreOf(grid)).rowMetres
-                                                * double(grid.rows) / 2);
-    }
     const PlacedTerrain &last = stage.terrains.back();
     const bool isWholeBody =
         last.geometry.isCurved() && glm::length(all.centre) < all.radiusMetres / 2;
     const double radius = all.radiusMetres;
+    anchor.elevationDegrees = isWholeBody ? 90 : usualElevationDegrees;
+    // Perspective enlarges the near edge, so the middle of the picture lies a little lower.
+    Pose middle{last.geometry.eastNorthUp(all.centre), all.centre};
+    middle.origin -= middle.rotation[2] * (0.08 * radius);
     anchor.fitDistanceMetres =
-        isWholeBody
-            ? fittingDistance(1.15 * radius, 1.15 * radius, fieldOfView, aspect) - radius
-            : fittingDistance(radius, std::max(0.72 * radius, northMetres), fieldOfView, aspect);
-    anchor.elevationDegrees = isWholeBody ? 90 : 40;
+        isWholeBody ? fittingDistance(1.15 * radius, 1.15 * radius, fieldOfView, aspect) - radius
+                    : fillingDistance(stage, middle, fieldOfView, aspect);
 
     const auto *name = std::get_if<QString>(&camera.target);
     if (const auto *point = std::get_if<MapPoint>(&camera.target)) {
@@ -144,11 +172,8 @@ Anchor terrainAnchor(const Camera &camera, const Stage &stage, double fieldOfVie
         throw Error(QString("camera.target is \"%1\", but a terrain view takes X,Y.").arg(*name));
     } else {
         anchorAtMiddle(anchor, stage, stage.terrains.size() - 1);
-        if (!isWholeBody && camera.mode != CameraMode::Ground) {
-            anchor.pose = {last.geometry.eastNorthUp(all.centre), all.centre};
-            // Perspective enlarges the near edge, so the middle of the picture lies a little lower.
-            anchor.pose.origin -= anchor.pose.rotation[2] * (0.08 * radius);
-        }
+        if (!isWholeBody && camera.mode != CameraMode::Ground)
+            anchor.pose = middle;
     }
     return anchor;
 }
@@ -204,17 +229,6 @@ Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView,
             glm::slerp(glm::quat_cast(anchor.pose.rotation), glm::quat_cast(sky), farness));
     }
     return anchor;
-}
-
-/// The eye's axes in those of its anchor, for an eye that lies in that direction from its target.
-glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees)
-{
-    const double azimuth = glm::radians(azimuthDegrees);
-    const double elevation = glm::radians(elevationDegrees);
-    const glm::dvec3 back(std::sin(azimuth) * std::cos(elevation),
-                          std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
-    const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
-    return {right, glm::cross(back, right), back};
 }
 
 /// Beside a terrain that lies on a body, the ground is taken to go on at the height of its edge.

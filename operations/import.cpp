@@ -1,6 +1,7 @@
 #include "operations/import.h"
 
 #include "core/io/encounter_csv.h"
+#include "core/io/ephemeris_table.h"
 #include "core/io/hdf5_bodies.h"
 #include "core/io/load.h"
 #include "core/io/mosaic.h"
@@ -40,6 +41,8 @@ void importFiles(const ImportRequest &request, Task &task)
     checkOutputs({output}, paths);
     if (std::ranges::all_of(paths, isEncounterTable))
         return joinEncounterTables(paths, output, task);
+    if (std::ranges::all_of(paths, isEphemerisFile))
+        return joinEphemerisParts(paths, output, task);
     if (areParts(paths, task))
         return joinParts(paths, output, task);
     if (!QStringList{"h5", "hdf5"}.contains(QFileInfo(output).suffix(), Qt::CaseInsensitive))

@@ -1,4 +1,5 @@
 #include "backends/cpu/kernel_table.h"
+#include "backends/engines/sky/field_finder.h"
 #include "backends/engines/terrain/patch_selector.h"
 #include "backends/engines/terrain/terrain_sight.h"
 #include "backends/engines/terrain/tile_planner.h"
@@ -44,6 +45,14 @@ class EveryKernelTest : public QObject {
             const auto vertices = device->allocate(3 * sizeof(BodyVertex));
             simulation->viewer().place(*queue, snapshot->shownBodies({}), {}, {}, *vertices);
             queue->finish();
+            const SkyObserver observer{{1, 0, 0}, {}, {}, sunGm};
+            SkyPlacer(*device, *queue, snapshot->system())
+                .place(*queue, *snapshot->small(), observer, glm::dmat3(1), 20, *vertices);
+            queue->finish();
+            std::vector<EphemerisRow> rows;
+            FieldFinder(*device, simulation->system(), integrationFrom(settings), m_task)
+                .find(std::array{SkyField{builtInEpoch.plusDays(1)}}, std::array{observer}, {},
+                      rows, m_task);
             snapshot->pick({}, {}, {0, 0}, 1);
             snapshot->density({}, {2, 5, 1, 90});
             findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,

@@ -23,8 +23,9 @@ constexpr int longestRunMs = 5000;
 struct TerrainRun {
     QString label;
     double maxPixelError = 1;
-    bool isPolished = false; ///< with shadows and anti-aliasing
+    bool isPolished = false; ///< as by default: with shadows, sky light and anti-aliasing
     bool flies = true;       ///< else it circles the whole grid
+    bool movesSun = false;
 };
 
 /// The peak of the process's resident memory since this object was made.
@@ -53,6 +54,7 @@ Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun 
     scene.add({.name = terrain->name(), .data = terrain});
     scene.settings.set(setting::terrainMaxPixelError, run.maxPixelError);
     scene.set(TerrainView, "terrain.shadows", run.isPolished ? "on" : "off");
+    scene.set(TerrainView, "terrain.sky_light", run.isPolished ? "on" : "off");
     scene.set(TerrainView, "view.antialiasing", run.isPolished ? "on" : "off");
     scene.set(TerrainView, "view.overlays", "off");
     if (run.flies) {
@@ -119,6 +121,8 @@ public:
         results.push_back(
             measure(renderer, terrain, {"flight at 1 px, shadows and anti-aliasing", 1, true}));
         results.push_back(
+            measure(renderer, terrain, {"the same, with the Sun moving", 1, true, true, true}));
+        results.push_back(
             {{"label", "host memory, opening and flying"}, {"peak_mb", PeakMemory::megabytes()}});
 
         StandaloneRenderer onCpu(openDevice("cpu", Precision::Any, m_task),
@@ -181,15 +185,32 @@ private:
              ++frame) {
             m_task.report(run.label, double(frame + 1) / m_frames);
             moveCamera(scene, *terrain, frame);
+            if (run.movesSun) {
+                scene.settings.set(setting::sunAzimuth, 90.0 + frame % 120 * 1.5);
+                scene.settings.set(setting::sunElevation,
+                                   5 + 40 * std::abs(std::sin(frame / 38.0)));
+            }
             renderer.render(scene, {.size = benchPicture}, m_target, m_task);
             if (frame < 0)
                 renderer.takeStatistics();
         }
         const std::vector<FrameStatistics> frames = renderer.takeStatistics();
+        const auto timeOf = [&](const char *kernel) {
+            return quantileOf(frames, 0.5, [&](const FrameStatistics &frame) {
+                double sum = 0;
+                for (const KernelTime &time : frame.kernels)
+                    sum += qstrcmp(time.kernel, kernel) == 0 ? time.milliseconds : 0;
+                return sum;
+            });
+        };
         return {{"label", run.label},
                 {"device", renderer.device().device().info().id},
                 {"frames", int(frames.size())},
-                {"selection_ms", quantileOf(frames, 0.5, &FrameStatistics::computeMs)},
+                {"selection_ms", timeOf("selectPatches")},
+                {"patches_ms", timeOf("drawPatches")},
+                {"large_triangles_ms", timeOf("drawBlocks")},
+                {"light_ms", timeOf("lightGround")},
+                {"shadows_ms", timeOf("castShadows")},
                 {"transfer_ms", quantileOf(frames, 0.5, &FrameStatistics::transferMs)},
                 {"draw_ms", quantileOf(frames, 0.5, &FrameStatistics::drawMs)},
                 {"frame_ms", quantileOf(frames, 0.5, &FrameStatistics::totalMs)},

@@ -6,18 +6,16 @@
 // division, root or library function, because their rounding differs between devices.
 #pragma once
 
-#include "backends/kernels/terrain_types.h"
+#include "backends/kernels/terrain_place.h"
 
 typedef struct {
     float low;
     float high;
 } Interval;
 
-/// Holds a piece of terrain, in the anchor's frame.
+/// Holds a piece of terrain, in the frame of its Placement.
 typedef struct {
     Interval axis[3];
-    float tilt;       ///< radians that bound the angle between its verticals and the anchor's
-    float remoteness; ///< the least haversine of that angle
 } Box;
 
 FUNCTION Interval between(float a, float b)
@@ -37,112 +35,50 @@ FUNCTION Interval sumOf(Interval a, Interval b)
     return sum;
 }
 
-/// `factor` is not negative.
-FUNCTION Interval productOf(Interval a, Interval factor)
-{
-    const Interval product = {min(a.low * factor.low, a.low * factor.high),
-                              max(a.high * factor.low, a.high * factor.high)};
-    return product;
-}
-
 FUNCTION float largestMagnitude(Interval a)
 {
     return max(-a.low, a.high);
 }
 
-FUNCTION float smallestMagnitude(Interval a)
+FUNCTION Interval including(Interval a, float first, float second, float padding)
 {
-    return max(max(a.low, -a.high), 0.0F);
-}
-
-/// Keeps its relative precision near 0, as a GPU's own sine does not.
-FUNCTION float sineOf(float angle)
-{
-    const float halfTurns = floor(angle * 0.318309886F + 0.5F);
-    const float x = angle - halfTurns * 3.14159265F;
-    const float x2 = x * x;
-    const float series =
-        -1.66666667e-1F
-        + x2 * (8.33333333e-3F + x2 * (-1.98412698e-4F + x2 * (2.75573192e-6F - x2 * 2.4668e-8F)));
-    const float sine = x + x * x2 * series;
-    return ((int)halfTurns & 1) != 0 ? -sine : sine;
-}
-
-FUNCTION int passesThrough(Interval angles, float angle)
-{
-    return floor((angles.low - angle) * 0.159154943F) < floor((angles.high - angle) * 0.159154943F);
-}
-
-FUNCTION Interval sinesOf(Interval angles)
-{
-    Interval sines = between(sineOf(angles.low), sineOf(angles.high));
-    sines.low = passesThrough(angles, -1.57079633F) ? -1.0F : sines.low;
-    sines.high = passesThrough(angles, 1.57079633F) ? 1.0F : sines.high;
-    return sines;
-}
-
-FUNCTION Interval haversinesOf(Interval angles)
-{
-    const Interval sines = sinesOf(scaled(angles, 0.5F));
-    const float least = smallestMagnitude(sines);
-    const float most = largestMagnitude(sines);
-    return between(least * least, most * most);
-}
-
-/// The position function of resources/shaders/terrain_place.glsl, in interval arithmetic.
-FUNCTION Box curvedBox(const SplitView *view, Interval east, Interval north, Interval heights)
-{
-    north.low = min(max(north.low, view->southPole), view->northPole);
-    north.high = min(max(north.high, view->southPole), view->northPole);
-    const Interval sineNorth = sinesOf(north);
-    const Interval haversineNorth = haversinesOf(north);
-    Interval cosine = sumOf(scaled(haversineNorth, -2 * view->cosLatitude),
-                            scaled(sineNorth, -view->sinLatitude));
-    cosine.low = min(max(cosine.low + view->cosLatitude, 0.0F), 1.0F);
-    cosine.high = min(max(cosine.high + view->cosLatitude, 0.0F), 1.0F);
-    const Interval turn = productOf(haversinesOf(east), cosine);
-    const Interval haversine = sumOf(haversineNorth, scaled(turn, view->cosLatitude));
-    const Interval radii =
-        between(max(view->radius + heights.low, 0.0F), max(view->radius + heights.high, 0.0F));
-
-    Box box;
-    box.axis[0] = productOf(productOf(sinesOf(east), cosine), radii);
-    box.axis[1] = productOf(sumOf(sineNorth, scaled(turn, 2 * view->sinLatitude)), radii);
-    box.axis[2] = sumOf(heights, scaled(productOf(haversine, radii), -2.0F));
-    box.tilt = largestMagnitude(east) + largestMagnitude(north);
-    box.remoteness = haversine.low;
-    return box;
+    const Interval wider = {min(a.low, min(first, second) - padding),
+                            max(a.high, max(first, second) + padding)};
+    return wider;
 }
 
 /// The square of `size` lattice cells at (x, y), counted in such squares, with `margin` cells round
-/// it.
-FUNCTION Box boxOf(const SplitView *view, QuadNode node, int x, int y, int size, int margin)
+/// it. Curved ground bulges from the corners by at most its sag. Half as much again keeps each
+/// child's box inside its parent's.
+FUNCTION Box boxOf(const Placement *place, GLOBAL const Float3 *knots, QuadNode node, int x, int y,
+                   int size, int margin)
 {
-    int left = x * size - margin;
-    int right = min((x + 1) * size, view->cellsX) + margin;
-    int top = max(y * size - margin, 0);
-    int bottom = min((y + 1) * size + margin, view->cellsY);
-    int anchorColumn = view->anchorColumn;
-    if (view->wraps) {
-        const int twiceOffset = left + right - 2 * anchorColumn;
-        anchorColumn += twiceOffset > view->cellsX ? view->cellsX : 0;
-        anchorColumn -= twiceOffset < -view->cellsX ? view->cellsX : 0;
-        // A pole may lie a little beyond its row's regular place.
-        top -= top == 0;
-        bottom += bottom == view->cellsY;
-    } else {
-        left = max(left, 0);
-        right = min(right, view->cellsX);
+    const int left = x * size - margin;
+    const int right = min((x + 1) * size, place->cellsX) + margin;
+    const int top = max(y * size - margin, 0);
+    const int bottom = min((y + 1) * size + margin, place->cellsY);
+    const float cells = (float)(size + 2 * margin);
+    // A pole may lie a little beyond its row's regular place.
+    const float padding =
+        1.5F * place->cellSag * cells * cells + (place->wraps ? 0.5F * place->cellDiagonal : 0.0F);
+    const float endless = 1e12F;
+    Box box = {{{endless, -endless}, {endless, -endless}, {endless, -endless}}};
+    for (int corner = 0; corner < 4; ++corner) {
+        const int column = (corner & 1) != 0 ? right : left;
+        const int inside =
+            place->wraps ? wrappedColumn(place, column) : min(max(column, 0), place->cellsX);
+        const Float3 foot = surfaceAt(place, knots, inside, corner < 2 ? top : bottom, 0, 0).at;
+        if (foot.x != foot.x) {
+            const Box everywhere = {
+                {{-endless, endless}, {-endless, endless}, {-endless, endless}}};
+            return everywhere;
+        }
+        const Float3 low = raisedBy(place, foot, node.low);
+        const Float3 high = raisedBy(place, foot, node.high);
+        box.axis[0] = including(box.axis[0], low.x, high.x, padding);
+        box.axis[1] = including(box.axis[1], low.y, high.y, padding);
+        box.axis[2] = including(box.axis[2], low.z, high.z, padding);
     }
-    const Interval east =
-        scaled(between((float)(left - anchorColumn), (float)(right - anchorColumn)), view->stepX);
-    const Interval north = scaled(
-        between((float)(top - view->anchorRow), (float)(bottom - view->anchorRow)), view->stepY);
-    const Interval heights = scaled(
-        between(node.low - view->anchorHeight, node.high - view->anchorHeight), view->exaggeration);
-    if (view->radius > 0)
-        return curvedBox(view, east, north, heights);
-    const Box box = {{east, north, heights}, 0, 0};
     return box;
 }
 
@@ -155,12 +91,13 @@ FUNCTION Interval alongPlane(const Box *box, Plane plane)
     return values;
 }
 
-FUNCTION int isInSight(const SplitView *view, const Box *box)
+/// Whether a box comes within `reach` metres of what the camera sees.
+FUNCTION int isInSight(const SplitView *view, const Box *box, float reach)
 {
-    int inSight = box->remoteness <= view->horizonHaversine;
+    int inSight = 1;
     UNROLL
     for (int i = 0; i < SIGHT_PLANES; ++i)
-        inSight &= alongPlane(box, view->sight[i]).high >= 0;
+        inSight &= alongPlane(box, view->sight[i]).high >= -reach;
     return inSight;
 }
 
@@ -185,21 +122,27 @@ typedef struct {
 } Discrepancy;
 
 /// For a node of `level`, or for a square of `size` cells that several such nodes fill.
-FUNCTION Discrepancy discrepancyOf(const SplitView *view, QuadNode node, int level, int x, int y,
-                                   int size)
+FUNCTION Discrepancy discrepancyOf(const SplitView *view, GLOBAL const Float3 *knots, QuadNode node,
+                                   int level, int x, int y, int size)
 {
-    const Box box = boxOf(view, node, x, y, size, (PATCH_CELLS << level) - PATCH_CELLS);
+    const Placement *place = &view->place;
+    const Box box = boxOf(place, knots, node, x, y, size, (PATCH_CELLS << level) - PATCH_CELLS);
     const float stride = (float)(1 << level);
-    const float vertical = node.error * view->exaggeration;
+    const float vertical = node.error * place->exaggeration;
+    const float twist = 0.5F * (node.high - node.low) * place->exaggeration * place->mostCurvature;
     // Chords cut under a curved surface, and the outline of a hole is only as fine as the cells.
     const float sideways =
-        stride
-        * (stride * view->cellSag + (node.high - node.low) * view->exaggeration * view->cellTwist
-           + ((node.flags & NODE_GAP) != 0 ? view->cellDiagonal : 0.0F));
-    const float gain = min(view->verticalGain + view->cornerSecant * box.tilt, view->cornerSecant);
+        place->residual
+        + stride
+              * (stride * place->cellSag
+                 + place->cellDiagonal * (twist + ((node.flags & NODE_GAP) != 0 ? 1.0F : 0.0F)));
+    const float tilt = place->mostCurvature
+                       * (largestMagnitude(box.axis[0]) + largestMagnitude(box.axis[1])
+                          + largestMagnitude(box.axis[2]));
+    const float gain = min(view->verticalGain + view->cornerSecant * tilt, view->cornerSecant);
     const Discrepancy discrepancy = {
         vertical + sideways, vertical * gain + sideways * view->cornerSecant,
-        alongPlane(&box, view->depth).low, view->isParallel ? 0 : distanceSquared(view, &box)};
+        alongPlane(&box, view->depth).low, distanceSquared(view, &box)};
     return discrepancy;
 }
 

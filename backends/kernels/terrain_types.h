@@ -1,11 +1,12 @@
-// What the host and the terrain's selection kernel pass to each other.
+// What the host and the kernels that place and select a terrain's patches pass to each other.
 #pragma once
 
 enum {
     PATCH_CELLS = 32,
     TILE_PATCHES = 8, ///< along a side
-    PATCH_INDICES = PATCH_CELLS * PATCH_CELLS * 6,
-    SIGHT_PLANES = 5,
+    TILE_NODES = TILE_PATCHES * TILE_PATCHES,
+    PATCH_TRIANGLES = PATCH_CELLS * PATCH_CELLS * 2,
+    SIGHT_PLANES = 5, ///< the picture's four sides, and a globe's horizon
     NODE_EMPTY = 1,
     NODE_GAP = 2
 };
@@ -28,41 +29,61 @@ typedef struct {
     float offset;
 } Plane;
 
-/// A camera and a terrain in the frame of the anchor, a lattice sample near the eye: metres east,
-/// north and up from it, so that floats keep their precision where it shows.
+typedef struct {
+    float x;
+    float y;
+    float z;
+} Float3;
+
+/// Where a terrain's lattice lies, in metres from a place on its datum near the eye, with z up.
+/// A flat one is a parallelogram. A curved one is a bicubic through knots, which are the true
+/// positions of every 2^knotShift-th sample, from one before the first to two beyond the last.
 typedef struct {
     int cellsX;
     int cellsY;
     int wraps;
-    int anchorColumn;
+    int anchorColumn; ///< the sample nearest the eye, from which floats count cells
     int anchorRow;
-    float anchorHeight;
     float exaggeration;
-    float stepX; ///< metres if flat, radians if curved
+    float lowestDrawn; ///< keeps an exaggerated trench this side of the body's centre
+
+    float stepX; ///< if flat
     float stepY;
+    float shear; ///< of x, for each row
 
-    float radius; ///< from the body's centre to the anchor; 0 if flat
-    float sinLatitude;
-    float cosLatitude;
-    float southPole; ///< latitudes from the anchor's
-    float northPole;
+    int isCurved;
+    int knotShift;
+    int knotsX;
+    int knotsY;
+    int firstRowIsPole;
+    int lastRowIsPole;
+    Float3 firstPole;
+    Float3 lastPole;
+    Float3 toVertical[3];  ///< the rows of a matrix: the vertical at p is along z + this times p
+    Float3 pole;           ///< the body's axis, or the map's north
+    float curvature;       ///< of the datum at the anchor
+    float narrowestColumn; ///< that slopes are taken over on a globe; negative if rows run north
 
-    float cellDiagonal; ///< these three are for level 0
+    // Bounds for level 0, over the whole lattice and all drawn heights.
+    float mostCurvature;
+    float cellDiagonal;
     float cellSag;
-    float cellTwist;
+    float residual; ///< from the bicubic to the true position
+} Placement;
 
-    int isParallel;
+/// A camera in the frame of a terrain's Placement.
+typedef struct {
+    Placement place;
     float eye[3];
-    Plane depth; ///< 1 everywhere for a parallel projection
+    Plane depth;
     Plane sight[SIGHT_PLANES];
-    float horizonHaversine;
-    float
-        verticalGain; ///< the most that a step along the anchor's vertical moves a point on screen
-    float cornerSecant; ///< the same for a step in any direction
-    float limit;        ///< pixels over the focal length
+    /// The most that a step along z moves a point on the screen, and a step in any direction.
+    float verticalGain;
+    float cornerSecant;
+    float limit; ///< pixels over the focal length
 } SplitView;
 
-/// A tile that is on the GPU, and whose patches may be drawn.
+/// A tile that is on the device, and whose patches may be drawn.
 typedef struct {
     int level;
     int x;
@@ -74,7 +95,7 @@ typedef struct {
     unsigned blocked; ///< a bit for each neighbour, then each child, that is needed but not ready
 } CandidateTile;
 
-/// One instance of the patch mesh.
+/// A node that is drawn.
 typedef struct {
     unsigned columnAndLevel; ///< the level in the top byte
     unsigned rowAndStitches; ///< the sides that meet a coarser patch in the top byte
@@ -82,13 +103,9 @@ typedef struct {
     int node;
 } Patch;
 
-/// GL's indirect draw command for one tile's patches, and the error that they reach.
+/// The nodes of one tile that are drawn, and the error that they reach.
 typedef struct {
-    unsigned indexCount;
-    unsigned patchCount;
-    unsigned firstIndex;
-    unsigned baseVertex;
-    unsigned firstPatch; ///< counted in Patches from the buffer's start
+    unsigned count;
     float pixelError;
-    unsigned unused[2];
-} PatchDraw;
+    Patch patches[TILE_NODES];
+} TilePatches;

@@ -1,5 +1,6 @@
 #include "core/scene/stage.h"
 
+#include "core/orbits/ephemeris.h"
 #include "core/orbits/solar_system.h"
 #include "core/scene/camera.h"
 #include "core/sky/rotation.h"
@@ -61,6 +62,15 @@ std::optional<RotatingBody> homeOf(const Terrain &terrain)
     return canLieOnBody(place) ? rotatingBodyNamed(place.body) : std::nullopt;
 }
 
+void shineOn(PlacedTerrain &placed, RotatingBody home, Time time, const Ephemeris &ephemeris)
+{
+    placed.isSunByDate = true;
+    placed.toSun = placed.toSunOnBody = sunDirection(home, time, ephemeris);
+    if (const std::optional<std::size_t> body = ephemeris.indexOf(builtInIndexOf(home)))
+        placed.sunDistanceAu =
+            glm::distance(ephemeris.state(*body, time).position, ephemeris.state(0, time).position);
+}
+
 void placeOnBodies(Stage &stage, const std::vector<const Dataset *> &datasets)
 {
     const Ephemeris &ephemeris = stage.bodies->system->ephemeris();
@@ -76,9 +86,8 @@ void placeOnBodies(Stage &stage, const std::vector<const Dataset *> &datasets)
              .geometry = TerrainGeometry(dataset->terrain()->description(), TerrainFrame::Body),
              .pose = {bodyFixedToIcrf(*home, stage.time),
                       stage.bodies->positionAu(BodyIndex::ofMassive(*body)) * metresPerAu},
-             .body = body,
-             .toSun = sunDirection(*home, stage.time, ephemeris),
-             .isSunByDate = true});
+             .body = body});
+        shineOn(stage.terrains.back(), *home, stage.time, ephemeris);
     }
 }
 
@@ -91,16 +100,14 @@ void lightByDate(Stage &stage, PlacedTerrain &placed, const Ephemeris &almanac)
                               .arg(placed.terrain->name());
         return;
     }
-    placed.isSunByDate = true;
-    placed.toSun = sunDirection(*home, stage.time, almanac);
+    shineOn(placed, *home, stage.time, almanac);
     if (placed.geometry.isCurved())
         return;
     // A map's north is not the true north, so the Sun goes by way of the grid's own axes.
     const TerrainGeometry onBody(placed.terrain->description(), TerrainFrame::Body);
-    const glm::dmat3 &chart = onBody.chart().axes;
-    const double rowSign = onBody.chart().stepY * placed.geometry.chart().stepY > 0 ? 1 : -1;
-    placed.toSun = placed.geometry.chart().axes
-                   * (placed.toSun * glm::dmat3(chart[1], chart[2] * rowSign, chart[0]));
+    const GridPoint centre = centreOf(placed.terrain->description());
+    placed.toSun = glm::normalize(placed.geometry.cellAxes(centre)
+                                  * (glm::inverse(onBody.cellAxes(centre)) * placed.toSun));
 }
 
 glm::dvec3 fixedSun(const Settings &settings, const Anchor &anchor)

@@ -43,7 +43,10 @@ struct PlacedTerrain {
     std::optional<std::size_t> body = {};
     /// The unit vector to the Sun, in the layer's frame.
     glm::dvec3 toSun{0, 0, 1};
-    bool isSunByDate = false;                ///< so that night can fall
+    bool isSunByDate = false; ///< so that night can fall
+    /// If by date, the same in the body's frame, also where the terrain is drawn flat.
+    glm::dvec3 toSunOnBody{0, 0, 1};
+    double sunDistanceAu = 1;
     std::shared_ptr<GroundProbe> probe = {}; ///< if its heights must not wait for a file
 };
 

@@ -1,5 +1,6 @@
 #include "core/scene/color_map.h"
 #include "core/scene/setting_keys.h"
+#include "core/scene/terrain_style.h"
 
 namespace tellurion {
 
@@ -30,8 +31,10 @@ std::vector<SettingSpec> terrainSettings()
          "Multiplies the slopes that are shaded. Auto brings out gentle relief; 1 is true; "
          "0 leaves the colours plain."},
         {setting::terrainShadows.key, "Shadows", Kind::Switch, "on", "", 0, 0, {},
-         "Shadows that the terrain casts on itself."},
-        {setting::terrainTileMemory.key, "Tile memory", Kind::Number, "400", "MB", 16, 540, {},
+         "Shadows that terrains cast on themselves and on each other, with the Sun's true width."},
+        {setting::terrainSkyLight.key, "Sky light", Kind::Switch, "on", "", 0, 0, {},
+         "Lights each place by how much of the sky it sees, so that valleys have depth."},
+        {setting::terrainTileMemory.key, "Tile memory", Kind::Number, "400", "MB", 16, 4000, {},
          "The most graphics memory that one terrain's heights take. A view that needs more is "
          "drawn with a larger error, which Timings shows."},
         {setting::layerColorMap.key, "Colour map", Kind::Choice, "auto", "", 0, 0,

@@ -103,8 +103,8 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
     const QString &body = first.georeference().body;
     const bool hasOceans = body == "Earth" || body.isEmpty();
     const QString name = chosenMap(settings, hasOceans        ? "relief"
-                                             : body == "Mars" ? "bilbao"
-                                                              : "lipari");
+                                             : body == "Mars" ? "lajolla"
+                                                              : "grayC");
     const auto range =
         settings[settings.isAuto(setting::layerColorRange) ? setting::terrainColorRange
                                                            : setting::layerColorRange];
@@ -117,12 +117,13 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
     below = seaOf(hasSeaAndLand(name) ? name : "relief");
     above = landOf(name);
     if (!hasOceans && chosenMap(settings, "").isEmpty())
-        above = above.part(0.08, 1);
+        above = body == "Mars" ? above.part(0.15, 0.92) : above.part(0.4, 0.9);
     if (body == "Mars" && !range && chosenMap(settings, "").isEmpty())
         above = favourLowland(above);
     hinge = std::clamp(seaLevel.value_or(low), low, high);
+    // Ground at exactly the sea's level is sea, as in SRTM.
     if (hinge == low)
-        below = above.part(0, 0);
+        below = seaLevel == low ? below.part(1, 1) : above.part(0, 0);
     else if (hinge == high && seaLevel != high)
         above = below.part(1, 1);
     else if (!range && name == "relief")

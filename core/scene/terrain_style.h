@@ -11,6 +11,10 @@ namespace tellurion {
 
 class Terrain;
 
+namespace setting {
+inline constexpr Setting<bool> terrainSkyLight{"terrain.sky_light"};
+}
+
 /// How terrains that show together are coloured: the terrain.* settings with every "auto" resolved.
 struct TerrainStyle {
 

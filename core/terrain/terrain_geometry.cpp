@@ -5,20 +5,8 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
-#include <numbers>
 
 namespace tellurion {
-namespace {
-
-constexpr double halfTurn = std::numbers::pi;
-
-glm::dvec3 verticalAt(const GridDescription &grid, GridPoint point)
-{
-    const MapPoint lonLat = lonLatOf(grid, point).value_or(MapPoint{});
-    return localAxes(glm::radians(lonLat.x), glm::radians(lonLat.y))[2];
-}
-
-} // namespace
 
 glm::dmat3 localAxes(double longitude, double latitude)
 {
@@ -35,59 +23,21 @@ bool canLieOnBody(const Georeference &georeference)
 
 TerrainGeometry::TerrainGeometry(const GridDescription &grid, TerrainFrame preferred) : m_grid(grid)
 {
-    const Georeference &g = grid.georeference;
-    if (!g.isDegrees && (preferred == TerrainFrame::Map || !canLieOnBody(g))) {
-        layFlat();
+    if (!grid.georeference.isDegrees && preferred == TerrainFrame::Map)
         return;
-    }
-    m_radiusMetres = g.equatorialRadiusMetres * (1 - g.flattening / 3);
-    if (g.isDegrees && g.columnStep.x > 0 && g.columnStep.y == 0 && g.rowStep.x == 0)
-        layByDegrees();
-    else
-        layAboutCentre();
-}
-
-void TerrainGeometry::layFlat()
-{
-    const Georeference &g = m_grid.georeference;
-    const glm::dvec3 column = glm::dvec3(g.columnStep.x, g.columnStep.y, 0) * g.metresPerUnit;
-    const glm::dvec3 row = glm::dvec3(g.rowStep.x, g.rowStep.y, 0) * g.metresPerUnit;
-    m_chart.stepX = glm::length(column);
-    m_chart.stepY = std::copysign(glm::length(row), glm::cross(column, row).z);
-    m_chart.axes = {column / m_chart.stepX, row / m_chart.stepY, glm::dvec3(0, 0, 1)};
-    m_chart.origin = glm::dvec3(g.origin.x, g.origin.y, 0) * g.metresPerUnit;
-}
-
-void TerrainGeometry::layByDegrees()
-{
-    const Georeference &g = m_grid.georeference;
-    const std::int64_t turn = columnsPerTurn(m_grid);
+    // Headers round the step, and a globe must close.
+    GridDescription closed = grid;
+    const std::int64_t turn = columnsPerTurn(grid);
     m_isGlobe = turn > 0;
-    m_chart.firstX = glm::radians(g.origin.x);
-    m_chart.firstY = glm::radians(g.origin.y);
-    m_chart.stepX = m_isGlobe ? 2 * halfTurn / double(turn) : glm::radians(g.columnStep.x);
-    m_chart.stepY = glm::radians(g.rowStep.y);
+    if (m_isGlobe)
+        closed.georeference.columnStep.x = 360 / double(turn);
+    if (GridPlace place(closed); place)
+        m_place = std::move(place);
 }
 
-void TerrainGeometry::layAboutCentre()
+double TerrainGeometry::radiusMetres() const
 {
-    // The chart's equator runs along the middle row, where its cells are least distorted.
-    const GridPoint centre = centreOf(m_grid);
-    const glm::dvec3 up = verticalAt(m_grid, centre);
-    const glm::dvec3 left = verticalAt(m_grid, {0, centre.row});
-    const glm::dvec3 right = verticalAt(m_grid, {2 * centre.column, centre.row});
-    const glm::dvec3 along = glm::normalize(right - left - up * glm::dot(right - left, up));
-    const glm::dvec3 pole = glm::cross(up, along);
-    const auto angleTowards = [&](const glm::dvec3 &axis, const glm::dvec3 &vertical) {
-        return std::atan2(glm::dot(vertical, axis), glm::dot(vertical, up));
-    };
-    m_chart.axes = {up, along, pole};
-    m_chart.stepX = (angleTowards(along, right) - angleTowards(along, left)) / (2 * centre.column);
-    m_chart.stepY = (angleTowards(pole, verticalAt(m_grid, {centre.column, 2 * centre.row}))
-                     - angleTowards(pole, verticalAt(m_grid, {centre.column, 0})))
-                    / (2 * centre.row);
-    m_chart.firstX = -centre.column * m_chart.stepX;
-    m_chart.firstY = -centre.row * m_chart.stepY;
+    return isCurved() ? figure().equatorialRadiusMetres * (1 - figure().flattening / 3) : 0;
 }
 
 glm::dvec3 TerrainGeometry::position(MapPoint point, double heightMetres) const
@@ -95,57 +45,88 @@ glm::dvec3 TerrainGeometry::position(MapPoint point, double heightMetres) const
     return positionAtGrid(toGrid(m_grid, point), heightMetres);
 }
 
+MapPoint TerrainGeometry::nearestLonLat(GridPoint point) const
+{
+    const Georeference &g = m_grid.georeference;
+    if (const double latitude = toMap(g, point).y; m_isGlobe && std::abs(latitude) > 90)
+        point.row -= (latitude - std::copysign(90, latitude)) / g.rowStep.y;
+    const GridPoint centre = centreOf(m_grid);
+    constexpr int steps = 64;
+    for (int step = 0; step <= steps; ++step) {
+        const double share = double(step) / steps;
+        if (const std::optional<MapPoint> found =
+                m_place->lonLatOf({glm::mix(point.column, centre.column, share),
+                                   glm::mix(point.row, centre.row, share)}))
+            return *found;
+    }
+    return {};
+}
+
 glm::dvec3 TerrainGeometry::positionAtGrid(GridPoint point, double heightMetres) const
 {
-    const double x = m_chart.firstX + point.column * m_chart.stepX;
-    const double y = m_chart.firstY + point.row * m_chart.stepY;
+    if (isCurved())
+        return figure().position(nearestLonLat(point), heightMetres);
+    const Georeference &g = m_grid.georeference;
+    const MapPoint map = toMap(g, point);
+    return {map.x * g.metresPerUnit, map.y * g.metresPerUnit, heightMetres};
+}
+
+std::optional<glm::dvec3> TerrainGeometry::onDatum(GridPoint point) const
+{
     if (!isCurved())
-        return m_chart.origin + m_chart.axes * glm::dvec3(x, y, heightMetres);
-    const glm::dvec3 up = localAxes(x, std::clamp(y, -halfTurn / 2, halfTurn / 2))[2];
-    return m_chart.axes * up * (m_radiusMetres + heightMetres);
+        return positionAtGrid(point, 0);
+    const std::optional<MapPoint> lonLat = m_place->lonLatOf(point);
+    return lonLat ? std::optional(figure().position(*lonLat)) : std::nullopt;
 }
 
 TerrainGeometry::Location TerrainGeometry::locate(const glm::dvec3 &position) const
 {
-    glm::dvec3 local = glm::inverse(m_chart.axes) * (position - m_chart.origin);
-    if (isCurved()) {
-        const double middle = m_chart.firstX + centreOf(m_grid).column * m_chart.stepX;
-        local = {middle + std::remainder(std::atan2(local.y, local.x) - middle, 2 * halfTurn),
-                 std::atan2(local.z, std::hypot(local.x, local.y)),
-                 glm::length(local) - m_radiusMetres};
+    const Georeference &g = m_grid.georeference;
+    if (!isCurved()) {
+        const MapPoint map{position.x / g.metresPerUnit, position.y / g.metresPerUnit};
+        return {toGrid(m_grid, map), map, position.z};
     }
-    const GridPoint grid{(local.x - m_chart.firstX) / m_chart.stepX,
-                         (local.y - m_chart.firstY) / m_chart.stepY};
-    return {grid, toMap(m_grid.georeference, grid), local.z};
+    const Figure::Place place = figure().locate(position);
+    constexpr GridPoint farOutside{-1e9, -1e9};
+    const GridPoint grid = m_place->pointAt(place.lonLatDegrees).value_or(farOutside);
+    return {grid, toMap(g, grid), place.heightMetres};
 }
 
 glm::dmat3 TerrainGeometry::eastNorthUp(const glm::dvec3 &position) const
 {
     if (!isCurved())
         return glm::dmat3(1);
-    return localAxes(std::atan2(position.y, position.x),
-                     std::atan2(position.z, std::hypot(position.x, position.y)));
+    const MapPoint lonLat = figure().locate(position).lonLatDegrees;
+    return localAxes(glm::radians(lonLat.x), glm::radians(lonLat.y));
+}
+
+glm::dmat3 TerrainGeometry::cellAxes(GridPoint point) const
+{
+    const glm::dvec3 here = positionAtGrid(point, 0);
+    const auto stepAlong = [&](double columns, double rows) {
+        return onDatum({point.column + columns / 2, point.row + rows / 2}).value_or(here)
+               - onDatum({point.column - columns / 2, point.row - rows / 2}).value_or(here);
+    };
+    return {stepAlong(1, 0), stepAlong(0, 1), eastNorthUp(here)[2]};
 }
 
 TerrainGeometry::Sphere TerrainGeometry::boundingSphere(double lowMetres, double highMetres) const
 {
-    const Sphere body{glm::dvec3(0), m_radiusMetres + highMetres};
+    const Sphere body{glm::dvec3(0), isCurved() ? figure().equatorialRadiusMetres + highMetres : 0};
     if (m_isGlobe)
         return body;
     const GridPoint centre = centreOf(m_grid);
     Sphere sphere{positionAtGrid(centre, (lowMetres + highMetres) / 2), 0};
-    // The point furthest from the centre is a corner, unless the grid spans half its body.
-    for (const double column : {0.0, 2 * centre.column}) {
-        for (const double row : {0.0, 2 * centre.row}) {
-            for (const double height : {lowMetres, highMetres}) {
-                const double reach =
-                    glm::distance(sphere.centre, positionAtGrid({column, row}, height));
-                sphere.radiusMetres = std::max(sphere.radiusMetres, reach);
-            }
-        }
+    for (int i = 0; i < 25; ++i) {
+        const auto [down, across] = std::div(i, 5);
+        const glm::dvec3 foot =
+            positionAtGrid({centre.column * across / 2, centre.row * down / 2}, 0);
+        const glm::dvec3 up = eastNorthUp(foot)[2];
+        for (const double height : {lowMetres, highMetres})
+            sphere.radiusMetres =
+                std::max(sphere.radiusMetres, glm::distance(sphere.centre, foot + up * height));
     }
-    const bool isWide = 2 * centre.column * m_chart.stepX > halfTurn;
-    return isCurved() && (isWide || sphere.radiusMetres > body.radiusMetres) ? body : sphere;
+    return isCurved() && sphere.radiusMetres > body.radiusMetres ? body : sphere;
 }
 
 } // namespace tellurion

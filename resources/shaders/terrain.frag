@@ -1,145 +1,133 @@
-#define VARYING in
-#include "resources/shaders/terrain_varyings.glsl"
+// Colours the fragments that backends/kernels/terrain_light.cl wrote for one terrain.
 
-#include "resources/shaders/terrain_ground.glsl"
-#include "resources/shaders/terrain_light.glsl"
+#include "resources/shaders/orbit_screen.glsl"
+#include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/terrain_paint.glsl"
+
+// GroundFragment, of backends/kernels/terrain_picture_types.h.
+struct Fragment {
+    float depth;
+    float column;
+    float row;
+    uint cellsPerX;
+    uint cellsPerY;
+    float height;
+    uint value;
+    uint light;
+    uint cover;
+};
+layout(std430, binding = 0) readonly buffer Fragments { Fragment fragments[]; };
 
 layout(location = 0) out vec4 fragmentColor;
 
-uniform vec3 eye;
-uniform float focalPixels;
-uniform float pixelScale;
-uniform float firstGridRow;
-uniform float fullReliefRange; // nearer, shading returns to true slopes
+uniform ivec2 firstPixel; // of the fragments, in the target
+uniform int rowLength;
+uniform uint terrain;
+uniform bool drawsEdges;
+uniform ivec2 anchor; // in the grid
+uniform int firstGridRow;
+uniform int columnsPerTurn; // 0 but for a globe
 uniform float contourInterval;
-uniform float chartBearing; // of the chart's y axis, in degrees
+uniform vec3 sunlight;
+uniform vec3 skylight;
+uniform float eyeHeight;
+uniform float hazePerMetre;
 
-#ifdef INSETS
-// Four half-spaces for each finer terrain that replaces this one: of directions if CURVED.
-uniform vec4 insetSides[32];
-uniform int insetSideCount;
-
-bool isReplaced(vec3 position)
+vec2 pairIn(uint word)
 {
-#ifdef CURVED
-    position = normalize(position + vec3(0.0, 0.0, radius));
-#endif
-    bool isInside = false;
-    for (int i = 0; i < insetSideCount; i += 4) {
-        mat4 sides = mat4(insetSides[i], insetSides[i + 1], insetSides[i + 2], insetSides[i + 3]);
-        isInside = isInside || all(greaterThan(vec4(position, 1.0) * sides, vec4(0.0)));
+    return uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
+}
+
+// A pixel's samples on other ground take the fragment of the neighbour that is nearest to it in
+// depth.
+int neighbourLike(int own)
+{
+    float depth = fragments[own].depth * (1.0 + pairIn(fragments[own].cover).y);
+    int best = own;
+    float least = 2.0;
+    for (int i = 0; i < 9; ++i) {
+        int other = own + (i / 3 - 1) * rowLength + i % 3 - 1;
+        float miss = abs(fragments[other].depth - depth);
+        if ((fragments[other].cover & 15u) != 0u && miss < least) {
+            least = miss;
+            best = other;
+        }
     }
-    return isInside;
+    return best;
 }
-#endif
 
-// The chart's x, y and up at a point, and the metres from one column and row to the next.
-mat3 axesAt(vec2 offset, out vec2 cellMetres)
+vec3 albedoOf(Fragment fragment)
 {
-#ifdef CURVED
-    vec2 angles = offset * cellStep;
-    angles.y = clamp(angles.y, poles.x, poles.y);
-    vec2 sine = sin(angles);
-    vec2 cosine = cos(angles);
-    float sinLatitude = latitude.x * cosine.y + latitude.y * sine.y;
-    float cosLatitude = latitude.y * cosine.y - latitude.x * sine.y;
-    vec3 pole = vec3(0.0, latitude.y, latitude.x);
-    vec3 meridian = vec3(0.0, -latitude.x, latitude.y);
-    vec3 outwards = cosine.x * meridian + vec3(sine.x, 0.0, 0.0);
-    // Close to a pole, columns are too narrow for their differences to be slopes.
-    cellMetres = radius * cellStep * vec2(max(cosLatitude, min(8.0 * abs(cellStep.y), 0.2)), 1.0);
-    return mat3(vec3(cosine.x, 0.0, 0.0) - sine.x * meridian,
-                cosLatitude * pole - sinLatitude * outwards, cosLatitude * outwards + sinLatitude * pole);
+    float value = float(fragment.value & 0xffffu) / 128.0;
+#if defined(BY_HEIGHT)
+    vec3 albedo = colorOf(fragment.height);
 #else
-    cellMetres = cellStep;
-    return mat3(1.0);
+    // Level ground has no aspect.
+    vec3 albedo = value > 400.0 ? vec3(0.5) : colorOf(value);
 #endif
-}
-
-vec3 baseColor(float height, vec2 slope)
-{
-#if defined(BY_SLOPE)
-    return colorOf(degrees(atan(length(slope))));
-#elif defined(BY_ASPECT)
-    return slope == vec2(0.0) ? vec3(0.5) : colorOf(mod(degrees(atan(-slope.x, -slope.y)) + chartBearing, 360.0));
-#elif defined(BY_LEVEL)
-    return colorOf(float(patchLevel));
-#else
-    return colorOf(height);
-#endif
-}
-
-vec3 albedoAt(ivec2 cell, vec2 fraction, Ground ground, vec2 slope, mat2 footprint)
-{
-    vec3 albedo = baseColor(ground.height, slope);
-#ifdef DRAPE
-    vec2 place = (vec2(cell) + fraction + vec2(0.5, 0.5 - firstGridRow)) / gridSize;
-    vec4 image = textureGrad(drape, place, footprint[0] / gridSize, footprint[1] / gridSize);
-    albedo = albedo * (1.0 - image.a) + image.rgb;
-#endif
-#ifdef OVERLAY
-    vec4 tint = overlayAt(cell, fraction);
-    albedo = mix(albedo, tint.rgb, tint.a);
-#endif
+    vec2 place = vec2(fragment.column, fragment.row);
+    ivec2 cell = anchor + ivec2(floor(place));
+    cell.x += cell.x < 0 ? columnsPerTurn : cell.x >= columnsPerTurn ? -columnsPerTurn : 0;
+    mat2 footprint = mat2(pairIn(fragment.cellsPerX), pairIn(fragment.cellsPerY));
+    albedo = covered(albedo, cell, fract(place), footprint);
 #ifdef CONTOURS
-    float contour = ground.height / contourInterval;
-    float change = length(ground.rise * footprint) / contourInterval;
-    albedo *= 1.0 - max(0.55 * lineCoverage(contour, change, 0.8 * pixelScale),
-                        0.8 * lineCoverage(0.2 * contour, 0.2 * change, 1.4 * pixelScale));
+    float contour = fragment.height / contourInterval;
+    float change = pairIn(fragment.value).y / contourInterval;
+    albedo *= 1.0 - max(0.55 * lineCoverage(contour, change, 0.8 * pointPixels),
+                        0.8 * lineCoverage(0.2 * contour, 0.2 * change, 1.4 * pointPixels));
 #endif
 #ifdef BY_LEVEL
-    float patchSize = float(patchCells << patchLevel);
-    vec2 patches = (vec2(cell) + fraction) / patchSize;
+    float patchSize = 32.0 * exp2(value);
+    vec2 patches = (vec2(cell + ivec2(0, firstGridRow)) + fract(place)) / patchSize;
     vec2 patchesPerPixel = (abs(footprint[0]) + abs(footprint[1])) / patchSize;
-    albedo *= 1.0 - 0.8 * max(lineCoverage(patches.x, patchesPerPixel.x, pixelScale),
-                              lineCoverage(patches.y, patchesPerPixel.y, pixelScale));
+    albedo *= 1.0 - 0.8 * max(lineCoverage(patches.x, patchesPerPixel.x, pointPixels),
+                              lineCoverage(patches.y, patchesPerPixel.y, pointPixels));
 #endif
     return albedo;
 }
 
+// To sRGB, with a shoulder that keeps the shape of sunlit snow.
+vec3 displayed(vec3 linear)
+{
+    vec3 excess = max(linear - 0.8, 0.0);
+    linear += 0.2 * excess / (0.2 + excess) - excess;
+    return max(min(12.92 * linear, 0.04045), 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055);
+}
+
+// The air thins with a scale height of 8 km, and scatters blue most.
+vec3 throughHaze(vec3 color, Fragment fragment, vec2 pixel)
+{
+    vec3 ray = rayThrough(pixel);
+    float metres = length(ray) * near / fragment.depth;
+    float density = exp(-max(eyeHeight + fragment.height, 0.0) / 16000.0);
+    vec3 clearness = exp(-metres * density * hazePerMetre * vec3(0.8, 1.0, 1.35));
+    vec3 level = normalize(ray - skyUp * dot(ray, skyUp) + 1e-6);
+    return mix(skyColor(level), color, clearness);
+}
+
 void main()
 {
-#ifdef CURVED
-    vec3 position = meshPosition;
-#else
-    vec3 position = vec3(meshPoint.xy * cellStep, drawnHeight(meshPoint.z));
-#endif
-#ifdef HAS_FOOTPRINT
-    mat2 footprint = mat2(dFdx(pixelCells), dFdy(pixelCells));
-#else
-    mat2 footprint = mat2(0.0);
-#endif
-#ifdef INSETS
-    // A finer terrain may cover the whole picture, so nothing is read for what it replaces.
-    if (isReplaced(position))
+    ivec2 at = ivec2(gl_FragCoord.xy) - firstPixel;
+    int index = at.y * rowLength + at.x;
+    uint samples = fragments[index].cover >> (drawsEdges ? 4 : 0) & 15u;
+    if (samples == 0u)
         discard;
-#endif
-    float range = distance(position, eye);
-    vec2 fraction;
-    ivec2 cell = cellAt(meshPoint.xy, fraction);
-    Ground ground = groundAt(cell, fraction, range);
-    bool isMissing = isnan(ground.height);
-    ground.height = isMissing ? meshPoint.z : ground.height;
-    float depthBelowGround = (ground.height - meshPoint.z) * exaggeration;
-
-    vec2 cellMetres;
-    mat3 axes = axesAt(meshPoint.xy, cellMetres);
-    vec2 slope = ground.rise / cellMetres;
-    vec3 color = albedoAt(cell, fraction, ground, slope, footprint);
-
-    float sunshine = 1.0;
-#ifdef WALL
-    // The surface is within the pixel bound of these heights, and no gap may show below it.
-    if (isMissing || -depthBelowGround > 1.5 * range / focalPixels)
+    if (drawsEdges)
+        index = neighbourLike(index);
+    Fragment fragment = fragments[index];
+    if ((fragment.cover >> 8 & 255u) != terrain)
         discard;
-    sunshine = 0.6;
+
+    vec2 pixel = gl_FragCoord.xy + tileOrigin;
+    vec2 light = vec2(fragment.light & 0xffffu, fragment.light >> 16) / 16384.0;
+    vec3 color = displayed(albedoOf(fragment) * (sunlight * light.x + skylight * light.y));
+#ifdef HAZE
+    color = throughHaze(color, fragment, pixel);
 #endif
-#ifdef SHADOWS
-    sunshine = sunshineAt(position + axes[2] * max(depthBelowGround, 0.0),
-                          axes * normalize(vec3(-slope * exaggeration, 1.0)));
-#endif
-    float relief = min(ground.relief, max(ground.relief * range / fullReliefRange, 1.0));
-    vec3 normal = axes * normalize(vec3(-slope * exaggeration * relief, 1.0));
-    fragmentColor = vec4(displayed(color * lightOn(normal, axes[2], sunshine)), 1.0);
+    if (isnan(fragment.height))
+        color = vec3(0.8 - 0.2 * lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels),
+                                              0.2 / pointPixels, 0.7 * pointPixels));
+    fragmentColor = vec4(color, 1.0);
+    gl_FragDepth = fragment.depth;
+    gl_SampleMask[0] = int(samples);
 }

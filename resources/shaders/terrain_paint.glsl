@@ -1,6 +1,5 @@
 // The ground's own colour, in linear RGB.
 
-#include "resources/shaders/terrain_place.glsl"
 
 // Its rows: below the hinge, above it, and the overlay's colours.
 layout(binding = 1) uniform sampler2D ramps;
@@ -13,7 +12,7 @@ vec4 rampColor(float fraction, float row)
 
 vec3 colorOf(float value)
 {
-    bool isBelow = value < rampValues.y;
+    bool isBelow = value <= rampValues.y;
     vec2 ends = isBelow ? rampValues.xy : rampValues.yz;
     return rampColor((value - ends.x) / max(ends.y - ends.x, 1e-20), isBelow ? 0.0 : 1.0).rgb;
 }
@@ -37,6 +36,7 @@ layout(std430, binding = 2) readonly buffer OverlayValues { float overlayValues[
 uniform ivec2 overlayCorner; // on the lattice
 uniform ivec2 overlaySize;
 uniform float overlayStride;
+uniform float overlayTurn;
 uniform vec2 overlayRange;
 
 float overlayValue(ivec2 index)
@@ -48,9 +48,8 @@ float overlayValue(ivec2 index)
 vec4 overlayAt(ivec2 cell, vec2 fraction)
 {
     vec2 place = vec2(cell - overlayCorner) + fraction;
-#ifdef WRAPS
-    place.x = mod(place.x + 0.5 * overlayStride, float(cells.x)) - 0.5 * overlayStride;
-#endif
+    if (overlayTurn > 0.0)
+        place.x = mod(place.x + 0.5 * overlayStride, overlayTurn) - 0.5 * overlayStride;
     place /= overlayStride;
     if (any(lessThan(place, vec2(-0.5))) || any(greaterThan(place, vec2(overlaySize) - 0.5)))
         return vec4(0.0);
@@ -64,3 +63,17 @@ vec4 overlayAt(ivec2 cell, vec2 fraction)
                         : rampColor((value - overlayRange.x) / (overlayRange.y - overlayRange.x), 2.0);
 }
 #endif
+
+vec3 covered(vec3 albedo, ivec2 cell, vec2 fraction, mat2 footprint)
+{
+#ifdef DRAPE
+    vec2 place = (vec2(cell) + fraction + 0.5) / gridSize;
+    vec4 image = textureGrad(drape, place, footprint[0] / gridSize, footprint[1] / gridSize);
+    albedo = albedo * (1.0 - image.a) + image.rgb;
+#endif
+#ifdef OVERLAY
+    vec4 tint = overlayAt(cell, fraction);
+    albedo = mix(albedo, tint.rgb, tint.a);
+#endif
+    return albedo;
+}

@@ -1,8 +1,6 @@
 #include "backends/cpu/kernel_table.h"
 #include "backends/engines/sky/field_finder.h"
-#include "backends/engines/terrain/patch_selector.h"
-#include "backends/engines/terrain/terrain_sight.h"
-#include "backends/engines/terrain/tile_planner.h"
+#include "backends/engines/terrain/ground_picture.h"
 #include "backends/programs.h"
 #include "core/scene/stage.h"
 #include "operations/propagate.h"
@@ -71,21 +69,38 @@ class EveryKernelTest : public QObject {
             question.kind = kind;
             maker.make(question, m_task);
         }
+    }
 
-        const TerrainGeometry geometry(grid);
-        const TerrainCamera camera{.eye = geometry.position({8, 46}, 2000),
-                                   .axes = geometry.eastNorthUp(geometry.position({8, 46}, 0))};
-        const SplitView view =
-            splitViewOf(TerrainAnchor(*terrain, geometry, camera.eye, 1), camera, 1);
-        const TilePlanner planner(*terrain);
-        const auto queue = device->createQueue();
-        const auto nodes = device->allocate(sizeof(TerrainNode));
-        const auto patches = device->allocate(PatchSelector::resultBytes(1));
-        queue->write(*nodes, terrain->summary().nodes);
-        PatchSelector selector(*device, 1);
-        selector.select(*queue, view, 1, *nodes,
-                        planner.candidates(planner.meshTiles(view, 1), std::array{0}), *patches);
-        queue->launch(Launch::over("writePattern", 4), {*nodes, 4U, 1U});
+    void drawGround(Device &device)
+    {
+        std::vector<PlacedTerrain> terrains;
+        for (const GridDescription &grid :
+             {degreeGrid(12, 9, {8, 46}, 1e-3), degreeGrid(4, 4, {8, 46}, 5e-4)})
+            terrains.push_back(
+                {0, madeTerrain(grid, [](MapPoint p) { return 90 * std::sin(700 * p.x); }),
+                 TerrainGeometry(grid)});
+        const glm::dvec3 eye = terrains[0].geometry.position({8, 46}, 400);
+        const TerrainCamera camera{eye, terrains[0].geometry.eastNorthUp(eye), 40};
+        const auto queue = device.createQueue();
+        std::list<TerrainSelection> selections;
+        std::vector<GroundPicture::Part> parts;
+        for (const PlacedTerrain &placed : terrains) {
+            TerrainSelection &selection =
+                selections.emplace_back(placed.terrain, device, *queue, 1, [] {});
+            selection.prepare(placed.geometry, {.camera = camera, .castsShadows = true}, m_task);
+            Lighting light{};
+            light.toSun = {0.96F, 0, 0.28F};
+            light.lampUp = {0, 0, 1};
+            light.sunRadius = light.fullReliefRange = 0.005F;
+            light.highest = 90;
+            light.skyLevels = 1;
+            parts.push_back({&selection, light, {1}});
+        }
+        GroundPicture picture(device, *queue);
+        picture.arrange(terrains, false);
+        const auto fragments = device.allocate(sizeof(GroundFragment) * 16 * 12);
+        picture.draw({{0, 0, 16, 12}, {16, 12}, 4, 1, 400}, parts, *fragments);
+        queue->launch(Launch::over("writePattern", 4), {*fragments, 4U, 1U});
         queue->finish();
     }
 
@@ -109,6 +124,7 @@ private slots:
             });
         moveBodies(device);
         measureGround(device);
+        drawGround(*device);
         QCOMPARE(unlaunched.join(' '), "");
     }
 };

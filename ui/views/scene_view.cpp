@@ -56,7 +56,7 @@ SceneView::~SceneView()
 void SceneView::requestFrame()
 {
     m_isStale = true;
-    if (m_isSoftware)
+    if (m_fullFrameMs > frameBudgetMs)
         m_moving.start();
     update();
 }
@@ -118,15 +118,16 @@ void SceneView::drawFrame()
     glDeleteSync(m_drawn);
     m_drawn = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
-    if (m_isSoftware)
-        learnFrom(request, double(timer.nsecsElapsed()) * 1e-6);
+    learnFrom(request, double(timer.nsecsElapsed()) * 1e-6);
 }
 
 void SceneView::learnFrom(const RenderRequest &request, double milliseconds)
 {
     const bool isDraft = request.quality == Quality::Draft;
     if (!isDraft) {
-        m_fullFrameMs = milliseconds;
+        // One slow frame on a graphics card is a shader being built, or a buffer growing.
+        const double before = std::exchange(m_lastFullFrameMs, milliseconds);
+        m_fullFrameMs = m_isSoftware ? milliseconds : std::min(milliseconds, before);
     } else if (milliseconds > frameBudgetMs) {
         // Fewer pixels save much on terrain, and little on a cloud of bodies.
         const std::shared_ptr<const Shot> &shot = m_workspace.shot(m_view);

@@ -47,6 +47,7 @@ private:
     QStringList m_problems; ///< of the last frame, which are not told again
 
     bool m_isSoftware;
+    double m_lastFullFrameMs = 0;
     bool m_isDraft = false;
     double m_fullFrameMs = 0;
     double m_draftResolution = 0.6;

@@ -1,37 +1,32 @@
 #include "backends/engines/terrain/patch_selector.h"
 
 namespace tellurion {
-namespace {
 
-constexpr int nodesPerTile = TILE_PATCHES * TILE_PATCHES;
-
-} // namespace
-
-PatchSelector::PatchSelector(Device &device, std::size_t mostTiles)
-    : m_tiles(device.allocate(mostTiles * sizeof(CandidateTile)))
+PatchSelector::PatchSelector(Device &device, Queue &queue, const Terrain &terrain)
+    : m_nodes(device), m_tiles(device), m_patches(device)
 {
-}
-
-void PatchSelector::prepare(Device &device)
-{
-    device.prepare("selectPatches");
-}
-
-std::size_t PatchSelector::resultBytes(std::size_t tiles)
-{
-    return tiles * (sizeof(PatchDraw) + nodesPerTile * sizeof(Patch));
+    m_nodes.assign(queue, terrain.summary().nodes);
+    // Growing would stall a frame in the middle of a flight.
+    const std::size_t usualTiles = std::min(terrain.layout().tileCount, 2048);
+    m_tiles.reserve(queue, usualTiles * sizeof(CandidateTile));
+    m_patches.reserve(queue, usualTiles * sizeof(TilePatches));
 }
 
 void PatchSelector::select(Queue &queue, const SplitView &view, double focalPixels,
-                           const Buffer &nodes, const std::vector<CandidateTile> &tiles,
-                           Buffer &result)
+                           const Buffer &knots, const std::vector<CandidateTile> &tiles)
 {
-    Q_ASSERT(resultBytes(tiles.size()) <= result.bytes());
-    if (tiles.empty())
-        return;
-    queue.write(*m_tiles, tiles);
-    queue.launch({"selectPatches", tiles.size(), nodesPerTile},
-                 {view, float(focalPixels), nodes, *m_tiles, result});
+    m_tileCount = tiles.size();
+    m_tiles.assign(queue, tiles);
+    m_patches.reserve(queue, tiles.size() * sizeof(TilePatches));
+    queue.launch({"selectPatches", tiles.size(), TILE_NODES},
+                 {view, float(focalPixels), knots, *m_nodes, *m_tiles, *m_patches});
+}
+
+std::vector<TilePatches> PatchSelector::read(Queue &queue) const
+{
+    if (m_tileCount == 0)
+        return {};
+    return queue.read<TilePatches>(*m_patches, m_tileCount);
 }
 
 } // namespace tellurion

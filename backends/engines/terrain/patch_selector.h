@@ -1,27 +1,30 @@
 #pragma once
 
-#include "backends/device.h"
+#include "backends/engines/terrain/growing_buffer.h"
 #include "backends/kernels/terrain_types.h"
+#include "core/terrain/terrain.h"
 
 namespace tellurion {
 
 /// Runs the kernel that chooses a terrain's patches for one camera.
 class PatchSelector {
 public:
-    PatchSelector(Device &device, std::size_t mostTiles);
+    PatchSelector(Device &device, Queue &queue, const Terrain &terrain);
 
-    /// Builds the kernel, so that the first selection does not wait. Safe from any thread.
-    static void prepare(Device &device);
+    /// Queues the selection. `knots` are those of the view's placement.
+    void select(Queue &queue, const SplitView &view, double focalPixels, const Buffer &knots,
+                const std::vector<CandidateTile> &tiles);
 
-    /// The room for a PatchDraw for each of so many tiles, then every patch that they can give.
-    static std::size_t resultBytes(std::size_t tiles);
-
-    /// Queues the selection. `nodes` is the terrain's node table.
-    void select(Queue &queue, const SplitView &view, double focalPixels, const Buffer &nodes,
-                const std::vector<CandidateTile> &tiles, Buffer &result);
+    /// A TilePatches for each tile of the last selection.
+    const Buffer &patches() const { return *m_patches; }
+    std::size_t tileCount() const { return m_tileCount; }
+    std::vector<TilePatches> read(Queue &queue) const;
 
 private:
-    std::unique_ptr<Buffer> m_tiles;
+    GrowingBuffer m_nodes;
+    GrowingBuffer m_tiles;
+    GrowingBuffer m_patches;
+    std::size_t m_tileCount = 0;
 };
 
 } // namespace tellurion

@@ -21,8 +21,10 @@ TileKey parentOf(TileKey tile)
 
 } // namespace
 
-TilePlanner::TilePlanner(const Terrain &terrain) : m_layout(terrain.layout())
+TilePlanner::TilePlanner(const TerrainPlacement &placement)
+    : m_placement(placement), m_layout(placement.terrain().layout())
 {
+    const Terrain &terrain = placement.terrain();
     constexpr float largest = std::numeric_limits<float>::max();
     m_parents.assign(m_layout.tileCount, {largest, -largest, 0, NODE_EMPTY});
     for (int level = 0; level <= m_layout.topLevel(); ++level) {
@@ -42,8 +44,8 @@ TilePlanner::TilePlanner(const Terrain &terrain) : m_layout(terrain.layout())
 }
 
 template<typename IsNeeded>
-std::vector<TileKey> TilePlanner::descend(const SplitView &view, std::size_t most,
-                                          IsNeeded isNeeded) const
+std::vector<TileKey> TilePlanner::descend(const SplitView &view, float reachMetres,
+                                          std::size_t most, IsNeeded isNeeded) const
 {
     std::vector<TileKey> tiles;
     std::vector<std::pair<float, TileKey>> level;
@@ -51,9 +53,10 @@ std::vector<TileKey> TilePlanner::descend(const SplitView &view, std::size_t mos
         const QuadNode &parents = m_parents[m_layout.tileIndex(tile)];
         if ((parents.flags & NODE_EMPTY) != 0)
             return;
-        const Box box = boxOf(&view, parents, tile.x, tile.y, tileCells << tile.level, 0);
+        const Box box = boxOf(&view.place, m_placement.knots().data(), parents, tile.x, tile.y,
+                              tileCells << tile.level, 0);
         const float distance = distanceSquared(&view, &box);
-        if (isInSight(&view, &box) != 0
+        if (isInSight(&view, &box, reachMetres * float(1 << tile.level)) != 0
             && (tile.level == m_layout.topLevel() || isNeeded(tile, parents, distance))) {
             level.emplace_back(distance, tile);
         }
@@ -81,20 +84,22 @@ std::vector<TileKey> TilePlanner::meshTiles(const SplitView &view, std::size_t m
     // A little eager, so that no rounding lets the kernel split into a tile that was not asked for.
     SplitView eager = view;
     eager.limit *= 0.98F;
-    return descend(view, most, [&](TileKey tile, const QuadNode &parents, float) {
-        return exceedsLimit(&eager, discrepancyOf(&eager, parents, tile.level + 1, tile.x, tile.y,
-                                                  tileCells << tile.level))
+    return descend(view, 0, most, [&](TileKey tile, const QuadNode &parents, float) {
+        return exceedsLimit(&eager,
+                            discrepancyOf(&eager, m_placement.knots().data(), parents,
+                                          tile.level + 1, tile.x, tile.y, tileCells << tile.level))
                != 0;
     });
 }
 
 std::vector<TileKey> TilePlanner::shadingTiles(const SplitView &view, float finestRangeMetres,
-                                               std::size_t most) const
+                                               float reachMetres, std::size_t most) const
 {
-    return descend(view, most, [&](TileKey tile, const QuadNode &, float distanceSquared) {
-        const float range = finestRangeMetres * float(2 << tile.level);
-        return distanceSquared < range * range;
-    });
+    return descend(
+        view, reachMetres, most, [&](TileKey tile, const QuadNode &, float distanceSquared) {
+            const float range = (2.02F * finestRangeMetres + reachMetres) * float(1 << tile.level);
+            return distanceSquared < range * range;
+        });
 }
 
 std::vector<CandidateTile> TilePlanner::candidates(const std::vector<TileKey> &meshTiles,
@@ -131,14 +136,6 @@ std::vector<CandidateTile> TilePlanner::candidates(const std::vector<TileKey> &m
     std::stable_sort(ready.begin(), ready.end(),
                      [](const auto &a, const auto &b) { return a.level < b.level; });
     return ready;
-}
-
-std::pair<glm::vec3, glm::vec3> TilePlanner::boundsOf(const SplitView &view, TileKey tile) const
-{
-    const Box box = boxOf(&view, m_parents[m_layout.tileIndex(tile)], tile.x, tile.y,
-                          tileCells << tile.level, 0);
-    return {{box.axis[0].low, box.axis[1].low, box.axis[2].low},
-            {box.axis[0].high, box.axis[1].high, box.axis[2].high}};
 }
 
 std::optional<TileKey> TilePlanner::neighbour(TileKey tile, int side) const

@@ -1,7 +1,9 @@
 #include "backends/engines/terrain/patch_selector.h"
 #include "backends/engines/terrain/terrain_sight.h"
 #include "backends/engines/terrain/tile_planner.h"
+#include "tests/backends/terrain/kernel_positions.h"
 #include "tests/support/devices.h"
+#include "tests/support/made_terrain.h"
 #include "tests/support/terrains.h"
 
 #include <glm/glm.hpp>
@@ -17,9 +19,42 @@ struct Selection {
     std::vector<Patch> patches;
 };
 
-/// A seeded terrain: flat, a piece of a small body, or a whole one.
+enum class Map { BySeed, Antarctic, WebMercator };
+
+/// Longitude and latitude by Snyder's Map Projections: A Working Manual, chapters 7 and 21.
+MapPoint lonLatOn(Map map, MapPoint point)
+{
+    constexpr double a = 6378137;
+    if (map == Map::WebMercator)
+        return {glm::degrees(point.x / a), glm::degrees(std::atan(std::sinh(point.y / a)))};
+    constexpr double e = 0.0818191908426;
+    const auto shrinking = [](double latitude) {
+        return std::pow((1 - e * std::sin(latitude)) / (1 + e * std::sin(latitude)), e / 2);
+    };
+    const double standard = glm::radians(71.0);
+    const double t = std::hypot(point.x, point.y) * std::tan(M_PI_4 - standard / 2)
+                     / shrinking(standard) * std::sqrt(1 - std::pow(e * std::sin(standard), 2))
+                     / (a * std::cos(standard));
+    double latitude = 1;
+    for (int round = 0; round < 6; ++round)
+        latitude = M_PI_2 - 2 * std::atan(t * shrinking(latitude));
+    return {glm::degrees(std::atan2(point.x, point.y)), -glm::degrees(latitude)};
+}
+
+/// A seeded terrain: flat, a piece of a small body, a whole one, or a map of much of the Earth.
 struct Landscape {
-    Landscape(int seed, int longestSide) : random(seed), source(makeGrid(seed, longestSide)) {}
+    Landscape(int seed, int longestSide, Map map = Map::BySeed)
+        : map(map), random(seed), source(makeGrid(seed, longestSide))
+    {
+    }
+
+    glm::dvec3 truePosition(GridPoint point, double heightMetres) const
+    {
+        if (map == Map::BySeed)
+            return geometry.positionAtGrid(point, heightMetres * exaggeration);
+        return Figure().position(lonLatOn(map, toMap(source.grid.georeference, point)),
+                                 heightMetres * exaggeration);
+    }
 
     double uniform(double low, double high)
     {
@@ -31,6 +66,16 @@ struct Landscape {
         const int columns = int(uniform(40, longestSide));
         const int rows = int(uniform(40, longestSide * 0.7));
         test::TestGrid grid = test::ruggedGrid(columns, rows, random, seed % 3 == 1);
+        if (map != Map::BySeed) {
+            const double width = map == Map::Antarctic ? 6e6 : 40075016.686;
+            grid.grid =
+                test::projected(grid.grid, map == Map::Antarctic ? "EPSG:3031" : "EPSG:3857");
+            grid.grid.georeference.columnStep.x = width / columns;
+            grid.grid.georeference.rowStep.y = -width / rows;
+            grid.grid.georeference.origin = {(width / columns - width) / 2,
+                                             (width - width / rows) / 2};
+            return grid;
+        }
         grid.grid.georeference.rowStep.y = -uniform(5, 20);
         grid.grid.georeference.equatorialRadiusMetres = 4000;
         if (seed % 4 == 2)
@@ -52,8 +97,8 @@ struct Landscape {
             ground * glm::normalize(glm::dvec3(uniform(-1, 1), uniform(-1, 1), uniform(0.1, 1)));
         const glm::dvec3 right = glm::normalize(glm::cross(ground[2], back));
         TerrainCamera camera;
-        camera.eye =
-            target + back * std::pow(10, uniform(2.8, 4.6)) + ground[2] * 500.0 * exaggeration;
+        camera.eye = target + back * scale * std::pow(10, uniform(2.8, 4.6))
+                     + ground[2] * 500.0 * exaggeration;
         camera.axes = {right, glm::cross(back, right), back};
         camera.halfPicture = glm::dvec2(1.6, 1) * uniform(0.2, 1);
         camera.windowLow = -camera.halfPicture;
@@ -65,40 +110,37 @@ struct Landscape {
     Selection select(Device &device, const TerrainCamera &camera, double limit,
                      double missingTileShare = 0)
     {
-        const SplitView view =
-            splitViewOf(TerrainAnchor(*terrain, geometry, camera.eye, exaggeration), camera, limit);
+        placement->follow(camera.eye, exaggeration);
+        const SplitView view = splitViewOf(*placement, camera, limit);
         std::vector<int> places(terrain->layout().tileCount);
         std::iota(places.begin(), places.end(), 0);
         for (int i = 0; missingTileShare > 0 && i < terrain->layout().levels[2].firstTile; ++i)
             places[i] = uniform(0, 1) < missingTileShare ? -1 : i;
-        const TilePlanner planner(*terrain);
+        const TilePlanner planner(*placement);
         const auto tiles = planner.candidates(planner.meshTiles(view, places.size()), places);
 
         const auto queue = device.createQueue();
-        const auto nodes = device.allocate(terrain->summary().nodes.size() * sizeof(TerrainNode));
-        const auto result = device.allocate(PatchSelector::resultBytes(places.size()));
-        queue->write(*nodes, terrain->summary().nodes);
-        PatchSelector selector(device, places.size());
-        selector.select(*queue, view, camera.focalPixels, *nodes, tiles, *result);
+        GrowingBuffer knots(device);
+        knots.assign(*queue, placement->knots());
+        PatchSelector selector(device, *queue, *terrain);
+        selector.select(*queue, view, camera.focalPixels, *knots, tiles);
         Selection selection;
-        if (tiles.empty())
-            return selection;
-        const auto all =
-            queue->read<Patch>(*result, PatchSelector::resultBytes(tiles.size()) / sizeof(Patch));
-        for (const PatchDraw &draw : queue->read<PatchDraw>(*result, tiles.size())) {
-            std::copy_n(all.begin() + draw.firstPatch, draw.patchCount,
-                        std::back_inserter(selection.patches));
+        for (const TilePatches &draw : selector.read(*queue)) {
+            std::copy_n(draw.patches, draw.count, std::back_inserter(selection.patches));
             Q_ASSERT(!std::isnan(draw.pixelError));
             selection.pixelError = std::max(selection.pixelError, draw.pixelError);
         }
         return selection;
     }
 
+    Map map;
+    double scale = map == Map::BySeed ? 1 : 600;
     std::mt19937 random;
     test::TestGrid source;
     std::shared_ptr<const Terrain> terrain = source.terrain();
-    TerrainGeometry geometry{source.grid};
-    double exaggeration = uniform(0.5, 2);
+    TerrainGeometry geometry{source.grid, TerrainFrame::Body};
+    std::optional<TerrainPlacement> placement{std::in_place, *terrain, geometry};
+    double exaggeration = uniform(0.5, 2) * scale / (map == Map::BySeed ? 1 : 2);
 };
 
 int levelOf(const Patch &patch)
@@ -173,7 +215,7 @@ private:
         return place(alongRow ? i & ~1 : i, alongColumn ? j & ~1 : j);
     }
 
-    glm::dvec3 position(glm::ivec2 lattice) const
+    glm::dvec3 position(glm::ivec2 lattice, bool isAsDrawn = false) const
     {
         const int column = m_layout.wraps ? lattice.x % m_layout.cellsX : lattice.x;
         const int row = lattice.y - m_layout.firstGridRow;
@@ -189,8 +231,8 @@ private:
             }
             height /= count;
         }
-        return m_land.geometry.positionAtGrid({double(column), double(row)},
-                                              height * m_land.exaggeration);
+        return isAsDrawn ? test::drawnPosition(*m_land.placement, lattice, height)
+                         : m_land.truePosition({double(column), double(row)}, height);
     }
 
     glm::dvec2 project(const glm::dvec3 &point) const
@@ -213,7 +255,11 @@ private:
         const double area = cross(b - a, c - a);
         if (area == 0)
             return;
-        const glm::dmat3 drawn(position(a), position(b), position(c));
+        // A triangle of one cell holds no sample but its corners.
+        const bool holdsOthers = std::abs(area) > 1;
+        const glm::dmat3 drawn =
+            holdsOthers ? glm::dmat3(position(a, true), position(b, true), position(c, true))
+                        : glm::dmat3(0);
         const glm::ivec2 low = glm::min(a, glm::min(b, c));
         const glm::ivec2 high = glm::max(a, glm::max(b, c));
         for (glm::ivec2 p = low; p.y <= high.y; ++p.y) {
@@ -292,17 +338,16 @@ class SelectionTest : public QObject {
     /// Set TELLURION_TEST_SEEDS for a longer search.
     int m_seeds = std::max(qEnvironmentVariableIntValue("TELLURION_TEST_SEEDS"), 24);
 
-private slots:
-    void noSampleLiesBeyondTheBound()
+    static void checkBound(Device &device, Map map, int seeds, long leastSamples)
     {
         long samples = 0;
         double closest = 0;
-        for (int seed = 0; seed < m_seeds; ++seed) {
-            Landscape land(seed, 600);
+        for (int seed = 0; seed < seeds; ++seed) {
+            Landscape land(seed, map == Map::BySeed ? 600 : 400, map);
             for (int view = 0; view < 3; ++view) {
                 const TerrainCamera camera = land.randomCamera();
                 const double limit = std::array{1.0, 3.0, 12.0}[view];
-                const Selection selection = land.select(*m_cpu, camera, limit);
+                const Selection selection = land.select(device, camera, limit);
                 Projection projection(land, camera);
                 for (const Patch &patch : selection.patches)
                     projection.add(patch);
@@ -321,7 +366,18 @@ private slots:
         }
         qInfo("%ld samples off the vertices; the worst reached %.2f of the limit", samples,
               closest);
-        QVERIFY(samples > 500000 && closest > 0.5);
+        QVERIFY(samples > leastSamples && closest > (map == Map::BySeed ? 0.5 : 0.2));
+    }
+
+private slots:
+    void noSampleLiesBeyondTheBound() { checkBound(*m_cpu, Map::BySeed, m_seeds, 500000); }
+
+    void theBoundHoldsAgainstTheEllipsoid_data() { test::addDeviceRows(); }
+    void theBoundHoldsAgainstTheEllipsoid()
+    {
+        OPEN_DEVICE(device, Precision::Any);
+        for (const Map map : {Map::Antarctic, Map::WebMercator})
+            checkBound(*device, map, m_seeds / 4, 20000);
     }
 
     void neighboursStayWithinALevelWhicheverTilesAreResident()
@@ -345,6 +401,7 @@ private slots:
         land.source = test::TestGrid(300, 70, [](int, int) { return 0.0F; });
         land.terrain = land.source.terrain();
         land.geometry = TerrainGeometry(land.source.grid);
+        land.placement.emplace(*land.terrain, land.geometry);
         TerrainCamera camera;
         camera.eye = land.geometry.positionAtGrid({150, 35}, 5000);
         camera.focalPixels = 500;

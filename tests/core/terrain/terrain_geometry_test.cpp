@@ -67,7 +67,7 @@ private slots:
             const MapPoint lonLat = polarLonLat(map);
             const glm::dvec3 truth =
                 6378137.0 * localAxes(glm::radians(lonLat.x), glm::radians(lonLat.y))[2];
-            VERIFY_BELOW(glm::distance(geometry.position(map, 0), truth), 1.0);
+            VERIFY_BELOW(glm::distance(geometry.position(map, 0), truth), 1e-3);
         }
     }
 

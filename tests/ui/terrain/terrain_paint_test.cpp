@@ -35,6 +35,7 @@ private slots:
         for (const auto &[azimuth, elevation] :
              {std::pair(90.0, 30.0), {180.0, 20.0}, {315.0, 45.0}}) {
             studio.set({{"terrain.shadows", "on"},
+                        {"terrain.sky_light", "off"},
                         {"camera.elevation", 90},
                         {"sun.azimuth", azimuth},
                         {"sun.elevation", elevation}});
@@ -53,6 +54,89 @@ private slots:
             QCOMPARE(brightnessAt(tip - 4, 4.5), lit);
             QCOMPARE(brightnessAt(tip - 4, -4.5), lit);
         }
+    }
+
+    void aFarTerrainCastsAShadowAsWideAsTheSun()
+    {
+        // A wall 1 km high, 4 km east of the middle of a plain that ends before it.
+        Studio studio(*m_renderer);
+        studio.size = {400, 400};
+        test::TestGrid far(
+            201, 201, [](int x, int) { return x == 140 ? 1000.0F : -5.0F; }, 100);
+        far.grid.georeference.origin = {500500 - 10000, 4099500 + 10000};
+        studio.add(far.terrain());
+        studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
+        studio.lookAt({500500, 4099500});
+        studio.set({{"camera.elevation", 90},
+                    {"camera.zoom", 40},
+                    {"terrain.color_by", "none"},
+                    {"terrain.sky_light", "off"},
+                    {"terrain.shadows", "on"},
+                    {"sun.azimuth", 90},
+                    {"sun.elevation", glm::degrees(std::atan(0.25))}});
+        studio.draw();
+        const auto lightAt = [&](double metresEast) {
+            return std::pow(qGreen(studio.colorAt({50 + metresEast / 10, 50}, 0, 1)) / 255.0, 2.2);
+        };
+        // The Sun's radius of 0.267° spreads the edge over 79 m to either side.
+        const auto shareAt = [&](double metres) {
+            return (lightAt(metres) - lightAt(200)) / (lightAt(-200) - lightAt(200));
+        };
+        QVERIFY(lightAt(-200) > 1.5 * lightAt(200));
+        for (const auto &[metres, share] :
+             {std::pair(-95, 1.0), {-40, 0.8}, {0, 0.5}, {40, 0.2}, {95, 0.0}})
+            VERIFY_NEAR(shareAt(metres), share, 0.08);
+    }
+
+    void shadeIsAsBrightAsTheSkyThatItSees()
+    {
+        // From the bottom of a cone of 30°, half of the sky's dome is hidden.
+        Studio studio(*m_renderer);
+        studio.add(test::TestGrid(129, 129, [](int x, int y) {
+                       return float(std::min(std::hypot(x - 64, y - 64), 40.0) * 10
+                                    * std::tan(M_PI / 6));
+                   }).terrain());
+        studio.size = {300, 300};
+        studio.set({{"camera.elevation", 90},
+                    {"terrain.color_by", "none"},
+                    {"terrain.shading", 1},
+                    {"terrain.shadows", "on"},
+                    {"sun.elevation", 0}});
+        studio.draw();
+        const auto lightAt = [&](GridPoint point, double height) {
+            return std::pow(qGreen(studio.colorAt(point, height)) / 255.0, 2.2);
+        };
+        VERIFY_NEAR(lightAt({64, 64}, 0) / lightAt({8, 8}, 231), 0.5, 0.06);
+    }
+
+    void shadowsAreBlackWithoutAir()
+    {
+        Studio studio(*m_renderer);
+        test::TestGrid grid(101, 101, [](int x, int) { return x == 70 ? 200.0F : 0.0F; });
+        grid.grid.georeference.body = "Moon";
+        studio.add(grid.terrain());
+        studio.set({{"camera.elevation", 90},
+                    {"terrain.shadows", "on"},
+                    {"sun.azimuth", 90},
+                    {"sun.elevation", 30}});
+        studio.draw();
+        QCOMPARE(studio.colorAt({50, 50}, 0), qRgb(0, 0, 0));
+        const QRgb lit = studio.colorAt({10, 50}, 0);
+        QVERIFY(qRed(lit) > 60 && qRed(lit) == qGreen(lit) && qRed(lit) == qBlue(lit));
+    }
+
+    void seaAtExactlyZeroIsSeaAndVoidsAreNoSnow()
+    {
+        Studio studio(*m_renderer);
+        studio.add(test::TestGrid(101, 101, [](int x, int y) {
+                       return y > 60 && y < 90 && x > 60 && x < 90 ? NAN
+                                                                   : float(std::max(x - 40, 0));
+                   }).terrain());
+        studio.set({{"camera.elevation", 90}, {"view.background", "#ffffff"}});
+        studio.draw();
+        QVERIFY(qBlue(studio.colorAt({20, 50}, 0)) > qGreen(studio.colorAt({20, 50}, 0)));
+        QVERIFY(qBlue(studio.colorAt({44, 50}, 4)) < qGreen(studio.colorAt({44, 50}, 4)));
+        VERIFY_BELOW(qGray(studio.colorAt({75, 75}, 0)), 210);
     }
 
     void coloursFollowHeightSlopeAndAspect()

@@ -109,7 +109,9 @@ private slots:
             studio.draw();
             const glm::dvec3 ray = studio.shot.projection.rayThrough({160.5, 100.5});
             const double expected =
-                -1 / glm::dot(ray, glm::normalize(studio.shot.stage.eye.pose.origin));
+                -1
+                / glm::dot(ray,
+                           studio.geometry().eastNorthUp(studio.shot.stage.eye.pose.origin)[2]);
             VERIFY_NEAR(studio.shot.projection.nearMetres()
                             / studio.target.depthAt({160.5 / 320, 100.5 / 200}),
                         expected, 0.002);
@@ -176,7 +178,7 @@ private slots:
                             {"camera.azimuth", azimuth},
                             {"camera.elevation", distance < 1e4 ? 8 : 35}});
                 studio.draw();
-                const auto [inside, leaks] = studio.countLeaksInSphere(6367500);
+                const auto [inside, leaks] = studio.countLeaksInSphere(6363950);
                 QVERIFY(inside > 20000);
                 QCOMPARE(leaks, 0);
             }
@@ -184,9 +186,8 @@ private slots:
         studio.lookAt({9.85, 45});
         studio.set({{"camera.zoom", fitMetres / 2e4}, {"camera.elevation", 90}});
         studio.draw();
-        VERIFY_NEAR(
-            studio.shot.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
-            glm::length(studio.shot.stage.eye.pose.origin) - studio.geometry().radiusMetres(), 1);
+        VERIFY_NEAR(studio.shot.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
+                    studio.geometry().locate(studio.shot.stage.eye.pose.origin).heightMetres, 1);
     }
 
     void aZoomFromTheBeltToTheGroundIsSteady()
@@ -216,7 +217,7 @@ private slots:
             const glm::dvec3 centre = studio.shot.stage.terrains[0].pose.origin;
             const auto [inside, leaks] =
                 studio.countLeaks([&](const glm::dvec3 &eye, const glm::dvec3 &ray) {
-                    return glm::length(glm::cross(eye - centre, ray)) < 6360000 - pixel;
+                    return glm::length(glm::cross(eye - centre, ray)) < 6345000 - pixel;
                 });
             QCOMPARE(leaks, 0);
             checked += inside;

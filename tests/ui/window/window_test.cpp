@@ -141,7 +141,8 @@ private slots:
         for (int row = 1; row < table->rowCount() && !table->item(row, 5)->text().isEmpty(); ++row)
             QVERIFY(table->item(row, 5)->text().toDouble() >= table->item(0, 5)->text().toDouble());
         auto *orbits = driver.find<QComboBox>("orbitDevice");
-        QTest::keyClicks(orbits, "Orbits on cpu");
+        orbits->setCurrentIndex(orbits->findData("cpu"));
+        Q_EMIT orbits->activated(orbits->currentIndex());
         QCOMPARE(driver.workspace().orbitDeviceChoice(), "cpu");
         table->selectionModel()->setCurrentIndex(table->model()->index(0, 0),
                                                  QItemSelectionModel::ClearAndSelect);

@@ -4,7 +4,6 @@
 #include "ui/render/gl_context.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
-#include "ui/render/terrain/ground_painter.h"
 #include "ui/render/terrain/terrain_drape.h"
 #include "ui/render/terrain/terrain_legends.h"
 
@@ -15,16 +14,63 @@
 namespace tellurion {
 namespace {
 
-/// The radius of a terrain's bounding sphere on the screen; very large from inside it.
-double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
+constexpr double draftPixelError = 4;
+
+/// Holds a terrain, in the eye's frame.
+TerrainGeometry::Sphere seenSphereOf(const PlacedTerrain &placed, const Projection &projection)
 {
     const TerrainGeometry::Sphere sphere =
         placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
                                        placed.terrain->maxMetres() * placed.exaggeration);
-    const double distance =
-        glm::distance(placed.pose.toWorld(sphere.centre), projection.eye.pose.origin);
+    return {projection.eye.pose.toLocal(placed.pose.toWorld(sphere.centre)), sphere.radiusMetres};
+}
+
+/// The radius of that sphere on the screen; very large from inside it.
+double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
+{
+    const TerrainGeometry::Sphere sphere = seenSphereOf(placed, projection);
     return projection.focalPixels() * sphere.radiusMetres
-           / std::max(distance - sphere.radiusMetres, 1e-6);
+           / std::max(glm::length(sphere.centre) - sphere.radiusMetres, 1e-6);
+}
+
+/// The pixels of the tile that a terrain can cover, counted from the picture's bottom left.
+QRect pixelsOf(const PlacedTerrain &placed, const Projection &projection)
+{
+    const QSize picture = projection.pictureSize;
+    QRect tile = projection.tile;
+    tile.moveTop(picture.height() - tile.y() - tile.height());
+    const auto [centre, radius] = seenSphereOf(placed, projection);
+    // With room for walls and floors.
+    const double reach = 1.2 * radius;
+    if (-centre.z < 2 * reach)
+        return tile;
+    const glm::dvec2 middle = glm::dvec2(picture.width(), picture.height()) / 2.0;
+    const auto pixelOf = [&](double side, double nearness) {
+        return glm::clamp(middle
+                              + (glm::dvec2(centre) + side * reach) * projection.focalPixels()
+                                    / (-centre.z - nearness * reach),
+                          -2.0, 1e6);
+    };
+    const glm::ivec2 low = glm::min(pixelOf(-1, 1), pixelOf(-1, -1));
+    const glm::ivec2 high = glm::max(pixelOf(1, 1), pixelOf(1, -1));
+    return tile & QRect(QPoint(low.x, low.y), QPoint(high.x, high.y));
+}
+
+TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
+{
+    TerrainCamera camera;
+    camera.eye = layer.toLocal(projection.eye.pose.origin);
+    camera.axes = glm::transpose(layer.rotation) * projection.eye.pose.rotation;
+    camera.focalPixels = projection.focalPixels();
+    const glm::dvec2 centre =
+        glm::dvec2(projection.pictureSize.width(), projection.pictureSize.height()) / 2.0;
+    const QRect window = projection.tile.adjusted(-2, -2, 3, 3);
+    camera.halfPicture = centre / camera.focalPixels;
+    camera.windowLow =
+        glm::dvec2(window.left() - centre.x, centre.y - window.bottom()) / camera.focalPixels;
+    camera.windowHigh =
+        glm::dvec2(window.right() - centre.x, centre.y - window.top()) / camera.focalPixels;
+    return camera;
 }
 
 bool coversGrid(const TerrainTint *overlay, const Terrain &terrain)
@@ -43,7 +89,10 @@ struct TerrainLayer::Ground {
     std::unique_ptr<TerrainDrape> drape;
 };
 
-TerrainLayer::TerrainLayer(Renderer &renderer) : m_renderer(renderer) {}
+TerrainLayer::TerrainLayer(Renderer &renderer)
+    : m_renderer(renderer), m_picture(renderer.device().device(), renderer.device().queue())
+{
+}
 
 TerrainLayer::~TerrainLayer() = default;
 
@@ -53,7 +102,7 @@ bool TerrainLayer::kernelsAreBuilt(Quality quality)
         return true;
     if (!m_build)
         m_build.emplace(
-            [&device = m_renderer.device().device()](Task &) { PatchSelector::prepare(device); },
+            [&device = m_renderer.device().device()](Task &) { GroundPicture::prepare(device); },
             m_renderer.models().wakeFor());
     if (quality != Quality::Final && !m_build->isDone())
         return false;
@@ -65,14 +114,16 @@ bool TerrainLayer::kernelsAreBuilt(Quality quality)
 
 TerrainLayer::Ground &TerrainLayer::groundOf(const Frame &frame, const PlacedTerrain &placed)
 {
-    const int mostTiles = TileAtlas::tilesIn(frame.settings[setting::terrainTileMemory]);
+    SharedDevice &device = m_renderer.device();
+    const int mostTiles =
+        TileAtlas::tilesIn(frame.settings[setting::terrainTileMemory], device.device());
     std::unique_ptr<Ground> &ground = m_grounds[placed.dataset];
     if (!ground || ground->selection.atlas().mostTiles() != mostTiles) {
         ground.reset();
-        ground.reset(new Ground{
-            {placed.terrain, m_renderer.device(), mostTiles, m_renderer.models().wakeFor()},
-            typicalSlopes(*placed.terrain),
-            nullptr});
+        ground.reset(new Ground{{placed.terrain, device.device(), device.queue(), mostTiles,
+                                 m_renderer.models().wakeFor()},
+                                typicalSlopes(*placed.terrain),
+                                nullptr});
     }
     return *ground;
 }
@@ -87,45 +138,102 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     });
     bool &isWaiting = m_isWaiting.at(frame.view);
     isWaiting = !frame.stage.terrains.empty() && !kernelsAreBuilt(frame.quality);
-    if (isWaiting)
+    if (m_grounds.empty() && frame.stage.terrains.empty())
+        m_fragments.reset();
+    if (isWaiting || frame.stage.terrains.empty())
         return;
 
+    chooseStyles(frame);
+    makeRoom(frame);
+    QRect pixels;
     for (const PlacedTerrain &placed : frame.stage.terrains) {
         Ground &ground = groundOf(frame, placed);
         constexpr double smallestDrawnPixels = 0.3;
-        if (radiusPixels(placed, frame.projection) < smallestDrawnPixels)
+        const bool isDrawn = radiusPixels(placed, frame.projection) >= smallestDrawnPixels;
+        // Also a terrain too small to see is placed now, and not in the middle of a flight.
+        if (isDrawn || !ground.selection.atlas().hasTiles())
+            select(frame, placed, ground);
+        if (!isDrawn)
             continue;
-        ground.selection.prepare(frame, placed, buffers);
         isWaiting = isWaiting || !ground.selection.atlas().isComplete();
-        m_shown.push_back({&placed, &ground});
+        pixels |= pixelsOf(placed, frame.projection);
+        m_shown.push_back({&placed,
+                           &ground,
+                           {frame, placed, ground.selection, m_styles.at(placed.dataset)->colorBy,
+                            ground.typicalSlopes}});
     }
-    if (frame.stage.terrains.empty())
-        return;
-    chooseStyles(frame);
+    constexpr int apron = GroundPainter::apron;
+    m_canvas = {pixels.isEmpty() ? QRect() : pixels.adjusted(-apron, -apron, apron, apron),
+                frame.projection.pictureSize, frame.target.samples(), frame.projection.nearMetres(),
+                frame.projection.eye.distanceMetres};
+    m_fragments->setUsedBytes(sizeof(GroundFragment) * m_canvas.pixels.width()
+                              * m_canvas.pixels.height());
+    buffers.push_back(m_fragments.get());
+
     updateDrapes(frame);
     if (!m_painter)
         m_painter = std::make_unique<GroundPainter>();
-    // A software renderer compiles when it draws, and would only show its first picture later.
-    if (GlContext::isCurrentSoftware())
-        return;
     for (const PlacedTerrain &placed : frame.stage.terrains)
         m_painter->prepare(jobFor(frame, placed, groundOf(frame, placed)));
+}
+
+void TerrainLayer::makeRoom(const Frame &frame)
+{
+    m_picture.arrange(frame.stage.terrains, frame.background.lightnessF() > 0.7F);
+    const QSize size = frame.projection.tile.size() + QSize(2, 2) * GroundPainter::apron;
+    const std::size_t pixels = std::size_t(size.width()) * size.height();
+    m_picture.reserve(pixels * frame.target.samples());
+    const std::size_t bytes = pixels * sizeof(GroundFragment);
+    if (m_fragments && m_fragments->bytes() >= bytes)
+        return;
+    // With some to spare while a window is resized.
+    m_fragments.reset();
+    m_fragments = m_renderer.device().createBuffer(
+        frame.quality == Quality::Final ? bytes : bytes + bytes / 4);
+}
+
+void TerrainLayer::select(Frame &frame, const PlacedTerrain &placed, Ground &ground)
+{
+    const bool isDraft = frame.quality == Quality::Draft;
+    const double limit = frame.settings[setting::terrainMaxPixelError];
+    // A small terrain, such as the next step of a time axis, is read sooner than a frame is missed.
+    constexpr int fewTiles = 32;
+    const bool waits =
+        frame.quality == Quality::Final || placed.terrain->layout().tileCount <= fewTiles;
+    const TerrainSelection::Request request{
+        .camera = cameraIn(placed.pose, frame.projection),
+        .exaggeration = placed.exaggeration,
+        .maxPixelError = isDraft ? std::max(limit, draftPixelError) / 2 : limit,
+        .coarsening = isDraft ? 2.0 : 1.0,
+        .castsShadows = frame.settings[setting::terrainShadows] && !isDraft,
+        .isLitOnBody = placed.isSunByDate,
+        .wait = waits ? TileLoader::Wait::UntilOneIsRead : TileLoader::Wait::No};
+    if (!ground.selection.prepare(placed.geometry, request, frame.task)
+        && frame.quality == Quality::Final) {
+        frame.task.warn(placed.terrain->name()
+                        + ": this view needs more tiles than terrain.tile_memory holds, so it is "
+                          "drawn with less detail than terrain.max_pixel_error asks.");
+    }
 }
 
 /// Colours take in terrains too small to see, so that they hold still while the camera nears.
 void TerrainLayer::chooseStyles(const Frame &frame)
 {
-    std::map<int, std::vector<const PlacedTerrain *>>
-        groups; // 0 has those with no style of their own
-    for (const PlacedTerrain &placed : frame.stage.terrains)
-        groups[TerrainStyle::isOwnStyle(frame.scene.dataset(placed.dataset)->settings)
-                   ? placed.dataset
-                   : 0]
+    // Those with no style of their own share one, but a globe's range would flatten a local grid's.
+    constexpr int local = 0;
+    constexpr int global = -1;
+    std::map<int, std::vector<const PlacedTerrain *>> groups;
+    for (const PlacedTerrain &placed : frame.stage.terrains) {
+        const bool isOwn = TerrainStyle::isOwnStyle(frame.scene.dataset(placed.dataset)->settings);
+        groups[isOwn                       ? placed.dataset
+               : placed.geometry.isGlobe() ? global
+                                           : local]
             .push_back(&placed);
+    }
     m_styles.clear();
     for (const auto &[owner, members] : groups) {
         Settings settings = frame.settings;
-        if (owner != 0)
+        if (owner > local)
             settings.overlay(frame.scene.dataset(owner)->settings);
         std::vector<const Terrain *> terrains;
         double steepness = 0;
@@ -144,13 +252,7 @@ GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed,
 {
     const auto overlay = frame.tints.find(placed.dataset);
     const bool hasOverlay = overlay != frame.tints.end() && overlay->second.glBuffer != 0;
-    return {frame,
-            placed,
-            ground.selection,
-            *m_styles.at(placed.dataset),
-            ground.typicalSlopes,
-            {},
-            hasOverlay ? &overlay->second : nullptr,
+    return {frame, placed, *m_styles.at(placed.dataset), hasOverlay ? &overlay->second : nullptr,
             ground.drape ? ground.drape->texture() : 0};
 }
 
@@ -158,7 +260,7 @@ void TerrainLayer::updateDrapes(Frame &frame)
 {
     const std::optional<QString> path = frame.settings[setting::terrainDrape];
     std::size_t failures = 0;
-    for (const auto &[placed, ground, showsColors] : m_shown) {
+    for (const auto &[placed, ground, light, showsColors] : m_shown) {
         if (!path) {
             ground->drape.reset();
             continue;
@@ -180,33 +282,36 @@ void TerrainLayer::updateDrapes(Frame &frame)
     frame.task.warn(failure);
 }
 
-void TerrainLayer::compute(Frame &)
+void TerrainLayer::compute(Frame &frame)
 {
+    if (m_shown.empty() || m_canvas.pixels.isEmpty())
+        return;
+    std::vector<GroundPicture::Part> parts(frame.stage.terrains.size());
     for (const Shown &shown : m_shown)
-        shown.ground->selection.compute();
+        parts[shown.placed - frame.stage.terrains.data()] = shown.light.part;
+    m_picture.draw(m_canvas, parts, m_fragments->forKernels());
 }
 
 void TerrainLayer::draw(Frame &frame)
 {
-    std::vector<const PlacedTerrain *> drawn;
-    for (const Shown &shown : m_shown) {
-        if (!shown.ground->selection.cameraPass().candidates.empty())
-            drawn.push_back(shown.placed);
-    }
     for (Shown &shown : m_shown) {
-        GroundJob job = jobFor(frame, *shown.placed, *shown.ground);
+        const GroundJob job = jobFor(frame, *shown.placed, *shown.ground);
         shown.showsColors = job.drape == 0 && !coversGrid(job.overlay, *shown.placed->terrain);
-        if (job.selection.cameraPass().candidates.empty())
-            continue;
-        job.insets = insetWorkFor(job.placed, job.selection.anchor(), drawn);
-        m_painter->draw(job);
+        if (!m_canvas.pixels.isEmpty())
+            m_painter->draw(job, shown.light, m_canvas, m_fragments->glName());
     }
 }
 
 void TerrainLayer::paint(Frame &frame, Overlay &overlay)
 {
-    // Among the planets, legends wait until a terrain is large enough to be read.
-    const double leastPixels = frame.stage.bodies ? frame.projection.pictureSize.height() / 6.0 : 0;
+    // Among the planets or other terrains, a legend waits until its terrain is large enough to
+    // read.
+    double leastPixels = frame.projection.pictureSize.height() / 6.0;
+    double largest = 0;
+    for (const Shown &shown : m_shown)
+        largest = std::max(largest, radiusPixels(*shown.placed, frame.projection));
+    if (!frame.stage.bodies)
+        leastPixels = std::min(leastPixels, largest / 6);
     const TerrainStyle *legible = nullptr;
     std::vector<const TerrainStyle *> painted;
     for (const Shown &shown : m_shown) {
@@ -224,8 +329,15 @@ void TerrainLayer::paint(Frame &frame, Overlay &overlay)
 
 void TerrainLayer::count(FrameStatistics &statistics)
 {
-    for (const Shown &shown : std::exchange(m_shown, {}))
-        shown.ground->selection.count(statistics);
+    for (const Shown &shown : std::exchange(m_shown, {})) {
+        if (m_canvas.pixels.isEmpty())
+            break;
+        for (const TilePatches &tile :
+             shown.ground->selection.selector().read(m_renderer.device().queue())) {
+            statistics.triangles += std::size_t(tile.count) * PATCH_TRIANGLES;
+            statistics.pixelError = std::max<double>(statistics.pixelError, tile.pixelError);
+        }
+    }
 }
 
 bool TerrainLayer::isBusy() const

@@ -2,15 +2,11 @@
 
 #include "core/base/job.h"
 #include "ui/render/layer_renderer.h"
-#include "ui/render/terrain/terrain_tint.h"
+#include "ui/render/terrain/ground_painter.h"
 
 #include <map>
 
 namespace tellurion {
-
-class GroundPainter;
-struct GroundJob;
-struct TerrainStyle;
 
 /// Draws every terrain of a view.
 class TerrainLayer : public LayerRenderer {
@@ -30,16 +26,22 @@ private:
     struct Shown {
         const PlacedTerrain *placed; ///< until the frame's paint()
         Ground *ground;
+        GroundLight light;
         bool showsColors = true; ///< that no drape or overlay hides
     };
 
     bool kernelsAreBuilt(Quality quality);
     Ground &groundOf(const Frame &frame, const PlacedTerrain &placed);
     GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed, const Ground &ground) const;
+    void select(Frame &frame, const PlacedTerrain &placed, Ground &ground);
+    void makeRoom(const Frame &frame);
     void chooseStyles(const Frame &frame);
     void updateDrapes(Frame &frame);
 
     Renderer &m_renderer;
+    GroundPicture m_picture;
+    GroundPicture::Canvas m_canvas;
+    std::unique_ptr<SharedBuffer> m_fragments;
     std::unique_ptr<GroundPainter> m_painter;
     std::map<int, std::unique_ptr<Ground>> m_grounds; ///< by dataset
     std::vector<Shown> m_shown;

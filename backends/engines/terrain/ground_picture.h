@@ -1,0 +1,63 @@
+#pragma once
+
+#include "backends/engines/terrain/terrain_meetings.h"
+#include "backends/engines/terrain/terrain_selection.h"
+
+#include <QRect>
+
+namespace tellurion {
+
+/// Runs the kernels that turn selected patches into a GroundFragment for each pixel.
+class GroundPicture {
+public:
+    /// A fragment has 8 bits for its terrain.
+    static constexpr std::size_t mostTerrains = 256;
+
+    struct Canvas {
+        /// Counted from the bottom left of the whole picture, which it may overhang.
+        QRect pixels;
+        QSize pictureSize;
+        int samples = 1;
+        double nearMetres = 1;
+        double distanceMetres = 1; ///< to the ground, roughly
+    };
+
+    struct Part {
+        TerrainSelection *selection = nullptr; ///< prepared; null for a terrain that is not drawn
+        Lighting light{};
+        std::vector<float> reliefs = {}; ///< what shading multiplies each level's slopes by
+    };
+
+    GroundPicture(Device &device, Queue &queue);
+
+    /// Builds the kernels, so that the first picture does not wait. Safe from any thread.
+    static void prepare(Device &device);
+
+    /// Takes in how the terrains meet, if they are not those of the last call.
+    void arrange(std::span<const PlacedTerrain> terrains, bool floorsVoids);
+    /// Makes room for so many samples, so that no later frame stalls.
+    void reserve(std::size_t samples);
+    /// Queues the kernels. There is a part for each of the arranged terrains.
+    void draw(const Canvas &canvas, std::span<const Part> parts, Buffer &fragments);
+
+private:
+    struct Arrangement;
+    struct Drawing;
+
+    std::vector<Drawing> plan(const Canvas &canvas, std::span<const Part> parts);
+    void findTriangles(std::span<const Drawing> drawings, int isSecondPass);
+    void light(const Drawing &drawing, std::span<const Drawing> all, Buffer &fragments);
+
+    Device &m_device;
+    Queue &m_queue;
+    /// The last few, the newest first: two views show different terrains.
+    std::vector<std::shared_ptr<Arrangement>> m_arrangements;
+    GrowingBuffer m_depths;
+    GrowingBuffer m_triangles;
+    GrowingBuffer m_pending;
+    GrowingBuffer m_blockCount;
+    GrowingBuffer m_blocks;
+    GrowingBuffer m_maps;
+};
+
+} // namespace tellurion

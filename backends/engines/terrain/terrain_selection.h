@@ -1,0 +1,86 @@
+#pragma once
+
+#include "backends/engines/terrain/patch_selector.h"
+#include "backends/engines/terrain/terrain_sight.h"
+#include "backends/engines/terrain/tile_atlas.h"
+#include "backends/engines/terrain/tile_planner.h"
+
+namespace tellurion {
+
+/// What is drawn of one terrain: its tiles on a device, and its patches for a camera.
+/// One thread uses it, always with the same queue.
+class TerrainSelection {
+public:
+    struct Request {
+        TerrainCamera camera;
+        double exaggeration = 1;
+        double maxPixelError = 1;
+        double coarsening = 1; ///< of that limit and of shading, to save time
+        bool castsShadows = false;
+        bool isLitOnBody = false; ///< by the Sun of a date, also if it is drawn flat
+        TileLoader::Wait wait = TileLoader::Wait::UntilOneIsRead;
+    };
+
+    /// A placement with its knots on the device.
+    struct Placed {
+        Placed(const Terrain &terrain, const TerrainGeometry &geometry, Device &device)
+            : placement(terrain, geometry), knots(device)
+        {
+        }
+        void follow(Queue &queue, const glm::dvec3 &eye, double exaggeration);
+
+        TerrainPlacement placement;
+        GrowingBuffer knots;
+    };
+
+    /// `wake` is called from any thread when another prepare() would add tiles.
+    TerrainSelection(std::shared_ptr<const Terrain> terrain, Device &device, Queue &queue,
+                     int mostTiles, std::function<void()> wake);
+
+    /// Plans and uploads the tiles. Returns whether those that the request needs fit the atlas.
+    bool prepare(const TerrainGeometry &geometry, const Request &request, Task &task);
+    /// Queues the kernel that chooses the patches.
+    void select();
+
+    const Terrain &terrain() const { return *m_terrain; }
+    const TileAtlas &atlas() const { return m_atlas; }
+    const PatchSelector &selector() const { return m_selector; }
+
+    // These describe the last request.
+    const Request &request() const { return m_request; }
+    const Placed &drawn() const { return m_drawn->placed; }
+    const Placed &lit() const { return m_lit->placed; }
+    /// Shading reads level L from 2^L times this distance.
+    float finestRangeMetres() const { return m_finestRangeMetres; }
+
+private:
+    struct Way {
+        Way(const Terrain &terrain, const TerrainGeometry &geometry, Device &device)
+            : placed(terrain, geometry, device), planner(placed.placement)
+        {
+        }
+
+        Placed placed;
+        TilePlanner planner;
+    };
+
+    Way &wayOf(const TerrainGeometry &geometry);
+    std::vector<TileKey> planTiles(double coarsening);
+    std::vector<TileKey> shadingTiles(const SplitView &view, double widening) const;
+
+    std::shared_ptr<const Terrain> m_terrain;
+    Device &m_device;
+    Queue &m_queue;
+    TileAtlas m_atlas;
+    PatchSelector m_selector;
+    std::array<std::unique_ptr<Way>, 2> m_ways; ///< flat and curved: two views may show both
+
+    Request m_request;
+    Way *m_drawn = nullptr;
+    Way *m_lit = nullptr;
+    SplitView m_view{};
+    std::vector<TileKey> m_meshTiles;
+    float m_finestRangeMetres = 1;
+};
+
+} // namespace tellurion

@@ -13,7 +13,7 @@ typedef struct {
     Float3 perMetreY;
 } LevelPlane;
 
-FUNCTION LevelPlane levelPlaneAt(const Placement *place, GLOBAL const Float3 *knots,
+FUNCTION LevelPlane levelPlaneAt(const LatticePlace *place, GLOBAL const Float3 *knots,
                                  CellPoint point)
 {
     const Surface surface = surfaceAt(place, knots, point.column, point.row, point.dx, point.dy);
@@ -75,8 +75,8 @@ FUNCTION float fadeAt(float detail)
     return max(3 * (detail - floor(detail)) - 2, 0.0F);
 }
 
-FUNCTION Ground groundAt(const Placement *place, const Pyramid *pyramid, CellPoint point, int level,
-                         float fade)
+FUNCTION Ground groundAt(const LatticePlace *place, const Pyramid *pyramid, CellPoint point,
+                         int level, float fade)
 {
     const Ground ground = groundOf(pyramid, levelPointOf(place, pyramid, point, level));
     if (fade <= 0)
@@ -93,7 +93,7 @@ FUNCTION Ground groundAt(const Placement *place, const Pyramid *pyramid, CellPoi
 /// The share of the sky's dome that a place sees. In each of eight directions the skyline is the
 /// highest of the points one cell away in `levels` ever coarser levels. Heights count `steepening`
 /// times.
-FUNCTION float openSkyAt(const Placement *place, const Pyramid *pyramid, const LevelPlane *plane,
+FUNCTION float openSkyAt(const LatticePlace *place, const Pyramid *pyramid, const LevelPlane *plane,
                          CellPoint point, float height, int finest, int levels, float fade,
                          float steepening)
 {

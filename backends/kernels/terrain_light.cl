@@ -107,8 +107,8 @@ FUNCTION float changeBy(Float3 weights, float a, float b, float c)
     return weights.y * (b - a) + weights.z * (c - a);
 }
 
-FUNCTION float shownValue(const Placement *place, const Lighting *light, Float3 up, Float3 gradient,
-                          int level)
+FUNCTION float shownValue(const LatticePlace *place, const Lighting *light, Float3 up,
+                          Float3 gradient, int level)
 {
     const float degrees = 57.2957795F;
     if (light->shows == SHOWS_SLOPE)
@@ -124,7 +124,7 @@ FUNCTION float shownValue(const Placement *place, const Lighting *light, Float3 
 
 /// Writes the fragments of one terrain, and those of no terrain. `lit` is the terrain on its body,
 /// where it is drawn flat under the Sun of a date; else it is `place`.
-KERNEL(lightGround, Viewport viewport, Placement place, Placement lit, TerrainPart part,
+KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, TerrainPart part,
        Lighting light, GLOBAL const Float3 *knots, GLOBAL const Float3 *litKnots,
        GLOBAL const float *tiles, GLOBAL const int *tileSlots, GLOBAL const PyramidLevel *levels,
        GLOBAL const TilePatches *drawn, GLOBAL const WallPiece *pieces, GLOBAL const uint *depths,
@@ -242,14 +242,15 @@ KERNEL(lightGround, Viewport viewport, Placement place, Placement lit, TerrainPa
     }
 }
 
-/// Dims the sunlight of one terrain's fragments by the shadows of a caster: itself, or another
-/// terrain that `maps[mapIndex]` finds. The light's highest and lift are the caster's. If the lit
-/// terrain replaces a part of the caster, the ray starts at its edge.
-KERNEL(castShadows, Viewport viewport, Placement place, Placement lit, int terrain, Lighting light,
-       GLOBAL const Float3 *knots, GLOBAL const Float3 *litKnots, Placement caster,
-       TerrainPart casterPart, int mapIndex, int isReplaced, GLOBAL const LatticeMap *maps,
-       GLOBAL const float *entries, GLOBAL const float *tiles, GLOBAL const int *tileSlots,
-       GLOBAL const PyramidLevel *levels, GLOBAL GroundFragment *fragments, uint items)
+/// Deepens the shade of one terrain's pixels, from 0 to 1, by the shadows of a caster: itself, or
+/// another terrain that `maps[mapIndex]` finds. The light's highest and lift are the caster's. If
+/// the lit terrain replaces a part of the caster, the ray starts at its edge.
+KERNEL(castShadows, Viewport viewport, LatticePlace place, LatticePlace lit, int terrain,
+       Lighting light, GLOBAL const Float3 *knots, GLOBAL const Float3 *litKnots,
+       LatticePlace caster, TerrainPart casterPart, int mapIndex, int isReplaced,
+       GLOBAL const LatticeMap *maps, GLOBAL const float *entries, GLOBAL const float *tiles,
+       GLOBAL const int *tileSlots, GLOBAL const PyramidLevel *levels,
+       GLOBAL const GroundFragment *fragments, GLOBAL float *shades, uint items)
 {
     const Pyramid pyramid = {tiles, tileSlots, levels, casterPart.topLevel};
     FOR_EACH_ITEM (item, items) {
@@ -260,7 +261,9 @@ KERNEL(castShadows, Viewport viewport, Placement place, Placement lit, int terra
             || (fragments[pixel].cover >> 8 & 255) != (uint)terrain)
             continue;
         const GroundFragment fragment = fragments[pixel];
-        if ((fragment.light & 0xffff) == 0 || fragment.height != fragment.height)
+        if ((fragment.light & 0xffff) == 0)
+            shades[pixel] = 1;
+        if (shades[pixel] == 1 || fragment.height != fragment.height)
             continue;
         CellPoint point =
             cellPointAt(&place, place.anchorColumn, place.anchorRow, fragment.column, fragment.row);
@@ -310,8 +313,29 @@ KERNEL(castShadows, Viewport viewport, Placement place, Placement lit, int terra
         const float spread = spreadOfSun(&light, sun);
         const float skyline = skylineOf(&caster, &pyramid, point.column, point.row, eye, ray, level,
                                         slopeOfSun(sun) - spread, slopeOfSun(sun) + spread);
-        fragments[pixel].light =
-            (fragment.light & 0xffff0000U)
-            | (uint)((float)(fragment.light & 0xffff) * sunAbove(&light, sun, skyline) + 0.5F);
+        shades[pixel] = max(shades[pixel], 1 - sunAbove(&light, sun, skyline));
+    }
+}
+
+/// Dims each fragment's sunlight. With several samples to a pixel, its neighbours' shade counts
+/// too, which smooths the edges of shadows that are sharper than a pixel.
+KERNEL(applyShadows, Viewport viewport, GLOBAL const float *shades,
+       GLOBAL GroundFragment *fragments)
+{
+    FOR_EACH_ITEM (pixel, viewport.width * viewport.height) {
+        const int x = (int)pixel % viewport.width;
+        const int y = (int)pixel / viewport.width;
+        float shade = shades[pixel];
+        if (viewport.samples > 1 && x > 0 && y > 0 && x + 1 < viewport.width
+            && y + 1 < viewport.height)
+            shade = 0.375F * shade
+                    + 0.15625F
+                          * (shades[pixel - 1] + shades[pixel + 1] + shades[pixel - viewport.width]
+                             + shades[pixel + viewport.width]);
+        if (shade > 0 && (fragments[pixel].cover & 15) != 0) {
+            const uint light = fragments[pixel].light;
+            fragments[pixel].light =
+                (light & 0xffff0000U) | (uint)((float)(light & 0xffff) * (1 - shade) + 0.5F);
+        }
     }
 }

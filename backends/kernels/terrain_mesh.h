@@ -28,7 +28,7 @@ typedef struct {
     float ty;
 } LevelPoint;
 
-FUNCTION CellPoint cellPointAt(const Placement *place, int column, int row, float dx, float dy)
+FUNCTION CellPoint cellPointAt(const LatticePlace *place, int column, int row, float dx, float dy)
 {
     const int x = wrappedColumn(place, column + (int)floor(dx));
     const int y = row + (int)floor(dy);
@@ -46,7 +46,7 @@ FUNCTION int slotAt(const Pyramid *pyramid, int level, int column, int row)
 }
 
 /// In `level`, or in the next coarser one whose tile has arrived.
-FUNCTION LevelPoint levelPointOf(const Placement *place, const Pyramid *pyramid, CellPoint point,
+FUNCTION LevelPoint levelPointOf(const LatticePlace *place, const Pyramid *pyramid, CellPoint point,
                                  int level)
 {
     int slot = slotAt(pyramid, level, point.column, point.row);
@@ -123,7 +123,7 @@ typedef struct {
 } MeshVertex;
 
 /// Counts a globe's columns from the anchor the shorter way round, as `reference` is counted.
-FUNCTION float columnsFromAnchor(const Placement *place, int column, int reference)
+FUNCTION float columnsFromAnchor(const LatticePlace *place, int column, int reference)
 {
     const int twice = place->wraps ? 2 * (reference - place->anchorColumn) : 0;
     const int turn = twice < -place->cellsX ? 1 : twice > place->cellsX ? -1 : 0;
@@ -131,7 +131,7 @@ FUNCTION float columnsFromAnchor(const Placement *place, int column, int referen
 }
 
 /// Vertex (i, j) of a patch, both from 0 to 32.
-FUNCTION MeshVertex patchVertex(const Viewport *viewport, const Placement *place,
+FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *place,
                                 GLOBAL const Float3 *knots, GLOBAL const float *tiles, Patch patch,
                                 int i, int j)
 {
@@ -178,7 +178,7 @@ FUNCTION int ringRow(int k)
 enum { FLOOR_TRIANGLE = 2, WALL_TRIANGLES = 3 };
 
 /// Corner `k` of a piece's triangle: the first two are its wall, and the third is its floor.
-FUNCTION MeshVertex wallVertex(const Viewport *viewport, const Placement *place,
+FUNCTION MeshVertex wallVertex(const Viewport *viewport, const LatticePlace *place,
                                const TerrainPart *part, GLOBAL const Float3 *knots,
                                const Pyramid *pyramid, GLOBAL const WallPiece *piece, int triangle,
                                int k)

@@ -98,7 +98,7 @@ typedef struct {
 
 enum { SHOWS_HEIGHT, SHOWS_SLOPE, SHOWS_ASPECT, SHOWS_LEVEL };
 
-/// Vectors are in the frame of the Placement that is lit. Heights are as drawn.
+/// Vectors are in the frame of the LatticePlace that is lit. Heights are as drawn.
 typedef struct {
     Float3 toSun;
     Float3 lampUp; ///< where a fixed light has its stated direction

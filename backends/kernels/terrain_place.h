@@ -1,5 +1,5 @@
-// From a terrain's lattice to positions in the frame of its Placement. The host's tile planner and
-// every terrain kernel go by these functions.
+// From a terrain's lattice to positions in the frame of its LatticePlace. The host's tile planner
+// and every terrain kernel go by these functions.
 #pragma once
 
 #include "backends/kernels/terrain_types.h"
@@ -62,8 +62,8 @@ FUNCTION KnotWeights knotWeights(float t)
 }
 
 /// At (column + dx, row + dy). NaN where the grid's projection has no place.
-FUNCTION Surface surfaceAt(const Placement *place, GLOBAL const Float3 *knots, int column, int row,
-                           float dx, float dy)
+FUNCTION Surface surfaceAt(const LatticePlace *place, GLOBAL const Float3 *knots, int column,
+                           int row, float dx, float dy)
 {
     Surface surface = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
     if (!place->isCurved) {
@@ -101,7 +101,7 @@ FUNCTION Surface surfaceAt(const Placement *place, GLOBAL const Float3 *knots, i
 }
 
 /// The ellipsoid's normal. Its length is set by a series, since roots differ between devices.
-FUNCTION Float3 verticalAt(const Placement *place, Float3 onDatum)
+FUNCTION Float3 verticalAt(const LatticePlace *place, Float3 onDatum)
 {
     if (!place->isCurved)
         return float3Of(0, 0, 1);
@@ -113,19 +113,19 @@ FUNCTION Float3 verticalAt(const Placement *place, Float3 onDatum)
                    1 + excess * (-0.5F + excess * (0.375F + excess * (0.27F * excess - 0.3125F))));
 }
 
-FUNCTION float drawnHeightOf(const Placement *place, float heightMetres)
+FUNCTION float drawnHeightOf(const LatticePlace *place, float heightMetres)
 {
     const float drawn = heightMetres * place->exaggeration;
     return drawn < place->lowestDrawn ? place->lowestDrawn : drawn;
 }
 
-FUNCTION Float3 raisedBy(const Placement *place, Float3 onDatum, float heightMetres)
+FUNCTION Float3 raisedBy(const LatticePlace *place, Float3 onDatum, float heightMetres)
 {
     return plusScaled(onDatum, verticalAt(place, onDatum), drawnHeightOf(place, heightMetres));
 }
 
 /// Samples that coincide, along the seam or at a pole, get the very same position.
-FUNCTION Float3 samplePosition(const Placement *place, GLOBAL const Float3 *knots, int column,
+FUNCTION Float3 samplePosition(const LatticePlace *place, GLOBAL const Float3 *knots, int column,
                                int row, float heightMetres)
 {
     column = place->wraps && column == place->cellsX ? 0 : column;
@@ -138,7 +138,7 @@ FUNCTION Float3 samplePosition(const Placement *place, GLOBAL const Float3 *knot
 }
 
 /// Brings a column of a globe into its lattice.
-FUNCTION int wrappedColumn(const Placement *place, int column)
+FUNCTION int wrappedColumn(const LatticePlace *place, int column)
 {
     if (!place->wraps || (column >= 0 && column < place->cellsX))
         return column;

@@ -193,7 +193,7 @@ FUNCTION int drawTriangle(const Viewport *viewport, const Canvas *canvas, const 
 
 /// One group for each patch that a tile could give. `pending` has a bit for each triangle, which
 /// the first pass sets if the second must draw it.
-KERNEL(drawPatches, Viewport viewport, Placement place, TerrainPart part, int isSecondPass,
+KERNEL(drawPatches, Viewport viewport, LatticePlace place, TerrainPart part, int isSecondPass,
        GLOBAL const Float3 *knots, GLOBAL const float *tiles, GLOBAL const TilePatches *drawn,
        GLOBAL const LatticeMap *maps, GLOBAL const float *entries, GLOBAL uint *depths,
        GLOBAL uint *triangles, GLOBAL uchar *pending, GLOBAL uint *blockCount,
@@ -236,7 +236,7 @@ KERNEL(drawPatches, Viewport viewport, Placement place, TerrainPart part, int is
     }
 }
 
-KERNEL(drawWalls, Viewport viewport, Placement place, TerrainPart part, int isSecondPass,
+KERNEL(drawWalls, Viewport viewport, LatticePlace place, TerrainPart part, int isSecondPass,
        GLOBAL const Float3 *knots, GLOBAL const float *tiles, GLOBAL const int *tileSlots,
        GLOBAL const PyramidLevel *levels, GLOBAL const WallPiece *pieces, GLOBAL uint *depths,
        GLOBAL uint *triangles, GLOBAL uchar *pending, GLOBAL uint *blockCount,

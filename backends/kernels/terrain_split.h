@@ -13,7 +13,7 @@ typedef struct {
     float high;
 } Interval;
 
-/// Holds a piece of terrain, in the frame of its Placement.
+/// Holds a piece of terrain, in the frame of its LatticePlace.
 typedef struct {
     Interval axis[3];
 } Box;
@@ -50,8 +50,8 @@ FUNCTION Interval including(Interval a, float first, float second, float padding
 /// The square of `size` lattice cells at (x, y), counted in such squares, with `margin` cells round
 /// it. Curved ground bulges from the corners by at most its sag. Half as much again keeps each
 /// child's box inside its parent's.
-FUNCTION Box boxOf(const Placement *place, GLOBAL const Float3 *knots, QuadNode node, int x, int y,
-                   int size, int margin)
+FUNCTION Box boxOf(const LatticePlace *place, GLOBAL const Float3 *knots, QuadNode node, int x,
+                   int y, int size, int margin)
 {
     const int left = x * size - margin;
     const int right = min((x + 1) * size, place->cellsX) + margin;
@@ -125,7 +125,7 @@ typedef struct {
 FUNCTION Discrepancy discrepancyOf(const SplitView *view, GLOBAL const Float3 *knots, QuadNode node,
                                    int level, int x, int y, int size)
 {
-    const Placement *place = &view->place;
+    const LatticePlace *place = &view->place;
     const Box box = boxOf(place, knots, node, x, y, size, (PATCH_CELLS << level) - PATCH_CELLS);
     const float stride = (float)(1 << level);
     const float vertical = node.error * place->exaggeration;

@@ -87,7 +87,7 @@ FUNCTION float sunAbove(const Lighting *light, Sunward sun, float slope)
 /// The skyline's slope along a ray, clamped to between `slope` and beyond `ceiling`. The ray
 /// counts lattice cells from sample (column, row). It crosses one tile at a time, of `level` at
 /// first and of coarser ones as it grows.
-FUNCTION float skylineOf(const Placement *place, const Pyramid *pyramid, int column, int row,
+FUNCTION float skylineOf(const LatticePlace *place, const Pyramid *pyramid, int column, int row,
                          HorizonEye eye, HorizonLeg ray, int level, float slope, float ceiling)
 {
     const float cellsPerMetre = max(fabs(ray.columnsPerMetre), fabs(ray.rowsPerMetre));

@@ -69,11 +69,11 @@ typedef struct {
     float cellDiagonal;
     float cellSag;
     float residual; ///< from the bicubic to the true position
-} Placement;
+} LatticePlace;
 
-/// A camera in the frame of a terrain's Placement.
+/// A camera in the frame of a terrain's LatticePlace.
 typedef struct {
-    Placement place;
+    LatticePlace place;
     float eye[3];
     Plane depth;
     Plane sight[SIGHT_PLANES];

@@ -4,7 +4,7 @@
 #include "core/scene/settings.h"
 #include "core/terrain/terrain.h"
 
-#include <glm/trigonometric.hpp>
+#include <glm/glm.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -33,6 +33,22 @@ ColorMap seaOf(const QString &mapName)
 ColorMap landOf(const QString &mapName)
 {
     return ColorMap::named(mapName).part(hasSeaAndLand(mapName) ? 128.0 / 255 : 0, 1);
+}
+
+/// From dark rock through rust and ochre to pale dust, ever lighter.
+ColorMap marsColors()
+{
+    const std::array<glm::vec3, 5> stops{{{0.24, 0.17, 0.14},
+                                          {0.55, 0.32, 0.2},
+                                          {0.79, 0.53, 0.33},
+                                          {0.91, 0.75, 0.55},
+                                          {1, 0.96, 0.89}}};
+    ColorMap map;
+    for (int i = 0; i < ColorMap::size; ++i) {
+        const auto [stop, rest] = std::div(i * int(stops.size() - 1), ColorMap::size);
+        map.colors[i] = glm::mix(stops[stop], stops[stop + 1], float(rest) / ColorMap::size);
+    }
+    return map;
 }
 
 /// Continents, and Mars, lie mostly low under a few summits, so low ground gets more of the
@@ -102,9 +118,7 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
 {
     const QString &body = first.georeference().body;
     const bool hasOceans = body == "Earth" || body.isEmpty();
-    const QString name = chosenMap(settings, hasOceans        ? "relief"
-                                             : body == "Mars" ? "lajolla"
-                                                              : "grayC");
+    const QString name = chosenMap(settings, hasOceans ? "relief" : "grayC");
     const auto range =
         settings[settings.isAuto(setting::layerColorRange) ? setting::terrainColorRange
                                                            : setting::layerColorRange];
@@ -117,7 +131,7 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
     below = seaOf(hasSeaAndLand(name) ? name : "relief");
     above = landOf(name);
     if (!hasOceans && chosenMap(settings, "").isEmpty())
-        above = body == "Mars" ? above.part(0.15, 0.92) : above.part(0.4, 0.9);
+        above = body == "Mars" ? marsColors() : above.part(0.4, 0.9);
     if (body == "Mars" && !range && chosenMap(settings, "").isEmpty())
         above = favourLowland(above);
     hinge = std::clamp(seaLevel.value_or(low), low, high);

@@ -6,14 +6,32 @@
 #include <list>
 #include <mutex>
 
+#include <proj_experimental.h>
+
 namespace tellurion {
 namespace {
 
-/// One of PROJ's operations.
+/// Longitude east and geodetic latitude on the datum of another system.
+ProjCrs lonLatOn(const ProjCrs &crs)
+{
+    ProjCrs lonLat(crs.context, {});
+    if (!crs.figure)
+        return lonLat;
+    const ProjObject base(proj_crs_get_geodetic_crs(crs.context, crs.bare.get()));
+    const ProjObject datum(proj_crs_get_datum_forced(crs.context, base.get()));
+    const ProjObject axes(
+        proj_create_ellipsoidal_2D_cs(crs.context, PJ_ELLPS2D_LONGITUDE_LATITUDE, nullptr, 0));
+    lonLat.horizontal.reset(
+        proj_create_geographic_crs_from_datum(crs.context, "unknown", datum.get(), axes.get()));
+    lonLat.figure = crs.figure;
+    return lonLat;
+}
+
+/// One of PROJ's operations. With no `to`, it leads to the longitude and latitude of `from`.
 class ProjTransform final : public CrsTransform {
 public:
     ProjTransform(const QString &from, const QString &to, MapPoint near)
-        : m_from(m_context, from), m_to(m_context, to)
+        : m_from(m_context, from), m_to(to.isEmpty() ? lonLatOn(m_from) : ProjCrs(m_context, to))
     {
         if (!m_from.figure || !m_to.figure)
             return;
@@ -89,9 +107,8 @@ private:
 /// same. So each side goes to its own longitude and latitude.
 class PlanetTransform final : public CrsTransform {
 public:
-    PlanetTransform(const QString &from, const Figure &fromFigure, const QString &to,
-                    const Figure &toFigure, MapPoint near)
-        : m_from(from, lonLatCrsOn(fromFigure), near), m_to(to, lonLatCrsOn(toFigure), {})
+    PlanetTransform(const QString &from, const QString &to, MapPoint near)
+        : m_from(from, {}, near), m_to(to, {}, {})
     {
     }
 
@@ -128,9 +145,9 @@ std::shared_ptr<const CrsTransform> makeTransform(const QString &from, const QSt
     const std::optional<Figure> &b = direct->toFigure();
     if (!a || !b)
         return nullptr;
-    if (*a == *b || (a->body() == "Earth" && b->body() == "Earth"))
+    if (a->body() == "Earth" && b->body() == "Earth")
         return direct->works() ? direct : nullptr;
-    const auto onPlanet = std::make_shared<PlanetTransform>(from, *a, to, *b, near);
+    const auto onPlanet = std::make_shared<PlanetTransform>(from, to, near);
     return onPlanet->works() ? onPlanet : nullptr;
 }
 

@@ -44,6 +44,12 @@ Viewport viewportOf(const GroundPicture::Canvas &canvas, const TerrainSelection 
     return viewport;
 }
 
+/// The lighting kernels take pixels in blocks of 8×4.
+unsigned itemsOf(const Viewport &viewport)
+{
+    return (viewport.width + 7) / 8 * ((viewport.height + 3) / 4) * 32;
+}
+
 LatticeMap seenBy(const TerrainLink &link, const TerrainCamera &camera, double unitMetres)
 {
     LatticeMap map = link.map;
@@ -111,8 +117,8 @@ GroundPicture::GroundPicture(Device &device, Queue &queue)
 
 void GroundPicture::prepare(Device &device)
 {
-    for (const char *kernel :
-         {"selectPatches", "drawPatches", "drawWalls", "drawBlocks", "lightGround", "castShadows"})
+    for (const char *kernel : {"selectPatches", "drawPatches", "drawWalls", "drawBlocks",
+                               "lightGround", "castShadows", "applyShadows"})
         device.prepare(kernel);
 }
 
@@ -211,7 +217,15 @@ void GroundPicture::draw(const Canvas &canvas, std::span<const Part> parts, Buff
     findTriangles(drawings, 0);
     findTriangles(drawings, 1);
     for (const Drawing &drawing : drawings)
-        light(drawing, drawings, fragments);
+        light(drawing, fragments);
+    if (!drawings.front().selection.request().castsShadows)
+        return;
+    const std::size_t pixels = samples / canvas.samples;
+    m_queue.zero(*m_depths, 0, pixels * sizeof(float));
+    for (const Drawing &drawing : drawings)
+        castShadows(drawing, drawings, fragments);
+    m_queue.launch(Launch::over("applyShadows", pixels, 256),
+                   {drawings.front().viewport, *m_depths, fragments});
 }
 
 void GroundPicture::findTriangles(std::span<const Drawing> drawings, int isSecondPass)
@@ -220,7 +234,7 @@ void GroundPicture::findTriangles(std::span<const Drawing> drawings, int isSecon
     const auto room = unsigned((*m_blocks).bytes() / sizeof(TriangleBlock));
     for (const Drawing &drawing : drawings) {
         const TerrainSelection &selection = drawing.selection;
-        const Placement &place = selection.drawn().placement.forKernels();
+        const LatticePlace &place = selection.drawn().placement.forKernels();
         const Buffer &knots = *selection.drawn().knots;
         const TileAtlas &atlas = selection.atlas();
         m_queue.launch({"drawPatches", selection.selector().tileCount() * TILE_NODES, PATCH_FANS},
@@ -239,34 +253,41 @@ void GroundPicture::findTriangles(std::span<const Drawing> drawings, int isSecon
                     *m_triangles, *m_blockCount, *m_blocks, room});
 }
 
-void GroundPicture::light(const Drawing &drawing, std::span<const Drawing> all, Buffer &fragments)
+Launch GroundPicture::overPixels(const char *kernel, const Viewport &viewport) const
+{
+    return Launch::over(kernel, itemsOf(viewport), m_device.info().isGpu ? 128 : 256);
+}
+
+void GroundPicture::light(const Drawing &drawing, Buffer &fragments)
 {
     const TerrainSelection &selection = drawing.selection;
-    const Viewport &viewport = drawing.viewport;
-    const Placement &place = selection.drawn().placement.forKernels();
-    const Placement &lit = selection.lit().placement.forKernels();
-    const auto items = unsigned((viewport.width + 7) / 8 * ((viewport.height + 3) / 4) * 32);
-    const int lanes = m_device.info().isGpu ? 128 : 256;
-    m_queue.launch(Launch::over("lightGround", items, lanes),
-                   {viewport, place, lit, drawing.part, drawing.asked.light,
+    m_queue.launch(overPixels("lightGround", drawing.viewport),
+                   {drawing.viewport, selection.drawn().placement.forKernels(),
+                    selection.lit().placement.forKernels(), drawing.part, drawing.asked.light,
                     *selection.drawn().knots, *selection.lit().knots, selection.atlas().tiles(),
                     selection.atlas().slotTable(), *drawing.member.levels,
                     selection.selector().patches(), *drawing.member.walls, *m_depths, *m_triangles,
-                    fragments, items});
-    if (!selection.request().castsShadows)
-        return;
+                    fragments, itemsOf(drawing.viewport)});
+}
 
+void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing> all,
+                                const Buffer &fragments)
+{
+    const TerrainSelection &selection = drawing.selection;
+    const Viewport &viewport = drawing.viewport;
+    const LatticePlace &place = selection.drawn().placement.forKernels();
+    const LatticePlace &lit = selection.lit().placement.forKernels();
     const auto shadeBy = [&](const Drawing &caster, int map, bool isReplaced) {
         Lighting light = drawing.asked.light;
         light.highest = caster.asked.light.highest;
         light.lift = caster.asked.light.lift;
         const TileAtlas &atlas = caster.selection.atlas();
-        m_queue.launch(Launch::over("castShadows", items, lanes),
+        m_queue.launch(overPixels("castShadows", viewport),
                        {viewport, place, lit, drawing.part.terrain, light, *selection.drawn().knots,
                         *selection.lit().knots, caster.selection.drawn().placement.forKernels(),
                         caster.part, map, int(isReplaced), *m_maps,
                         *m_arrangements.front()->entries, atlas.tiles(), atlas.slotTable(),
-                        *caster.member.levels, fragments, items});
+                        *caster.member.levels, fragments, *m_depths, itemsOf(viewport)});
     };
     shadeBy(drawing, -1, false);
     int map = drawing.firstCaster;

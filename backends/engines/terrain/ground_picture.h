@@ -46,13 +46,15 @@ private:
 
     std::vector<Drawing> plan(const Canvas &canvas, std::span<const Part> parts);
     void findTriangles(std::span<const Drawing> drawings, int isSecondPass);
-    void light(const Drawing &drawing, std::span<const Drawing> all, Buffer &fragments);
+    Launch overPixels(const char *kernel, const Viewport &viewport) const;
+    void light(const Drawing &drawing, Buffer &fragments);
+    void castShadows(const Drawing &drawing, std::span<const Drawing> all, const Buffer &fragments);
 
     Device &m_device;
     Queue &m_queue;
     /// The last few, the newest first: two views show different terrains.
     std::vector<std::shared_ptr<Arrangement>> m_arrangements;
-    GrowingBuffer m_depths;
+    GrowingBuffer m_depths; ///< of samples; once they are lit, the shade of pixels
     GrowingBuffer m_triangles;
     GrowingBuffer m_pending;
     GrowingBuffer m_blockCount;

@@ -27,7 +27,7 @@ public:
 
     const TerrainGeometry &geometry() const { return m_geometry; }
     const Terrain &terrain() const { return m_terrain; }
-    const Placement &forKernels() const { return m_place; }
+    const LatticePlace &forKernels() const { return m_place; }
     /// Never empty, so that a buffer can hold them.
     const std::vector<Float3> &knots() const { return m_localKnots; }
     /// The side of a typical cell.
@@ -49,7 +49,7 @@ private:
 
     const Terrain &m_terrain;
     TerrainGeometry m_geometry;
-    Placement m_place{};
+    LatticePlace m_place{};
     double m_cellMetres = 1;
     double m_cellDiagonalMetres = 0;
     double m_cellSagMetres = 0;

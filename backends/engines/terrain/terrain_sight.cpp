@@ -18,7 +18,7 @@ Plane localPlane(const TerrainPlacement &placement, const glm::dvec3 &normal,
 Plane horizonOf(const TerrainPlacement &placement, const glm::dvec3 &eye)
 {
     constexpr Plane none{0, 0, 0, 1};
-    const Placement &place = placement.forKernels();
+    const LatticePlace &place = placement.forKernels();
     if (place.firstRowIsPole == 0 || place.lastRowIsPole == 0)
         return none;
     // Stretched along its axis, the body is a sphere.

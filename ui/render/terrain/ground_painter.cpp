@@ -26,7 +26,7 @@ Sky airOf(const GroundJob &job)
     return isOnEarth && job.frame.stage.anchor.isOnGround ? Sky::of(job.frame, {}) : Sky();
 }
 
-void setPaint(const GlProgram &program, const GroundJob &job, const Placement &place)
+void setPaint(const GlProgram &program, const GroundJob &job, const LatticePlace &place)
 {
     const Terrain &terrain = *job.placed.terrain;
     const int firstGridRow = terrain.layout().firstGridRow;

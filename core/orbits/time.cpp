@@ -9,13 +9,28 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 namespace tellurion {
 namespace {
 
+/// ERFA's series has 800 terms, and a survey has a million dates. A line between its values at
+/// whole days is within 0.1 µs.
 double tdbMinusTtSeconds(double daysFromJ2000)
 {
-    return eraDtdb(Time::j2000JulianDate, daysFromJ2000, 0, 0, 0, 0);
+    constexpr std::size_t keptDays = 4096;
+    thread_local std::vector<std::pair<double, double>> kept(keptDays, {NAN, 0});
+    if (!std::isfinite(daysFromJ2000))
+        return NAN;
+    const auto at = [](double day) {
+        auto &[keptDay, seconds] = kept[std::size_t(std::fmod(std::abs(day), keptDays))];
+        if (std::exchange(keptDay, day) != day)
+            seconds = eraDtdb(Time::j2000JulianDate, day, 0, 0, 0, 0);
+        return seconds;
+    };
+    const double day = std::floor(daysFromJ2000);
+    return std::lerp(at(day), at(day + 1), daysFromJ2000 - day);
 }
 
 /// What ΔT, or TT - UT1, adds to the TT - TAI that ERFA has before UTC began. From Morrison,

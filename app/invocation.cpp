@@ -125,7 +125,9 @@ void Invocation::findOperands(const QStringList &arguments)
         const QString value = word.contains('=') ? word.section('=', 1) : arguments.value(++i);
         if (!findFlag(overrides, name)) {
             if (flag->valueName.startsWith("FILE") || flag->valueName.startsWith("OTHER")
-                || flag->valueName.endsWith("VECTORS"))
+                || (flag->valueName.endsWith("VECTORS")
+                    && !(flag->valueName.startsWith("X,Y") && value.contains(',')
+                         && !QFileInfo::exists(value))))
                 last = &m_fileValues[name].emplace_back(FileRequest{value});
         } else if (last && name == "layer") {
             if (!value.contains('='))

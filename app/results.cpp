@@ -2,9 +2,27 @@
 
 #include "app/terminal.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 
 namespace tellurion {
+
+namespace {
+
+QString figureText(const QJsonValue &value)
+{
+    if (value.isBool())
+        return value.toBool() ? "true" : "false";
+    if (!value.isArray())
+        return value.isDouble() ? QString::number(value.toDouble(), 'g', 10)
+                                : value.toString("null");
+    QStringList parts;
+    for (const QJsonValue &part : value.toArray())
+        parts << figureText(part);
+    return parts.join(", ");
+}
+
+} // namespace
 
 void printReport(const Invocation &invocation, const Report &report)
 {
@@ -12,8 +30,7 @@ void printReport(const Invocation &invocation, const Report &report)
         return print(QJsonDocument(toJsonObject(report)));
     QList<QStringList> rows;
     for (const auto &[key, value] : report)
-        rows.append({key, value.isDouble() ? QString::number(value.toDouble(), 'g', 10)
-                                           : value.toString("null")});
+        rows.append({key, figureText(value)});
     printTable(rows);
 }
 
@@ -25,7 +42,7 @@ QByteArray numbersAsCsv(const Report &report)
         if (value.isString())
             continue;
         keys << key.toUtf8();
-        values << (value.isNull() ? "" : QByteArray::number(value.toDouble(), 'g', 12));
+        values << (value.isNull() ? "" : QByteArray::number(value.toVariant().toDouble(), 'g', 12));
     }
     return keys.join(',') + '\n' + values.join(',') + '\n';
 }

@@ -48,7 +48,7 @@ QJsonObject timeViewsheds(const QString &label, Device &device,
         timer.start();
         visible += viewshed.compute(analysis, observerAt(across, down)).visibleSquareMetres;
         totalMs.push_back(milliseconds());
-        kernelMs.push_back(queue->takeTimes().front().milliseconds);
+        kernelMs.push_back(summedByKernel(queue->takeTimes()).front().milliseconds);
     }
     return {{"label", label},
             {"cells", double(terrain->columns() * terrain->rows())},

@@ -74,31 +74,56 @@ typedef struct {
     float rowSquared;
 } ViewshedSetup;
 
-/// Parallel lines that run away from the Sun, one step `along` and a fraction `across` at a time.
-/// Those two are the columns and rows of a window of heights, in either order.
+enum { DERIVE_SLOPE, DERIVE_ASPECT, DERIVE_HILLSHADE };
+
+/// The cells in a metre towards the grid's east and north.
 typedef struct {
-    int alongStride;
-    int acrossStride;
-    int acrossCount;
-    int firstAlong;
-    int direction; // 1 or -1
-    int steps;
-    int firstLine; // across, at the first step
-    int lines;
-    float acrossPerStep;
-    float stepMetres;
-    // The tile whose hours are counted.
-    int tileAlong;
-    int tileAcross;
-    int tileAlongCount;
-    int tileAcrossCount;
-    int tileAlongStride;
-    int tileAcrossStride;
-    // The sine of the Sun's altitude, a along and b across from the tile's middle: the factors of
-    // 1, a, b, a², ab and b².
-    float sine[6];
-    float intervalsPerSine; // how long the Sun takes to raise that sine by 1
-    float intervalHours;
-} SunSweep;
+    float columnsPerEast;
+    float rowsPerEast;
+    float columnsPerNorth;
+    float rowsPerNorth;
+} RiseScale;
+
+/// A cell of stable ground, and its place on the other terrain.
+typedef struct {
+    int patch;
+    float column; // in that patch
+    float row;
+    float height;
+    float riseEast; // both 0 if it is to have no say in the horizontal shift
+    float riseNorth;
+} StableCell;
+
+/// A window of the other terrain, round some stable cells.
+typedef struct {
+    int first; // in the buffer of heights
+    int columns;
+    int rows;
+    RiseScale scale;
+} StablePatch;
+
+typedef struct {
+    float east; // since the patches were read
+    float north;
+    float up;
+    float perLimit; // a residual of 1 / perLimit or more has no weight
+} ShiftTrial;
+
+/// Weighted sums of the products of the rise to the east (E) and north (N), 1, and the residual
+/// (R).
+enum { FIT_EE, FIT_EN, FIT_NN, FIT_E, FIT_N, FIT_ONE, FIT_ER, FIT_NR, FIT_R, FIT_SUMS };
+enum { STABLE_CELLS_PER_GROUP = 2048 };
+
+typedef struct {
+    int kind;
+    int columns; // of the block
+    int rows;
+    int left; // where the block starts in the window of heights
+    int top;
+    int heightColumns;
+    int heightRows;
+    int scalesPerRow; // evenly spaced from the first column to the last
+    float scalesPerColumn;
+} DeriveSetup;
 
 // NOLINTEND(modernize-use-using, modernize-avoid-c-arrays)

@@ -71,7 +71,8 @@ FUNCTION DifferenceTotals joinedTotals(DifferenceTotals a, DifferenceTotals b)
 
 KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *RESTRICT other,
        int otherColumns, int otherRows, GLOBAL const DifferenceSegment *RESTRICT segments,
-       uint segmentCount, float leastChange, GLOBAL float *RESTRICT differences,
+       uint segmentCount, float lift, float leastChange, int hasMask,
+       GLOBAL const uchar *RESTRICT isInside, GLOBAL float *RESTRICT differences,
        GLOBAL DifferenceTotals *RESTRICT groupTotals)
 {
     LOCAL_ARRAY DifferenceTotals laneTotals[ANALYSIS_LANES];
@@ -84,10 +85,10 @@ KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *R
         const int cell = (int)(item % SEGMENT_CELLS);
         if (cell >= segment.cells)
             continue;
-        const float change =
-            resampled(other, otherColumns, otherRows, segment, cell) - base[segment.first + cell];
+        const float change = resampled(other, otherColumns, otherRows, segment, cell)
+                             - base[segment.first + cell] + lift;
         differences[segment.first + cell] = change;
-        if (!isnan(change))
+        if (!isnan(change) && (!hasMask || isInside[segment.first + cell]))
             addCell(&totals, change, segment.cellArea, leastChange);
     }
 
@@ -99,6 +100,12 @@ KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *R
     }
     if (LANE == 0)
         groupTotals[GROUP] = laneTotals[0];
+}
+
+KERNEL(keepInside, GLOBAL const uchar *RESTRICT isInside, uint count, GLOBAL float *RESTRICT values)
+{
+    FOR_EACH_ITEM (i, count)
+        values[i] = isInside[i] ? values[i] : NAN;
 }
 
 // Bins lie evenly about zero. Each group has its own, so that groups never contend.

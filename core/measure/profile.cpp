@@ -1,7 +1,11 @@
 #include "core/measure/profile.h"
 
+#include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/text/csv.h"
+#include "core/layers/laid_vectors.h"
+#include "core/layers/raster.h"
+#include "core/layers/vectors.h"
 #include "core/measure/grid_to_grid.h"
 #include "core/measure/grid_windows.h"
 #include "core/measure/ground_scale.h"
@@ -53,6 +57,22 @@ double metresBetween(const GridDescription &grid, const GroundScale &scale, MapP
 
 } // namespace
 
+ProfileLine firstLineOf(const Vectors &vectors, const GridDescription &grid, Task &task)
+{
+    auto part = std::ranges::find(vectors.parts, Vectors::Kind::Line, &Vectors::Part::kind);
+    if (part == vectors.parts.end())
+        part = std::ranges::find(vectors.parts, Vectors::Kind::Shell, &Vectors::Part::kind);
+    if (part == vectors.parts.end() || part->count < 2)
+        throw Error(vectors.name + " holds no line for a profile to follow.");
+    Vectors line{vectors.name, vectors.crs, vectors.isDegrees};
+    line.add(Vectors::Kind::Line, vectors.pointsOf(*part));
+    const LaidVectors laid = layOn(line, grid, task);
+    std::vector<MapPoint> points;
+    for (const MapPoint &place : laid.pointsOf(laid.parts.front()))
+        points.push_back(toMap(grid.georeference, {place.x, place.y}));
+    return {points.front(), points.back(), {points.begin() + 1, points.end() - 1}};
+}
+
 MapPoint pointAlong(const Georeference &georeference, const ProfileLine &line, double fraction)
 {
     if (!georeference.isDegrees) {
@@ -80,15 +100,23 @@ std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLi
 {
     const GridDescription &grid = terrain.description();
     const GroundScale scale(grid);
-    // Without the allowance, a line between two samples of a row could miss those in between.
-    const int steps = std::max(1, int(std::ceil(lengthInCells(grid, line) - 1e-6)));
+    std::vector<MapPoint> ends = line.via;
+    ends.push_back(line.to);
     std::vector<ProfileSample> samples{{0, line.from, terrain.heightAt(line.from)}};
-    for (int step = 1; step <= steps; ++step) {
-        task.throwIfCancelled();
-        const MapPoint point = pointAlong(grid.georeference, line, double(step) / steps);
-        const ProfileSample &last = samples.back();
-        samples.push_back({last.distanceMetres + metresBetween(grid, scale, last.point, point),
-                           point, terrain.heightAt(point)});
+    ProfileLine leg{line.from, line.from};
+    for (const MapPoint &end : ends) {
+        leg = {leg.to, end};
+        if (leg.from == leg.to && ends.size() > 1)
+            continue;
+        // Without the allowance, a line between two samples of a row could miss those in between.
+        const int steps = std::max(1, int(std::ceil(lengthInCells(grid, leg) - 1e-6)));
+        for (int step = 1; step <= steps; ++step) {
+            task.throwIfCancelled();
+            const MapPoint point = pointAlong(grid.georeference, leg, double(step) / steps);
+            const ProfileSample &last = samples.back();
+            samples.push_back({last.distanceMetres + metresBetween(grid, scale, last.point, point),
+                               point, terrain.heightAt(point)});
+        }
     }
     return samples;
 }
@@ -110,6 +138,15 @@ std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &sa
     return hasHeight ? std::optional(companion) : std::nullopt;
 }
 
+std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &samples,
+                                            const GridDescription &grid, const Values &layer)
+{
+    std::optional<ProfileCompanion> companion = companionOf(samples, grid, layer.grid());
+    if (companion)
+        companion->quantity = layer.quantity.label();
+    return companion;
+}
+
 QByteArray profileCsv(const std::vector<ProfileSample> &samples,
                       const std::vector<ProfileCompanion> &companions)
 {
@@ -118,7 +155,7 @@ QByteArray profileCsv(const std::vector<ProfileSample> &samples,
     };
     QByteArray csv = "distance_m,x,y,height_m";
     for (const ProfileCompanion &companion : companions)
-        csv += ',' + csvCell("height_m " + companion.name);
+        csv += ',' + csvCell(companion.quantity.value_or("height_m") + ' ' + companion.name);
     for (std::size_t i = 0; i < samples.size(); ++i) {
         csv += '\n' + QByteArray::number(samples[i].distanceMetres, 'g', 10) + ','
                + QByteArray::number(samples[i].point.x, 'g', 12) + ','

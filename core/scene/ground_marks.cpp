@@ -1,6 +1,7 @@
 #include "core/scene/ground_marks.h"
 
 #include "core/base/task.h"
+#include "core/layers/raster.h"
 #include "core/scene/scene.h"
 #include "core/terrain/terrain.h"
 
@@ -40,12 +41,11 @@ MarksQuestion MarksQuestion::of(const Scene &scene)
     const Measurements &asked = scene.measurements;
     const Dataset *measured = measuredDataset(scene);
     const bool isViewshed = asked.map == Measurements::Map::Viewshed;
-    if (!measured || !(asked.profile || asked.region || isViewshed))
+    if (!measured || !(asked.profile || asked.region || isViewshed || asked.site.point))
         return {};
     MarksQuestion question{measured->id, measured->terrain(), asked.profile};
-    if (isViewshed)
-        question.observer = asked.observer.point;
-    else
+    question.observer = isViewshed ? asked.observer.point : asked.site.point;
+    if (!isViewshed)
         question.region = asked.region;
     for (const Layer &layer : scene.views[TerrainView].layers) {
         const Dataset *other = scene.dataset(layer.dataset);
@@ -54,6 +54,8 @@ MarksQuestion MarksQuestion::of(const Scene &scene)
         if (asked.profile && other && other->terrain() && other != measured
             && (layer.isVisible || isCompared))
             question.companions.push_back(other->terrain());
+        if (asked.profile && other && other->as<Values>() && layer.isVisible)
+            question.layers.push_back(other->as<Values>());
     }
     return question;
 }
@@ -66,6 +68,11 @@ GroundMarks layMarks(const MarksQuestion &question, Task &task)
     for (const std::shared_ptr<const Terrain> &other : question.companions) {
         task.throwIfCancelled();
         if (auto companion = companionOf(marks.profile, question.terrain->description(), *other))
+            marks.companions.push_back(std::move(*companion));
+    }
+    for (const std::shared_ptr<const Values> &layer : question.layers) {
+        task.throwIfCancelled();
+        if (auto companion = companionOf(marks.profile, question.terrain->description(), *layer))
             marks.companions.push_back(std::move(*companion));
     }
     if (question.region)

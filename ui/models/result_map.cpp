@@ -1,8 +1,10 @@
 #include "ui/models/result_map.h"
 
 #include "backends/kernels/analysis_types.h"
+#include "core/layers/vectors.h"
 #include "core/scene/scene.h"
 #include "core/terrain/terrain.h"
+#include "operations/visibility.h"
 
 #include <cmath>
 
@@ -78,12 +80,22 @@ void answer(const MapQuestion &asked, const Analysis &analysis, GridSink &sink, 
             Viewshed *kept)
 {
     if (asked.kind == MapKind::Difference)
-        map.differences = measure(
-            DifferenceRequest{asked.terrain, asked.others, asked.region, asked.leastChangeMetres},
-            analysis, &sink);
+        map.differences = measure(DifferenceRequest{asked.terrain, asked.others, asked.region,
+                                                    asked.leastChangeMetres, asked.outlines},
+                                  analysis, &sink);
     else if (asked.kind == MapKind::SunHours)
-        map.sunHours =
-            measure(SunHoursRequest{asked.terrain, asked.sunDay, asked.region}, analysis, &sink);
+        map.sunHours = measure(
+            SunHoursRequest{asked.terrain, asked.sunDay, asked.region, asked.far}, analysis, &sink);
+    else if (asked.kind == MapKind::Visibility)
+        map.summary = measure(VisibilityRequest{asked.terrain, asked.far, asked.site.mappedBody,
+                                                asked.site.span.value(), asked.site.stepDays,
+                                                asked.site.heightMetres, asked.region},
+                              analysis, &sink)
+                          .visibleFraction;
+    else if (asked.kind == MapKind::Derived)
+        map.summary =
+            measure(DeriveRequest{asked.terrain, asked.derivative, asked.region, asked.far},
+                    analysis, &sink);
     else
         map.viewshed =
             measure(ViewshedRequest{asked.terrain, asked.observer}, analysis, &sink, kept);
@@ -105,8 +117,23 @@ MapQuestion MapQuestion::of(const Scene &scene)
     question.region = asked.region;
     if (asked.map == MapKind::SunHours) {
         question.sunDay = asked.sunDay.value_or(scene.clock.now);
+    } else if (asked.map == MapKind::Visibility) {
+        question.site = asked.site;
+        question.site.point.reset();
+        question.site.span = siteSpanOf(scene);
+    } else if (asked.map == MapKind::Derived) {
+        question.derivative = asked.derivative;
+    }
+    if (asked.map != MapKind::Difference) {
+        if (asked.map != MapKind::Derived || asked.derivative == Derivative::SkyView)
+            question.far = terrainsAround(scene, *question.terrain);
         return question;
     }
+    const auto vectorsOf = [&](int id) {
+        const Dataset *dataset = scene.dataset(id);
+        return dataset ? dataset->as<Vectors>() : nullptr;
+    };
+    question.outlines = {vectorsOf(asked.inside), vectorsOf(asked.stableOutside), asked.aligns};
     question.leastChangeMetres = asked.leastChangeMetres;
     for (const int id : asked.others) {
         if (const Dataset *other = scene.dataset(id); other && other->terrain()) {

@@ -46,7 +46,7 @@ struct ResamplingPlanner::Patch {
 
 ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDescription &other,
                                      Task &task)
-    : m_other(other), m_toOther(base, other, task), m_scale(base),
+    : m_base(base.georeference), m_other(other), m_toOther(base, other, task), m_scale(base),
       m_otherTurnColumns(double(columnsPerTurn(other)))
 {
     const glm::dmat2 steps = GroundScale(other).stepsAt(centreOf(other));
@@ -59,6 +59,37 @@ ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDesc
                 .arg(other.name, base.name));
 }
 
+glm::dmat2 ResamplingPlanner::shiftStepsAt(GridPoint point) const
+{
+    const Georeference &g = m_base;
+    return g.isDegrees ? m_scale.stepsAt(point)
+                       : glm::dmat2(g.columnStep.x, g.columnStep.y, g.rowStep.x, g.rowStep.y)
+                             * g.metresPerUnit;
+}
+
+std::optional<GridPoint> ResamplingPlanner::onOther(GridPoint point) const
+{
+    if (m_shiftMetres == glm::dvec2(0))
+        return m_toOther(point);
+    const glm::dvec2 cells = glm::inverse(shiftStepsAt(point)) * m_shiftMetres;
+    return m_toOther({point.column - cells.x, point.row - cells.y});
+}
+
+glm::dmat2 ResamplingPlanner::otherCellsPerMetreAt(GridPoint point) const
+{
+    const auto step = [&](double columns, double rows) {
+        const std::optional<GridPoint> from = onOther(point);
+        const std::optional<GridPoint> to = onOther({point.column + columns, point.row + rows});
+        if (!from || !to)
+            return glm::dvec2(0);
+        const double across = to->column - from->column;
+        return glm::dvec2(m_otherTurnColumns > 0 ? std::remainder(across, m_otherTurnColumns)
+                                                 : across,
+                          to->row - from->row);
+    };
+    return glm::dmat2(step(1, 0), step(0, 1)) * glm::inverse(shiftStepsAt(point));
+}
+
 /// Empty if the cells must be split: they bend, or read too much.
 std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWindow &cells) const
 {
@@ -66,7 +97,7 @@ std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWin
         {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5, 0.5}, {0.5, 0}, {0, 0.5}}};
     Patch patch{cells, {}, {}};
     for (std::size_t i = 0; i < probes.size(); ++i) {
-        const std::optional<GridPoint> found = m_toOther(placeIn(cells, probes[i]));
+        const std::optional<GridPoint> found = onOther(placeIn(cells, probes[i]));
         if (!found) {
             // A place that is not found is further away than the other grid is wide.
             const glm::dmat2 steps = m_scale.stepsAt(placeIn(cells, {0.5, 0.5}));

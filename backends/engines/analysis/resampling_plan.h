@@ -25,14 +25,26 @@ public:
     /// window would be too large.
     std::vector<ResamplingPlan> plan(const GridWindow &block) const;
 
+    /// Moves the other grid by metres to the east and north, from where its file has it.
+    void setShift(glm::dvec2 metres) { m_shiftMetres = metres; }
+    /// The base's steps to the next column and row, along the axes of a shift: those of its map.
+    glm::dmat2 shiftStepsAt(GridPoint point) const;
+    /// The other grid's columns and rows in a metre along those axes.
+    glm::dmat2 otherCellsPerMetreAt(GridPoint point) const;
+    std::optional<DatumShift> datumShift() const { return m_toOther.datumShift(); }
+
 private:
     struct Patch;
+
+    std::optional<GridPoint> onOther(GridPoint point) const;
 
     std::optional<Patch> patchOf(const GridWindow &cells) const;
     void findPatches(const GridWindow &cells, std::vector<Patch> &patches) const;
     void addSegments(const Patch &patch, const GridWindow &block, ResamplingPlan &plan) const;
 
+    Georeference m_base;
     GridDescription m_other;
+    glm::dvec2 m_shiftMetres{0};
     GridToGrid m_toOther;
     GroundScale m_scale;
     double m_otherTurnColumns = 0; ///< 0 unless the other grid goes around its body

@@ -1,3 +1,4 @@
+#include "core/base/atomic_file.h"
 #include "core/measure/grid_to_grid.h"
 #include "core/terrain/terrain.h"
 #include "ui/panels/measure/ground_tool.h"
@@ -6,7 +7,10 @@
 #include "ui/widgets/saving.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QTreeWidget>
@@ -75,6 +79,30 @@ PlotData histogramPlot(const Histogram &histogram)
     return plot;
 }
 
+QString differenceSummary(const Difference &change)
+{
+    if (change.comparedSquareMetres <= 0)
+        return "The two have no heights at the same place.";
+    const bool hasError = std::isfinite(change.netErrorCubicMetres);
+    QString text = QString("Net %1%2 over %3, with %4% voids. Mean %5, RMS %6.")
+                       .arg(volumeText(change.gainCubicMetres - change.lossCubicMetres),
+                            hasError ? " ± " + volumeText(change.netErrorCubicMetres) : "",
+                            areaText(change.comparedSquareMetres),
+                            QString::number(100 * change.voidFraction, 'f', 1),
+                            lengthText(change.meanMetres), lengthText(change.rmsMetres));
+    const auto metres = [](double value) { return QString::number(value, 'f', 2); };
+    if (hasError)
+        text += QString(" Stable ground: median %1 m, NMAD %2 m.")
+                    .arg(metres(change.stableMedianMetres), metres(change.stableNmadMetres));
+    if (change.shift)
+        text += QString(" Moved %1 m east, %2 m north and %3 m up.")
+                    .arg(metres(change.shift->east), metres(change.shift->north),
+                         metres(change.shift->up));
+    if (!change.datumShift.isEmpty())
+        text += " Datum shift: " + change.datumShift + '.';
+    return text;
+}
+
 class DifferencePage : public MapPage {
 public:
     explicit DifferencePage(Workspace &workspace)
@@ -94,13 +122,54 @@ public:
         setUpTable();
         addRow({m_compare, m_leastChange});
         column()->addWidget(m_table);
+        addOutlineRows();
         addRegionRow();
         column()->addWidget(m_histogram, 1);
         addFooter();
+        column()->addWidget(m_exportVolumes);
+        connect(m_exportVolumes, &QPushButton::clicked, this, &DifferencePage::exportVolumes);
     }
 
 private:
     enum Column { Name, Gain, Loss };
+
+    void addOutlineRows()
+    {
+        m_inside->setObjectName("differenceInside");
+        m_inside->setToolTip("Sum volumes over the cells whose centres these polygons hold.");
+        m_stable->setObjectName("differenceStable");
+        m_stable->setToolTip("The ground outside these polygons has not changed.");
+        m_align->setObjectName("differenceAlign");
+        m_align->setToolTip("First shift each other terrain so that it fits on stable ground.");
+        for (const auto &[box, member] : {std::pair{m_inside, &Measurements::inside},
+                                          {m_stable, &Measurements::stableOutside}}) {
+            connect(box, &QComboBox::activated, this, [this, box = box, member = member] {
+                edit([&](Measurements &measurements) {
+                    measurements.*member = box->currentData().toInt();
+                });
+            });
+        }
+        connect(m_align, &QCheckBox::clicked, this, [this](bool isTicked) {
+            edit([&](Measurements &measurements) { measurements.aligns = isTicked; });
+        });
+        auto *stable = new QHBoxLayout;
+        stable->addWidget(m_stable, 1);
+        stable->addWidget(m_align);
+        auto *form = new QFormLayout;
+        form->setVerticalSpacing(3);
+        form->addRow("Inside", m_inside);
+        form->addRow("Stable outside", stable);
+        column()->addLayout(form);
+    }
+
+    void exportVolumes()
+    {
+        const auto answer = models().map.answer();
+        save("Export volumes", "volumes.csv", "CSV (*.csv)", [&](const QString &path) {
+            writeFile(path,
+                      featuresCsv(answer->result->differences, *answer->question.outlines.inside));
+        });
+    }
 
     void setUpTable()
     {
@@ -186,6 +255,10 @@ private:
         refreshTable(others, found);
         showValue(m_leastChange, measurements().leastChangeMetres);
         m_compare->setEnabled(!others.empty());
+        listVectors(m_inside, "everywhere", Vectors::Kind::Shell, measurements().inside);
+        listVectors(m_stable, "the same", Vectors::Kind::Shell, measurements().stableOutside);
+        m_align->setChecked(measurements().aligns);
+        m_exportVolumes->setVisible(question.outlines.inside != nullptr);
         if (std::exchange(m_plotted, question) != question)
             m_histogram->setData(histogramPlot(shown.histogram));
         if (!found) {
@@ -193,17 +266,17 @@ private:
                                          : "Measure the earlier terrain, and press Compare.");
             return;
         }
-        refreshFooter(shown.comparedSquareMetres <= 0
-                          ? "The two have no heights at the same place."
-                          : QString("Net %1 over %2. Mean %3, RMS %4.")
-                                .arg(volumeText(shown.gainCubicMetres - shown.lossCubicMetres),
-                                     areaText(shown.comparedSquareMetres),
-                                     lengthText(shown.meanMetres), lengthText(shown.rmsMetres)));
+        refreshFooter(differenceSummary(shown));
     }
 
     QPushButton *m_compare;
     QDoubleSpinBox *m_leastChange;
     QTreeWidget *m_table = new QTreeWidget;
+    QComboBox *m_inside = new QComboBox;
+    QComboBox *m_stable = new QComboBox;
+    QCheckBox *m_align = new QCheckBox("Align");
+    QPushButton *m_exportVolumes = createButton("Export volumes…", "differenceVolumes",
+                                                "Write the volumes inside each outline as CSV.");
     Plot *m_histogram = new Plot;
     MapQuestion m_plotted;
 };

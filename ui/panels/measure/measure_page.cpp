@@ -5,6 +5,7 @@
 #include "ui/widgets/saving.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QProgressBar>
@@ -62,6 +63,37 @@ QPushButton *MeasurePage::createButton(const QString &label, const QString &name
     button->setObjectName(name);
     button->setToolTip(tip);
     return button;
+}
+
+void MeasurePage::listVectors(QComboBox *box, const QString &none, Vectors::Kind kind,
+                              int chosen) const
+{
+    int count = 0;
+    const auto list = [&](const QString &name, int id) {
+        if (count == box->count())
+            box->addItem({});
+        box->setItemText(count, name);
+        box->setItemData(count++, id);
+    };
+    list(none, 0);
+    for (const Dataset &dataset : m_workspace.scene().datasets) {
+        if (const auto vectors = dataset.as<Vectors>(); vectors && vectors->has(kind))
+            list(dataset.name, dataset.id);
+    }
+    while (box->count() > count)
+        box->removeItem(count);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setCurrentIndex(std::max(box->findData(chosen), 0));
+    box->setEnabled(count > 1);
+}
+
+void MeasurePage::save(const QString &title, const QString &suggestedName, const QString &filters,
+                       const std::function<void(const QString &)> &write)
+{
+    askAndSave(this, title, suggestedName, filters, [&](const QString &path) {
+        write(path);
+        m_workspace.notify({Notice::Kind::Done, "Wrote " + path});
+    });
 }
 
 MapPage::MapPage(Workspace &workspace, Measurements::Map kind, QString noun)

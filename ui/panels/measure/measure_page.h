@@ -1,12 +1,14 @@
 #pragma once
 
 #include "core/base/limits.h"
+#include "core/layers/vectors.h"
 #include "ui/models/models.h"
 #include "ui/render/analysis/result_style.h"
 
 #include <QWidget>
 
 class QBoxLayout;
+class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
 class QProgressBar;
@@ -35,6 +37,12 @@ protected:
     /// A line or two of plain text: a hint, the result, or why there is none.
     QLabel *status() const { return m_status; }
     static QPushButton *createButton(const QString &label, const QString &name, const QString &tip);
+    /// Lists, after `none`, the scene's vectors that have parts of this kind, with their ids as
+    /// data.
+    void listVectors(QComboBox *box, const QString &none, Vectors::Kind kind, int chosen) const;
+    /// Asks for a path, and has `write` fill it.
+    void save(const QString &title, const QString &suggestedName, const QString &filters,
+              const std::function<void(const QString &path)> &write);
 
 private:
     void showEvent(QShowEvent *event) override;
@@ -86,5 +94,7 @@ MeasurePage *createProfilePage(Workspace &workspace);
 MeasurePage *createDifferencePage(Workspace &workspace);
 MeasurePage *createViewshedPage(Workspace &workspace);
 MeasurePage *createSunHoursPage(Workspace &workspace);
+MeasurePage *createSitePage(Workspace &workspace);
+MeasurePage *createDerivePage(Workspace &workspace);
 
 } // namespace tellurion

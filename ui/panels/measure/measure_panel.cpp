@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QTabBar>
 #include <QTabWidget>
 
 #include <cmath>
@@ -80,10 +81,13 @@ private:
         // In a dark palette, a button that is down looks like any other.
         m_pages->setStyleSheet("QPushButton:checked { background: palette(highlight); color: "
                                "palette(highlighted-text); }");
+        m_pages->tabBar()->setStyleSheet("QTabBar::tab { min-width: 0; padding: 4px 5px; }");
         m_pages->addTab(createProfilePage(m_workspace), "Profile");
         m_pages->addTab(createDifferencePage(m_workspace), "Change");
         m_pages->addTab(createViewshedPage(m_workspace), "Viewshed");
         m_pages->addTab(createSunHoursPage(m_workspace), "Sun");
+        m_pages->addTab(createSitePage(m_workspace), "Site");
+        m_pages->addTab(createDerivePage(m_workspace), "Derive");
 
         auto *form = new QFormLayout;
         form->setVerticalSpacing(3);

@@ -2,35 +2,16 @@
 #include "core/terrain/terrain.h"
 #include "ui/panels/measure/ground_tool.h"
 #include "ui/panels/measure/measure_page.h"
-#include "ui/widgets/plot.h"
-#include "ui/widgets/saving.h"
+#include "ui/panels/measure/profile_plots.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 
 #include <cmath>
 
 namespace tellurion {
 namespace {
-
-PlotData profilePlot(const QString &name, const GroundMarks &marks)
-{
-    const bool isLong = !marks.profile.empty() && marks.profile.back().distanceMetres >= 2000;
-    PlotData plot{isLong ? "Distance from A (km)" : "Distance from A (m)", "Height (m)"};
-    plot.emptyText = "No profile yet";
-    const auto addSeries = [&](const QString &label, const auto &heightOf) {
-        PlotSeries series{label, {}};
-        for (std::size_t i = 0; i < marks.profile.size(); ++i)
-            series.points << QPointF(marks.profile[i].distanceMetres / (isLong ? 1000 : 1),
-                                     heightOf(i).value_or(NAN));
-        plot.series << series;
-    };
-    if (!marks.profile.empty())
-        addSeries(name, [&](std::size_t i) { return marks.profile[i].heightMetres; });
-    for (const ProfileCompanion &companion : marks.companions)
-        addSeries(companion.name, [&](std::size_t i) { return companion.values[i]; });
-    return plot;
-}
 
 QString profileSummary(const std::vector<ProfileSample> &samples)
 {
@@ -56,13 +37,16 @@ public:
                                     });
         draw->setObjectName("profileDraw");
         draw->setToolTip("Drag from A to B on the terrain, or click each.");
-        m_plot->setObjectName("profilePlot");
-        m_plot->setData(profilePlot({}, {}));
+        m_along->setObjectName("profileAlong");
+        m_along->setToolTip(
+            "Follow the first line of a layer, opened or drawn in the Layers dock.");
+        connect(m_along, &QComboBox::activated, this, &ProfilePage::followLayer);
         status()->setObjectName("profileStatus");
         addRow({draw, m_clear});
-        column()->addWidget(m_plot, 1);
+        column()->addWidget(m_along);
         column()->addWidget(status());
         column()->addWidget(m_export);
+        column()->addStretch();
         connect(m_clear, &QPushButton::clicked, this,
                 [this] { edit([](Measurements &measurements) { measurements.profile.reset(); }); });
         connect(m_export, &QPushButton::clicked, this, &ProfilePage::exportProfile);
@@ -73,10 +57,7 @@ private:
     {
         const Models::MarksAnswer &answer = *models().marks.answer();
         const bool hasProfile = answer.result && !answer.result->profile.empty();
-        if (std::exchange(m_plotted, answer.question) != answer.question)
-            m_plot->setData(hasProfile
-                                ? profilePlot(answer.question.terrain->name(), *answer.result)
-                                : profilePlot({}, {}));
+        listVectors(m_along, "Along a layer's line…", Vectors::Kind::Line, 0);
         const QString hint = "Press Draw line, then drag across the terrain.";
         status()->setText(hasProfile ? profileSummary(answer.result->profile)
                                      : (answer.failure.isEmpty() ? hint : answer.failure));
@@ -84,25 +65,35 @@ private:
         m_export->setEnabled(hasProfile);
     }
 
-    void exportProfile()
+    void followLayer(int index)
     {
-        const GroundMarks marks = models().marks.answer()->result.value_or(GroundMarks());
-        askAndSave(this, "Export profile", "profile.csv",
-                   "Heights as CSV (*.csv);;Plot as PDF (*.pdf);;Plot as PNG (*.png)",
-                   [&](const QString &path) {
-                       if (path.endsWith(".csv", Qt::CaseInsensitive))
-                           writeFile(path, profileCsv(marks.profile, marks.companions));
-                       else
-                           m_plot->save(path);
-                       workspace().notify({Notice::Kind::Done, "Wrote " + path});
-                   });
+        editMeasurements(workspace(), [&](Scene &scene) {
+            Task unheard; // drawing the layer has given its warnings
+            if (const Dataset *layer = scene.dataset(m_along->itemData(index).toInt()))
+                scene.measurements.profile =
+                    firstLineOf(*layer->as<Vectors>(),
+                                measuredDataset(scene)->terrain()->description(), unheard);
+        });
     }
 
-    Plot *m_plot = new Plot;
+    void exportProfile()
+    {
+        const auto answer = models().marks.answer();
+        const GroundMarks marks = answer->result.value_or(GroundMarks());
+        save("Export profile", "profile.csv",
+             "Heights and values as CSV (*.csv);;Plot as PDF (*.pdf);;Plot as PNG (*.png)",
+             [&](const QString &path) {
+                 if (path.endsWith(".csv", Qt::CaseInsensitive))
+                     writeFile(path, profileCsv(marks.profile, marks.companions));
+                 else
+                     savePlot(profilePlots(answer->question, marks).front(), path);
+             });
+    }
+
+    QComboBox *m_along = new QComboBox;
     QPushButton *m_clear = createButton("Clear", "profileClear", "Remove the line.");
     QPushButton *m_export = createButton("Export profile…", "profileExport",
                                          "Write the heights as CSV, or the plot as PDF or PNG.");
-    MarksQuestion m_plotted;
 };
 
 } // namespace

@@ -45,7 +45,7 @@ private:
             m_day->setDate(day);
         const ResultMap *found = result();
         if (!found) {
-            refreshFooter("How long each place sees the Sun over the terrain's own horizon.");
+            refreshFooter("How long each place sees the Sun above its skyline.");
             return;
         }
         const auto text = [](double hours) { return QString::number(hours, 'f', 2); };

@@ -46,6 +46,11 @@ ResultStyle differenceStyle(const MapQuestion &question, const Difference &diffe
             .arg(question.others[question.shownOther]->name(), question.terrain->name()),
         QString("Gained %1, lost %2")
             .arg(volumeText(difference.gainCubicMetres), volumeText(difference.lossCubicMetres))};
+    if (question.outlines.inside && std::isfinite(difference.netErrorCubicMetres))
+        style.captions << QString("Net %1 ± %2 (1σ)")
+                              .arg(volumeText(difference.gainCubicMetres
+                                              - difference.lossCubicMetres),
+                                   volumeText(difference.netErrorCubicMetres));
     return style;
 }
 
@@ -62,18 +67,53 @@ ResultStyle viewshedStyle(const MapQuestion &question, const ViewshedSummary &vi
     return style;
 }
 
-ResultStyle sunHoursStyle(const MapQuestion &question, const SunHoursSummary &hours)
+ResultStyle evenStyle(const QString &title, double low, double high, const ColorMap &map)
 {
     ResultStyle style;
-    style.title = "Direct sun (h)";
-    style.high = std::fmax(std::ceil(hours.mostHours), 1);
-    style.low = std::fmin(std::floor(hours.leastHours), style.high - 1);
-
-    style.captions << "Sun on " + question.sunDay.toUtcText().section('T', 0, 0);
-    const ColorMap map = ColorMap::named("lipari").part(0.08, 1);
+    style.title = title;
+    style.low = low;
+    style.high = high;
     for (std::size_t i = 0; i < style.colors.size(); ++i)
         style.colors[i] = {map.colors[i], 1};
     return style;
+}
+
+ColorMap lightColors()
+{
+    return ColorMap::named("lipari").part(0.08, 1);
+}
+
+ResultStyle sunHoursStyle(const MapQuestion &question, const SunHoursSummary &hours)
+{
+    const double high = std::fmax(std::ceil(hours.mostHours), 1);
+    ResultStyle style = evenStyle(
+        "Direct sun (h)", std::fmin(std::floor(hours.leastHours), high - 1), high, lightColors());
+    style.captions << "Sun on " + question.sunDay.toUtcText().section('T', 0, 0);
+    return style;
+}
+
+ResultStyle visibilityStyle(const SiteQuestion &site)
+{
+    ResultStyle style = evenStyle(site.mappedBody + " visible (fraction)", 0, 1, lightColors());
+    style.captions << QString("%1 to %2, from %3 m above the ground")
+                          .arg(site.span.value().first.toUtcText().section('T', 0, 0),
+                               site.span.value().last.toUtcText().section('T', 0, 0),
+                               QString::number(site.heightMetres));
+    return style;
+}
+
+ResultStyle derivedStyle(Derivative derivative, const ValueSummary &summary)
+{
+    if (derivative == Derivative::Slope)
+        return evenStyle("Slope (°)", 0, std::clamp(std::ceil(summary.highest), 1.0, 60.0),
+                         ColorMap::named("batlow"));
+    if (derivative == Derivative::Aspect)
+        return evenStyle("Aspect (°)", 0, 360, ColorMap::named("romaO"));
+    if (derivative == Derivative::SkyView)
+        return evenStyle("Sky view", std::min(std::floor(10 * summary.lowest) / 10, 0.9), 1,
+                         ColorMap::named("cividis"));
+    const ColorMap grey = ColorMap::named("grayC");
+    return evenStyle("Hill shade", 1, 255, grey.at(0).r < grey.at(1).r ? grey : grey.part(1, 0));
 }
 
 } // namespace
@@ -84,6 +124,10 @@ ResultStyle styleOf(const MapQuestion &question, const ResultMap &result)
         return differenceStyle(question, result.differences[question.shownOther]);
     if (question.kind == Measurements::Map::Viewshed)
         return viewshedStyle(question, result.viewshed);
+    if (question.kind == Measurements::Map::Visibility)
+        return visibilityStyle(question.site);
+    if (question.kind == Measurements::Map::Derived)
+        return derivedStyle(question.derivative, result.summary);
     return sunHoursStyle(question, result.sunHours);
 }
 

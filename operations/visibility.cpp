@@ -1,0 +1,225 @@
+#include "operations/visibility.h"
+
+#include "backends/device_list.h"
+#include "backends/engines/analysis/body_visibility.h"
+#include "backends/engines/orbits/propagator.h"
+#include "core/io/text/csv.h"
+#include "core/orbits/built_in_bodies.h"
+#include "core/orbits/constants.h"
+#include "core/sky/sky.h"
+#include "operations/open.h"
+#include "operations/region_plan.h"
+
+#include <algorithm>
+
+namespace tellurion {
+namespace {
+
+std::size_t dateCountOf(const VisibilityRequest &request)
+{
+    // TDB runs unevenly against UTC by milliseconds, which must not cost the last date.
+    constexpr double slackDays = 0.01 / Time::secondsPerDay;
+    const double days = request.span.last.daysSince(request.span.first);
+    const double steps = (days + std::min(slackDays, request.stepDays / 2)) / request.stepDays;
+    return std::size_t(std::clamp(steps, 0.0, double(VisibilityRequest::mostDates))) + 1;
+}
+
+/// The body's name, and where it appears from the centre of the terrain's body.
+std::pair<QString, BodyPath> pathOf(const VisibilityRequest &request,
+                                    const std::vector<Time> &dates, Task &task)
+{
+    const Site centre{rotatingBodyOf(request.terrain->description())};
+    std::shared_ptr<const Bodies> bodies =
+        request.bodies ? request.bodies : std::make_shared<Bodies>();
+    const std::string query = request.body.toStdString();
+    if (bodies->empty() && !builtInIndexNamed(query) && !builtInIndexOf(parseQuery(query).identity))
+        bodies = openBodies({{"sample:solar-system"}}, task).bodies;
+    const SolarSystem system(bodies, systemOptionsFrom({}), task);
+    const std::size_t home = indexOf(centre.body, system.ephemeris());
+    const BodyIndex target = system.find(request.body);
+    const QString name = system.nameOf(target);
+    if (target == BodyIndex::ofMassive(home))
+        throw Error(QString("%1 is not in the sky of %2: the terrain lies on it.")
+                        .arg(name, request.terrain->name()));
+
+    const std::vector<BodyState> states =
+        trackBody(*openDevice("cpu", Precision::Fp64, task), system, target, dates,
+                  integrationFrom({}), task);
+    BodyPath path{{}, request.stepDays * 24, request.span.last.daysSince(request.span.first) * 24};
+    for (std::size_t i = 0; i < dates.size(); ++i) {
+        task.throwIfCancelled();
+        if (states[i].hasEnded())
+            throw Error(QString("%1 cannot be followed past %2: %3.")
+                            .arg(name, states[i].time.toUtcText(), textOf(states[i].status())));
+        // The site's axes are the body's own, so "azimuth" runs from y towards x.
+        const SkyPlace place =
+            observe(centre, dates[i], system.ephemeris().state(home, dates[i]), states[i].state);
+        const double azimuth = glm::radians(place.apparent.azimuthDegrees);
+        const double altitude = glm::radians(place.apparent.altitudeDegrees);
+        path.positions.push_back(glm::dvec3(std::sin(azimuth) * std::cos(altitude),
+                                            std::cos(azimuth) * std::cos(altitude),
+                                            std::sin(altitude))
+                                 * (place.distanceAu * kilometresPerAu * 1000));
+    }
+    return {name, path};
+}
+
+QByteArray degreesText(double degrees)
+{
+    return QByteArray::number(degrees, 'f', 4);
+}
+
+} // namespace
+
+double Skyline::altitudeAt(double azimuthDegrees) const
+{
+    const std::size_t count = altitudesDegrees.size();
+    const double steps = (azimuthDegrees / 360 - std::floor(azimuthDegrees / 360)) * double(count);
+    const auto before = std::size_t(steps);
+    return std::lerp(altitudesDegrees[before % count], altitudesDegrees[(before + 1) % count],
+                     steps - double(before));
+}
+
+Skyline measure(const HorizonRequest &request, const Analysis &analysis)
+{
+    request.check();
+    HorizonBlock block(analysis, {*request.terrain, request.far, request.observerHeightMetres});
+    block.load(request.point);
+    constexpr std::size_t count = 1440;
+    std::vector<double> azimuths;
+    for (std::size_t i = 0; i < count; ++i)
+        azimuths.push_back(360.0 * double(i) / count);
+    return {traceSkyline(analysis, block, azimuths), block.eyeMetres()};
+}
+
+std::vector<double> skylineAt(const HorizonRequest &request,
+                              std::span<const double> azimuthsDegrees, const Analysis &analysis)
+{
+    request.check();
+    HorizonBlock block(analysis, {*request.terrain, request.far, request.observerHeightMetres});
+    block.load(request.point);
+    return traceSkyline(analysis, block, azimuthsDegrees);
+}
+
+Report reportOf(const Skyline &skyline)
+{
+    const auto [lowest, highest] = std::ranges::minmax(skyline.altitudesDegrees);
+    return {{"eye_height_m", skyline.eyeMetres},
+            {"min_altitude_deg", lowest},
+            {"max_altitude_deg", highest}};
+}
+
+QByteArray skylineCsv(const Skyline &skyline)
+{
+    QByteArray csv = "azimuth_deg,altitude_deg\n";
+    for (std::size_t i = 0; i < skyline.altitudesDegrees.size(); ++i)
+        csv += QByteArray::number(skyline.azimuthDegrees(i)) + ','
+               + degreesText(skyline.altitudesDegrees[i]) + '\n';
+    return csv;
+}
+
+void VisibilityRequest::check() const
+{
+    mastLimits.check(observerHeightMetres);
+    if (!(span.last >= span.first))
+        throw UsageError("--to is before --from.");
+    if (!(stepDays > 0))
+        throw UsageError("--every takes a step above 0, such as 1h.");
+    if (dateCountOf(*this) > mostDates)
+        throw UsageError(QString("these are more than %1 dates. Choose a longer step with --every.")
+                             .arg(mostDates));
+}
+
+std::vector<Time> VisibilityRequest::dates() const
+{
+    std::vector<Time> found(dateCountOf(*this));
+    for (std::size_t i = 0; i < found.size(); ++i)
+        found[i] = span.first.plusDays(double(i) * stepDays);
+    return found;
+}
+
+SiteVisibility measureAt(const VisibilityRequest &request, MapPoint point, const Analysis &analysis)
+{
+    request.check();
+    const std::vector<Time> dates = request.dates();
+    const auto [name, path] = pathOf(request, dates, analysis.task);
+    HorizonBlock block(analysis, {*request.terrain, request.far, request.observerHeightMetres});
+    block.load(point);
+
+    SiteVisibility found;
+    found.body = name;
+    const glm::dvec3 eye(0, 0, block.frame().radiusMetres() + block.eyeMetres());
+    std::vector<double> azimuths;
+    for (std::size_t i = 0; i < dates.size(); ++i) {
+        const Horizontal seen =
+            toHorizontal(glm::dmat3(1), block.frame().toFrame(path.positions[i]) - eye);
+        found.moments.push_back({dates[i], seen.azimuthDegrees, seen.altitudeDegrees});
+        azimuths.push_back(seen.azimuthDegrees);
+    }
+    const std::vector<double> skyline = traceSkyline(analysis, block, azimuths);
+    std::size_t visible = 0;
+    std::size_t run = 0;
+    std::size_t longest = 0;
+    for (std::size_t i = 0; i < dates.size(); ++i) {
+        found.moments[i].skylineDegrees = skyline[i];
+        run = found.moments[i].isVisible() ? 0 : run + 1;
+        visible += run == 0 ? 1 : 0;
+        if (run > longest) {
+            longest = run;
+            found.longestHiddenFrom = dates[i + 1 - run];
+        }
+    }
+    found.visibleFraction = double(visible) / double(dates.size());
+    found.longestHiddenHours = std::min(double(longest) * path.stepHours, path.spanHours);
+    return found;
+}
+
+Report reportOf(const SiteVisibility &visibility)
+{
+    const std::optional<Time> &from = visibility.longestHiddenFrom;
+    return {{"body", visibility.body},
+            {"dates", double(visibility.moments.size())},
+            {"visible_fraction", visibility.visibleFraction},
+            {"longest_hidden_hours", visibility.longestHiddenHours},
+            {"longest_hidden_from_utc", from ? QJsonValue(from->toUtcText()) : QJsonValue()}};
+}
+
+QByteArray visibilityCsv(std::span<const SiteVisibility> bodies)
+{
+    QByteArray csv = "body,jd_tdb,utc,azimuth_deg,altitude_deg,skyline_deg,is_visible\n";
+    for (const SiteVisibility &body : bodies) {
+        for (const SiteVisibility::Moment &moment : body.moments) {
+            csv += csvCell(body.body) + ',' + QByteArray::number(moment.time.julianDate(), 'f', 8)
+                   + ',' + moment.time.toUtcText().toLatin1() + ','
+                   + degreesText(moment.azimuthDegrees) + ',' + degreesText(moment.altitudeDegrees)
+                   + ',' + degreesText(moment.skylineDegrees)
+                   + (moment.isVisible() ? ",1\n" : ",0\n");
+        }
+    }
+    return csv;
+}
+
+VisibilityMap measure(const VisibilityRequest &request, const Analysis &analysis, GridSink *sink)
+{
+    request.check();
+    const GridPlan plan = planOfRegion(request.terrain->description(), request.region,
+                                       {{"visible_fraction", "1"}, {"longest_hidden_hours", "h"}});
+    const auto [name, path] = pathOf(request, request.dates(), analysis.task);
+    const std::vector<ValueSummary> layers =
+        mapVisibility(analysis, {*request.terrain, request.far, request.observerHeightMetres},
+                      plan.computed, path, sink ? sink->begin(analysis, plan) : ResultSink());
+    return {name, path.positions.size(), layers[0], layers[1]};
+}
+
+Report reportOf(const VisibilityMap &map)
+{
+    return {{"body", map.body},
+            {"dates", double(map.dates)},
+            {"mean_visible_fraction", orNull(map.visibleFraction.mean())},
+            {"min_visible_fraction", orNull(map.visibleFraction.lowest)},
+            {"max_visible_fraction", orNull(map.visibleFraction.highest)},
+            {"min_longest_hidden_hours", orNull(map.longestHiddenHours.lowest)},
+            {"max_longest_hidden_hours", orNull(map.longestHiddenHours.highest)}};
+}
+
+} // namespace tellurion

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/scene/ground_marks.h"
+#include "ui/widgets/plot.h"
+
+namespace tellurion {
+
+/// The heights of every terrain, then a plot for each layer of values.
+QList<PlotData> profilePlots(const MarksQuestion &question, const GroundMarks &marks);
+
+} // namespace tellurion

@@ -122,12 +122,16 @@ public:
             measure(renderer, terrain, {"flight at 1 px, shadows and anti-aliasing", 1, true}));
         results.push_back(
             measure(renderer, terrain, {"the same, with the Sun moving", 1, true, true, true}));
+        // A terrain that is opened anew has no tile on the device.
+        terrain = open();
+        results.push_back(
+            measure(renderer, terrain, {"the same, with every tile still to read", 1, true}));
         results.push_back(
             {{"label", "host memory, opening and flying"}, {"peak_mb", PeakMemory::megabytes()}});
 
         StandaloneRenderer onCpu(openDevice("cpu", Precision::Any, m_task),
                                  m_invocation.transferChoice());
-        results.push_back(measure(onCpu, terrain, {"baseline: CPU selection, flight at 1 px", 1}));
+        results.push_back(measure(onCpu, terrain, {"baseline: CPU kernels, flight at 1 px", 1}));
         const std::int64_t side = std::min<std::int64_t>(m_side, 4096);
         const QString whole = QString("all of %1×%1").arg(side);
         terrain = loadTerrain(*generatedTerrain(side, side, 1), m_task, m_cache);

@@ -234,7 +234,7 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
             sunlight *= sunAbove(&light, sun, horizonDip(eye, light.lowest));
             // Twilight lasts until the Sun is six degrees down.
             const float day = clampFloat((sun.sine + 0.11F) / 0.31F, 0, 1);
-            skylight *= 0.12F + 0.85F * day * day * (3 - 2 * day);
+            skylight *= light.night + (0.97F - light.night) * day * day * (3 - 2 * day);
         }
         fragment.light =
             lightUnits(sunlight * sun.modelling) | lightUnits(skylight * sun.modelling) << 16;

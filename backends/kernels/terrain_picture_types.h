@@ -105,6 +105,7 @@ typedef struct {
     int isByDate;
     float sunRadius; ///< in radians
     float fill;      ///< on an airless body, light that falls only where the Sun does
+    float night;     ///< the share of the sky's light that stays
     float lowest;    ///< of the ground beyond the terrain
     float highest;
     float lift;            ///< in cells: keeps the facets of smooth ground from shading each other

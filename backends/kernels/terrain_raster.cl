@@ -65,21 +65,24 @@ FUNCTION int isCutAway(const Canvas *canvas, Float3 seen)
     return 0;
 }
 
+/// Twice the areas, each scaled by its corners' depths, that a place on the screen makes with the
+/// three edges. Inside the triangle they have one sign.
+FUNCTION Float3 areasAt(Float3 a, Float3 b, Float3 c, float x, float y)
+{
+    return cross3(float3Of(a.x - x * a.z, b.x - x * b.z, c.x - x * c.z),
+                  float3Of(a.y - y * a.z, b.y - y * b.z, c.y - y * c.z));
+}
+
 /// Returns whether the triangle is, so far, the nearest at this sample.
 FUNCTION int drawSample(const Viewport *viewport, const Canvas *canvas, Float3 a, Float3 b,
                         Float3 c, uint triangle, int x, int y, int sample)
 {
     const float sx = viewport->left + (float)x + sampleX(viewport, sample);
     const float sy = viewport->bottom + (float)y + sampleY(viewport, sample);
-    const float ax = a.x - sx * a.z;
-    const float ay = a.y - sy * a.z;
-    const float bx = b.x - sx * b.z;
-    const float by = b.y - sy * b.z;
-    const float cx = c.x - sx * c.z;
-    const float cy = c.y - sy * c.z;
-    const float u = bx * cy - by * cx;
-    const float v = cx * ay - cy * ax;
-    const float w = ax * by - ay * bx;
+    const Float3 areas = areasAt(a, b, c, sx, sy);
+    const float u = areas.x;
+    const float v = areas.y;
+    const float w = areas.z;
     if (min(u, min(v, w)) < 0 && max(u, max(v, w)) > 0)
         return 0;
     const float depth = viewport->near * (u + v + w) / (u * a.z + v * b.z + w * c.z);
@@ -267,6 +270,22 @@ KERNEL(drawWalls, Viewport viewport, LatticePlace place, TerrainPart part, int i
     }
 }
 
+/// Whether two edges have opposite signs all over a block, and a pixel round it.
+FUNCTION int missesBlock(const Viewport *viewport, const TriangleBlock *block)
+{
+    int positive = 7;
+    int negative = 7;
+    for (int corner = 0; corner < 4; ++corner) {
+        const Float3 areas = areasAt(
+            block->corners[0], block->corners[1], block->corners[2],
+            viewport->left + (float)((corner & 1) != 0 ? block->right + 2 : block->left - 1),
+            viewport->bottom + (float)(corner > 1 ? block->top + 2 : block->bottom - 1));
+        positive &= (areas.x > 0) | (areas.y > 0) << 1 | (areas.z > 0) << 2;
+        negative &= (areas.x < 0) | (areas.y < 0) << 1 | (areas.z < 0) << 2;
+    }
+    return positive != 0 && negative != 0;
+}
+
 /// Any number of groups share out the list.
 KERNEL(drawBlocks, Viewport viewport, int isSecondPass, GLOBAL const LatticeMap *maps,
        GLOBAL const float *entries, GLOBAL uint *depths, GLOBAL uint *triangles,
@@ -274,6 +293,8 @@ KERNEL(drawBlocks, Viewport viewport, int isSecondPass, GLOBAL const LatticeMap 
 {
     for (uint item = GROUP; item < min(*blockCount, room); item += GROUPS) {
         const TriangleBlock block = blocks[item];
+        if (missesBlock(&viewport, &block))
+            continue;
         const Canvas canvas = {depths,         triangles,  maps,        entries,
                                block.firstCut, block.cuts, isSecondPass};
         const uint width = block.right - block.left + 1;

@@ -10,12 +10,13 @@ namespace tellurion {
 namespace {
 
 /// Bounds the memory of tiles that nobody has taken yet.
-constexpr std::size_t mostTilesBegun = 32;
+constexpr std::size_t mostTilesBegun = 64;
 
 } // namespace
 
-TileLoader::TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady)
-    : m_terrain(std::move(terrain)), m_onReady(std::move(onReady))
+TileLoader::TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady,
+                       Finish finish)
+    : m_terrain(std::move(terrain)), m_onReady(std::move(onReady)), m_finish(finish)
 {
 }
 
@@ -29,7 +30,7 @@ TileLoader::~TileLoader()
 void TileLoader::startJobs()
 {
     const std::size_t wanted =
-        std::min<std::size_t>({std::clamp(std::thread::hardware_concurrency(), 1U, 6U),
+        std::min<std::size_t>({std::clamp(std::thread::hardware_concurrency(), 1U, 12U),
                                m_waiting.size(), mostTilesBegun - m_begun.size()});
     m_jobs.remove_if(std::mem_fn(&JobRun::isDone));
     for (; m_workingCount < wanted; ++m_workingCount)
@@ -70,6 +71,8 @@ void TileLoader::work()
         m_begun.push_back(key);
         lock.unlock();
         Tile tile = load(key);
+        if (m_finish)
+            m_finish(tile.heightsMetres);
         lock.lock();
         m_ready.push_back(std::move(tile));
         m_hasTile.notify_one();

@@ -21,8 +21,12 @@ public:
         QString fault;
     };
 
-    /// `onReady` is called, on a job's thread, for each tile that can be taken.
-    TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady);
+    using Finish = void (*)(std::vector<float> &heightsMetres);
+
+    /// On a job's thread, `finish` may add to each tile, and `onReady` is called when it can be
+    /// taken.
+    TileLoader(std::shared_ptr<const Terrain> terrain, std::function<void()> onReady,
+               Finish finish = nullptr);
     ~TileLoader();
 
     /// Replaces the tiles that wait to be read, the most urgent first.
@@ -40,6 +44,7 @@ private:
 
     std::shared_ptr<const Terrain> m_terrain;
     std::function<void()> m_onReady;
+    Finish m_finish;
     std::mutex m_mutex;
     std::condition_variable m_hasTile;
     std::deque<TileKey> m_waiting;

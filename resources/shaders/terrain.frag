@@ -125,7 +125,7 @@ void main()
     color = throughHaze(color, fragment, pixel);
 #endif
     if (isnan(fragment.height))
-        color = vec3(0.8 - 0.2 * lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels),
+        color = vec3(0.72 - 0.2 * lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels),
                                               0.2 / pointPixels, 0.7 * pointPixels));
     fragmentColor = vec4(color, 1.0);
     gl_FragDepth = fragment.depth;

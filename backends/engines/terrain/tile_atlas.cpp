@@ -62,7 +62,7 @@ TileAtlas::TileAtlas(const std::shared_ptr<const Terrain> &terrain, Device &devi
                      std::function<void()> wake)
     : m_layout(terrain->layout()), m_mostTiles(mostTiles), m_wake(std::move(wake)),
       m_device(device), m_slotTable(device), m_slotOfTile(m_layout.tileCount, -1),
-      m_neededAt(m_layout.tileCount), m_loader(terrain, m_wake)
+      m_neededAt(m_layout.tileCount), m_loader(terrain, m_wake, appendTops)
 {
 }
 
@@ -148,7 +148,7 @@ void TileAtlas::reserve(Queue &queue, std::size_t tiles)
     m_tileOfSlot.resize(count, -1);
 }
 
-void TileAtlas::upload(Queue &queue, TileLoader::Tile &tile)
+void TileAtlas::upload(Queue &queue, const TileLoader::Tile &tile)
 {
     // Fine tiles have the lower indices, so among equals they leave before their parents.
     const auto worth = [&](int index) {
@@ -163,7 +163,6 @@ void TileAtlas::upload(Queue &queue, TileLoader::Tile &tile)
         m_slotOfTile[*place] = -1;
     *place = m_layout.tileIndex(tile.key);
     m_slotOfTile[*place] = slot;
-    appendTops(tile.heightsMetres);
     queue.write(*m_tiles, slot * slotBytes, tile.heightsMetres.data(), slotBytes);
 }
 

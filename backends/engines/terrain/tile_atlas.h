@@ -38,7 +38,7 @@ public:
 private:
     void reserve(Queue &queue, std::size_t tiles);
     void load(Queue &queue, const std::vector<TileKey> &missing, TileLoader::Wait wait, Task &task);
-    void upload(Queue &queue, TileLoader::Tile &tile);
+    void upload(Queue &queue, const TileLoader::Tile &tile);
 
     const TerrainLayout &m_layout;
     int m_mostTiles;

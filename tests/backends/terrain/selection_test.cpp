@@ -134,13 +134,16 @@ struct Landscape {
     }
 
     Map map;
-    double scale = map == Map::BySeed ? 1 : 600;
+    double scale = map == Map::BySeed ? 1 : map == Map::Antarctic ? 600 : 6000;
     std::mt19937 random;
     test::TestGrid source;
     std::shared_ptr<const Terrain> terrain = source.terrain();
     TerrainGeometry geometry{source.grid, TerrainFrame::Body};
     std::optional<TerrainPlacement> placement{std::in_place, *terrain, geometry};
-    double exaggeration = uniform(0.5, 2) * scale / (map == Map::BySeed ? 1 : 2);
+    double exaggeration = uniform(0.5, 2)
+                          * (map == Map::BySeed      ? 1
+                             : map == Map::Antarctic ? 300
+                                                     : 1200);
 };
 
 int levelOf(const Patch &patch)

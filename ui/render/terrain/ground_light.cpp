@@ -83,6 +83,8 @@ GroundLight::GroundLight(const Frame &frame, const PlacedTerrain &placed,
                 ? glm::smoothstep(1.01, 1.3, eyeRadius / placed.geometry.radiusMetres())
                 : 0;
         exposure = glm::mix(exposure, 1.1, remoteness);
+        // Among the planets, the night side can still be read.
+        light.night = float(glm::mix(0.12, 0.6, frame.stage.bodies ? remoteness : 0));
         const auto dusk = float((1 - remoteness) * (1 - glm::smoothstep(0.0, 0.25, sine)));
         if (daylight.isAirless)
             sky = glm::vec3(frame.stage.bodies ? float(0.1 * remoteness) : 0);

@@ -2,6 +2,7 @@
 
 #include "core/base/task.h"
 #include "core/io/grids/gdal_helper.h"
+#include "core/scene/layer_style.h"
 #include "core/terrain/terrain.h"
 
 #include <QFileInfo>
@@ -76,11 +77,8 @@ Session OpenedFiles::joinedTo(const Session &base) const
     Session joined = session.value_or(base);
     bool hasTerrain = false;
     for (const Dataset &dataset : datasets) {
-        // Two colour maps in one picture would be mistaken for each other.
-        Settings &settings = joined.scene.settings;
-        if (dataset.as<Values>() && settings[setting::terrainColorBy] == ColorBy::Height
-            && settings.isAuto(setting::terrainColorMap))
-            settings.set(setting::terrainColorBy, ColorBy::None);
+        if (dataset.as<Values>())
+            greyTerrainUnderValues(joined.scene);
         joined.scene.add(dataset);
         hasTerrain = hasTerrain || !dataset.bodies();
     }

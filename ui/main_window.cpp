@@ -10,8 +10,10 @@
 #include "ui/window/export_dialog.h"
 #include "ui/window/help.h"
 #include "ui/window/notice_bar.h"
+#include "ui/window/pointer_readout.h"
 #include "ui/window/recovery.h"
 #include "ui/window/status_bar.h"
+#include "ui/window/step_follower.h"
 #include "ui/window/theme.h"
 #include "ui/window/time_bar.h"
 #include "ui/window/viewpoint_menu.h"
@@ -72,7 +74,9 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     m_views = new ViewArea(workspace);
     m_timeBar = new TimeBar(workspace);
     auto *status = new StatusBar(workspace);
+    status->addWidget(new PointerReadout(workspace), 1);
     setStatusBar(status);
+    new StepFollower(workspace, this);
     setCentralWidget(new QWidget);
     auto *layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
@@ -107,7 +111,9 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     connect(m_documents, &Documents::pathChanged, this, &MainWindow::showTitle);
     connect(m_documents, &Documents::aboutToOpen, m_notices, &NoticeBar::clear);
     connect(m_documents, &Documents::opened, this, [this](const QByteArray &dockLayout) {
-        restoreState(dockLayout);
+        // A session's own layout is as its user left it.
+        if (!restoreState(dockLayout))
+            followDocks(false);
         m_views->showViewsWithContent();
     });
     showTitle();
@@ -116,6 +122,8 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     m_firstLayout = saveState();
     restoreGeometry(QSettings().value("geometry").toByteArray());
     restoreState(QSettings().value("layout").toByteArray());
+    followDocks(true);
+    connect(&workspace, &Workspace::sceneChanged, this, [this] { followDocks(false); });
     m_views->view(TerrainView).setFocus();
 }
 
@@ -134,6 +142,8 @@ void MainWindow::addDocks()
         dock->setObjectName(panel.id);
         dock->setWidget(panel.create(m_workspace));
         addDockWidget(panel.area, dock);
+        if (panel.isWanted)
+            m_occasionalDocks.push_back({dock, panel.isWanted, false});
         if (panel.order < 0)
             resizeDocks({dock}, {190}, Qt::Vertical);
         else if (firstTabs.contains(panel.area))
@@ -149,12 +159,44 @@ void MainWindow::addDocks()
     }
 }
 
+void MainWindow::followDocks(bool isAfresh)
+{
+    // Of several that come together, the first ends up in front.
+    for (auto one = m_occasionalDocks.rbegin(); one != m_occasionalDocks.rend(); ++one) {
+        const bool isWanted = one->isWanted(m_workspace.scene());
+        if (std::exchange(one->wasWanted, isWanted) == isWanted && !isAfresh)
+            continue;
+        one->dock->setVisible(isWanted);
+        if (isWanted && dockWidgetArea(one->dock) == Qt::BottomDockWidgetArea)
+            one->dock->raise();
+    }
+}
+
+void MainWindow::addMapToggle(QMenu &menu, QToolBar &toolBar)
+{
+    const auto isOn = [this] {
+        return m_workspace.scene().views[TerrainView].camera.mode == CameraMode::Map;
+    };
+    QAction *map =
+        addTo(menu, {"map", "&Map", Qt::CTRL | Qt::Key_M,
+                     [=, this] {
+                         m_workspace.setActiveView(TerrainView);
+                         m_workspace.set(setting::cameraMode.key, isOn() ? "orbit" : "map");
+                     },
+                     &toolBar});
+    map->setCheckable(true);
+    connect(&m_workspace, &Workspace::sceneChanged, map, [=] { map->setChecked(isOn()); });
+}
+
 void MainWindow::addFileMenu(QToolBar &toolBar)
 {
     QMenu &menu = *menuBar()->addMenu("&File");
     addTo(menu, {"new", "&New", QKeySequence::New, [this] { m_documents->startEmpty(); }});
     addTo(menu,
           {"open", "&Open…", QKeySequence::Open, [this] { m_documents->askAndOpen(); }, &toolBar});
+    addTo(menu,
+          {"openValues", "Open &values to colour the ground…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+           [this] { m_documents->askAndOpen(Use::Values); }});
     addRecentMenu(menu);
     QMenu *samples = menu.addMenu("Open sa&mple");
     for (const auto &[text, name] : {std::pair("&Jacksboro fault", "sample:jacksboro"),
@@ -199,6 +241,7 @@ void MainWindow::addViewMenu(QToolBar &toolBar)
         menu.addAction(m_views->toggle(view));
         toolBar.addAction(m_views->toggle(view));
     }
+    addMapToggle(menu, toolBar);
     addTo(menu, {"home", "&Reset camera", Qt::Key_Home,
                  [this] { flyHome(m_workspace, m_workspace.activeView()); }, &toolBar});
     menu.addSeparator();
@@ -206,7 +249,10 @@ void MainWindow::addViewMenu(QToolBar &toolBar)
         menu.addAction(dock->toggleViewAction());
         connect(dock->toggleViewAction(), &QAction::triggered, dock, &QWidget::raise);
     }
-    addTo(menu, {"resetLayout", "Reset &layout", {}, [this] { restoreState(m_firstLayout); }});
+    addTo(menu, {"resetLayout", "Reset &layout", {}, [this] {
+                     restoreState(m_firstLayout);
+                     followDocks(true);
+                 }});
     menu.addSeparator();
     QAction *light =
         addTo(menu, {"lightTheme", "Light t&heme", {}, [] {

@@ -10,6 +10,7 @@ class Recovery;
 class TimeBar;
 class ViewArea;
 class Workspace;
+struct Scene;
 
 /// Wires the views, docks, menus and bars of one workspace together.
 class MainWindow : public QMainWindow {
@@ -28,6 +29,9 @@ protected:
 
 private:
     void addDocks();
+    /// Shows or hides the docks whose reason has come or gone, or with `isAfresh` all of those.
+    void followDocks(bool isAfresh);
+    void addMapToggle(QMenu &menu, QToolBar &toolBar);
     void addFileMenu(QToolBar &toolBar);
     void addRecentMenu(QMenu &parent);
     void addViewMenu(QToolBar &toolBar);
@@ -41,6 +45,12 @@ private:
     TimeBar *m_timeBar;
     Documents *m_documents;
     std::unique_ptr<Recovery> m_recovery;
+    struct OccasionalDock {
+        QDockWidget *dock;
+        bool (*isWanted)(const Scene &scene);
+        bool wasWanted;
+    };
+    std::vector<OccasionalDock> m_occasionalDocks;
     QByteArray m_firstLayout;
     bool m_mayClose = false;
 };

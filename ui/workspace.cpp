@@ -109,7 +109,9 @@ void Workspace::showStep(int dataset, int step, Data data)
     const auto found = std::ranges::find(m_scene.datasets, dataset, &Dataset::id);
     found->step = step;
     found->data = std::move(data);
+    const bool wasModified = m_isModified;
     announceChange({});
+    setModified(wasModified);
 }
 
 void Workspace::setShot(int view, std::shared_ptr<const Shot> shot)
@@ -329,6 +331,11 @@ void Workspace::tick()
     if (Clock clock = m_scene.clock; clock.isPlaying) {
         // After a stall the clock goes on from where it was, and does not leap.
         clock.now = clock.now.plusDays(clock.daysPerSecond * std::min(seconds, 0.25));
+        if (const std::vector<Time> steps = m_scene.stepDates(); !steps.empty()) {
+            const Time end = clock.daysPerSecond > 0 ? steps.back() : steps.front();
+            if (m_scene.clock.now.daysSince(end) * clock.now.daysSince(end) < 0)
+                return setClock({end, clock.daysPerSecond, false});
+        }
         const std::shared_ptr<const Shot> &orbits = m_shots[OrbitView];
         if (orbits && orbits->stage.bodies
             && !orbits->stage.bodies->system->ephemeris().serves(clock.now))

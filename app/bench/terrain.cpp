@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/io/pyramid_cache.h"
 #include "core/io/pyramid_file.h"
+#include "core/layers/generated_layers.h"
+#include "core/layers/raster.h"
 #include "core/terrain/roughness.h"
 #include "core/terrain/terrain_generator.h"
 #include "ui/render/gl_context.h"
@@ -109,6 +111,8 @@ public:
     std::vector<QJsonObject> run()
     {
         std::vector<QJsonObject> results{prepare()};
+        if (m_invocation.has("terrain-layers"))
+            return withLayers(std::move(results));
         const PeakMemory memory;
         StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
                                     m_invocation.transferChoice());
@@ -151,6 +155,39 @@ private:
         return loadTerrain(*generatedTerrain(m_side, m_side, 1), m_task, m_cache);
     }
 
+    std::vector<QJsonObject> withLayers(std::vector<QJsonObject> results)
+    {
+        const std::shared_ptr<const Terrain> terrain = open();
+        const GridDescription &grid = terrain->description();
+        const GridKeeper keep = [&](GridSource &source) {
+            return loadTerrain(source, m_task, m_cache);
+        };
+        const auto openImage = [&] {
+            return std::make_shared<const Image>(keep(*generatedImage(grid)), false, keep);
+        };
+        QElapsedTimer timer;
+        timer.start();
+        const PeakMemory preparing;
+        openImage();
+        results.push_back({{"label", "prepare an image of that size"},
+                           {"time_s", double(timer.elapsed()) / 1000},
+                           {"peak_mb", PeakMemory::megabytes()}});
+
+        const PeakMemory memory;
+        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
+                                    m_invocation.transferChoice());
+        results.push_back(
+            measure(renderer, terrain, {"baseline: flight at the defaults, bare", 1, true}));
+        m_layers = {openImage(),
+                    std::make_shared<const Vectors>(generatedOutlines(grid, 100'000, 50))};
+        results.push_back(
+            measure(renderer, terrain,
+                    {"the same, with the image and 100,000 outlines of 50 points", 1, true}));
+        results.push_back(
+            {{"label", "host memory, opening and flying"}, {"peak_mb", PeakMemory::megabytes()}});
+        return results;
+    }
+
     QJsonObject prepare() const
     {
         QElapsedTimer timer;
@@ -183,6 +220,8 @@ private:
                         const TerrainRun &run)
     {
         Scene scene = sceneOver(terrain, run);
+        for (const Data &layer : m_layers)
+            scene.add({.name = "layer", .data = layer});
         QElapsedTimer timer;
         timer.start();
         for (int frame = -1; frame < m_frames && (frame < 3 || !timer.hasExpired(longestRunMs));
@@ -229,6 +268,7 @@ private:
     PyramidCache m_cache;
     std::int64_t m_side = 0;
     int m_frames = 0;
+    std::vector<Data> m_layers;
     RenderTarget m_target;
 };
 
@@ -236,12 +276,14 @@ private:
 
 BenchCase terrainBench()
 {
-    return {"terrain",
-            "Fly 2 km above generated mountains at 1080p; times are medians.",
-            {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
-             {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
-             {{"terrain-frames"}, "N", "The most frames of each flight: 120, or 3 without a GPU."}},
-            [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
+    return {
+        "terrain",
+        "Fly 2 km above generated mountains at 1080p; times are medians.",
+        {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
+         {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
+         {{"terrain-layers"}, "", "Fly with an image of that size and 100,000 outlines instead."},
+         {{"terrain-frames"}, "N", "The most frames of each flight: 120, or 3 without a GPU."}},
+        [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
 }
 
 } // namespace tellurion

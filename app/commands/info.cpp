@@ -3,11 +3,13 @@
 #include "core/io/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramid_file.h"
+#include "core/layers/vectors.h"
 #include "operations/open.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <cmath>
@@ -131,6 +133,36 @@ QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
                       first == last ? date(first) : date(first) + " to " + date(last));
 }
 
+QJsonObject vectorsJson(const Vectors &vectors)
+{
+    const auto [west, east] = std::ranges::minmax(vectors.points, {}, &MapPoint::x);
+    const auto [south, north] = std::ranges::minmax(vectors.points, {}, &MapPoint::y);
+    const std::optional<CrsFacts> crs = describeCrs(vectors.crs);
+    return {{"name", vectors.name},
+            {"features", qint64(vectors.featureCount)},
+            {"points", qint64(vectors.points.size())},
+            {"bounds", QJsonArray{west.x, south.y, east.x, north.y}},
+            {"crs", crs                 ? crsLabel(crs->wkt)
+                    : vectors.isDegrees ? "degrees"
+                                        : ""},
+            {"attributes", QJsonArray::fromStringList(vectors.fields)}};
+}
+
+QString vectorsText(const QJsonObject &vectors)
+{
+    QStringList bounds;
+    for (const auto &edge : vectors["bounds"].toArray())
+        bounds << QString::number(edge.toDouble(), 'g', 10);
+    const QString crs = vectors["crs"].toString();
+    return vectors["name"].toString()
+           + QString(": %1 features of %2 points\n  bounds   %3,%4 to %5,%6\n  CRS      %7\n  "
+                     "fields   %8")
+                 .arg(vectors["features"].toVariant().toString(),
+                      vectors["points"].toVariant().toString(), bounds[0], bounds[1], bounds[2],
+                      bounds[3], crs.isEmpty() ? "none" : crs,
+                      vectors["attributes"].toVariant().toStringList().join(", "));
+}
+
 void describeFiles(Invocation &invocation)
 {
     if (invocation.operands().empty())
@@ -142,8 +174,16 @@ void describeFiles(Invocation &invocation)
     QStringList paragraphs;
     qint64 massiveCount = 0;
     qint64 smallCount = 0;
-    for (const FileRequest &request : invocation.fileRequests()) {
+    QJsonArray vectors;
+    for (FileRequest request : invocation.fileRequests()) {
+        request.followsClock = true;
         const LoadedFile file = std::move(openForOnePass({request}, task).front());
+        if (file.use == Use::Image)
+            throw UsageError("info describes a raster's numbers. Leave out --as image.");
+        if (file.vectors) {
+            vectors << vectorsJson(*file.vectors);
+            paragraphs << vectorsText(vectors.last().toObject());
+        }
         QJsonArray assumptions;
         for (const Assumption &assumption : file.assumptions) {
             if (assumption.isEvident)
@@ -152,8 +192,25 @@ void describeFiles(Invocation &invocation)
         const auto addTerrain = [&](const GridDescription &grid, const HeightRange &range) {
             QJsonObject terrain = terrainJson(grid, range);
             terrain["assumptions"] = assumptions;
-            terrains << terrain;
             paragraphs << terrainText(terrain);
+            if (file.use == Use::Values) {
+                terrain["unit"] = file.unit;
+                paragraphs.last()
+                    .replace("\n  heights  ", "\n  values   ")
+                    .replace(QRegularExpression(" m(?=, [^\n]*% missing)"),
+                             file.unit.isEmpty() ? "" : ' ' + file.unit);
+            }
+            QJsonArray dates;
+            for (const Time date : file.dates)
+                dates << date.toUtcText();
+            if (!dates.isEmpty()) {
+                terrain["steps_utc"] = dates;
+                paragraphs.last() +=
+                    QString("\n  steps    %1, from %2 to %3; the figures are the first's")
+                        .arg(dates.size())
+                        .arg(dates.first().toString(), dates.last().toString());
+            }
+            terrains << terrain;
         };
         for (const auto &grid : file.grids)
             addTerrain(grid->description(), scanHeights(*grid, task));
@@ -172,6 +229,7 @@ void describeFiles(Invocation &invocation)
     if (invocation.has("json"))
         print(QJsonDocument(
             QJsonObject{{"terrains", terrains},
+                        {"vectors", vectors},
                         {"bodies", QJsonObject{{"massive", massiveCount}, {"small", smallCount}}},
                         {"warnings", QJsonArray::fromStringList(task.warnings())}}));
     else
@@ -184,7 +242,7 @@ Command infoCommand()
 {
     return {.name = "info",
             .arguments = "FILE... [--json]",
-            .summary = "Describe the terrains and bodies in files.",
+            .summary = "Describe the terrains, vectors and bodies in files.",
             .flags = {{{"json"}, "", "Write JSON."},
                       {{"strict"}, "", "Fail on a row that cannot be read."},
                       {{"probe"},

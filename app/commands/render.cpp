@@ -8,10 +8,29 @@
 namespace tellurion {
 namespace {
 
+constexpr int usualFrames = 120;
+
+QSizeF millimetresOf(const QString &size)
+{
+    const QStringList sides = size.toLower().remove("mm").split('x');
+    const QSizeF found(sides.front().toDouble(), sides.back().toDouble());
+    if (sides.size() != 2 || found.isEmpty())
+        throw UsageError(QString("--size takes pixels, as in 1920x1080, or millimetres, as in "
+                                 "180x120mm, not \"%1\".")
+                             .arg(size));
+    return found;
+}
+
 Film filmFrom(const Invocation &invocation)
 {
     Film film;
-    if (const auto size = invocation.integerPair("size", 'x')) {
+    film.dpi = invocation.number(Film::dpiLimits);
+    const bool isPdf = invocation.text("o").endsWith(".pdf", Qt::CaseInsensitive);
+    if (const QString paper =
+            invocation.has("size") || !isPdf ? invocation.text("size") : "180x120mm";
+        paper.endsWith("mm", Qt::CaseInsensitive)) {
+        film.setPaper(millimetresOf(paper), film.dpi.value_or(Film::usualDpi));
+    } else if (const auto size = invocation.integerPair("size", 'x')) {
         if (std::min(size->first, size->second) < 1
             || std::max(size->first, size->second) > Film::longestSide)
             throw UsageError(
@@ -26,8 +45,8 @@ Film filmFrom(const Invocation &invocation)
     film.visitsViewpoints = invocation.has("viewpoints");
     const bool moves =
         film.lastDate || film.turnDegrees != 0 || film.lastZoom || film.visitsViewpoints;
-    film.frames = int(
-        invocation.integer("frames", 1, qint64(Film::frameLimits.most)).value_or(moves ? 120 : 1));
+    film.frames = int(invocation.integer("frames", 1, qint64(Film::frameLimits.most))
+                          .value_or(moves ? usualFrames : 1));
     film.framesPerSecond = int(
         invocation.integer("fps", 1, qint64(Film::rateLimits.most)).value_or(film.framesPerSecond));
     return film;
@@ -61,6 +80,11 @@ Session sessionFrom(Invocation &invocation, Film &film)
     const OpenedFiles opened = openFiles(invocation.fileRequests(), invocation.task());
     Session session = opened.joinedTo({});
     const Scene &scene = session.scene;
+    const auto cover = std::ranges::find_if(scene.datasets, &Dataset::isCover);
+    if (cover != scene.datasets.end() && view != viewName(OrbitView)
+        && !scene.hasContent(TerrainView) && !opened.session)
+        throw Error(cover->name
+                    + " needs a terrain to lie on. Name one too, such as sample:earth.");
     const bool hasTerrainLayer = !scene.views[TerrainView].layers.empty();
     if (invocation.has("view") || !hasTerrainLayer)
         session.activeView = view == viewName(TerrainView) ? TerrainView : OrbitView;
@@ -103,6 +127,15 @@ void render(Invocation &invocation)
     Task &task = invocation.task();
     Session session = sessionFrom(invocation, film);
     film.view = session.activeView;
+    // A film of data with a time axis runs through it, unless something else moves.
+    const std::vector<Time> steps = session.scene.stepDates();
+    if (!steps.empty() && sink && holdsManyFrames(invocation.text("o")) && !film.lastDate
+        && film.turnDegrees == 0 && !film.lastZoom && !film.visitsViewpoints) {
+        film.lastDate = steps.back();
+        film.frames = invocation.has("frames") ? film.frames : usualFrames;
+    }
+    if (sink)
+        checkExport(session.scene, film, *sink);
 
     invocation.glContext();
     StandaloneRenderer renderer(
@@ -136,32 +169,40 @@ void render(Invocation &invocation)
 
 Command renderCommand()
 {
-    return {.name = "render",
-            .arguments = "FILE... -o OUT",
-            .summary = "Draw a picture, a numbered sequence or a video.",
-            .flags = {{{"o", "output"}, "OUT", "a.png, a.jpg, a_%04d.png or a.mp4."},
-                      {{"view"}, "VIEW", "terrain or orbits; by default, what the files hold."},
-                      {{"size"}, "WxH", "In pixels; 1920x1080 by default."},
-                      {{"transparent"}, "", "Leave the background transparent (PNG)."},
-                      {{"time"}, "T", "The date: ISO 8601 in UTC, or JD2461041.5 in TDB."},
-                      {{"to"}, "T", "The date of the last frame."},
-                      {{"turn"}, "DEGREES", "Circle the target over the frames."},
-                      {{"zoom-to"}, "ZOOM", "The camera.zoom of the last frame."},
-                      {{"viewpoints"}, "", "Pass through the session's saved viewpoints."},
-                      {{"frames"}, "N", "The number of frames; 120 by default if anything moves."},
-                      {{"fps"}, "N", "Frames a second in a video; 30 by default."},
-                      {{"range"}, "A:B", "Write only frames A to B-1."},
-                      {{"tile"},
-                       "PIXELS",
-                       "Draw a picture with a longer side in tiles; 4096 by default."},
-                      {{"stats"}, "S", "Write each frame's costs to S.json or S.csv."},
-                      {{"trace"}, "S", "Write a trace for Perfetto to S.json."},
-                      {{"save-session"}, "S", "Save the scene as a session; -o is then optional."},
-                      {{"embed"}, "", "Hold all data in that session, however large."}},
-            .readsFiles = true,
-            .runsKernels = true,
-            .needsGl = true,
-            .run = render};
+    return {
+        .name = "render",
+        .arguments = "FILE... -o OUT",
+        .summary = "Draw a picture, a map, a numbered sequence or a video.",
+        .flags = {{{"o", "output"},
+                   "OUT",
+                   "a.png, a.jpg, a.pdf, a_%04d.png or a.mp4; for a map also the GeoTIFF a.tif."},
+                  {{"view"}, "VIEW", "terrain or orbits; by default, what the files hold."},
+                  {{"size"},
+                   "WxH",
+                   "In pixels, or as 180x120mm. By default 1920x1080, and for PDF 180x120mm."},
+                  {{"dpi"},
+                   "N",
+                   "Pixels to the inch on paper; 300 by default for a size in millimetres."},
+                  {{"transparent"}, "", "Leave the background transparent (PNG)."},
+                  {{"time"}, "T", "The date: ISO 8601 in UTC, or JD2461041.5 in TDB."},
+                  {{"to"}, "T", "The date of the last frame."},
+                  {{"turn"}, "DEGREES", "Circle the target over the frames."},
+                  {{"zoom-to"}, "ZOOM", "The camera.zoom of the last frame."},
+                  {{"viewpoints"}, "", "Pass through the session's saved viewpoints."},
+                  {{"frames"}, "N", "The number of frames; 120 by default if anything moves."},
+                  {{"fps"}, "N", "Frames a second in a video; 30 by default."},
+                  {{"range"}, "A:B", "Write only frames A to B-1."},
+                  {{"tile"},
+                   "PIXELS",
+                   "Draw a picture with a longer side in tiles; 2048 by default."},
+                  {{"stats"}, "S", "Write each frame's costs to S.json or S.csv."},
+                  {{"trace"}, "S", "Write a trace for Perfetto to S.json."},
+                  {{"save-session"}, "S", "Save the scene as a session; -o is then optional."},
+                  {{"embed"}, "", "Hold all data in that session, however large."}},
+        .readsFiles = true,
+        .runsKernels = true,
+        .needsGl = true,
+        .run = render};
 }
 
 } // namespace tellurion

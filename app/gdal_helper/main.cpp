@@ -84,12 +84,6 @@ Message answer(const Message &request, Rasters &rasters, Pictures &pictures, Geo
         return rasters.read(request.fields);
     if (action == "crs")
         return describeCrs(request.fields);
-    if (action == "drape") {
-        GDALDataset *image = rasters.open(request.fields["dataset"].toString());
-        if (!image || image->GetRasterCount() == 0)
-            throw Failure("this is no image that GDAL reads, such as GeoTIFF, PNG or JPEG.");
-        return drape(*image, request.fields);
-    }
     if (action == "vectors")
         return readVectors(request.fields);
     if (action == "picture")

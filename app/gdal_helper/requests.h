@@ -46,8 +46,6 @@ private:
 
 /// "crs", also in ArcInfo's old form → "wkt".
 Message describeCrs(const QJsonObject &request);
-/// "grid", "maxSide" → "width", "height", "isStretched" and RGBA bytes.
-Message drape(GDALDataset &image, const QJsonObject &request);
 
 /// "dataset" and perhaps "layer" → "crs", "fields", "layers", "files" and the numbers of
 /// "features", "parts" and "points", or "isUnknown". The payload is the parts and the points of

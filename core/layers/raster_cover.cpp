@@ -201,9 +201,9 @@ private:
 class ValuesCover : public RasterCover {
 public:
     ValuesCover(std::shared_ptr<const Values> values, const LaidRaster &laid,
-                const ColorMap &colors, double low, double high, double opacity)
+                const ColorMap &colors, double low, double high, double opacity, bool hidesLow)
         : RasterCover(std::move(values), laid, opacity), m_low(float(low)),
-          m_perValue(float(ColorMap::size / (high - low)))
+          m_perValue(float(ColorMap::size / (high - low))), m_hidesLow(hidesLow)
     {
         std::ranges::transform(colors.colors, m_colors.begin(), opaqueTexel);
     }
@@ -226,6 +226,8 @@ private:
                 glm::mix(glm::mix(known(0), known(near.right), near.share.x),
                          glm::mix(known(near.down), known(near.down + near.right), near.share.x),
                          near.share.y);
+            if (m_hidesLow && value <= m_low)
+                return 0;
             return m_colors[std::size_t(
                 std::fmin(std::fmax((value - m_low) * m_perValue, 0.0F), ColorMap::size - 1.0F))];
         });
@@ -233,6 +235,7 @@ private:
 
     float m_low;
     float m_perValue;
+    bool m_hidesLow;
     std::array<Texel, ColorMap::size> m_colors{};
 };
 
@@ -294,9 +297,10 @@ std::shared_ptr<const Cover> imageCover(std::shared_ptr<const Image> image, cons
 
 std::shared_ptr<const Cover> valuesCover(std::shared_ptr<const Values> values,
                                          const LaidRaster &laid, const ColorMap &colors, double low,
-                                         double high, double opacity)
+                                         double high, double opacity, bool hidesLow)
 {
-    return std::make_shared<ValuesCover>(std::move(values), laid, colors, low, high, opacity);
+    return std::make_shared<ValuesCover>(std::move(values), laid, colors, low, high, opacity,
+                                         hidesLow);
 }
 
 } // namespace tellurion

@@ -22,9 +22,9 @@ struct LaidRaster {
 
 std::shared_ptr<const Cover> imageCover(std::shared_ptr<const Image> image, const LaidRaster &laid,
                                         double opacity);
-/// `colors` run from `low` to `high`.
+/// `colors` run from `low` to `high`. With `hidesLow`, only values above `low` are painted.
 std::shared_ptr<const Cover> valuesCover(std::shared_ptr<const Values> values,
                                          const LaidRaster &laid, const ColorMap &colors, double low,
-                                         double high, double opacity);
+                                         double high, double opacity, bool hidesLow);
 
 } // namespace tellurion

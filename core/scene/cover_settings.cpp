@@ -9,6 +9,8 @@ std::vector<SettingSpec> coverSettings()
     using Kind = SettingSpec::Kind;
     // clang-format off
     return {
+        {setting::layerHideLow.key, "Hide low values", Kind::Switch, "off", "", 0, 0, {},
+         "Lets the ground show where values do not exceed the low end of the colour range."},
         {setting::layerOpacity.key, "Opacity", Kind::Number, "1", "", 0, 1, {},
          "How much values, an image or vectors hide of what lies below them."},
         {setting::layerColor.key, "Colour", Kind::Color, "auto", "", 0, 0, {"auto"},

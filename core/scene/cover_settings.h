@@ -5,6 +5,7 @@
 /// The settings of what lies on the ground.
 namespace tellurion::setting {
 
+inline constexpr Setting<bool> layerHideLow{"layer.hide_low"};
 inline constexpr Setting<double> layerOpacity{"layer.opacity"};
 inline constexpr Setting<std::optional<Rgb>> layerColor{"layer.color"};
 inline constexpr Setting<double> layerWidth{"layer.width"};

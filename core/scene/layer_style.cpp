@@ -24,6 +24,13 @@ ValuesStyle::ValuesStyle(const Values &values, const Settings &layer)
         high = low + std::max(1.0, std::abs(low));
 }
 
+void greyTerrainUnderValues(Scene &scene)
+{
+    if (scene.settings[setting::terrainColorBy] == ColorBy::Height
+        && scene.settings.isAuto(setting::terrainColorMap))
+        scene.settings.set(setting::terrainColorBy, ColorBy::None);
+}
+
 Rgb colorOfVectors(const Scene &scene, const Dataset &dataset)
 {
     static constexpr std::array<std::uint32_t, 5> palette{0xd7191c, 0x0b4fd0, 0x111111, 0xf07c00,

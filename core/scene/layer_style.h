@@ -16,6 +16,10 @@ struct ValuesStyle {
     double high = 1;
 };
 
+/// Two colour maps in one picture would be mistaken for each other, so the usual colours of height
+/// make way for values. Chosen ones stay.
+void greyTerrainUnderValues(Scene &scene);
+
 /// Each layer of vectors in a scene gets its own.
 Rgb colorOfVectors(const Scene &scene, const Dataset &dataset);
 

@@ -1,6 +1,7 @@
 #include "core/scene/terrain_style.h"
 
 #include "core/base/ticks.h"
+#include "core/scene/cover_settings.h"
 #include "core/scene/settings.h"
 #include "core/terrain/terrain.h"
 
@@ -100,6 +101,8 @@ TerrainStyle::TerrainStyle(const Settings &settings, std::span<const Terrain *co
         const double step = roundDownToNice(steepest / 4);
         useRamp(name.isEmpty() ? ColorMap::named("lajolla").part(1, 0.15) : landOf(name),
                 step * std::round(steepest / step));
+        std::tie(low, high) = settings[setting::terrainSlopeRange].value_or(Interval(low, high));
+        hinge = low;
         break;
     }
     case ColorBy::Aspect:

@@ -174,6 +174,19 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
     return datasets;
 }
 
+Dataset keptStepOf(Dataset dataset)
+{
+    dataset.name += ", " + dataset.timeAxis->dates[dataset.step].toUtcText().section('T', 0, 0);
+    // A step that a session holds has no file of its own to be linked to.
+    if (dataset.files.isEmpty())
+        dataset.source = {};
+    else
+        dataset.source.overrides.insert("step", QString::number(dataset.step));
+    dataset.timeAxis.reset();
+    dataset.step = 0;
+    return dataset;
+}
+
 Dataset reloaded(const Dataset &dataset, FileRequest request, Task &task)
 {
     request.followsClock = true;

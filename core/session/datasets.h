@@ -12,6 +12,9 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
 /// The same dataset with the data of another file, or of the same one with other overrides.
 Dataset reloaded(const Dataset &dataset, FileRequest request, Task &task);
 
+/// The step that a dataset with a time axis shows, as a dataset that stays at it.
+Dataset keptStepOf(Dataset dataset);
+
 /// Keeps a small grid in memory, and a large one in the cache.
 GridKeeper cachingKeeper(Task &task);
 

@@ -1,5 +1,6 @@
 // Colours the fragments that backends/kernels/terrain_light.cl wrote for one terrain.
 
+#include "resources/shaders/cover.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/terrain_paint.glsl"

@@ -2,8 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/scene/map_camera.h"
 
 #include <QCoreApplication>
+#include <QPainter>
+#include <QPicture>
 
 #include <cstring>
 
@@ -63,14 +66,19 @@ std::vector<QRect> tilesOf(QSize size, int longestSide)
     return tiles;
 }
 
-QImage blankFrame(const Film &film, Time date, const SharedDevice &device)
+QImage blankFrame(const Film &film, bool isTransparent, Time date, const SharedDevice &device)
 {
-    QImage image(film.size, film.isTransparent ? QImage::Format_RGBA8888_Premultiplied
-                                               : QImage::Format_RGBX8888);
+    QImage image(film.size,
+                 isTransparent ? QImage::Format_RGBA8888_Premultiplied : QImage::Format_RGBX8888);
     if (image.isNull()) {
         throw Error(QString("there is no memory for a picture of %1×%2 pixels.")
                         .arg(film.size.width())
                         .arg(film.size.height()));
+    }
+    if (film.dpi) {
+        const int perMetre = int(std::lround(*film.dpi * 1000 / Film::millimetresPerInch));
+        image.setDotsPerMeterX(perMetre);
+        image.setDotsPerMeterY(perMetre);
     }
     const DeviceInfo &info = device.device().info();
     image.setText("Software", ("Tellurion " + QCoreApplication::applicationVersion()).trimmed());
@@ -105,10 +113,26 @@ struct MemorySink : FrameSink {
 
 } // namespace
 
+void checkExport(const Scene &scene, const Film &film, FrameSink &sink)
+{
+    film.checkDates(scene);
+    if (sink.isForGis() && !isMap(scene.views.at(film.view)))
+        throw UsageError("a GeoTIFF is a map of the terrain view, and needs camera.mode=map.");
+    if ((sink.isForGis() || sink.page())
+        && scene.settingsOf(film.view)[setting::viewStereo] != Stereo::Off)
+        throw UsageError("PDF and GeoTIFF hold one eye's picture, and need view.stereo=off.");
+}
+
 std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, const Film &film,
                                         const ExportOptions &options, FrameSink &sink, Task &task)
 {
-    film.checkDates(scene);
+    checkExport(scene, film, sink);
+    RenderRequest request{.view = film.view,
+                          .size = film.size,
+                          .pixelScale = film.pixelScale(),
+                          .isTransparent = film.isTransparent || sink.isForGis(),
+                          .isForgiving = film.isForgiving,
+                          .isBare = sink.isForGis()};
     const std::vector<QRect> tiles =
         tilesOf(film.size, std::min(options.tileSide, RenderTarget::largestSide()));
     const std::size_t count =
@@ -122,24 +146,29 @@ std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, 
     const auto collect = [&](std::size_t step) {
         const std::size_t tile = step % tiles.size();
         if (tile == 0)
-            image = blankFrame(film, sceneAtFrame(scene, film, frameOf(step)).clock.now,
-                               renderer.device());
+            image =
+                blankFrame(film, request.isTransparent,
+                           sceneAtFrame(scene, film, frameOf(step)).clock.now, renderer.device());
         readBacks.at(step % 2).finish(image, tiles[tile].topLeft());
         if (tile + 1 == tiles.size())
             sink.add(frameOf(step), std::exchange(image, {}));
     };
 
+    const auto draw = [&](std::size_t step, const QRect &tile, QPainter *page) {
+        Scene shown = sceneAtFrame(scene, film, frameOf(step));
+        shown.followClock(task);
+        request.tile = tile;
+        request.page = page;
+        sink.place(renderer.render(shown, request, target, task).stage);
+    };
+    // A page's overlays lie above its picture, so they are painted once more when that is whole.
+    QPicture unwanted;
+    QPainter aside(&unwanted);
+
     renderer.takeStatistics();
     for (std::size_t step = 0; step < count; ++step) {
         task.report("Drawing", double(step) / double(count));
-        renderer.render(sceneAtFrame(scene, film, frameOf(step)),
-                        {.view = film.view,
-                         .size = film.size,
-                         .tile = tiles[step % tiles.size()],
-                         .pixelScale = film.pixelScale(),
-                         .isTransparent = film.isTransparent,
-                         .isForgiving = film.isForgiving},
-                        target, task);
+        draw(step, tiles[step % tiles.size()], sink.page() ? &aside : nullptr);
         readBacks.at(step % 2).start(target);
         if (step > 0)
             collect(step - 1);
@@ -147,6 +176,8 @@ std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, 
     collect(count - 1);
 
     const std::vector<FrameStatistics> ofTiles = renderer.takeStatistics();
+    if (sink.page())
+        draw(0, QRect(0, 0, 16, 16) & QRect({}, film.size), sink.page());
     std::vector<FrameStatistics> ofFrames;
     for (std::size_t first = 0; first < count; first += tiles.size())
         ofFrames.push_back(sumOfTiles(ofTiles, first, tiles.size()));

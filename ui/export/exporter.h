@@ -9,8 +9,11 @@ namespace tellurion {
 struct ExportOptions {
     int firstFrame = 0;
     std::optional<int> endFrame = {}; ///< one past the last; if absent, the film's end
-    int tileSide = 4096;              ///< a larger picture is drawn in tiles
+    int tileSide = 2048;              ///< a larger picture is drawn in tiles
 };
+
+/// Throws UsageError if the sink cannot take that view.
+void checkExport(const Scene &scene, const Film &film, FrameSink &sink);
 
 /// Draws frames of a film at Quality::Final and gives them to `sink`, which it does not commit.
 /// Each picture is read back while the next is drawn. Returns what each frame cost.

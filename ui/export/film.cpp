@@ -53,8 +53,28 @@ void Film::checkDates(const Scene &scene) const
     }
 }
 
+void Film::setPaper(QSizeF millimetres, double dotsPerInch)
+{
+    const QSizeF pixels = millimetres * (dotsPerInch / millimetresPerInch);
+    if (!(std::min(pixels.width(), pixels.height()) >= 1
+          && std::max(pixels.width(), pixels.height()) <= longestSide))
+        throw UsageError(QString("%1×%2 mm at %3 dpi is %4×%5 pixels; a side takes 1 to %6.")
+                             .arg(millimetres.width())
+                             .arg(millimetres.height())
+                             .arg(dotsPerInch)
+                             .arg(pixels.width(), 0, 'f', 0)
+                             .arg(pixels.height(), 0, 'f', 0)
+                             .arg(longestSide));
+    size = pixels.toSize();
+    dpi = dotsPerInch;
+}
+
 double Film::pixelScale() const
 {
+    // The overlay's 12 pixels are then 8/72 of an inch.
+    constexpr double dpiAtScaleOne = 108;
+    if (dpi)
+        return *dpi / dpiAtScaleOne;
     return std::max(1.0, std::sqrt(size.width() / 1600.0 * size.height() / 900.0));
 }
 

@@ -12,6 +12,9 @@ struct Film {
     static constexpr int longestSide = 32000;
     static constexpr Limits frameLimits{"frames", 1, 10'000'000};
     static constexpr Limits rateLimits{"fps", 1, 240};
+    static constexpr Limits dpiLimits{"dpi", 36, 2400};
+    static constexpr double usualDpi = 300;
+    static constexpr double millimetresPerInch = 25.4;
     static constexpr Limits turnLimits{"turn", -36000, 36000};
 
     int view = TerrainView;
@@ -25,11 +28,16 @@ struct Film {
     std::optional<double> lastZoom = {}; ///< reached at an even rate
     bool visitsViewpoints = false;       ///< those of this view, in order, with their dates
 
-    bool isForgiving = false; ///< as in RenderRequest
+    bool isForgiving = false;       ///< as in RenderRequest
+    std::optional<double> dpi = {}; ///< of a picture that is meant for paper
+
+    /// Sets the size and the dpi. Throws UsageError if that takes too few or too many pixels.
+    void setPaper(QSizeF millimetres, double dotsPerInch);
 
     /// Throws Error if a frame's date would not be served.
     void checkDates(const Scene &scene) const;
-    /// Text and lines grow with the picture, so that a poster looks like a screen.
+    /// Text and lines grow with the picture, so that a poster looks like a screen. On paper, text
+    /// is 8 points high.
     double pixelScale() const;
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/base/job.h"
+#include "ui/export/map_sinks.h"
 
 #include <QFileInfo>
 #include <QImageWriter>
@@ -193,10 +194,15 @@ bool holdsManyFrames(const QString &path)
 std::unique_ptr<FrameSink> createFrameSink(const QString &path, const Film &film)
 {
     const QString suffix = suffixOf(path);
-    if (!QStringList{"png", "jpg", "jpeg", "mp4"}.contains(suffix))
-        throw UsageError(path + ": the name must end in .png, .jpg or .mp4.");
-    if (film.isTransparent && suffix != "png")
+    if (!QStringList{"png", "jpg", "jpeg", "mp4", "pdf", "tif", "tiff"}.contains(suffix))
+        throw UsageError(path + ": the name must end in .png, .jpg, .pdf, .tif or .mp4.");
+    const bool isTiff = suffix.startsWith("tif");
+    if (film.isTransparent && suffix != "png" && !isTiff)
         throw UsageError(path + ": only PNG can hold a transparent background.");
+    if ((isTiff || suffix == "pdf") && (film.frames > 1 || holdsManyFrames(path)))
+        throw UsageError(path + ": several frames need a name such as frame_%04d.png or film.mp4.");
+    if (isTiff || suffix == "pdf")
+        return isTiff ? createGeoTiffSink(path) : createPdfSink(path, film);
     if (film.frames > 1 && !holdsManyFrames(path))
         throw UsageError(path + ": several frames need a name such as frame_%04d.png or film.mp4.");
     if (suffix == "mp4")

@@ -1,3 +1,4 @@
+#include "core/scene/cover_settings.h"
 #include "ui/panels/panel.h"
 #include "ui/panels/setting_editor.h"
 #include "ui/workspace.h"
@@ -15,6 +16,19 @@ QString groupOf(const SettingSpec &spec)
     return QString(spec.key).section('.', 0, 0);
 }
 
+/// Whether a layer.* setting changes how this dataset looks.
+bool bearsOn(const SettingSpec &spec, const Dataset &dataset)
+{
+    const QStringList ofGrids{setting::layerColorMap.key, setting::layerColorRange.key,
+                              setting::layerTitle.key};
+    if (qstrcmp(spec.key, setting::layerHideLow.key) == 0)
+        return bool(dataset.as<Values>());
+    if (ofGrids.contains(spec.key))
+        return dataset.terrain() || dataset.as<Values>();
+    return qstrcmp(spec.key, setting::layerOpacity.key) == 0 ? dataset.isCover()
+                                                             : bool(dataset.as<Vectors>());
+}
+
 /// Every setting that bears on the active view, by group.
 class SettingsPanel : public QWidget {
 public:
@@ -26,7 +40,7 @@ public:
         rows->setLayout(m_form);
         m_form->setVerticalSpacing(3);
         m_form->setContentsMargins(6, 0, 6, 6);
-        QStringList groups{"layer", "bodies"};
+        QStringList groups{"layer", "result", "bodies", "terrain"};
         for (const SettingSpec &spec : settingSpecs())
             groups << groupOf(spec);
         groups.removeDuplicates();
@@ -45,7 +59,8 @@ public:
         connect(m_search, &QLineEdit::textChanged, this, &SettingsPanel::showRows);
         connect(&workspace, &Workspace::activeViewChanged, this, &SettingsPanel::showRows);
         connect(&workspace, &Workspace::selectionChanged, this, &SettingsPanel::showRows);
-        connect(&workspace, &Workspace::sceneChanged, this, &SettingsPanel::showValues);
+        connect(&workspace, &Workspace::sceneChanged, this,
+                [this] { m_shownFor == situation() ? showValues() : showRows(); });
     }
 
 protected:
@@ -56,6 +71,7 @@ private:
     {
         auto *heading = new QLabel("<b>" + group.left(1).toUpper() + group.mid(1) + "</b>");
         heading->setContentsMargins(0, 8, 0, 2);
+        heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         m_form->addRow(heading);
         m_headings.insert(group, heading);
         for (const SettingSpec &spec : settingSpecs()) {
@@ -83,6 +99,15 @@ private:
         return m_workspace.scene().dataset(m_workspace.selectedDataset());
     }
 
+    /// What in the scene decides the rows.
+    QVariantList situation() const
+    {
+        const Scene &scene = m_workspace.scene();
+        return {selected() ? int(selected()->data.index()) : -1,
+                selected() ? selected()->name : QString(), int(scene.measurements.map),
+                int(scene.views.at(m_workspace.activeView()).camera.mode)};
+    }
+
     bool take(const SettingSpec &spec, const QString &value)
     {
         if (spec.scope() != SettingSpec::Scope::Layer)
@@ -97,14 +122,25 @@ private:
 
     bool isWanted(const SettingSpec &spec) const
     {
-        if (spec.scope() == SettingSpec::Scope::Layer && !(selected() && selected()->terrain()))
+        if (spec.scope() == SettingSpec::Scope::Layer
+            && !(selected() && bearsOn(spec, *selected())))
             return false;
         if (const QString words = m_search->text().trimmed(); !words.isEmpty())
             return QString("%1 %2 %3")
                 .arg(spec.key, spec.label, spec.help)
                 .contains(words, Qt::CaseInsensitive);
+        const Scene &scene = m_workspace.scene();
+        if (groupOf(spec) == "result")
+            return scene.measurements.map != Measurements::Map::None;
         if (m_workspace.activeView() == OrbitView)
             return groupOf(spec) != "sun";
+        const QStringList notOfMaps{setting::cameraAzimuth.key, setting::cameraElevation.key,
+                                    setting::cameraFieldOfView.key, setting::cameraEyeHeight.key};
+        if (scene.views[TerrainView].camera.mode == CameraMode::Map && notOfMaps.contains(spec.key))
+            return false;
+        if (groupOf(spec) == "risk" || groupOf(spec) == "sky"
+            || qstrcmp(spec.key, "camera.place") == 0)
+            return false;
         return groupOf(spec) != "orbits" && groupOf(spec) != "bodies"
                && qstrcmp(spec.key, setting::cameraFrame.key) != 0;
     }
@@ -114,6 +150,9 @@ private:
         m_search->setPlaceholderText(
             QString("Search the %1 view's settings")
                 .arg(m_workspace.activeView() == OrbitView ? "orbit" : "terrain"));
+        m_shownFor = situation();
+        m_headings["layer"]->setText(
+            "<b>Layer: " + (selected() ? selected()->name.toHtmlEscaped() : QString()) + "</b>");
         QSet<QString> shown;
         for (SettingEditor *editor : m_editors) {
             m_form->setRowVisible(editor, isWanted(editor->spec()));
@@ -141,6 +180,7 @@ private:
     QFormLayout *m_form;
     QList<SettingEditor *> m_editors;
     QMap<QString, QLabel *> m_headings;
+    QVariantList m_shownFor;
 };
 
 } // namespace

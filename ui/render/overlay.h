@@ -19,11 +19,31 @@ public:
     /// Space to keep from the picture's edges, in points.
     static constexpr double margin = 14;
 
+    /// What the north arrow and the scale bar take at the foot of a map's column.
+    static constexpr double columnFoot = 58;
+
     Overlay();
 
-    /// Clears the overlay for a tile, given in pixels, of a picture.
-    void begin(QSize pictureSize, const QRect &tile, double pixelScale, const QColor &background);
+    /// Clears the overlay for a tile, given in pixels, of a picture. With a `page`, the whole
+    /// picture's overlay is painted there instead, in pixels.
+    void begin(QSize pictureSize, const QRect &tile, double pixelScale, const QColor &background,
+               QPainter *page = nullptr);
+    /// Paints what had to wait until all else was known: a map's legends, and offered labels.
     void end();
+
+    enum class Legends {
+        BottomRight,
+        TopRight,
+        Column, ///< beside a map, with the captions
+        None    ///< nor captions
+    };
+    Legends legends() const { return m_legends; }
+    void setLegends(Legends legends) { m_legends = legends; }
+    /// Blanks the picture outside `area`, and keeps all later painting inside, but for inMargin().
+    void frameData(const QRectF &area, const QRectF &column);
+    const QRectF &dataArea() const { return m_dataArea; }
+    const QRectF &column() const { return m_column; }
+    void inMargin(const std::function<void()> &painting);
 
     QSizeF size() const { return m_size; }
     /// A colour for text and lines that stands out from the background, and its opposite.
@@ -40,7 +60,25 @@ public:
     void text(QPointF place, Qt::Alignment alignment, const QString &text,
               const QColor &color = {});
 
-    /// Legends stack up from the bottom right corner. `colors` run evenly from `low` to `high`.
+    /// Centred on `place`, and turned clockwise.
+    void turnedText(QPointF place, double degrees, const QString &text);
+    /// Larger, from its top left, and made to fit `width`. Captions then start below it.
+    void title(QPointF place, double width, const QString &text);
+
+    struct Label {
+        enum class Stance { Beside, Over, Along };
+
+        QPointF place;
+        QString text;
+        Stance stance = Stance::Beside;
+        double degrees = 0; ///< of one that runs along a line
+    };
+    /// It is shown if there is room once the legends, and the labels offered before, have theirs.
+    void offer(Label label) { m_labels << std::move(label); }
+    /// Keeps labels off an area.
+    void reserve(const QRectF &area) { m_legendAreas << area; }
+
+    /// Legends stack from a corner. `colors` run evenly from `low` to `high`.
     void colorBar(const QString &title, const QList<QColor> &colors, double low, double high);
     void key(const QString &title, const QList<std::pair<QColor, QString>> &entries);
     /// Lines of text stack down from the top left corner. The renderer writes the date first.
@@ -61,19 +99,35 @@ private:
     };
 
     ShapedText shape(const QString &text) const;
+    void write(QPainter &painter, QPointF corner, const QString &text, const QColor &color) const;
+    QStringList wrapped(const QString &text, double width) const;
     QRectF placeLegend(QSizeF size, const QString &title);
+    void paintColorBar(const QString &title, const QList<QColor> &colors, double low, double high,
+                       double height);
+    void paintKey(const QString &title, const QList<std::pair<QColor, QString>> &entries);
+    void paintColumn();
+    void paintLabels();
 
     QImage m_image;
     QRegion m_painted;
-    QPainter m_painter;
+    QPainter m_imagePainter;
+    QPainter *m_painter = nullptr; ///< that one or a page's, between begin() and end()
     QFont m_font;
     mutable QCache<QString, ShapedText> m_shapedTexts{256};
     QSizeF m_size;
+    QColor m_background;
     QColor m_ink;
     QColor m_paper;
     QList<QRectF> m_legendAreas;
-    double m_legendBottom = 0;
+    Legends m_legends = Legends::BottomRight;
+    QRectF m_dataArea;
+    QRectF m_column;
+    bool m_isClipped = false; ///< to the data
+    QRectF m_lastLegend;
     double m_captionTop = 0;
+    QList<std::function<void(double barHeight)>> m_columnLegends;
+    QStringList m_columnCaptions;
+    QList<Label> m_labels;
 };
 
 } // namespace tellurion

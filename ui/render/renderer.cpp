@@ -3,8 +3,10 @@
 #include "core/base/error.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/ephemeris.h"
+#include "core/scene/map_camera.h"
 #include "ui/render/compositor.h"
 #include "ui/render/gl_context.h"
+#include "ui/render/map_frame.h"
 
 #include <QScopeGuard>
 
@@ -51,7 +53,25 @@ QColor backgroundOf(const Settings &settings, const View &view)
 {
     if (const std::optional<Rgb> chosen = settings[setting::viewBackground])
         return QRgb(*chosen);
+    if (isMap(view))
+        return Qt::white;
     return view.showsOrbits() ? QColor(0x04, 0x06, 0x0b) : QColor(0x15, 0x19, 0x21);
+}
+
+/// Says where legends go, and paints what they must keep off.
+void layOutPage(const Frame &frame, const std::optional<QRectF> &mapRoom, bool isBare,
+                Overlay &overlay)
+{
+    using Legends = Overlay::Legends;
+    if (mapRoom && frame.stage.anchor.terrain)
+        return paintMapFrame(frame, *mapRoom, overlay);
+    // In perspective, the far corners of a picture of terrain are the empty ones.
+    overlay.setLegends(isBare               ? Legends::None
+                       : frame.stage.bodies ? Legends::BottomRight
+                                            : Legends::TopRight);
+    if (const std::optional<QString> title = frame.settings[setting::viewTitle]; title && !isBare)
+        overlay.title({Overlay::margin - 1, Overlay::margin - 4}, 0.7 * overlay.size().width(),
+                      *title);
 }
 
 BodyPlaces placesOf(const std::shared_ptr<const Snapshot> &snapshot)
@@ -128,7 +148,14 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
     const Settings settings = scene.settingsOf(request.view);
     const std::vector<EyePass> passes = eyePasses(settings[setting::viewStereo], request.size);
     const QSize eyeSize = passes.front().picture.size();
-    const Stage stage = stageFor(scene, request, double(eyeSize.width()) / eyeSize.height(), task);
+    const QSizeF page = QSizeF(eyeSize) / request.pixelScale;
+    const bool isFramed =
+        isMap(scene.views.at(request.view)) && settings[setting::viewOverlays] && !request.isBare;
+    const std::optional<QRectF> mapRoom =
+        isFramed ? mapRoomOn(page, settings[setting::viewTitle].has_value()) : std::nullopt;
+    const QSizeF room = mapRoom ? mapRoom->size() : page;
+    const Stage stage = stageFor(scene, request, room.width() / room.height(), task);
+    const Eye eye = mapRoom ? eyeOfPage(stage.eye, page, *mapRoom) : stage.eye;
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
     const QColor background = backgroundOf(settings, scene.views.at(request.view));
@@ -143,8 +170,7 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
             continue;
         const QRect inEye = part.translated(-pass.picture.topLeft());
         target.resize(tile.size(), reduced(part.size()), samples);
-        const Projection projection{turned(stage.eye, pass.turnDegrees),
-                                    reduced(pass.picture.size()),
+        const Projection projection{turned(eye, pass.turnDegrees), reduced(pass.picture.size()),
                                     QRect(inEye.topLeft() * request.resolution, target.sceneSize()),
                                     request.pixelScale * request.resolution};
         Frame frame{scene,
@@ -168,9 +194,11 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
         glFlush();
 
         Overlay &overlay = m_compositor->overlay();
-        overlay.begin(pass.picture.size(), inEye, request.pixelScale, background);
-        if (settings[setting::viewOverlays])
+        overlay.begin(pass.picture.size(), inEye, request.pixelScale, background, request.page);
+        if (settings[setting::viewOverlays]) {
+            layOutPage(frame, mapRoom, request.isBare, overlay);
             paintLayers(frame, overlay);
+        }
         overlay.end();
         resetGlState(target, m_noVertices);
         m_compositor->compose(target, part.translated(-tile.topLeft()), pass.channels);
@@ -179,7 +207,7 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
     checkGl("drawing a frame");
     statistics.totalMs = millisecondsOf(m_clock) - startMs;
     m_openFrame = std::move(statistics);
-    return {stage, {stage.eye, eyeSize, {{}, eyeSize}, request.pixelScale}};
+    return {stage, {eye, eyeSize, {{}, eyeSize}, request.pixelScale}};
 }
 
 Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, double aspect,

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/scene/camera.h"
+#include "core/scene/map_camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/views/journeys.h"
 #include "ui/views/scene_view.h"
@@ -90,6 +91,8 @@ void CameraControls::press(const QMouseEvent &event)
     const bool isPlain =
         event.button() == Qt::LeftButton && !(event.modifiers() & Qt::ShiftModifier);
     m_drag = isPlain != seesWholeBody(m_pressed.shot->stage) ? Drag::Turn : Drag::Pan;
+    if (isMap(m_workspace.scene().views.at(m_view.view())))
+        m_drag = Drag::Pan;
     if (isPlain && m_workspace.tool()) {
         m_drag = Drag::Tool;
         m_workspace.tool()->press(m_pressed);
@@ -135,6 +138,10 @@ void CameraControls::doubleClick(const QMouseEvent &event)
     const Pointer pointer = m_view.pointerAt(event.position());
     if (event.button() != Qt::LeftButton || m_workspace.tool() || !pointer.ground)
         return press(event);
+    if (isMap(m_workspace.scene().views.at(m_view.view())))
+        return move([&](Camera &camera, const Stage &stage) {
+            zoomCamera(camera, stage, grabbedIn(stage, pointer), 2);
+        });
     flyToGround(m_workspace, m_view.view(), pointer.ground->point,
                 glm::distance(*pointer.world, pointer.shot->stage.eye.pose.origin) / 3);
 }
@@ -186,7 +193,10 @@ bool CameraControls::key(const QKeyEvent &event)
         move([&](Camera &camera, const Stage &stage) {
             const glm::dmat3 axes(stage.eye.pose.rotation[0], aheadOf(stage),
                                   stage.anchor.pose.rotation[2]);
-            shiftCamera(camera, stage, axes * flights[key] * (0.025 * stage.eye.distanceMetres));
+            const double share = camera.mode == CameraMode::Map && !stage.bodies
+                                     ? 0.05 * stage.eye.fieldOfViewRadians
+                                     : 0.025;
+            shiftCamera(camera, stage, axes * flights[key] * (share * stage.eye.distanceMetres));
         });
     } else {
         return false;
@@ -235,8 +245,12 @@ void CameraControls::pan(QPointF points)
 {
     move([&](Camera &camera, const Stage &stage) {
         const Eye &eye = stage.eye;
+        // A map's page is wider than what its camera frames.
+        const Eye &shown = isMap(m_workspace.scene().views.at(m_view.view()))
+                               ? m_workspace.shot(m_view.view())->projection.eye
+                               : eye;
         const double metresPerPoint =
-            2 * std::tan(eye.fieldOfViewRadians / 2) * eye.distanceMetres / m_view.height();
+            2 * std::tan(shown.fieldOfViewRadians / 2) * shown.distanceMetres / m_view.height();
         // Level ground is foreshortened, so a point of the screen is a longer way over it.
         const double slant =
             std::max(0.3, std::abs(std::sin(glm::radians(stage.anchor.elevationDegrees))));

@@ -4,11 +4,11 @@
 #include "ui/export/exporter.h"
 #include "ui/jobs.h"
 #include "ui/widgets/saving.h"
+#include "ui/window/grid_dialog.h"
 #include "ui/window/source_dialog.h"
 
 #include <QAbstractButton>
 #include <QFileDialog>
-#include <QInputDialog>
 #include <QMessageBox>
 #include <QSettings>
 
@@ -137,20 +137,21 @@ void Documents::load(const std::vector<FileRequest> &requests, const Settings &s
 void Documents::chooseGrid(std::vector<FileRequest> requests, const SeveralGrids &several,
                            const Settings &settings)
 {
-    QStringList labels;
-    for (const SeveralGrids::Choice &choice : several.choices())
-        labels << choice.label;
     const QString path = pathOfArgument(several.choices().front().argument);
-    bool isChosen = false;
-    const QString label =
-        QInputDialog::getItem(&m_window, nameOfFile(path),
-                              "The file holds several grids. Open:", labels, 0, false, &isChosen);
-    const auto request =
-        std::find_if(requests.begin(), requests.end(),
-                     [&](const FileRequest &one) { return pathOfArgument(one.argument) == path; });
-    if (!isChosen || request == requests.end())
+    const auto request = std::ranges::find_if(requests, [&](const FileRequest &one) {
+        return pathOfArgument(one.argument) == path
+               && std::ranges::count(several.choices(), one.argument,
+                                     &SeveralGrids::Choice::argument)
+                      == 0;
+    });
+    if (request == requests.end())
         return;
-    request->argument = several.choices()[labels.indexOf(label)].argument;
+    const std::vector<FileRequest> chosen =
+        askForGrids(&m_window, *request, several,
+                    m_workspace.scene().hasContent(TerrainView) && !m_showsSamples);
+    if (chosen.empty())
+        return;
+    requests.insert(requests.erase(request), chosen.begin(), chosen.end());
     open(requests, settings);
 }
 
@@ -159,8 +160,12 @@ void Documents::show(const OpenedFiles &files, const Settings &settings)
     // Samples that the user has worked on stay.
     const bool startsAfresh = files.session || (m_showsSamples && !m_workspace.isModified());
     Session session = files.joinedTo({startsAfresh ? Scene() : m_workspace.scene()});
-    if (!files.session && !files.datasets.empty() && session.activeView == TerrainView)
-        session.scene.views[TerrainView].camera = {};
+    Camera &camera = session.scene.views[TerrainView].camera;
+    if (!files.session && std::ranges::any_of(files.datasets, [](const Dataset &one) {
+            return bool(one.terrain());
+        }))
+        camera = {.target = {},
+                  .mode = camera.mode == CameraMode::Map ? CameraMode::Map : CameraMode::Orbit};
     session.scene.apply(session.activeView, settings);
     const bool wasModified = m_workspace.isModified();
     m_showsSamples = false;
@@ -173,12 +178,19 @@ void Documents::show(const OpenedFiles &files, const Settings &settings)
     Q_EMIT opened(session.dockLayout);
 
     const std::vector<Dataset> &datasets = session.scene.datasets;
+    if (!files.datasets.empty())
+        m_workspace.selectDataset(datasets.back().id);
+    if (!files.datasets.empty() && datasets.back().isCover()
+        && !session.scene.hasContent(TerrainView))
+        m_workspace.notify({Notice::Kind::Warning,
+                            datasets.back().name + " needs a terrain to lie on.", "Open the Earth",
+                            [this] { open({{"sample:earth"}}); }});
     for (std::size_t i = files.session ? 0 : datasets.size() - files.datasets.size();
          i < datasets.size(); ++i)
         offerCorrections(m_workspace, &m_window, datasets[i]);
 }
 
-void Documents::askAndOpen()
+void Documents::askAndOpen(std::optional<Use> as)
 {
     const QStringList paths = QFileDialog::getOpenFileNames(&m_window, "Open", lastFolder(),
                                                             fileDialogFilters().join(";;"));
@@ -187,7 +199,8 @@ void Documents::askAndOpen()
     rememberFolderOf(paths.front());
     std::vector<FileRequest> requests;
     for (const QString &path : paths)
-        requests.push_back({path});
+        requests.push_back({path, as ? QMap<QString, QString>{{"as", useNames().at(int(*as))}}
+                                     : QMap<QString, QString>()});
     open(requests);
 }
 

@@ -29,7 +29,8 @@ public:
     /// Opens what a crash left. It stays unsaved, and its file is then `originalPath`.
     void recover(const QString &path, const QString &originalPath,
                  const std::function<void()> &then);
-    void askAndOpen();
+    /// With `as`, the files are taken as that.
+    void askAndOpen(std::optional<Use> as = {});
     void startEmpty();
 
     /// `then` runs once the session is on disk.

@@ -2,6 +2,7 @@
 
 #include "backends/device_list.h"
 #include "core/base/error.h"
+#include "core/scene/map_camera.h"
 #include "ui/export/exporter.h"
 #include "ui/widgets/saving.h"
 
@@ -49,6 +50,11 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     : QDialog(parent), m_workspace(workspace), m_kind(new QComboBox), m_path(new QLineEdit),
       m_width(createSpinBox("width", 16, Film::longestSide, Film().size.width())),
       m_height(createSpinBox("height", 16, Film::longestSide, Film().size.height())),
+      m_isForPaper(new QCheckBox("On paper (mm)")),
+      m_paperWidth(createSpinBox("paperWidth", 10, 2000, 180)),
+      m_paperHeight(createSpinBox("paperHeight", 10, 2000, 120)),
+      m_dpi(createSpinBox("dpi", int(Film::dpiLimits.least), int(Film::dpiLimits.most),
+                          int(Film::usualDpi))),
       m_background(new QComboBox), m_frames(createSpinBox("frames", 1, 1'000'000, 150)),
       m_lastDate(new QLineEdit), m_turn(new QDoubleSpinBox),
       m_viewpoints(new QCheckBox("Pass through the saved viewpoints")), m_problem(new QLabel)
@@ -56,6 +62,9 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     setWindowTitle(QString("Export the %1 view").arg(viewName(workspace.activeView())));
     m_kind->addItem("Picture (PNG)", ".png");
     m_kind->addItem("Picture (JPEG)", ".jpg");
+    m_kind->addItem("Figure with real text (PDF)", ".pdf");
+    if (isMap(workspace.scene().views.at(workspace.activeView())))
+        m_kind->addItem("Map for a GIS (GeoTIFF)", ".tif");
     m_kind->addItem("Numbered frames (PNG)", "_%04d.png");
     m_kind->addItem("Video (MP4)", ".mp4");
     m_background->addItems({"As in the view", "White", "Transparent"});
@@ -72,6 +81,7 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     form->addRow("Kind", m_kind);
     form->addRow("File", createFileRow());
     form->addRow("Size (pixels)", createSizeRow(viewPixels));
+    form->addRow(m_isForPaper, createPaperRow());
     form->addRow("Background", m_background);
     form->addRow(motion);
     form->addRow(m_problem);
@@ -81,6 +91,8 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     // The file's name decides; the kind is a quick way to change it.
     connect(m_path, &QLineEdit::textChanged, this, [=, this](const QString &path) {
         motion->setEnabled(holdsManyFrames(path));
+        if (path.endsWith(".pdf", Qt::CaseInsensitive) || holdsManyFrames(path))
+            m_isForPaper->setChecked(!holdsManyFrames(path));
         for (int row = 0; row < m_kind->count(); ++row) {
             if (path.endsWith(m_kind->itemData(row).toString(), Qt::CaseInsensitive))
                 m_kind->setCurrentIndex(row);
@@ -119,17 +131,33 @@ QLayout *ExportDialog::createSizeRow(QSize viewPixels)
     presets->addItem("Full HD", Film().size);
     presets->addItem("4K", QSize(3840, 2160));
     presets->addItem("The view's shape, twice as large", viewPixels * 2);
-    presets->addItem("Figure, 180 mm at 300 dpi", QSize(2126, 1418));
     presets->addItem("Poster, A0 at 300 dpi", QSize(14044, 9934));
     connect(presets, &QComboBox::activated, this, [=, this] {
         m_width->setValue(presets->currentData().toSize().width());
         m_height->setValue(presets->currentData().toSize().height());
     });
+    for (QWidget *widget : QList<QWidget *>{m_width, m_height, presets})
+        connect(m_isForPaper, &QCheckBox::toggled, widget, &QWidget::setDisabled);
     auto *row = new QHBoxLayout;
     row->addWidget(m_width);
     row->addWidget(new QLabel("×"));
     row->addWidget(m_height);
     row->addWidget(presets, 1);
+    return row;
+}
+
+QLayout *ExportDialog::createPaperRow()
+{
+    m_isForPaper->setObjectName("forPaper");
+    m_isForPaper->setToolTip("Text is then 8 points high");
+    m_dpi->setSuffix(" dpi");
+    auto *row = new QHBoxLayout;
+    for (QWidget *widget : QList<QWidget *>{m_paperWidth, new QLabel("×"), m_paperHeight, m_dpi}) {
+        row->addWidget(widget);
+        widget->setEnabled(false);
+        connect(m_isForPaper, &QCheckBox::toggled, widget, &QWidget::setEnabled);
+    }
+    row->addStretch();
     return row;
 }
 
@@ -147,6 +175,8 @@ QWidget *ExportDialog::createMotionGroup()
         const double seconds = double(m_frames->value()) / Film().framesPerSecond;
         m_lastDate->setText(
             scene.clock.now.plusDays(scene.clock.daysPerSecond * seconds).toUtcText());
+    } else if (const std::vector<Time> steps = scene.stepDates(); !steps.empty()) {
+        m_lastDate->setText(steps.back().toUtcText());
     } else {
         m_turn->setValue(360);
     }
@@ -173,6 +203,8 @@ Film ExportDialog::film() const
               {m_width->value(), m_height->value()},
               m_background->currentIndex() == Transparent};
     film.isForgiving = true;
+    if (m_isForPaper->isChecked())
+        film.setPaper(QSizeF(m_paperWidth->value(), m_paperHeight->value()), m_dpi->value());
     if (!holdsManyFrames(m_path->text()))
         return film;
     film.frames = m_frames->value();
@@ -191,8 +223,7 @@ void ExportDialog::accept()
     QStringList existing;
     try {
         wanted = film();
-        wanted.checkDates(m_workspace.scene());
-        createFrameSink(path, wanted);
+        checkExport(m_workspace.scene(), wanted, *createFrameSink(path, wanted));
         existing = framePaths(path, wanted);
         existing.removeIf([](const QString &file) { return !QFile::exists(file); });
         for (const QString &file : std::as_const(existing)) {

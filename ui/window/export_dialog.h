@@ -25,6 +25,7 @@ public:
 private:
     QLayout *createFileRow();
     QLayout *createSizeRow(QSize viewPixels);
+    QLayout *createPaperRow();
     QWidget *createMotionGroup();
     /// Throws Error if the date cannot be read.
     Film film() const;
@@ -34,6 +35,10 @@ private:
     QLineEdit *m_path;
     QSpinBox *m_width;
     QSpinBox *m_height;
+    QCheckBox *m_isForPaper;
+    QSpinBox *m_paperWidth;
+    QSpinBox *m_paperHeight;
+    QSpinBox *m_dpi;
     QComboBox *m_background;
     QSpinBox *m_frames;
     QLineEdit *m_lastDate;

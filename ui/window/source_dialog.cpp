@@ -1,5 +1,6 @@
 #include "ui/window/source_dialog.h"
 
+#include "core/scene/layer_style.h"
 #include "core/session/attachments.h"
 #include "operations/open.h"
 
@@ -26,8 +27,13 @@ void reload(Workspace &workspace, QWidget *parent, const Dataset &dataset,
     workspace.run("Opening " + dataset.name, work, [&workspace, parent, result] {
         workspace.edit([&](Scene &scene) {
             for (Dataset &old : scene.datasets) {
-                if (old.id == result->id)
-                    old = *result;
+                if (old.id != result->id)
+                    continue;
+                if (old.terrain() && !result->terrain())
+                    scene.measurements.forget(old.id);
+                if (result->as<Values>() && !old.as<Values>())
+                    greyTerrainUnderValues(scene);
+                old = *result;
             }
         });
         offerCorrections(workspace, parent, *result);
@@ -51,10 +57,12 @@ std::optional<FileRequest> askForOverrides(QWidget *parent, const Dataset &datas
         QString label;
         QString example;
     };
-    const QList<Field> fields{{"z-unit", "Unit of heights", "m, ft, km"},
-                              {"cell-size", "Cell size (m)", "30, or 30,25"},
-                              {"nodata", "Missing value", "-9999"},
-                              {"crs", "Coordinate system", "EPSG:32610"}};
+    QList<Field> fields{{"z-unit", dataset.terrain() ? "Unit of heights" : "Unit", "m, ft, km"},
+                        {"cell-size", "Cell size (m)", "30, or 30,25"},
+                        {"nodata", "Missing value", "-9999"},
+                        {"crs", "Coordinate system", "EPSG:32610"}};
+    if (dataset.as<Vectors>() || dataset.as<Image>())
+        fields = {fields.last()};
     QDialog dialog(parent);
     dialog.setWindowTitle("How to read " + dataset.name);
     auto *form = new QFormLayout(&dialog);
@@ -76,8 +84,9 @@ std::optional<FileRequest> askForOverrides(QWidget *parent, const Dataset &datas
     if (dialog.exec() != QDialog::Accepted)
         return {};
 
-    FileRequest request{dataset.source.argument};
+    FileRequest request{dataset.source.argument, dataset.source.overrides};
     for (const Field &field : fields) {
+        request.overrides.remove(field.option);
         if (const QString value = dialog.findChild<QLineEdit *>(field.option)->text().trimmed();
             !value.isEmpty())
             request.overrides.insert(field.option, value);
@@ -107,8 +116,15 @@ void askForCorrection(Workspace &workspace, QWidget *parent, int dataset)
     if (!found)
         return;
     const Dataset copy = *found;
-    if (const auto request = (copy.terrain() ? askForOverrides : askForFile)(parent, copy))
+    if (const auto request = (copy.isMissing() ? askForFile : askForOverrides)(parent, copy))
         reload(workspace, parent, copy, *request);
+}
+
+void takeAs(Workspace &workspace, QWidget *parent, const Dataset &dataset, Use use)
+{
+    FileRequest request{dataset.source.argument, dataset.source.overrides};
+    request.overrides.insert("as", useNames().at(int(use)));
+    reload(workspace, parent, dataset, request);
 }
 
 } // namespace tellurion

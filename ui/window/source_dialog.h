@@ -15,4 +15,7 @@ void offerCorrections(Workspace &workspace, QWidget *parent, const Dataset &data
 /// dataset with no data, asks where its file is.
 void askForCorrection(Workspace &workspace, QWidget *parent, int dataset);
 
+/// Reads a grid's file again, as terrain, values or an image.
+void takeAs(Workspace &workspace, QWidget *parent, const Dataset &dataset, Use use);
+
 } // namespace tellurion

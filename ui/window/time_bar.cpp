@@ -5,7 +5,9 @@
 #include <QComboBox>
 #include <QDateTime>
 #include <QLineEdit>
+#include <QPainter>
 #include <QSlider>
+#include <QStyle>
 
 namespace tellurion {
 namespace {
@@ -24,17 +26,62 @@ void togglePlaying(Clock &clock, double direction)
     clock.daysPerSecond = std::copysign(clock.daysPerSecond, direction);
 }
 
+/// The step after `now`, or before it; at the ends, the last one.
+Time stepBeyond(const std::vector<Time> &steps, Time now, bool isLater)
+{
+    const auto found =
+        isLater ? std::ranges::upper_bound(steps, now) : std::ranges::lower_bound(steps, now);
+    return steps[std::clamp<std::ptrdiff_t>(found - steps.begin() - (isLater ? 0 : 1), 0,
+                                            std::ssize(steps) - 1)];
+}
+
 } // namespace
+
+/// A slider with marks at given values.
+class StepSlider : public QSlider {
+public:
+    StepSlider() : QSlider(Qt::Horizontal) { setMinimumHeight(26); }
+
+    void setMarks(const QList<int> &marks)
+    {
+        setProperty("marks", QVariant::fromValue(marks));
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent *event) override
+    {
+        QSlider::paintEvent(event);
+        QPainter painter(this);
+        const int handle = style()->pixelMetric(QStyle::PM_SliderLength, nullptr, this);
+        for (const int mark : property("marks").value<QList<int>>())
+            painter.fillRect(
+                handle / 2
+                    + QStyle::sliderPositionFromValue(minimum(), maximum(), mark, width() - handle),
+                height() - 5, 1, 5, palette().windowText());
+    }
+};
 
 TimeBar::TimeBar(Workspace &workspace, QWidget *parent)
     : QToolBar("Time", parent), m_workspace(workspace), m_speed(new QComboBox),
-      m_date(new QLineEdit), m_slider(new QSlider(Qt::Horizontal))
+      m_date(new QLineEdit), m_slider(new StepSlider)
 {
     setObjectName("timeBar");
     m_reverse = addClockAction("reverse", "Play backwards", Qt::SHIFT | Qt::Key_Space,
                                [](Clock &clock) { togglePlaying(clock, -1); });
-    m_play = addClockAction("play", "Play or pause", Qt::Key_Space,
-                            [](Clock &clock) { togglePlaying(clock, 1); });
+    m_play = addClockAction("play", "Play or pause", Qt::Key_Space, [this](Clock &clock) {
+        togglePlaying(clock, 1);
+        if (clock.isPlaying && !m_steps.empty() && clock.now == m_steps.back())
+            clock.now = m_steps.front();
+    });
+    for (const bool isLater : {false, true}) {
+        m_stepActions << addClockAction(
+            isLater ? "later" : "earlier", isLater ? "Next time step" : "Previous time step",
+            isLater ? Qt::Key_Period : Qt::Key_Comma, [=, this](Clock &clock) {
+                clock = {stepBeyond(m_steps, clock.now, isLater), clock.daysPerSecond};
+            });
+        m_stepActions.last()->setVisible(false);
+    }
     addSpeeds();
     addDate();
     addClockAction("now", "Go to now", Qt::CTRL | Qt::Key_T, [](Clock &clock) {
@@ -45,8 +92,11 @@ TimeBar::TimeBar(Workspace &workspace, QWidget *parent)
     m_slider->setRange(-sliderSteps, sliderSteps);
     m_slider->setPageStep(sliderSteps / 20);
     connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
-        changeClock(
-            [&](Clock &clock) { clock.now = m_sliderMiddle.plusDays(step * m_sliderDaysPerStep); });
+        changeClock([&](Clock &clock) {
+            clock.now = m_sliderMiddle.plusDays(step * m_sliderDaysPerStep);
+            if (!m_steps.empty() && std::abs(step) == sliderSteps)
+                clock.now = step > 0 ? m_steps.back() : m_steps.front();
+        });
     });
     connect(m_slider, &QSlider::sliderReleased, this, &TimeBar::showClock);
     addWidget(m_slider);
@@ -132,12 +182,41 @@ void TimeBar::showClock()
         }
     }
     const double speed = std::abs(clock.daysPerSecond);
-    m_speed->setPlaceholderText(QString("%1 days/s").arg(speed, 0, 'g', 2));
+    const bool isYears = speed > Time::daysPerYear;
+    m_speed->setPlaceholderText(QString(isYears ? "%1 years/s" : "%1 days/s")
+                                    .arg(speed / (isYears ? Time::daysPerYear : 1), 0, 'g', 3));
     m_speed->setCurrentIndex(m_speed->findData(speed));
     if (!m_date->hasFocus())
         m_date->setText(shownDate(clock.now));
 
-    const double daysPerStep = std::max(speed, 1e-6) * 60 / sliderSteps;
+    spanSlider(clock);
+    const QSignalBlocker blocker(m_slider);
+    m_slider->setValue(qRound(std::clamp<double>(
+        clock.now.daysSince(m_sliderMiddle) / m_sliderDaysPerStep, -sliderSteps, sliderSteps)));
+}
+
+void TimeBar::spanSlider(const Clock &clock)
+{
+    if (std::vector<Time> steps = m_workspace.scene().stepDates(); steps != m_steps) {
+        m_steps = std::move(steps);
+        for (QAction *action : std::as_const(m_stepActions))
+            action->setVisible(!m_steps.empty());
+        QList<int> marks;
+        m_sliderDaysPerStep = 0;
+        if (!m_steps.empty()) {
+            m_sliderDaysPerStep = m_steps.back().daysSince(m_steps.front()) / (2 * sliderSteps);
+            m_sliderMiddle = m_steps.front().plusDays(sliderSteps * m_sliderDaysPerStep);
+            m_slider->setToolTip(QString("%1 steps, from %2 to %3")
+                                     .arg(m_steps.size())
+                                     .arg(shownDate(m_steps.front()), shownDate(m_steps.back())));
+        }
+        for (const Time step : m_steps)
+            marks << qRound(step.daysSince(m_sliderMiddle) / m_sliderDaysPerStep);
+        m_slider->setMarks(marks);
+    }
+    if (!m_steps.empty())
+        return;
+    const double daysPerStep = std::max(std::abs(clock.daysPerSecond), 1e-6) * 60 / sliderSteps;
     const bool isPastEnd =
         std::abs(clock.now.daysSince(m_sliderMiddle)) > 0.999 * sliderSteps * daysPerStep;
     if (!m_slider->isSliderDown() && (isPastEnd || daysPerStep != m_sliderDaysPerStep)) {
@@ -147,8 +226,6 @@ void TimeBar::showClock()
                                  .arg(shownDate(clock.now.plusDays(-sliderSteps * daysPerStep)),
                                       shownDate(clock.now.plusDays(sliderSteps * daysPerStep))));
     }
-    const QSignalBlocker blocker(m_slider);
-    m_slider->setValue(qRound(clock.now.daysSince(m_sliderMiddle) / m_sliderDaysPerStep));
 }
 
 } // namespace tellurion

@@ -6,11 +6,13 @@
 
 class QComboBox;
 class QLineEdit;
-class QSlider;
 
 namespace tellurion {
 
-/// Shows and sets the scene's clock: play either way, speed, date and a slider.
+class StepSlider;
+
+/// Shows and sets the scene's clock: play either way, speed, date and a slider, which spans the
+/// steps of data with a time axis if there is any.
 class TimeBar : public QToolBar {
 public:
     explicit TimeBar(Workspace &workspace, QWidget *parent = nullptr);
@@ -25,6 +27,7 @@ private:
     void addSpeeds();
     void addDate();
     void showClock();
+    void spanSlider(const Clock &clock);
 
     Workspace &m_workspace;
     QList<QAction *> m_actions;
@@ -32,7 +35,9 @@ private:
     QAction *m_play;
     QComboBox *m_speed;
     QLineEdit *m_date;
-    QSlider *m_slider;
+    StepSlider *m_slider;
+    QList<QAction *> m_stepActions;
+    std::vector<Time> m_steps; ///< of the scene's time axes
     Time m_sliderMiddle;
     double m_sliderDaysPerStep = 0;
 };

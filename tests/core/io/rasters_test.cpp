@@ -1,4 +1,3 @@
-#include "core/io/drape.h"
 #include "core/io/grid_writer.h"
 #include "core/io/mosaic.h"
 #include "core/terrain/grid_mapping.h"
@@ -251,21 +250,6 @@ private slots:
         QCOMPARE(::poll(&waiting, 1, 0), 0);
     }
 
-    void anImageFollowsAGridPastTheDateLine()
-    {
-        REQUIRE_GDAL_PROGRAMS();
-        TestGrid world(360, 180, [](int x, int) { return float(x < 180 ? 50 : 200); });
-        world.makeGlobal(false);
-        writeGrid(m_scratch.path("world.tif"), world, "grey", "1", m_task);
-        const QString image =
-            translated(m_scratch.path("world.tif"), "grey.tif", "-ot Byte -a_nodata none");
-        world.grid.georeference.origin.x = 20.5;
-        const DrapeImage drape = drapeImage(image, world.grid, 4096, m_task);
-        QCOMPARE(std::pair(drape.width, drape.height), std::pair(360, 180));
-        QCOMPARE(drape.rgba.mid(4 * (90 * 360 + 100), 4).toHex(), "c8c8c8ff");
-        QCOMPARE(drape.rgba.mid(4 * (90 * 360 + 200), 4).toHex(), "323232ff");
-    }
-
     void realRastersAgreeWithGdal_data()
     {
         QTest::addColumn<int>("columns");
@@ -356,35 +340,6 @@ private slots:
         QCOMPARE(place.equatorialRadiusMetres, 3396000.0);
         QCOMPARE(columnsPerTurn(mars->description()), 1440);
         VERIFY_CONTAINS(m_scratch.errorOfLoading(dataPath("terrain/tut_ship.xyz")), "scattered");
-    }
-
-    void aRealImageLiesOnItsTerrain()
-    {
-        REQUIRE_TEST_DATA();
-        REQUIRE_GDAL_PROGRAMS();
-        const GridDescription dem = grid(dataPath("terrain/rmnp-dem.tif"))->description();
-        const DrapeImage drape = drapeImage(dataPath("terrain/rmnp-rgb.tif"), dem, 4096, m_task);
-        const auto meanDifference = [&](double columnShift, double rowShift) {
-            std::mt19937 random(2);
-            std::vector<MapPoint> points;
-            std::vector<int> reds;
-            for (int i = 0; i < 400; ++i) {
-                const int x = int(random() % drape.width);
-                const int y = int(random() % drape.height);
-                points.push_back(
-                    toMap(dem.georeference, {(x + 0.5) / drape.width * 152 - 0.5 + columnShift,
-                                             (y + 0.5) / drape.height * 187 - 0.5 + rowShift}));
-                reds.push_back(quint8(drape.rgba[4 * (y * drape.width + x)]));
-            }
-            const QList<QByteArray> values = valuesByGdal(dataPath("terrain/rmnp-rgb.tif"), points);
-            double sum = 0;
-            for (int i = 0; i < 400; ++i)
-                sum += std::abs(values.at(3 * i).toInt() - reds[i]);
-            return sum / 400;
-        };
-        const double inPlace = meanDifference(0, 0);
-        for (const auto &[x, y] : {std::pair{0.5, 0.0}, {-0.5, 0.0}, {0.0, 0.5}, {0.0, -0.5}})
-            VERIFY_BELOW(inPlace, 0.8 * meanDifference(x, y));
     }
 };
 

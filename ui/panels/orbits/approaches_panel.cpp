@@ -255,8 +255,14 @@ void ApproachesPanel::goTo(const Approach &approach, double secondsBefore)
 
 Panel approachesPanel()
 {
-    return {"approaches", "Approaches", Qt::BottomDockWidgetArea, 30,
-            [](Workspace &workspace) -> QWidget * { return new ApproachesPanel(workspace); }};
+    return {"approaches",
+            "Approaches",
+            Qt::BottomDockWidgetArea,
+            30,
+            [](Workspace &workspace) -> QWidget * { return new ApproachesPanel(workspace); },
+            [](const Scene &scene) {
+                return scene.hasContent(OrbitView) || !scene.hasContent(TerrainView);
+            }};
 }
 
 } // namespace tellurion

@@ -218,8 +218,14 @@ void BodiesPanel::centre()
 
 Panel bodiesPanel()
 {
-    return {"bodies", "Bodies", Qt::RightDockWidgetArea, 30,
-            [](Workspace &workspace) -> QWidget * { return new BodiesPanel(workspace); }};
+    return {"bodies",
+            "Bodies",
+            Qt::RightDockWidgetArea,
+            30,
+            [](Workspace &workspace) -> QWidget * { return new BodiesPanel(workspace); },
+            [](const Scene &scene) {
+                return scene.hasContent(OrbitView) || !scene.hasContent(TerrainView);
+            }};
 }
 
 } // namespace tellurion

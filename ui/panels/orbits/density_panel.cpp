@@ -123,8 +123,14 @@ void DensityPanel::showState()
 
 Panel densityPanel()
 {
-    return {"density", "Orbit density", Qt::BottomDockWidgetArea, 40,
-            [](Workspace &workspace) -> QWidget * { return new DensityPanel(workspace); }};
+    return {"density",
+            "Orbit density",
+            Qt::BottomDockWidgetArea,
+            40,
+            [](Workspace &workspace) -> QWidget * { return new DensityPanel(workspace); },
+            [](const Scene &scene) {
+                return scene.hasContent(OrbitView) || !scene.hasContent(TerrainView);
+            }};
 }
 
 } // namespace tellurion

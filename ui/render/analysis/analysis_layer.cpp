@@ -1,9 +1,26 @@
+#include "core/scene/color_map.h"
+#include "core/scene/cover_settings.h"
 #include "ui/render/analysis/mark_painting.h"
 #include "ui/render/analysis/result_style.h"
 #include "ui/render/renderer.h"
 
 namespace tellurion {
 namespace {
+
+ResultStyle withSettings(ResultStyle style, const Settings &settings)
+{
+    if (const std::optional<Interval> range = settings[setting::resultColorRange];
+        range && style.classes.isEmpty())
+        std::tie(style.low, style.high) = *range;
+    if (!settings.isAuto(setting::resultColorMap)) {
+        const ColorMap map = ColorMap::named(settings[setting::resultColorMap].text);
+        for (std::size_t i = 0; i < style.colors.size(); ++i)
+            style.colors[i] = {map.colors[i], 1};
+    }
+    for (glm::vec4 &color : style.colors)
+        color.a *= float(settings[setting::resultOpacity]);
+    return style;
+}
 
 /// Shows a scene's measurements. Their grid goes, without leaving the device, into a shared buffer
 /// that the terrain's shader reads; their lines and legend are painted on top.
@@ -30,9 +47,10 @@ public:
             || asked.terrain != m_map->question.terrain)
             return;
         const ThinnedGrid &grid = m_map->result->grid;
-        frame.tints[asked.dataset] = {m_values->glName(),  grid.window,   grid.spacing,
-                                      grid.columns,        grid.rows,     float(m_style.low),
-                                      float(m_style.high), m_style.colors};
+        const ResultStyle style = withSettings(m_style, frame.settings);
+        frame.tints[asked.dataset] = {m_values->glName(), grid.window, grid.spacing,
+                                      grid.columns,       grid.rows,   float(style.low),
+                                      float(style.high),  style.colors};
     }
 
     void compute(Frame &) override
@@ -57,7 +75,7 @@ public:
             if (marks.result && placed.terrain == marks.question.terrain)
                 paintMarks(overlay, frame.projection, placed, *marks.result);
             if (frame.tints.contains(placed.dataset))
-                paintLegend(overlay, m_style);
+                paintLegend(overlay, withSettings(m_style, frame.settings));
         }
     }
 

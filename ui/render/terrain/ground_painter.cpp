@@ -1,5 +1,6 @@
 #include "ui/render/terrain/ground_painter.h"
 
+#include "ui/render/cover/ground_cover.h"
 #include "ui/render/orbits/screen.h"
 #include "ui/render/orbits/sky.h"
 
@@ -9,8 +10,8 @@ namespace tellurion {
 namespace {
 
 // The bindings of resources/shaders/terrain*.
-enum TextureUnit { RampsUnit = 1, DrapeUnit = 3 };
-enum StorageBinding { FragmentsBinding = 0, OverlayBinding = 2 };
+enum TextureUnit { RampsUnit = 1 };
+enum StorageBinding { FragmentsBinding = 0 };
 
 /// At sea level, a clear day: two thirds of the contrast is gone in this distance.
 constexpr double hazeMetres = 110e3;
@@ -36,15 +37,7 @@ void setPaint(const GlProgram &program, const GroundJob &job, const LatticePlace
     program.set("columnsPerTurn", place.wraps * place.cellsX);
     program.set("rampValues", glm::vec3(job.style.low, job.style.hinge, job.style.high));
     program.set("contourInterval", float(job.style.contourIntervalMetres.value_or(1)));
-    program.set("gridSize", glm::vec2(terrain.columns(), terrain.rows()));
-    if (const TerrainTint *overlay = job.overlay) {
-        program.set("overlayCorner", glm::ivec2(overlay->window.column, overlay->window.row));
-        program.set("overlaySize", glm::ivec2(overlay->columns, overlay->rows));
-        program.set("overlayStride", float(overlay->spacing));
-        program.set("overlayTurn", float(place.wraps * place.cellsX));
-        program.set("overlayRange", glm::vec2(overlay->low, overlay->high));
-        bindStorage(OverlayBinding, overlay->glBuffer);
-    }
+    job.cover.bind(program);
 }
 
 void setAir(const GlProgram &program, const GroundJob &job, const Screen &screen)
@@ -89,7 +82,7 @@ void drawBands(const GlProgram &program, const Screen &screen, const GroundPictu
 
 } // namespace
 
-GroundPainter::GroundPainter() : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, ColorMap::size, 3)) {}
+GroundPainter::GroundPainter() : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, ColorMap::size, 2)) {}
 
 const GlProgram &GroundPainter::prepare(const GroundJob &job)
 {
@@ -98,8 +91,7 @@ const GlProgram &GroundPainter::prepare(const GroundJob &job)
         feature("BY_HEIGHT", colorBy == ColorBy::Height || colorBy == ColorBy::None)
         + feature("BY_LEVEL", colorBy == ColorBy::Level)
         + feature("CONTOURS", job.style.contourIntervalMetres.has_value())
-        + feature("HAZE", airOf(job).opacity > 0) + feature("DRAPE", job.drape != 0)
-        + feature("OVERLAY", job.overlay != nullptr);
+        + feature("HAZE", airOf(job).opacity > 0) + job.cover.features();
     return m_programs
         .try_emplace(features, ShaderFiles{"orbit_rectangle.vert", "terrain.frag"}, features)
         .first->second;
@@ -113,7 +105,6 @@ void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
     screen.use(program);
     uploadRamps(job);
     glBindTextureUnit(RampsUnit, m_ramps);
-    glBindTextureUnit(DrapeUnit, job.drape);
     setPaint(program, job, light.part.selection->drawn().placement.forKernels());
     setAir(program, job, screen);
     program.set("sunlight", light.sunlight);
@@ -121,17 +112,16 @@ void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
     drawBands(program, screen, canvas, fragments);
 
     // A binding would keep a closed terrain's memory.
-    glBindTextures(RampsUnit, DrapeUnit, nullptr);
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, FragmentsBinding, OverlayBinding + 1, nullptr);
+    glBindTextures(RampsUnit, GroundCover::lastTextureUnit, nullptr);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, FragmentsBinding, 1, nullptr);
 }
 
 void GroundPainter::uploadRamps(const GroundJob &job) const
 {
-    std::array<std::array<std::uint32_t, ColorMap::size>, 3> rows{};
+    std::array<std::array<std::uint32_t, ColorMap::size>, 2> rows{};
     for (int i = 0; i < ColorMap::size; ++i) {
         rows[0][i] = glm::packUnorm4x8(glm::vec4(job.style.below.colors[i], 1));
         rows[1][i] = glm::packUnorm4x8(glm::vec4(job.style.above.colors[i], 1));
-        rows[2][i] = job.overlay != nullptr ? glm::packUnorm4x8(job.overlay->colors[i]) : 0;
     }
     glTextureSubImage2D(m_ramps, 0, 0, 0, ColorMap::size, rows.size(), GL_RGBA, GL_UNSIGNED_BYTE,
                         rows.data());

@@ -12,8 +12,7 @@ struct GroundJob {
     const Frame &frame;
     const PlacedTerrain &placed;
     const TerrainStyle &style;
-    const TerrainTint *overlay = nullptr;
-    GLuint drape = 0;
+    const GroundCover &cover;
 };
 
 /// Colours the fragments that GroundPicture wrote, into the scene's framebuffer.

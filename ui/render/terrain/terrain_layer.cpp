@@ -1,10 +1,10 @@
 #include "ui/render/terrain/terrain_layer.h"
 
 #include "core/base/error.h"
+#include "ui/render/cover/ground_cover.h"
 #include "ui/render/gl_context.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
-#include "ui/render/terrain/terrain_drape.h"
 #include "ui/render/terrain/terrain_legends.h"
 
 #include <QScopeGuard>
@@ -73,20 +73,11 @@ TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
     return camera;
 }
 
-bool coversGrid(const TerrainTint *overlay, const Terrain &terrain)
-{
-    return overlay != nullptr && overlay->window.columns >= terrain.columns()
-           && overlay->window.rows >= terrain.rows()
-           && std::all_of(overlay->colors.begin(), overlay->colors.end(),
-                          [](const glm::vec4 &color) { return color.a == 1; });
-}
-
 } // namespace
 
 struct TerrainLayer::Ground {
     TerrainSelection selection;
     std::vector<double> typicalSlopes;
-    std::unique_ptr<TerrainDrape> drape;
 };
 
 TerrainLayer::TerrainLayer(Renderer &renderer)
@@ -122,8 +113,7 @@ TerrainLayer::Ground &TerrainLayer::groundOf(const Frame &frame, const PlacedTer
         ground.reset();
         ground.reset(new Ground{{placed.terrain, device.device(), device.queue(), mostTiles,
                                  m_renderer.models().wakeFor()},
-                                typicalSlopes(*placed.terrain),
-                                nullptr});
+                                typicalSlopes(*placed.terrain)});
     }
     return *ground;
 }
@@ -170,11 +160,10 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
                               * m_canvas.pixels.height());
     buffers.push_back(m_fragments.get());
 
-    updateDrapes(frame);
     if (!m_painter)
         m_painter = std::make_unique<GroundPainter>();
     for (const PlacedTerrain &placed : frame.stage.terrains)
-        m_painter->prepare(jobFor(frame, placed, groundOf(frame, placed)));
+        m_painter->prepare(jobFor(frame, placed));
 }
 
 void TerrainLayer::makeRoom(const Frame &frame)
@@ -247,39 +236,9 @@ void TerrainLayer::chooseStyles(const Frame &frame)
     }
 }
 
-GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed,
-                               const Ground &ground) const
+GroundJob TerrainLayer::jobFor(const Frame &frame, const PlacedTerrain &placed) const
 {
-    const auto overlay = frame.tints.find(placed.dataset);
-    const bool hasOverlay = overlay != frame.tints.end() && overlay->second.glBuffer != 0;
-    return {frame, placed, *m_styles.at(placed.dataset), hasOverlay ? &overlay->second : nullptr,
-            ground.drape ? ground.drape->texture() : 0};
-}
-
-void TerrainLayer::updateDrapes(Frame &frame)
-{
-    const std::optional<QString> path = frame.settings[setting::terrainDrape];
-    std::size_t failures = 0;
-    for (const auto &[placed, ground, light, showsColors] : m_shown) {
-        if (!path) {
-            ground->drape.reset();
-            continue;
-        }
-        if (!ground->drape || ground->drape->path() != path) {
-            ground->drape = std::make_unique<TerrainDrape>(*path, placed->terrain->description(),
-                                                           m_renderer.models().wakeFor());
-        }
-        ground->drape->update(frame.quality == Quality::Final, frame.task);
-        m_isWaiting.at(frame.view) |= ground->drape->isBusy();
-        failures += ground->drape->failure().isEmpty() ? 0 : 1;
-    }
-    // An image may well cover only some of several terrains.
-    if (failures < frame.stage.terrains.size())
-        return;
-    const QString &failure = m_shown.front().ground->drape->failure();
-    if (frame.isStrict)
-        throw Error(failure);
-    frame.task.warn(failure);
+    return {frame, placed, *m_styles.at(placed.dataset), *frame.covers.at(placed.dataset)};
 }
 
 void TerrainLayer::compute(Frame &frame)
@@ -295,8 +254,7 @@ void TerrainLayer::compute(Frame &frame)
 void TerrainLayer::draw(Frame &frame)
 {
     for (Shown &shown : m_shown) {
-        const GroundJob job = jobFor(frame, *shown.placed, *shown.ground);
-        shown.showsColors = job.drape == 0 && !coversGrid(job.overlay, *shown.placed->terrain);
+        const GroundJob job = jobFor(frame, *shown.placed);
         if (!m_canvas.pixels.isEmpty())
             m_painter->draw(job, shown.light, m_canvas, m_fragments->glName());
     }
@@ -318,7 +276,8 @@ void TerrainLayer::paint(Frame &frame, Overlay &overlay)
         if (radiusPixels(*shown.placed, frame.projection) <= leastPixels)
             continue;
         legible = m_styles.at(shown.placed->dataset).get();
-        if (shown.showsColors && std::ranges::count(painted, legible) == 0)
+        if (!frame.covers.at(shown.placed->dataset)->hidesColors()
+            && std::ranges::count(painted, legible) == 0)
             paintColorLegend(*painted.emplace_back(legible), overlay);
     }
     if (legible && legible->contourIntervalMetres)

@@ -27,16 +27,14 @@ private:
         const PlacedTerrain *placed; ///< until the frame's paint()
         Ground *ground;
         GroundLight light;
-        bool showsColors = true; ///< that no drape or overlay hides
     };
 
     bool kernelsAreBuilt(Quality quality);
     Ground &groundOf(const Frame &frame, const PlacedTerrain &placed);
-    GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed, const Ground &ground) const;
+    GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed) const;
     void select(Frame &frame, const PlacedTerrain &placed, Ground &ground);
     void makeRoom(const Frame &frame);
     void chooseStyles(const Frame &frame);
-    void updateDrapes(Frame &frame);
 
     Renderer &m_renderer;
     GroundPicture m_picture;

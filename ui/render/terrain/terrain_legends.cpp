@@ -1,7 +1,9 @@
 #include "ui/render/terrain/terrain_legends.h"
 
 #include "core/base/ticks.h"
+#include "core/scene/map_camera.h"
 #include "core/scene/terrain_style.h"
+#include "core/terrain/terrain.h"
 #include "ui/render/frame.h"
 #include "ui/render/overlay.h"
 
@@ -20,10 +22,11 @@ QColor legendColor(const TerrainStyle &style, double value)
     return QColor::fromRgbF(color.r, color.g, color.b);
 }
 
-void paintCompass(double clockwiseRadians, Overlay &overlay)
+/// `corner` is the bottom left one of the arrow and the bar.
+void paintCompass(double clockwiseRadians, QPointF corner, Overlay &overlay)
 {
-    const QPointF centre(Overlay::margin + compassRoom / 2 - 6,
-                         overlay.size().height() - Overlay::margin - compassRoom / 2 + 6);
+    const QPointF centre = corner + QPointF(1, -1) * (compassRoom / 2 - 6);
+    overlay.reserve(QRectF(centre, QSizeF()).marginsAdded(QMarginsF() + compassRoom / 2));
     const QPointF north(std::sin(clockwiseRadians), -std::cos(clockwiseRadians));
     const QPointF east(-north.y(), north.x());
     const QPointF reach(compassRadius + 2, compassRadius + 2);
@@ -40,12 +43,11 @@ void paintCompass(double clockwiseRadians, Overlay &overlay)
     overlay.text(centre + north * (compassRadius + 9), Qt::AlignCenter, "N");
 }
 
-void paintScaleBar(double metresPerPoint, const QString &note, Overlay &overlay)
+void paintScaleBar(double metresPerPoint, const QString &note, QPointF corner, double longest,
+                   Overlay &overlay)
 {
-    const double metres =
-        roundDownToNice(metresPerPoint * std::min(170.0, overlay.size().width() / 4));
-    const QRectF bar(Overlay::margin + compassRoom + 4,
-                     overlay.size().height() - Overlay::margin - 12, metres / metresPerPoint, 5);
+    const double metres = roundDownToNice(metresPerPoint * longest);
+    const QRectF bar(corner.x() + compassRoom + 2, corner.y() - 12, metres / metresPerPoint, 5);
     const QString label = (metres >= 1000 ? QString::number(metres / 1000, 'f', 0) + " km"
                                           : QString::number(metres) + " m")
                           + note;
@@ -53,6 +55,7 @@ void paintScaleBar(double metresPerPoint, const QString &note, Overlay &overlay)
     const Qt::Alignment alignment = Qt::AlignLeft | Qt::AlignBottom;
     const QRectF card =
         (bar | overlay.textBounds(labelPlace, alignment, label)).adjusted(-6, -3, 6, 7);
+    overlay.reserve(card);
     overlay.paint(card, [&](QPainter &painter) {
         QColor backing = overlay.paper();
         backing.setAlphaF(0.65F);
@@ -64,6 +67,46 @@ void paintScaleBar(double metresPerPoint, const QString &note, Overlay &overlay)
         painter.fillRect(bar.adjusted(0, 0, -bar.width() / 2, 0), overlay.ink());
     });
     overlay.text(labelPlace, alignment, label);
+}
+
+/// North and the scale where a terrain truly lies, which a projection turns and stretches.
+struct TrueAxes {
+    std::optional<glm::dvec3> north; ///< in the terrain's frame; none at a pole
+    double groundMetresPerMetre = 1;
+};
+
+TrueAxes trueAxesAt(const PlacedTerrain &placed, const glm::dvec3 &spot, const glm::dvec3 &right,
+                    double halfViewMetres)
+{
+    const TerrainGeometry &geometry = placed.geometry;
+    TrueAxes axes{geometry.eastNorthUp(spot)[1]};
+    const GridPlace place(placed.terrain->description());
+    const auto lonLatAt = [&](const glm::dvec3 &position) {
+        return place.lonLatOf(geometry.locate(position).grid);
+    };
+    const std::optional<MapPoint> here = lonLatAt(spot);
+    if (!here)
+        return axes;
+    const Figure &figure = place.figure();
+    constexpr double stepMetres = 1;
+    const auto onBody = [&](const glm::dvec3 &way) {
+        return (figure.position(lonLatAt(spot + way * stepMetres).value_or(*here))
+                - figure.position(*here))
+               / stepMetres;
+    };
+    if (!geometry.isCurved()) {
+        // The way on the map that leads neither east nor west.
+        const glm::dmat3 local = localAxes(glm::radians(here->x), glm::radians(here->y));
+        const glm::dvec3 x = onBody({1, 0, 0}) * local;
+        const glm::dvec3 y = onBody({0, 1, 0}) * local;
+        axes.north = glm::dvec3(-y.x, x.x, 0) * (x.x * y.y - y.x * x.y);
+        const double scale = glm::length(onBody(right));
+        axes.groundMetresPerMetre = scale > 0 ? scale : 1;
+    }
+    const double poleMetres = glm::radians(90 - std::abs(here->y)) * figure.equatorialRadiusMetres;
+    if (poleMetres < std::min(halfViewMetres, 0.15 * figure.equatorialRadiusMetres))
+        axes.north.reset();
+    return axes;
 }
 
 } // namespace
@@ -92,21 +135,40 @@ void paintColorLegend(const TerrainStyle &style, Overlay &overlay)
 
 void paintCompassAndScale(const Frame &frame, Overlay &overlay)
 {
+    if (overlay.legends() == Overlay::Legends::None)
+        return;
     const Stage &stage = frame.stage;
     const PlacedTerrain &placed = stage.terrains[stage.anchor.terrain.value_or(0)];
     const Eye &eye = stage.eye;
-    const glm::dvec3 spot = stage.anchor.isOnGround ? eye.pose.origin : eye.lookedAt();
-    const glm::dvec3 right = eye.pose.rotation[0] * placed.pose.rotation
-                             * placed.geometry.eastNorthUp(placed.pose.toLocal(spot));
-    paintCompass(std::atan2(right.y, right.x), overlay);
-    if (stage.anchor.isOnGround)
-        return;
-    const QString note =
-        placed.exaggeration == 1
-            ? " at centre"
-            : QString(" at centre, heights ×%1").arg(placed.exaggeration, 0, 'g', 4);
-    paintScaleBar(eye.distanceMetres * frame.projection.pixelScale / frame.projection.focalPixels(),
-                  note, overlay);
+    const glm::dvec3 spot =
+        placed.pose.toLocal(stage.anchor.isOnGround ? eye.pose.origin : eye.lookedAt());
+    const glm::dvec3 right = eye.pose.rotation[0] * placed.pose.rotation;
+    const double halfView =
+        stage.anchor.isOnGround ? 1 : eye.distanceMetres * std::tan(eye.fieldOfViewRadians / 2);
+    const TrueAxes axes = trueAxesAt(placed, spot, right, halfView);
+    const bool isInColumn = overlay.legends() == Overlay::Legends::Column;
+    const QPointF corner =
+        isInColumn ? overlay.column().bottomLeft()
+                   : QPointF(Overlay::margin, overlay.size().height() - Overlay::margin);
+    overlay.inMargin([&] {
+        const glm::dvec3 ahead = glm::cross(placed.geometry.eastNorthUp(spot)[2], right);
+        if (axes.north)
+            paintCompass(std::atan2(glm::dot(*axes.north, right), glm::dot(*axes.north, ahead)),
+                         corner, overlay);
+        if (stage.anchor.isOnGround)
+            return;
+        QString note = placed.exaggeration == 1
+                           ? " at centre"
+                           : QString(" at centre, heights ×%1").arg(placed.exaggeration, 0, 'g', 4);
+        if (isMap(frame.scene.views.at(frame.view)))
+            note = halfView > 3e5 ? (isInColumn ? " (centre)" : " at centre") : "";
+        paintScaleBar(axes.groundMetresPerMetre * eye.distanceMetres * frame.projection.pixelScale
+                          / frame.projection.focalPixels(),
+                      note, corner - QPointF(isInColumn && !axes.north ? compassRoom : 0, 0),
+                      isInColumn ? overlay.column().width() - compassRoom - 4
+                                 : std::min(170.0, overlay.size().width() / 4),
+                      overlay);
+    });
 }
 
 } // namespace tellurion

@@ -1,0 +1,147 @@
+#include "core/layers/raster.h"
+#include "core/scene/layer_style.h"
+#include "core/scene/map_camera.h"
+#include "ui/render/cover/cover_source.h"
+#include "ui/render/cover/ground_cover.h"
+#include "ui/render/cover/label_painting.h"
+#include "ui/render/overlay.h"
+#include "ui/render/renderer.h"
+
+namespace tellurion {
+namespace {
+
+/// Whether a terrain is large enough in the picture for text about it.
+bool isLegible(const Frame &frame, const PlacedTerrain &placed, double leastPixels)
+{
+    const TerrainGeometry::Sphere sphere = placed.geometry.boundingSphere(0, 0);
+    const double distance =
+        glm::distance(placed.pose.toWorld(sphere.centre), frame.projection.eye.pose.origin);
+    return !frame.stage.bodies
+           || frame.projection.focalPixels() * sphere.radiusMetres > leastPixels * distance;
+}
+
+QString stepText(const Dataset &dataset)
+{
+    const QString date = dataset.timeAxis->dates[dataset.step].toUtcText();
+    return date.endsWith("T00:00:00Z") ? date.section('T', 0, 0)
+                                       : QString(date).replace('T', ' ').replace('Z', " UTC");
+}
+
+/// Gives each terrain its GroundCover, which the terrain's shader reads, and paints the legends
+/// and labels of what lies on the ground.
+class CoverLayer : public LayerRenderer {
+public:
+    explicit CoverLayer(Renderer &renderer)
+        : m_models(renderer.models()), m_contours(m_models.wakeFor(TerrainView))
+    {
+    }
+
+    void prepare(Frame &frame, std::vector<SharedBuffer *> &) override
+    {
+        for (auto &covers : m_covers) {
+            std::erase_if(covers, [&](const auto &entry) {
+                const Dataset *dataset = frame.scene.dataset(entry.first);
+                return !dataset || !dataset->terrain()
+                       || !entry.second.fits(dataset->terrain()->description());
+            });
+        }
+        bool &isWaiting = m_isWaiting.at(frame.view);
+        isWaiting = false;
+        for (const PlacedTerrain &placed : frame.stage.terrains) {
+            GroundCover &cover = m_covers.at(frame.view)
+                                     .try_emplace(placed.dataset, placed.terrain->description(),
+                                                  m_models.wakeFor(frame.view))
+                                     .first->second;
+            frame.covers[placed.dataset] = &cover;
+            if (!isLegible(frame, placed, 0.3))
+                continue;
+            cover.prepare(frame, placed);
+            isWaiting = isWaiting || cover.isBusy();
+        }
+        if (!frame.stage.bodies)
+            reportFailures(frame);
+        if (frame.view == TerrainView)
+            isWaiting = m_contours.follow(frame) || isWaiting;
+    }
+
+    void compute(Frame &) override {}
+    void draw(Frame &) override {}
+
+    void paint(Frame &frame, Overlay &overlay) override
+    {
+        std::vector<int> laid;
+        for (const PlacedTerrain &placed : frame.stage.terrains) {
+            if (!isLegible(frame, placed, frame.projection.pictureSize.height() / 6.0))
+                continue;
+            laid.push_back(placed.dataset);
+            for (const auto &[id, source] : frame.covers.at(placed.dataset)->sources()) {
+                if (source->cover())
+                    laid.push_back(id);
+                if (const CoverSource::Labels *labels = source->labels())
+                    offerLabels(overlay, frame, placed, labels->list, &*labels->hills);
+            }
+        }
+        if (frame.view == TerrainView)
+            m_contours.offer(overlay, frame);
+        QStringList dates;
+        for (const Dataset *dataset : frame.scene.shownIn(frame.view)) {
+            if (std::ranges::count(laid, dataset->id) == 0)
+                continue;
+            if (dataset->timeAxis && !dates.contains(stepText(*dataset)))
+                overlay.caption(dates.emplace_back(stepText(*dataset)));
+            if (const auto values = dataset->as<Values>())
+                paintValuesLegend(ValuesStyle(*values, dataset->settings), overlay);
+        }
+    }
+
+    bool isBusy() const override { return std::ranges::count(m_isWaiting, true) > 0; }
+
+private:
+    static void paintValuesLegend(const ValuesStyle &style, Overlay &overlay)
+    {
+        QList<QColor> colors;
+        for (const glm::vec3 &color : style.colors.colors)
+            colors << QColor::fromRgbF(color.r, color.g, color.b);
+        overlay.colorBar(style.title, colors, style.low, style.high);
+    }
+
+    /// A layer may well lie on only some of several terrains.
+    static void reportFailures(Frame &frame)
+    {
+        const auto report = [&](const QString &failure) {
+            if (frame.isStrict)
+                throw Error(failure);
+            frame.task.warn(failure);
+        };
+        std::map<int, std::size_t> failures;
+        for (const auto &[terrain, cover] : frame.covers) {
+            for (const auto &[id, source] : cover->sources()) {
+                if (!source->labelFailure().isEmpty())
+                    report(source->labelFailure());
+                if (source->failure().isEmpty() || ++failures[id] < frame.covers.size())
+                    continue;
+                if (id == GroundCover::Coasts || id == GroundCover::Borders)
+                    frame.task.warn(QString("no %1 of the Earth comes near the terrain.")
+                                        .arg(id == GroundCover::Coasts ? "coast" : "border"));
+                else
+                    report(source->failure());
+            }
+        }
+    }
+
+    Models &m_models;
+    std::array<std::map<int, GroundCover>, ViewCount> m_covers; ///< by the terrain's dataset
+    ContourLabels m_contours;
+    std::array<bool, ViewCount> m_isWaiting{};
+};
+
+} // namespace
+
+LayerKind coverLayer()
+{
+    return {.order = 15, .create = [](Renderer &renderer) -> std::unique_ptr<LayerRenderer> {
+                return std::make_unique<CoverLayer>(renderer);
+            }};
+}
+
+} // namespace tellurion

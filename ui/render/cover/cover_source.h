@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/base/latest.h"
+#include "core/layers/ground_labels.h"
+#include "core/layers/raster_cover.h"
+#include "core/scene/scene.h"
+
+namespace tellurion {
+
+/// One thing that lies on one terrain: a layer, the drape, or lines that need no file. Jobs find
+/// its place and its labels.
+class CoverSource {
+public:
+    /// What to lay, known by `identity` and `name` alone.
+    struct Subject {
+        std::shared_ptr<const void> identity;
+        QString name;
+        std::function<Data(Task &)> read;
+
+        bool operator==(const Subject &other) const
+        {
+            return identity == other.identity && name == other.name;
+        }
+    };
+    struct Look {
+        Settings layer;
+        Rgb color = {};
+        double texelsPerPoint = 1;
+
+        bool operator==(const Look &) const = default;
+    };
+
+    CoverSource(const GridDescription &grid, const Wake &wake);
+
+    /// `step` replaces the subject's data, for one with a time axis. With `waits`, nothing is left
+    /// to come. Warnings go to `task`.
+    void update(const Subject &subject, const std::shared_ptr<const Values> &step, const Look &look,
+                const std::shared_ptr<const Terrain> &terrain, bool waits, Task &task);
+    bool isBusy() const { return m_laid.isBusy() || m_labels.isBusy(); }
+
+    /// Null until it is laid, and if that fails.
+    const std::shared_ptr<const Cover> &cover() const { return m_cover; }
+    const QString &failure() const { return m_laid.answer()->failure; }
+    const QString &labelFailure() const { return m_labels.answer()->failure; }
+    bool isVectors() const { return m_cover && m_shown->result->vectors; }
+    /// Whether next to none of the terrain shows through.
+    bool isOpaque() const { return m_isOpaque; }
+
+    struct Labels {
+        std::vector<GroundLabel> list;
+        std::optional<Silhouette> hills;
+    };
+    /// Null if there are none.
+    const Labels *labels() const;
+
+private:
+    struct Laid {
+        Data data;
+        std::optional<LaidRaster> raster = {};
+        std::shared_ptr<const LaidVectors> vectors = {};
+    };
+    struct LabelQuestion {
+        std::shared_ptr<const Latest<Subject, Laid>::Answer> laid;
+        std::shared_ptr<const Terrain> terrain;
+        std::optional<QString> field; ///< empty for the points' names
+
+        bool operator==(const LabelQuestion &) const = default;
+    };
+
+    static Labels findLabels(const LabelQuestion &question, Task &task);
+    void makeCover(const Georeference &place);
+
+    Latest<Subject, Laid> m_laid;
+    Latest<LabelQuestion, Labels> m_labels;
+    /// What m_cover is made of.
+    std::shared_ptr<const Latest<Subject, Laid>::Answer> m_shown;
+    std::shared_ptr<const Values> m_step;
+    Look m_look;
+    std::shared_ptr<const Cover> m_cover;
+    bool m_isOpaque = false;
+};
+
+} // namespace tellurion

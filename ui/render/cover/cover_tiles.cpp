@@ -1,0 +1,171 @@
+#include "ui/render/cover/cover_tiles.h"
+
+#include "core/base/error.h"
+
+#include <QDeadlineTimer>
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+namespace tellurion {
+namespace {
+
+/// 286 MB. A picture takes about 80 for each million pixels.
+constexpr int mostCoverSlots = 1024;
+constexpr int mostChosenTiles = 960;
+constexpr int tableSide = 64;
+constexpr int noLevel = 1000;
+
+} // namespace
+
+void CoverTiles::update(const Covers &covers, CoverSight &sight, const Frame &frame)
+{
+    if (covers != m_covers) {
+        m_covers = covers;
+        ++m_edition;
+    }
+    const std::vector<CoverSight::Choice> chosen = sight.choose(covers, mostChosenTiles);
+    ++m_frame;
+    for (const CoverSight::Choice &choice : chosen) {
+        if (const auto held = m_held.find(choice.key); held != m_held.end())
+            held->second.lastUse = m_frame;
+    }
+    const bool isFinal = frame.quality == Quality::Final;
+    if (m_painting && (isFinal || m_painting->isDone())) {
+        const Batch painted = m_painting->take(frame.task);
+        m_painting.reset();
+        upload(painted);
+    }
+    Batch batch = m_painting ? Batch() : missing(chosen);
+    if (isFinal) {
+        paint(batch, covers, false, frame.task);
+        upload(batch);
+    } else if (!batch.tiles.empty()) {
+        m_painting.emplace(
+            [batch, covers](Task &task) {
+                Batch painted = batch;
+                paint(painted, covers, true, task);
+                return painted;
+            },
+            m_wake);
+    }
+    writeTable(chosen);
+}
+
+/// Those that are not there at all come first, from the top down; then the most outdated.
+CoverTiles::Batch CoverTiles::missing(std::span<const CoverSight::Choice> chosen) const
+{
+    std::multimap<std::pair<int, int>, CoverKey> byUrgency;
+    for (const auto &[key, isClear] : chosen) {
+        const auto held = m_held.find(key);
+        if (!isClear && held == m_held.end())
+            byUrgency.emplace(std::pair(0, -key.level), key);
+        else if (!isClear && held->second.edition != m_edition)
+            byUrgency.emplace(std::pair(held->second.edition, key.level), key);
+    }
+    Batch batch{m_edition, {}};
+    for (const auto &[urgency, key] : byUrgency)
+        batch.tiles.emplace_back(key, std::nullopt);
+    return batch;
+}
+
+/// In the window, a batch ends after a moment, so that what it has is shown.
+void CoverTiles::paint(Batch &batch, const Covers &covers, bool mayStop, Task &task)
+{
+    const QDeadlineTimer deadline(mayStop ? 120 : -1);
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&](int) {
+        for (std::size_t i = 0; !task.isCancelled() && (next == 0 || !deadline.hasExpired())
+                                && (i = next++) < batch.tiles.size();) {
+            auto &[key, texels] = batch.tiles[i];
+            try {
+                texels = tbb::this_task_arena::isolate(
+                    [&, &key = key] { return paintCoverTile(covers, key); });
+            } catch (const Error &error) {
+                if (!mayStop)
+                    throw;
+                task.warn(error.message());
+                texels.emplace();
+            }
+        }
+    };
+    tbb::parallel_for(0, std::min(tbb::this_task_arena::max_concurrency(), int(batch.tiles.size())),
+                      work);
+    task.throwIfCancelled();
+}
+
+void CoverTiles::upload(const Batch &batch)
+{
+    for (const auto &[key, texels] : batch.tiles) {
+        if (!texels)
+            continue;
+        if (const auto old = m_held.extract(key); old && old.mapped().slot >= 0)
+            m_freeSlots.push_back(old.mapped().slot);
+        const int slot = texels->empty() ? -1 : freeSlot();
+        m_held[key] = {slot, batch.edition, m_frame};
+        if (slot >= 0)
+            glTextureSubImage3D(m_tiles, 0, 0, 0, slot, coverSide, coverSide, 1, GL_RGBA,
+                                GL_UNSIGNED_BYTE, texels->data());
+    }
+    if (m_held.size() > 8UL * mostCoverSlots)
+        std::erase_if(m_held, [&](const auto &entry) {
+            return entry.second.slot < 0 && entry.second.lastUse < m_frame;
+        });
+}
+
+int CoverTiles::freeSlot()
+{
+    if (m_freeSlots.empty() && m_slotCount < mostCoverSlots) {
+        const int count = std::max(4 * m_slotCount, 64);
+        GlTexture larger = createGlTexture(GL_TEXTURE_2D_ARRAY);
+        glTextureStorage3D(larger, 1, GL_RGBA8, coverSide, coverSide, count);
+        glTextureParameteri(larger, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        checkGl("making room for the layers on a terrain");
+        if (m_slotCount > 0)
+            glCopyImageSubData(m_tiles, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, larger,
+                               GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, coverSide, coverSide, m_slotCount);
+        m_tiles = std::move(larger);
+        for (; m_slotCount < count; ++m_slotCount)
+            m_freeSlots.push_back(m_slotCount);
+    }
+    if (m_freeSlots.empty()) {
+        const auto oldest = std::ranges::min_element(m_held, {}, [](const auto &entry) {
+            return std::pair(entry.second.slot < 0, entry.second.lastUse);
+        });
+        return m_held.extract(oldest).mapped().slot;
+    }
+    const int slot = m_freeSlots.back();
+    m_freeSlots.pop_back();
+    return slot;
+}
+
+void CoverTiles::writeTable(std::span<const CoverSight::Choice> chosen)
+{
+    std::vector<glm::ivec4> entries(std::size_t(tableSide) * tableSide, {noLevel, 0, 0, -2});
+    m_levels = glm::ivec2(chosen.empty() ? 0 : chosen.front().key.level);
+    for (const auto &[key, isClear] : chosen) {
+        const auto held = m_held.find(key);
+        if (!isClear && held == m_held.end())
+            continue;
+        const glm::uvec3 bits(key.level, key.x, key.y);
+        std::size_t place =
+            (bits.x * 0x9e3779b1U ^ bits.y * 0x85ebca6bU ^ bits.z * 0xc2b2ae35U) * 0x27d4eb2fU
+            >> 20;
+        while (entries[place].x != noLevel)
+            place = (place + 1) % entries.size();
+        entries[place] = {key.level, key.x, key.y, isClear ? -1 : held->second.slot};
+        m_levels.x = std::min(m_levels.x, key.level);
+    }
+    if (m_table == 0)
+        m_table = createGlTexture2D(GL_RGBA32I, tableSide, tableSide, GL_NEAREST);
+    glTextureSubImage2D(m_table, 0, 0, 0, tableSide, tableSide, GL_RGBA_INTEGER, GL_INT,
+                        entries.data());
+}
+
+void CoverTiles::bind(GLuint firstUnit) const
+{
+    glBindTextureUnit(firstUnit, m_table);
+    glBindTextureUnit(firstUnit + 1, m_tiles);
+}
+
+} // namespace tellurion

@@ -1,0 +1,194 @@
+#include "ui/render/cover/ground_cover.h"
+
+#include "core/layers/earth_lines.h"
+#include "core/scene/layer_style.h"
+#include "core/session/datasets.h"
+#include "ui/render/cover/cover_source.h"
+
+#include <QFileInfo>
+
+#include <glm/gtc/packing.hpp>
+
+namespace tellurion {
+namespace {
+
+enum CoverUnit { RastersUnit = 4, VectorsUnit = 6, TintValuesUnit = 8, TintColorsUnit };
+
+struct Wanted {
+    int id;
+    CoverSource::Subject subject;
+    CoverSource::Look look = {};
+    std::shared_ptr<const Values> step = {};
+};
+
+Wanted wantedOf(const Scene &scene, const Dataset &dataset)
+{
+    std::shared_ptr<const void> identity = dataset.timeAxis;
+    if (!identity)
+        identity = dataset.as<Vectors>() ? std::shared_ptr<const void>(dataset.as<Vectors>())
+                                         : gridOf(dataset.data);
+    return {dataset.id,
+            {identity, {}, [data = dataset.data](Task &) { return data; }},
+            {dataset.settings, colorOfVectors(scene, dataset)},
+            dataset.as<Values>()};
+}
+
+Wanted wantedLines(int id, Rgb color, double width, double opacity, std::function<Vectors()> make)
+{
+    Wanted lines{id,
+                 {{},
+                  "lines",
+                  [make = std::move(make)](Task &) {
+                      return Data(std::make_shared<const Vectors>(make()));
+                  }},
+                 {{}, color}};
+    lines.look.layer.set(setting::layerWidth, width);
+    lines.look.layer.set(setting::layerOpacity, opacity);
+    return lines;
+}
+
+std::vector<Wanted> wantedOn(const Frame &frame, const GridDescription &grid)
+{
+    std::vector<Wanted> all;
+    if (const std::optional<QString> path = frame.settings[setting::terrainDrape]) {
+        const auto read = [request = FileRequest{*path, {{"as", "image"}}}](Task &task) {
+            return datasetsOf(loadFile(request, task), request, task).front().data;
+        };
+        all.push_back({GroundCover::Drape, {{}, *path, read}});
+    }
+    if (frame.settings[setting::terrainGraticule])
+        all.push_back(wantedLines(GroundCover::Graticule, Rgb(0x101010), 0.8, 0.55,
+                                  [grid] { return graticuleOver(grid); }));
+    if (frame.settings[setting::terrainBorders])
+        all.push_back(wantedLines(GroundCover::Borders, Rgb(0x5a1030), 0.9, 0.85, earthBorders));
+    if (frame.settings[setting::terrainCoasts])
+        all.push_back(wantedLines(GroundCover::Coasts, Rgb(0x101010), 1, 1, earthCoasts));
+    for (const Dataset *dataset : frame.scene.shownIn(frame.view)) {
+        if (dataset->isCover())
+            all.push_back(wantedOf(frame.scene, *dataset));
+    }
+    return all;
+}
+
+} // namespace
+
+GroundCover::GroundCover(GridDescription grid, Wake wake)
+    : m_grid(std::move(grid)), m_wake(std::move(wake))
+{
+}
+
+GroundCover::~GroundCover() = default;
+
+bool GroundCover::fits(const GridDescription &grid) const
+{
+    return grid.columns == m_grid.columns && grid.rows == m_grid.rows
+           && grid.georeference == m_grid.georeference;
+}
+
+void GroundCover::prepare(const Frame &frame, const PlacedTerrain &placed)
+{
+    // A draft keeps the tiles of the picture that follows it.
+    if (frame.quality != Quality::Draft)
+        m_pixelScale = frame.projection.pixelScale;
+    const double resolution = frame.projection.pixelScale / m_pixelScale;
+    m_sight.look(frame, placed, frame.projection.focalPixels() / resolution);
+    // A map has one level all over, which a lower sharpness never leaves.
+    m_sharpness = resolution * (m_sight.evenTexelPixels() ? 0.5 : widestTexelPixels);
+    m_hidesColors = false;
+    takeTint(frame, placed);
+    const std::array<Covers, 2> covers = gather(frame, placed);
+    for (std::size_t i = 0; i < covers.size(); ++i) {
+        if (covers[i].empty()) {
+            m_tiles[i].reset();
+            continue;
+        }
+        if (!m_tiles[i])
+            m_tiles[i] = std::make_unique<CoverTiles>(m_wake);
+        m_tiles[i]->update(covers[i], m_sight, frame);
+    }
+}
+
+std::array<Covers, 2> GroundCover::gather(const Frame &frame, const PlacedTerrain &placed)
+{
+    constexpr double usualTexelPixels = 0.8;
+    const bool waits = frame.quality == Quality::Final;
+    const double texelPixels = m_sight.evenTexelPixels().value_or(usualTexelPixels);
+    std::vector<Wanted> wanted = wantedOn(frame, m_grid);
+    std::erase_if(m_sources, [&](const auto &entry) {
+        return std::ranges::count(wanted, entry.first, &Wanted::id) == 0;
+    });
+    std::array<Covers, 2> covers;
+    for (Wanted &one : wanted) {
+        std::unique_ptr<CoverSource> &source = m_sources[one.id];
+        if (!source)
+            source = std::make_unique<CoverSource>(m_grid, m_wake);
+        const Dataset *dataset = frame.scene.dataset(one.id);
+        if (dataset ? bool(dataset->as<Vectors>()) : one.id != Drape)
+            one.look.texelsPerPoint =
+                m_pixelScale / std::exp2(std::round(8 * std::log2(texelPixels)) / 8);
+        source->update(one.subject, one.step, one.look, placed.terrain, waits, frame.task);
+        if (source->cover())
+            covers[source->isVectors() ? 1 : 0].push_back(source->cover());
+        m_hidesColors = m_hidesColors || source->isOpaque();
+    }
+    return covers;
+}
+
+void GroundCover::takeTint(const Frame &frame, const PlacedTerrain &placed)
+{
+    const auto found = frame.tints.find(placed.dataset);
+    if (found == frame.tints.end() || found->second.glBuffer == 0) {
+        m_tint.reset();
+        m_tintValues = {};
+        return;
+    }
+    m_tint = found->second;
+    if (m_tintValues == 0) {
+        m_tintValues = createGlTexture(GL_TEXTURE_BUFFER);
+        m_tintColors = createGlTexture2D(GL_RGBA8, int(m_tint->colors.size()), 1);
+    }
+    glTextureBuffer(m_tintValues, GL_R32F, m_tint->glBuffer);
+    std::vector<Texel> colors;
+    for (const glm::vec4 &color : m_tint->colors)
+        colors.push_back(glm::packUnorm4x8(color));
+    glTextureSubImage2D(m_tintColors, 0, 0, 0, int(colors.size()), 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                        colors.data());
+    m_hidesColors =
+        m_tint->window.columns >= m_grid.columns && m_tint->window.rows >= m_grid.rows
+        && std::ranges::all_of(m_tint->colors, [](const glm::vec4 &color) { return color.a == 1; });
+}
+
+bool GroundCover::isBusy() const
+{
+    return std::ranges::any_of(m_sources, [](const auto &entry) { return entry.second->isBusy(); })
+           || std::ranges::any_of(m_tiles,
+                                  [](const auto &tiles) { return tiles && tiles->isBusy(); });
+}
+
+QByteArray GroundCover::features() const
+{
+    return QByteArray(m_tiles[0] ? "#define COVER_RASTERS\n" : "")
+           + (m_tiles[1] ? "#define COVER_VECTORS\n" : "") + (m_tint ? "#define COVER_TINT\n" : "");
+}
+
+void GroundCover::bind(const GlProgram &program) const
+{
+    program.set("coverSharpness", float(m_sharpness));
+    for (const bool isVectors : {false, true}) {
+        if (const std::unique_ptr<CoverTiles> &tiles = m_tiles[isVectors ? 1 : 0]) {
+            tiles->bind(isVectors ? VectorsUnit : RastersUnit);
+            program.set(isVectors ? "vectorLevels" : "rasterLevels", tiles->levels());
+        }
+    }
+    if (!m_tint)
+        return;
+    glBindTextureUnit(TintValuesUnit, m_tintValues);
+    glBindTextureUnit(TintColorsUnit, m_tintColors);
+    program.set("tintCorner", glm::ivec2(m_tint->window.column, m_tint->window.row));
+    program.set("tintSize", glm::ivec2(m_tint->columns, m_tint->rows));
+    program.set("tintSpacing", float(m_tint->spacing));
+    program.set("tintTurn", float(columnsPerTurn(m_grid)));
+    program.set("tintRange", glm::vec2(m_tint->low, m_tint->high));
+}
+
+} // namespace tellurion

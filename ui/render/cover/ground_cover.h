@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/render/cover/cover_tiles.h"
+
+namespace tellurion {
+
+class CoverSource;
+class Overlay;
+
+/// All that lies on one terrain in one view, for covered() in resources/shaders/cover.glsl. From
+/// the bottom up: the drape, images and values, a measured tint, and vectors.
+class GroundCover {
+public:
+    GroundCover(GridDescription grid, Wake wake);
+    ~GroundCover();
+
+    /// Whether it can serve a terrain, such as a later step of the one that it was made for.
+    bool fits(const GridDescription &grid) const;
+    /// Throws Error or Cancelled.
+    void prepare(const Frame &frame, const PlacedTerrain &placed);
+    bool isBusy() const;
+
+    /// The definitions that cover.glsl needs.
+    QByteArray features() const;
+    static constexpr int lastTextureUnit = 9;
+    /// Sets the uniforms, and the texture units from 4 on.
+    void bind(const GlProgram &program) const;
+    /// Whether the terrain's own colours, and so their legend, mean nothing.
+    bool hidesColors() const { return m_hidesColors; }
+
+    /// By dataset, or a negative number for what a setting asks for.
+    const std::map<int, std::unique_ptr<CoverSource>> &sources() const { return m_sources; }
+    enum Extra { Drape = -1, Coasts = -2, Borders = -3, Graticule = -4 };
+
+private:
+    std::array<Covers, 2> gather(const Frame &frame, const PlacedTerrain &placed);
+    void takeTint(const Frame &frame, const PlacedTerrain &placed);
+
+    GridDescription m_grid;
+    Wake m_wake;
+    std::map<int, std::unique_ptr<CoverSource>> m_sources;
+    CoverSight m_sight;
+    std::array<std::unique_ptr<CoverTiles>, 2> m_tiles; ///< rasters and vectors; null for none
+    std::optional<TerrainTint> m_tint;
+    GlTexture m_tintValues;
+    GlTexture m_tintColors;
+    double m_pixelScale = 1; ///< of the last picture that was no draft
+    double m_sharpness = 1;
+    bool m_hidesColors = false;
+};
+
+} // namespace tellurion

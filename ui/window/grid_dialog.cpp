@@ -1,0 +1,82 @@
+#include "ui/window/grid_dialog.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace tellurion {
+namespace {
+
+enum GridRole { LeftOut, AsTerrain, AsValues };
+
+/// The first whose name is one that heights usually have, or else the first of all.
+std::size_t likeliestTerrain(const std::vector<SeveralGrids::Choice> &choices)
+{
+    static const QRegularExpression heights(
+        "/(z|dem|topo|topography|elevation|height|surface|usurf|orog)$",
+        QRegularExpression::CaseInsensitiveOption);
+    const auto found = std::ranges::find_if(choices, [](const SeveralGrids::Choice &choice) {
+        return choice.argument.contains(heights);
+    });
+    return found == choices.end() ? 0 : std::size_t(found - choices.begin());
+}
+
+} // namespace
+
+std::vector<FileRequest> askForGrids(QWidget *parent, const FileRequest &request,
+                                     const SeveralGrids &several, bool hasTerrain)
+{
+    const std::vector<SeveralGrids::Choice> &choices = several.choices();
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Grids of " + QFileInfo(pathOfArgument(request.argument)).fileName());
+    auto *list = new QTreeWidget;
+    list->setHeaderLabels({"Open as", "Grid", "What it holds"});
+    list->setRootIsDecorated(false);
+    list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QList<QComboBox *> roles;
+    for (const SeveralGrids::Choice &choice : choices) {
+        QComboBox *role = roles.emplace_back(new QComboBox);
+        role->setObjectName(choice.argument.mid(pathOfArgument(choice.argument).size() + 1));
+        role->addItems({"—", "Terrain", "Values"});
+        list->setItemWidget(new QTreeWidgetItem(list, {{}, choice.label, choice.title}), 0, role);
+        QObject::connect(role, &QComboBox::currentIndexChanged, &dialog, [&] {
+            buttons->button(QDialogButtonBox::Open)
+                ->setEnabled(std::ranges::any_of(
+                    roles, [](const QComboBox *one) { return one->currentIndex() != LeftOut; }));
+        });
+    }
+    buttons->button(QDialogButtonBox::Open)->setEnabled(false);
+    if (!hasTerrain)
+        roles[qsizetype(likeliestTerrain(choices))]->setCurrentIndex(AsTerrain);
+    auto *layout = new QVBoxLayout(&dialog);
+    layout->addWidget(list);
+    layout->addWidget(buttons);
+    dialog.resize(640, std::min(160 + 28 * int(choices.size()), 600));
+
+    std::vector<FileRequest> requests;
+    if (dialog.exec() != QDialog::Accepted)
+        return requests;
+    for (const GridRole role : {AsTerrain, AsValues}) {
+        for (qsizetype i = 0; i < roles.size(); ++i) {
+            if (roles[i]->currentIndex() != role)
+                continue;
+            FileRequest &chosen = requests.emplace_back(request);
+            chosen.argument = choices[i].argument;
+            chosen.overrides.remove("as");
+            if (role == AsValues)
+                chosen.overrides.insert("as", "values");
+        }
+    }
+    return requests;
+}
+
+} // namespace tellurion

@@ -118,13 +118,14 @@ def compare_clones(program: Path, folder: Path, orbit: str, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/bin/tellurion")
-    parser.add_argument("--count", type=int, default=100_000, help="of bodies, and of clones")
+    parser.add_argument("--count", type=int, default=100_000)
+    parser.add_argument("--clones", type=int, default=100_000)
     parser.add_argument("--years", type=float, default=10)
     parser.add_argument("--orbit", default="sample:2024-yr4", help="an orbit of 2024 YR4")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         compare_catalogue(options.program, Path(folder), options.count, options.years)
-        compare_clones(options.program, Path(folder), options.orbit, options.count)
+        compare_clones(options.program, Path(folder), options.orbit, options.clones)
 
 
 if __name__ == "__main__":

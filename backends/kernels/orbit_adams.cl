@@ -2,6 +2,7 @@
 // Solving Ordinary Differential Equations I, III.1). Step n keeps its velocity and acceleration in
 // slot n modulo 16 of a ring in device memory. The CPU takes VECTOR_WIDTH bodies at a time.
 #define BUILD_FOR_EACH_VECTOR_WIDTH
+#define CORES_STAY_GLOBAL
 #include "backends/kernels/orbits/adams_table.h"
 #include "backends/kernels/orbits/fixed_step.h"
 
@@ -14,8 +15,9 @@ FUNCTION void gravityAt(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT 
                         const Pack *position, const Pack *velocity, Pack *acceleration)
 {
     const Pushes none = {0, 0, {0}};
-    perturbers.lightPairs = 0; // it has none, and so they need no code
-    accelerationAt(perturbers, row, &none, position, velocity, 1, acceleration);
+    perturbers.corePairs = perturbers.morePairs = 0; // it has none, and so they need no code
+    const StepRow whole = {(GLOBAL const StepCore *)row, row + EntriesBeforeSun};
+    accelerationAt(perturbers, whole, &none, position, velocity, 1, acceleration);
 }
 
 /// Fills the slot of `step`, 0 or before, from states at that step. Row 0 is step 1 - AdamsSlots.

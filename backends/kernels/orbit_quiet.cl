@@ -9,25 +9,24 @@
 
 #ifdef ON_CPU
 #define UNROLL_STEPS
-#elif TRY_UNROLL == 1
-#define UNROLL_STEPS _Pragma("unroll 1")
-#elif TRY_UNROLL == 4
-#define UNROLL_STEPS _Pragma("unroll 4")
 #else
 /// Each step moves the ring on by one register, and the end of the loop must move it back.
 #define UNROLL_STEPS _Pragma("unroll 2")
 #endif
 
-/// Takes `steps` steps from the table's `row`, and returns the bodies that stayed accurate.
-FUNCTION uint stepRing(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
-                       const Pushes *pushes, int steps, double tolerance, Ring *ring)
+/// So many blocks' rows are in a group's memory at once.
+#define SHARED_BLOCKS 4
+
+/// Takes a step to each of `steps` rows from `firstRow` on, and returns the bodies that stayed
+/// accurate.
+FUNCTION uint stepRing(Perturbers perturbers, StepRows rows, int firstRow, const Pushes *pushes,
+                       int steps, double tolerance, Ring *ring)
 {
     const double h = perturbers.direction * (double)QuietStepDays;
     const double h2 = (double)QuietStepDays * (double)QuietStepDays;
     Pack monitor = packOf(0);
     UNROLL_STEPS
     for (int step = 0; step < steps; ++step) {
-        row += perturbers.rowEntries;
         Pack position[3];
         Pack velocity[3];
         FOR_AXES (a) {
@@ -42,7 +41,8 @@ FUNCTION uint stepRing(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT r
                           + (h * (3.0 / 8)) * ring->terms[4][a];
         }
         Pack next[3];
-        accelerationAt(perturbers, row, pushes, position, velocity, 1, next);
+        accelerationAt(perturbers, rowAt(perturbers, rows, firstRow + step), pushes, position,
+                       velocity, 1, next);
         FOR_AXES (a) {
             ring->terms[1][a] = ring->terms[1][a] + next[a];
             ring->terms[0][a] = ring->terms[0][a] + ring->terms[1][a];
@@ -67,19 +67,29 @@ KERNEL(advanceQuietBodies, GLOBAL double *states, GLOBAL double *rings, uint pit
        RingWeights weights, int firstBlock, int endBlock, SearchLimits search,
        GLOBAL const Target *RESTRICT targets, GLOBAL double *scouts)
 {
-    FOR_EACH_ITEM (first, count) {
-        if (first % PACK_WIDTH != 0)
+    CORES_OF_GROUP(cores, SHARED_BLOCKS * BlockSteps);
+    FOR_EACH_ITEM (item, IN_WHOLE_GROUPS(count)) {
+        if (item % PACK_WIDTH != 0)
             continue;
+        // The lanes beyond the bodies take the padding's place, which has ended.
+        const uint first = min(item, count);
         const uint entered = membersWithFlags(states, pitch, first, BodyQuiet, BodyQuiet);
-        if (!entered)
-            continue;
         Ring ring;
         loadRing(rings, pitch, first, &ring);
         const Pushes pushes = findPushes(states, pitch, first, forces, forceRows);
         uint members = entered;
-        for (int block = firstBlock; block < endBlock && members; ++block) {
-            GLOBAL const StepEntry *RESTRICT row = ringRow(table, perturbers, block);
-            members &= stepRing(perturbers, row, &pushes, BlockSteps, tolerance, &ring);
+        StepRows rows = {cores, table};
+        for (int block = firstBlock; block < endBlock; ++block) {
+            GLOBAL const StepEntry *row = ringRow(table, perturbers, block);
+            const int place = (block - firstBlock) % SHARED_BLOCKS;
+            if (place == 0) {
+                rows = shareRows(perturbers, row + perturbers.rowEntries,
+                                 min(endBlock - block, SHARED_BLOCKS) * BlockSteps, cores);
+            }
+            if (!members)
+                continue;
+            members &= stepRing(perturbers, rows, place * BlockSteps, &pushes, BlockSteps,
+                                tolerance, &ring);
             Pack position[3];
             Pack velocity[3];
             ringState(&ring, &weights, position, velocity);
@@ -92,7 +102,7 @@ KERNEL(advanceQuietBodies, GLOBAL double *states, GLOBAL double *rings, uint pit
             storeStates(states, pitch, first, members, position, velocity,
                         perturbers.direction * (perturbers.tableStart + (block + 1) * BlockDays));
         }
-        if (endBlock < LegBlocks)
+        if (entered && endBlock < LegBlocks)
             storeRing(rings, pitch, first, &ring);
         changeFlags(states, pitch, first, entered & ~members, BodyQuiet, 0);
     }
@@ -105,6 +115,9 @@ KERNEL(sampleQuietBodies, GLOBAL double *states, GLOBAL const double *rings, uin
        GLOBAL const MarsdenForce *RESTRICT forces, int forceRows, double tolerance,
        RingWeights weights, int block, int steps, double clock, GLOBAL double *out)
 {
+    CORES_OF_GROUP(cores, BlockSteps);
+    const StepRows rows = shareRows(
+        perturbers, ringRow(table, perturbers, block) + perturbers.rowEntries, steps, cores);
     FOR_EACH_ITEM (first, count) {
         if (first % PACK_WIDTH != 0)
             continue;
@@ -113,8 +126,7 @@ KERNEL(sampleQuietBodies, GLOBAL double *states, GLOBAL const double *rings, uin
             Ring ring;
             loadRing(rings, pitch, first, &ring);
             const Pushes pushes = findPushes(states, pitch, first, forces, forceRows);
-            members &= stepRing(perturbers, ringRow(table, perturbers, block), &pushes, steps,
-                                tolerance, &ring);
+            members &= stepRing(perturbers, rows, 0, &pushes, steps, tolerance, &ring);
             Pack position[3];
             Pack velocity[3];
             ringState(&ring, &weights, position, velocity);

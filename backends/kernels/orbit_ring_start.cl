@@ -28,8 +28,7 @@ FUNCTION void positionAtPoint(const History *history, int point, double h, Pack 
 }
 
 /// One Gauss-Seidel sweep of the Sun's pull, outward from the state, with the other forces held.
-FUNCTION void sweepHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
-                           History *history)
+FUNCTION void sweepHistory(Perturbers perturbers, StepRows rows, History *history)
 {
     UNROLL
     for (int turn = 1; turn < RingSize; ++turn) {
@@ -38,13 +37,14 @@ FUNCTION void sweepHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRI
         positionAtPoint(history, point, perturbers.direction * (double)QuietStepDays, position);
         FOR_AXES (a)
             history->acceleration[point][a] = history->others[point][a];
-        addPull(row[-point * perturbers.rowEntries], position, history->acceleration[point]);
+        addPull(rowAt(perturbers, rows, RingSize - 1 - point).core->ranks[0], position,
+                history->acceleration[point]);
     }
 }
 
 /// Updates the other forces at every `spacing`th point.
-FUNCTION void perturbHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
-                             const Pushes *pushes, int spacing, History *history)
+FUNCTION void perturbHistory(Perturbers perturbers, StepRows rows, const Pushes *pushes,
+                             int spacing, History *history)
 {
     const double h = perturbers.direction * (double)QuietStepDays;
     for (int point = 0; point < RingSize; point += spacing) {
@@ -60,8 +60,8 @@ FUNCTION void perturbHistory(Perturbers perturbers, GLOBAL const StepEntry *REST
                     velocity[a] + (h * ringVelocity[point][j]) * history->acceleration[j][a];
         }
         Pack others[3];
-        accelerationAt(perturbers, row - point * perturbers.rowEntries, pushes, position, velocity,
-                       0, others);
+        accelerationAt(perturbers, rowAt(perturbers, rows, RingSize - 1 - point), pushes, position,
+                       velocity, 0, others);
         // Constant indices keep the history in registers.
         FOR_RING (j) {
             if (j == point) {
@@ -93,16 +93,16 @@ FUNCTION void interpolateHistory(History *history)
 
 /// Solves for the accelerations at all points by collocation, so that the ring starts at its full
 /// order. Returns the square of the last correction.
-FUNCTION Pack solveHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
-                           const Pushes *pushes, History *history)
+FUNCTION Pack solveHistory(Perturbers perturbers, StepRows rows, const Pushes *pushes,
+                           History *history)
 {
-    GLOBAL const StepEntry *RESTRICT now = row - RingLead * perturbers.rowEntries;
+    const StepRow now = rowAt(perturbers, rows, RingSize - 1 - RingLead);
     Pack others[3];
     Pack total[3];
     accelerationAt(perturbers, now, pushes, history->position, history->velocity, 0, others);
     FOR_AXES (a)
         total[a] = others[a];
-    addPull(now[0], history->position, total);
+    addPull(now.core->ranks[0], history->position, total);
     FOR_RING (j) {
         FOR_AXES (a) {
             history->others[j][a] = others[a];
@@ -113,12 +113,12 @@ FUNCTION Pack solveHistory(Perturbers perturbers, GLOBAL const StepEntry *RESTRI
     Pack change[3];
     for (int sweep = 0; sweep < 5; ++sweep) {
         if (sweep == 1 || sweep == 3)
-            perturbHistory(perturbers, row, pushes, sweep == 1 ? RingSize - 1 : 1, history);
+            perturbHistory(perturbers, rows, pushes, sweep == 1 ? RingSize - 1 : 1, history);
         if (sweep == 1)
             interpolateHistory(history);
         FOR_AXES (a)
             change[a] = history->acceleration[0][a];
-        sweepHistory(perturbers, row, history);
+        sweepHistory(perturbers, rows, history);
     }
     FOR_AXES (a)
         change[a] = change[a] - history->acceleration[0][a];
@@ -132,6 +132,8 @@ KERNEL(startQuietRings, GLOBAL double *states, GLOBAL double *rings, uint pitch,
        GLOBAL const MarsdenForce *RESTRICT forces, int forceRows, double tolerance,
        RingWeights weights)
 {
+    CORES_OF_GROUP(cores, RingSize);
+    const StepRows rows = shareRows(perturbers, table + EntriesBeforeSun, RingSize, cores);
     FOR_EACH_ITEM (first, count) {
         if (first % PACK_WIDTH != 0)
             continue;
@@ -146,8 +148,7 @@ KERNEL(startQuietRings, GLOBAL double *states, GLOBAL double *rings, uint pitch,
         History history;
         loadVector(states, pitch, PlanePosition, first, history.position);
         loadVector(states, pitch, PlaneVelocity, first, history.velocity);
-        const Pack change =
-            solveHistory(perturbers, ringRow(table, perturbers, 0), &pushes, &history);
+        const Pack change = solveHistory(perturbers, rows, &pushes, &history);
 
         Ring ring;
         FOR_AXES (a) {

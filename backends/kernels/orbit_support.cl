@@ -9,29 +9,33 @@ KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table
        Perturbers perturbers, double firstStep, double stepDays, uint rows)
 {
     FOR_EACH_ITEM (i, rows * perturbers.rowEntries) {
-        const int entry = i % perturbers.rowEntries;
+        const int entry = (int)(i % perturbers.rowEntries) - EntriesBeforeSun;
         const uint row = i / perturbers.rowEntries;
         const double clock = perturbers.direction * firstStep * stepDays;
         const double later = perturbers.direction * row * stepDays;
-        const int isBody = entry < perturbers.bodies;
+        const int isBody = entry >= 0 && entry < perturbers.bodies;
+        const int fromEnd = perturbers.rowEntries - EntriesBeforeSun - entry;
         double position[3];
         double velocity[3];
         massiveState(perturbers, planets, isBody ? entry : 0, clock, later, position, velocity);
-        if (entry <= perturbers.bodies) {
+        // What is not filled holds bodies too far off to pull.
+        if (entry >= -1 && fromEnd > perturbers.morePairs) {
             for (int a = 0; a < 3; ++a)
-                table[i].axis[a] = isBody ? position[a] : velocity[a];
-            table[i].gm = isBody ? massiveBody(planets, entry)->gm : 0;
+                table[i].axis[a] = isBody ? position[a] : (entry < 0 ? velocity[a] : 1e10);
+            table[i].gm = isBody && entry < perturbers.heavy ? massiveBody(planets, entry)->gm : 0;
             continue;
         }
+        // The lightest come first.
+        const int pairsUpTo =
+            perturbers.corePairs + (entry < 0 ? -EntriesBeforeSun - entry : fromEnd);
         // Rounded now up and now down, a scale is right on average. Always one way, the Earth's
         // would move a belt asteroid by metres.
         const double turns = row * 0.6180339887498949;
         const double dither = (turns - floor(turns) - 0.5) * (1.0 / 4194304);
         GLOBAL LightPair *pair = (GLOBAL LightPair *)(table + i);
         for (int side = 0; side < 2; ++side) {
-            // The pairs are filled up with bodies too far off to pull.
-            const int rank = perturbers.heavy + 2 * (perturbers.rowEntries - entry) - 1 - side;
-            const int body = rank < perturbers.bodies ? rank : 0;
+            const int rank = perturbers.heavy + 2 * pairsUpTo - 1 - side;
+            const int body = pairsUpTo > 0 && rank < perturbers.bodies ? rank : 0;
             const double exact = fmin(sqrt(LIGHT_GM / massiveBody(planets, body)->gm), 1e10);
             const float scale = body > 0 ? (float)(exact + dither * exp2(floor(log2(exact)))) : 0;
             double place[3];

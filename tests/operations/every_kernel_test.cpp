@@ -4,6 +4,7 @@
 #include "backends/programs.h"
 #include "core/scene/stage.h"
 #include "operations/propagate.h"
+#include "operations/risk.h"
 #include "tests/support/catalogues.h"
 #include "tests/support/devices.h"
 #include "tests/support/made_terrain.h"
@@ -56,6 +57,27 @@ class EveryKernelTest : public QObject {
             findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,
                            m_task);
         }
+    }
+
+    void followClones(Device &device)
+    {
+        Body planet = bodyOnOrbit("Planet", 5, 0.01, 1);
+        planet.gm = 1e-3 * sunGm;
+        Body body = bodyOnOrbit("uncertain", 2.4, 0.1, 3);
+        body.covariance = std::make_shared<Covariance>(Covariance{Covariance::Kind::Cometary,
+                                                                  builtInEpoch,
+                                                                  {2.4, 0.1, 0.2, 1, 2, 5},
+                                                                  {},
+                                                                  {},
+                                                                  std::vector<double>(36)});
+        auto bodies = std::make_shared<Bodies>();
+        for (const Body &row : {Body{"Sun", {}, builtInEpoch, sunGm}, planet, body})
+            bodies->add(row);
+        const RiskRequest request{.to = builtInEpoch.plusDays(11),
+                                  .clones = 3,
+                                  .with = QStringList("Sun"),
+                                  .withinAu = 9};
+        assessRisk(SolarSystem(bodies, {}, m_task), {}, request, device, m_task);
     }
 
     void measureGround(const std::shared_ptr<Device> &device)
@@ -123,6 +145,7 @@ private slots:
                 run();
             });
         moveBodies(device);
+        followClones(*device);
         measureGround(device);
         drawGround(*device);
         QCOMPARE(unlaunched.join(' '), "");

@@ -10,6 +10,8 @@ namespace {
 constexpr int adaptiveLanes = 32;
 /// One body's tries run one after another, so this bounds even the smallest launch.
 constexpr unsigned mostTriesInALaunch = 128;
+/// As many as a multiprocessor holds of the kernel.
+constexpr std::size_t lanesOfAComputeUnit = 384;
 
 } // namespace
 
@@ -70,14 +72,20 @@ void AdaptiveTier::carry(StateBuffer &states, const PerturberTables &tables, dou
         m_queue.zero(*m_counters, 0, m_counters->bytes());
         if (isFirst)
             m_bodyDays += double(counters[CounterBlocks]) * int(BlockDays);
+        const DeviceInfo &device = m_device.info();
+        const auto teams = std::uint32_t(
+            device.isGpu ? std::min<std::size_t>(queued, std::max(device.computeUnits, 1)
+                                                             * lanesOfAComputeUnit / lanes)
+                         : queued);
         // Enough for most bodies, and so a fair measure of the launch's work.
-        const int tries = int(
-            isFirst ? std::clamp(8 * (counters[CounterBlocks] / queued), 16U, mostTriesInALaunch)
+        const int tries =
+            int(isFirst && teams == queued
+                    ? std::clamp(8 * (counters[CounterBlocks] / queued), 16U, mostTriesInALaunch)
                     : mostTriesInALaunch);
         // Without a search, the kernel touches neither targets nor records.
-        m_queue.launchInPieces(Launch::over("advanceAdaptiveBodies", queued * lanes, adaptiveLanes),
+        m_queue.launchInPieces(Launch::over("advanceAdaptiveBodies", teams * lanes, adaptiveLanes),
                                tries * perturbers.bodies, task,
-                               {states.buffer(), states.pitch(), *m_bodyQueue, tries, queued,
+                               {states.buffer(), states.pitch(), *m_bodyQueue, tries, queued, teams,
                                 tables.planets(), tables.nodes(), perturbers, *m_forces.buffer,
                                 m_forces.count, m_tolerance, areScouts, end.value_or(0),
                                 recorder ? recorder->limits() : SearchLimits{},

@@ -1,5 +1,6 @@
 #include "backends/engines/orbits/perturber_tables.h"
 
+#include "core/base/task.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/impact.h"
 
@@ -11,6 +12,7 @@ namespace tellurion {
 namespace {
 
 static_assert(SegmentTerms == Segments::terms);
+static_assert(sizeof(StepCore) == (int(EntriesBeforeSun) + int(CoreRanks)) * sizeof(StepEntry));
 
 /// As shares of the Sun's mass. Jupiter and Saturn are heavy. The Moon is major, and Pluto is not.
 constexpr double leastHeavyMass = 1e-4;
@@ -43,8 +45,10 @@ PerturberTables::PerturberTables(Device &device, Queue &queue, const Ephemeris &
     p.heavy = lightPulls == LightPulls::Fp32 ? countFrom(leastHeavyMass) : p.bodies;
     p.major = countFrom(leastMajorMass);
     constexpr int bodiesAtOnce = 2 * LightPairsAtOnce;
-    p.lightPairs = (p.bodies - p.heavy + bodiesAtOnce - 1) / bodiesAtOnce * LightPairsAtOnce;
-    p.rowEntries = p.bodies + 1 + p.lightPairs;
+    const int pairs = (p.bodies - p.heavy + bodiesAtOnce - 1) / bodiesAtOnce * LightPairsAtOnce;
+    p.corePairs = std::min<int>(pairs, CorePairs);
+    p.morePairs = pairs - p.corePairs;
+    p.rowEntries = EntriesBeforeSun + std::max<int>(p.bodies, CoreRanks) + p.morePairs;
     p.earth = ephemeris.earth() ? rankOf(*ephemeris.earth()) : -1;
     if (ephemeris.hasRelativity())
         p.relativity = bodies[0].gm / (lightSpeedAuPerDay * lightSpeedAuPerDay);
@@ -57,7 +61,8 @@ int PerturberTables::rankOf(std::size_t body) const
     return int(std::ranges::find(m_byRank, body) - m_byRank.begin());
 }
 
-void PerturberTables::loadStretch(double direction, double from, double to, Task &task)
+PerturberTables::Stretch PerturberTables::stretchOf(double direction, double from, double to,
+                                                    Task &task) const
 {
     const Time start = m_epoch.plusDays(direction * from);
     const Time end = m_epoch.plusDays(direction * to);
@@ -89,6 +94,17 @@ void PerturberTables::loadStretch(double direction, double from, double to, Task
         }
     }
 
+    return {direction, int(segments.boundaries.size() - 1), std::move(values)};
+}
+
+void PerturberTables::loadStretch(double direction, double from, double to, Task &task)
+{
+    load(stretchOf(direction, from, to, task));
+}
+
+void PerturberTables::load(const Stretch &stretch)
+{
+    const auto &[direction, segments, values] = stretch;
     m_perturbers.hasNodeTable = 0;
     const std::size_t bytes = values.size() * sizeof(double);
     if (!m_planets || m_planets->bytes() < bytes) {
@@ -97,7 +113,7 @@ void PerturberTables::loadStretch(double direction, double from, double to, Task
     }
     m_queue.write(*m_planets, values);
     m_perturbers.direction = direction;
-    m_perturbers.segments = int(segments.boundaries.size() - 1);
+    m_perturbers.segments = segments;
 }
 
 void PerturberTables::loadLeg(double direction, std::int64_t leg, Task &task)
@@ -106,7 +122,21 @@ void PerturberTables::loadLeg(double direction, std::int64_t leg, Task &task)
     if (m_perturbers.hasNodeTable && m_perturbers.direction == direction
         && m_perturbers.tableStart == start)
         return;
-    loadStretch(direction, start - int(BlockDays), start + legDays + int(BlockDays), task);
+    const double from = start - int(BlockDays);
+    const double to = start + legDays + int(BlockDays);
+    if (m_next.valid() && m_nextLeg == std::pair(direction, leg))
+        load(m_next.get());
+    else
+        loadStretch(direction, from, to, task);
+    // While a GPU works on this leg, the host copies out the next, if that needs no integration.
+    if (m_device.info().isGpu
+        && m_ephemeris.isReady(m_epoch.plusDays(direction * (to + legDays + 1)))) {
+        m_nextLeg = {direction, leg + 1};
+        m_next = std::async(std::launch::async, [=, this] {
+            Task unwatched;
+            return stretchOf(direction, from + legDays, to + legDays, unwatched);
+        });
+    }
     const std::size_t entries = m_byRank.size() * LegBlocks * StepsInTableBlock;
     if (!m_nodes)
         m_nodes = m_device.allocate(entries * sizeof(NodeEntry));

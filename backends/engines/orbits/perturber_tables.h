@@ -4,6 +4,8 @@
 #include "backends/kernels/orbits/perturbers.h"
 #include "core/orbits/ephemeris.h"
 
+#include <future>
+
 namespace tellurion {
 
 inline constexpr double legDays = int(BlockDays) * int(LegBlocks);
@@ -38,6 +40,14 @@ public:
     std::size_t bytes() const;
 
 private:
+    struct Stretch {
+        double direction = 1;
+        int segments = 0;
+        std::vector<double> values;
+    };
+
+    Stretch stretchOf(double direction, double from, double to, Task &task) const;
+    void load(const Stretch &stretch);
     Device &m_device;
     Queue &m_queue;
     const Ephemeris &m_ephemeris;
@@ -46,6 +56,8 @@ private:
     Perturbers m_perturbers{};
     std::unique_ptr<Buffer> m_planets;
     std::unique_ptr<Buffer> m_nodes;
+    std::pair<double, std::int64_t> m_nextLeg;
+    std::future<Stretch> m_next; ///< last, so that it ends before what it reads
 };
 
 } // namespace tellurion

@@ -2,10 +2,12 @@
 
 #include "backends/engines/orbits/timeline.h"
 #include "core/base/error.h"
+#include "core/base/large_memory.h"
 #include "core/base/task.h"
 
 #include <QLocale>
 
+#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_sort.h>
 
 #include <algorithm>
@@ -107,29 +109,44 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
     }
     m_system->ephemeris().requireServed(search.from);
     m_system->ephemeris().requireServed(search.to);
-    std::vector<Approach> found;
     if (m_system->smallCount() == 0) {
         if (meanwhile)
             meanwhile();
-        return found;
+        return {};
     }
     OrbitWorkspace &work = m_timeline->workspace();
-    const TimeSpan span{std::min(search.from, search.to), std::max(search.from, search.to)};
-    ApproachRecorder recorder(
-        work.device, work.queue, work.ephemeris, work.states, search,
-        [&](const Buffer &records, std::uint32_t count) {
-            for (const ApproachRecord &record : work.queue.read<ApproachRecord>(records, count)) {
-                if (record.body >= 0 && span.holds(m_system->epoch().plusDays(record.clock)))
-                    found.push_back(recorder.approachOf(record));
-            }
-        });
+    std::vector<std::vector<ApproachRecord>> batches;
+    ApproachRecorder recorder(work.device, work.queue, work.ephemeris, work.states, search,
+                              [&](const Buffer &records, std::uint32_t count) {
+                                  batches.push_back(
+                                      work.queue.read<ApproachRecord>(records, count));
+                              });
     runToCompletion(work.queue, [&] { m_timeline->search(recorder, task, meanwhile); });
 
-    const auto key = [](const Approach &a) { return std::tie(a.time, a.body, a.with, a.isImpact); };
-    tbb::parallel_sort(found, [&](auto &a, auto &b) { return key(a) < key(b); });
-    found.erase(
-        std::unique(found.begin(), found.end(), [&](auto &a, auto &b) { return key(a) == key(b); }),
-        found.end());
+    const TimeSpan span{std::min(search.from, search.to), std::max(search.from, search.to)};
+    std::vector<std::pair<Time, const ApproachRecord *>> order;
+    order.reserve(std::transform_reduce(batches.begin(), batches.end(), std::size_t(0), std::plus(),
+                                        std::ranges::size));
+    for (const std::vector<ApproachRecord> &batch : batches) {
+        for (const ApproachRecord &record : batch) {
+            if (const Time time = m_system->epoch().plusDays(record.clock);
+                record.body >= 0 && span.holds(time))
+                order.emplace_back(time, &record);
+        }
+    }
+    const auto rest = [](const ApproachRecord *r) { return std::tie(r->body, r->target); };
+    tbb::parallel_sort(order, [&](const auto &a, const auto &b) {
+        return a.first != b.first ? a.first < b.first : rest(a.second) < rest(b.second);
+    });
+    // Both sides of the epoch may find a least distance that lies on it.
+    order.erase(std::unique(order.begin(), order.end(),
+                            [&](const auto &a, const auto &b) {
+                                return a.first == b.first && rest(a.second) == rest(b.second);
+                            }),
+                order.end());
+    std::vector<Approach> found = largeVector<Approach>(order.size());
+    tbb::parallel_for(std::size_t(0), order.size(),
+                      [&](std::size_t i) { found[i] = recorder.approachOf(*order[i].second); });
     return found;
 }
 

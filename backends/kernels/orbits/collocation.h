@@ -35,6 +35,9 @@
 #define ROUNDING_LIMIT 1e-16
 /// What is lost by not working out the minor bodies' pull again.
 #define HELD_LIMIT 1e-28
+/// The passages hold while the square of the nodes' shift is under this share of the least
+/// distance's.
+#define SHIFT_LIMIT 1e-3
 /// A step that has not converged by then is too long.
 #define MOST_ITERATIONS 12
 
@@ -175,9 +178,11 @@ FUNCTION double eighthPower(double value)
 }
 
 typedef struct {
-    double sweep;   ///< the largest (distance moved / 4 distance)² over all bodies
-    double passage; ///< the quadrature's error from all of them, au/day²
-    double tide2;   ///< the sum of (GM / distance³)² over the minor bodies
+    double sweep;     ///< the largest (distance moved / 4 distance)² over all bodies
+    double passage;   ///< the quadrature's error from all of them, au/day²
+    double tide2;     ///< the sum of (GM / distance³)² over the minor bodies
+    double nearness2; ///< the largest 1 / distance²
+    int isNearSurface;
     int struck;
 } Passages;
 
@@ -187,43 +192,74 @@ typedef struct {
 FUNCTION Passages findPassages(const ForceField *field, Step *step)
 {
     const double gap = gaussNodes[4] - gaussNodes[3];
+    const int bodies = field->perturbers.bodies;
     double early[3];
     double late[3];
     FOR_AXES (a) {
         early[a] = PACK_AT(step->position[a], 3);
         late[a] = PACK_AT(step->position[a], 4);
     }
-    Passages passages = {0, 0, 0, -1};
-    for (int rank = PACK_LANE; rank < field->perturbers.bodies; rank += PACK_LANES) {
-        GLOBAL const MassiveBody *body = massiveBody(field->planets, rank);
-        double middle[3];
-        double moved[3];
-        bodyAtMiddle(field, step, rank, middle, moved);
+    Passages passages = {0, 0, 0, 0, 0, -1};
+    Pack passage = packOf(0);
+    Pack tide2 = packOf(0);
+    // Here a pack holds bodies, not nodes. The last is filled up with the Sun, whose pull is left
+    // out.
+    for (int first = 0; first < bodies; first += PACK_WIDTH) {
+        Pack middle[3] = {packOf(0), packOf(0), packOf(0)};
+        Pack moved[3] = {packOf(0), packOf(0), packOf(0)};
+        Pack gm = packOf(0);
+        Pack minorGm = packOf(0);
+        FOR_OWN(k)
+        {
+            const int rank = first + k < bodies ? first + k : 0;
+            double place[2][3];
+            bodyAtMiddle(field, step, rank, place[0], place[1]);
+            FOR_AXES (a) {
+                OWN_AT(middle[a], k) = place[0][a];
+                OWN_AT(moved[a], k) = place[1][a];
+            }
+            OWN_AT(gm, k) = rank > 0 ? massiveBody(field->planets, rank)->gm : 0;
+            OWN_AT(minorGm, k) = rank >= field->perturbers.major ? OWN_AT(gm, k) : 0;
+        }
         FOR_AXES (a) {
-            const double before = early[a] - middle[a];
+            const Pack before = early[a] - middle[a];
             moved[a] = (late[a] - moved[a]) - before;
             middle[a] = before + 0.5 * moved[a];
         }
-        const double moved2 = squareOf(moved) * (1 / (gap * gap));
-        const double inverse2 = 1 / (squareOf(middle) + (gap * gap / 4) * moved2);
-        double sweep = moved2 * inverse2 * (1.0 / 16);
-        const double pull = rank > 0 ? body->gm * inverse2 : 0;
-        passages.passage += pull * eighthPower(sweep);
-        passages.tide2 += rank >= field->perturbers.major ? pull * pull * inverse2 : 0;
-        if (body->radius * body->radius * inverse2 > 1.0 / 16) {
-            const double height = sqrt(stretchedDot(body, middle, middle)) - body->radius;
-            const double length = sqrt(moved2);
-            if (length > SURFACE_STEP * body->radius)
-                sweep = height < 0.6 * length ? 1 : sweep;
-            else if (height < 0)
-                passages.struck = rank;
+        Pack moved2 = dotPacks(moved, moved) * (1 / (gap * gap));
+        Pack inverse2 = 1.0 / (dotPacks(middle, middle) + (gap * gap / 4) * moved2);
+        Pack sweep = moved2 * inverse2 * (1.0 / 16);
+        const Pack sweep4 = (sweep * sweep) * (sweep * sweep);
+        passage = passage + (gm * inverse2) * (sweep4 * sweep4);
+        tide2 = tide2 + (minorGm * inverse2) * (minorGm * inverse2) * inverse2;
+        FOR_OWN(k)
+        {
+            const int rank = first + k < bodies ? first + k : 0;
+            GLOBAL const MassiveBody *body = massiveBody(field->planets, rank);
+            passages.sweep = OWN_AT(sweep, k) > passages.sweep ? OWN_AT(sweep, k) : passages.sweep;
+            if (OWN_AT(inverse2, k) > passages.nearness2)
+                passages.nearness2 = OWN_AT(inverse2, k);
+            if (body->radius * body->radius * OWN_AT(inverse2, k) > 1.0 / 16) {
+                passages.isNearSurface = 1;
+                const double offset[3] = {OWN_AT(middle[0], k), OWN_AT(middle[1], k),
+                                          OWN_AT(middle[2], k)};
+                const double height = sqrt(stretchedDot(body, offset, offset)) - body->radius;
+                const double length = sqrt(OWN_AT(moved2, k));
+                if (length <= SURFACE_STEP * body->radius)
+                    passages.struck = height < 0 ? rank : passages.struck;
+                else if (height < 0.6 * length)
+                    passages.sweep = 1;
+            }
         }
-        passages.sweep = sweep > passages.sweep ? sweep : passages.sweep;
     }
     passages.sweep = mostOverLanes(passages.sweep);
-    passages.passage = sumOverLanes(passages.passage);
-    passages.tide2 = sumOverLanes(passages.tide2);
-    passages.struck = (int)mostOverLanes(passages.struck);
+    passages.passage = sumOfPack(passage);
+    passages.tide2 = sumOfPack(tide2);
+    passages.nearness2 = mostOverLanes(passages.nearness2);
+    // A body that is struck is near, so one number carries both over the lanes.
+    const int state = (int)mostOverLanes(passages.isNearSurface + passages.struck + 1);
+    passages.isNearSurface = state > 0;
+    passages.struck = max(state - 2, -1);
     return passages;
 }
 
@@ -305,8 +341,8 @@ typedef struct {
     Pack position[3];
 } HeldPull;
 
-/// Every force but the Sun's Newtonian pull, at the nodes of the step as it now stands. The second
-/// pass moves the nodes so little that it keeps the passages, and mostly the minor bodies' pull.
+/// Every force but the Sun's Newtonian pull, at the nodes of the step as it now stands. Later
+/// passes mostly move the nodes so little that they keep the passages and the minor bodies' pull.
 FUNCTION void perturbations(const ForceField *field, const Particle *particle, Step *step,
                             const Pack *sun, int pass, HeldPull *held, Passages *passages,
                             Pack *others)
@@ -328,7 +364,10 @@ FUNCTION void perturbations(const ForceField *field, const Particle *particle, S
         shift[a] = step->position[a] - held->position[a];
         others[a] = packOf(0);
     }
-    if (pass != 1)
+    const Pack shift2 = dotPacks(shift, shift);
+    if (pass == 0
+        || (pass > 1
+            && (passages->isNearSurface || passages->nearness2 * lastOfPack(shift2) > SHIFT_LIMIT)))
         *passages = findPassages(field, step);
 
     const double sunGm = massiveBody(field->planets, 0)->gm;
@@ -342,7 +381,7 @@ FUNCTION void perturbations(const ForceField *field, const Particle *particle, S
 
     const Pack allowed = (HELD_LIMIT * field->tolerance * field->tolerance)
                          * dotPacks(step->acceleration, step->acceleration);
-    if (pass == 0 || lastOfPack(passages->tide2 * dotPacks(shift, shift) - allowed) > 0) {
+    if (pass == 0 || lastOfPack(passages->tide2 * shift2 - allowed) > 0) {
         FOR_AXES (a) {
             held->position[a] = step->position[a];
             held->acceleration[a] = packOf(0);
@@ -409,7 +448,7 @@ FUNCTION double solveStep(const ForceField *field, const Particle *particle, Ste
         others[a] = step->acceleration[a] = step->position[a] = packOf(0);
         held.acceleration[a] = held.position[a] = packOf(0);
     }
-    Passages passages = {0, 0, 0, -1};
+    Passages passages = {0, 0, 0, 0, 0, -1};
     double lastChange = 0;
     int isSettled = 0;
     for (int pass = 0; pass < MOST_ITERATIONS; ++pass) {

@@ -5,12 +5,27 @@
 #include "backends/kernels/orbits/perturbers.h"
 
 #ifdef ON_CPU
-#define PACK_WIDTH VECTOR_WIDTH
+// A step is one long chain of results, and two vectors fill each other's waits.
+#define PACK_WIDTH (2 * VECTOR_WIDTH)
 #else
 #define PACK_WIDTH 1
 #endif
 #include "backends/kernels/orbits/light_bodies.h"
 #include "backends/kernels/orbits/marsden.h"
+
+// A GPU reads a StepCore from the group's memory several times as fast as from its cache. A program
+// that copies none there defines CORES_STAY_GLOBAL.
+#if defined(ON_CPU) || defined(CORES_STAY_GLOBAL)
+#define CORE GLOBAL
+#else
+#define CORE LOCAL
+#endif
+
+/// One fixed step's massive bodies.
+typedef struct {
+    CORE const StepCore *core;
+    GLOBAL const StepEntry *ranks;
+} StepRow;
 
 FUNCTION void loadVector(GLOBAL const double *planes, uint pitch, int plane, uint first,
                          Pack *vector)
@@ -125,13 +140,36 @@ FUNCTION void addPushes(const Pushes *pushes, const Pack *offset, const Pack *mo
     addOnOrbitAxes(parts, offset, motion, inverse, acceleration);
 }
 
-/// Every force but the Sun's Newtonian pull, and that too if `withSun`.
-FUNCTION void accelerationAt(Perturbers perturbers, GLOBAL const StepEntry *RESTRICT row,
-                             const Pushes *pushes, const Pack *position, const Pack *velocity,
-                             int withSun, Pack *acceleration)
+/// `offset` is heliocentric. The lightest come first, and so are not rounded away.
+FUNCTION void addLightPulls(Perturbers perturbers, StepRow row, const Pack *offset,
+                            Pack *acceleration)
 {
-    const StepEntry sun = row[0];
-    const StepEntry sunVelocity = row[perturbers.bodies];
+    Floats position[3];
+    Floats sum[3];
+    FOR_AXES (a) {
+        position[a] = floatsOfPack(offset[a]);
+        sum[a] = floatsOfPack(packOf(0));
+    }
+    UNROLL_NEVER
+    for (int i = 0; i < perturbers.morePairs; ++i)
+        addPairPull(((GLOBAL const LightPair *)(row.ranks + perturbers.bodies))[i], position, sum);
+    UNROLL_NEVER
+    for (int first = 0; first < perturbers.corePairs; first += LightPairsAtOnce) {
+        UNROLL
+        for (int i = 0; i < LightPairsAtOnce; ++i)
+            addPairPull(row.core->light[first + i], position, sum);
+    }
+    FOR_AXES (a)
+        acceleration[a] = acceleration[a] + LIGHT_GM * packOfFloats(sum[a]);
+}
+
+/// Every force but the Sun's Newtonian pull, and that too if `withSun`.
+FUNCTION void accelerationAt(Perturbers perturbers, StepRow row, const Pushes *pushes,
+                             const Pack *position, const Pack *velocity, int withSun,
+                             Pack *acceleration)
+{
+    const StepEntry sun = row.core->ranks[0];
+    const StepEntry sunVelocity = row.core->sunVelocity;
     Pack offset[3];
     Pack motion[3];
     FOR_AXES (a) {
@@ -142,18 +180,16 @@ FUNCTION void accelerationAt(Perturbers perturbers, GLOBAL const StepEntry *REST
     const Pack square = dotPacks(offset, offset);
     const Pack inverseCube = overCube(1, square);
     addRelativity(perturbers.relativity, sun.gm, offset, motion, square, inverseCube, acceleration);
+    addPull(row.core->ranks[2], position, acceleration);
+    addPull(row.core->ranks[1], position, acceleration);
     if (pushes->members)
         addPushes(pushes, offset, motion, square, inverseCube, acceleration);
-
-    int body = perturbers.heavy - 1;
-    for (; body >= 2; body -= 2) {
-        addPull(row[body], position, acceleration);
-        addPull(row[body - 1], position, acceleration);
-    }
-    if (body == 1)
-        addPull(row[1], position, acceleration);
-    addLightPulls((GLOBAL const LightPair *)(row + perturbers.bodies + 1), perturbers.lightPairs,
-                  offset, acceleration);
+#ifndef CORES_STAY_GLOBAL
+    UNROLL_NEVER
+#endif
+    for (int rank = CoreRanks; rank < perturbers.heavy; ++rank)
+        addPull(row.ranks[rank], position, acceleration);
+    addLightPulls(perturbers, row, offset, acceleration);
     if (withSun) {
         FOR_AXES (a)
             acceleration[a] = acceleration[a] - (sun.gm * inverseCube) * offset[a];

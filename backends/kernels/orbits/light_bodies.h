@@ -7,45 +7,40 @@
 
 #ifdef ON_CPU
 #define TURNS_IN_PAIR 1
-typedef float Floats __attribute__((vector_size(8 * PACK_WIDTH)));
-typedef ulong FloatPairs __attribute__((vector_size(8 * PACK_WIDTH)));
-typedef float HalfFloats __attribute__((vector_size(4 * PACK_WIDTH)));
-typedef uint HalfBits __attribute__((vector_size(4 * PACK_WIDTH)));
+#define FOR_OWN_PARTS(i) FOR_PARTS(i, PACK_WIDTH / VECTOR_WIDTH)
+typedef Vectors<Singles, PACK_WIDTH / VECTOR_WIDTH> Floats;
 
 FUNCTION Floats floatsOfPair(const float *pair, int)
 {
-    ulong bits = 0;
-    __builtin_memcpy(&bits, pair, sizeof bits);
-    return (Floats)(bits + FloatPairs{});
+    double both = 0;
+    __builtin_memcpy(&both, pair, sizeof both);
+    Floats floats;
+    FOR_OWN_PARTS(i)
+    floats.parts[i] = (Singles)(both - Doubles{});
+    return floats;
 }
 
 FUNCTION Floats floatsOfPack(Pack pack)
 {
-    const auto bits =
-        __builtin_convertvector((HalfBits) __builtin_convertvector(pack, HalfFloats), FloatPairs);
-    return (Floats)(bits | bits << 32);
+    Floats floats;
+    FOR_OWN_PARTS(i)
+    floats.parts[i] = twiceAsSingles(pack.parts[i]);
+    return floats;
 }
 
 FUNCTION Pack packOfFloats(Floats floats)
 {
-    const Floats sums = floats + (Floats)((FloatPairs)floats >> 32);
-    return __builtin_convertvector((HalfFloats) __builtin_convertvector((FloatPairs)sums, HalfBits),
-                                   Pack);
+    Pack pack;
+    FOR_OWN_PARTS(i)
+    pack.parts[i] = sumsOfTwo(floats.parts[i]);
+    return pack;
 }
 
 FUNCTION Floats inverseCubeOfFloats(Floats square)
 {
-#if VECTOR_WIDTH == 8
-    const Floats root = __builtin_ia32_rsqrt14ps512_mask(square, square, 0xffff);
-    const Floats root2 = root * root;
-    const Floats cube = root * root2;
-    return cube + (1.5F * cube) * (1.0F - square * root2);
-#else
-    Floats root = square;
-    for (int k = 0; k < 2 * PACK_WIDTH; ++k)
-        root[k] = __builtin_sqrtf(root[k]);
-    return 1.0F / (root * square);
-#endif
+    FOR_OWN_PARTS(i)
+    square.parts[i] = inverseCubeOf(square.parts[i]);
+    return square;
 }
 
 #else
@@ -67,33 +62,18 @@ FUNCTION float inverseCubeOfFloats(float square)
 }
 #endif
 
-/// `offset` is heliocentric, like the pairs. The lightest come first, and so are not rounded away.
-FUNCTION void addLightPulls(GLOBAL const LightPair *RESTRICT pairs, int count, const Pack *offset,
-                            Pack *acceleration)
+/// In units of LIGHT_GM. `position` is heliocentric, like the pair.
+FUNCTION void addPairPull(LightPair pair, const Floats *position, Floats *sum)
 {
-    Floats position[3];
-    Floats sum[3];
-    FOR_AXES (a) {
-        position[a] = floatsOfPack(offset[a]);
-        sum[a] = floatsOfPack(packOf(0));
+    UNROLL
+    for (int turn = 0; turn < TURNS_IN_PAIR; ++turn) {
+        const Floats scale = floatsOfPair(pair.scale, turn);
+        Floats apart[3];
+        FOR_AXES (a)
+            apart[a] = floatsOfPair(pair.axis[a], turn) - scale * position[a];
+        const Floats inverseCube =
+            inverseCubeOfFloats(apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2]);
+        FOR_AXES (a)
+            sum[a] = sum[a] + inverseCube * apart[a];
     }
-    for (int first = 0; first < count; first += LightPairsAtOnce) {
-        UNROLL
-        for (int i = 0; i < LightPairsAtOnce; ++i) {
-            const LightPair pair = pairs[first + i];
-            UNROLL
-            for (int turn = 0; turn < TURNS_IN_PAIR; ++turn) {
-                const Floats scale = floatsOfPair(pair.scale, turn);
-                Floats apart[3];
-                FOR_AXES (a)
-                    apart[a] = floatsOfPair(pair.axis[a], turn) - scale * position[a];
-                const Floats inverseCube = inverseCubeOfFloats(
-                    apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2]);
-                FOR_AXES (a)
-                    sum[a] = sum[a] + inverseCube * apart[a];
-            }
-        }
-    }
-    FOR_AXES (a)
-        acceleration[a] = acceleration[a] + LIGHT_GM * packOfFloats(sum[a]);
 }

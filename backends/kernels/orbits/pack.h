@@ -19,9 +19,12 @@
     for (int k = 0; k < PACK_WIDTH; ++k)
 
 #ifdef ON_CPU
+#include <backends/cpu/vectors.h> // in <>, so that OpenCL's text leaves it out
 #define UNROLL_FOUR_TIMES _Pragma("GCC unroll 4")
+#define UNROLL_NEVER _Pragma("GCC unroll 1")
 #else
 #define UNROLL_FOUR_TIMES _Pragma("unroll 4")
+#define UNROLL_NEVER _Pragma("unroll 1")
 #endif
 
 #if PACK_WIDTH > 1 && defined(HAS_PTX)
@@ -58,8 +61,8 @@ FUNCTION double fromLane(double value, int lane)
 typedef double Pack;
 #define PACK_AT(pack, k) (pack)
 #elif defined(ON_CPU)
-typedef double Pack __attribute__((vector_size(8 * PACK_WIDTH)));
-#define PACK_AT(pack, k) (pack)[k]
+typedef Vectors<Doubles, PACK_WIDTH / VECTOR_WIDTH> Pack;
+#define PACK_AT(pack, k) (pack).parts[(k) / VECTOR_WIDTH][(k) % VECTOR_WIDTH]
 #else
 typedef double8 Pack;
 #define PACK_AT(pack, k) ((double *)&(pack))[k]
@@ -119,7 +122,8 @@ FUNCTION Pack loadPack(GLOBAL const double *values)
 {
     Pack pack;
 #if defined(ON_CPU)
-    __builtin_memcpy(&pack, values, sizeof pack);
+    FOR_PARTS(i, PACK_WIDTH / VECTOR_WIDTH)
+    __builtin_memcpy(&pack.parts[i], values + i * VECTOR_WIDTH, sizeof(Doubles));
 #else
     FOR_OWN(k)
     OWN_AT(pack, k) = values[k];
@@ -130,7 +134,8 @@ FUNCTION Pack loadPack(GLOBAL const double *values)
 FUNCTION void storePack(GLOBAL double *values, Pack pack)
 {
 #if defined(ON_CPU)
-    __builtin_memcpy(values, &pack, sizeof pack);
+    FOR_PARTS(i, PACK_WIDTH / VECTOR_WIDTH)
+    __builtin_memcpy(values + i * VECTOR_WIDTH, &pack.parts[i], sizeof(Doubles));
 #else
     FOR_OWN(k)
     values[k] = OWN_AT(pack, k);
@@ -142,17 +147,13 @@ FUNCTION Pack dotPacks(const Pack *a, const Pack *b)
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/// 1 / sqrt(square) by the processor's fastest way: to 14 bits with AVX-512, else to 20 or more.
+/// 1 / sqrt(square) by the processor's fastest way: to 11 bits or more on a CPU, else to 20.
 FUNCTION Pack roughInverseRoot(Pack square)
 {
-#if defined(ON_CPU) && VECTOR_WIDTH == 8
-    return __builtin_ia32_rsqrt14pd512_mask(square, square, 0xff);
-#elif defined(ON_CPU)
-    typedef float Floats __attribute__((vector_size(4 * PACK_WIDTH)));
-    Floats root = __builtin_convertvector(square, Floats);
-    for (int k = 0; k < PACK_WIDTH; ++k)
-        root[k] = __builtin_sqrtf(root[k]);
-    return __builtin_convertvector(1.0F / root, Pack);
+#if defined(ON_CPU)
+    FOR_PARTS(i, PACK_WIDTH / VECTOR_WIDTH)
+    square.parts[i] = estimateInverseRoot(square.parts[i]);
+    return square;
 #elif defined(HAS_PTX)
     Pack root;
     __asm__("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(root) : "d"(square));
@@ -177,6 +178,10 @@ FUNCTION Pack overCube(double scale, Pack square)
     const Pack cube = (scale * root) * root2;
 #if defined(ON_CPU) && VECTOR_WIDTH == 8
     return cube + (cube * error) * (1.5 + error * (1.875 + error * 2.1875));
+#elif defined(ON_CPU)
+    return cube
+           + (cube * error)
+                 * ((1.5 + error * 1.875) + (error * error) * (2.1875 + error * 2.4609375));
 #else
     return cube + (cube * error) * (1.5 + error * 1.875);
 #endif

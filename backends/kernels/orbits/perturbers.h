@@ -17,7 +17,10 @@ enum OrbitGrid {
     StepsInTableBlock = (1 << TableLevels) - 1,
     DeepestLevel = 32,
     SegmentTerms = 10,
-    LightPairsAtOnce = 4
+    LightPairsAtOnce = 4,
+    CorePairs = 12,
+    CoreRanks = 3,
+    EntriesBeforeSun = CorePairs + 1
 };
 
 /// One body's non-gravitational acceleration, as NonGravitational has it.
@@ -46,8 +49,10 @@ typedef struct {
     double relativity; ///< the Sun's GM over c², or 0
     double oblateness; ///< 1.5 J2 R² GM of the Earth
     int bodies;
-    int heavy;      ///< the ranks under this pull in fp64 at fixed steps
-    int lightPairs; ///< that hold the other bodies: a multiple of LightPairsAtOnce
+    int heavy;     ///< the ranks under this pull in fp64 at fixed steps
+    int corePairs; ///< that hold the other bodies: a multiple of LightPairsAtOnce
+    int morePairs; ///< the same, for those that a StepCore has no room for
+    int padding;
     int major;      ///< the ranks from this on hardly feel how an adaptive step converges
     int earth;      ///< its rank, or -1
     int rowEntries; ///< in a row of fixed steps
@@ -55,8 +60,7 @@ typedef struct {
     int hasNodeTable;
 } Perturbers;
 
-/// One massive body at one fixed step. After the last body comes one that holds the Sun's velocity,
-/// and then the LightPairs, which have the same size.
+/// One massive body at one fixed step. A light one has no GM here.
 typedef struct __attribute__((aligned(16))) {
     double axis[3];
     double gm;
@@ -71,6 +75,14 @@ typedef struct __attribute__((aligned(16))) {
     float axis[3][2]; ///< heliocentric
     float scale[2];   ///< those units in an au: sqrt(LIGHT_GM / GM)
 } LightPair;
+
+/// How a row of fixed steps begins: all that the built-in system's forces need. The other ranks
+/// follow, and then more LightPairs. Kernels point to a row by its Sun.
+typedef struct {
+    LightPair light[CorePairs];
+    StepEntry sunVelocity;
+    StepEntry ranks[CoreRanks];
+} StepCore;
 
 /// One massive body at the nodes of one adaptive step.
 typedef struct __attribute__((aligned(16))) {
@@ -108,7 +120,7 @@ typedef struct {
 } ApproachRecord;
 
 /// The uints in which the adaptive tier counts.
-enum AdaptiveCounter { CounterQueued, CounterBlocks, CounterRecords, CounterCount };
+enum AdaptiveCounter { CounterQueued, CounterBlocks, CounterTaken, CounterRecords, CounterCount };
 
 typedef struct {
     double position[3];

@@ -66,5 +66,54 @@ FUNCTION Pushes findPushes(GLOBAL double *states, uint pitch, uint first,
 FUNCTION GLOBAL const StepEntry *ringRow(GLOBAL const StepEntry *table, Perturbers perturbers,
                                          int block)
 {
-    return table + (RingSize - 1 + block * BlockSteps) * perturbers.rowEntries;
+    return table + EntriesBeforeSun + (RingSize - 1 + block * BlockSteps) * perturbers.rowEntries;
+}
+
+/// A run of rows.
+typedef struct {
+    CORE const StepCore *cores; ///< not on the CPU, which reads the table itself
+    GLOBAL const StepEntry *first;
+} StepRows;
+
+#ifdef ON_CPU
+#define CORES_OF_GROUP(name, count) const StepCore *name = nullptr
+#define IN_WHOLE_GROUPS(count) (count)
+#else
+#define CORES_OF_GROUP(name, count) LOCAL_ARRAY StepCore name[count]
+/// For FOR_EACH_ITEM, so that all lanes meet at a barrier.
+#define IN_WHOLE_GROUPS(count) (GROUPS * LANES)
+#endif
+
+/// All lanes of a group call it together.
+FUNCTION StepRows shareRows(Perturbers perturbers, GLOBAL const StepEntry *first, int count,
+                            CORE const StepCore *cores)
+{
+#ifndef ON_CPU
+    const int entries = EntriesBeforeSun + CoreRanks;
+    BARRIER();
+    for (int i = LANE; i < count * entries; i += LANES) {
+        GLOBAL const StepEntry *entry =
+            first + (i / entries * perturbers.rowEntries + i % entries - EntriesBeforeSun);
+        if (i % entries < CorePairs)
+            ((LOCAL LightPair *)cores)[i] = *(GLOBAL const LightPair *)entry;
+        else
+            ((LOCAL StepEntry *)cores)[i] = *entry;
+    }
+    BARRIER();
+#endif
+    (void)perturbers;
+    (void)count;
+    const StepRows rows = {cores, first};
+    return rows;
+}
+
+FUNCTION StepRow rowAt(Perturbers perturbers, StepRows rows, int index)
+{
+    GLOBAL const StepEntry *ranks = rows.first + index * perturbers.rowEntries;
+#ifdef ON_CPU
+    const StepRow row = {(const StepCore *)(ranks - EntriesBeforeSun), ranks};
+#else
+    const StepRow row = {rows.cores + index, ranks};
+#endif
+    return row;
 }

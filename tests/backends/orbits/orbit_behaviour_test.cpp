@@ -212,6 +212,24 @@ private slots:
                  std::ranges::count_if(found, withMars));
     }
 
+    /// Four are heavy and 29 light, which is more of each than the built-in system has.
+    void manyMassiveBodiesAllPull()
+    {
+        ORBIT_DEVICE(device);
+        Bodies bodies = bodiesOf({bodyOnOrbit("", 2, 0.1)});
+        for (int i = 0; i < 33; ++i) {
+            Body planet = bodyOnOrbit(QString("planet %1").arg(i), 5 + 2 * i, 0);
+            planet.gm = sunGm * (i < 4 ? 2e-4 : 1e-6);
+            bodies.add(planet);
+        }
+        const auto system = twoBodySystem(bodies);
+        const BodyState quiet = OrbitRun(device, system).at(yearsOn(1)).at(0);
+        const BodyState truth =
+            OrbitRun(device, system, {Integration::Method::Adaptive}).at(yearsOn(1)).at(0);
+        QVERIFY(quiet.isInQuietTier());
+        VERIFY_BELOW(kilometresBetween(quiet.state.position, truth.state.position), 0.002);
+    }
+
     void aBodyWithItsOwnForceIsQuietToo()
     {
         ORBIT_DEVICE(device);

@@ -201,7 +201,8 @@ void MainWindow::addFileMenu(QToolBar &toolBar)
     QMenu *samples = menu.addMenu("Open sa&mple");
     for (const auto &[text, name] : {std::pair("&Jacksboro fault", "sample:jacksboro"),
                                      {"&Earth", "sample:earth"},
-                                     {"&Solar system", "sample:solar-system"}})
+                                     {"&Solar system", "sample:solar-system"},
+                                     {"2024 &YR4, with its uncertainty", "sample:2024-yr4"}})
         samples->addAction(text, this,
                            [this, file = FileRequest{name}] { m_documents->open({file}); });
     menu.addSeparator();

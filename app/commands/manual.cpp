@@ -5,7 +5,8 @@ namespace tellurion {
 namespace {
 
 constexpr const char *conventions =
-    "FILE is any supported file, FILE:/path/in/hdf5, sample:earth, sample:jacksboro or "
+    "FILE is any supported file, FILE:/path/in/hdf5, sample:2024-yr4, sample:earth, "
+    "sample:jacksboro or "
     "sample:solar-system.\nT is an ISO 8601 date in UTC, or JD2461041.5 in TDB.\n"
     "BODY is a number, name or designation.\nEvery command but the window works without a "
     "display.\n"
@@ -150,7 +151,7 @@ QString bashCompletion()
     return QString(R"(# shellcheck shell=bash
 # Completion for tellurion, written by `tellurion manual --bash`.
 _tellurion() {
-    local line=${COMP_LINE:0:COMP_POINT} flags words='sample:earth sample:jacksboro sample:solar-system'
+    local line=${COMP_LINE:0:COMP_POINT} flags words='sample:2024-yr4 sample:earth sample:jacksboro sample:solar-system'
     # Bash breaks words at = and :, so the whole word is taken from the line.
     local word=${line##* } before=${line% *}
     case ${COMP_WORDS[1]} in

@@ -35,15 +35,18 @@ public:
         const Time start = drawFrame(quality).time;
 
         std::vector<double> totalsMs;
+        std::vector<double> waitsMs;
         std::vector<FrameStatistics> costs;
         for (int frame = 0; frame < frames; ++frame) {
             QElapsedTimer timer;
             timer.start();
             if (quality == Quality::Live && m_renderer.isBusy())
                 m_finishedDates.acquire();
+            waitsMs.push_back(static_cast<double>(timer.nsecsElapsed()) * 1e-6);
             costs.push_back(drawFrame(quality));
             totalsMs.push_back(static_cast<double>(timer.nsecsElapsed()) * 1e-6);
         }
+        const auto worst = std::ranges::max_element(totalsMs) - totalsMs.begin();
         std::sort(totalsMs.begin(), totalsMs.end());
         const auto mean = [&](auto part) {
             double sum = 0;
@@ -60,6 +63,11 @@ public:
                 {"frame_ms", std::accumulate(totalsMs.begin(), totalsMs.end(), 0.0) / frames},
                 {"frame_median_ms", totalsMs[totalsMs.size() / 2]},
                 {"frame_worst_ms", totalsMs.back()},
+                {"frame_p99_ms", totalsMs[totalsMs.size() * 99 / 100]},
+                {"worst_frame", static_cast<qint64>(worst)},
+                {"worst_wait_ms", waitsMs[worst]},
+                {"worst_compute_ms", costs[worst].computeMs()},
+                {"worst_transfer_ms", costs[worst].transferMs},
                 {"compute_ms", mean(&FrameStatistics::computeMs)},
                 {"transfer_ms", mean(&FrameStatistics::transferMs)},
                 {"draw_ms", mean(&FrameStatistics::drawMs)},

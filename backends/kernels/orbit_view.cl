@@ -138,6 +138,27 @@ KERNEL(placeBodies, GLOBAL const double *RESTRICT states, GLOBAL const BodyTrait
     }
 }
 
+/// Marks each class that has a shown body within these slopes of the eye's axis. An item takes a
+/// run of bodies, so that few of them meet at the marks.
+KERNEL(findClassesInView, GLOBAL const double *states, GLOBAL const BodyTraits *traits,
+       BodyFilter filter, BodyEye eye, float slopeX, float slopeY, GLOBAL uint *marks)
+{
+    FOR_EACH_ITEM (run, (filter.count + BodiesPerClassSearch - 1) / BodiesPerClassSearch) {
+        const uint end = min((run + 1) * (uint)BodiesPerClassSearch, filter.count);
+        uint found = 0;
+        for (uint body = run * BodiesPerClassSearch; body < end; ++body) {
+            const Description d = describe(states, traits, &filter, body, 0);
+            if (!d.isShown || (found & (1U << d.orbitClass)))
+                continue;
+            const BodyVertex seen = seenFrom(states, &filter, &eye, &d, body);
+            if (fabs(seen.x) <= slopeX * -seen.z && fabs(seen.y) <= slopeY * -seen.z) {
+                found |= 1U << d.orbitClass;
+                atomicMaxUint(marks + d.orbitClass, 1U);
+            }
+        }
+    }
+}
+
 /// Finds the shown body nearest to the ray (rayX, rayY, -1), within `reach` on that plane.
 KERNEL(pickBody, GLOBAL const double *states, GLOBAL const BodyTraits *traits, BodyFilter filter,
        BodyEye eye, float rayX, float rayY, float reach, GLOBAL uint *nearest)

@@ -12,6 +12,8 @@ enum PaletteEntry {
 
 enum DensitySize { DensityColumns = 320, DensityRows = 96 };
 
+enum ClassSearch { BodiesPerClassSearch = 32 };
+
 /// A pick is its distance in steps of the reach, above the body's index.
 enum PickBits { PickIndexBits = 27, PickSteps = 31 };
 

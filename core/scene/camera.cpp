@@ -1,9 +1,12 @@
 #include "core/scene/camera.h"
 
 #include "core/base/error.h"
+#include "core/orbits/built_in_bodies.h"
 #include "core/orbits/frames.h"
 #include "core/orbits/solar_system.h"
 #include "core/scene/map_camera.h"
+#include "core/scene/pinned_bodies.h"
+#include "core/sky/rotation.h"
 #include "core/terrain/ground_probe.h"
 #include "core/terrain/terrain.h"
 
@@ -192,6 +195,31 @@ glm::dmat3 skyAxes(const BodyPlaces &places, std::optional<std::size_t> turnsWit
     return {outward, glm::cross(pole, outward), pole};
 }
 
+/// Whether camera.place names the place looked at.
+bool isAtPlace(const Camera &camera, const Stage &stage)
+{
+    return stage.bodies && std::holds_alternative<QString>(camera.target)
+           && !std::holds_alternative<std::monostate>(camera.place);
+}
+
+/// Returns the radius of the anchor's body.
+double anchorAtPlace(Anchor &anchor, const BodyPlaces &places, const CameraTarget &place)
+{
+    const auto *degrees = std::get_if<MapPoint>(&place);
+    if (!degrees || std::abs(degrees->y) > 90)
+        throw Error("camera.place takes LON,LAT in degrees, with a latitude from -90 to 90.");
+    const std::optional<RotatingBody> body =
+        rotatingBodyNamed(builtInName(places.system->body(*anchor.body).identity));
+    if (!body)
+        throw Error(
+            QString("camera.place needs a target whose rotation is known, and that of %1 is not.")
+                .arg(places.system->nameOf(*anchor.body)));
+    const Pose fixed{bodyFixedToIcrf(*body, places.time), anchor.pose.origin};
+    anchor.pose = {fixed.rotation * localAxes(glm::radians(degrees->x), glm::radians(degrees->y)),
+                   fixed.toWorld(figureOf(*body).position(*degrees))};
+    return figureOf(*body).equatorialRadiusMetres;
+}
+
 Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView, double aspect)
 {
     const BodyPlaces &places = *stage.bodies;
@@ -199,6 +227,14 @@ Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView,
     Anchor anchor;
     const double radius = orbitRadiusMetres(system);
     anchor.fitDistanceMetres = fittingDistance(radius, 0.85 * radius, fieldOfView, aspect);
+    // With a target, a zoom means the same distance whatever is pinned.
+    if (!places.pinned.empty() && std::holds_alternative<std::monostate>(camera.target)) {
+        const double reach =
+            reachOfOrbitsAu(system, places.pinned, places.positionAu) * metresPerAu;
+        anchor.fitDistanceMetres = fittingDistance(1.05 * reach, 0.97 * reach, fieldOfView, aspect);
+    }
+    if (camera.distanceKm)
+        anchor.fitDistanceMetres = *camera.distanceKm * 1000;
     anchor.elevationDegrees = 45;
     if (camera.turnsWith) {
         anchor.turnsWith = system.findMassive(*camera.turnsWith, "camera.frame");
@@ -210,19 +246,24 @@ Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView,
     const auto *name = std::get_if<QString>(&camera.target);
     const bool stands = camera.mode == CameraMode::Ground;
     const auto anyTerrain = smallestTerrain(stage, [](const PlacedTerrain &) { return true; });
+    double placeRadiusMetres = 0;
     if (const auto *point = std::get_if<MapPoint>(&camera.target)) {
         anchorAtPoint(anchor, stage, *point);
-    } else if (stands && anyTerrain) {
+    } else if (stands && anyTerrain && !isAtPlace(camera, stage)) {
         anchorAtMiddle(anchor, stage, *anyTerrain);
     } else {
         anchor.body = name ? system.find(*name) : BodyIndex();
         anchor.pose = {sky, places.positionAu(*anchor.body) * metresPerAu};
-        return anchor;
+        if (!isAtPlace(camera, stage))
+            return anchor;
+        placeRadiusMetres = anchorAtPlace(anchor, places, camera.place);
     }
     if (!stands) {
         // From afar, the ground's axes would tilt the whole solar system and spin it once a day.
-        const double bodyRadii = anchor.fitDistanceMetres / camera.zoom
-                                 / stage.terrains[*anchor.terrain].geometry.radiusMetres();
+        const double bodyRadii =
+            anchor.fitDistanceMetres / camera.zoom
+            / (anchor.terrain ? stage.terrains[*anchor.terrain].geometry.radiusMetres()
+                              : placeRadiusMetres);
         const double farness =
             glm::smoothstep(std::log(8.0), std::log(3000.0), std::log(bodyRadii));
         anchor.pose.rotation = glm::mat3_cast(
@@ -263,9 +304,14 @@ PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect
     const double fieldOfView = glm::radians(camera.fieldOfViewDegrees);
     Anchor anchor =
         (stage.bodies ? orbitAnchor : terrainAnchor)(camera, stage, fieldOfView, aspect);
-    anchor.isOnGround = camera.mode == CameraMode::Ground && anchor.terrain;
+    if (camera.distanceKm)
+        anchor.fitDistanceMetres = *camera.distanceKm * 1000;
+    anchor.isOnGround =
+        camera.mode == CameraMode::Ground && (anchor.terrain || isAtPlace(camera, stage));
     anchor.elevationDegrees =
         camera.elevationDegrees.value_or(anchor.isOnGround ? 10 : anchor.elevationDegrees);
+    if (isAtPlace(camera, stage) && !anchor.isOnGround)
+        anchor.elevationDegrees = std::max(anchor.elevationDegrees, 1.0);
     if (camera.mode == CameraMode::Map && anchor.terrain && !stage.bodies)
         return placeMapCamera(camera, stage, anchor, aspect);
     const double azimuth = camera.azimuthDegrees;
@@ -278,7 +324,7 @@ PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect
     }
 
     double nearestMetres = 0.5;
-    if (!anchor.terrain && anchor.body && anchor.body->isMassive())
+    if (!anchor.terrain && anchor.body && anchor.body->isMassive() && !isAtPlace(camera, stage))
         nearestMetres += 1.002 * stage.bodies->system->ephemeris().radiusAu(anchor.body->massive())
                          * metresPerAu;
     Eye eye{{axes * eyeAxes(azimuth, anchor.elevationDegrees)},

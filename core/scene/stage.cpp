@@ -3,6 +3,7 @@
 #include "core/orbits/ephemeris.h"
 #include "core/orbits/solar_system.h"
 #include "core/scene/camera.h"
+#include "core/scene/pinned_bodies.h"
 #include "core/sky/rotation.h"
 #include "core/sky/sky.h"
 #include "core/terrain/terrain.h"
@@ -137,6 +138,8 @@ Stage setStage(const Scene &scene, const StageRequest &request)
         placed.probe = request.probe;
     }
 
+    if (stage.bodies)
+        stage.bodies->pinned = pinnedBodies(*stage.bodies->system, settings, stage.warnings);
     const PlacedCamera camera = placeCamera(view.camera, stage, request.aspect);
     stage.anchor = camera.anchor;
     stage.eye = camera.eye;

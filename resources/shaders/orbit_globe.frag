@@ -9,6 +9,9 @@ uniform float belts;     // the contrast of a giant's cloud belts
 uniform float dustiness; // 0 shades as Lambert's law, and 1 as the Moon does
 uniform bool isLuminous;
 uniform bool hasRings;
+uniform float faceShare;  // of the albedo
+uniform float nightLight; // lets a face be read where the Sun is down
+layout(binding = 0) uniform sampler2D face;
 
 out vec4 result;
 
@@ -20,7 +23,16 @@ float ringsAt(float radius, float blur)
     return dot(inner, vec4(0.22, 0.68, -0.78, 0.5)) - 0.62 * outer;
 }
 
-vec3 surfaceColor(vec3 normal, vec3 direction)
+// The level comes from the size of a pixel on the ground, since derivatives break at 180°.
+vec3 faceColor(vec3 normal, float pixelRadii)
+{
+    const float turn = 6.2831853;
+    vec2 place = 0.5 + vec2(atan(normal.y, normal.x), -2.0 * asin(clamp(normal.z, -1.0, 1.0))) / turn;
+    float level = log2(pixelRadii * float(textureSize(face, 0).x) / turn);
+    return 0.06 + pow(textureLod(face, place, level).rgb, vec3(0.72));
+}
+
+vec3 surfaceColor(vec3 normal, vec3 direction, float pixelRadii)
 {
     float facing = max(-dot(normal, direction), 0.0);
     if (isLuminous)
@@ -31,7 +43,13 @@ vec3 surfaceColor(vec3 normal, vec3 direction)
         light *= 1.0 - ringsAt(length((normal - toSun * (normal.z / toSun.z)).xy), 0.02);
     float belt = (0.5 + 0.5 * cos(normal.z * 15.0 + 3.1)) * (1.0 - normal.z * normal.z)
                  + 0.25 * sin(normal.z * 37.0) + 0.7 * pow(abs(normal.z), 4.0);
-    return albedo * (1.0 - belts * belt * vec3(0.75, 1.0, 1.25)) * pow(light + 0.008, 1.0 / 2.0);
+    vec3 color = albedo * (1.0 - belts * belt * vec3(0.75, 1.0, 1.25));
+    if (faceShare > 0.0)
+        color = mix(color, faceColor(normal, pixelRadii / sqrt(max(facing, 0.1))), faceShare);
+    // The step at the terminator keeps it plain against a night that is lit.
+    light = max(light, min(14.0 * lit, 1.0) * nightLight);
+    vec3 night = nightLight * vec3(0.75, 0.9, 1.25);
+    return min(color, 1.0) * sqrt(light * (1.0 - night) + night + 0.008);
 }
 
 void main()
@@ -43,7 +61,7 @@ void main()
     float cover = pass.nearest > 0.0 ? clamp(0.5 + 0.5 * pass.halfChord / pixelRadii, 0.0, 1.0) : 0.0;
     vec3 aside = cross(pass.direction, cross(eye, pass.direction));
     vec3 normal = normalize(aside - pass.direction * sqrt(max(pass.halfChord, 0.0)));
-    result = vec4(surfaceColor(normal, pass.direction), 1.0) * cover;
+    result = vec4(surfaceColor(normal, pass.direction, range / focal), 1.0) * cover;
 
     float toPlane = -eye.z / pass.direction.z;
     if (hasRings && toPlane > 0.0) {

@@ -78,6 +78,24 @@ class BodyViewerTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aClassIsInViewIfAShownBodyOfItIs_data() { test::addDeviceRows(); }
+    void aClassIsInViewIfAShownBodyOfItIs()
+    {
+        OPEN_DEVICE(device, Precision::Fp64);
+        ViewedBodies viewed(device);
+        const auto classesOver = [&](std::size_t body, double heightAu, const BodyStyle &style) {
+            const Pose eye{glm::dmat3(1),
+                           viewed.worldOf(body) + glm::dvec3(0, 0, heightAu * metresPerAu)};
+            return viewed.simulation->viewer().classesInView(*viewed.queue, viewed.shown(style),
+                                                             eye, {0.01, 0.01});
+        };
+        QCOMPARE(classesOver(0, 1e5, {}), BodyStyle::allClasses);
+        QCOMPARE(classesOver(0, -1e5, {}), 0U);
+        QCOMPARE(classesOver(ClassHilda, 0.1, {}), 1U << ClassHilda);
+        BodyStyle bright;
+        bright.ranges[QuantityMagnitude] = {{0, 10}};
+        QCOMPARE(classesOver(0, 1e5, bright), 1U << ClassMainBelt);
+    }
     void coloursAndFiltersByElements_data() { test::addDeviceRows(); }
     void coloursAndFiltersByElements()
     {

@@ -52,6 +52,7 @@ class EveryKernelTest : public QObject {
             FieldFinder(*device, simulation->system(), integrationFrom(settings), m_task)
                 .find(std::array{SkyField{builtInEpoch.plusDays(1)}}, std::array{observer}, {},
                       rows, m_task);
+            simulation->viewer().classesInView(*queue, snapshot->shownBodies({}), {}, {1, 1});
             snapshot->pick({}, {}, {0, 0}, 1);
             snapshot->density({}, {2, 5, 1, 90});
             findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,

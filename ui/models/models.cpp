@@ -18,14 +18,7 @@ Models::Models(std::shared_ptr<Device> device, std::shared_ptr<Device> orbitDevi
     : m_device(std::move(device)),
       m_orbitDevice(orbitDevice ? std::move(orbitDevice) : withFp64(m_device)),
       m_mapMaker(m_device), m_wake(std::move(wake)), orbits(m_orbitDevice, wakeFor(OrbitView)),
-      almanac(wakeFor()), trail(
-                              [this](const TrailQuestion &asked, Task &task) {
-                                  if (!m_tracer || m_tracer->subject() != asked.subject)
-                                      m_tracer = std::make_unique<TrailTracer>(asked.subject);
-                                  return m_tracer->trace(asked.span, task);
-                              },
-                              wakeFor(OrbitView)),
-      ground(std::make_shared<GroundProbe>(wakeFor())),
+      almanac(wakeFor()), ground(std::make_shared<GroundProbe>(wakeFor())),
       map([this](const MapQuestion &asked, Task &task) { return m_mapMaker.make(asked, task); },
           wakeFor()),
       marks(layMarks, wakeFor()),
@@ -51,7 +44,6 @@ void Models::follow(const Scene &scene, Task &task)
 {
     // The view's own integration has given these bodies' warnings already.
     Task unheard;
-    trail.collect(unheard);
     approaches.collect(unheard);
     orbits.collect(task);
     almanac.collect(task);
@@ -88,9 +80,8 @@ void Models::wait(Task &task)
 
 bool Models::isBusy() const
 {
-    return orbits.isBusy() || almanac.isBusy() || trail.isBusy() || ground->isBusy() || map.isBusy()
-           || marks.isBusy() || approaches.isBusy()
-           || std::ranges::any_of(m_others, &Model::isBusy);
+    return orbits.isBusy() || almanac.isBusy() || ground->isBusy() || map.isBusy() || marks.isBusy()
+           || approaches.isBusy() || std::ranges::any_of(m_others, &Model::isBusy);
 }
 
 } // namespace tellurion

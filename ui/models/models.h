@@ -1,6 +1,5 @@
 #pragma once
 
-#include "backends/engines/orbit_view/trail.h"
 #include "core/orbits/approach.h"
 #include "core/scene/ground_marks.h"
 #include "core/terrain/ground_probe.h"
@@ -10,13 +9,6 @@
 #include "ui/models/result_map.h"
 
 namespace tellurion {
-
-struct TrailQuestion {
-    TrailSubject subject;
-    TrailSpan span;
-
-    bool operator==(const TrailQuestion &) const = default;
-};
 
 struct SystemApproachQuestion {
     std::shared_ptr<const SolarSystem> system; ///< null if nothing is asked
@@ -33,7 +25,6 @@ class Models {
     std::shared_ptr<Device> m_device;
     std::shared_ptr<Device> m_orbitDevice;
     ResultMapMaker m_mapMaker;
-    std::unique_ptr<TrailTracer> m_tracer;
 
 public:
     /// Called on any thread when there is something new for one view, or for all.
@@ -59,10 +50,9 @@ private:
     ViewWake m_wake;
 
 public:
-    /// The first three follow what a view that is drawn needs.
+    /// The first two follow what a view that is drawn needs.
     OrbitModel orbits;
     Almanac almanac;
-    Latest<TrailQuestion, std::vector<TrailPoint>> trail;
     std::shared_ptr<GroundProbe> ground;
     Latest<MapQuestion, ResultMap> map;
     Latest<MarksQuestion, GroundMarks> marks;

@@ -1,6 +1,9 @@
 #include "ui/models/simulation.h"
 
+#include "core/base/error.h"
+#include "core/scene/risk_settings.h"
 #include "operations/open.h"
+#include "operations/risk.h"
 
 namespace tellurion {
 namespace {
@@ -20,7 +23,14 @@ double medianDistanceAu(const SolarSystem &system)
 
 SimulationInputs SimulationInputs::of(const Scene &scene)
 {
-    return {scene.catalogues(), systemOptionsFrom(scene.settings), integrationFrom(scene.settings)};
+    const Settings &settings = scene.settings;
+    SimulationInputs inputs{scene.catalogues(), systemOptionsFrom(settings),
+                            integrationFrom(settings)};
+    const double count = std::min(settings[setting::riskCloud], settings[setting::riskClones]);
+    if (const std::optional<QString> body = settings[setting::riskBody]; body && count >= 1)
+        inputs.cloud = {*body, std::size_t(std::llround(count)),
+                        std::llround(settings[setting::riskSeed])};
+    return inputs;
 }
 
 Simulation::Simulation(std::shared_ptr<Device> device, SimulationInputs inputs,
@@ -36,6 +46,8 @@ void Simulation::build(Task &task)
         m_system =
             std::make_shared<SolarSystem>(joined(m_inputs.catalogues), m_inputs.options, task);
     }
+    if (m_inputs.cloud && !m_cloud && m_cloudFailure.isEmpty())
+        buildCloud(task);
     if (m_viewer || m_system->smallCount() == 0)
         return;
     m_typicalDistanceAu = medianDistanceAu(*m_system);
@@ -49,9 +61,47 @@ void Simulation::build(Task &task)
     m_viewer = std::make_unique<BodyViewer>(*m_device, *m_queue, *m_system);
 }
 
+void Simulation::buildCloud(Task &task)
+{
+    const auto &[body, count, seed] = *m_inputs.cloud;
+    auto bodies = std::make_shared<Bodies>();
+    try {
+        bodies->append(drawClones(*m_system, m_system->find(body), count, seed, *m_device, task));
+    } catch (const Cancelled &) {
+        throw;
+    } catch (const Error &error) {
+        m_cloudFailure = error.message();
+        return;
+    }
+    std::vector<std::uint32_t> massiveRows;
+    for (const auto &[index, row] : m_system->massiveRows()) {
+        if (m_system->catalogue().gms[row] > 0)
+            massiveRows.push_back(row);
+    }
+    std::ranges::sort(massiveRows);
+    bodies->append(m_system->catalogue(), massiveRows);
+    SimulationInputs inputs{{bodies}, m_inputs.options, m_inputs.integration};
+    inputs.options.keepsDuplicates = true;
+    m_cloud = std::make_shared<Simulation>(m_device, std::move(inputs));
+}
+
+/// While a clock runs, integrates the massive bodies ahead of it on another thread. The small ones
+/// need over a year of them at once, which would hold up that frame.
+void Simulation::lookAhead(Time time)
+{
+    constexpr double aheadDays = 800;
+    const double stepDays = time.daysSince(std::exchange(m_lastReached, time).value_or(time));
+    const Time ahead = time.plusDays(std::copysign(aheadDays, stepDays));
+    const Ephemeris &ephemeris = m_system->ephemeris();
+    if (stepDays != 0 && std::abs(stepDays) < aheadDays && ephemeris.serves(ahead)
+        && !ephemeris.isReady(ahead) && (!m_lookingAhead || m_lookingAhead->isDone()))
+        m_lookingAhead.emplace([&ephemeris, ahead](Task &task) { ephemeris.prepare(ahead, task); });
+}
+
 std::shared_ptr<const Snapshot> Simulation::reach(Time time, Task &task)
 {
     build(task);
+    lookAhead(time);
     m_system->ephemeris().prepare(time, task);
     const auto snapshot = std::make_shared<Snapshot>();
     snapshot->m_simulation = shared_from_this();
@@ -64,6 +114,11 @@ std::shared_ptr<const Snapshot> Simulation::reach(Time time, Task &task)
         snapshot->m_small = states;
         snapshot->m_kernelTimes = summedByKernel(m_queue->takeTimes());
     }
+    if (m_cloud) {
+        snapshot->m_cloud = m_cloud->reach(time, task);
+        std::ranges::copy(snapshot->m_cloud->kernelTimes(),
+                          std::back_inserter(snapshot->m_kernelTimes));
+    }
     return snapshot;
 }
 
@@ -71,8 +126,11 @@ BodyState Snapshot::state(BodyIndex body) const
 {
     if (body.isMassive())
         return {m_massive[body.massive()], m_time};
-    if (!m_read.contains(body))
-        m_read.emplace(body, m_small->read(*m_simulation->m_readingQueue, body.small(), 1).front());
+    if (!m_read.contains(body)) {
+        BodyState found = m_small->read(*m_simulation->m_readingQueue, body.small(), 1).front();
+        found.state = found.stateOrRestingPlace(system().ephemeris(), m_time);
+        m_read.emplace(body, found);
+    }
     return m_read[body];
 }
 

@@ -2,12 +2,22 @@
 
 #include "backends/engines/orbit_view/body_viewer.h"
 #include "backends/engines/orbits/propagator.h"
+#include "core/base/job.h"
 #include "core/base/pool.h"
 
 namespace tellurion {
 
 struct Scene;
 class Snapshot;
+
+/// The first clones of a body, as `risk` draws them.
+struct CloudChoice {
+    QString body;
+    std::size_t count = 0;
+    std::int64_t seed = 0;
+
+    bool operator==(const CloudChoice &) const = default;
+};
 
 /// All that decides where the bodies are at a date.
 struct SimulationInputs {
@@ -16,6 +26,7 @@ struct SimulationInputs {
     std::vector<std::shared_ptr<const Bodies>> catalogues;
     SystemOptions options;
     Integration integration;
+    std::optional<CloudChoice> cloud = {};
 
     bool operator==(const SimulationInputs &) const = default;
 };
@@ -38,10 +49,14 @@ public:
     BodyViewer &viewer() const { return *m_viewer; }
     /// The small bodies' median distance from the barycentre.
     double typicalDistanceAu() const { return m_typicalDistanceAu; }
+    /// Why the cloud of the inputs cannot be drawn, if it cannot.
+    const QString &cloudFailure() const { return m_cloudFailure; }
 
 private:
     friend Snapshot;
     void build(Task &task);
+    void buildCloud(Task &task);
+    void lookAhead(Time time);
 
     std::shared_ptr<Device> m_device;
     SimulationInputs m_inputs;
@@ -52,6 +67,10 @@ private:
     std::unique_ptr<BodyViewer> m_viewer;
     Pool<StateBuffer> m_states;
     double m_typicalDistanceAu = 1;
+    std::shared_ptr<Simulation> m_cloud;
+    QString m_cloudFailure;
+    std::optional<Time> m_lastReached;
+    std::optional<Job<>> m_lookingAhead;
 };
 
 /// The bodies at one date. It never changes. One thread reads all snapshots of a simulation, and
@@ -65,10 +84,12 @@ public:
     const std::vector<State> &massive() const { return m_massive; }
     /// Null if there are no small bodies.
     const StateBuffer *small() const { return m_small.get(); }
+    /// The clones at the same date, as the small bodies of a system of their own. May be null.
+    const Snapshot *cloud() const { return m_cloud.get(); }
     /// What reaching it cost.
     const std::vector<KernelTime> &kernelTimes() const { return m_kernelTimes; }
 
-    /// A small body's is read from the device, once.
+    /// A small body's is read from the device, once. One that has struck lies where it fell.
     BodyState state(BodyIndex body) const;
 
     // These need small bodies. They are as in BodyViewer.
@@ -87,6 +108,7 @@ private:
     Time m_time;
     std::vector<State> m_massive;
     std::shared_ptr<const StateBuffer> m_small;
+    std::shared_ptr<const Snapshot> m_cloud;
     std::vector<KernelTime> m_kernelTimes;
     mutable std::map<BodyIndex, BodyState> m_read;
 };

@@ -81,6 +81,9 @@ void flyToGround(Workspace &workspace, int view, MapPoint point, double distance
     camera.offsetMetres = {};
     camera.mode = CameraMode::Orbit;
     camera.zoom = anchor.fitDistanceMetres / distanceMetres;
+    // A camera that fits pinned bodies would fit something else at its new target.
+    if (shot->stage.bodies && !shot->stage.bodies->pinned.empty())
+        camera.distanceKm = anchor.fitDistanceMetres / 1000;
     constexpr double spaceMetres = 1e6;
     if (!anchor.terrain || anchor.isOnGround
         || (shot->stage.eye.distanceMetres > spaceMetres && distanceMetres < spaceMetres)) {

@@ -77,6 +77,22 @@ void BodyViewer::place(Queue &queue, const ShownBodies &bodies, const BodyPalett
         {bodies.states.buffer(), *m_traits, *m_palette, filterFor(bodies), eyeFor(eye), vertices});
 }
 
+unsigned BodyViewer::classesInView(Queue &queue, const ShownBodies &bodies, const Pose &eye,
+                                   glm::dvec2 slopes)
+{
+    const std::size_t runs =
+        (bodies.states.count() + BodiesPerClassSearch - 1) / BodiesPerClassSearch;
+    queue.zero(*m_results, 0, OrbitClassCount * sizeof(std::uint32_t));
+    queue.launch(Launch::over("findClassesInView", runs, 64),
+                 {bodies.states.buffer(), *m_traits, filterFor(bodies), eyeFor(eye),
+                  static_cast<float>(slopes.x), static_cast<float>(slopes.y), *m_results});
+    const auto marks = queue.read<std::uint32_t>(*m_results, OrbitClassCount);
+    unsigned classes = 0;
+    for (int index = 0; index < OrbitClassCount; ++index)
+        classes |= marks[index] << index;
+    return classes;
+}
+
 std::optional<std::size_t> BodyViewer::pick(Queue &queue, const ShownBodies &bodies,
                                             const Pose &eye, glm::dvec2 ray, double reach)
 {

@@ -37,6 +37,9 @@ public:
     /// Queues the writing of a BodyVertex for each body. `eye` is in barycentric metres.
     void place(Queue &queue, const ShownBodies &bodies, const BodyPalette &palette, const Pose &eye,
                Buffer &vertices);
+    /// A bit for each OrbitClass that has a shown body within `slopes` of the eye's axis.
+    unsigned classesInView(Queue &queue, const ShownBodies &bodies, const Pose &eye,
+                           glm::dvec2 slopes);
     /// The small body nearest to the direction (ray, -1) of the eye's frame, within `reach` of it.
     std::optional<std::size_t> pick(Queue &queue, const ShownBodies &bodies, const Pose &eye,
                                     glm::dvec2 ray, double reach);

@@ -1,9 +1,8 @@
-#include "backends/device_list.h"
 #include "core/base/atomic_file.h"
 #include "core/io/encounter_csv.h"
-#include "core/orbits/frames.h"
 #include "operations/propagate.h"
 #include "ui/panels/orbits/approach_table.h"
+#include "ui/panels/orbits/flyby.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
 #include "ui/widgets/saving.h"
@@ -20,27 +19,6 @@
 
 namespace tellurion {
 namespace {
-
-/// Half of the film that the export dialog offers.
-constexpr double leadInSeconds = 2.5;
-
-/// Looks at the planet from the sunny side of the flyby's plane, with the passing body in view.
-Camera flybyCamera(const SolarSystem &system, const Approach &approach, const State &body,
-                   double fitDistanceMetres)
-{
-    constexpr double missesAway = 4.5;
-    const State planet = system.ephemeris().state(approach.with.massive(), approach.time);
-    const State flyby = body - planet;
-    glm::dvec3 back = glm::cross(flyby.position, flyby.velocity);
-    if (glm::dot(back, planet.position) > 0)
-        back = -back;
-    back = icrfToEcliptic(back);
-
-    return {.target = system.queryFor(approach.with),
-            .azimuthDegrees = glm::degrees(std::atan2(back.x, back.y)),
-            .elevationDegrees = glm::degrees(std::atan2(back.z, std::hypot(back.x, back.y))),
-            .zoom = fitDistanceMetres / (missesAway * approach.distanceAu * metresPerAu)};
-}
 
 QDoubleSpinBox *createAmountBox(const char *name, double least, double most, int decimals,
                                 double value, const QString &unit)
@@ -65,8 +43,10 @@ private:
     void showState() override;
     void showAnswer();
     void find();
-    /// Stops the clock so many seconds of playing before the approach.
-    void goTo(const Approach &approach, double secondsBefore);
+    void goTo(int row, double secondsBefore)
+    {
+        goToFlyby(workspace(), m_table->system(), m_table->approaches()[row], secondsBefore);
+    }
 
     QComboBox *m_planet = new QComboBox;
     QDoubleSpinBox *m_within =
@@ -88,19 +68,9 @@ ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspac
 {
     m_view->setObjectName("approachTable");
     m_view->setModel(m_table);
-    m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_view->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_view->setShowGrid(false);
-    m_view->setWordWrap(false);
-    m_view->setAlternatingRowColors(true);
+    styleAsList(*m_view);
     m_view->setSortingEnabled(true);
     m_view->sortByColumn(ApproachTable::DistanceKm, Qt::AscendingOrder);
-    m_view->verticalHeader()->hide();
-    m_view->verticalHeader()->setMinimumSectionSize(0);
-    m_view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    m_view->horizontalHeader()->setResizeContentsPrecision(50);
-    m_view->horizontalHeader()->setHighlightSections(false);
-    m_view->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_view->horizontalHeader()->setSectionResizeMode(ApproachTable::Name, QHeaderView::Stretch);
     offerSaving(m_view, "approaches.csv");
 
@@ -108,13 +78,11 @@ ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspac
     layout->addLayout(createQuestion());
     layout->addWidget(m_view, 1);
 
-    const auto goToRow = [this](const QModelIndex &index) {
-        goTo(m_table->approaches()[index.row()], 0);
-    };
+    const auto goToRow = [this](const QModelIndex &index) { goTo(index.row(), 0); };
     connect(m_view, &QTableView::clicked, this, goToRow);
     connect(m_view, &QTableView::activated, this, goToRow);
     connect(m_windBack, &QPushButton::clicked, this,
-            [this] { goTo(m_table->approaches()[m_view->currentIndex().row()], leadInSeconds); });
+            [this] { goTo(m_view->currentIndex().row(), leadInSeconds); });
     connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &ApproachesPanel::refresh);
     connect(m_table, &ApproachTable::modelReset, m_windBack,
@@ -217,38 +185,6 @@ void ApproachesPanel::showAnswer()
     m_table->reset(system, answer->result.value_or(std::vector<Approach>()));
     const QHeaderView *header = m_view->horizontalHeader();
     m_table->sort(header->sortIndicatorSection(), header->sortIndicatorOrder());
-}
-
-void ApproachesPanel::goTo(const Approach &approach, double secondsBefore)
-{
-    const auto system = m_table->system();
-    const auto state = std::make_shared<State>();
-    workspace().run(
-        "Going to the approach",
-        [=, integration = integrationFrom(workspace().scene().settings)](Task &task) {
-            const auto device = openDevice("cpu", Precision::Fp64, task);
-            *state = trackBody(*device, *system, approach.body, {&approach.time, 1}, integration,
-                               task)[0]
-                         .state;
-        },
-        [this, system, approach, state, secondsBefore] {
-            const std::shared_ptr<const Shot> shot = workspace().shot(OrbitView);
-            if (!shot || !snapshot() || snapshot()->simulation().system() != system)
-                return;
-            const QString name = system->queryFor(approach.body);
-            workspace().setActiveView(OrbitView);
-            workspace().edit([&](Scene &scene) {
-                // A second of playing then moves the body by half its least distance.
-                const double daysPerSecond = 0.5 * approach.distanceAu / approach.speedAuPerDay;
-                scene.clock = {approach.time.plusDays(-secondsBefore * daysPerSecond),
-                               daysPerSecond, false};
-                scene.settings.set(setting::bodiesSelected, name);
-                scene.views[OrbitView].flight.reset();
-                scene.views[OrbitView].camera =
-                    flybyCamera(*system, approach, *state, shot->stage.anchor.fitDistanceMetres)
-                        .clamped();
-            });
-        });
 }
 
 } // namespace

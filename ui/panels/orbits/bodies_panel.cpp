@@ -1,3 +1,4 @@
+#include "core/scene/pinned_bodies.h"
 #include "ui/panels/orbits/body_facts.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
@@ -30,11 +31,14 @@ private:
     void select(BodyIndex body);
     void pick(const Pointer &pointer);
     void centre();
+    std::vector<BodyIndex> pinned() const;
+    void pin(bool isPinned);
 
     QLineEdit *m_query = new QLineEdit;
     QListWidget *m_matches = new QListWidget;
     QLabel *m_name = new QLabel;
     QPushButton *m_centre = new QPushButton("Centre");
+    QPushButton *m_pin = new QPushButton("Pin");
     QPushButton *m_clear = new QPushButton("Clear");
     QTableWidget *m_facts = new QTableWidget(0, 2);
     QTimer m_typingPause;
@@ -96,6 +100,10 @@ QLayout *BodiesPanel::createButtons()
 {
     m_centre->setObjectName("centreOnBody");
     m_centre->setToolTip("Keep the selected body in the middle of the view");
+    m_pin->setObjectName("pinBody");
+    m_pin->setCheckable(true);
+    m_pin->setToolTip("Keep its label and its path when another body is selected");
+    connect(m_pin, &QPushButton::clicked, this, &BodiesPanel::pin);
     m_clear->setToolTip("Select no body");
     auto *classes = new QPushButton("Classes");
     classes->setToolTip("Choose the classes of small bodies that are shown");
@@ -105,8 +113,10 @@ QLayout *BodiesPanel::createButtons()
         workspace().edit([](Scene &scene) { scene.settings.set(setting::bodiesSelected, {}); });
     });
     auto *row = new QHBoxLayout;
-    for (QPushButton *button : {m_centre, m_clear, classes})
+    for (QPushButton *button : {m_centre, m_pin, m_clear, classes}) {
+        button->setMinimumWidth(48);
         row->addWidget(button);
+    }
     return row;
 }
 
@@ -144,6 +154,8 @@ void BodiesPanel::showState()
         search(false);
     const std::optional<BodyIndex> body = selected();
     m_centre->setEnabled(body.has_value());
+    m_pin->setEnabled(body.has_value());
+    m_pin->setChecked(body && std::ranges::count(pinned(), *body) > 0);
     m_clear->setEnabled(body.has_value());
     m_name->setText(body ? snapshot()->system().nameOf(*body)
                          : "Search for a body, or click one in the view.");
@@ -210,8 +222,36 @@ void BodiesPanel::centre()
     camera.target = workspace().scene().settings[setting::bodiesSelected].value();
     camera.mode = CameraMode::Orbit;
     camera.offsetMetres = {};
+    camera.place = {};
+    if (const std::shared_ptr<const Shot> &shot = workspace().shot(OrbitView);
+        shot && !pinned().empty())
+        camera.distanceKm = shot->stage.anchor.fitDistanceMetres / 1000;
     workspace().setActiveView(OrbitView);
     workspace().flyTo(OrbitView, camera);
+}
+
+std::vector<BodyIndex> BodiesPanel::pinned() const
+{
+    QStringList shownByTheView;
+    return pinnedBodies(snapshot()->system(), workspace().scene().settings, shownByTheView);
+}
+
+void BodiesPanel::pin(bool isPinned)
+{
+    const std::optional<BodyIndex> body = selected();
+    const std::shared_ptr<const Shot> shot = workspace().shot(OrbitView);
+    if (!body || !shot)
+        return;
+    std::vector<BodyIndex> bodies = pinned();
+    std::erase(bodies, *body);
+    if (isPinned)
+        bodies.push_back(*body);
+    workspace().edit([&](Scene &scene) {
+        scene.settings.set(setting::bodiesPinned, pinnedText(snapshot()->system(), bodies));
+        // A camera that the user has zoomed stays where it is.
+        if (Camera &camera = scene.views[OrbitView].camera; camera.zoom != 1)
+            camera.distanceKm = shot->stage.anchor.fitDistanceMetres / 1000;
+    });
 }
 
 } // namespace

@@ -66,6 +66,15 @@ void paintBodyLegend(Overlay &overlay, const BodyStyle &style, unsigned classes,
         overlay.key("Orbit class", entries);
 }
 
+glm::vec3 pinnedInk(std::size_t place, bool isDark)
+{
+    constexpr std::array<QRgb, 8> onDark{0x5fe3b0, 0xf08ae0, 0xc8e85a, 0xff8a5c,
+                                         0x5fdcf0, 0xb79cff, 0xff7d98, 0xf2f2f2};
+    constexpr std::array<QRgb, 8> onLight{0x0a8a5c, 0xb02aa0, 0x6f8500, 0xd1440f,
+                                          0x00869e, 0x6a3fd8, 0xd01c4c, 0x303030};
+    return channelsOf((isDark ? onDark : onLight)[place % onDark.size()]);
+}
+
 glm::vec3 channelsOf(QRgb color)
 {
     return glm::vec3(qRed(color), qGreen(color), qBlue(color)) / 255.0F;

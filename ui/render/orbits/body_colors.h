@@ -15,6 +15,9 @@ BodyPalette bodyPalette(bool isDark);
 /// The key or colour bar of a style. `classes` has a bit for each class to list.
 void paintBodyLegend(Overlay &overlay, const BodyStyle &style, unsigned classes, bool isDark);
 
+/// Tells pinned bodies apart, by their place in the list.
+glm::vec3 pinnedInk(std::size_t place, bool isDark);
+
 glm::vec3 channelsOf(QRgb color);
 QColor colorOf(const glm::vec3 &channels);
 

@@ -11,8 +11,7 @@ constexpr double smallestDiscPoints = 1.2;
 void setSphere(const GlProgram &program, const Screen &screen, const Planet &planet,
                double radiusMetres)
 {
-    const glm::dvec2 pole = glm::radians(planet.looks.poleDegrees);
-    glm::dmat3 axes = localAxes(pole.x, pole.y);
+    glm::dmat3 axes = planet.axes;
     axes[2] /= 1 - planet.looks.flattening;
     const glm::dmat3 worldToBody = glm::transpose(axes);
     const glm::dvec3 eye = worldToBody * (screen.eye.origin - planet.world) / radiusMetres;
@@ -21,6 +20,12 @@ void setSphere(const GlProgram &program, const Screen &screen, const Planet &pla
     program.set("eyeExcess", static_cast<float>(glm::dot(eye, eye) - 1));
     program.set("toSun", glm::vec3(worldToBody * planet.toSun));
     program.set("radiusMetres", static_cast<float>(radiusMetres));
+}
+
+bool showsDisc(const Planet &planet, const Screen &screen)
+{
+    return !planet.hasGlobe && glm::length(planet.inRadii(screen.eye.origin)) > 1
+           && screen.pointsAcross(planet.groundMetres, planet.world) > smallestDiscPoints;
 }
 
 } // namespace
@@ -32,8 +37,17 @@ const GlProgram &Globes::programOf(Shape shape)
     return m_programs.try_emplace(shape, files).first->second;
 }
 
-void Globes::buildPrograms()
+void Globes::prepare(const Frame &frame, std::span<const Planet> planets, bool isAhead)
 {
+    m_isFromGround = frame.stage.anchor.isOnGround;
+    const Screen screen(frame);
+    const auto showsFace = [&](const Planet &planet) {
+        return planet.looks.rotating && showsDisc(planet, screen);
+    };
+    if (isAhead || m_faces.isBusy() || std::ranges::any_of(planets, showsFace))
+        m_faces.load(frame);
+    if (!isAhead)
+        return;
     for (const Shape shape : {SkyShape, GlobeShape, HazeShape})
         programOf(shape);
 }
@@ -54,10 +68,8 @@ bool Globes::drawPlanets(const Screen &screen, std::span<const Planet> planets, 
 {
     std::multimap<double, const Planet *, std::greater<>> farthestFirst;
     for (const Planet &planet : planets) {
-        const double distance = glm::distance(planet.world, screen.eye.origin);
-        if (!planet.hasGlobe && distance > planet.groundMetres
-            && screen.pointsAcross(planet.groundMetres, planet.world) > smallestDiscPoints)
-            farthestFirst.emplace(distance, &planet);
+        if (showsDisc(planet, screen))
+            farthestFirst.emplace(glm::distance(planet.world, screen.eye.origin), &planet);
     }
     glDepthMask(GL_TRUE);
     for (const auto &[distance, planet] : farthestFirst)
@@ -75,12 +87,19 @@ void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, 
     constexpr QRgb bareGround = 0x6d7570;
     const GlProgram &program = programOf(GlobeShape);
     const PlanetLooks &looks = planet.looks;
+    const GLuint face = m_faces.textureOf(looks.rotating);
     glm::vec3 albedo = channelsOf(looks.color);
+    double faceShare = face != 0 ? 1 : 0;
     if (looks.rotating == RotatingBody::Earth) {
-        // Close to, a blue ball would pass for a sea around the terrain.
+        // From the ground, a blurred blue would pass for a sea around the terrain.
         albedo = glm::mix(albedo * 0.75F, channelsOf(bareGround), static_cast<float>(sky.opacity));
+        faceShare *= 1 - sky.opacity;
     }
+    glBindTextureUnit(0, face);
     screen.use(program);
+    program.set("faceShare", static_cast<float>(faceShare));
+    // In a sky, the Moon must show its phase.
+    program.set("nightLight", static_cast<float>(m_isFromGround ? 0 : 0.27 * faceShare));
     sky.setUniforms(program, screen);
     setSphere(program, screen, planet, planet.groundMetres);
     program.set("albedo", albedo);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/render/orbits/faces.h"
 #include "ui/render/orbits/sky.h"
 
 #include <map>
@@ -10,8 +11,12 @@ namespace tellurion {
 /// Earth's haze. Each needs blending on.
 class Globes {
 public:
-    /// Builds now the shaders that would otherwise be built when they are first needed.
-    void buildPrograms();
+    explicit Globes(Wake wake) : m_faces(std::move(wake)) {}
+
+    /// Starts on the faces that these planets show. With `isAhead`, also builds and reads now what
+    /// would otherwise hold up the frame that first needs it.
+    void prepare(const Frame &frame, std::span<const Planet> planets, bool isAhead);
+    bool isBusy() const { return m_faces.isBusy(); }
 
     /// Where nothing else is drawn yet.
     void drawSky(const Screen &screen, const Sky &sky);
@@ -26,6 +31,8 @@ private:
     void drawPlanet(const Screen &screen, const Planet &planet, bool isSun, const Sky &sky);
 
     std::map<Shape, GlProgram> m_programs;
+    Faces m_faces;
+    bool m_isFromGround = false;
 };
 
 } // namespace tellurion

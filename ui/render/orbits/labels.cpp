@@ -20,35 +20,109 @@ DistanceUnit unitFor(double metres)
     return metres >= 1000 ? DistanceUnit{1000, "km"} : DistanceUnit{1, "m"};
 }
 
+bool crosses(const QLineF &line, const QRectF &area)
+{
+    const QPointF middle = line.center() - area.center();
+    const double dx = std::abs(line.dx());
+    const double dy = std::abs(line.dy());
+    return 2 * std::abs(middle.x()) < area.width() + dx
+           && 2 * std::abs(middle.y()) < area.height() + dy
+           && 2 * std::abs(middle.x() * line.dy() - middle.y() * line.dx())
+                  <= area.width() * dy + area.height() * dx;
+}
+
+/// The room that is left in a picture.
+struct LabelRoom {
+    struct Spot {
+        QRectF bounds;
+        std::optional<QLineF> leader;
+    };
+
+    QRectF picture;
+    std::vector<QRectF> taken;
+    std::vector<QLineF> lines;
+    std::vector<QRectF> marks = {}; ///< of the places that have labels
+
+    std::optional<Spot> findFor(const Label &label, QPointF place, QSizeF size) const
+    {
+        constexpr std::array gaps{3.0, 18.0, 36.0, 60.0};
+        constexpr std::array<QPoint, 8> sides{
+            {{1, 0}, {-1, 0}, {1, -1}, {1, 1}, {-1, -1}, {-1, 1}, {0, -1}, {0, 1}}};
+        const double reach = label.clearPoints + gaps.back() + size.width();
+        const QRectF around = QRectF(place, place).adjusted(-reach, -reach, reach, reach);
+        std::vector<QLineF> near;
+        std::ranges::copy_if(lines, std::back_inserter(near),
+                             [&](const QLineF &line) { return crosses(line, around); });
+
+        std::optional<Spot> best;
+        double leastCost = HUGE_VAL;
+        for (std::size_t step = 0; step < (label.isEssential ? gaps.size() : 1); ++step) {
+            for (const QPoint side : sides) {
+                const QPointF way = QPointF(side) / std::hypot(side.x(), side.y());
+                const QPointF start = place + way * (label.clearPoints + gaps[step]);
+                const QRectF bounds(start
+                                        + QPointF((side.x() - 1) * size.width() / 2,
+                                                  (side.y() - 1) * size.height() / 2),
+                                    size);
+                const QRectF letters = bounds.adjusted(1, 2, -1, -2);
+                const auto covers = [&](const QRectF &other) { return other.intersects(letters); };
+                if (!picture.contains(bounds) || std::ranges::any_of(taken, covers))
+                    continue;
+                const bool isCrossed = std::ranges::any_of(
+                    near, [&](const QLineF &line) { return crosses(line, letters); });
+                const double cost = double(step) + (isCrossed ? 2.5 : 0)
+                                    + (std::ranges::any_of(marks, covers) ? 4 : 0);
+                if (cost >= leastCost)
+                    continue;
+                leastCost = cost;
+                best = {bounds, {}};
+                if (step > 0)
+                    best->leader = QLineF(place + way * (label.clearPoints + 2), start);
+            }
+        }
+        return best;
+    }
+};
+
 } // namespace
 
-void paintLabels(Overlay &overlay, const Projection &projection, const std::vector<Label> &labels,
-                 std::vector<QRectF> taken)
+std::vector<QRectF> paintLabels(Overlay &overlay, const Projection &projection,
+                                const std::vector<Label> &labels, std::vector<QRectF> taken,
+                                std::span<const QLineF> lines)
 {
-    constexpr double gapPoints = 4;
-    const QRectF picture({0, 0}, overlay.size());
-    const auto isFree = [&](const QRectF &area) {
-        return std::none_of(taken.begin(), taken.end(),
-                            [&](const QRectF &other) { return other.intersects(area); });
-    };
+    LabelRoom room{{{0, 0}, overlay.size()}, std::move(taken), {lines.begin(), lines.end()}};
+    std::vector<const Label *> shown;
     for (const Label &label : labels) {
-        const std::optional<QPointF> place = projection.project(label.world);
-        if (!place || !picture.contains(*place))
-            continue;
-        for (const double side : {1.0, -1.0}) {
-            const QPointF start = *place + QPointF(side * (label.clearPoints + gapPoints), 0);
-            const Qt::Alignment alignment =
-                Qt::AlignVCenter | (side > 0 ? Qt::AlignLeft : Qt::AlignRight);
-            const QRectF bounds = overlay.textBounds(start, alignment, label.text);
-            if (!picture.contains(bounds) || !isFree(bounds))
-                continue;
-            overlay.text(start, alignment, label.text, label.color);
-            const double radius = std::min(label.clearPoints, 12.0);
-            taken.push_back(bounds);
-            taken.emplace_back(*place - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
-            break;
+        if (const auto place = projection.project(label.world);
+            place && room.picture.contains(*place)) {
+            const double radius = std::max(0.7 * label.clearPoints, 1.0);
+            room.marks.emplace_back(*place - QPointF(radius, radius),
+                                    QSizeF(2 * radius, 2 * radius));
+            shown.push_back(&label);
         }
     }
+    std::vector<QRectF> areas(labels.size());
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        const Label &label = *shown[i];
+        const auto spot = room.findFor(label, room.marks[i].center(),
+                                       overlay.textBounds({}, {}, label.text).size());
+        if (!spot)
+            continue;
+        overlay.text(spot->bounds.topLeft(), {}, label.text, label.color);
+        areas[&label - labels.data()] = spot->bounds;
+        room.taken.push_back(spot->bounds);
+        room.taken.push_back(room.marks[i]);
+        if (const std::optional<QLineF> &leader = spot->leader) {
+            room.lines.push_back(*leader);
+            overlay.paint(QRectF(leader->p1(), leader->p2()).normalized().adjusted(-2, -2, 2, 2),
+                          [&](QPainter &painter) {
+                              painter.setPen(
+                                  QPen(label.color.isValid() ? label.color : overlay.ink(), 0.7));
+                              painter.drawLine(*leader);
+                          });
+        }
+    }
+    return areas;
 }
 
 QString distanceText(double metres, int digits)

@@ -21,7 +21,8 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 
 OrbitLayer::OrbitLayer(Renderer &renderer)
     : m_device(renderer.fp64Device()), m_orbits(renderer.models().orbits),
-      m_trail(renderer.models())
+      m_trails(renderer.models().get<Trails>()), m_globes(renderer.models().wakeFor(OrbitView)),
+      m_risk(renderer)
 {
 }
 
@@ -55,6 +56,66 @@ void OrbitLayer::readSettings(const Frame &frame)
     }
 }
 
+void OrbitLayer::chooseSubjects(const Frame &frame)
+{
+    constexpr std::size_t mostTrails = 13;
+    constexpr double flybyAu = 0.25;
+    m_subjects.clear();
+    if (m_selected)
+        m_subjects.push_back({*m_selected});
+    const std::vector<BodyIndex> &pinned = frame.stage.bodies->pinned;
+    for (std::size_t pin = 0; pin < pinned.size(); ++pin) {
+        if (pinned[pin] != m_selected)
+            m_subjects.push_back({pinned[pin], pin});
+    }
+
+    // An orbit about the Sun says nothing of a path past a planet, or in a turning frame.
+    const Anchor &anchor = frame.stage.anchor;
+    const auto passesTarget = [&](BodyIndex body) {
+        return anchor.body && anchor.body->isMassive() && !anchor.body->isSun() && !body.isMassive()
+               && frame.stage.eye.distanceMetres < flybyAu * metresPerAu
+               && glm::distance(shown()->state(body).state.position,
+                                shown()->state(*anchor.body).state.position)
+                      < flybyAu;
+    };
+    std::size_t slot = 0;
+    for (Subject &subject : m_subjects) {
+        if (slot == mostTrails
+            || (subject.pin && (m_stargazer || !(anchor.turnsWith || passesTarget(subject.body)))))
+            continue;
+        if (slot == m_trailViews.size())
+            m_trailViews.emplace_back(m_trails.at(slot));
+        TrailView &trail = m_trailViews[slot++];
+        trail.follow(frame, *shown(), subject.body, m_planets, m_stargazer.has_value());
+        subject.trail = &trail;
+    }
+}
+
+bool OrbitLayer::isSubject(BodyIndex body) const
+{
+    return std::ranges::count(m_subjects, body, &Subject::body) > 0;
+}
+
+glm::vec3 OrbitLayer::inkOfSubject(const Subject &subject, const Screen &screen,
+                                   const Sky &sky) const
+{
+    if (!subject.pin)
+        return selectionInk(screen, sky);
+    return subject.body.isMassive() && m_looks[subject.body.massive()].isMajor
+               ? inkOf(m_planets[subject.body.massive()], screen)
+               : pinnedInk(*subject.pin, screen.isDark || sky.opacity > 0.5);
+}
+
+/// Bodies that all have their own names and colours need no count and no key.
+bool OrbitLayer::explainsCloud(const Frame &frame) const
+{
+    const auto named = std::ranges::count_if(
+        m_subjects, [](const Subject &subject) { return !subject.body.isMassive(); });
+    return drawsCloud() && frame.settings[setting::viewOverlays]
+           && frame.stage.eye.distanceMetres > 0.002 * metresPerAu
+           && (m_style.colorBy || std::size_t(named) < m_system->smallCount());
+}
+
 void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 {
     adoptSystem(frame);
@@ -66,15 +127,15 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     readSettings(frame);
     m_stargazer = Stargazer::of(frame, *shown(), m_looks);
     m_planets = placePlanets(frame, *shown(), m_looks, m_stargazer);
-    if (m_selected)
-        m_trail.follow(frame, *shown(), *m_selected, m_planets, m_stargazer.has_value());
+    chooseSubjects(frame);
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
+    m_risk.prepare(frame, m_planets, buffers);
     // A software renderer compiles when it draws, and would only show its first picture later.
-    if (!GlContext::isCurrentSoftware()) {
-        m_globes.buildPrograms();
+    const bool isAhead = !GlContext::isCurrentSoftware();
+    m_globes.prepare(frame, m_planets, isAhead);
+    if (isAhead)
         m_cloud.buildPrograms(Screen(frame), m_system->smallCount());
-    }
     if (std::exchange(m_counted, frame.bodies).lock() != frame.bodies)
         std::ranges::copy(shown()->kernelTimes(), std::back_inserter(frame.statistics.kernels));
     frame.statistics.bodies = m_system->massive().size() + m_system->smallCount();
@@ -82,11 +143,17 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 
 void OrbitLayer::compute(Frame &frame)
 {
-    if (drawsCloud()) {
-        shown()->simulation().viewer().place(m_device.queue(), shown()->shownBodies(m_style),
-                                             bodyPalette(Screen(frame).isDark),
-                                             frame.projection.eye.pose, m_vertices->forKernels());
-    }
+    if (!drawsCloud())
+        return;
+    const Screen screen(frame);
+    BodyViewer &viewer = shown()->simulation().viewer();
+    const ShownBodies bodies = shown()->shownBodies(m_style);
+    viewer.place(m_device.queue(), bodies, bodyPalette(screen.isDark), screen.eye,
+                 m_vertices->forKernels());
+    m_risk.compute(frame);
+    m_classesInView = explainsCloud(frame) ? viewer.classesInView(
+                          m_device.queue(), bodies, screen.eye, screen.centre / screen.focalPixels)
+                                           : 0;
 }
 
 void OrbitLayer::draw(Frame &frame)
@@ -113,9 +180,11 @@ void OrbitLayer::draw(Frame &frame)
             && frame.settings[setting::bodiesAtmosphere])
             m_globes.drawHaze(screen, planet, frame.stage.anchor.isOnGround ? 0 : 1 - sky.opacity);
     }
+    m_risk.draw(frame, screen, isDepthNeeded);
     m_strokes.begin(screen);
     addLines(frame, screen, sky);
     markBodies(frame, screen, sky);
+    m_lines = m_strokes.lines();
     m_strokes.draw();
 }
 
@@ -141,16 +210,23 @@ void OrbitLayer::drawCloud(const Frame &frame, const Screen &screen, double opac
 void OrbitLayer::addLines(const Frame &frame, const Screen &screen, const Sky &sky)
 {
     addSunGlow(m_strokes, screen, m_planets[0], sky.opacity);
-    if (!m_stargazer && frame.settings[setting::bodiesOrbitLines]) {
-        const double distanceMetres = frame.stage.eye.distanceMetres;
+    const double distanceMetres = frame.stage.eye.distanceMetres;
+    const bool hasOrbitLines = !m_stargazer && frame.settings[setting::bodiesOrbitLines];
+    if (hasOrbitLines) {
         addOrbitLines(m_strokes, screen, *shown(), m_planets, distanceMetres);
+        addEarthRings(m_strokes, m_lineLabels, screen, *shown(), m_planets, distanceMetres);
         addDistanceRings(m_strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
     }
-    if (m_selected && m_stargazer)
-        m_trail.addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_stargazer,
-                            selectionInk(screen, sky));
-    else if (m_selected)
-        m_trail.addPath(m_strokes, *shown(), selectionInk(screen, sky));
+    for (const Subject &subject : m_subjects) {
+        const glm::vec3 ink = inkOfSubject(subject, screen, sky);
+        if (subject.trail && m_stargazer)
+            subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_stargazer, ink);
+        else if (subject.trail)
+            subject.trail->addPath(m_strokes, m_lineLabels, screen, *shown(), ink);
+        else if (hasOrbitLines
+                 && !(subject.body.isMassive() && m_looks[subject.body.massive()].isMajor))
+            addPinnedOrbit(m_strokes, *shown(), subject.body, ink, distanceMetres);
+    }
 }
 
 std::optional<glm::dvec3> OrbitLayer::placeOf(BodyIndex body) const
@@ -158,64 +234,83 @@ std::optional<glm::dvec3> OrbitLayer::placeOf(BodyIndex body) const
     if (body.isMassive() && (m_planets[body.massive()].looks.isMajor || !m_stargazer))
         return m_planets[body.massive()].world;
     const BodyState state = shown()->state(body);
+    if (const std::optional<std::size_t> struck = state.struckBody(); struck && !m_stargazer) {
+        // A little above the ground, which would otherwise hide half of its mark.
+        const glm::dvec3 &centre = m_planets[*struck].world;
+        return glm::mix(centre, state.state.position * metresPerAu, 1.002);
+    }
     if (state.hasEnded())
         return {};
     return m_stargazer ? m_stargazer->apparentPlace(state.state)
                        : state.state.position * metresPerAu;
 }
 
-void OrbitLayer::mark(const Screen &screen, BodyIndex body, const glm::vec3 &ink)
+void OrbitLayer::mark(const Screen &screen, BodyIndex body, const glm::vec3 &ink, bool isEssential)
 {
-    constexpr double largestMarkedPoints = 60;
     const std::optional<glm::dvec3> world = placeOf(body);
     if (!world)
         return;
-    double radiusPoints = 2.4;
-    if (body.isMassive()) {
-        const PlanetLooks &looks = m_planets[body.massive()].looks;
-        radiusPoints = std::max(looks.dotPoints, screen.pointsAcross(looks.radiusMetres, *world));
-    }
-    if (radiusPoints > largestMarkedPoints)
+    const bool isMajor = body.isMassive() && m_looks[body.massive()].isMajor;
+    double radiusPoints = isMajor       ? m_planets[body.massive()].looks.dotPoints
+                          : isEssential ? 3.2
+                                        : 2;
+    const double discPoints =
+        body.isMassive() ? screen.pointsAcross(m_looks[body.massive()].radiusMetres, *world) : 0;
+    if (discPoints > largestMarkedPoints)
         return;
-    if (!body.isMassive() || (m_stargazer && !m_planets[body.massive()].looks.isMajor))
-        m_strokes.addDot(*world, radiusPoints, {ink, 1});
+    if (!isMajor && discPoints < radiusPoints) {
+        // A ring leaves the colour of a value to be seen.
+        if (m_style.colorBy && !body.isMassive() && body != m_selected && !m_stargazer)
+            m_strokes.addRing(*world, radiusPoints += 2, {ink, 1});
+        else
+            m_strokes.addDot(*world, radiusPoints, {ink, 1});
+    }
+    radiusPoints = std::max(radiusPoints, discPoints);
     if (body == m_selected) {
-        radiusPoints += 5;
+        radiusPoints += 4.5;
         m_strokes.addRing(*world, radiusPoints, {ink, 0.9});
     }
     const glm::vec3 lettering = screen.isDark ? glm::mix(ink, glm::vec3(1), 0.45F) : ink;
-    m_labels.push_back({*world, m_system->nameOf(body), colorOf(lettering), radiusPoints});
+    const bool hasStruck = shown()->state(body).struckBody().has_value();
+    m_labels.push_back({*world, m_system->nameOf(body) + (hasStruck ? " (impact)" : ""),
+                        colorOf(lettering), radiusPoints, isEssential});
 }
 
 void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky &sky)
 {
     constexpr double nearMinorMetres = 0.2 * metresPerAu;
     // Massive asteroids are not filtered one by one, so any filter hides their dots.
-    addPlanetDots(m_strokes, screen, m_planets,
-                  !m_stargazer && sky.opacity < 0.5 && !m_style.isFiltered()
-                      && !m_style.isAtSemiMajorAxis);
-    if (m_selected)
-        mark(screen, *m_selected, selectionInk(screen, sky));
+    const bool areMinorShown =
+        !m_stargazer && sky.opacity < 0.5 && !m_style.isFiltered() && !m_style.isAtSemiMajorAxis;
+    addPlanetDots(m_strokes, screen, m_planets, areMinorShown);
 
-    // The target comes first, then the heaviest.
-    std::multimap<double, BodyIndex, std::greater<>> ranked;
+    // Labels find room in this order: the Earth, the subjects, the target, and then by mass.
     const std::optional<BodyIndex> target = frame.stage.anchor.body;
+    std::optional<BodyIndex> earth;
+    if (const std::optional<std::size_t> index = m_system->ephemeris().earth())
+        earth = BodyIndex::ofMassive(*index);
+    if (earth && !isSubject(*earth))
+        mark(screen, *earth, inkOf(m_planets[earth->massive()], screen), true);
+    for (const Subject &subject : m_subjects)
+        mark(screen, subject.body, inkOfSubject(subject, screen, sky), true);
+
+    std::multimap<double, BodyIndex, std::greater<>> ranked;
     if (target)
         ranked.emplace(HUGE_VAL, *target);
     for (std::size_t body = 0; body < m_planets.size(); ++body) {
         const Planet &planet = m_planets[body];
         const bool isNear = glm::distance(planet.world, screen.eye.origin) < nearMinorMetres;
-        if (BodyIndex::ofMassive(body) != target
-            && (planet.looks.isMajor || (isNear && !m_stargazer)))
+        if (BodyIndex::ofMassive(body) != target && standsApart(planet, screen, m_planets)
+            && (planet.looks.isMajor || (isNear && planet.looks.isListed && areMinorShown)))
             ranked.emplace(m_system->massive()[body].gm, BodyIndex::ofMassive(body));
     }
     for (const auto &[rank, body] : ranked) {
-        if (body == m_selected)
-            continue;
-        if (!body.isMassive())
-            mark(screen, body, glm::vec3(screen.isDark ? 0.95F : 0.1F));
-        else if (body == target || standsApart(m_planets[body.massive()], screen, m_planets))
-            mark(screen, body, inkOf(m_planets[body.massive()], screen));
+        if (body != earth && !isSubject(body)) {
+            mark(screen, body,
+                 body.isMassive() ? inkOf(m_planets[body.massive()], screen)
+                                  : glm::vec3(screen.isDark ? 0.95F : 0.1F),
+                 body == target);
+        }
     }
 
     m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
@@ -237,9 +332,9 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
         return;
     }
 
-    if (!anchor.terrain)
+    if (!anchor.terrain && !anchor.isOnGround)
         taken.push_back(paintDistanceScale(overlay, frame.projection));
-    if (drawsCloud() && frame.stage.eye.distanceMetres > 0.002 * metresPerAu) {
+    if (explainsCloud(frame) && m_classesInView != 0) {
         const auto count = static_cast<qulonglong>(shown()->small()->count());
         overlay.caption(QString("%1 %2small %3")
                             .arg(QLocale(QLocale::English).toString(count),
@@ -248,13 +343,14 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
                         + (m_style.isFiltered() ? ", filtered" : ""));
         if (m_style.isAtSemiMajorAxis)
             overlay.caption("drawn at their semi-major axes");
-        paintBodyLegend(overlay, m_style, m_style.classes, Screen(frame).isDark);
+        paintBodyLegend(overlay, m_style, m_classesInView, Screen(frame).isDark);
     }
+    m_risk.paint(frame, overlay);
     if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
         paintSeparation(overlay, *m_selected, *anchor.body);
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
     if (frame.settings[setting::bodiesLabels])
-        paintLabels(overlay, frame.projection, m_labels, taken);
+        paintLabels(overlay, frame.projection, m_labels, taken, m_lines);
 }
 
 void OrbitLayer::paintSeparation(Overlay &overlay, BodyIndex body, BodyIndex centre) const

@@ -10,26 +10,81 @@ namespace {
 
 constexpr double fullTurn = 2 * std::numbers::pi;
 
-/// By the change in eccentric anomaly from `state`, so that it starts exactly at the body.
-void addEllipse(Strokes &strokes, const glm::dvec3 &world, const State &state, double gm,
-                const glm::vec4 &color)
+/// A two-body orbit, by the change in eccentric or hyperbolic anomaly from `state`, so that it goes
+/// exactly through the body.
+struct Conic {
+    glm::dvec3 world;
+    State state;
+    double gm;
+    double distance = glm::length(state.position);
+    double a = 1 / (2 / distance - glm::dot(state.velocity, state.velocity) / gm);
+
+    glm::dvec3 at(double anomaly) const
+    {
+        const auto sine = [&](double angle) { return a > 0 ? std::sin(angle) : std::sinh(angle); };
+        const double versine = std::copysign(2 * std::pow(sine(anomaly / 2), 2), a);
+        const double g = a * glm::dot(state.position, state.velocity) / gm * versine
+                         + distance * std::sqrt(std::abs(a) / gm) * sine(anomaly);
+        return world
+               + (state.velocity * g - state.position * (a / distance * versine)) * metresPerAu;
+    }
+};
+
+Conic conicOf(const Snapshot &snapshot, std::span<const Planet> planets, std::size_t body)
 {
-    const double distance = glm::length(state.position);
-    const double a = 1 / (2 / distance - glm::dot(state.velocity, state.velocity) / gm);
-    if (!(a > 0))
+    const std::size_t parent = planets[body].parent;
+    const std::vector<Body> &massive = snapshot.system().massive();
+    return {planets[body].world, snapshot.massive()[body] - snapshot.massive()[parent],
+            massive[body].gm + massive[parent].gm};
+}
+
+/// Brightest just behind the body.
+void addConic(Strokes &strokes, const Conic &conic, const glm::vec4 &color, double faintest,
+              double widthPoints)
+{
+    if (!std::isfinite(conic.a))
         return;
-    const double radial = glm::dot(state.position, state.velocity);
-    const auto pointAt = [&](double anomaly) {
-        const double versine = 2 * std::pow(std::sin(anomaly / 2), 2);
-        const double g =
-            a * radial / gm * versine + distance * std::sqrt(a / gm) * std::sin(anomaly);
-        const glm::dvec3 offset = state.velocity * g - state.position * (a / distance * versine);
-        const double recency = anomaly / fullTurn;
-        return Strokes::CurvePoint{
-            world + offset * metresPerAu,
-            {glm::vec3(color), color.a * std::lerp(0.3, 1.0, recency * recency * recency)}};
+    const double reachAu = 4 * conic.distance + 100;
+    const double turn = conic.a > 0 ? fullTurn : std::acosh(1 - reachAu / conic.a);
+    const auto addPart = [&](double from, double to) {
+        const auto pointAt = [&](double anomaly) {
+            const double recency = from < 0 ? 1 + anomaly / turn : 0;
+            return Strokes::CurvePoint{
+                conic.at(anomaly),
+                {glm::vec3(color), color.a * std::lerp(faintest, 1.0, std::pow(recency, 3))}};
+        };
+        strokes.addCurve(pointAt, from, to, 32, widthPoints);
     };
-    strokes.addCurve(pointAt, 0, fullTurn, 32, 1.15);
+    addPart(-turn, 0);
+    if (conic.a < 0)
+        addPart(0, turn);
+}
+
+/// An orbit that is far larger than what the camera looks at is only a line across the picture.
+double opacityOfOrbit(double metres, double eyeDistanceMetres)
+{
+    return 1 - glm::smoothstep(0.6, 2.4, std::log10(metres / eyeDistanceMetres));
+}
+
+/// Names a closed curve at its highest point that lies well inside the picture.
+void addRingLabel(std::vector<Label> &labels, const Screen &screen,
+                  const std::function<glm::dvec3(double)> &placeAt, const QString &text,
+                  const glm::vec3 &ink)
+{
+    constexpr int tries = 72;
+    std::optional<glm::dvec3> best;
+    double highest = -HUGE_VAL;
+    for (int i = 0; i < tries; ++i) {
+        const glm::dvec3 world = placeAt(fullTurn * i / tries);
+        const glm::dvec3 seen = screen.seen(world);
+        const glm::dvec2 share = screen.pixelOf(seen) / screen.centre - 1.0;
+        if (seen.z < 0 && std::abs(share.x) < 0.8 && std::abs(share.y) < 0.8 && share.y > highest) {
+            highest = share.y;
+            best = world;
+        }
+    }
+    if (best)
+        labels.push_back({*best, text, colorOf(ink), 0, true});
 }
 
 } // namespace
@@ -41,16 +96,67 @@ void addOrbitLines(Strokes &strokes, const Screen &screen, const Snapshot &snaps
         const Planet &planet = planets[body];
         const Planet &parent = planets[planet.parent];
         const double metres = glm::distance(planet.world, parent.world);
-        const double opacity =
-            glm::smoothstep(5.0, 22.0, screen.pointsAcross(metres, parent.world))
-            * (1 - glm::smoothstep(0.6, 2.4, std::log10(metres / eyeDistanceMetres)));
-        if (!planet.looks.isMajor || opacity <= 0)
-            continue;
-        addEllipse(
-            strokes, planet.world, snapshot.massive()[body] - snapshot.massive()[planet.parent],
-            snapshot.system().massive()[body].gm + snapshot.system().massive()[planet.parent].gm,
-            {inkOf(planet, screen), 0.85 * opacity});
+        const double opacity = glm::smoothstep(5.0, 22.0, screen.pointsAcross(metres, parent.world))
+                               * opacityOfOrbit(metres, eyeDistanceMetres);
+        if (const Conic conic = conicOf(snapshot, planets, body);
+            planet.looks.isMajor && opacity > 0 && conic.a > 0)
+            addConic(strokes, conic, {inkOf(planet, screen), 0.85 * opacity},
+                     planet.parent == 0 ? 0.3 : 0.5, 1.15);
     }
+}
+
+void addPinnedOrbit(Strokes &strokes, const Snapshot &snapshot, BodyIndex body,
+                    const glm::vec3 &ink, double eyeDistanceMetres)
+{
+    const BodyState found = snapshot.state(body);
+    const Conic conic{found.state.position * metresPerAu, found.state - snapshot.massive()[0],
+                      snapshot.system().massive()[0].gm};
+    const double opacity = opacityOfOrbit(conic.distance * metresPerAu, eyeDistanceMetres);
+    if (!found.hasEnded() && opacity > 0)
+        addConic(strokes, conic, {ink, opacity}, 0.55, 1.6);
+}
+
+void addEarthRings(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
+                   const Snapshot &snapshot, std::span<const Planet> planets,
+                   double eyeDistanceMetres)
+{
+    constexpr double geostationaryMetres = 42'164e3;
+    constexpr double leastNamedPoints = 35;
+    const Ephemeris &ephemeris = snapshot.system().ephemeris();
+    if (!ephemeris.earth())
+        return;
+    const Planet &earth = planets[*ephemeris.earth()];
+    const double ringPoints = screen.pointsAcross(geostationaryMetres, earth.world);
+    // Seen from within, it would only be a line across the globe.
+    const double opacity =
+        glm::smoothstep(8.0, 20.0, ringPoints)
+        * glm::smoothstep(1.3, 2.0,
+                          glm::distance(screen.eye.origin, earth.world) / geostationaryMetres);
+    const glm::vec3 grey(screen.isDark ? 0.7F : 0.35F);
+    const auto ringAt = [&](double angle) {
+        // From the equinox and not from Greenwich, so that its label stays where it is.
+        const glm::dvec3 x = glm::normalize(glm::cross(glm::dvec3(0, 1, 0), earth.axes[2]));
+        const glm::dvec3 y = glm::cross(earth.axes[2], x);
+        return earth.world + geostationaryMetres * (x * std::cos(angle) + y * std::sin(angle));
+    };
+    if (opacity > 0) {
+        strokes.addCurve(
+            [&](double angle) {
+                return Strokes::CurvePoint{ringAt(angle), {grey, 0.6 * opacity}};
+            },
+            0, fullTurn, 16, 1);
+    }
+    if (opacity > 0.5 && ringPoints > leastNamedPoints)
+        addRingLabel(labels, screen, ringAt, "Geostationary ring", grey);
+
+    if (!ephemeris.moon() || planets[*ephemeris.moon()].parent != ephemeris.earth())
+        return;
+    const Conic moon = conicOf(snapshot, planets, *ephemeris.moon());
+    const double metres = moon.distance * metresPerAu;
+    if (moon.a > 0 && opacityOfOrbit(metres, eyeDistanceMetres) > 0.8
+        && screen.pointsAcross(metres, earth.world) > 2 * leastNamedPoints)
+        addRingLabel(
+            labels, screen, [&](double anomaly) { return moon.at(anomaly); }, "Moon's orbit", grey);
 }
 
 void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,

@@ -10,6 +10,16 @@ namespace tellurion {
 void addOrbitLines(Strokes &strokes, const Screen &screen, const Snapshot &snapshot,
                    std::span<const Planet> planets, double eyeDistanceMetres);
 
+/// The same for a pinned body about the Sun, on any conic, and in a heavier line.
+void addPinnedOrbit(Strokes &strokes, const Snapshot &snapshot, BodyIndex body,
+                    const glm::vec3 &ink, double eyeDistanceMetres);
+
+/// For a sense of scale near the Earth: the geostationary ring, and a name on it and on the Moon's
+/// orbit.
+void addEarthRings(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
+                   const Snapshot &snapshot, std::span<const Planet> planets,
+                   double eyeDistanceMetres);
+
 /// Circles in the ecliptic at powers of ten from 100 au, for a view that has left the planets.
 void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
                       const Planet &sun, double eyeDistanceMetres);

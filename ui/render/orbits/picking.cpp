@@ -22,16 +22,22 @@ std::optional<BodyIndex> pickBody(const Shot &shot, const Snapshot &snapshot,
     for (std::size_t body = 0; body < looks.size(); ++body) {
         const glm::dvec3 world = snapshot.massive()[body].position * metresPerAu;
         const std::optional<QPointF> seen = projection.project(world);
-        if (!seen || (anchor.terrain && anchor.body == BodyIndex::ofMassive(body)))
+        const BodyIndex index = BodyIndex::ofMassive(body);
+        if (!seen
+            || !(looks[body].isMajor || looks[body].isListed
+                 || std::ranges::count(shot.stage.bodies->pinned, index) > 0))
             continue;
         const double discPoints = focalPoints * looks[body].radiusMetres
                                   / glm::distance(world, projection.eye.pose.origin);
+        // A click on the planet that fills the view means a place on it.
+        if (anchor.body == index && (anchor.terrain || discPoints > largestMarkedPoints))
+            continue;
         const double miss =
             QLineF(*seen, place).length() - std::max(discPoints, looks[body].dotPoints);
         // The margin gives a click on two dots that overlap to the earlier: the Earth, not the
         // Moon.
         if (miss < nearestMiss - (nearest ? 2 : 4)) {
-            nearest = BodyIndex::ofMassive(body);
+            nearest = index;
             nearestMiss = miss;
         }
     }

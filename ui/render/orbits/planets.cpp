@@ -1,22 +1,23 @@
 #include "ui/render/orbits/planets.h"
 
 #include "core/orbits/built_in_bodies.h"
+#include "core/scene/pinned_bodies.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/orbits/body_colors.h"
 
 namespace tellurion {
 namespace {
 
-/// Radii, flattenings and poles are the IAU's, rounded.
+/// Flattenings and poles are the IAU's, rounded.
 PlanetLooks looksByName(const QString &name)
 {
     // clang-format off
     static const std::map<QString, PlanetLooks> known{
         {"mercury", {0xb9aea2, 2.4}},
         {"venus",   {0xf0dcae, 3.2, 0, 0, {272.76, 67.16}, 0, 0.3F}},
-        {"earth",   {0x5b9cf0, 3.3, 6371.0e3, 0, {0, 90}, 0, 0}},
-        {"moon",    {0xd8d6d0, 2.0, 1737.4e3, 0, {270, 66.54}, 0, 1}},
-        {"mars",    {0xe2835a, 2.8, 3389.5e3, 0, {317.68, 52.89}, 0, 0.4F}},
+        {"earth",   {0x5b9cf0, 3.3, 0, 0, {0, 90}, 0, 0}},
+        {"moon",    {0xd8d6d0, 2.0, 0, 0, {270, 66.54}, 0, 1}},
+        {"mars",    {0xe2835a, 2.8, 0, 0, {317.68, 52.89}, 0, 0.4F}},
         {"jupiter", {0xecd6b4, 4.6, 0, 0.06487, {268.06, 64.50}, 0.3F, 0}},
         {"saturn",  {0xe8d39a, 4.2, 0, 0.09796, {40.59, 83.54}, 0.1F, 0, true}},
         {"uranus",  {0xa8e0e6, 3.6, 0, 0.02293, {257.31, -15.18}, 0.03F, 0}},
@@ -50,9 +51,19 @@ void makeRoomForTerrain(Planet &planet, const PlacedTerrain &placed)
     const double lowestMetres = std::min(placed.terrain->minMetres() * placed.exaggeration, 0.0);
     planet.hasTerrain = true;
     planet.hasGlobe = planet.hasGlobe || placed.geometry.isGlobe();
-    if (placed.geometry.isCurved()) {
-        planet.groundMetres = std::min(planet.groundMetres, placed.geometry.radiusMetres()
-                                                                + lowestMetres - clearanceMetres);
+    if (!placed.geometry.isCurved())
+        return;
+    // A terrain may be on a figure of its own, such as a sphere for Mars.
+    for (const double across : {0.0, 0.5, 1.0}) {
+        for (const double down : {0.0, 0.5, 1.0}) {
+            const GridPoint point{across * double(placed.terrain->columns() - 1),
+                                  down * double(placed.terrain->rows() - 1)};
+            const glm::dvec3 below =
+                placed.geometry.positionAtGrid(point, lowestMetres - clearanceMetres);
+            planet.groundMetres =
+                std::fmin(planet.groundMetres,
+                          glm::length(below / glm::dvec3(1, 1, 1 - planet.looks.flattening)));
+        }
     }
 }
 
@@ -60,21 +71,39 @@ void makeRoomForTerrain(Planet &planet, const PlacedTerrain &placed)
 
 std::vector<PlanetLooks> planetLooks(const SolarSystem &system)
 {
-    // Between Pluto's share of the Sun's mass and that of Ceres.
-    constexpr double leastMajorMass = 2e-9;
     std::vector<PlanetLooks> all;
     for (std::size_t body = 0; body < system.massive().size(); ++body) {
         const QString name = builtInName(system.massive()[body].identity).toLower();
         PlanetLooks looks = body == 0 ? PlanetLooks{0xffb347, 4.5} : looksByName(name);
-        if (looks.radiusMetres == 0)
-            looks.radiusMetres = system.ephemeris().radiusAu(body) * metresPerAu;
-        looks.isMajor = system.massive()[body].gm > leastMajorMass * system.massive()[0].gm;
+        looks.radiusMetres = system.ephemeris().radiusAu(body) * metresPerAu;
+        looks.isMajor = isMajorBody(system, body);
+        looks.isListed = system.massiveRows().contains(body);
         if (looks.isMajor)
             looks.dotPoints = std::max(looks.dotPoints, 2.0);
         looks.rotating = rotatingBodyNamed(name);
+        if (looks.rotating) {
+            looks.radiusMetres = figureOf(*looks.rotating).equatorialRadiusMetres;
+            looks.flattening = figureOf(*looks.rotating).flattening;
+        }
         all.push_back(looks);
     }
     return all;
+}
+
+glm::dvec3 Planet::inRadii(const glm::dvec3 &place) const
+{
+    return (place - world) * axes / (groundMetres * glm::dvec3(1, 1, 1 - looks.flattening));
+}
+
+double Planet::heightMetres(const glm::dvec3 &place) const
+{
+    return figure().locate((place - world) * axes).heightMetres;
+}
+
+glm::dvec3 Planet::up(const glm::dvec3 &place) const
+{
+    const MapPoint degrees = figure().locate((place - world) * axes).lonLatDegrees;
+    return axes * localAxes(glm::radians(degrees.x), glm::radians(degrees.y))[2];
 }
 
 std::optional<Stargazer> Stargazer::of(const Frame &frame, const Snapshot &snapshot,
@@ -113,12 +142,15 @@ std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
     for (std::size_t body = 0; body < states.size(); ++body) {
         const glm::dvec3 &position = states[body].position;
         const bool isApparent = stargazer && body != stargazer->body && looks[body].isMajor;
+        const glm::dvec2 pole = glm::radians(looks[body].poleDegrees);
         planets.push_back(
             {.looks = looks[body],
              .world = isApparent ? stargazer->apparentPlace(states[body]) : position * metresPerAu,
              .toSun = body == 0 ? glm::dvec3(0) : glm::normalize(states[0].position - position),
              .parent = parentOf(body, snapshot),
-             .groundMetres = looks[body].radiusMetres});
+             .groundMetres = looks[body].radiusMetres,
+             .axes = looks[body].rotating ? bodyFixedToIcrf(*looks[body].rotating, snapshot.time())
+                                          : localAxes(pole.x, pole.y)});
         // In a sky, no planet should outgrow the Moon.
         if (stargazer)
             planets.back().looks.dotPoints = std::min(looks[body].dotPoints, 2.0);
@@ -127,19 +159,22 @@ std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
         if (placed.body && *placed.body < planets.size())
             makeRoomForTerrain(planets[*placed.body], placed);
     }
+    // A site with no terrain is at any height, and the ground is level with it.
+    if (stargazer && !planets[stargazer->body].hasTerrain) {
+        Planet &home = planets[stargazer->body];
+        home.groundMetres *= glm::length(home.inRadii(frame.stage.anchor.pose.origin));
+    }
     return planets;
 }
 
 bool isHidden(const glm::dvec3 &world, const Screen &screen, std::span<const Planet> planets)
 {
-    const glm::dvec3 sight = world - screen.eye.origin;
-    const double range = glm::length(sight);
-    return std::any_of(planets.begin(), planets.end(), [&](const Planet &planet) {
-        const glm::dvec3 toPlanet = planet.world - screen.eye.origin;
-        const double along = glm::dot(toPlanet, sight) / range;
-        return along > 0 && along < range
-               && glm::distance(world, planet.world) > planet.groundMetres
-               && glm::length(glm::cross(toPlanet, sight)) < planet.groundMetres * range;
+    return std::ranges::any_of(planets, [&](const Planet &planet) {
+        const glm::dvec3 eye = planet.inRadii(screen.eye.origin);
+        const glm::dvec3 place = planet.inRadii(world);
+        const glm::dvec3 sight = glm::normalize(place - eye);
+        return glm::dot(eye, sight) < 0 && glm::dot(place, sight) > 0 && glm::length(place) > 0.9
+               && glm::length(glm::cross(eye, sight)) < 1;
     });
 }
 
@@ -176,7 +211,7 @@ void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Plane
         const PlanetLooks &looks = planet.looks;
         const double size = screen.pointsAcross(looks.radiusMetres, planet.world) / looks.dotPoints;
         const double opacity = 1 - glm::smoothstep(0.7, 1.3, size);
-        if (opacity <= 0 || !(looks.isMajor || areMinorShown)
+        if (opacity <= 0 || !(looks.isMajor || (looks.isListed && areMinorShown))
             || !standsApart(planet, screen, planets))
             continue;
         const glm::dvec3 front =

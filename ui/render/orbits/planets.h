@@ -6,17 +6,21 @@
 
 namespace tellurion {
 
+/// A disc of a greater radius needs no mark or label.
+inline constexpr double largestMarkedPoints = 60;
+
 /// How a massive body is drawn.
 struct PlanetLooks {
     QRgb color = 0xb4aca4;
     double dotPoints = 1.6;  ///< the radius of the dot that stands for it from afar
-    double radiusMetres = 0; ///< equatorial; mean for a body that can bear terrain
+    double radiusMetres = 0; ///< equatorial
     double flattening = 0;
-    glm::dvec2 poleDegrees{0, 90}; ///< right ascension and declination
+    glm::dvec2 poleDegrees{0, 90}; ///< right ascension and declination, unless it is `rotating`
     float belts = 0;
     float dustiness = 0.8F;
     bool hasRings = false;
-    bool isMajor = false; ///< it has an orbit line, and a label from afar
+    bool isMajor = false;  ///< it has an orbit line, and a label from afar
+    bool isListed = false; ///< by a file. The other asteroids only pull, and are not drawn.
     std::optional<RotatingBody> rotating = {};
 };
 
@@ -30,7 +34,16 @@ struct Planet {
     std::size_t parent = 0;  ///< what it goes round
     bool hasGlobe = false;   ///< a global terrain stands for it
     bool hasTerrain = false; ///< any terrain lies on it
-    double groundMetres = 0; ///< a radius that lies below all terrain on it
+    double groundMetres = 0; ///< the equatorial radius of an ellipsoid below all terrain on it
+    glm::dmat3 axes{1};      ///< from its body-fixed frame to the world
+
+    Figure figure() const { return {looks.radiusMetres, looks.flattening}; }
+    /// The place in the frame in which that ellipsoid is the unit sphere.
+    glm::dvec3 inRadii(const glm::dvec3 &place) const;
+    /// Of a place in the world, above its figure.
+    double heightMetres(const glm::dvec3 &place) const;
+    /// The figure's vertical there.
+    glm::dvec3 up(const glm::dvec3 &place) const;
 };
 
 /// The eye, where it stands on a body whose rotation is known.
@@ -63,7 +76,7 @@ bool standsApart(const Planet &planet, const Screen &screen, std::span<const Pla
 glm::vec3 inkOf(const Planet &planet, const Screen &screen);
 
 void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity);
-/// For the planets that are too far to show a disc.
+/// For the planets that are too far to show a disc, and with `areMinorShown` the listed asteroids.
 void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Planet> planets,
                    bool areMinorShown);
 

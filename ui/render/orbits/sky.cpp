@@ -44,12 +44,12 @@ Sky Sky::of(const Frame &frame, std::span<const Planet> planets)
     for (const Planet &planet : planets) {
         if (planet.looks.rotating != RotatingBody::Earth)
             continue;
-        const glm::dvec3 fromCentre = frame.projection.eye.pose.origin - planet.world;
-        const double radii = std::max(glm::length(fromCentre) / planet.groundMetres, 1.0);
-        const double heightKm = (glm::length(fromCentre) - planet.looks.radiusMetres) / 1000;
+        const glm::dvec3 &eye = frame.projection.eye.pose.origin;
+        const double radii = std::max(glm::length(planet.inRadii(eye)), 1.0);
+        const double heightKm = planet.heightMetres(eye) / 1000;
         return {
             1 - glm::smoothstep(std::log(12.0), std::log(120.0), std::log(std::max(heightKm, 1.0))),
-            glm::normalize(fromCentre), planet.toSun, std::sqrt(1 - 1 / (radii * radii))};
+            planet.up(eye), planet.toSun, std::sqrt(1 - 1 / (radii * radii))};
     }
     return {};
 }
@@ -80,7 +80,7 @@ void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
 bool isBehindSkyline(const Stage &stage, const glm::dvec3 &world)
 {
     constexpr int steps = 120;
-    if (!stage.anchor.isOnGround)
+    if (!stage.anchor.isOnGround || !stage.anchor.terrain)
         return false;
     const PlacedTerrain &placed = stage.terrains[*stage.anchor.terrain];
     const glm::dvec3 eye = placed.pose.toLocal(stage.eye.pose.origin);

@@ -118,6 +118,19 @@ void Strokes::addGlow(const glm::dvec3 &world, double corePoints, double radiusP
     addRound(Kind::Glow, world, radiusPoints, color, {corePoints * m_screen->pointPixels, heat});
 }
 
+std::vector<QLineF> Strokes::lines() const
+{
+    const auto pointOf = [&](const glm::vec4 &pixel) {
+        return QPointF(pixel.x, 2 * m_screen->centre.y - pixel.y) / m_screen->pointPixels;
+    };
+    std::vector<QLineF> lines;
+    for (const Stroke &stroke : m_strokes) {
+        if (stroke.to.w == float(Kind::Line) && stroke.toColor.a > 0.08F)
+            lines.emplace_back(pointOf(stroke.from), pointOf(stroke.to));
+    }
+    return lines;
+}
+
 void Strokes::draw()
 {
     if (m_strokes.empty())

@@ -2,6 +2,7 @@
 
 #include "ui/render/orbits/screen.h"
 
+#include <QLineF>
 #include <functional>
 
 namespace tellurion {
@@ -26,6 +27,9 @@ public:
     /// Fades from the core's edge outward. `heat`, 0 to 1, whitens it towards the core.
     void addGlow(const glm::dvec3 &world, double corePoints, double radiusPoints,
                  const glm::vec4 &color, double heat);
+
+    /// The lines so far that are strong enough to cross out a label, in the overlay's points.
+    std::vector<QLineF> lines() const;
 
     /// In the order in which they were added. Needs blending on.
     void draw();

@@ -1,7 +1,9 @@
 #include "ui/render/orbits/trail_view.h"
 
 #include "core/orbits/frames.h"
+#include "ui/render/orbits/body_colors.h"
 
+#include <QDateTime>
 #include <numbers>
 
 namespace tellurion {
@@ -50,6 +52,32 @@ TrailPoint pointAmong(const std::vector<TrailPoint> &knots, Time time)
     return interpolate(*(after - 1), *after, time);
 }
 
+/// The round times of UTC in a span, with their names, at least `leastDays` apart. There are none
+/// if that takes over ten days.
+std::vector<std::pair<Time, QString>> roundTimes(Time from, Time to, double leastDays)
+{
+    constexpr std::array minutes{1,   2,   5,   10,   15,   30,   60,   120,
+                                 180, 360, 720, 1440, 2880, 7200, 14400};
+    constexpr double mostTimes = 300;
+    const double leastMinutes = 1440 * std::max(leastDays, to.daysSince(from) / mostTimes);
+    const auto step =
+        std::ranges::find_if(minutes, [&](int count) { return count >= leastMinutes; });
+    const QDateTime start = QDateTime::fromString(from.toUtcText(), Qt::ISODate);
+    std::vector<std::pair<Time, QString>> times;
+    if (step == minutes.end() || !start.isValid())
+        return times;
+    const qint64 seconds = 60LL * *step;
+    const auto first = qint64(std::floor(double(start.toSecsSinceEpoch()) / double(seconds))) + 1;
+    for (qint64 count = first;; ++count) {
+        const QDateTime utc = start.addSecs(count * seconds - start.toSecsSinceEpoch());
+        const Time time = Time::parse(utc.toString(Qt::ISODate)).value_or(to);
+        if (time >= to)
+            return times;
+        times.emplace_back(
+            time, QLocale::c().toString(utc, utc.time() == QTime(0, 0) ? u"d MMM" : u"HH:mm"));
+    }
+}
+
 } // namespace
 
 void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex body,
@@ -68,11 +96,17 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
         return;
 
     const double viewAu = frame.stage.eye.distanceMetres / metresPerAu;
+    const BodyState found = snapshot.state(body);
     const double days = chosenDays     ? std::max(*chosenDays, 1e-4)
                         : isFromGround ? 0.5
                                        : automaticDays(subject, snapshot, viewAu);
-    m_from = snapshot.time().plusDays(-days);
+    // The path of a body that has struck stays, up to where it ended.
+    m_from = (found.hasEnded() ? std::min(found.time, snapshot.time()) : snapshot.time())
+                 .plusDays(-days);
     m_to = snapshot.time().plusDays(isFromGround && !chosenDays ? days : days * shareAhead);
+
+    if (found.hasEnded() && found.time < snapshot.time())
+        m_to = found.time;
 
     const bool isNew = std::exchange(m_subject, subject) != subject;
     m_trail.ask({subject, TrailSpan::covering(m_from, m_to)},
@@ -118,10 +152,11 @@ float TrailView::opacityAt(Time time, Time now) const
 {
     const double days = time.daysSince(now);
     return static_cast<float>(days <= 0 ? std::lerp(0.95, 0.2, days / m_from.daysSince(now))
-                                        : std::lerp(0.4, 0.2, days / m_to.daysSince(now)));
+                                        : std::lerp(0.55, 0.25, days / m_to.daysSince(now)));
 }
 
-void TrailView::addPath(Strokes &strokes, const Snapshot &snapshot, const glm::vec3 &color) const
+void TrailView::addPath(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
+                        const Snapshot &snapshot, const glm::vec3 &color) const
 {
     const std::vector<TrailPoint> points = knots(snapshot);
     if (points.empty())
@@ -141,6 +176,22 @@ void TrailView::addPath(Strokes &strokes, const Snapshot &snapshot, const glm::v
             return Strokes::CurvePoint{(centre + axes * offset) * metresPerAu, ink};
         };
         strokes.addCurve(pointAt, from.time.days(), to.time.days(), 1, trailWidthPoints);
+    }
+    if (subject.centre.isSun() || !subject.centre.isMassive())
+        return;
+
+    constexpr double tickPoints = 64;
+    const TrailPoint &nearest = *std::ranges::min_element(
+        points, {}, [](const TrailPoint &point) { return glm::length(point.offset.position); });
+    const double pointsPerDay =
+        screen.pointsAcross(glm::length(nearest.offset.velocity) * metresPerAu,
+                            (centre + axes * nearest.offset.position) * metresPerAu);
+    for (const auto &[time, text] :
+         roundTimes(points.front().time, points.back().time, tickPoints / pointsPerDay)) {
+        const glm::dvec3 world =
+            (centre + axes * pointAmong(points, time).offset.position) * metresPerAu;
+        strokes.addDot(world, 2.2, {color, 0.85});
+        labels.push_back({world, text, colorOf(glm::mix(color, glm::vec3(0.55F), 0.3F)), 2});
     }
 }
 
@@ -170,15 +221,11 @@ void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const 
     if (hours > mostHours)
         return;
 
-    const Time start = points.front().time;
-    const Time wholeHour =
-        Time::parse(start.toUtcText().section(':', 0, 0) + ":00:00Z").value_or(start);
-    for (Time time = wholeHour.plusDays(hourDays); time.days() < last;
-         time = time.plusDays(hourDays)) {
+    for (const auto &[time, text] :
+         roundTimes(points.front().time, points.back().time, 0.99 * hourDays)) {
         const Strokes::CurvePoint mark = pointAt(time.days());
-        const QString clock = time.plusDays(hourDays / 120).toUtcText().section('T', 1).left(5);
         strokes.addDot(mark.world, 2.2, mark.color);
-        labels.push_back({mark.world, clock, QColor::fromRgbF(color.r, color.g, color.b), 2});
+        labels.push_back({mark.world, text, colorOf(color), 2});
     }
 }
 

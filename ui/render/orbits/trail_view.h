@@ -1,24 +1,25 @@
 #pragma once
 
-#include "backends/engines/orbit_view/trail.h"
-#include "ui/models/models.h"
+#include "ui/models/trails.h"
 #include "ui/render/orbits/labels.h"
 #include "ui/render/orbits/planets.h"
 
 namespace tellurion {
 
-/// The path of the selected body: about the camera's target, in the turning frame if there is one,
+/// The path of one body: about the camera's target, in the turning frame if there is one,
 /// or across the sky from the ground.
 class TrailView {
 public:
-    explicit TrailView(Models &models) : m_trail(models.trail) {}
+    explicit TrailView(Trail &trail) : m_trail(trail) {}
 
     /// Starts tracing what this frame needs, and at Quality::Final waits for it.
     void follow(const Frame &frame, const Snapshot &snapshot, BodyIndex body,
                 std::span<const Planet> planets, bool isFromGround);
 
     /// These draw what follow() asked for in the same frame, if it is there yet.
-    void addPath(Strokes &strokes, const Snapshot &snapshot, const glm::vec3 &color) const;
+    /// Near a planet, the path is marked at round times of UTC.
+    void addPath(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
+                 const Snapshot &snapshot, const glm::vec3 &color) const;
     void addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
                      const Stargazer &stargazer, const glm::vec3 &color) const;
 
@@ -27,7 +28,7 @@ private:
     std::vector<TrailPoint> knots(const Snapshot &snapshot) const;
     float opacityAt(Time time, Time now) const;
 
-    Latest<TrailQuestion, std::vector<TrailPoint>> &m_trail;
+    Trail &m_trail;
     TrailSubject m_subject;
     Time m_from;
     Time m_to;

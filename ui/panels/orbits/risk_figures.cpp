@@ -1,0 +1,111 @@
+#include "ui/panels/orbits/risk_figures.h"
+
+#include "ui/models/risk_model.h"
+
+#include <QLocale>
+
+#include <numbers>
+
+namespace tellurion {
+
+QStringList encounterTitles()
+{
+    return {"With",       "Date (UTC)",   "Probability (95% interval)",
+            "Impacts",    "Nominal (km)", "1σ (km)",
+            "Least (km)", "v∞ (km/s)"};
+}
+
+QStringList encounterCells(const Encounter &encounter)
+{
+    const auto number = [](std::optional<double> value, int decimals) {
+        return value ? QLocale(QLocale::English).toString(*value, 'f', decimals) : QString();
+    };
+    return {encounter.withName,
+            encounter.time.toUtcText().replace('T', ' ').chopped(4),
+            probabilityText(encounter),
+            number(double(encounter.impacts), 0),
+            number(encounter.nominalKm, 0),
+            number(encounter.sigmaKm, encounter.sigmaKm < 100 ? 1 : 0),
+            number(encounter.minKm, 0),
+            number(encounter.vInfinityKmPerSecond, 2)};
+}
+
+PlotData bPlanePlot(const Encounter &encounter, bool isNear)
+{
+    using Style = PlotSeries::Style;
+    constexpr int discSides = 180;
+    constexpr double nearRadii = 2;
+    PlotData plot{.xLabel = "ξ (km)",
+                  .yLabel = "ζ (km)",
+                  .emptyText = "These clones are bound to the planet, and have no b-plane",
+                  .title = QString("%1 at %2, %3")
+                               .arg(encounter.bodyName, encounter.withName,
+                                    encounter.time.toUtcText().section('T', 0, 0)),
+                  .hasEqualAxes = true,
+                  .figureSize = {520, 480}};
+    if (encounter.sample.empty() || !encounter.captureRadiusKm)
+        return plot;
+
+    const double radius = *encounter.captureRadiusKm;
+    PlotSeries disc{encounter.withName, {}, QColor(0x4a, 0x8f, 0xe0), Style::Area};
+    for (int side = 0; side <= discSides; ++side) {
+        const double angle = 2 * std::numbers::pi * side / discSides;
+        disc.points << radius * QPointF(std::cos(angle), std::sin(angle));
+    }
+    PlotSeries misses{"Misses", {}, QColor(0x2f, 0xb5, 0xc8), Style::Points, {1.2}};
+    PlotSeries impacts{"Impacts", {}, QColor(0xf0, 0x3b, 0x30), Style::Points, {1.5}};
+    PlotSeries nominal{"Nominal", {}, QColor(0xe8, 0xa8, 0x20), Style::Points, {3.5}};
+    for (const ClonePass &pass : encounter.sample) {
+        PlotSeries &series = pass.clone == 0 ? nominal : pass.isImpact ? impacts : misses;
+        series.points << QPointF(pass.point.xiKm, pass.point.zetaKm);
+    }
+    plot.series = {disc, misses, impacts, nominal};
+    plot.series.removeIf([](const PlotSeries &series) { return series.points.isEmpty(); });
+    if (isNear) {
+        const double reach = std::max(nearRadii * radius, 1.5 * encounter.minKm);
+        plot.range = QRectF(-reach, -reach, 2 * reach, 2 * reach);
+    }
+    return plot;
+}
+
+QString entryText(const Impact &impact)
+{
+    const Entry &entry = impact.entry;
+    const auto angle = [](double degrees, char positive, char negative) {
+        return QString("%1° %2")
+            .arg(std::abs(degrees), 0, 'f', 3)
+            .arg(degrees < 0 ? negative : positive);
+    };
+    return QString("Clone %1 comes in at %2, %3 km above %4, %5: %6 km/s, %7° down, heading %8°.")
+        .arg(impact.clone)
+        .arg(entry.time.toUtcText().replace('T', ' ').replace('Z', " UTC"))
+        .arg(std::lround(entry.heightKm))
+        .arg(angle(entry.latitudeDegrees, 'N', 'S'), angle(entry.longitudeDegrees, 'E', 'W'))
+        .arg(entry.speedKmPerSecond, 0, 'f', 2)
+        .arg(entry.angleDegrees, 0, 'f', 1)
+        .arg(entry.headingDegrees, 0, 'f', 1);
+}
+
+Vectors corridorVectors(const Encounter &encounter, RotatingBody body)
+{
+    const Figure figure = figureOf(body);
+    Vectors vectors{
+        .name = QString("%1 corridor, %2")
+                    .arg(encounter.bodyName, encounter.time.toUtcText().section('T', 0, 0)),
+        .crs = body == RotatingBody::Earth ? "EPSG:4326"
+                                           : QString("+proj=longlat +a=%1 +b=%2 +type=crs")
+                                                 .arg(figure.equatorialRadiusMetres, 0, 'f', 1)
+                                                 .arg(figure.polarRadiusMetres(), 0, 'f', 1),
+        .isDegrees = true,
+        .fields = {"clone", "utc", "speed_km_s", "entry_angle_deg", "heading_deg"}};
+    for (const auto &[clone, entry] : encounter.corridor) {
+        const MapPoint place{entry.longitudeDegrees, entry.latitudeDegrees};
+        vectors.add(Vectors::Kind::Point, {&place, 1},
+                    {QString::number(clone), entry.time.toUtcText(),
+                     QString::number(entry.speedKmPerSecond), QString::number(entry.angleDegrees),
+                     QString::number(entry.headingDegrees)});
+    }
+    return vectors;
+}
+
+} // namespace tellurion

@@ -1,0 +1,164 @@
+#include "ui/render/orbits/risk_view.h"
+
+#include "core/orbits/built_in_bodies.h"
+#include "core/scene/risk_settings.h"
+#include "ui/render/orbits/body_colors.h"
+#include "ui/render/overlay.h"
+#include "ui/render/renderer.h"
+
+#include <QLocale>
+
+#include <glm/packing.hpp>
+
+namespace tellurion {
+namespace {
+
+constexpr double leastCorridorPoints = 12;
+constexpr QRgb corridorColor = 0xff3b30;
+
+QRgb cloneColor(bool isDark)
+{
+    return isDark ? 0x7fe9ff : 0x00789e;
+}
+
+} // namespace
+
+std::vector<CorridorMark> corridorMarks(const Risk &risk, const Stage &stage,
+                                        const Projection &projection)
+{
+    // Clones are independent, so the first of them are a fair sample of all.
+    constexpr std::size_t mostMarks = 5000;
+    std::vector<CorridorMark> marks;
+    for (const Encounter &encounter : risk.encounters) {
+        const std::optional<RotatingBody> body = rotatingBodyNamed(
+            builtInName(stage.bodies->system->massive()[encounter.with.massive()].identity));
+        if (!body)
+            continue;
+        const Figure figure = figureOf(*body);
+        const Pose pose{bodyFixedToIcrf(*body, stage.time),
+                        stage.bodies->positionAu(encounter.with) * metresPerAu};
+        const glm::dvec3 eye = pose.toLocal(projection.eye.pose.origin);
+        if (figure.equatorialRadiusMetres / glm::length(eye) * projection.focalPixels()
+            < leastCorridorPoints * projection.pixelScale)
+            continue;
+        for (const Impact &impact :
+             std::span(encounter.corridor).first(std::min(encounter.corridor.size(), mostMarks))) {
+            const glm::dvec3 ground =
+                figure.position({impact.entry.longitudeDegrees, impact.entry.latitudeDegrees});
+            const glm::dvec3 up(ground.x, ground.y, ground.z / (1 - figure.eccentricitySquared()));
+            if (glm::dot(eye - ground, up) > 0)
+                marks.push_back({&encounter, &impact, pose.toWorld(ground)});
+        }
+    }
+    return marks;
+}
+
+RiskView::RiskView(Renderer &renderer)
+    : m_device(renderer.fp64Device()), m_model(renderer.models().get<RiskModel>())
+{
+}
+
+void RiskView::prepare(Frame &frame, std::span<const Planet> planets,
+                       std::vector<SharedBuffer *> &buffers)
+{
+    const auto complain = [&](const QString &failure) {
+        if (frame.isStrict)
+            throw Error(failure);
+        frame.task.warn(failure);
+    };
+    const bool isFromGround = frame.stage.anchor.isOnGround;
+    m_clones = isFromGround ? nullptr : frame.bodies->cloud();
+    m_marks.clear();
+    if (const QString &failure = frame.bodies->simulation().cloudFailure(); !failure.isEmpty())
+        complain(failure);
+    if (m_clones && !m_clones->small())
+        m_clones = nullptr;
+    if (m_clones) {
+        if (const std::size_t count = m_clones->small()->count(); count != m_vertexCount) {
+            m_vertices = m_device.createBuffer(count * sizeof(BodyVertex));
+            m_vertexCount = count;
+        }
+        buffers.push_back(m_vertices.get());
+    }
+
+    const Screen screen(frame);
+    const bool showsGround =
+        frame.settings[setting::riskCorridor] && !isFromGround
+        && std::ranges::any_of(planets, [&](const Planet &planet) {
+               return planet.looks.rotating
+                      && screen.pointsAcross(planet.looks.radiusMetres, planet.world)
+                             >= leastCorridorPoints;
+           });
+    if (showsGround || frame.quality != Quality::Final)
+        m_model.want(frame.scene);
+    if (showsGround && frame.quality == Quality::Final)
+        m_model.wait(frame.task);
+    m_answer = showsGround ? m_model.answer() : nullptr;
+    if (m_answer && m_answer->result)
+        m_marks = corridorMarks(*m_answer->result, frame.stage, frame.projection);
+    else if (m_answer && frame.quality == Quality::Final)
+        complain(m_answer->failure);
+}
+
+void RiskView::compute(const Frame &frame)
+{
+    if (!m_clones)
+        return;
+    BodyPalette palette;
+    palette.fill(glm::packUnorm4x8(glm::vec4(channelsOf(cloneColor(Screen(frame).isDark)), 0)));
+    m_clones->simulation().viewer().place(m_device.queue(), m_clones->shownBodies({}), palette,
+                                          frame.projection.eye.pose, m_vertices->forKernels());
+}
+
+void RiskView::draw(const Frame &frame, const Screen &screen, bool isDepthNeeded)
+{
+    if (m_clones) {
+        // Brighter than a catalogue's bodies, and as bright at any distance.
+        const BodyCloud::Exposure exposure{.brightness = 16, .opacity = 0.8, .focusMetres = 1e18};
+        m_cloud.draw(screen, frame.target, m_vertices->glName(), m_vertexCount, exposure,
+                     isDepthNeeded);
+    }
+    m_strokes.begin(screen);
+    for (const CorridorMark &mark : m_marks)
+        m_strokes.addDot(mark.world, 2.6, {channelsOf(0x30060a), 0.6});
+    for (const CorridorMark &mark : m_marks)
+        m_strokes.addDot(mark.world, 1.7, {channelsOf(corridorColor), 1});
+    // They lie on the ground that faces the eye, whatever the height of a terrain there.
+    glDisable(GL_DEPTH_TEST);
+    m_strokes.draw();
+    glEnable(GL_DEPTH_TEST);
+}
+
+void RiskView::paint(const Frame &frame, Overlay &overlay) const
+{
+    constexpr qsizetype mostEntries = 7;
+    const QLocale english(QLocale::English);
+    QList<std::pair<QColor, QString>> entries;
+    if (m_clones) {
+        entries.append({cloneColor(Screen(frame).isDark),
+                        english.toString(qulonglong(m_vertexCount)) + " clones"});
+    }
+    const Encounter *last = nullptr;
+    for (const CorridorMark &mark : m_marks) {
+        if (std::exchange(last, mark.encounter) != mark.encounter && entries.size() < mostEntries) {
+            entries.append(
+                {corridorColor, QString("%1, %2: %3")
+                                    .arg(last->withName, last->time.toUtcText().section('T', 0, 0),
+                                         probabilityText(*last))});
+        }
+    }
+    if (last) {
+        overlay.caption(
+            QString("Monte Carlo with %1 clones. No atmosphere; not an official assessment.")
+                .arg(english.toString(qlonglong(m_answer->result->clones))));
+    }
+    if (!entries.isEmpty()) {
+        const SolarSystem &system = frame.bodies->system();
+        overlay.key(
+            last ? last->bodyName
+                 : system.nameOf(system.find(frame.bodies->simulation().inputs().cloud->body)),
+            entries);
+    }
+}
+
+} // namespace tellurion

@@ -197,8 +197,10 @@ public:
         }
         m_painter.setPen(QColor(color.rgb()));
         for (qsizetype i = 0; i < std::min(series.labels.size(), series.points.size()); ++i) {
-            write(toScreen(series.points[i]) + QPointF(radiusOf(i) + 3, -0.4 * m_line),
-                  Qt::AlignLeft, series.labels[i]);
+            const QPointF place = toScreen(series.points[i]);
+            const QPointF way = toScreen(series.points[std::min(i + 1, series.points.size() - 1)])
+                                - toScreen(series.points[std::max<qsizetype>(i - 1, 0)]);
+            paintLabel(place, radiusOf(i) + 2, way.x() * way.y() < -1, series.labels[i]);
         }
         m_painter.restore();
     }
@@ -256,6 +258,24 @@ private:
         return m_painter.fontMetrics().horizontalAdvance(text);
     }
 
+    /// At the first corner that is free, and off a line that rises through the place.
+    void paintLabel(QPointF place, double gap, bool isRising, const QString &text)
+    {
+        const QSizeF size(widthOf(text), 0.85 * m_line);
+        for (const QPointF side :
+             {QPointF(1, -1), QPointF(-1, 1), QPointF(1, 1), QPointF(-1, -1)}) {
+            QRectF box({}, size);
+            box.moveCenter(place
+                           + QPointF(side.x() * (gap + size.width() / 2),
+                                     (isRising ? -side.y() : side.y()) * size.height() / 2));
+            const auto touches = [&](const QRectF &other) { return other.intersects(box); };
+            if (m_frame.contains(box) && std::ranges::none_of(m_labels, touches)) {
+                m_labels.push_back(box);
+                return write(box.center(), Qt::AlignHCenter, text);
+            }
+        }
+    }
+
     QPointF toScreen(QPointF point) const
     {
         const double across = (point.x() - m_range.left()) / m_range.width();
@@ -286,6 +306,7 @@ private:
     bool m_xGrowsLeft;
     std::vector<Tick> m_yTicks;
     QRectF m_frame;
+    std::vector<QRectF> m_labels;
 };
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "core/scene/map_camera.h"
 #include "core/scene/pinned_bodies.h"
 #include "core/sky/rotation.h"
+#include "core/sky/sites.h"
 #include "core/terrain/ground_probe.h"
 #include "core/terrain/terrain.h"
 
@@ -206,7 +207,7 @@ bool isAtPlace(const Camera &camera, const Stage &stage)
 double anchorAtPlace(Anchor &anchor, const BodyPlaces &places, const CameraTarget &place)
 {
     const auto *degrees = std::get_if<MapPoint>(&place);
-    if (!degrees || std::abs(degrees->y) > 90)
+    if (degrees && std::abs(degrees->y) > 90)
         throw Error("camera.place takes LON,LAT in degrees, with a latitude from -90 to 90.");
     const std::optional<RotatingBody> body =
         rotatingBodyNamed(builtInName(places.system->body(*anchor.body).identity));
@@ -215,8 +216,12 @@ double anchorAtPlace(Anchor &anchor, const BodyPlaces &places, const CameraTarge
             QString("camera.place needs a target whose rotation is known, and that of %1 is not.")
                 .arg(places.system->nameOf(*anchor.body)));
     const Pose fixed{bodyFixedToIcrf(*body, places.time), anchor.pose.origin};
-    anchor.pose = {fixed.rotation * localAxes(glm::radians(degrees->x), glm::radians(degrees->y)),
-                   fixed.toWorld(figureOf(*body).position(*degrees))};
+    const Site site = degrees
+                          ? Site{*body, figureOf(*body).position(*degrees), eastNorthUp(*degrees)}
+                          : siteNamed(std::get<QString>(place), *body).site;
+    if (site.positionMetres == glm::dvec3(0))
+        throw Error("camera.place needs a site on the ground, and this one is the Earth's centre.");
+    anchor.pose = {fixed.rotation * site.eastNorthUp, fixed.toWorld(site.positionMetres)};
     return figureOf(*body).equatorialRadiusMetres;
 }
 
@@ -320,7 +325,10 @@ PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect
         constexpr double focusMetres = 1000;
         const Pose head{axes * eyeAxes(azimuth + 180, -anchor.elevationDegrees),
                         anchor.pose.toWorld({0, 0, camera.eyeHeightMetres})};
-        return {anchor, {head, focusMetres, fieldOfView}};
+        Eye eye{head, focusMetres, fieldOfView};
+        if (!anchor.terrain && terrainUnder(stage, head.origin))
+            keepAboveGround(eye, stage);
+        return {anchor, eye};
     }
 
     double nearestMetres = 0.5;

@@ -26,7 +26,8 @@ std::vector<SettingSpec> viewSettings()
         {setting::cameraElevation.key, "Elevation", Kind::Number, "auto", "°", -90, 90, {"auto"},
          "Height of the camera seen from its target. On the ground, how far up it looks."},
         {setting::cameraPlace.key, "Place", Kind::Place, "centre", "", 0, 0, {"centre"},
-         "LON,LAT on the ground of the planet or moon that is the target. It needs no terrain."},
+"LON,LAT[,HEIGHT_M] on the planet or moon that is the target, or an observatory's code or "
+         "name. It needs no terrain."},
         {setting::cameraDistance.key, "Distance", Kind::Number, "auto", "km", 1e-3, 1e14, {"auto"},
          "From the target at zoom 1, as 60000, 60000km or 2.5au. auto fits the data."},
         {setting::cameraZoom.key, "Zoom", Kind::Number, "1", "×", 1e-6, 1e13, {},

@@ -1,8 +1,9 @@
 #include "ui/views/journeys.h"
 
 #include "core/scene/camera.h"
-#include "core/sky/sky.h"
+#include "core/scene/sky_settings.h"
 #include "core/terrain/terrain.h"
+#include "operations/night.h"
 
 #include <numbers>
 
@@ -37,6 +38,37 @@ void offerNoonAtNight(Workspace &workspace, const Stage &stage, MapPoint point)
                  workspace.setClock({noon, workspace.scene().clock.daysPerSecond, false});
              }});
     }
+}
+
+/// Says where the camera stands, and turns it once the selected body is found.
+void faceSelectedBody(Workspace &workspace, const NamedSite &site)
+{
+    const QString where = "You stand at " + site.description() + '.';
+    const std::optional<QString> name = workspace.scene().settings[setting::bodiesSelected];
+    const std::shared_ptr<const Snapshot> &shown = workspace.models().orbits.shown();
+    if (!name || !shown)
+        return workspace.notify({Notice::Kind::Done, where});
+    const SkySubject subject{shown->simulation().system(), shown->simulation().inputs().integration,
+                             shown->system().find(*name)};
+    const auto track = std::make_shared<std::vector<TrackPoint>>();
+    workspace.run(
+        "Turning to the body",
+        [=, time = workspace.scene().clock.now](Task &task) {
+            if (subject.body
+                != BodyIndex::ofMassive(indexOf(site.site.body, subject.system->ephemeris())))
+                *track = trackInSky(subject, site.site, {&time, 1}, task);
+        },
+        [=, &workspace] {
+            if (track->empty())
+                return workspace.notify({Notice::Kind::Done, where});
+            const SkyFigures &seen = track->front().seen;
+            faceFromGround(workspace, {seen.azimuthDegrees, seen.altitudeDegrees});
+            workspace.notify({Notice::Kind::Done,
+                              QString("%1 %2 is %3° %4 the horizon.")
+                                  .arg(where, subject.system->nameOf(subject.body),
+                                       QString::number(std::abs(seen.altitudeDegrees), 'f', 0),
+                                       seen.altitudeDegrees < 0 ? "below" : "above")});
+        });
 }
 
 } // namespace
@@ -98,16 +130,46 @@ void flyToGround(Workspace &workspace, int view, MapPoint point, double distance
     workspace.flyTo(view, camera);
 }
 
+void standAtSite(Workspace &workspace)
+{
+    workspace.attempt([&] {
+        Task unheard;
+        const SiteChoice choice = SiteChoice::of(workspace.scene());
+        const NamedSite site = choice.resolve(unheard);
+        if (site.isCentre())
+            throw Error("Nobody can stand at the Earth's centre. Type a site on the ground, such "
+                        "as 950 or La Palma.");
+        slowClockForGround(workspace);
+        workspace.setActiveView(OrbitView);
+        workspace.moveCamera(OrbitView, [&](Camera &camera) {
+            camera = {.target = choice.point,
+                      .mode = CameraMode::Ground,
+                      .elevationDegrees = 20,
+                      .fieldOfViewDegrees = 70,
+                      .eyeHeightMetres = 10};
+            if (!terrainPointIn(choice.text)) {
+                camera.target = nameOf(choice.body);
+                camera.place = choice.text;
+            }
+        });
+        faceSelectedBody(workspace, site);
+    });
+}
+
 void standOnGround(Workspace &workspace, MapPoint point)
 {
-    slowClockForGround(workspace);
-    workspace.setActiveView(OrbitView);
+    if (workspace.set(setting::skySite.key, targetText(point)))
+        standAtSite(workspace);
+}
+
+void faceFromGround(Workspace &workspace, const Horizontal &direction)
+{
+    if (workspace.scene().views[OrbitView].camera.mode != CameraMode::Ground
+        || std::isnan(direction.altitudeDegrees))
+        return;
     workspace.moveCamera(OrbitView, [&](Camera &camera) {
-        camera = {.target = point,
-                  .mode = CameraMode::Ground,
-                  .elevationDegrees = 20,
-                  .fieldOfViewDegrees = 70,
-                  .eyeHeightMetres = 10};
+        camera.azimuthDegrees = direction.azimuthDegrees;
+        camera.elevationDegrees = std::max(direction.altitudeDegrees, 0.0);
     });
 }
 

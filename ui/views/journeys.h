@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sky/sky.h"
 #include "ui/workspace.h"
 
 /// Flights of the camera that menus, buttons and double clicks start.
@@ -12,7 +13,11 @@ void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint);
 void flyToTerrain(Workspace &workspace, int view, int dataset);
 /// Until a place on the ground is `distanceMetres` ahead.
 void flyToGround(Workspace &workspace, int view, MapPoint point, double distanceMetres);
-/// Stands on the ground in the orbit view, under the sky of the scene's date.
+/// Stands at the scene's site in the orbit view, and turns to the selected body.
+void standAtSite(Workspace &workspace);
+/// The same, after making a place on a terrain that site.
 void standOnGround(Workspace &workspace, MapPoint point);
+/// Turns a camera that stands on the ground to a direction, or to the horizon above it.
+void faceFromGround(Workspace &workspace, const Horizontal &direction);
 
 } // namespace tellurion

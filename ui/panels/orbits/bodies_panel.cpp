@@ -1,8 +1,11 @@
 #include "core/scene/pinned_bodies.h"
+#include "core/scene/sky_settings.h"
 #include "ui/panels/orbits/body_facts.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
+#include "ui/panels/sky/sky_facts.h"
 #include "ui/render/orbits/picking.h"
+#include "ui/render/orbits/star_sky.h"
 #include "ui/widgets/saving.h"
 #include "ui/workspace.h"
 
@@ -164,7 +167,9 @@ void BodiesPanel::showState()
     m_name->setFont(nameFont);
 
     m_facts->setRowCount(0);
-    const QList<BodyFact> facts = body ? factsOf(*snapshot(), *body) : QList<BodyFact>();
+    const QList<BodyFact> facts =
+        body ? skyFactsOf(workspace().scene(), *snapshot(), *body) + factsOf(*snapshot(), *body)
+             : QList<BodyFact>();
     m_facts->setRowCount(static_cast<int>(facts.size()));
     for (int row = 0; row < facts.size(); ++row) {
         m_facts->setItem(row, 0, new QTableWidgetItem(facts[row].name));
@@ -208,9 +213,14 @@ void BodiesPanel::select(BodyIndex body)
 
 void BodiesPanel::pick(const Pointer &pointer)
 {
-    if (const std::optional<BodyIndex> body =
-            snapshot() ? pickBody(*pointer.shot, *snapshot(), bodyStyle(), pointer.position)
-                       : std::nullopt)
+    if (!snapshot())
+        return;
+    std::optional<BodyIndex> body =
+        pickBody(*pointer.shot, *snapshot(), bodyStyle(), pointer.position);
+    if (!body)
+        body = pickInSky(*workspace().models().orbitDevice(), *pointer.shot, *snapshot(),
+                         workspace().scene().settings[setting::skyLimit], pointer.position);
+    if (body)
         select(*body);
 }
 

@@ -22,7 +22,7 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 OrbitLayer::OrbitLayer(Renderer &renderer)
     : m_device(renderer.fp64Device()), m_orbits(renderer.models().orbits),
       m_trails(renderer.models().get<Trails>()), m_globes(renderer.models().wakeFor(OrbitView)),
-      m_risk(renderer)
+      m_stars(renderer), m_risk(renderer)
 {
 }
 
@@ -131,6 +131,7 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
     m_risk.prepare(frame, m_planets, buffers);
+    m_stars.prepare(frame, m_stargazer, m_vertices.get(), buffers);
     // A software renderer compiles when it draws, and would only show its first picture later.
     const bool isAhead = !GlContext::isCurrentSoftware();
     m_globes.prepare(frame, m_planets, isAhead);
@@ -143,6 +144,8 @@ void OrbitLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 
 void OrbitLayer::compute(Frame &frame)
 {
+    if (m_stargazer)
+        m_stars.compute(frame);
     if (!drawsCloud())
         return;
     const Screen screen(frame);
@@ -183,6 +186,7 @@ void OrbitLayer::draw(Frame &frame)
     m_risk.draw(frame, screen, isDepthNeeded);
     m_strokes.begin(screen);
     addLines(frame, screen, sky);
+    m_stars.draw(frame, screen, sky, m_strokes, m_lineLabels);
     markBodies(frame, screen, sky);
     m_lines = m_strokes.lines();
     m_strokes.draw();
@@ -315,8 +319,7 @@ void OrbitLayer::markBodies(const Frame &frame, const Screen &screen, const Sky 
 
     m_labels.insert(m_labels.end(), m_lineLabels.begin(), m_lineLabels.end());
     std::erase_if(m_labels, [&](const Label &label) {
-        return isHidden(label.world, screen, m_planets)
-               || isBehindSkyline(frame.stage, label.world);
+        return isHidden(label.world, screen, m_planets) || m_stars.hides(frame, label.world);
     });
 }
 
@@ -346,6 +349,7 @@ void OrbitLayer::paint(Frame &frame, Overlay &overlay)
         paintBodyLegend(overlay, m_style, m_classesInView, Screen(frame).isDark);
     }
     m_risk.paint(frame, overlay);
+    m_stars.paint(frame, overlay);
     if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
         paintSeparation(overlay, *m_selected, *anchor.body);
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());

@@ -3,6 +3,7 @@
 #include "ui/render/layer_renderer.h"
 #include "ui/render/orbits/globes.h"
 #include "ui/render/orbits/risk_view.h"
+#include "ui/render/orbits/star_sky.h"
 #include "ui/render/orbits/trail_view.h"
 
 namespace tellurion {
@@ -65,6 +66,7 @@ private:
     BodyCloud m_cloud;
     Globes m_globes;
     Strokes m_strokes;
+    StarSky m_stars;
     RiskView m_risk;
 };
 

@@ -1,6 +1,5 @@
 #include "ui/render/orbits/sky.h"
 
-#include "core/scene/camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/overlay.h"
@@ -75,27 +74,6 @@ void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
     program.set("skySun", glm::vec3(toSun * screen.eye.rotation));
     program.set("horizonDip", static_cast<float>(horizonDip));
     program.set("skyOpacity", static_cast<float>(opacity));
-}
-
-bool isBehindSkyline(const Stage &stage, const glm::dvec3 &world)
-{
-    constexpr int steps = 120;
-    if (!stage.anchor.isOnGround || !stage.anchor.terrain)
-        return false;
-    const PlacedTerrain &placed = stage.terrains[*stage.anchor.terrain];
-    const glm::dvec3 eye = placed.pose.toLocal(stage.eye.pose.origin);
-    const glm::dvec3 direction = glm::normalize(placed.pose.toLocal(world) - eye);
-    for (int step = 0; step < steps; ++step) {
-        // From 10 m to 100 km.
-        const double metres = std::pow(10, 1 + 4.0 * step / steps);
-        const TerrainGeometry::Location at = placed.geometry.locate(eye + direction * metres);
-
-        const std::optional<double> ceiling = placed.terrain->ceilingAt(at.grid);
-        if (ceiling && at.heightMetres < *ceiling * placed.exaggeration
-            && at.heightMetres < drawnHeight(placed, at.grid).value_or(at.heightMetres))
-            return true;
-    }
-    return false;
 }
 
 std::vector<QRectF> paintCompass(const Frame &frame, Overlay &overlay)

@@ -24,8 +24,4 @@ struct Sky {
 /// Returns the areas that they take.
 std::vector<QRectF> paintCompass(const Frame &frame, Overlay &overlay);
 
-/// Whether the terrain that the camera stands on hides a far place. Good enough for a label: it
-/// asks the heights and not the picture, so that all tiles agree.
-bool isBehindSkyline(const Stage &stage, const glm::dvec3 &world);
-
 } // namespace tellurion

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "backends/engines/sky/sky_placer.h"
+#include "backends/shared_device.h"
+#include "ui/render/orbits/labels.h"
+#include "ui/render/orbits/sky.h"
+
+namespace tellurion {
+
+class Renderer;
+class ViewSkyline;
+struct Shot;
+
+/// What an eye on the ground sees beside the planets: the stars, a grid of right ascension and
+/// declination, and the small bodies. The steps are those of a LayerRenderer, and after prepare()
+/// without a stargazer they do nothing.
+class StarSky {
+public:
+    explicit StarSky(Renderer &renderer);
+
+    /// `vertices` has room for a SkyVertex for each small body. Null if there are none.
+    void prepare(const Frame &frame, const std::optional<Stargazer> &stargazer,
+                 SharedBuffer *vertices, std::vector<SharedBuffer *> &buffers);
+    void compute(const Frame &frame);
+    /// Needs blending on, and the planets drawn.
+    void draw(const Frame &frame, const Screen &screen, const Sky &sky, Strokes &strokes,
+              std::vector<Label> &labels);
+    void paint(const Frame &frame, Overlay &overlay) const;
+
+    /// Whether the terrain hides a far place. It asks the heights and not the picture, so that all
+    /// tiles agree.
+    bool hides(const Frame &frame, const glm::dvec3 &world) const;
+
+private:
+    void askSkyline(const Frame &frame);
+    glm::dvec3 farPlace(const glm::dvec3 &direction) const;
+    void addStars(const Frame &frame, const Screen &screen, double glare, Strokes &strokes,
+                  std::vector<Label> &labels) const;
+    void addMassiveAsteroids(const Frame &frame, const glm::vec4 &ink, Strokes &strokes,
+                             std::vector<Label> &labels) const;
+    void addGrid(const Screen &screen, double opacity, Strokes &strokes,
+                 std::vector<Label> &labels) const;
+
+    SharedDevice &m_device;
+    ViewSkyline &m_skyline;
+    std::weak_ptr<const SolarSystem> m_placed; ///< that the placer is of
+    std::optional<SkyPlacer> m_placer;
+    std::optional<GlProgram> m_program;
+
+    /// Of the frame.
+    std::optional<Stargazer> m_stargazer;
+    SkyObserver m_observer{};
+    SharedBuffer *m_vertices = nullptr;
+    std::optional<double> m_exaggeration; ///< of the terrain underfoot
+    bool m_showsBodies = false;
+};
+
+/// The small body that a view from the ground draws nearest to a place, in points, if one is near.
+std::optional<BodyIndex> pickInSky(Device &device, const Shot &shot, const Snapshot &snapshot,
+                                   double limit, QPointF place);
+
+} // namespace tellurion

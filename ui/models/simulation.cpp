@@ -89,7 +89,7 @@ void Simulation::buildCloud(Task &task)
 /// need over a year of them at once, which would hold up that frame.
 void Simulation::lookAhead(Time time)
 {
-    constexpr double aheadDays = 800;
+    constexpr double aheadDays = 1200;
     const double stepDays = time.daysSince(std::exchange(m_lastReached, time).value_or(time));
     const Time ahead = time.plusDays(std::copysign(aheadDays, stepDays));
     const Ephemeris &ephemeris = m_system->ephemeris();

@@ -94,7 +94,7 @@ private Q_SLOTS:
             for (const QPointF &point : plot.series.at(2).points)
                 QVERIFY(std::hypot(point.x(), point.y()) < 1.01 * discKm);
 
-            corridor = savedBy(driver, "saveCorridor", folder.filePath("corridor.geojson"));
+            corridor = savedBy(driver, "saveCorridor", folder.filePath("first.geojson"));
             const QJsonArray features = QJsonDocument::fromJson(corridor)["features"].toArray();
             QCOMPARE(features.size(), impacts);
             for (const QJsonValue &feature : features) {

@@ -10,9 +10,8 @@ namespace tellurion {
 
 QStringList encounterTitles()
 {
-    return {"With",       "Date (UTC)",   "Probability (95% interval)",
-            "Impacts",    "Nominal (km)", "1σ (km)",
-            "Least (km)", "v∞ (km/s)"};
+    return {"With",         "Date (UTC)", "Probability (95%)", "Impacts",
+            "Nominal (km)", "1σ (km)",    "Least (km)",        "v∞ (km/s)"};
 }
 
 QStringList encounterCells(const Encounter &encounter)
@@ -66,24 +65,6 @@ PlotData bPlanePlot(const Encounter &encounter, bool isNear)
         plot.range = QRectF(-reach, -reach, 2 * reach, 2 * reach);
     }
     return plot;
-}
-
-QString entryText(const Impact &impact)
-{
-    const Entry &entry = impact.entry;
-    const auto angle = [](double degrees, char positive, char negative) {
-        return QString("%1° %2")
-            .arg(std::abs(degrees), 0, 'f', 3)
-            .arg(degrees < 0 ? negative : positive);
-    };
-    return QString("Clone %1 comes in at %2, %3 km above %4, %5: %6 km/s, %7° down, heading %8°.")
-        .arg(impact.clone)
-        .arg(entry.time.toUtcText().replace('T', ' ').replace('Z', " UTC"))
-        .arg(std::lround(entry.heightKm))
-        .arg(angle(entry.latitudeDegrees, 'N', 'S'), angle(entry.longitudeDegrees, 'E', 'W'))
-        .arg(entry.speedKmPerSecond, 0, 'f', 2)
-        .arg(entry.angleDegrees, 0, 'f', 1)
-        .arg(entry.headingDegrees, 0, 'f', 1);
 }
 
 Vectors corridorVectors(const Encounter &encounter, RotatingBody body)

@@ -14,9 +14,6 @@ QStringList encounterCells(const Encounter &encounter);
 /// The first clones on the b-plane, and the planet's disc. `isNear` shows only what is near that.
 PlotData bPlanePlot(const Encounter &encounter, bool isNear);
 
-/// "Clone 7 comes in at …", with its place, speed and direction.
-QString entryText(const Impact &impact);
-
 /// A point for each impact that was kept.
 Vectors corridorVectors(const Encounter &encounter, RotatingBody body);
 

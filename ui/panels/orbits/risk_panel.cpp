@@ -388,7 +388,6 @@ void RiskPanel::flyToEntry(const Encounter &encounter, const Impact &impact)
                                       * figureOf(*groundOf(&encounter)).equatorialRadiusMetres
                                       / 1000,
                         .place = MapPoint{entry.longitudeDegrees, entry.latitudeDegrees}};
-    workspace().notify({Notice::Kind::Done, entryText(impact)});
     workspace().setActiveView(OrbitView);
     workspace().setClock({entry.time, 20 / Time::secondsPerDay, false});
     workspace().flyTo(OrbitView, camera);

@@ -21,6 +21,29 @@ QRgb cloneColor(bool isDark)
     return isDark ? 0x7fe9ff : 0x00789e;
 }
 
+QString entryText(const Impact &impact)
+{
+    const Entry &entry = impact.entry;
+    const auto angle = [](double degrees, char positive, char negative) {
+        return QString("%1° %2")
+            .arg(std::abs(degrees), 0, 'f', 3)
+            .arg(degrees < 0 ? negative : positive);
+    };
+    return QString("Clone %1 comes in at %2, %3 km above %4, %5: %6 km/s, %7° down, heading %8°.")
+        .arg(impact.clone)
+        .arg(entry.time.toUtcText().replace('T', ' ').replace('Z', " UTC"))
+        .arg(std::lround(entry.heightKm))
+        .arg(angle(entry.latitudeDegrees, 'N', 'S'), angle(entry.longitudeDegrees, 'E', 'W'))
+        .arg(entry.speedKmPerSecond, 0, 'f', 2)
+        .arg(entry.angleDegrees, 0, 'f', 1)
+        .arg(entry.headingDegrees, 0, 'f', 1);
+}
+
+bool isLookedAt(const CorridorMark &mark, const Stage &stage)
+{
+    return glm::distance(mark.world, stage.anchor.pose.origin) < 0.1;
+}
+
 } // namespace
 
 std::vector<CorridorMark> corridorMarks(const Risk &risk, const Stage &stage,
@@ -123,6 +146,10 @@ void RiskView::draw(const Frame &frame, const Screen &screen, bool isDepthNeeded
         m_strokes.addDot(mark.world, 2.6, {channelsOf(0x30060a), 0.6});
     for (const CorridorMark &mark : m_marks)
         m_strokes.addDot(mark.world, 1.7, {channelsOf(corridorColor), 1});
+    for (const CorridorMark &mark : m_marks) {
+        if (isLookedAt(mark, frame.stage))
+            m_strokes.addRing(mark.world, 9, glm::vec4(1));
+    }
     // They lie on the ground that faces the eye, whatever the height of a terrain there.
     glDisable(GL_DEPTH_TEST);
     m_strokes.draw();
@@ -152,6 +179,10 @@ void RiskView::paint(const Frame &frame, Overlay &overlay) const
             QString("Monte Carlo with %1 clones. No atmosphere; not an official assessment.")
                 .arg(english.toString(qlonglong(m_answer->result->clones))));
     }
+    if (const auto chosen = std::ranges::find_if(
+            m_marks, [&](const CorridorMark &mark) { return isLookedAt(mark, frame.stage); });
+        chosen != m_marks.end())
+        overlay.caption(entryText(*chosen->impact));
     if (!entries.isEmpty()) {
         const SolarSystem &system = frame.bodies->system();
         overlay.key(

@@ -25,6 +25,8 @@ from rebound_system import EPOCH_JD, KM_PER_AU, ROOT, Array, states
 J2000_JD = 2451545.0
 RISK_END_JD = 2463598.5  # 2033-01-01
 SAMPLE = 200
+# ASSIST's default step control stalls when a clone passes the Earth, and the newer one does not.
+DEFAULT_CONTROL, NEWER_CONTROL = 1, 2
 
 
 def cpu_seconds(*command: Any) -> float:
@@ -43,9 +45,10 @@ def read_states(path: Path) -> Array:
 
 
 class Assist:
-    """Takes and gives heliocentric states."""
+    """Takes and gives heliocentric states. `step_control` is IAS15's adaptive_mode."""
 
-    def __init__(self) -> None:
+    def __init__(self, step_control: int) -> None:
+        self.step_control = step_control
         self.ephemeris = assist.Ephem(de440, de441_n16)
 
     def sun(self, jd: float) -> Array:
@@ -56,6 +59,7 @@ class Assist:
         """The final states, and the CPU seconds of the steps."""
         sim = rebound.Simulation()
         extras = assist.Extras(sim, self.ephemeris)
+        sim.ri_ias15.adaptive_mode = self.step_control
         sim.t = from_jd - J2000_JD
         for x, y, z, vx, vy, vz in start + self.sun(from_jd):
             sim.add(x=x, y=y, z=z, vx=vx, vy=vy, vz=vz)
@@ -86,17 +90,18 @@ def compare_catalogue(program: Path, folder: Path, count: int, years: float) -> 
     ours = count * years / cpu_seconds(program, *propagate, "--device", "cpu")
     start, end = read_states(bodies)[:SAMPLE], read_states(out)[-count:][:SAMPLE]
 
-    reference = Assist()
+    reference = Assist(DEFAULT_CONTROL)
     their_end = np.vstack([reference.run(row[None], EPOCH_JD, end_jd)[0] for row in start])
     km = np.linalg.norm(end[:, :3] - their_end[:, :3], axis=1) * KM_PER_AU
     momentum = np.linalg.norm(np.cross(start[:, :3], start[:, 3:]), axis=1)
     in_belt = (momentum > 0.025) & (momentum < 0.032)
-    theirs = years * reference.best_rate(start[in_belt], EPOCH_JD, end_jd)
+    print(f"propagate: {ours:.3g} body-years a CPU second")
+    for name, control in (("default", DEFAULT_CONTROL), ("newer", NEWER_CONTROL)):
+        theirs = years * Assist(control).best_rate(start[in_belt], EPOCH_JD, end_jd)
+        print(f"ASSIST, with its {name} step control: {theirs:.3g}, so {ours / theirs:.0f} times")
     print(
-        f"propagate: {ours:.3g} body-years a CPU second, ASSIST {theirs:.3g}: "
-        f"{ours / theirs:.0f} times. {len(km)} answers differ by a median of "
-        f"{np.median(km):.3f} km, 90% by under {np.percentile(km, 90):.3f} km, "
-        f"and at most by {km.max():.3f} km"
+        f"{len(km)} answers differ by a median of {np.median(km):.3f} km, "
+        f"90% by under {np.percentile(km, 90):.3f} km, and at most by {km.max():.3f} km"
     )
 
 
@@ -111,7 +116,7 @@ def compare_clones(program: Path, folder: Path, orbit: str, count: int) -> None:
     start = np.tile(read_states(nominal)[-1], (SAMPLE, 1))
     along = start[0, 3:] / np.linalg.norm(start[0, 3:])
     start[:, :3] += np.arange(SAMPLE)[:, None] * along / KM_PER_AU
-    theirs = Assist().best_rate(start, from_jd, RISK_END_JD)
+    theirs = Assist(NEWER_CONTROL).best_rate(start, from_jd, RISK_END_JD)
     print(f"risk: {ours:.0f} clones a CPU second, ASSIST {theirs:.0f}: {ours / theirs:.1f} times")
 
 

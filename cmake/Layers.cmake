@@ -14,6 +14,17 @@ set(TELLURION_STANDARD_HEADERS
 function(tellurion_configure target)
     target_link_libraries(${target} PRIVATE tellurion_options)
     target_precompile_headers(${target} PRIVATE ${TELLURION_STANDARD_HEADERS} ${ARGN})
+    # A folder is compiled as one unit, as it is linted, because most of the time goes to headers.
+    # So the names that its files keep to themselves must differ.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${source})
+        cmake_path(GET folder PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} folder)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
     # AUTOMOC of CMake 3.25 does not notice that the glob has found a new file.
     file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
     set(includes "$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,\n-isystem>")

@@ -63,7 +63,7 @@ std::vector<QJsonObject> runVisibilityBench(Invocation &invocation)
     const std::shared_ptr<Device> cpu = openDevice("cpu", Precision::Any, task);
     const bool isGpu = device->info().isGpu;
     const qint64 side =
-        invocation.integer("visibility-size", 64, 16384).value_or(isGpu ? 4096 : 512);
+        invocation.integer("visibility-size", 64, 16384).value_or(isGpu ? 4096 : 256);
     const auto whole = polarMountains(side);
     const auto tenth = polarMountains(std::llround(double(side) / std::sqrt(10.0)));
     const Time start = Time::parse("2026-01-01").value();
@@ -97,7 +97,7 @@ BenchCase visibilityBench()
             "The Sun at hourly steps over a polar grid and over a tenth of it, beside the CPU.",
             {{{"visibility-size"},
               "N",
-              "The side of the polar grid. Default: 4096 on a GPU, else 512."}},
+              "The side of the polar grid. Default: 4096 on a GPU, else 256."}},
             runVisibilityBench};
 }
 

@@ -78,18 +78,17 @@ KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *R
     LOCAL_ARRAY DifferenceTotals laneTotals[ANALYSIS_LANES];
 
     DifferenceTotals totals = {{{0.0f, 0.0f}}, INFINITY, -INFINITY};
-    const uint firstSegment = GROUP * SEGMENTS_PER_GROUP;
-    const uint items = min(segmentCount - firstSegment, (uint)SEGMENTS_PER_GROUP) * SEGMENT_CELLS;
-    for (uint item = LANE; item < items; item += LANES) {
-        const DifferenceSegment segment = segments[firstSegment + item / SEGMENT_CELLS];
-        const int cell = (int)(item % SEGMENT_CELLS);
-        if (cell >= segment.cells)
-            continue;
-        const float change = resampled(other, otherColumns, otherRows, segment, cell)
-                             - base[segment.first + cell] + lift;
-        differences[segment.first + cell] = change;
-        if (!isnan(change) && (!hasMask || isInside[segment.first + cell]))
-            addCell(&totals, change, segment.cellArea, leastChange);
+    const uint end = min((GROUP + 1) * SEGMENTS_PER_GROUP, segmentCount);
+    const uint lanesEach = min(LANES, (uint)SEGMENT_CELLS);
+    for (uint i = GROUP * SEGMENTS_PER_GROUP + LANE / lanesEach; i < end; i += LANES / lanesEach) {
+        const DifferenceSegment segment = segments[i];
+        for (int cell = (int)(LANE % lanesEach); cell < segment.cells; cell += (int)lanesEach) {
+            const float change = resampled(other, otherColumns, otherRows, segment, cell)
+                                 - base[segment.first + cell] + lift;
+            differences[segment.first + cell] = change;
+            if (!isnan(change) && (!hasMask || isInside[segment.first + cell]))
+                addCell(&totals, change, segment.cellArea, leastChange);
+        }
     }
 
     laneTotals[LANE] = totals;

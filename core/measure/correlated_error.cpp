@@ -27,8 +27,8 @@ double cellsWithin(std::size_t pairClass)
 }
 
 /// The sum of each value times those within `reach` of it along rows and columns.
-double productsWithin(const std::vector<float> &values, std::int64_t columns, std::int64_t rows,
-                      int reach)
+template<int reach>
+double productsWithin(const std::vector<float> &values, std::int64_t columns, std::int64_t rows)
 {
     std::vector<double> line(columns + std::int64_t(2) * reach);
     double total = 0;
@@ -81,11 +81,11 @@ std::vector<double> BlockSums::pairProducts() const
 {
     std::vector<double> within(std::size_t(2) * level + 1);
     if (level == 0)
-        within[0] = productsWithin(sums, columns, rows, 0);
+        within[0] = productsWithin<0>(sums, columns, rows);
     std::vector<float> values = sums;
     for (std::int64_t width = columns, height = rows;;) {
-        within.push_back(productsWithin(values, width, height, 1));
-        within.push_back(productsWithin(values, width, height, 2));
+        within.push_back(productsWithin<1>(values, width, height));
+        within.push_back(productsWithin<2>(values, width, height));
         if (std::max(width, height) <= 3)
             break;
         const std::int64_t halfWidth = (width + 1) / 2;

@@ -39,11 +39,9 @@ float ChangeStatistics::errorOf(float difference) const
     return std::clamp(difference - m_centre, -m_limit, m_limit);
 }
 
-void ChangeStatistics::addStable(float difference)
+void ChangeStatistics::keep(float difference)
 {
     constexpr std::size_t mostKept = std::size_t(1) << 22;
-    if ((m_stableCells++ & (m_keptEvery - 1)) != 0)
-        return;
     m_kept.push_back(difference);
     if (m_kept.size() < mostKept)
         return;
@@ -59,25 +57,37 @@ void ChangeStatistics::add(const GridWindow &block, std::span<const float> diffe
 {
     const std::int64_t left = block.column - m_ground.window.column;
     const std::int64_t top = block.row - m_ground.window.row;
+    const std::int64_t lastInSum = (std::int64_t(1) << m_errors.level) - 1;
     for (std::int64_t row = 0; row < block.rows; ++row) {
         const std::size_t stableBefore = m_stableCells;
         int insideCells = 0;
         int voids = 0;
-        for (std::int64_t column = 0, i = row * block.columns; column < block.columns;
-             ++column, ++i) {
-            const bool isInside = inside.empty() || inside[i];
-            insideCells += isInside;
-            if (differences.empty() || std::isnan(differences[i])) {
-                voids += isInside;
-                continue;
+        for (std::int64_t column = 0; column < block.columns;) {
+            // The cells that share one block sum.
+            const std::int64_t first = column;
+            const std::int64_t end =
+                std::min(((left + first) | lastInSum) + 1 - left, block.columns);
+            int compared = 0;
+            int stable = 0;
+            float errors = 0;
+            for (std::int64_t i = row * block.columns + first; column < end; ++column, ++i) {
+                const bool isInside = inside.empty() || inside[i];
+                insideCells += isInside;
+                if (differences.empty() || std::isnan(differences[i])) {
+                    voids += isInside;
+                    continue;
+                }
+                compared += isInside;
+                if (unstable.empty() || !unstable[i]) {
+                    errors += errorOf(differences[i]);
+                    if (((m_stableCells + stable++) & (m_keptEvery - 1)) == 0)
+                        keep(differences[i]);
+                }
             }
-            if (isInside)
-                ++m_compared.atCell(left + column, top + row);
-            if (unstable.empty() || !unstable[i]) {
-                ++m_stable.atCell(left + column, top + row);
-                m_errors.atCell(left + column, top + row) += errorOf(differences[i]);
-                addStable(differences[i]);
-            }
+            m_stableCells += stable;
+            m_compared.atCell(left + first, top + row) += float(compared);
+            m_stable.atCell(left + first, top + row) += float(stable);
+            m_errors.atCell(left + first, top + row) += errors;
         }
         const double area = m_ground.scale.cellAreaAt(
             {double(block.column) + double(block.columns - 1) / 2, double(block.row + row)});

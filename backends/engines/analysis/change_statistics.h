@@ -39,7 +39,7 @@ public:
 
 private:
     float errorOf(float difference) const;
-    void addStable(float difference);
+    void keep(float difference);
     void addNearPairs(const GridWindow &block, std::span<const float> differences,
                       std::span<const std::uint8_t> unstable);
     void addFeatures(const GridWindow &block, std::span<const float> differences);

@@ -74,8 +74,7 @@ PlotData timelinePlot(const SiteReport &report, double stepDays)
         const SiteVisibility &body = report.bodies[i];
         PlotSeries clearance{body.body, {}, siteBodyColor(i)};
         constexpr double band = 0.07;
-        PlotSpans visible{
-            body.body + " visible", {}, siteBodyColor(i), band * double(i), band * double(i + 1)};
+        PlotSpans visible{QString(), {}, siteBodyColor(i), band * double(i), band * double(i + 1)};
         bool wasVisible = false;
         for (const SiteVisibility::Moment &moment : body.moments) {
             const double days = moment.time.days();

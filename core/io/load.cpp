@@ -83,7 +83,7 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
         return false;
     const std::span<const Line> head = input.head();
     const bool isStrict = context.request.isStrict;
-    if (isGeoJson(input.start()))
+    if (isVectorText(input.start()))
         return false;
     if (isJsonText(input.start()))
         loaded.bodies = readJsonBodies(input, isStrict);

@@ -113,8 +113,12 @@ private:
         const auto &[a, b, c, d] = block.corners;
         const double perTexel =
             std::max(glm::distance(a, b) / size.x, glm::distance(a, c) / size.y);
-        const double error = glm::distance((a + b + c + d) / 4.0, middle)
-                             + glm::distance((a + b) / 2.0, find({0.5, 0}, middle.x));
+        // The middle alone misses what is symmetric about it, such as a part wider than a turn.
+        const glm::dvec2 aside(0.3, 0.1);
+        const double error =
+            glm::distance((a + b + c + d) / 4.0, middle)
+            + glm::distance(glm::mix(glm::mix(a, b, aside.x), glm::mix(c, d, aside.x), aside.y),
+                            find(aside, middle.x));
         const int longest = std::max(size.x, size.y);
         if (error < 0.1 * perTexel || (longest <= 2 && !std::isnan(error))) {
             for (const double shift : {0.0, -m_turn, m_turn}) {

@@ -25,9 +25,9 @@ std::vector<SettingSpec> coverSettings()
         {setting::terrainSlopeRange.key, "Slope range", Kind::Range, "auto", "°", 0, 90, {"auto"},
          "The slopes at the two ends of the colour map, when colours show slope."},
         {setting::terrainCoasts.key, "Coasts", Kind::Switch, "off", "", 0, 0, {},
-         "The Earth's coasts, good to a few kilometres."},
+         "The Earth's coasts, which may be 20 km out."},
         {setting::terrainBorders.key, "Borders", Kind::Switch, "off", "", 0, 0, {},
-         "The borders of countries, good to a few kilometres."},
+         "The borders of countries, which may be 20 km out."},
         {setting::terrainGraticule.key, "Graticule", Kind::Switch, "off", "", 0, 0, {},
          "Meridians and parallels on any terrain that has a place on a body."},
 

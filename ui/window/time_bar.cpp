@@ -183,7 +183,7 @@ void TimeBar::showClock()
     }
     const double speed = std::abs(clock.daysPerSecond);
     const bool isYears = speed > Time::daysPerYear;
-    m_speed->setPlaceholderText(QString(isYears ? "%1 years/s" : "%1 days/s")
+    m_speed->setPlaceholderText(QString(isYears ? "%1 yr/s" : "%1 days/s")
                                     .arg(speed / (isYears ? Time::daysPerYear : 1), 0, 'g', 3));
     m_speed->setCurrentIndex(m_speed->findData(speed));
     if (!m_date->hasFocus())

@@ -52,9 +52,11 @@ struct PlaceColumns {
 
 } // namespace
 
-bool isGeoJson(std::string_view start)
+bool isVectorText(std::string_view start)
 {
     const std::string_view text = trimmed(start.substr(0, 1 << 16));
+    if (text.starts_with("<?xml") || text.starts_with("<kml") || text.starts_with("<gpx"))
+        return true;
     return text.starts_with('{')
            && (text.find("\"FeatureCollection\"") != text.npos
                || text.find("\"coordinates\"") != text.npos);

@@ -12,7 +12,8 @@ namespace tellurion {
 struct LoadContext;
 struct LoadedFile;
 
-bool isGeoJson(std::string_view start);
+/// GeoJSON or XML, whose lines of coordinates could pass for a table.
+bool isVectorText(std::string_view start);
 /// Every layer of a file, or the one that the inner path names, through the GDAL helper. False if
 /// GDAL does not know the format.
 bool loadOgrVectors(LoadContext &context, LoadedFile &loaded);

@@ -22,9 +22,12 @@ bool isLegible(const Frame &frame, const PlacedTerrain &placed, double leastPixe
 
 QString stepText(const Dataset &dataset)
 {
-    const QString date = dataset.timeAxis->dates[dataset.step].toUtcText();
-    return date.endsWith("T00:00:00Z") ? date.section('T', 0, 0)
-                                       : QString(date).replace('T', ' ').replace('Z', " UTC");
+    const std::vector<Time> &dates = dataset.timeAxis->dates;
+    const QString date = dates[dataset.step].toUtcText();
+    const auto areClose = [](Time earlier, Time later) { return later.daysSince(earlier) < 0.99; };
+    return std::ranges::adjacent_find(dates, areClose) == dates.end()
+               ? date.section('T', 0, 0)
+               : QString(date).replace('T', ' ').replace('Z', " UTC");
 }
 
 /// Gives each terrain its GroundCover, which the terrain's shader reads, and paints the legends

@@ -1,13 +1,18 @@
 #include "core/io/hdf5.h"
+#include "tests/support/exploradores.h"
 #include "tests/support/made_terrain.h"
 #include "tests/ui/window_driver.h"
 #include "ui/render/analysis/mark_painting.h"
 #include "ui/render/renderer.h"
 #include "ui/widgets/plot.h"
 
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDateEdit>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QPushButton>
+#include <QStandardPaths>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTreeWidget>
@@ -74,6 +79,25 @@ class MeasurePanelTest : public QObject {
         QVERIFY(m_driver->settle());
     }
 
+    void exportBy(const QString &button, const QString &name)
+    {
+        WindowDriver::answerFileDialog(path(name), [&] { click(button); });
+        QVERIFY(m_driver->settle());
+    }
+
+    /// Saves the session, and opens it in a new window.
+    void reopen(const QString &name)
+    {
+        WindowDriver::answerFileDialog(path(name), [&] { m_driver->trigger("saveAs"); });
+        QVERIFY(m_driver->settle());
+        const Measurements saved = measurements();
+        QCOMPARE(m_driver->failures(), QStringList());
+        m_driver.reset();
+        m_driver = std::make_unique<WindowDriver>();
+        m_driver->open({path(name)});
+        QVERIFY(measurements() == saved);
+    }
+
     QTemporaryDir m_folder;
     std::unique_ptr<WindowDriver> m_driver;
 
@@ -117,6 +141,8 @@ private slots:
         click("profileDraw");
         drag({200, 1000}, {3800, 1000});
         QVERIFY(!m_driver->workspace().tool());
+        m_driver->panel("profile");
+        QVERIFY(m_driver->settle());
         QTRY_COMPARE(m_driver->find<Plot>("profilePlot")->data().series.size(), 2);
         WindowDriver::answerFileDialog(path("profile.csv"), [&] { click("profileExport"); });
         const QByteArrayList lines = readFile(path("profile.csv")).trimmed().split('\n');
@@ -171,6 +197,105 @@ private slots:
         QVERIFY(m_driver->workspace().switchDevice("cpu", SharedDevice::TransferChoice::Staged));
         QCOMPARE(visibleArea(), 201 * 151 * 400.0);
         QTRY_VERIFY(label("viewshedStatus").contains("(100.0%)"));
+    }
+
+    void aSitesReportIsMadeKeptAndExported()
+    {
+        const QString crs = describeCrs("+proj=stere +lat_0=-90 +R=1737400").value().wkt;
+        writeMadeTerrain(path("pole.h5"), projected(metreGrid(101, 76, 40, 40), crs), before);
+        open({path("pole.h5")});
+        showPage(4);
+        for (const auto &[box, text] : {std::pair{"siteMast", "10"}, {"siteStep", "2"}}) {
+            auto *spin = m_driver->find<QDoubleSpinBox>(box);
+            spin->selectAll();
+            QTest::keyClicks(spin, text);
+            QTest::keyClick(spin, Qt::Key_Return);
+        }
+        m_driver->find<QDateEdit>("siteFrom")->setDate({2026, 12, 1});
+        m_driver->find<QDateEdit>("siteTo")->setDate({2026, 12, 30});
+        click("sitePlace");
+        QTest::mouseClick(m_driver->view(TerrainView), Qt::LeftButton, {}, onScreen({3300, 1500}));
+        click("siteSwitch");
+        m_driver->panel("site");
+        QVERIFY(m_driver->settle());
+        QTRY_VERIFY(!label("siteReport").isEmpty());
+        const QString report = label("siteReport");
+        VERIFY_CONTAINS(report, "Earth: visible");
+        const MapPoint mast = measurements().site.point.value();
+        VERIFY_NEAR(mast.x, 3300, 40);
+
+        reopen("site.tellurion");
+        showPage(4);
+        m_driver->panel("site");
+        QTRY_COMPARE(label("siteReport"), report);
+        QCOMPARE(m_driver->find<Plot>("siteSkyline")->data().series.size(), 3);
+
+        // The cone is the skyline's highest point, and hides the low summer Sun for as long as the
+        // Sun takes to pass its foot.
+        const double distance = std::hypot(mast.x - 1500, mast.y - 1500);
+        exportBy("siteExportSkyline", "ridge.csv");
+        double highest = -90;
+        for (const QByteArray &line : readFile(path("ridge.csv")).trimmed().split('\n').mid(1))
+            highest = std::max(highest, line.split(',')[1].toDouble());
+        VERIFY_NEAR(highest, glm::degrees(std::atan(590 / distance)), 1);
+        exportBy("siteExportTimeline", "dates.csv");
+        const QByteArrayList rows = readFile(path("dates.csv")).trimmed().split('\n').mid(1);
+        QCOMPARE(rows.size(), 2 * 349);
+        const double lit =
+            double(std::ranges::count_if(
+                rows,
+                [](const QByteArray &row) { return row.startsWith("Sun,") && row.endsWith(",1"); }))
+            / 349;
+        VERIFY_NEAR(lit, 1 - std::asin(1130 / distance) / std::numbers::pi, 0.03);
+        VERIFY_CONTAINS(report, QString("Sun: visible %1%").arg(100 * lit, 0, 'f', 1));
+        exportBy("siteExportSkyline", "skyline.pdf");
+        QVERIFY(readFile(path("skyline.pdf")).startsWith("%PDF"));
+        exportBy("siteExportTimeline", "timeline.png");
+        QVERIFY(!QImage(path("timeline.png")).isNull());
+
+        const auto mappedAtMast = [&](const QString &name) {
+            exportBy("siteExport", name);
+            return hdf5::readArray<float>(
+                       hdf5::open(hdf5::openFile(path(name)), "visible_fraction"), 1 << 20)
+                .at(std::lround(75 - mast.y / 40) * 101 + std::lround(mast.x / 40));
+        };
+        VERIFY_NEAR(mappedAtMast("sun.h5"), lit, 0.01);
+        QTest::keyClick(m_driver->find<QComboBox>("siteBody"), Qt::Key_Down);
+        QVERIFY(m_driver->settle());
+        VERIFY_NEAR(mappedAtMast("earth.h5"),
+                    report.section("Earth: visible ", 1).section('%', 0, 0).toDouble() / 100, 0.01);
+    }
+
+    void exploradoresIsAlignedAndMeasuredInsideItsOutlines()
+    {
+        REQUIRE_TEST_DATA();
+        if (QStandardPaths::findExecutable("gdal_rasterize").isEmpty())
+            QSKIP("needs gdal-bin");
+        QVERIFY(writeLaterExploradores(path("later.tif")));
+        open({dataPath("terrain/exploradores_aster.tif"), path("later.tif"),
+              dataPath("terrain/exploradores_rgi.gpkg")});
+        showPage(1);
+        QTest::keyClick(m_driver->find<QComboBox>("differenceInside"), Qt::Key_Down);
+        QTest::keyClick(m_driver->find<QCheckBox>("differenceAlign"), Qt::Key_Space);
+        click("differenceSwitch");
+        QVERIFY(m_driver->settle());
+
+        reopen("glacier.tellurion");
+        showPage(1);
+        QTRY_VERIFY(label("differenceStatus").contains("Moved"));
+        const QStringList words = label("differenceStatus").section("Moved ", 1).split(' ');
+        VERIFY_NEAR(words[0].toDouble(), -11, 0.5);
+        VERIFY_NEAR(words[3].toDouble(), 7, 0.5);
+        VERIFY_NEAR(words[7].toDouble(), -2.5, 0.5);
+        exportBy("differenceVolumes", "volumes.csv");
+        double volume = 0;
+        double area = 0;
+        for (const QByteArray &line : readFile(path("volumes.csv")).trimmed().split('\n').mid(1)) {
+            const QByteArrayList cells = line.split(',');
+            volume += cells[cells.size() - 5].toDouble();
+            area += cells[cells.size() - 3].toDouble();
+        }
+        VERIFY_NEAR(volume / area, -20, 0.5);
     }
 
     void aMeasurementThatCannotBeMadeSaysWhyInPlace()

@@ -25,7 +25,11 @@ MeasurePage::MeasurePage(Workspace &workspace)
             refresh();
     };
     connect(&workspace, &Workspace::sceneChanged, this, refreshIfSeen);
-    connect(&workspace, &Workspace::resultsChanged, this, refreshIfSeen);
+    // A dock behind another tab is not shown anew when it comes to the front.
+    connect(&workspace, &Workspace::resultsChanged, this, [this] {
+        if (isVisible())
+            refresh();
+    });
 }
 
 void MeasurePage::showEvent(QShowEvent *)

@@ -2,6 +2,7 @@
 #include "backends/engines/sky/field_finder.h"
 #include "backends/engines/terrain/ground_picture.h"
 #include "backends/programs.h"
+#include "core/layers/vectors.h"
 #include "core/scene/stage.h"
 #include "operations/propagate.h"
 #include "operations/risk.h"
@@ -87,11 +88,19 @@ class EveryKernelTest : public QObject {
         const auto terrain = madeTerrain(grid, [](MapPoint p) { return 90 * std::sin(700 * p.x); });
         ResultMapMaker maker(device, 40);
         MapQuestion question{.terrain = terrain, .others = {terrain}, .observer = {{8, 46}}};
+        auto outline = std::make_shared<Vectors>(Vectors{.name = "outline", .isDegrees = true});
+        outline->add(Vectors::Kind::Shell,
+                     std::array<MapPoint, 4>{{{8, 46}, {8.004, 46}, {8, 46.003}, {8, 46}}});
+        question.outlines.inside = outline;
+        question.region = {{7.9985, 45.9995}, {8.0025, 46.0015}};
+        question.site.span = {builtInEpoch, builtInEpoch.plusDays(31)};
         using enum Measurements::Map;
-        for (const Measurements::Map kind : {Difference, Viewshed, SunHours}) {
+        for (const Measurements::Map kind : {Difference, Viewshed, SunHours, Visibility, Derived}) {
             question.kind = kind;
             maker.make(question, m_task);
         }
+        question.derivative = Derivative::SkyView;
+        maker.make(question, m_task);
     }
 
     void drawGround(Device &device)

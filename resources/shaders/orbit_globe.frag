@@ -10,6 +10,7 @@ uniform float dustiness; // 0 shades as Lambert's law, and 1 as the Moon does
 uniform bool isLuminous;
 uniform bool hasRings;
 uniform float faceShare;  // of the albedo
+uniform float faceGain;
 uniform float nightLight; // lets a face be read where the Sun is down
 layout(binding = 0) uniform sampler2D face;
 
@@ -45,7 +46,7 @@ vec3 surfaceColor(vec3 normal, vec3 direction, float pixelRadii)
                  + 0.25 * sin(normal.z * 37.0) + 0.7 * pow(abs(normal.z), 4.0);
     vec3 color = albedo * (1.0 - belts * belt * vec3(0.75, 1.0, 1.25));
     if (faceShare > 0.0)
-        color = mix(color, faceColor(normal, pixelRadii / sqrt(max(facing, 0.1))), faceShare);
+        color = mix(color, faceGain * faceColor(normal, pixelRadii / sqrt(max(facing, 0.1))), faceShare);
     // The step at the terminator keeps it plain against a night that is lit.
     light = max(light, min(14.0 * lit, 1.0) * nightLight);
     vec3 night = nightLight * vec3(0.75, 0.9, 1.25);

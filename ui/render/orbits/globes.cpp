@@ -98,7 +98,8 @@ void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, 
     glBindTextureUnit(0, face);
     screen.use(program);
     program.set("faceShare", static_cast<float>(faceShare));
-    // In a sky, the Moon must show its phase.
+    // In a sky, the Moon is bright, and must show its phase.
+    program.set("faceGain", m_isFromGround && sky.opacity > 0 ? 1.5F : 1.0F);
     program.set("nightLight", static_cast<float>(m_isFromGround ? 0 : 0.27 * faceShare));
     sky.setUniforms(program, screen);
     setSphere(program, screen, planet, planet.groundMetres);

@@ -2,6 +2,7 @@
 #include "app/window_command.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
+#include "ui/render/fonts.h"
 #include "ui/render/gl_context.h"
 
 #include <QApplication>
@@ -76,6 +77,8 @@ void run(const Command &command, const QStringList &arguments, char **argv)
 
     application = createApplication(command, argc, argv);
     Host::set(Host::installedIn(QCoreApplication::applicationDirPath() + "/.."));
+    if (command.needsGl)
+        provideFont();
     // Qt has just applied the user's locale, under which printf and strtod use a decimal comma.
     std::setlocale(LC_NUMERIC, "C");
     std::signal(SIGXFSZ, SIG_IGN);

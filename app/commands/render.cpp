@@ -2,6 +2,7 @@
 #include "core/base/atomic_file.h"
 #include "operations/open.h"
 #include "operations/outputs.h"
+#include "operations/scene_to_draw.h"
 #include "ui/export/exporter.h"
 #include "ui/export/statistics.h"
 
@@ -70,32 +71,16 @@ ExportOptions exportOptionsFrom(const Invocation &invocation, const Film &film)
 /// Refuses outputs that would replace what was read.
 Session sessionFrom(Invocation &invocation, Film &film)
 {
-    const QString view = invocation.text("view");
-    if (invocation.has("view") && view != viewName(TerrainView) && view != viewName(OrbitView))
-        throw UsageError(QString("--view takes terrain or orbits, not \"%1\".").arg(view));
+    const auto view =
+        invocation.has("view") ? std::optional(invocation.text("view")) : std::nullopt;
     const std::optional<Time> time = invocation.time("time");
     if (invocation.operands().empty())
         throw UsageError("render needs a file, such as sample:jacksboro.");
 
     const OpenedFiles opened = openFiles(invocation.fileRequests(), invocation.task());
-    Session session = opened.joinedTo({});
+    Session session = sessionToDraw(opened, view, time, invocation.settings());
     const Scene &scene = session.scene;
-    const auto cover = std::ranges::find_if(scene.datasets, &Dataset::isCover);
-    if (cover != scene.datasets.end() && view != viewName(OrbitView)
-        && !scene.hasContent(TerrainView) && !opened.session)
-        throw Error(cover->name
-                    + " needs a terrain to lie on. Name one too, such as sample:earth.");
-    const bool hasTerrainLayer = !scene.views[TerrainView].layers.empty();
-    if (invocation.has("view") || !hasTerrainLayer)
-        session.activeView = view == viewName(TerrainView) ? TerrainView : OrbitView;
-    if (session.activeView == TerrainView && !hasTerrainLayer)
-        throw Error("the files hold no terrain. Pass --view orbits to draw their bodies.");
-    if (!scene.hasContent(session.activeView)
-        && std::ranges::any_of(scene.datasets, &Dataset::isMissing))
-        throw Error(opened.sessionPath + ": without its linked files there is nothing to draw.");
     film.isForgiving = opened.session && invocation.settings() == Settings();
-    session.scene.apply(session.activeView, invocation.settings());
-    session.scene.clock.now = time.value_or(session.scene.clock.now);
     QStringList inputs = opened.files;
     if (const std::optional<QString> drape = scene.settings[setting::terrainDrape])
         inputs << *drape;

@@ -54,7 +54,7 @@ public:
     }
 
     template<typename Value>
-    std::vector<Value> inAuAndDays(const char *name, Quantity quantity) const
+    std::vector<Value> inAuAndDays(const char *name, StateQuantity quantity) const
     {
         std::vector<Value> values = numbers<Value>(name);
         const double factor = values.empty() ? 1 : factorOf(name, quantity);
@@ -63,14 +63,14 @@ public:
         return values;
     }
 
-    double factorOf(const char *name, Quantity quantity) const
+    double factorOf(const char *name, StateQuantity quantity) const
     {
         const hdf5::Handle dataset = hdf5::open(m_group, name);
         // On the group, "km, km/s" serves the position and then the velocity.
         const QString shared = hdf5::textAttribute(m_group, "units").value_or(QString());
-        const QString fallback = quantity == Quantity::Velocity   ? shared.section(',', -1)
-                                 : quantity == Quantity::Position ? shared.section(',', 0, 0)
-                                                                  : QString();
+        const QString fallback = quantity == StateQuantity::Velocity   ? shared.section(',', -1)
+                                 : quantity == StateQuantity::Position ? shared.section(',', 0, 0)
+                                                                       : QString();
         const QString unit = hdf5::textAttribute(dataset, "units").value_or(fallback);
         const auto factor = factorToAuAndDays(unit, quantity);
         if (!factor)
@@ -286,9 +286,9 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
     RowLog log(hdf5::describe(group), task, isStrict, "index");
     const BodyColumns columns(group);
     Bodies &read = log.bodies();
-    read.positions = columns.inAuAndDays<glm::dvec3>("position", Quantity::Position);
-    read.velocities = columns.inAuAndDays<glm::dvec3>("velocity", Quantity::Velocity);
-    read.gms = columns.inAuAndDays<double>("gm", Quantity::Gm);
+    read.positions = columns.inAuAndDays<glm::dvec3>("position", StateQuantity::Position);
+    read.velocities = columns.inAuAndDays<glm::dvec3>("velocity", StateQuantity::Velocity);
+    read.gms = columns.inAuAndDays<double>("gm", StateQuantity::Gm);
     read.absoluteMagnitudes = columns.numbers<float>("absolute_magnitude");
     read.magnitudeSlopes = columns.numbers<float>("magnitude_slope");
     read.areComets = columns.numbers<std::uint8_t>("is_comet");
@@ -311,8 +311,8 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
         read.velocities[row] = eclipticToIcrf(read.velocities[row]);
     }
     readCovariances(group, read, *isEcliptic,
-                    {columns.factorOf("position", Quantity::Position),
-                     columns.factorOf("velocity", Quantity::Velocity)});
+                    {columns.factorOf("position", StateQuantity::Position),
+                     columns.factorOf("velocity", StateQuantity::Velocity)});
     dropBrokenRows(read, log);
     Bodies bodies = log.finish();
     bodies.isSynthetic = hdf5::numberAttribute(group, "synthetic").value_or(0) != 0;

@@ -10,7 +10,7 @@
 
 namespace tellurion {
 
-std::optional<double> factorToAuAndDays(const QString &unit, Quantity quantity)
+std::optional<double> factorToAuAndDays(const QString &unit, StateQuantity quantity)
 {
     static const QRegularExpression decoration("per|[^a-z]");
     static const QRegularExpression parts(
@@ -21,15 +21,15 @@ std::optional<double> factorToAuAndDays(const QString &unit, Quantity quantity)
     const auto match = parts.match(unit.toLower().remove(decoration));
     const QString length = match.captured(1);
     const QString time = match.captured(2);
-    if (!match.hasMatch() || time.isEmpty() != (quantity == Quantity::Position))
+    if (!match.hasMatch() || time.isEmpty() != (quantity == StateQuantity::Position))
         return {};
     const double au = length[0] == 'a' ? 1 : (length[0] == 'k' ? 1 : 1e-3) / kilometresPerAu;
-    if (quantity == Quantity::Position)
+    if (quantity == StateQuantity::Position)
         return au;
     const double perDay = time[0] == 'd'   ? 1
                           : time[0] == 's' ? Time::secondsPerDay
                                            : 1 / Time::daysPerYear;
-    return quantity == Quantity::Velocity ? au * perDay : au * au * au * perDay * perDay;
+    return quantity == StateQuantity::Velocity ? au * perDay : au * au * au * perDay * perDay;
 }
 
 std::optional<bool> isEclipticFrame(const QString &frame)

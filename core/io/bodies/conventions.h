@@ -8,11 +8,11 @@
 /// Units, frames, dates and elements as files of bodies give them.
 namespace tellurion {
 
-enum class Quantity { Position, Velocity, Gm };
+enum class StateQuantity { Position, Velocity, Gm };
 
 /// The factor from a unit ("km", "km/s", "m s-1", "km^3/s^2") to au, au/day or au³/day². Empty text
 /// gives 1. Empty if the unit is unknown.
-std::optional<double> factorToAuAndDays(const QString &unit, Quantity quantity);
+std::optional<double> factorToAuAndDays(const QString &unit, StateQuantity quantity);
 
 /// True for the J2000 ecliptic, false for ICRF, empty for any other frame.
 std::optional<bool> isEclipticFrame(const QString &frame);

@@ -216,7 +216,7 @@ private:
         const QString text =
             entry("keplerian gm").isEmpty() ? entry("system gm") : entry("keplerian gm");
         const auto number = parseNumber(text.section(' ', 0, 0).toStdString());
-        const auto factor = factorToAuAndDays(text.section(' ', 1, 1), Quantity::Gm);
+        const auto factor = factorToAuAndDays(text.section(' ', 1, 1), StateQuantity::Gm);
         if (number && factor)
             return *number * *factor;
         if (center != Bodies::sun)

@@ -65,7 +65,7 @@ private:
         return *found;
     }
 
-    double factor(std::size_t index, Quantity quantity) const
+    double factor(std::size_t index, StateQuantity quantity) const
     {
         const QString &unit = m_header.units[qsizetype(index)];
         const auto value = factorToAuAndDays(unit, quantity);
@@ -81,8 +81,9 @@ private:
     void setFactors()
     {
         for (std::size_t i = 0; i < 6; ++i)
-            m_factors[i] = factor(m_state[i], i < 3 ? Quantity::Position : Quantity::Velocity);
-        m_gmFactor = m_gm ? factor(*m_gm, Quantity::Gm) : 1;
+            m_factors[i] =
+                factor(m_state[i], i < 3 ? StateQuantity::Position : StateQuantity::Velocity);
+        m_gmFactor = m_gm ? factor(*m_gm, StateQuantity::Gm) : 1;
     }
 
     /// True if the record is a row of units below the header.
@@ -90,7 +91,7 @@ private:
     {
         const QString length = toQString(RecordNumbers(m_header, cells).text(m_state[0]));
         if (!m_log.bodies().empty() || length.isEmpty()
-            || !factorToAuAndDays(length, Quantity::Position))
+            || !factorToAuAndDays(length, StateQuantity::Position))
             return false;
         for (std::size_t i = 0; i < std::min<std::size_t>(cells.size(), m_header.units.size()); ++i)
             m_header.units[qsizetype(i)] = cells[i] == "-" ? QString() : toQString(cells[i]);

@@ -33,8 +33,8 @@ bool GdalHelper::isAvailable()
 
 QString GdalHelper::installAdvice()
 {
-    return "Install GDAL, which the helper program tellurion-gdal needs (on Debian and Ubuntu: "
-           "apt install gdal-bin).";
+    return "Install GDAL: apt install gdal-bin, or with no root, pip install rasterio pyogrio "
+           "beside pytellurion.";
 }
 
 // QProcess would tie the child to one thread, and grids are read from whichever thread needs them.
@@ -55,7 +55,9 @@ bool GdalHelper::start()
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     // An inherited descriptor would keep the lock of an HDF5 file that this process has closed.
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    std::array<char *, 2> arguments{program.data(), nullptr};
+    QByteArray flag = "--vectors";
+    std::array<char *, 3> arguments{program.data(),
+                                    m_purpose == Purpose::Vectors ? flag.data() : nullptr, nullptr};
     if (posix_spawn(&m_processId, program, &actions, nullptr, arguments.data(), environ) != 0)
         m_processId = -1;
     posix_spawn_file_actions_destroy(&actions);

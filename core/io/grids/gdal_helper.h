@@ -19,7 +19,10 @@ public:
         QByteArray payload;
     };
 
-    GdalHelper() = default;
+    /// Without the system's GDAL, rasters and vectors have one each, from two Python packages.
+    enum class Purpose { Rasters, Vectors };
+
+    explicit GdalHelper(Purpose purpose = Purpose::Rasters) : m_purpose(purpose) {}
     GdalHelper(const GdalHelper &) = delete;
     GdalHelper &operator=(const GdalHelper &) = delete;
     ~GdalHelper();
@@ -40,6 +43,7 @@ private:
     bool receive(char *bytes, std::size_t count, const Task *task) const;
     bool receiveReply(Reply &reply, const Task *task) const;
 
+    Purpose m_purpose;
     std::mutex m_mutex;
     int m_socket = -1;
     int m_processId = -1;

@@ -65,11 +65,12 @@ bool isVectorText(std::string_view start)
 bool loadOgrVectors(LoadContext &context, LoadedFile &loaded)
 {
     const GdalHelper::Reply reply =
-        context.gdal->call(context.path,
-                           {{"do", "vectors"},
-                            {"dataset", QFileInfo(context.path).absoluteFilePath()},
-                            {"layer", context.innerPath.mid(1)}},
-                           &context.task);
+        GdalHelper(GdalHelper::Purpose::Vectors)
+            .call(context.path,
+                  {{"do", "vectors"},
+                   {"dataset", QFileInfo(context.path).absoluteFilePath()},
+                   {"layer", context.innerPath.mid(1)}},
+                  &context.task);
     const QJsonObject &found = reply.fields;
     if (found["isUnknown"].toBool())
         return false;

@@ -1,6 +1,8 @@
 # One program for each layer, and one CTest test for each *_test.cpp in it.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_compile_options($<$<CONFIG:Release>:-O1>)
+# GCC takes each file of a unit for a header, in which a lambda may not capture a file-local type.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})

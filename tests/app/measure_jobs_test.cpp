@@ -1,20 +1,16 @@
 #include "core/base/atomic_file.h"
 #include "core/io/hdf5.h"
 #include "tests/support/exploradores.h"
+#include "tests/support/files.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QStandardPaths>
 
 #include <numbers>
 #include <random>
 
 using namespace tellurion;
 using namespace tellurion::test;
-
-#define REQUIRE_GDAL_PROGRAMS()                                                                    \
-    if (QStandardPaths::findExecutable("gdal_rasterize").isEmpty())                                \
-    QSKIP("needs gdal-bin")
 
 /// Horizons and change from the command line, against outside references.
 class MeasureJobsTest : public QObject {

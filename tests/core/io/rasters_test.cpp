@@ -176,7 +176,8 @@ private slots:
                          .crs = {},
                          .body = "Mars",
                          .equatorialRadiusMetres = 3396190,
-                         .flattening = 0};
+                         .flattening = 0,
+                         .verticalDatum = {}};
             }
             writeGrid(m_scratch.path(name), made, "difference", "m", m_task);
             const auto found = grid(m_scratch.path(name));

@@ -51,14 +51,11 @@ std::pair<QString, BodyPath> pathOf(const VisibilityRequest &request,
         if (states[i].hasEnded())
             throw Error(QString("%1 cannot be followed past %2: %3.")
                             .arg(name, states[i].time.toUtcText(), textOf(states[i].status())));
-        // The site's axes are the body's own, so "azimuth" runs from y towards x.
         const SkyPlace place =
             observe(centre, dates[i], system.ephemeris().state(home, dates[i]), states[i].state);
-        const double azimuth = glm::radians(place.apparent.azimuthDegrees);
-        const double altitude = glm::radians(place.apparent.altitudeDegrees);
-        path.positions.push_back(glm::dvec3(std::sin(azimuth) * std::cos(altitude),
-                                            std::cos(azimuth) * std::cos(altitude),
-                                            std::sin(altitude))
+        Q_ASSERT(std::isfinite(place.distanceAu));
+        path.positions.push_back(glm::transpose(bodyFixedToIcrf(centre.body, dates[i]))
+                                 * place.apparentIcrf
                                  * (place.distanceAu * kilometresPerAu * 1000));
     }
     return {name, path};

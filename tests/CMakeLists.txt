@@ -35,9 +35,10 @@ foreach(name device_test selection_test difference_test viewshed_test sun_hours_
     set_tests_properties(rusticl/${name} PROPERTIES ENVIRONMENT
         "TELLURION_TEST_BACKEND=opencl;OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd;RUSTICL_ENABLE=swrast")
 endforeach()
+# Oclgrind cannot run the notes on aliasing that its compiler leaves where it inlines.
 add_test(NAME oclgrind/every_kernel_test COMMAND operations_tests every_kernel_test)
 set_tests_properties(oclgrind/every_kernel_test PROPERTIES
-    ENVIRONMENT "TELLURION_TEST_BACKEND=opencl;OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so;OCLGRIND_DATA_RACES=1;OCLGRIND_BUILD_OPTIONS=-Drestrict="
+    ENVIRONMENT "TELLURION_TEST_BACKEND=opencl;OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so;OCLGRIND_DATA_RACES=1;OCLGRIND_BUILD_OPTIONS=-Drestrict= -Dalways_inline=noinline"
     FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write);divergence")
 
 # The jobs alone are quick to build with ThreadSanitizer, so every run of the tests has them.

@@ -33,7 +33,7 @@ Horizontal toHorizontal(const glm::dmat3 &eastNorthUp, const glm::dvec3 &bodyFix
 
 /// Where a body is seen from a site.
 struct SkyPlace {
-    Horizontal apparent;              ///< with light time and aberration
+    Horizontal apparent;              ///< with light time and aberration; NaN from a body's centre
     glm::dvec3 apparentIcrf{};        ///< the same direction, as a unit vector
     double rightAscensionDegrees = 0; ///< astrometric, ICRF: with light time only
     double declinationDegrees = 0;
@@ -56,7 +56,7 @@ glm::dvec3 sunDirection(RotatingBody body, Time time, const Ephemeris &ephemeris
 std::size_t indexOf(RotatingBody body, const Ephemeris &ephemeris);
 
 /// The body that a terrain turns with. Throws Error, naming the terrain and the remedy, if it has
-/// no place on the Earth, the Moon or Mars.
+/// no place on a RotatingBody.
 RotatingBody rotatingBodyOf(const GridDescription &grid);
 
 } // namespace tellurion

@@ -76,6 +76,9 @@ class Sighting(Result):
     ra_deg: float
     dec_deg: float
     distance_au: float
+    magnitude: float | None
+    elongation_deg: float
+    phase_deg: float
     skyline_deg: float | None
     is_above_skyline: bool | None
 

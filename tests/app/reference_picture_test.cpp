@@ -22,7 +22,7 @@ private slots:
         QTest::newRow("low_sun") << "sample:jacksboro --set sun.elevation=6 --set camera.zoom=2 "
                                     "--set terrain.exaggeration=3";
         QTest::newRow("levels") << "sample:jacksboro --set terrain.color_by=level "
-                                   "--set camera.elevation=8 --set camera.zoom=3";
+                                   "--set camera.elevation=15 --set camera.zoom=1.4";
         QTest::newRow("globe") << "sample:earth";
         QTest::newRow("dusk") << "sample:earth --set sun.mode=date --time 2026-06-21T18:00";
         QTest::newRow("belt") << "sample:solar-system --time 2026-01-01";

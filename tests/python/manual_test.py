@@ -7,6 +7,7 @@ import subprocess
 import warnings
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 import rasterio
@@ -38,6 +39,14 @@ def users_files() -> None:
         write_tiff(f"{name}.tif", values)
     with rasterio.open("ortho.tif", "w", "GTiff", 120, 90, 3, UTM, TRANSFORM, "uint8") as file:
         file.write(np.stack([hills(east=east) % 256 for east in (0, 9, 18)]).astype(np.uint8))
+    with h5py.File("surfaces.nc", "w") as file:
+        file["z"] = [hills() - 5 * step for step in range(7)]
+        axes = {"time": np.arange(7) * 3650, "y": np.arange(90) * 30, "x": np.arange(120) * 30}
+        for axis, (name, values) in zip(file["z"].dims, axes.items(), strict=True):
+            file[name] = values
+            file[name].attrs["units"] = "days since 1950-01-01" if name == "time" else "m"
+            file[name].make_scale(name)
+            axis.attach_scale(file[name])
     write_geojson("glacier.geojson", box(640_800, 5_189_000, 641_400, 5_189_400))
     shutil.copy(ROOT / "tests/fixtures/formats/mpc_orbits.dat", "MPCORB.DAT")
     Path("log.csv").write_text("utc,ra_deg,dec_deg,radius_deg\n2026-03-01T04:05:06,150.1,2.2,90\n")

@@ -65,8 +65,11 @@ private slots:
         for (const MapPoint map :
              {MapPoint{0, 0}, {-20000, 35000}, {40000, -25000}, {1234, -5678}}) {
             const MapPoint lonLat = polarLonLat(map);
-            const glm::dvec3 truth =
-                6378137.0 * localAxes(glm::radians(lonLat.x), glm::radians(lonLat.y))[2];
+            // The map is of a sphere, but its latitudes are those of the Earth, which is WGS 84.
+            const glm::dvec3 up = localAxes(glm::radians(lonLat.x), glm::radians(lonLat.y))[2];
+            constexpr double eSquared = 6.69437999014e-3;
+            const glm::dvec3 truth = 6378137 / std::sqrt(1 - eSquared * up.z * up.z) * up
+                                     * glm::dvec3(1, 1, 1 - eSquared);
             VERIFY_BELOW(glm::distance(geometry.position(map, 0), truth), 1e-3);
         }
     }

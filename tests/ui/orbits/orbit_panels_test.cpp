@@ -57,7 +57,7 @@ void clickRow(QTableView &table, int row)
 
 void press(test::WindowDriver &driver, const QString &button)
 {
-    QVERIFY(driver.find<QAbstractButton>(button)->isEnabled());
+    QTRY_VERIFY(driver.find<QAbstractButton>(button)->isEnabled());
     QTest::mouseClick(driver.find<QAbstractButton>(button), Qt::LeftButton);
     QVERIFY(driver.settle());
 }

@@ -197,7 +197,8 @@ private slots:
         studio.scene.measurements.others = {other};
         studio.scene.measurements.map = Measurements::Map::Difference;
         studio.draw();
-        QCOMPARE(studio.task.warnings(), QStringList());
+        QCOMPARE(studio.task.warnings().size(), 1);
+        VERIFY_CONTAINS(studio.task.warnings().front(), "-5.00 m up");
         QVERIFY(qRed(studio.colorAt({37, 40}, 0)) > 2 * qBlue(studio.colorAt({37, 40}, 0)));
         QVERIFY(qBlue(studio.colorAt({42, 40}, 0)) > 2 * qRed(studio.colorAt({42, 40}, 0)));
         QCOMPARE(studio.colorAt({30, 80}, 0), studio.colorAt({90, 90}, 0));

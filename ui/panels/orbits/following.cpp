@@ -22,7 +22,8 @@ FollowingPanel::FollowingPanel(Workspace &workspace) : m_workspace(workspace)
 void FollowingPanel::refresh()
 {
     // A dock behind another's tab counts as visible, but has no region.
-    if (!visibleRegion().isEmpty())
+    m_isStale = visibleRegion().isEmpty();
+    if (!m_isStale)
         m_workspace.attempt([this] { showState(); });
 }
 

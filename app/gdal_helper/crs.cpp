@@ -3,42 +3,43 @@
 namespace tellurion::helper {
 namespace {
 
-OGRSpatialReference parseCrs(const QString &text)
+Crs parseCrs(const QString &text)
 {
-    OGRSpatialReference crs;
+    Crs crs(OSRNewSpatialReference(nullptr));
     const QByteArray utf8 = text.trimmed().toUtf8();
-    const std::array<const char *, 2> limits{"ALLOW_NETWORK_ACCESS=NO", nullptr};
-    if (crs.SetFromUserInput(utf8, limits.data()) != OGRERR_NONE) {
+    if (OSRSetFromUserInput(crs.get(), utf8) != OGRERR_NONE) {
         // The .prj beside an ASCII grid may be in ArcInfo's old form, a keyword on each line.
-        CPLStringList lines(CSLTokenizeString2(utf8, "\r\n", 0));
+        const Strings lines(CSLTokenizeString2(utf8, "\r\n", 0));
         if (!utf8.toLower().startsWith("projection")
-            || crs.importFromESRI(lines.List()) != OGRERR_NONE)
+            || OSRImportFromESRI(crs.get(), lines.get()) != OGRERR_NONE)
             throw Failure(QString("\"%1\" is no CRS that GDAL knows. --crs takes a code such as "
                                   "EPSG:32610, WKT, a PROJ string, degrees or metres.")
                               .arg(text.simplified().left(60)));
     }
-    crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+    OSRSetAxisMappingStrategy(crs.get(), OAMS_TRADITIONAL_GIS_ORDER);
     return crs;
 }
 
 } // namespace
 
-QString wktOf(const OGRSpatialReference &crs)
+QString wktOf(OGRSpatialReferenceH crs)
 {
-    const std::array<const char *, 3> options{"FORMAT=WKT2_2019", "MULTILINE=NO", nullptr};
+    // The name that GDAL 3.0 has for WKT2:2019.
+    const std::array<const char *, 3> options{"FORMAT=WKT2_2018", "MULTILINE=NO", nullptr};
     char *wkt = nullptr;
-    crs.exportToWkt(&wkt, options.data());
+    if (crs)
+        OSRExportToWktEx(crs, &wkt, options.data());
     QString text = QString::fromUtf8(wkt);
     CPLFree(wkt);
     return text;
 }
 
-OGRSpatialReference crsOfGrid(const QJsonObject &grid)
+Crs crsOfGrid(const QJsonObject &grid)
 {
     if (!grid["crs"].toString().isEmpty())
         return parseCrs(grid["crs"].toString());
     if (!grid["isDegrees"].toBool())
-        return OGRSpatialReference();
+        return {};
     const double radius = grid["radius"].toDouble();
     const double flattening = grid["flattening"].toDouble();
     if (radius == SRS_WGS84_SEMIMAJOR && flattening > 0)
@@ -57,7 +58,7 @@ std::array<double, 6> transformOfGrid(const QJsonObject &grid)
 
 Message describeCrs(const QJsonObject &request)
 {
-    return {{{"wkt", wktOf(parseCrs(request["crs"].toString()))}}};
+    return {{{"wkt", wktOf(parseCrs(request["crs"].toString()).get())}}};
 }
 
 } // namespace tellurion::helper

@@ -10,22 +10,22 @@ void GeoTiffOutput::create(const QJsonObject &request)
     const QJsonArray bands = request["bands"].toArray();
     // A side file would keep the temporary name.
     CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
-    CPLStringList options(CSLTokenizeString(
+    const Strings options(CSLTokenizeString(
         "TILED=YES COMPRESS=DEFLATE PREDICTOR=3 ZLEVEL=3 INTERLEAVE=BAND BIGTIFF=IF_SAFER"));
-    m_dataset.reset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-        request["path"].toString().toUtf8(), grid["columns"].toInt(), grid["rows"].toInt(),
-        int(bands.size()), GDT_Float32, options.List()));
+    m_dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), request["path"].toString().toUtf8(),
+                               grid["columns"].toInt(), grid["rows"].toInt(), int(bands.size()),
+                               GDT_Float32, options.get()));
     if (!m_dataset)
         throw Failure::withCause("cannot write the file");
 
-    m_dataset->SetGeoTransform(transformOfGrid(grid).data());
-    if (const OGRSpatialReference crs = crsOfGrid(grid); !crs.IsEmpty())
-        m_dataset->SetSpatialRef(&crs);
+    GDALSetGeoTransform(m_dataset.get(), transformOfGrid(grid).data());
+    if (const Crs crs = crsOfGrid(grid))
+        GDALSetSpatialRef(m_dataset.get(), crs.get());
     for (int i = 0; i < bands.size(); ++i) {
-        GDALRasterBand &band = *m_dataset->GetRasterBand(i + 1);
-        band.SetDescription(bands[i][u"name"].toString().toUtf8());
-        band.SetUnitType(bands[i][u"units"].toString().toUtf8());
-        band.SetNoDataValue(NAN);
+        GDALRasterBandH band = GDALGetRasterBand(m_dataset.get(), i + 1);
+        GDALSetDescription(band, bands[i][u"name"].toString().toUtf8());
+        GDALSetRasterUnitType(band, bands[i][u"units"].toString().toUtf8());
+        GDALSetRasterNoDataValue(band, NAN);
     }
 }
 
@@ -35,9 +35,9 @@ void GeoTiffOutput::write(const Message &request)
     const int columns = window[2].toInt();
     const int rows = window[3].toInt();
     QByteArray values = request.payload;
-    if (m_dataset->GetRasterBand(request.fields["band"].toInt())
-            ->RasterIO(GF_Write, window[0].toInt(), window[1].toInt(), columns, rows, values.data(),
-                       columns, rows, GDT_Float32, 0, 0)
+    if (GDALRasterIO(GDALGetRasterBand(m_dataset.get(), request.fields["band"].toInt()), GF_Write,
+                     window[0].toInt(), window[1].toInt(), columns, rows, values.data(), columns,
+                     rows, GDT_Float32, 0, 0)
         != CE_None)
         throw Failure::withCause("cannot write the file");
 }

@@ -3,7 +3,7 @@
 #include <QJsonDocument>
 
 #include <cpl_http.h>
-#include <ogr_srs_api.h>
+
 #include <seccomp.h>
 
 #include <csignal>
@@ -34,7 +34,7 @@ void configureGdal()
     CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
     CPLSetConfigOption("RAW_CHECK_FILE_SIZE", "YES");
     CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
-    OSRSetPROJEnableNetwork(FALSE);
+    qputenv("PROJ_NETWORK", "OFF");
     GDALSetCacheMax64(GIntBig(256) << 20);
     GDALAllRegister();
 }

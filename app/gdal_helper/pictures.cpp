@@ -91,11 +91,8 @@ Message Pictures::read(const QJsonObject &request)
     GDALDatasetH view = m_views.back();
     if (window.isEmpty()) {
         QJsonObject found{{"columns", GDALGetRasterXSize(view)},
-                          {"rows", GDALGetRasterYSize(view)},
-                          {"crs", wktOfHandle(GDALGetSpatialRef(view))}};
-        if (std::array<double, 6> t{}; GDALGetGeoTransform(view, t.data()) == CE_None
-                                       && t != std::array<double, 6>{0, 1, 0, 0, 0, 1})
-            found["transform"] = QJsonArray{t[0], t[1], t[2], t[3], t[4], t[5]};
+                          {"rows", GDALGetRasterYSize(view)}};
+        describePlace(view, found);
         return {found};
     }
     const int columns = window[2].toInt();

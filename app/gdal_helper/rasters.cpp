@@ -8,12 +8,12 @@
 namespace tellurion::helper {
 namespace {
 
-QString metadataOf(GDALMajorObject &object, const QString &key, const char *domain = "")
+QString metadataOf(GDALMajorObjectH object, const QString &key, const char *domain = "")
 {
-    return QString::fromUtf8(CSLFetchNameValue(object.GetMetadata(domain), key.toUtf8()));
+    return QString::fromUtf8(CSLFetchNameValue(GDALGetMetadata(object, domain), key.toUtf8()));
 }
 
-QJsonArray subdatasetsOf(GDALDataset &dataset)
+QJsonArray subdatasetsOf(GDALDatasetH dataset)
 {
     QJsonArray subdatasets;
     for (int i = 1;; ++i) {
@@ -34,12 +34,12 @@ QJsonArray subdatasetsOf(GDALDataset &dataset)
 }
 
 /// GDAL leaves out the unit for formats that fix it, or keep it in a label.
-QString heightUnitOf(GDALDataset &dataset, GDALRasterBand &band)
+QString heightUnitOf(GDALDatasetH dataset, GDALRasterBandH band)
 {
-    QString unit = QString::fromUtf8(band.GetUnitType());
+    QString unit = QString::fromUtf8(GDALGetRasterUnitType(band));
     if (!unit.isEmpty())
         return unit;
-    char **label = dataset.GetMetadata("json:PDS");
+    CSLConstList label = GDALGetMetadata(dataset, "json:PDS");
     if (label && *label) {
         const QJsonObject image = QJsonDocument::fromJson(*label)["IMAGE"].toObject();
         return image["UNIT"].toString().remove('"');
@@ -52,29 +52,29 @@ QString heightUnitOf(GDALDataset &dataset, GDALRasterBand &band)
 }
 
 /// With the members of a VRT, and theirs.
-void listFiles(GDALDataset &dataset, QStringList &files)
+void listFiles(GDALDatasetH dataset, QStringList &files)
 {
-    const CPLStringList list(dataset.GetFileList());
-    for (int i = 0; i < list.size(); ++i) {
-        const QString file = QString::fromUtf8(list[i]);
+    const QStringList list = filesOf(dataset);
+    for (const QString &file : list) {
         if (files.contains(file))
             continue;
         files << file;
-        if (i > 0 && file.endsWith(".vrt", Qt::CaseInsensitive)) {
-            if (const GDALDatasetUniquePtr member{GDALDataset::Open(list[i], GDAL_OF_RASTER)})
-                listFiles(*member, files);
+        if (file != list.first() && file.endsWith(".vrt", Qt::CaseInsensitive)) {
+            if (const Dataset member = openDataset(file, GDAL_OF_RASTER))
+                listFiles(member.get(), files);
         }
     }
 }
 
 /// Most drivers fail at a missing block. This one would give zeros.
-void refuseTruncated(GDALDataset &dataset, const QStringList &files)
+void refuseTruncated(GDALDatasetH dataset, const QStringList &files)
 {
-    if (files.isEmpty() || QLatin1String(dataset.GetDriverName()) != QLatin1String("ENVI"))
+    if (files.isEmpty() || driverOf(dataset) != "ENVI")
         return;
     const double declaredBytes =
-        double(dataset.GetRasterXSize()) * dataset.GetRasterYSize() * dataset.GetRasterCount()
-            * GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType())
+        double(GDALGetRasterXSize(dataset)) * GDALGetRasterYSize(dataset)
+            * GDALGetRasterCount(dataset)
+            * GDALGetDataTypeSizeBytes(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)))
         + metadataOf(dataset, "header_offset", "ENVI").toDouble();
     const QFile file(files.first());
     if (metadataOf(dataset, "file_compression", "ENVI").toInt() == 0
@@ -82,49 +82,50 @@ void refuseTruncated(GDALDataset &dataset, const QStringList &files)
         throw Failure(QString("the file is truncated: its %1 bytes end before the last of its "
                               "%2×%3 samples. Copy or download it again.")
                           .arg(file.size())
-                          .arg(dataset.GetRasterXSize())
-                          .arg(dataset.GetRasterYSize()));
+                          .arg(GDALGetRasterXSize(dataset))
+                          .arg(GDALGetRasterYSize(dataset)));
 }
 
-void describeBand(GDALDataset &dataset, GDALRasterBand &band, QJsonObject &found)
+void describeBand(GDALDatasetH dataset, GDALRasterBandH band, QJsonObject &found)
 {
-    if (GDALDataTypeIsComplex(band.GetRasterDataType()) != 0)
+    if (GDALDataTypeIsComplex(GDALGetRasterDataType(band)) != 0)
         throw Failure("the samples are complex numbers, not heights.");
     int hasNodata = 0;
-    const double nodata = band.GetNoDataValue(&hasNodata);
+    const double nodata = GDALGetRasterNoDataValue(band, &hasNodata);
     if (hasNodata != 0 && std::isfinite(nodata))
         found["nodata"] = nodata;
-    found["scale"] = band.GetScale();
-    found["offset"] = band.GetOffset();
+    found["scale"] = GDALGetRasterScale(band, nullptr);
+    found["offset"] = GDALGetRasterOffset(band, nullptr);
     found["unit"] = heightUnitOf(dataset, band);
     // ISIS keeps the lowest values for null and saturated pixels.
-    if (QString(dataset.GetDriverName()).startsWith("ISIS")
-        && band.GetRasterDataType() == GDT_Int16)
+    if (driverOf(dataset).startsWith("ISIS") && GDALGetRasterDataType(band) == GDT_Int16)
         found["validMinimum"] = -32752;
-    found["isFloat32"] = band.GetRasterDataType() == GDT_Float32;
-    const GDALColorInterp colour = band.GetColorInterpretation();
-    found["isPicture"] = band.GetRasterDataType() == GDT_Byte
+    found["isFloat32"] = GDALGetRasterDataType(band) == GDT_Float32;
+    const GDALColorInterp colour = GDALGetRasterColorInterpretation(band);
+    found["isPicture"] = GDALGetRasterDataType(band) == GDT_Byte
                          && (colour == GCI_RedBand || colour == GCI_PaletteIndex);
-    GDALRasterBand &last = *dataset.GetRasterBand(dataset.GetRasterCount());
-    found["bands"] = dataset.GetRasterCount() - (last.GetColorInterpretation() == GCI_AlphaBand);
+    GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
+    found["bands"] =
+        GDALGetRasterCount(dataset) - (GDALGetRasterColorInterpretation(last) == GCI_AlphaBand);
 }
 
 /// Null if the band has at most a nodata value. GDAL takes only an alpha band of integers as a
 /// mask.
-GDALRasterBand *maskOf(GDALRasterBand &band)
+GDALRasterBandH maskOf(GDALRasterBandH band)
 {
-    GDALRasterBand *last = band.GetDataset()->GetRasterBand(band.GetDataset()->GetRasterCount());
-    if (last != &band && last->GetColorInterpretation() == GCI_AlphaBand)
+    GDALDatasetH dataset = GDALGetBandDataset(band);
+    GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
+    if (last != band && GDALGetRasterColorInterpretation(last) == GCI_AlphaBand)
         return last;
-    const int flags = band.GetMaskFlags();
-    return flags == GMF_ALL_VALID || flags == GMF_NODATA ? nullptr : band.GetMaskBand();
+    const int flags = GDALGetMaskFlags(band);
+    return flags == GMF_ALL_VALID || flags == GMF_NODATA ? nullptr : GDALGetMaskBand(band);
 }
 
 /// Copying samples between the two processes is much of an import's time.
-GDALDataType narrowestExactType(GDALRasterBand &band)
+GDALDataType narrowestExactType(GDALRasterBandH band)
 {
     for (const GDALDataType type : {GDT_Int16, GDT_Float32}) {
-        if (GDALDataTypeIsConversionLossy(band.GetRasterDataType(), type) == 0)
+        if (GDALDataTypeIsConversionLossy(GDALGetRasterDataType(band), type) == 0)
             return type;
     }
     return GDT_Float64;
@@ -132,7 +133,7 @@ GDALDataType narrowestExactType(GDALRasterBand &band)
 
 } // namespace
 
-GDALDataset *Rasters::open(const QString &name)
+GDALDatasetH Rasters::open(const QString &name)
 {
     constexpr std::size_t mostOpen = 64;
     const auto known = std::find_if(m_recent.begin(), m_recent.end(),
@@ -141,13 +142,7 @@ GDALDataset *Rasters::open(const QString &name)
         m_recent.splice(m_recent.begin(), m_recent, known);
         return m_recent.front().second.get();
     }
-    GDALDatasetUniquePtr dataset(GDALDataset::Open(name.toUtf8(), GDAL_OF_RASTER));
-    // SRTM's .hgt.zip and .hgt.gz have a driver of their own; other archives need GDAL's prefix.
-    for (const QString archive : {"gzip", "zip"}) {
-        if (!dataset && name.endsWith(archive == "zip" ? ".zip" : ".gz", Qt::CaseInsensitive))
-            dataset.reset(GDALDataset::Open(QString("/vsi%1/%2").arg(archive, name).toUtf8(),
-                                            GDAL_OF_RASTER));
-    }
+    Dataset dataset = openDataset(name, GDAL_OF_RASTER);
     if (!dataset && CPLGetLastErrorType() >= CE_Failure)
         throw Failure::withCause("the file is damaged or incomplete");
     if (!dataset)
@@ -158,58 +153,52 @@ GDALDataset *Rasters::open(const QString &name)
     return m_recent.front().second.get();
 }
 
-GDALRasterBand &Rasters::band(const QJsonObject &request)
+GDALRasterBandH Rasters::band(const QJsonObject &request)
 {
-    GDALDataset *dataset = open(request["dataset"].toString());
+    GDALDatasetH dataset = open(request["dataset"].toString());
     if (!dataset)
         throw Failure("the file has changed or gone since it was opened.");
     const int number = request["band"].toInt();
-    if (number < 1 || number > dataset->GetRasterCount())
+    if (number < 1 || number > GDALGetRasterCount(dataset))
         throw Failure(QString("there is no band %1; the file has %2.")
                           .arg(number)
-                          .arg(dataset->GetRasterCount()));
-    return *dataset->GetRasterBand(number);
+                          .arg(GDALGetRasterCount(dataset)));
+    return GDALGetRasterBand(dataset, number);
 }
 
 Message Rasters::describe(const QJsonObject &request)
 {
     const QString name = request["dataset"].toString();
-    GDALDataset *dataset = open(name);
+    GDALDatasetH dataset = open(name);
     if (!dataset)
         return {{{"isUnknown", true}}};
-    if (const QJsonArray inner = subdatasetsOf(*dataset);
-        dataset->GetRasterCount() == 0 && !inner.isEmpty())
+    if (const QJsonArray inner = subdatasetsOf(dataset);
+        GDALGetRasterCount(dataset) == 0 && !inner.isEmpty())
         return {{{"subdatasets", inner}}};
 
-    QJsonObject found{{"columns", dataset->GetRasterXSize()}, {"rows", dataset->GetRasterYSize()}};
-    describeBand(*dataset, band(request), found);
+    QJsonObject found{{"columns", GDALGetRasterXSize(dataset)},
+                      {"rows", GDALGetRasterYSize(dataset)}};
+    describeBand(dataset, band(request), found);
     QStringList files;
-    listFiles(*dataset, files);
+    listFiles(dataset, files);
     found["files"] = QJsonArray::fromStringList(files);
-    refuseTruncated(*dataset, files);
+    refuseTruncated(dataset, files);
 
-    std::array<double, 6> transform{};
-    if (dataset->GetGeoTransform(transform.data()) == CE_None
-        && transform != std::array<double, 6>{0, 1, 0, 0, 0, 1}) {
-        found["transform"] = QJsonArray{transform[0], transform[1], transform[2],
-                                        transform[3], transform[4], transform[5]};
-    }
-    if (const OGRSpatialReference *crs = dataset->GetSpatialRef(); crs && !crs->IsEmpty())
-        found["crs"] = wktOf(*crs);
+    describePlace(dataset, found);
     return {found};
 }
 
 Message Rasters::read(const QJsonObject &request)
 {
-    GDALRasterBand &source = band(request);
+    GDALRasterBandH source = band(request);
     const QJsonArray window = request["window"].toArray();
     const int row = window[1].toInt();
     const int columns = window[2].toInt();
     const int rows = window[3].toInt();
-    const auto readInto = [&](GDALRasterBand &from, void *values, GDALDataType type) {
+    const auto readInto = [&](GDALRasterBandH from, void *values, GDALDataType type) {
         // A VRT reports a source that it cannot open, and still returns success.
-        if (from.RasterIO(GF_Read, window[0].toInt(), row, columns, rows, values, columns, rows,
-                          type, 0, 0)
+        if (GDALRasterIO(from, GF_Read, window[0].toInt(), row, columns, rows, values, columns,
+                         rows, type, 0, 0)
                 != CE_None
             || CPLGetLastErrorType() >= CE_Failure)
             throw Failure::withCause(QString("rows %1 to %2 cannot be read; the file is damaged or "
@@ -219,7 +208,7 @@ Message Rasters::read(const QJsonObject &request)
     };
 
     const qsizetype count = qsizetype(columns) * rows;
-    GDALRasterBand *maskBand = maskOf(source);
+    GDALRasterBandH maskBand = maskOf(source);
     const GDALDataType type = maskBand ? GDT_Float64 : narrowestExactType(source);
     Message reply{{}, QByteArray(count * GDALGetDataTypeSizeBytes(type), Qt::Uninitialized)};
     CPLErrorReset();
@@ -227,7 +216,7 @@ Message Rasters::read(const QJsonObject &request)
     if (maskBand) {
         auto *values = reinterpret_cast<double *>(reply.payload.data());
         std::vector<GByte> mask(std::size_t(count), 0);
-        readInto(*maskBand, mask.data(), GDT_Byte);
+        readInto(maskBand, mask.data(), GDT_Byte);
         for (qsizetype i = 0; i < count; ++i)
             values[i] = mask[i] == 0 ? NAN : values[i];
     }

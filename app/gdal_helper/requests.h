@@ -3,10 +3,14 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
-#include <gdal_priv.h>
+// Only GDAL's C API is the same in all of version 3.
+#include <cpl_string.h>
+#include <gdal.h>
+#include <ogr_srs_api.h>
 
 #include <array>
 #include <list>
+#include <memory>
 #include <stdexcept>
 
 /// What tellurion-gdal does. A message, in either direction, is two native 32-bit sizes, then a
@@ -14,6 +18,16 @@
 /// reply with "error" says why it failed. A "grid" has columns, rows, GDAL's "transform", "crs",
 /// and for want of a CRS "isDegrees", "radius" and "flattening".
 namespace tellurion::helper {
+
+template<auto Release>
+struct Releasing {
+    void operator()(auto *handle) const { Release(handle); }
+};
+template<typename Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releasing<Release>>;
+using Dataset = Owned<GDALDatasetH, GDALClose>;
+using Crs = Owned<OGRSpatialReferenceH, OSRRelease>;
+using Strings = Owned<char **, CSLDestroy>;
 
 struct Message {
     QJsonObject fields;
@@ -36,12 +50,12 @@ public:
     /// NaN where the dataset's mask hides a sample.
     Message read(const QJsonObject &request);
     /// Null if no driver knows the file.
-    GDALDataset *open(const QString &name);
+    GDALDatasetH open(const QString &name);
 
 private:
-    GDALRasterBand &band(const QJsonObject &request);
+    GDALRasterBandH band(const QJsonObject &request);
 
-    std::list<std::pair<QString, GDALDatasetUniquePtr>> m_recent;
+    std::list<std::pair<QString, Dataset>> m_recent;
 };
 
 /// "crs", also in ArcInfo's old form → "wkt".
@@ -80,14 +94,20 @@ public:
     void close();
 
 private:
-    GDALDatasetUniquePtr m_dataset;
+    Dataset m_dataset;
 };
 
-QString wktOf(const OGRSpatialReference &crs);
+/// Also inside a gzip or zip archive. `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR. Null if it fails.
+Dataset openDataset(const QString &name, unsigned kind);
+QStringList filesOf(GDALDatasetH dataset);
+QString driverOf(GDALDatasetH dataset);
+/// Adds its "transform", if it has a place, and its "crs".
+void describePlace(GDALDatasetH dataset, QJsonObject &found);
+
 /// Empty for null.
-QString wktOfHandle(OGRSpatialReferenceH crs);
-/// Empty if the grid has no CRS and is not in degrees.
-OGRSpatialReference crsOfGrid(const QJsonObject &grid);
+QString wktOf(OGRSpatialReferenceH crs);
+/// Null if the grid has no CRS and is not in degrees.
+Crs crsOfGrid(const QJsonObject &grid);
 std::array<double, 6> transformOfGrid(const QJsonObject &grid);
 
 } // namespace tellurion::helper

@@ -10,25 +10,8 @@
 namespace tellurion::helper {
 namespace {
 
-template<auto Release>
-struct Releasing {
-    void operator()(void *handle) const { Release(handle); }
-};
-void closeSource(void *source)
-{
-    GDALClose(source);
-}
-void destroyFeature(void *feature)
-{
-    OGR_F_Destroy(OGRFeatureH(feature));
-}
-void destroyGeometry(void *geometry)
-{
-    OGR_G_DestroyGeometry(OGRGeometryH(geometry));
-}
-using Source = std::unique_ptr<void, Releasing<closeSource>>;
-using Feature = std::unique_ptr<void, Releasing<destroyFeature>>;
-using Geometry = std::unique_ptr<void, Releasing<destroyGeometry>>;
+using Feature = Owned<OGRFeatureH, OGR_F_Destroy>;
+using Geometry = Owned<OGRGeometryH, OGR_G_DestroyGeometry>;
 
 void refuseIfFailed()
 {
@@ -65,7 +48,7 @@ struct Gathered {
             return;
         if (OGR_G_HasCurveGeometry(geometry, FALSE) != 0) {
             const Geometry straight(OGR_G_GetLinearGeometry(geometry, 0, nullptr));
-            return add(OGRGeometryH(straight.get()));
+            return add(straight.get());
         }
         const OGRwkbGeometryType type = OGR_GT_Flatten(OGR_G_GetGeometryType(geometry));
         if (type == wkbPoint || type == wkbLineString)
@@ -87,7 +70,7 @@ struct Gathered {
         const bool isForeign = crs && own && OSRIsSame(own, crs) == 0;
         OGR_L_ResetReading(layer);
         while (const Feature held{OGR_L_GetNextFeature(layer)}) {
-            const auto feature = OGRFeatureH(held.get());
+            OGRFeatureH feature = held.get();
             OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
             if (geometry && isForeign && OGR_G_TransformTo(geometry, crs) != OGRERR_NONE)
                 throw Failure::withCause(
@@ -106,24 +89,9 @@ struct Gathered {
     }
 };
 
-Source openSource(const QString &name)
-{
-    const auto open = [](const QString &path) {
-        return Source(GDALOpenEx(path.toUtf8(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
-    };
-    Source source = open(name);
-    for (const QString archive : {"gzip", "zip"}) {
-        if (!source && name.endsWith(archive == "zip" ? ".zip" : ".gz", Qt::CaseInsensitive))
-            source = open(QString("/vsi%1/%2").arg(archive, name));
-    }
-    if (!source)
-        refuseIfFailed();
-    return source;
-}
-
 std::vector<OGRLayerH> layersOf(GDALDatasetH source, const QString &wanted)
 {
-    const bool isGpx = qstrcmp(GDALGetDriverShortName(GDALGetDatasetDriver(source)), "GPX") == 0;
+    const bool isGpx = driverOf(source) == "GPX";
     std::vector<OGRLayerH> layers;
     QStringList names;
     for (int i = 0; i < GDALDatasetGetLayerCount(source); ++i) {
@@ -155,16 +123,6 @@ QStringList fieldsOf(const std::vector<OGRLayerH> &layers)
     return fields;
 }
 
-QJsonArray filesOf(GDALDatasetH source)
-{
-    QJsonArray files;
-    char **list = GDALGetFileList(source);
-    for (int i = 0; i < CSLCount(list); ++i)
-        files << QString::fromUtf8(list[i]);
-    CSLDestroy(list);
-    return files;
-}
-
 /// GeoPackage has names for the lack of a CRS.
 OGRSpatialReferenceH crsOfLayer(OGRLayerH layer)
 {
@@ -174,20 +132,11 @@ OGRSpatialReferenceH crsOfLayer(OGRLayerH layer)
 
 } // namespace
 
-QString wktOfHandle(OGRSpatialReferenceH crs)
-{
-    const std::array<const char *, 3> options{"FORMAT=WKT2_2019", "MULTILINE=NO", nullptr};
-    char *wkt = nullptr;
-    if (crs)
-        OSRExportToWktEx(crs, &wkt, options.data());
-    QString text = QString::fromUtf8(wkt);
-    VSIFree(wkt);
-    return text;
-}
-
 Message readVectors(const QJsonObject &request)
 {
-    const Source source = openSource(request["dataset"].toString());
+    const Dataset source = openDataset(request["dataset"].toString(), GDAL_OF_VECTOR);
+    if (!source)
+        refuseIfFailed();
     const std::vector<OGRLayerH> layers =
         source ? layersOf(source.get(), request["layer"].toString()) : std::vector<OGRLayerH>();
     if (layers.empty())
@@ -202,10 +151,10 @@ Message readVectors(const QJsonObject &request)
         if (all.features > before)
             names << QString::fromUtf8(OGR_L_GetName(layer));
     }
-    Message reply{{{"crs", wktOfHandle(crs)},
+    Message reply{{{"crs", wktOf(crs)},
                    {"fields", QJsonArray::fromStringList(fields)},
                    {"layers", names},
-                   {"files", filesOf(source.get())},
+                   {"files", QJsonArray::fromStringList(filesOf(source.get()))},
                    {"features", qint64(all.features)},
                    {"parts", qint64(all.parts.size())},
                    {"points", qint64(all.points.size())}}};

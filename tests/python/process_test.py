@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytellurion as tl
 import pytest
-from support import APOPHIS, ROOT, TRANSFORM, UTM, command, hills, python, same_bits
+import rasterio
+from support import APOPHIS, PROGRAM, ROOT, TRANSFORM, UTM, command, hills, python, same_bits
 
 HEADLESS = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
 
@@ -29,6 +30,23 @@ assert abs(tl.at("dem.h5", (640810, 5189390)).longitude_deg - east) < 1e-9
 print(tl.render(dem, size=(40, 30)).shape, locale.setlocale(locale.LC_NUMERIC))
 """
     assert python(code, env=HEADLESS | {"LC_ALL": "C.UTF-8"}) == "(30, 40, 4) C\n"
+
+
+def test_the_helper_works_with_another_version_of_gdal(dem: Path) -> None:
+    home = Path(rasterio.__file__).parent
+    libraries = home.with_suffix(".libs")
+    # The helper takes the highest number that it finds.
+    Path("libgdal.so.66").symlink_to(next(libraries.glob("libgdal*")))
+    Path("helper").write_text(
+        f"#!/bin/sh\nLD_LIBRARY_PATH={Path.cwd()}:{libraries} PROJ_DATA={home}/proj_data "
+        f'exec {PROGRAM}-gdal "$@"'
+    )
+    Path("helper").chmod(0o755)
+    code = "import pytellurion as tl; tl.open('dem.tif').terrain.save('copy.tif')"
+    python(code, env=os.environ | {"TELLURION_GDAL_HELPER": str(Path("helper").resolve())})
+    with rasterio.open(dem) as before, rasterio.open("copy.tif") as after:
+        assert same_bits(before.read(1), after.read(1))
+        assert (after.crs.to_epsg(), after.transform) == (32632, TRANSFORM)
 
 
 def test_only_numpy_is_needed() -> None:

@@ -1,4 +1,4 @@
-"""Times `propagate` from NumPy arrays to NumPy arrays: python time_propagate.py [COUNT] [DEVICE]."""
+"""Times `propagate` from arrays to arrays: python time_propagate.py [COUNT] [DEVICE]."""
 
 import sys
 import time
@@ -16,5 +16,6 @@ for run in range(6):
     bodies = tl.Bodies(position, velocity, 2461041.5, center)
     middle = time.perf_counter()
     result = tl.propagate(bodies, "2036-01-01", center="Sun", device=device).position
+    assert result.shape == position.shape
     end = time.perf_counter()
-    print(f"call {run + 1}: {end - start:.3f} s, of which Bodies {middle - start:.3f} s", result.shape)
+    print(f"call {run + 1}: {end - start:.3f} s, of which Bodies {middle - start:.3f} s")

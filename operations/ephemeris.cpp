@@ -175,7 +175,7 @@ void EphemerisRun::choose(const EphemerisRequest &request)
         throw Error(all.nameOf(home) + " is not in this sky: the site is on it.");
     if (chosen.empty())
         throw UsageError("name a file of bodies, or some planets with --bodies.");
-    std::ranges::stable_partition(chosen, &BodyIndex::isMassive);
+    std::stable_partition(chosen.begin(), chosen.end(), std::mem_fn(&BodyIndex::isMassive));
 
     std::vector<std::size_t> small;
     for (std::size_t i = request.part.first(chosen.size()); i < request.part.end(chosen.size());

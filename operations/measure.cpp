@@ -125,7 +125,7 @@ QByteArray featuresCsv(const std::vector<Difference> &differences, const Vectors
         csv += ',' + key.toUtf8();
     for (std::size_t other = 0; other < differences.size(); ++other) {
         for (const FeatureChange &change : differences[other].features) {
-            csv += '\n' + QByteArray::number(qulonglong(other + 1));
+            csv += '\n' + QByteArray::number(qulonglong(other) + 1);
             for (const auto &[key, value] : reportOf(change, inside, label))
                 csv += ','
                        + (value.isDouble() ? QByteArray::number(value.toDouble(), 'g', 10)

@@ -102,7 +102,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         volume = write_inputs(folder, arguments.size)
-        flags = "before.tif --against after.tif --inside outline.geojson --align --device cpu --json"
+        flags = (
+            "before.tif --against after.tif --inside outline.geojson --align --device cpu --json"
+        )
         command = [str(arguments.program.resolve()), "measure", *flags.split()]
         ours = run("Tellurion", command, folder, volume)
         run("Tellurion, again", command, folder, volume)

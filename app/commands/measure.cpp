@@ -182,7 +182,7 @@ void measurePoint(Invocation &invocation)
         return !QStringList{"true_aspect_deg", "skyline_deg", "is_above_skyline"}.contains(
             entry.first);
     };
-    std::ranges::stable_partition(report, isOld);
+    std::stable_partition(report.begin(), report.end(), isOld);
     if (!output.isEmpty())
         writeFile(output, output.endsWith("json", Qt::CaseInsensitive)
                               ? QJsonDocument(toJsonObject(report)).toJson()

@@ -4,7 +4,7 @@
 #include <ogr_srs_api.h>
 
 #include <algorithm>
-#include <memory>
+#include <span>
 #include <vector>
 
 namespace tellurion::helper {
@@ -160,7 +160,7 @@ Message readVectors(const QJsonObject &request)
                    {"points", qint64(all.points.size())}}};
     const auto append = [&](const auto &array) {
         reply.payload.append(reinterpret_cast<const char *>(array.data()),
-                             qsizetype(array.size() * sizeof array[0]));
+                             qsizetype(std::span(array).size_bytes()));
     };
     append(all.parts);
     append(all.points);

@@ -52,7 +52,8 @@ FUNCTION Doubles estimateInverseRoot(Doubles square)
 #elif VECTOR_WIDTH == 4
     return __builtin_ia32_cvtps2pd256(__builtin_ia32_rsqrtps(__builtin_ia32_cvtpd2ps256(square)));
 #else
-    return __builtin_ia32_cvtps2pd(__builtin_ia32_rsqrtps(__builtin_ia32_cvtpd2ps(square)));
+    const auto roots = __builtin_ia32_rsqrtps(__builtin_ia32_cvtpd2ps(square));
+    return Doubles{roots[0], roots[1]};
 #endif
 }
 

@@ -9,6 +9,7 @@
 #include <QMutex>
 #include <QProcess>
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 namespace tellurion {
@@ -66,6 +67,8 @@ void walkHdf5Structures(const QString &path)
     const rlimit noCoreFile{0, 0};
     setrlimit(RLIMIT_CPU, &cpuSeconds);
     setrlimit(RLIMIT_CORE, &noCoreFile);
+    // A damaged reference can make HDF5 follow memory that it never wrote. Zeros there would pass.
+    mallopt(M_PERTURB, 0x5a);
     int remainingObjects = 2000;
     H5Ovisit2(hdf5::openFile(path), H5_INDEX_NAME, H5_ITER_NATIVE, probeObject, &remainingObjects,
               H5O_INFO_BASIC);

@@ -127,7 +127,7 @@ tile: int | None = None,
     path = None if output is None else given.path("output", output)
     if size is None:
         size = "180x120mm" if path and path.lower().endswith(".pdf") else (1920, 1080)
-    sheet = *_sides(size), given.number_or_none("dpi", dpi)
+    sheet = *_sides(size), given.number_or_none("dpi", dpi), bool(transparent)
     if transfer not in ("auto", "staged"):
         raise given.wrong("transfer", '"auto" or "staged"', transfer)
     last_date = given.date_or_none("to", to)
@@ -136,9 +136,9 @@ tile: int | None = None,
     count = (120 if moves else 1) if frames is None else given.whole("frames", frames)
     if output is None and (moves or count != 1):
         raise Error('a film needs `output`, such as "film.mp4" or "frame_%04d.png".')
-    motion = count, given.whole("fps", fps), last_date, degrees, last_zoom, bool(viewpoints)
+    rate, visits = given.whole("fps", fps), bool(viewpoints)
     arguments = (
-        quick(lambda: _native.film_of(*sheet, bool(transparent), *motion)),
+        quick(lambda: _native.film_of(*sheet, count, rate, last_date, degrees, last_zoom, visits)),
         frames is not None,
         None if tile is None else given.whole("tile", tile),
         path,

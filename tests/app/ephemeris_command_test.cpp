@@ -114,8 +114,8 @@ private slots:
                                 QStringEncoder::Flag::WriteBom)(QString(m_log)),
                  with("ra_deg,dec_deg", "RA (deg),Dec"), with("150.125,-0.5", "10:00:30,-00:30:00"),
                  with("359.25,12.25", "23h57m00s,+12 15 00"),
-                 "ra_deg,dec_deg,radius_deg,mjd_utc,field,limit\n359.25,12.25,30,61043,a,22.5\n150."
-                 "125,-0.5,20.5,61049.1875,b\n"}) {
+                 ("ra_deg,dec_deg,radius_deg,mjd_utc,field,limit\n"
+                  "359.25,12.25,30,61043,a,22.5\n150.125,-0.5,20.5,61049.1875,b\n")}) {
             const test::ProgramResult result = search(log);
             QVERIFY2(result.output == clean, log + result.errors.toUtf8());
         }

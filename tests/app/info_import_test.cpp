@@ -158,6 +158,7 @@ private slots:
     void badFilesGetOneLineAndLeaveNothing()
     {
         const QByteArray sound = readFile(states("sound.h5", 0, 2, 0, 1));
+        REQUIRE_GDAL_PROGRAMS();
         const std::map<QString, QString> causes{
             {m_scratch.save("empty.tif", ""), "empty"},
             {m_scratch.save("page.h5", "<html>Not found</html>\n"), "format is unknown"},

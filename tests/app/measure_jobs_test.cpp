@@ -61,6 +61,7 @@ class MeasureJobsTest : public QObject {
 private slots:
     void initTestCase()
     {
+        REQUIRE_GDAL_PROGRAMS();
         writeMadeTerrain(path("utm.tif"), utmGrid(), [](MapPoint p) { return p.x - 400000; });
     }
 
@@ -138,7 +139,6 @@ private slots:
 
     void insideCellsAreThoseOfGdalRasterize()
     {
-        REQUIRE_GDAL_PROGRAMS();
         std::mt19937 random(7);
         std::uniform_real_distribution<double> unit;
         // Every second shape has its corners on the centres and the edges of cells.
@@ -184,7 +184,6 @@ private slots:
 
     void derivedGridsAreGdaldems()
     {
-        REQUIRE_GDAL_PROGRAMS();
         writeMadeTerrain(path("hills.tif"), utmGrid(),
                          [](MapPoint p) { return 40 * std::sin(p.x / 70) * std::cos(p.y / 45); });
         for (const QString kind : {"slope", "aspect", "hillshade"}) {
@@ -243,7 +242,6 @@ private slots:
     void exploradoresIsAlignedAndLosesTwentyMetres()
     {
         REQUIRE_TEST_DATA();
-        REQUIRE_GDAL_PROGRAMS();
         QVERIFY(writeLaterExploradores(path("later.tif")));
         const QStringList pair{dataPath("terrain/exploradores_aster.tif"), "--against",
                                path("later.tif"), "--inside",

@@ -1,6 +1,6 @@
 #include "core/io/hdf5.h"
+#include "tests/support/files.h"
 #include "tests/support/made_terrain.h"
-#include "tests/support/test.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -144,6 +144,7 @@ private slots:
 
     void mountStHelensLostItsTop()
     {
+        REQUIRE_GDAL_PROGRAMS();
         REQUIRE_TEST_DATA();
         QFETCH(QJsonObject, device);
         if (!device["usable"].toBool())

@@ -133,8 +133,8 @@ private slots:
                                  "generate orbits --count 20 --seed 2 -o b.h5",
                                  "propagate a.h5 --to 2026-02-01 --part 0/2 -o 0.h5",
                                  "propagate b.h5 --to 2026-02-01 --part 1/2 -o seed.h5",
-                                 "propagate a.h5 --to 2026-02-01 --part 1/2 --set "
-                                 "orbits.integrator=kepler -o kepler.h5"})
+                                 ("propagate a.h5 --to 2026-02-01 --part 1/2 --set "
+                                  "orbits.integrator=kepler -o kepler.h5")})
             QCOMPARE(run(line).status, 0);
         QCOMPARE(run("import 0.h5 seed.h5 -o joined.csv").status, 1);
         QCOMPARE(run("import 0.h5 kepler.h5 -o joined.csv").status, 1);

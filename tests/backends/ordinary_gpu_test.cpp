@@ -41,7 +41,8 @@ private slots:
             launches.emplace_back(call, seconds);
         });
         Task task;
-        OrbitRun run(slow, systemOf(generatePopulation(Population::Catalog, 12'000, 1, task)));
+        const std::size_t count = std::size_t(6000) * real->info().computeUnits;
+        OrbitRun run(slow, systemOf(generatePopulation(Population::Catalog, count, 1, task)));
         run.at(yearsOn(2));
         QMap<QByteArray, int> counts;
         double total = 0;

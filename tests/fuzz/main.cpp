@@ -31,7 +31,8 @@ namespace tellurion::fuzz {
 void checkBodies(const Bodies &bodies)
 {
     Q_ASSERT(!bodies.empty());
-    for (const Body &body : test::rowsOf(bodies)) {
+    for (std::size_t row = 0; row < bodies.size(); ++row) {
+        const Body body = bodies.row(row);
         Q_ASSERT(isFiniteState(body.state) && std::isfinite(body.epoch.days()));
         Q_ASSERT(body.gm >= 0 && body.center < bodies.centerNames.size());
     }

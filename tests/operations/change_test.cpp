@@ -186,7 +186,7 @@ private slots:
         qInfo() << "of" << pairs << "pairs, covered:" << covered
                 << "and without correlation:" << coveredIfIndependent;
         QVERIFY(covered >= 0.9 * pairs && covered <= 0.99 * pairs);
-        VERIFY_BELOW(hints, pairs / 50);
+        VERIFY_BELOW(hints, pairs / 50.0);
     }
 
     void theErrorOnALargeGridIsThatOfTheNoise()

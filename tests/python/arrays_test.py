@@ -29,7 +29,7 @@ def two_bodies(**more: Any) -> tl.Bodies:
 
 def test_a_circular_orbit_turns_by_keplers_law() -> None:
     angles = {"i_deg": 0, "node_deg": 0, "peri_deg": 0, "mean_anomaly_deg": [0, 90]}
-    bodies = tl.Bodies.from_elements(2461041.5, a_au=3, e=0, **angles)  # type: ignore[arg-type]
+    bodies = tl.Bodies.from_elements(2461041.5, a_au=3, e=0, **angles)
     states = tl.propagate(bodies, 2461141.5, elements=True, set={"orbits.integrator": "kepler"})
     turned = np.degrees(100 * np.sqrt(GM_SUN / 27))
     longitudes = (states.node_deg + states.peri_deg + states.mean_anomaly_deg) % 360
@@ -111,7 +111,7 @@ def test_every_kind_of_grid() -> None:
     ):
         assert same_bits(terrain.array, heights)
         assert terrain.transform == tuple(TRANSFORM) and pyproj.CRS(terrain.crs) == pyproj.CRS(UTM)
-    assert tl.at(grid, PLACE).height_m == heights[30, 40]  # type: ignore[arg-type]
+    assert tl.at(grid, PLACE).height_m == heights[30, 40]
     masked = tl.Terrain(np.ma.masked_greater(heights, 2550), TRANSFORM, UTM, z_unit="ft").array
     assert np.allclose(masked, np.where(heights > 2550, np.nan, heights * 0.3048), equal_nan=True)
 
@@ -162,7 +162,7 @@ BAD: dict[str, Callable[[Any], object]] = {
     "no CRS that": lambda _: tl.Terrain(hills(), TRANSFORM, "EPSG:1"),
     "evenly": lambda _: tl.Terrain(xr.DataArray(np.zeros((2, 3)), {"y": [0, 1], "x": [0, 1, 5]})),
     "absent.tif": lambda _: tl.open("absent.tif"),
-    "takes a Terrain": lambda dem: tl.difference(dem, hills()),  # type: ignore[call-overload]
+    "takes a Terrain": lambda dem: tl.difference(dem, hills()),
     "a point": lambda dem: tl.viewshed(dem, (np.nan, 1)),
     "outside": lambda dem: tl.viewshed(dem, (0, 0)),
     "two points": lambda dem: tl.profile(dem, [PLACE]),
@@ -171,7 +171,7 @@ BAD: dict[str, Callable[[Any], object]] = {
     "too few points": lambda _: tl.Vectors({"type": "LineString", "coordinates": [[0, 0]]}, UTM),
     "`size`": lambda dem: tl.render(dem, size=(0, 10)),
     "no setting": lambda dem: tl.render(dem, set={"terrain.exageration": 2}),
-    "needs `output`": lambda dem: tl.render(dem, turn=90),  # type: ignore[call-overload]
+    "needs `output`": lambda dem: tl.render(dem, turn=90),
 }
 
 

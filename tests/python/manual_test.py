@@ -22,7 +22,9 @@ def blocks(page: Path, language: str) -> list[str]:
 
 def commands(page: Path) -> list[str]:
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    return [line for line in lines if re.match(r"tellurion [a-z]+( |$)", line) and " bench" not in line]
+    return [
+        line for line in lines if re.match(r"tellurion [a-z]+( |$)", line) and " bench" not in line
+    ]
 
 
 def name_of(page: Path) -> str:
@@ -35,7 +37,12 @@ def users_files() -> None:
     Path("examples").symlink_to(ROOT / "examples")
     after = hills(east=0.4) + 2
     after[30:50, 40:70] -= 12
-    for name, values in {"dem": hills(), "before": hills(), "after": after, "velocity": hills() - 2300}.items():
+    for name, values in {
+        "dem": hills(),
+        "before": hills(),
+        "after": after,
+        "velocity": hills() - 2300,
+    }.items():
         write_tiff(f"{name}.tif", values)
     with rasterio.open("ortho.tif", "w", "GTiff", 120, 90, 3, UTM, TRANSFORM, "uint8") as file:
         file.write(np.stack([hills(east=east) % 256 for east in (0, 9, 18)]).astype(np.uint8))
@@ -74,4 +81,6 @@ def test_links_lead_somewhere(page: Path) -> None:
         assert file.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings
+            ]

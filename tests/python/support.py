@@ -28,7 +28,7 @@ def report(*words: object) -> Any:
 
 
 def python(code: str, **options: Any) -> str:
-    return subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120, **options)  # type: ignore[no-any-return]
+    return subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120, **options)
 
 
 def hills(rows: int = 90, columns: int = 120, east: float = 0) -> NDArray[np.float32]:

@@ -141,9 +141,9 @@ private:
                [this](const Dataset &dataset) {
                    m_workspace.edit([&](Scene &scene) {
                        for (View &view : scene.views)
-                           std::ranges::stable_partition(view.layers, [&](const Layer &layer) {
-                               return layer.dataset != dataset.id;
-                           });
+                           std::stable_partition(
+                               view.layers.begin(), view.layers.end(),
+                               [&](const Layer &layer) { return layer.dataset != dataset.id; });
                    });
                });
         bar.addAction(

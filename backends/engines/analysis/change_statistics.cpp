@@ -187,10 +187,11 @@ void ChangeStatistics::finish(Difference &difference, bool isAligned)
     const std::vector<OutlineCells::Run> &runs = m_ground.inside->runs();
     for (auto &[feature, change] : m_features) {
         change.meanMetres /= change.comparedSquareMetres;
-        const auto own = std::ranges::equal_range(runs, feature, {}, &OutlineCells::Run::feature);
+        const auto first = std::ranges::lower_bound(runs, feature, {}, &OutlineCells::Run::feature);
+        const auto end = std::ranges::upper_bound(runs, feature, {}, &OutlineCells::Run::feature);
         if (change.comparedSquareMetres > 0)
             change.netErrorCubicMetres =
-                errorOver(cellsOfRuns({own.begin(), own.end()}), change.comparedSquareMetres);
+                errorOver(cellsOfRuns({first, end}), change.comparedSquareMetres);
         difference.features.push_back(change);
     }
 }

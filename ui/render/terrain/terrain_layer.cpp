@@ -39,9 +39,10 @@ QRect pixelsOf(const PlacedTerrain &placed, const Projection &projection)
     const QSize picture = projection.pictureSize;
     QRect tile = projection.tile;
     tile.moveTop(picture.height() - tile.y() - tile.height());
-    const auto [centre, radius] = seenSphereOf(placed, projection);
+    const auto sphere = seenSphereOf(placed, projection);
+    const glm::dvec3 centre = sphere.centre;
     // With room for walls and floors.
-    const double reach = 1.2 * radius;
+    const double reach = 1.2 * sphere.radiusMetres;
     if (-centre.z < 2 * reach)
         return tile;
     const glm::dvec2 middle = glm::dvec2(picture.width(), picture.height()) / 2.0;

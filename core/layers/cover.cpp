@@ -6,7 +6,7 @@
 
 namespace tellurion {
 
-LaidVectors::Box CoverKey::box(double marginTexels) const
+MapBox CoverKey::box(double marginTexels) const
 {
     const auto at = [&](int index, double texels) {
         return (double(index) * coverTexels + texels) * cellsPerTexel() - 1;

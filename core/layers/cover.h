@@ -21,7 +21,7 @@ struct CoverKey {
 
     double cellsPerTexel() const { return std::ldexp(1.0, level); }
     /// In columns and rows, with a margin.
-    LaidVectors::Box box(double marginTexels = 0) const;
+    MapBox box(double marginTexels = 0) const;
     auto operator<=>(const CoverKey &) const = default;
 };
 
@@ -51,8 +51,8 @@ class Cover {
 public:
     virtual ~Cover() = default;
 
-    /// Holds all that it paints, but for the width of lines.
-    virtual LaidVectors::Box box() const = 0;
+    /// Whether it may paint in a box, but for the width of lines.
+    virtual bool meets(const MapBox &box) const = 0;
     /// Below this level it has nothing more to show.
     virtual int finestLevel() const { return std::numeric_limits<int>::min(); }
     /// Over the coverSide² texels of a tile, row by row. May wait for a file, and throw Error.

@@ -30,7 +30,7 @@ Vectors embeddedLines(const QString &name)
 }
 
 /// The longitudes and latitudes that a grid spans.
-LaidVectors::Box degreesOf(const GridDescription &grid)
+MapBox degreesOf(const GridDescription &grid)
 {
     constexpr int steps = 16;
     const GridPlace place(grid);
@@ -38,7 +38,7 @@ LaidVectors::Box degreesOf(const GridDescription &grid)
         throw Error(grid.name
                     + " has no place on a body, and so no graticule. Give it one with --crs.");
     const double middle = place.lonLatOf(centreOf(grid)).value_or(MapPoint()).x;
-    LaidVectors::Box box;
+    MapBox box;
     for (int i = 0; i <= steps; ++i) {
         for (int j = 0; j <= steps; ++j) {
             if (const auto found = place.lonLatOf(
@@ -72,7 +72,7 @@ double roundDegreeStep(double spanDegrees, double count)
 
 Vectors graticuleOver(const GridDescription &grid)
 {
-    const LaidVectors::Box box = degreesOf(grid);
+    const MapBox box = degreesOf(grid);
     const MapPoint step{roundDegreeStep(box.high.x - box.low.x, 5),
                         roundDegreeStep(box.high.y - box.low.y, 5)};
     const MapPoint first{std::floor(box.low.x / step.x), std::floor(box.low.y / step.y)};

@@ -10,12 +10,11 @@
 namespace tellurion {
 namespace {
 
-using Box = LaidVectors::Box;
 using Path = std::vector<MapPoint>;
 
-Box boxOf(std::span<const MapPoint> points)
+MapBox boxOf(std::span<const MapPoint> points)
 {
-    Box box;
+    MapBox box;
     for (const MapPoint point : points)
         box.include(point);
     return box;
@@ -39,7 +38,7 @@ void unwrapLongitudes(Path &path)
 }
 
 /// Sutherland and Hodgman's method. What was outside runs along the box's edges.
-void clipTo(const Box &box, Path &path, bool isRing)
+void clipTo(const MapBox &box, Path &path, bool isRing)
 {
     Path kept;
     for (const auto axis : {&MapPoint::x, &MapPoint::y}) {
@@ -101,8 +100,9 @@ public:
                 unwrapLongitudes(path);
             m_sourceBox ? addClipped(part, path) : add(part, path);
         }
-        const Box whole{{-0.5, -0.5}, {double(m_grid.columns) - 0.5, double(m_grid.rows) - 0.5}};
-        if (std::ranges::none_of(m_laid.boxes, [&](const Box &box) { return box.meets(whole); }))
+        const MapBox whole{{-0.5, -0.5}, {double(m_grid.columns) - 0.5, double(m_grid.rows) - 0.5}};
+        m_laid.tree = BoxTree(m_laid.boxes);
+        if (!m_laid.tree.meets(whole))
             refuseAsFar();
         return std::move(m_laid);
     }
@@ -164,7 +164,7 @@ private:
             return m_isForward ? m_transform->inverse(map) : m_transform->forward(map);
         };
         const double middle = sourceOf(centreOf(m_grid)).value_or(MapPoint()).x;
-        Box box;
+        MapBox box;
         for (int i = 0; i <= steps; ++i) {
             for (int j = 0; j <= steps; ++j) {
                 if (const auto found =
@@ -183,10 +183,10 @@ private:
 
     void addClipped(const Vectors::Part &part, const Path &path)
     {
-        const Box own = boxOf(path);
+        const MapBox own = boxOf(path);
         for (const double turn : {0, -360, 360}) {
-            const Box box{{m_sourceBox->low.x + turn, m_sourceBox->low.y},
-                          {m_sourceBox->high.x + turn, m_sourceBox->high.y}};
+            const MapBox box{{m_sourceBox->low.x + turn, m_sourceBox->low.y},
+                             {m_sourceBox->high.x + turn, m_sourceBox->high.y}};
             if (own.meets(box)) {
                 Path inside = path;
                 clipTo(box, inside, part.isRing());
@@ -258,11 +258,11 @@ private:
         if (part.isRing() && (twiceTheArea(m_path) > 0) != (part.kind == Vectors::Kind::Shell))
             std::ranges::reverse(m_path);
         const Georeference &g = m_grid.georeference;
-        const Box box = boxOf(m_path);
+        const MapBox box = boxOf(m_path);
         const double turn = g.isDegrees ? 360 / g.columnStep.x : 0;
         for (const int turns : {0, -1, 1, -2, 2}) {
             const double shift = turns * turn;
-            const Box moved{{box.low.x + shift, box.low.y}, {box.high.x + shift, box.high.y}};
+            const MapBox moved{{box.low.x + shift, box.low.y}, {box.high.x + shift, box.high.y}};
             if ((turns != 0 && turn == 0) || !moved.meets(m_near))
                 continue;
             m_laid.parts.push_back({part.kind, part.feature, std::uint32_t(m_laid.points.size()),
@@ -275,7 +275,7 @@ private:
 
     [[noreturn]] void refuseAsFar() const
     {
-        const Box own = boxOf(m_vectors.points);
+        const MapBox own = boxOf(m_vectors.points);
         const MapBounds bounds = boundsOf(m_grid);
         const QString ownSpan = spanText(own.low, own.high);
         const QString gridSpan = spanText({bounds.west, bounds.south}, {bounds.east, bounds.north});
@@ -297,21 +297,15 @@ private:
     const GridDescription &m_grid;
     Task &m_task;
     bool m_isDegrees;
-    Box m_near;                                      ///< the grid and a margin
+    MapBox m_near;                                   ///< the grid and a margin
     std::shared_ptr<const CrsTransform> m_transform; ///< null in one coordinate system
     bool m_isForward = false;                        ///< it leads from the vectors to the grid
-    std::optional<Box> m_sourceBox;                  ///< holds m_near, in the vectors' coordinates
+    std::optional<MapBox> m_sourceBox;               ///< holds m_near, in the vectors' coordinates
     Path m_path;
     LaidVectors m_laid;
 };
 
 } // namespace
-
-void LaidVectors::Box::include(MapPoint point)
-{
-    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-}
 
 LaidVectors layOn(const Vectors &vectors, const GridDescription &grid, Task &task)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/layers/box_tree.h"
 #include "core/layers/vectors.h"
 #include "core/terrain/grid_source.h"
 
@@ -10,24 +11,13 @@ class Task;
 /// Vectors among the samples of a grid: x is the column and y the row, and whole numbers are
 /// sample centres.
 struct LaidVectors {
-    struct Box {
-        MapPoint low{1e300, 1e300};
-        MapPoint high{-1e300, -1e300};
-
-        void include(MapPoint point);
-        bool meets(const Box &other) const
-        {
-            return low.x <= other.high.x && high.x >= other.low.x && low.y <= other.high.y
-                   && high.y >= other.low.y;
-        }
-    };
-
     std::vector<MapPoint> points;
     /// Those that come near the grid, with the features that they had. Far outside it they may be
     /// cut short. A part that crosses the seam of a global grid is there once for each side. All
     /// shells turn one way and all holes the other.
     std::vector<Vectors::Part> parts;
-    std::vector<Box> boxes; ///< of each part
+    std::vector<MapBox> boxes; ///< of each part
+    BoxTree tree{};            ///< of those boxes
 
     std::span<const MapPoint> pointsOf(const Vectors::Part &part) const
     {

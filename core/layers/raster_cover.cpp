@@ -45,7 +45,7 @@ public:
         m_turn = place.isDegrees ? 360 / place.columnStep.x : 0;
     }
 
-    LaidVectors::Box box() const override { return m_laid.box; }
+    bool meets(const MapBox &box) const override { return m_laid.box.meets(box); }
 
     void paint(CoverKey key, std::span<Texel> texels) const override
     {
@@ -248,7 +248,7 @@ private:
 LaidRaster::LaidRaster(const GridDescription &raster, bool isStretched,
                        const GridDescription &terrain, Task &task)
 {
-    const LaidVectors::Box whole{{-1, -1}, {double(terrain.columns), double(terrain.rows)}};
+    const MapBox whole{{-1, -1}, {double(terrain.columns), double(terrain.rows)}};
     if (isStretched) {
         const glm::dvec2 scale(double(raster.columns) / double(terrain.columns),
                                double(raster.rows) / double(terrain.rows));
@@ -284,8 +284,8 @@ LaidRaster::LaidRaster(const GridDescription &raster, bool isStretched,
                         .arg(raster.name, terrain.name));
     const MapPoint pad{1 + (box.high.x - box.low.x) / latticeSteps,
                        1 + (box.high.y - box.low.y) / latticeSteps};
-    box = isWhole ? LaidVectors::Box{{box.low.x - pad.x, box.low.y - pad.y},
-                                     {box.high.x + pad.x, box.high.y + pad.y}}
+    box = isWhole ? MapBox{{box.low.x - pad.x, box.low.y - pad.y},
+                           {box.high.x + pad.x, box.high.y + pad.y}}
                   : whole;
     const CellSize cell = cellSizeAt(terrain.georeference, shared.value_or(centreOf(terrain)));
     const CellSize sample = cellSizeAt(raster.georeference, centreOf(raster));

@@ -15,7 +15,7 @@ struct LaidRaster {
 
     /// From the terrain's samples to the raster's.
     std::function<std::optional<GridPoint>(GridPoint)> find;
-    LaidVectors::Box box;    ///< holds the raster, in the terrain's columns and rows
+    MapBox box;              ///< holds the raster, in the terrain's columns and rows
     double coveredShare = 0; ///< of the terrain, roughly
     double samplesPerCell = 1;
 };

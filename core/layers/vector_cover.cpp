@@ -133,23 +133,15 @@ public:
                 const VectorLook &look)
         : m_vectors(std::move(vectors)), m_place(std::move(place)), m_look(look)
     {
-        for (const LaidVectors::Box &box : m_vectors->boxes) {
-            m_box.include(box.low);
-            m_box.include(box.high);
-        }
     }
 
-    LaidVectors::Box box() const override { return m_box; }
+    bool meets(const MapBox &box) const override { return m_vectors->tree.meets(box); }
 
     void paint(CoverKey key, std::span<Texel> texels) const override
     {
-        const LaidVectors::Box reach =
+        const MapBox reach =
             key.box(coverBorder + 2 + 1.5 * std::max(m_look.widthTexels, m_look.pointTexels));
-        std::vector<Vectors::Part> near;
-        for (std::size_t i = 0; i < m_vectors->boxes.size(); ++i) {
-            if (m_vectors->boxes[i].meets(reach))
-                near.push_back(m_vectors->parts[i]);
-        }
+        const std::vector<std::size_t> near = m_vectors->tree.meeting(reach);
         if (near.empty())
             return;
         const std::vector<glm::vec2> roundness = roundnessIn(key);
@@ -157,7 +149,8 @@ public:
         Coverage lines(roundness);
         Coverage rims(roundness);
         Coverage dots(roundness);
-        for (const Vectors::Part &part : near) {
+        for (const std::size_t index : near) {
+            const Vectors::Part &part = m_vectors->parts[index];
             walk(key, m_vectors->pointsOf(part), [&](glm::dvec2 from, glm::dvec2 to) {
                 if (part.kind == Vectors::Kind::Point) {
                     rims.addLine(from, to, 0.68 * m_look.pointTexels);
@@ -210,7 +203,6 @@ private:
     std::shared_ptr<const LaidVectors> m_vectors;
     Georeference m_place;
     VectorLook m_look;
-    LaidVectors::Box m_box;
 };
 
 } // namespace

@@ -54,10 +54,9 @@ OutlineCells::OutlineCells(const Vectors &vectors, const GridDescription &grid,
     const std::int64_t columns = wholeGrid(grid).columns;
     const std::vector<WindowPart> parts = partsIn(grid, window, wholeGrid(grid));
     const bool wraps = columnsPerTurn(grid) > 0;
-    const LaidVectors::Box allowed{
-        {wraps ? -INFINITY : double(window.column - 1), double(window.row - 1)},
-        {wraps ? INFINITY : double(window.column + window.columns),
-         double(window.row + window.rows)}};
+    const MapBox allowed{{wraps ? -INFINITY : double(window.column - 1), double(window.row - 1)},
+                         {wraps ? INFINITY : double(window.column + window.columns),
+                          double(window.row + window.rows)}};
     for (std::size_t next = 0; next < laid.parts.size();) {
         task.throwIfCancelled();
         const std::uint32_t feature = laid.parts[next].feature;
@@ -67,7 +66,7 @@ OutlineCells::OutlineCells(const Vectors &vectors, const GridDescription &grid,
             if (!laid.parts[next].isRing())
                 continue;
             addCrossings(laid.pointsOf(laid.parts[next]), window, double(columns), crossings);
-            const LaidVectors::Box &box = laid.boxes[next];
+            const MapBox &box = laid.boxes[next];
             isCut = isCut || box.low.x < allowed.low.x || box.low.y < allowed.low.y
                     || box.high.x > allowed.high.x || box.high.y > allowed.high.y;
         }

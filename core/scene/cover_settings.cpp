@@ -22,14 +22,6 @@ std::vector<SettingSpec> coverSettings()
         {setting::layerLabel.key, "Label", Kind::Text, "auto", "", 0, 0, {"auto", "none"},
          "The attribute that labels this layer's features. Auto labels points by their names."},
 
-        {setting::terrainSlopeRange.key, "Slope range", Kind::Range, "auto", "°", 0, 90, {"auto"},
-         "The slopes at the two ends of the colour map, when colours show slope."},
-        {setting::terrainCoasts.key, "Coasts", Kind::Switch, "off", "", 0, 0, {},
-         "The Earth's coasts, which may be 20 km out."},
-        {setting::terrainBorders.key, "Borders", Kind::Switch, "off", "", 0, 0, {},
-         "The borders of countries, which may be 20 km out."},
-        {setting::terrainGraticule.key, "Graticule", Kind::Switch, "off", "", 0, 0, {},
-         "Meridians and parallels on any terrain that has a place on a body."},
 
         {setting::resultColorMap.key, "Colour map", Kind::Choice, "auto", "", 0, 0,
          QStringList("auto") + ColorMap::names(),

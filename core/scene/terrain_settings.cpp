@@ -1,4 +1,5 @@
 #include "core/scene/color_map.h"
+#include "core/scene/cover_settings.h"
 #include "core/scene/setting_keys.h"
 #include "core/scene/terrain_style.h"
 
@@ -21,12 +22,20 @@ std::vector<SettingSpec> terrainSettings()
          "relief and oleron have separate colours for sea and land."},
         {setting::terrainColorRange.key, "Colour range", Kind::Range, "auto", "m", -1e9, 1e9, {"auto"},
          "The heights at the two ends of the colour map."},
+        {setting::terrainSlopeRange.key, "Slope range", Kind::Range, "auto", "°", 0, 90, {"auto"},
+         "The slopes at the two ends of the colour map, when colours show slope."},
         {setting::terrainSeaLevel.key, "Sea level", Kind::Number, "auto", "m", -1e6, 1e6, {"auto", "none"},
          "Ground below this height takes the colours of the sea. Auto is 0 for the colour maps that have a sea."},
         {setting::terrainContours.key, "Contours", Kind::Number, "none", "m", 0.001, 1e6, {"none", "auto"},
          "The height between contour lines. Every fifth is stronger."},
         {setting::terrainDrape.key, "Drape", Kind::File, "none", "", 0, 0, {"none"},
          "An image laid over the ground in place of the colours."},
+        {setting::terrainCoasts.key, "Coasts", Kind::Switch, "off", "", 0, 0, {},
+         "The Earth's coasts, which may be 20 km out."},
+        {setting::terrainBorders.key, "Borders", Kind::Switch, "off", "", 0, 0, {},
+         "The borders of countries, which may be 20 km out."},
+        {setting::terrainGraticule.key, "Graticule", Kind::Switch, "off", "", 0, 0, {},
+         "Meridians and parallels on any terrain that has a place on a body."},
         {setting::terrainShading.key, "Shading", Kind::Number, "auto", "×", 0, 1000, {"auto"},
          "Multiplies the slopes that are shaded. Auto brings out gentle relief; 1 is true; "
          "0 leaves the colours plain."},

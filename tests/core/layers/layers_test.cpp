@@ -214,6 +214,30 @@ private slots:
             "point cloud, not a grid. Grid it first, for example with: pdal translate");
     }
 
+    void theTreeFindsTheBoxesThatALookAtEachFinds()
+    {
+        std::mt19937 random(1);
+        const auto anyBox = [&] {
+            const MapPoint low{double(random() % 100), double(random() % 100)};
+            return MapBox{low, {low.x + double(random() % 9), low.y + double(random() % 9)}};
+        };
+        for (const std::size_t count : {0, 1, 2, 7, 500}) {
+            std::vector<MapBox> boxes(count);
+            std::ranges::generate(boxes, anyBox);
+            const BoxTree tree(boxes);
+            for (int i = 0; i < 200; ++i) {
+                const MapBox box = anyBox();
+                std::vector<std::size_t> expected;
+                for (std::size_t index = 0; index < count; ++index) {
+                    if (boxes[index].meets(box))
+                        expected.push_back(index);
+                }
+                QCOMPARE(tree.meeting(box), expected);
+                QCOMPARE(tree.meets(box), !expected.empty());
+            }
+        }
+    }
+
     void aFillCoversThePolygonsAreaAtAnyLevel()
     {
         std::mt19937 random(5);

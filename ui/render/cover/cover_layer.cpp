@@ -48,8 +48,7 @@ public:
                        || !entry.second.fits(dataset->terrain()->description());
             });
         }
-        bool &isWaiting = m_isWaiting.at(frame.view);
-        isWaiting = false;
+        m_prepared.clear();
         for (const PlacedTerrain &placed : frame.stage.terrains) {
             GroundCover &cover = m_covers.at(frame.view)
                                      .try_emplace(placed.dataset, placed.terrain->description(),
@@ -59,16 +58,22 @@ public:
             if (!isLegible(frame, placed, 0.3))
                 continue;
             cover.prepare(frame, placed);
-            isWaiting = isWaiting || cover.isBusy();
+            m_prepared.push_back(&cover);
         }
         if (!frame.stage.bodies)
             reportFailures(frame);
-        if (frame.view == TerrainView)
-            isWaiting = m_contours.follow(frame) || isWaiting;
+        m_isWaiting.at(frame.view) = frame.view == TerrainView && m_contours.follow(frame);
     }
 
     void compute(Frame &) override {}
-    void draw(Frame &) override {}
+
+    void draw(Frame &frame) override
+    {
+        for (GroundCover *cover : m_prepared) {
+            cover->finish(frame);
+            m_isWaiting.at(frame.view) |= cover->isBusy();
+        }
+    }
 
     void paint(Frame &frame, Overlay &overlay) override
     {
@@ -135,6 +140,7 @@ private:
     Models &m_models;
     std::array<std::map<int, GroundCover>, ViewCount> m_covers; ///< by the terrain's dataset
     ContourLabels m_contours;
+    std::vector<GroundCover *> m_prepared; ///< in this frame
     std::array<bool, ViewCount> m_isWaiting{};
 };
 

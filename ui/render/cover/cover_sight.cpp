@@ -96,7 +96,7 @@ const CoverSight::Bounds &CoverSight::boundsOf(CoverKey key)
         return known->second;
     const Terrain &terrain = *m_placed->terrain;
     const TerrainGeometry &geometry = m_placed->geometry;
-    const LaidVectors::Box box = key.box();
+    const MapBox box = key.box();
     const auto at = [&](double across, double down) {
         return GridPoint{
             std::lerp(box.low.x, std::min(box.high.x, double(terrain.columns())), across),
@@ -170,7 +170,7 @@ std::vector<CoverSight::Choice> CoverSight::choose(const Covers &covers, std::si
             return;
         int finest = std::numeric_limits<int>::max();
         for (const std::shared_ptr<const Cover> &cover : covers) {
-            if (cover->box().meets(key.box(widestLineTexels)))
+            if (cover->meets(key.box(widestLineTexels)))
                 finest = std::min(finest, cover->finestLevel());
         }
         chosen.push_back({key, finest == std::numeric_limits<int>::max()});

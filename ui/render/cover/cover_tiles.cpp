@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <QDeadlineTimer>
+#include <QScopeGuard>
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -24,39 +25,44 @@ void CoverTiles::update(const Covers &covers, CoverSight &sight, const Frame &fr
         m_covers = covers;
         ++m_edition;
     }
-    const std::vector<CoverSight::Choice> chosen = sight.choose(covers, mostChosenTiles);
+    m_chosen = sight.choose(covers, mostChosenTiles);
     ++m_frame;
-    for (const CoverSight::Choice &choice : chosen) {
+    for (const CoverSight::Choice &choice : m_chosen) {
         if (const auto held = m_held.find(choice.key); held != m_held.end())
             held->second.lastUse = m_frame;
     }
     const bool isFinal = frame.quality == Quality::Final;
-    if (m_painting && (isFinal || m_painting->isDone())) {
-        const Batch painted = m_painting->take(frame.task);
-        m_painting.reset();
-        upload(painted);
-    }
-    Batch batch = m_painting ? Batch() : missing(chosen);
-    if (isFinal) {
-        paint(batch, covers, false, frame.task);
-        upload(batch);
-    } else if (!batch.tiles.empty()) {
+    if (m_painting && (isFinal || m_painting->isDone()))
+        takePainted(frame.task);
+    if (const Batch batch = m_painting ? Batch() : missing(); !batch.tiles.empty()) {
         m_painting.emplace(
-            [batch, covers](Task &task) {
+            [batch, covers, isFinal](Task &task) {
                 Batch painted = batch;
-                paint(painted, covers, true, task);
+                paint(painted, covers, !isFinal, task);
                 return painted;
             },
-            m_wake);
+            isFinal ? Wake() : m_wake);
     }
-    writeTable(chosen);
+}
+
+void CoverTiles::finish(const Frame &frame)
+{
+    if (m_painting && frame.quality == Quality::Final)
+        takePainted(frame.task);
+    writeTable();
+}
+
+void CoverTiles::takePainted(Task &task)
+{
+    const auto forget = qScopeGuard([this] { m_painting.reset(); });
+    upload(m_painting->take(task));
 }
 
 /// Those that are not there at all come first, from the top down; then the most outdated.
-CoverTiles::Batch CoverTiles::missing(std::span<const CoverSight::Choice> chosen) const
+CoverTiles::Batch CoverTiles::missing() const
 {
     std::multimap<std::pair<int, int>, CoverKey> byUrgency;
-    for (const auto &[key, isClear] : chosen) {
+    for (const auto &[key, isClear] : m_chosen) {
         const auto held = m_held.find(key);
         if (!isClear && held == m_held.end())
             byUrgency.emplace(std::pair(0, -key.level), key);
@@ -107,7 +113,7 @@ void CoverTiles::upload(const Batch &batch)
             glTextureSubImage3D(m_tiles, 0, 0, 0, slot, coverSide, coverSide, 1, GL_RGBA,
                                 GL_UNSIGNED_BYTE, texels->data());
     }
-    if (m_held.size() > 8UL * mostCoverSlots)
+    if (m_held.size() > 2UL * mostCoverSlots)
         std::erase_if(m_held, [&](const auto &entry) {
             return entry.second.slot < 0 && entry.second.lastUse < m_frame;
         });
@@ -115,8 +121,15 @@ void CoverTiles::upload(const Batch &batch)
 
 int CoverTiles::freeSlot()
 {
-    if (m_freeSlots.empty() && m_slotCount < mostCoverSlots) {
-        const int count = std::max(4 * m_slotCount, 64);
+    // A third of the slots keep tiles that have left the picture.
+    const auto isCrowded = [&] {
+        const auto isShown = [&](const auto &entry) {
+            return entry.second.slot >= 0 && entry.second.lastUse == m_frame;
+        };
+        return 3 * std::ranges::count_if(m_held, isShown) >= 2L * m_slotCount;
+    };
+    if (m_freeSlots.empty() && m_slotCount < mostCoverSlots && isCrowded()) {
+        const int count = std::max(2 * m_slotCount, 64);
         GlTexture larger = createGlTexture(GL_TEXTURE_2D_ARRAY);
         glTextureStorage3D(larger, 1, GL_RGBA8, coverSide, coverSide, count);
         glTextureParameteri(larger, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -139,11 +152,11 @@ int CoverTiles::freeSlot()
     return slot;
 }
 
-void CoverTiles::writeTable(std::span<const CoverSight::Choice> chosen)
+void CoverTiles::writeTable()
 {
     std::vector<glm::ivec4> entries(std::size_t(tableSide) * tableSide, {noLevel, 0, 0, -2});
-    m_levels = glm::ivec2(chosen.empty() ? 0 : chosen.front().key.level);
-    for (const auto &[key, isClear] : chosen) {
+    m_levels = glm::ivec2(m_chosen.empty() ? 0 : m_chosen.front().key.level);
+    for (const auto &[key, isClear] : m_chosen) {
         const auto held = m_held.find(key);
         if (!isClear && held == m_held.end())
             continue;

@@ -12,9 +12,11 @@ class CoverTiles {
 public:
     explicit CoverTiles(Wake wake) : m_wake(std::move(wake)) {}
 
-    /// Has what the sight needs painted: at once at Quality::Final, else by a job. Tiles of other
-    /// covers stay until they are painted over. Throws Error or Cancelled.
+    /// Has a job paint what the sight needs. Tiles of other covers stay until they are painted
+    /// over. Throws Error or Cancelled.
     void update(const Covers &covers, CoverSight &sight, const Frame &frame);
+    /// Before the tiles are drawn. At Quality::Final it waits for that job, and throws as it does.
+    void finish(const Frame &frame);
     bool isBusy() const { return m_painting.has_value(); }
 
     /// Takes two texture units.
@@ -33,14 +35,16 @@ private:
         std::vector<std::pair<CoverKey, std::optional<std::vector<Texel>>>> tiles;
     };
 
-    Batch missing(std::span<const CoverSight::Choice> chosen) const;
+    Batch missing() const;
+    void takePainted(Task &task);
     static void paint(Batch &batch, const Covers &covers, bool mayStop, Task &task);
     void upload(const Batch &batch);
     int freeSlot();
-    void writeTable(std::span<const CoverSight::Choice> chosen);
+    void writeTable();
 
     Wake m_wake;
     Covers m_covers;
+    std::vector<CoverSight::Choice> m_chosen;
     int m_edition = 0; ///< counts their changes
     std::uint64_t m_frame = 0;
     std::map<CoverKey, Held> m_held;

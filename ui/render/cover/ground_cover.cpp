@@ -108,6 +108,14 @@ void GroundCover::prepare(const Frame &frame, const PlacedTerrain &placed)
     }
 }
 
+void GroundCover::finish(const Frame &frame)
+{
+    for (const std::unique_ptr<CoverTiles> &tiles : m_tiles) {
+        if (tiles)
+            tiles->finish(frame);
+    }
+}
+
 std::array<Covers, 2> GroundCover::gather(const Frame &frame, const PlacedTerrain &placed)
 {
     constexpr double usualTexelPixels = 0.8;

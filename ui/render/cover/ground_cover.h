@@ -18,6 +18,8 @@ public:
     bool fits(const GridDescription &grid) const;
     /// Throws Error or Cancelled.
     void prepare(const Frame &frame, const PlacedTerrain &placed);
+    /// Between that and drawing, so that tiles are painted while the kernels run. It throws too.
+    void finish(const Frame &frame);
     bool isBusy() const;
 
     /// The definitions that cover.glsl needs.

@@ -220,6 +220,14 @@ Message Rasters::read(const QJsonObject &request)
         for (qsizetype i = 0; i < count; ++i)
             values[i] = mask[i] == 0 ? NAN : values[i];
     }
+    // Whole rows of blocks are not asked for again, and filling the cache takes longer than
+    // reading.
+    int blockColumns = 0;
+    int blockRows = 1;
+    GDALGetBlockSize(source, &blockColumns, &blockRows);
+    if (columns == GDALGetRasterBandXSize(source) && (row + rows) % blockRows == 0
+        && driverOf(GDALGetBandDataset(source)) == "GTiff")
+        GDALFlushRasterCache(source);
     return reply;
 }
 

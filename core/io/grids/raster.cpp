@@ -62,12 +62,13 @@ public:
     {
         constexpr std::int64_t samplesPerBand = std::int64_t(1) << 22;
         const std::int64_t bandRows = std::max<std::int64_t>(1, samplesPerBand / window.columns);
-        std::vector<double> stored;
+        const auto stored = std::make_unique_for_overwrite<double[]>(std::min(bandRows, window.rows)
+                                                                     * window.columns);
         for (std::int64_t done = 0; done < window.rows; done += bandRows) {
             const GridWindow band{window.column, window.row + done, window.columns,
                                   std::min(bandRows, window.rows - done)};
-            stored.resize(std::size_t(band.columns * band.rows));
-            m_reader->read(storedWindow(band), stored);
+            m_reader->read(storedWindow(band),
+                           {stored.get(), std::size_t(band.columns * band.rows)});
             for (std::int64_t row = 0; row < band.rows; ++row)
                 convertRow(&stored[(m_flipsRows ? band.rows - 1 - row : row) * band.columns],
                            heightsMetres.subspan((done + row) * band.columns, band.columns));
@@ -84,14 +85,28 @@ private:
         return window;
     }
 
+    double metresOf(double stored) const { return stored * m_facts.scale + m_facts.offset; }
+
+    bool isMissing(double stored) const
+    {
+        return !(std::abs(metresOf(stored)) < m_leastMarker) || isDeclaredMissing(stored, m_facts);
+    }
+
     void convertRow(const double *stored, std::span<float> heightsMetres) const
     {
-        for (float &height : heightsMetres) {
-            const double value = *stored++;
-            const double metres = value * m_facts.scale + m_facts.offset;
-            height = std::abs(metres) < m_leastMarker && !isDeclaredMissing(value, m_facts)
-                         ? float(metres)
-                         : std::numeric_limits<float>::quiet_NaN();
+        // Most rows miss nothing, which their range shows sooner than a look at each sample.
+        double lowest = HUGE_VAL;
+        double highest = -HUGE_VAL;
+        for (std::size_t i = 0; i < heightsMetres.size(); ++i) {
+            heightsMetres[i] = float(metresOf(stored[i]));
+            lowest = std::min(lowest, stored[i]);
+            highest = std::max(highest, stored[i]);
+        }
+        const auto isWithin = [&](double nodata) { return lowest <= nodata && nodata <= highest; };
+        if (isMissing(lowest) || isMissing(highest)
+            || std::ranges::any_of(m_facts.nodata, isWithin)) {
+            for (std::size_t i = 0; i < heightsMetres.size(); ++i)
+                heightsMetres[i] = isMissing(stored[i]) ? NAN : heightsMetres[i];
         }
         if (m_flipsColumns)
             std::reverse(heightsMetres.begin(), heightsMetres.end());

@@ -70,7 +70,7 @@ std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &
                 found.push_back(body);
         }
     }
-    std::ranges::stable_partition(found, &BodyIndex::isMassive);
+    std::stable_partition(found.begin(), found.end(), std::mem_fn(&BodyIndex::isMassive));
     return found;
 }
 

@@ -152,7 +152,11 @@ public:
                  m_range.left(), m_range.right(), int(m_frame.width() / m_line / 4))) {
             const double x = toScreen({tick.value, 0}).x();
             m_painter.fillRect(QRectF(x - 0.5, m_frame.top(), 1, m_frame.height()), grid);
-            write({x, m_frame.bottom() + 0.65 * m_line}, Qt::AlignHCenter, tick.label);
+            const double half =
+                QFontMetricsF(m_painter.font(), m_painter.device()).horizontalAdvance(tick.label)
+                / 2;
+            write({std::min(x, m_area.right() - half), m_frame.bottom() + 0.65 * m_line},
+                  Qt::AlignHCenter, tick.label);
         }
         m_painter.setPen(m_style.ink);
         write({m_frame.center().x(), m_area.bottom() - 0.6 * m_line}, Qt::AlignHCenter,

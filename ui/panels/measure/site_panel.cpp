@@ -120,6 +120,7 @@ public:
         m_skyline->setObjectName("siteSkyline");
         m_timeline->setObjectName("siteTimeline");
         status()->setObjectName("siteReport");
+        m_skyline->setMinimumHeight(12 * fontMetrics().height());
         addRow({m_skyline, m_timeline});
         column()->setStretch(0, 1);
         auto *footer = new QHBoxLayout;

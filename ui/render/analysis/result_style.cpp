@@ -92,9 +92,12 @@ ResultStyle sunHoursStyle(const MapQuestion &question, const SunHoursSummary &ho
     return style;
 }
 
-ResultStyle visibilityStyle(const SiteQuestion &site)
+ResultStyle visibilityStyle(const SiteQuestion &site, const ValueSummary &fractions)
 {
-    ResultStyle style = evenStyle(site.mappedBody + " visible (fraction)", 0, 1, lightColors());
+    const double high = std::fmax(std::ceil(20 * fractions.highest) / 20, 0.05);
+    const double low = std::clamp(std::floor(20 * fractions.lowest) / 20, 0.0, high - 0.05);
+    ResultStyle style =
+        evenStyle(site.mappedBody + " visible (fraction)", low, high, lightColors());
     style.captions << QString("%1 to %2, from %3 m above the ground")
                           .arg(site.span.value().first.toUtcText().section('T', 0, 0),
                                site.span.value().last.toUtcText().section('T', 0, 0),
@@ -125,7 +128,7 @@ ResultStyle styleOf(const MapQuestion &question, const ResultMap &result)
     if (question.kind == Measurements::Map::Viewshed)
         return viewshedStyle(question, result.viewshed);
     if (question.kind == Measurements::Map::Visibility)
-        return visibilityStyle(question.site);
+        return visibilityStyle(question.site, result.summary);
     if (question.kind == Measurements::Map::Derived)
         return derivedStyle(question.derivative, result.summary);
     return sunHoursStyle(question, result.sunHours);

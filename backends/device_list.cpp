@@ -108,6 +108,18 @@ void sortBySpeed(std::vector<DeviceInfo> &devices)
 
 } // namespace
 
+QJsonObject jsonOf(const DeviceInfo &info)
+{
+    return {{"id", info.id},
+            {"name", info.name},
+            {"backend", info.backend},
+            {"driver", info.driver},
+            {"memory_bytes", qint64(info.memoryBytes)},
+            {"usable", info.isUsable},
+            {"fp64", info.hasFp64},
+            {"reason", info.reason}};
+}
+
 bool isLikelyFaster(const DeviceInfo &a, const DeviceInfo &b)
 {
     return std::tuple(speedRank(a), a.driver, -a.computeUnits)

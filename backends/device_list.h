@@ -2,6 +2,8 @@
 
 #include "backends/device.h"
 
+#include <QJsonObject>
+
 namespace tellurion {
 
 class Task;
@@ -9,6 +11,8 @@ class Task;
 /// Every device, fastest first, and one unusable entry with the reason for each backend that has
 /// none. Creates no context, so a busy device still counts as usable.
 std::vector<DeviceInfo> listDevices();
+
+QJsonObject jsonOf(const DeviceInfo &info);
 
 /// Whether one device is likely to beat another. Compute units count only within one driver.
 bool isLikelyFaster(const DeviceInfo &a, const DeviceInfo &b);

@@ -103,13 +103,16 @@ private:
 std::shared_ptr<const Bodies> bodiesOrSample(std::shared_ptr<const Bodies> given,
                                              const QStringList &queries, Task &task)
 {
-    const auto isBuiltIn = [](const QString &text) {
+    // A built-in asteroid has its magnitude from the sample.
+    const auto isMajor = [](const QString &text) {
         const std::string query = text.toStdString();
-        return builtInIndexNamed(query) || builtInIndexOf(parseQuery(query).identity);
+        const std::optional<std::size_t> named = builtInIndexNamed(query);
+        const auto index = named ? named : builtInIndexOf(parseQuery(query).identity);
+        return index && *index < FirstAsteroidIndex;
     };
     if (!given)
         given = std::make_shared<Bodies>();
-    if (given->empty() && !std::ranges::all_of(queries, isBuiltIn))
+    if (given->empty() && !std::ranges::all_of(queries, isMajor))
         return openBodies({{"sample:solar-system"}}, task).bodies;
     return given;
 }

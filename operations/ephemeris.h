@@ -54,7 +54,7 @@ private:
     EphemerisTable m_table;
 };
 
-/// `given`, or the sample if that is empty and a query names a body that is not built in.
+/// `given`, or the sample if that is empty and a query names an asteroid or a comet.
 std::shared_ptr<const Bodies> bodiesOrSample(std::shared_ptr<const Bodies> given,
                                              const QStringList &queries, Task &task);
 

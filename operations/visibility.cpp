@@ -4,10 +4,9 @@
 #include "backends/engines/analysis/body_visibility.h"
 #include "backends/engines/orbits/propagator.h"
 #include "core/io/text/csv.h"
-#include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
 #include "core/sky/sky.h"
-#include "operations/open.h"
+#include "operations/ephemeris.h"
 #include "operations/region_plan.h"
 
 #include <algorithm>
@@ -29,12 +28,8 @@ std::pair<QString, BodyPath> pathOf(const VisibilityRequest &request,
                                     const std::vector<Time> &dates, Task &task)
 {
     const Site centre{rotatingBodyOf(request.terrain->description())};
-    std::shared_ptr<const Bodies> bodies =
-        request.bodies ? request.bodies : std::make_shared<Bodies>();
-    const std::string query = request.body.toStdString();
-    if (bodies->empty() && !builtInIndexNamed(query) && !builtInIndexOf(parseQuery(query).identity))
-        bodies = openBodies({{"sample:solar-system"}}, task).bodies;
-    const SolarSystem system(bodies, systemOptionsFrom({}), task);
+    const SolarSystem system(bodiesOrSample(request.bodies, {request.body}, task),
+                             systemOptionsFrom({}), task);
     const std::size_t home = indexOf(centre.body, system.ephemeris());
     const BodyIndex target = system.find(request.body);
     const QString name = system.nameOf(target);

@@ -30,16 +30,10 @@ void showDevices(Invocation &invocation)
     QList<QStringList> rows{{"ID", "NAME", "MEMORY", "FP64", "TRANSFER", "REASON"}};
     for (const ProbedDevice &device : probeAll(invocation)) {
         const DeviceInfo &info = device.info;
-        json.append(
-            QJsonObject{{"id", info.id},
-                        {"name", info.name},
-                        {"backend", info.backend},
-                        {"driver", info.driver},
-                        {"memory_bytes", qint64(info.memoryBytes)},
-                        {"usable", info.isUsable},
-                        {"fp64", info.hasFp64},
-                        {"transfer", device.transfer.isEmpty() ? QJsonValue() : device.transfer},
-                        {"reason", device.reason()}});
+        QJsonObject entry = jsonOf(info);
+        entry["transfer"] = device.transfer.isEmpty() ? QJsonValue() : device.transfer;
+        entry["reason"] = device.reason();
+        json.append(entry);
         if (info.isUsable) {
             rows.append({info.id, info.name,
                          QLocale::c().formattedDataSize(qint64(info.memoryBytes), 1),

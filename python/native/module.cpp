@@ -39,14 +39,7 @@ std::vector<QJsonObject> describeDevices()
 {
     std::vector<QJsonObject> devices;
     for (const DeviceInfo &info : listDevices())
-        devices.push_back({{"id", info.id},
-                           {"name", info.name},
-                           {"backend", info.backend},
-                           {"driver", info.driver},
-                           {"memory_bytes", qint64(info.memoryBytes)},
-                           {"usable", info.isUsable},
-                           {"fp64", info.hasFp64},
-                           {"reason", info.reason}});
+        devices.push_back(jsonOf(info));
     return devices;
 }
 

@@ -80,6 +80,11 @@ private slots:
                  2);
         VERIFY_CONTAINS(rows[1][0], "Vesta");
         VERIFY_NEAR(rows[1][9].toDouble(), 5.65, 0.15);
+        const QList<QStringList> alone =
+            cellsOf(runProgram({"ephemeris", "--bodies", "vesta", "--site", "950", "--from",
+                                "2025-05-02", "-o", "-"})
+                        .output);
+        VERIFY_NEAR(alone.value(1).value(9).toDouble(), 5.65, 0.15);
     }
 
     void aPointOnATerrainIsTheSiteOfMeasure()

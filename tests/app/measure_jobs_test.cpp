@@ -1,5 +1,5 @@
 #include "core/base/atomic_file.h"
-#include "core/io/hdf5.h"
+#include "tests/app/measure_command.h"
 #include "tests/support/exploradores.h"
 #include "tests/support/files.h"
 
@@ -13,23 +13,8 @@ using namespace tellurion;
 using namespace tellurion::test;
 
 /// Horizons and change from the command line, against outside references.
-class MeasureJobsTest : public QObject {
+class MeasureJobsTest : public QObject, MeasureCommand {
     Q_OBJECT
-
-    QString path(const QString &name) const { return m_folder.filePath(name); }
-
-    static QJsonDocument measure(const QStringList &arguments)
-    {
-        const ProgramResult result = runProgram(QStringList{"measure", "--json"} + arguments);
-        if (result.status != 0)
-            qWarning() << result.errors;
-        return result.json();
-    }
-
-    static std::vector<float> valuesOf(const QString &file, const QString &dataset)
-    {
-        return hdf5::readArray<float>(hdf5::open(hdf5::openFile(file), dataset), 1 << 24);
-    }
 
     QString geoJson(const QString &name, const QString &type, const QJsonArray &geometries,
                     const QString &crs = "EPSG:32632") const
@@ -55,8 +40,6 @@ class MeasureJobsTest : public QObject {
         grid.georeference.crs = describeCrs("EPSG:32632").value().wkt;
         return grid;
     }
-
-    QTemporaryDir m_folder;
 
 private slots:
     void initTestCase()

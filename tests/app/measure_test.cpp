@@ -1,4 +1,4 @@
-#include "core/io/hdf5.h"
+#include "tests/app/measure_command.h"
 #include "tests/support/files.h"
 #include "tests/support/made_terrain.h"
 
@@ -11,25 +11,8 @@
 using namespace tellurion;
 using namespace tellurion::test;
 
-class MeasureTest : public QObject {
+class MeasureTest : public QObject, MeasureCommand {
     Q_OBJECT
-
-    QString path(const QString &name) const { return m_folder.filePath(name); }
-
-    static QJsonDocument measure(const QStringList &arguments)
-    {
-        const ProgramResult result = runProgram(QStringList{"measure", "--json"} + arguments);
-        if (result.status != 0)
-            qWarning() << result.errors;
-        return result.json();
-    }
-
-    static std::vector<float> valuesOf(const QString &file, const QString &dataset)
-    {
-        return hdf5::readArray<float>(hdf5::open(hdf5::openFile(file), dataset), 1 << 24);
-    }
-
-    QTemporaryDir m_folder;
 
 private slots:
     void initTestCase()

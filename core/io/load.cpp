@@ -77,9 +77,13 @@ void refuseUnreadable(const LoadContext &context)
 bool loadText(LoadContext &context, LoadedFile &loaded)
 {
     TextInput input(context.path, context.task);
-    // Fixed-width exports leave a stray zero byte here and there; binary files are full of them.
+    // Fixed-width exports leave a stray zero byte here and there. Binary files are full of control
+    // bytes, though bare heights may have no zero among them.
+    const auto isControl = [](unsigned char byte) {
+        return byte < '\t' || (byte > '\r' && byte < ' ');
+    };
     const std::string_view start = input.start().substr(0, 4096);
-    if (std::count(start.begin(), start.end(), '\0') * 50 > std::ssize(start))
+    if (std::ranges::count_if(start, isControl) * 50 > std::ssize(start))
         return false;
     const std::span<const Line> head = input.head();
     const bool isStrict = context.request.isStrict;

@@ -1,5 +1,6 @@
 """Runs the manual's examples as they are written, each page in a folder of its own."""
 
+import gzip
 import os
 import re
 import shutil
@@ -56,6 +57,12 @@ def users_files() -> None:
             axis.attach_scale(file[name])
     write_geojson("glacier.geojson", box(640_800, 5_189_000, 641_400, 5_189_400))
     shutil.copy(ROOT / "tests/fixtures/formats/mpc_orbits.dat", "MPCORB.DAT")
+    Path("MPCORB.DAT.gz").write_bytes(gzip.compress(Path("MPCORB.DAT").read_bytes()))
+    shutil.copy(ROOT / "tests/fixtures/formats/ascii_grid.asc", "old.asc")
+    with h5py.File("survey.nc", "w") as file:
+        file["bed"], file["surface"] = hills() - 100, hills()
+    for tile in ("n37w119.hgt", "n37w120.hgt"):
+        hills(1201, 1201).astype(">i2").tofile(tile)
     Path("log.csv").write_text("utc,ra_deg,dec_deg,radius_deg\n2026-03-01T04:05:06,150.1,2.2,90\n")
 
 

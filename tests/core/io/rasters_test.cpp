@@ -65,6 +65,19 @@ private slots:
         }
     }
 
+    void heightsWhoseBytesLookLikeATableAreNoText()
+    {
+        REQUIRE_GDAL_PROGRAMS();
+        // From 2304 to 2815 m, the high byte is a tab or a line feed, and the low one may be a
+        // letter.
+        QByteArray bytes;
+        for (int i = 0; i < 1201 * 1201; ++i)
+            bytes.append(i % 200 == 199 ? '\n' : '\t').append(char(1 + i % 127));
+        const auto found = grid(m_scratch.save("N37W119.hgt", bytes));
+        QCOMPARE(found->description().columns, 1201);
+        QCOMPARE(allHeights(*found).at(64), 2304 + 65);
+    }
+
     void gdalsFormatsOpen_data()
     {
         QTest::addColumn<QString>("options");

@@ -57,6 +57,7 @@ private slots:
             workspace.set("camera.zoom", "1.5");
             workspace.setActiveView(OrbitView);
             workspace.setClock({workspace.scene().clock.now, 100, true});
+            driver.panel("density");
             QTest::qWait(5000);
             QVERIFY(driver.window().grab().save(picture));
         }

@@ -451,7 +451,11 @@ Panel riskPanel()
             Qt::BottomDockWidgetArea,
             35,
             [](Workspace &workspace) -> QWidget * { return new RiskPanel(workspace); },
-            [](const Scene &scene) { return scene.hasContent(OrbitView); }};
+            [](const Scene &scene) {
+                return std::ranges::any_of(scene.datasets, [](const Dataset &dataset) {
+                    return dataset.bodies() && !dataset.bodies()->covariances.empty();
+                });
+            }};
 }
 
 } // namespace tellurion

@@ -78,14 +78,6 @@ std::unique_ptr<SharedBuffer> SharedDevice::createBuffer(std::size_t bytes)
     return create(nullptr, bytes);
 }
 
-std::unique_ptr<SharedBuffer> SharedDevice::createReadOnlyBuffer(const void *contents,
-                                                                 std::size_t bytes)
-{
-    std::unique_ptr<SharedBuffer> buffer = create(bytes > 0 ? contents : nullptr, bytes);
-    buffer->m_isReadOnly = true;
-    return buffer;
-}
-
 std::unique_ptr<SharedBuffer> SharedDevice::create(const void *contents, std::size_t bytes)
 {
     // Drivers refuse to share an empty buffer.
@@ -158,7 +150,7 @@ std::size_t SharedDevice::stage(std::span<SharedBuffer *const> buffers)
     std::size_t total = 0;
     for (SharedBuffer *buffer : buffers) {
         const std::size_t bytes = std::min(buffer->m_usedBytes, buffer->m_bytes);
-        if (buffer->m_isReadOnly || bytes == 0)
+        if (bytes == 0)
             continue;
         if (!m_staging || m_staging->bytes().size() < bytes)
             m_staging = m_device->allocatePinned(buffer->m_bytes);

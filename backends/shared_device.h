@@ -30,7 +30,6 @@ private:
     unsigned m_glName = 0;
     std::size_t m_bytes = 0;
     std::size_t m_usedBytes = 0;
-    bool m_isReadOnly = false;
     bool m_isAcquired = false;
     std::unique_ptr<Buffer> m_buffer;
 };
@@ -59,8 +58,6 @@ public:
 
     /// A zeroed buffer that kernels write and GL reads. It keeps its contents between frames.
     std::unique_ptr<SharedBuffer> createBuffer(std::size_t bytes);
-    /// A buffer that both kernels and GL only read.
-    std::unique_ptr<SharedBuffer> createReadOnlyBuffer(const void *contents, std::size_t bytes);
 
     /// Hands `buffers` to queue() for the length of `kernels`, then back to GL with the results.
     /// Returns how many bytes of results crossed host memory.

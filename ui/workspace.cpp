@@ -253,8 +253,6 @@ void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice tr
     renderer->device().warnOfFallback(task);
     m_opened[opened->info().id] = opened;
 
-    if (m_renderer)
-        Q_EMIT rendererAboutToChange();
     m_shots = {};
     m_context->makeCurrent();
     m_renderer = std::move(renderer);

@@ -158,8 +158,6 @@ Q_SIGNALS:
     void selectionChanged();
     void modifiedChanged();
     void activeViewChanged();
-    /// The old renderer is still there.
-    void rendererAboutToChange();
     void rendererChanged();
     void toolChanged();
     void noticed(const tellurion::Notice &notice);

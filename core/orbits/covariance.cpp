@@ -125,12 +125,4 @@ State Covariance::stateOf(std::span<const double> parameters) const
     return eclipticToIcrf(stateFromElements(orbit, sunGm));
 }
 
-NonGravitational Covariance::forceOf(std::span<const double> parameters) const
-{
-    NonGravitational result = force;
-    for (std::size_t i = 0; i < forceParameters.size(); ++i)
-        result.*NonGravitational::members[forceParameters[i]] = parameters[elementCount + i];
-    return result;
-}
-
 } // namespace tellurion

@@ -46,7 +46,6 @@ struct Covariance {
     /// The heliocentric state on ICRF axes that the first six of `parameters` give at the epoch.
     /// It is not finite if they describe no orbit.
     State stateOf(std::span<const double> parameters) const;
-    NonGravitational forceOf(std::span<const double> parameters) const;
 
     bool operator==(const Covariance &) const = default;
 };

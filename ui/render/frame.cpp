@@ -22,20 +22,6 @@ double Projection::nearMetres() const
     return std::max(0.02, 1e-5 * eye.distanceMetres);
 }
 
-glm::dmat4 Projection::eyeToClip() const
-{
-    const QRectF part(tile);
-    const QPointF fromMiddle = part.center() - QRectF({}, pictureSize).center();
-    glm::dmat4 matrix(0);
-    matrix[0][0] = 2 * focalPixels() / part.width();
-    matrix[1][1] = 2 * focalPixels() / part.height();
-    matrix[2][0] = 2 * fromMiddle.x() / part.width();
-    matrix[2][1] = -2 * fromMiddle.y() / part.height();
-    matrix[2][3] = -1;
-    matrix[3][2] = nearMetres();
-    return matrix;
-}
-
 std::optional<QPointF> Projection::project(const glm::dvec3 &world) const
 {
     const glm::dvec3 local = eye.pose.toLocal(world);

@@ -52,9 +52,6 @@ struct Projection {
 
     double focalPixels() const;
     double nearMetres() const;
-    /// From the eye's own frame, in metres, to the tile's clip space: depth runs from 1 at the near
-    /// plane to 0 at infinity. Subtract the eye's position in doubles first.
-    glm::dmat4 eyeToClip() const;
     /// Where a point of the world is in the whole picture, in points; empty behind the eye.
     std::optional<QPointF> project(const glm::dvec3 &world) const;
     /// The direction through a place given in points, scaled to go one metre along the eye's axis.

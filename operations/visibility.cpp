@@ -182,7 +182,7 @@ QByteArray visibilityCsv(std::span<const SiteVisibility> bodies)
     for (const SiteVisibility &body : bodies) {
         for (const SiteVisibility::Moment &moment : body.moments) {
             csv += csvCell(body.body) + ',' + QByteArray::number(moment.time.julianDate(), 'f', 8)
-                   + ',' + moment.time.toUtcText().toLatin1() + ','
+                   + ',' + moment.time.toUtcText(3).toLatin1() + ','
                    + degreesText(moment.azimuthDegrees) + ',' + degreesText(moment.altitudeDegrees)
                    + ',' + degreesText(moment.skylineDegrees)
                    + (moment.isVisible() ? ",1\n" : ",0\n");

@@ -53,7 +53,7 @@ def test_states_of_a_file_and_of_its_arrays() -> None:
     command("generate", "orbits", "--count", 300, "-o", "bodies.h5")
     flags = "--to", "2027-01-01", "--every", 200, "--center", "Sun", "--elements", "--device", "cpu"
     command("propagate", "bodies.h5", *flags, "-o", "states.csv")
-    printed = pd.read_csv("states.csv", float_precision="round_trip", comment="#")
+    printed = pd.read_csv("states.csv", comment="#")
     bodies = tl.open("bodies.h5").bodies
     arrays = tl.Bodies(
         bodies.position, bodies.velocity, bodies.jd_tdb, bodies.center[0], name=bodies.names

@@ -147,9 +147,15 @@ std::optional<std::size_t> Ephemeris::indexOf(std::size_t builtInIndex) const
     return {};
 }
 
-std::shared_ptr<Ephemeris> Ephemeris::builtIn(bool withAsteroids, bool hasRelativity)
+std::shared_ptr<const Ephemeris> Ephemeris::builtIn(bool withAsteroids, bool hasRelativity)
 {
-    return std::make_shared<Ephemeris>(builtInBodies(withAsteroids), hasRelativity);
+    static std::mutex mutex;
+    static std::shared_ptr<const Ephemeris> kept[2][2];
+    const std::lock_guard lock(mutex);
+    std::shared_ptr<const Ephemeris> &model = kept[withAsteroids][hasRelativity];
+    if (!model)
+        model = std::make_shared<Ephemeris>(builtInBodies(withAsteroids), hasRelativity);
+    return model;
 }
 
 void requireServed(const TimeSpan &served, Time time)

@@ -32,8 +32,10 @@ public:
     Ephemeris(std::vector<Body> bodies, bool hasRelativity);
     ~Ephemeris();
 
-    /// Index it with BuiltInIndex.
-    static std::shared_ptr<Ephemeris> builtIn(bool withAsteroids = true, bool hasRelativity = true);
+    /// Index it with BuiltInIndex. The process keeps one of each model, so that the planets are
+    /// integrated once for all catalogues and calls.
+    static std::shared_ptr<const Ephemeris> builtIn(bool withAsteroids = true,
+                                                    bool hasRelativity = true);
 
     /// As they are at the epoch.
     const std::vector<Body> &bodies() const { return m_bodies; }

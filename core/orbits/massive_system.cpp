@@ -111,8 +111,9 @@ std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies,
                                                 std::span<const std::uint32_t> rows,
                                                 const SystemOptions &options, Task &task)
 {
-    const bool hasOwnSun =
-        !rows.empty() && builtInIndexOf(bodies.identities[rows.front()]) == SunIndex;
+    if (rows.empty())
+        return Ephemeris::builtIn(options.hasMassiveAsteroids, options.hasRelativity);
+    const bool hasOwnSun = builtInIndexOf(bodies.identities[rows.front()]) == SunIndex;
     std::vector<Body> system;
     if (!hasOwnSun)
         system = builtInBodies(options.hasMassiveAsteroids);

@@ -72,7 +72,9 @@ std::optional<std::size_t> namesakeOf(const Bodies &bodies, std::size_t row)
     if (bodies.identities[row].isKnown())
         return builtInIndexOf(bodies.identities[row]);
     const std::string_view label = bodies.names[row];
-    if (label.empty() || label.back() > '9')
+    if (label.empty())
+        return {};
+    if (label.back() > '9')
         return builtInIndexNamed(label);
     return label.front() <= '9' ? builtInIndexOf(Identity::ofField(label)) : std::nullopt;
 }

@@ -4,6 +4,8 @@
 #include "core/orbits/ephemeris.h"
 #include "core/orbits/impact.h"
 
+#include <tbb/parallel_for.h>
+
 namespace tellurion {
 namespace {
 
@@ -12,6 +14,48 @@ std::size_t pitchFor(std::size_t count)
 {
     return (count / 32 + 1) * 32;
 }
+
+/// A run of bodies on the host, laid out as on the device.
+class HostPlanes {
+public:
+    /// The planes are a line of the cache apart, or a power of two would put them all in one set.
+    explicit HostPlanes(std::size_t count)
+        : m_count(count), m_pitch(count + 8),
+          m_values(std::make_unique_for_overwrite<double[]>(PlaneFlags * m_pitch)),
+          m_flags(std::make_unique_for_overwrite<std::uint32_t[]>(count))
+    {
+    }
+
+    double &at(std::size_t plane, std::size_t body) { return m_values[plane * m_pitch + body]; }
+    std::uint32_t &flagsAt(std::size_t body) { return m_flags[body]; }
+
+    template<typename Visit>
+    void forEachBody(const Visit &visit) const
+    {
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, m_count, 4096), [&](auto range) {
+            for (std::size_t i = range.begin(); i < range.end(); ++i)
+                visit(i);
+        });
+    }
+
+    /// Gives each plane's offset in a buffer of that pitch, its values here, and their bytes.
+    template<typename Copy>
+    void forEachPlane(std::size_t pitch, std::size_t first, const Copy &copy)
+    {
+        if (m_count == 0)
+            return;
+        for (std::size_t plane = 0; plane < PlaneFlags; ++plane)
+            copy((plane * pitch + first) * sizeof(double), &at(plane, 0), m_count * sizeof(double));
+        copy(PlaneFlags * pitch * sizeof(double) + first * sizeof m_flags[0], m_flags.get(),
+             m_count * sizeof m_flags[0]);
+    }
+
+private:
+    std::size_t m_count;
+    std::size_t m_pitch;
+    std::unique_ptr<double[]> m_values;
+    std::unique_ptr<std::uint32_t[]> m_flags;
+};
 
 } // namespace
 
@@ -65,45 +109,35 @@ std::size_t StateBuffer::bytesFor(std::size_t count)
 std::vector<BodyState> StateBuffer::read(Queue &queue, std::size_t first, std::size_t count) const
 {
     std::vector<BodyState> states(count);
-    if (count == 0)
-        return states;
-    const auto plane = [&](std::size_t index) {
-        return queue.read<double>(*m_buffer, count, index * m_pitch + first);
-    };
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::vector<double> positions = plane(PlanePosition + axis);
-        const std::vector<double> velocities = plane(PlaneVelocity + axis);
-        for (std::size_t i = 0; i < count; ++i) {
-            states[i].state.position[axis] = positions[i];
-            states[i].state.velocity[axis] = velocities[i];
+    HostPlanes planes(count);
+    planes.forEachPlane(m_pitch, first, [&](std::size_t offset, void *values, std::size_t bytes) {
+        queue.read(*m_buffer, offset, values, bytes);
+    });
+    planes.forEachBody([&](std::size_t i) {
+        for (int axis = 0; axis < 3; ++axis) {
+            states[i].state.position[axis] = planes.at(PlanePosition + axis, i);
+            states[i].state.velocity[axis] = planes.at(PlaneVelocity + axis, i);
         }
-    }
-    const std::vector<double> clocks = plane(PlaneClock);
-    const auto flags =
-        queue.read<std::uint32_t>(*m_buffer, count, std::size_t(m_pitch) * PlaneFlags * 2 + first);
-    for (std::size_t i = 0; i < count; ++i) {
-        states[i].time = m_epoch.plusDays(clocks[i]);
-        states[i].flags = flags[i];
-    }
+        states[i].time = m_epoch.plusDays(planes.at(PlaneClock, i));
+        states[i].flags = planes.flagsAt(i);
+    });
     return states;
 }
 
 void StateBuffer::write(Queue &queue, std::size_t first, std::span<const BodyState> states)
 {
-    const auto writePlane = [&](std::size_t index, auto valueOf) {
-        std::vector<decltype(valueOf(states[0]))> values(states.size());
-        std::transform(states.begin(), states.end(), values.begin(), valueOf);
-        queue.write(*m_buffer, index * m_pitch * sizeof(double) + first * sizeof values[0],
-                    values.data(), values.size() * sizeof values[0]);
-    };
-    for (int axis = 0; axis < 3; ++axis) {
-        writePlane(PlanePosition + axis,
-                   [=](const BodyState &s) { return s.state.position[axis]; });
-        writePlane(PlaneVelocity + axis,
-                   [=](const BodyState &s) { return s.state.velocity[axis]; });
-    }
-    writePlane(PlaneClock, [&](const BodyState &s) { return s.time.daysSince(m_epoch); });
-    writePlane(PlaneFlags, [](const BodyState &s) { return s.flags; });
+    HostPlanes planes(states.size());
+    planes.forEachBody([&](std::size_t i) {
+        for (int axis = 0; axis < 3; ++axis) {
+            planes.at(PlanePosition + axis, i) = states[i].state.position[axis];
+            planes.at(PlaneVelocity + axis, i) = states[i].state.velocity[axis];
+        }
+        planes.at(PlaneClock, i) = states[i].time.daysSince(m_epoch);
+        planes.flagsAt(i) = states[i].flags;
+    });
+    planes.forEachPlane(m_pitch, first, [&](std::size_t offset, void *values, std::size_t bytes) {
+        queue.write(*m_buffer, offset, values, bytes);
+    });
 }
 
 void StateBuffer::copyFrom(Queue &queue, const StateBuffer &other)

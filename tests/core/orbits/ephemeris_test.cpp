@@ -73,14 +73,14 @@ private slots:
 
     void anAnswerDoesNotDependOnEarlierQuestions()
     {
-        const auto busy = Ephemeris::builtIn(false);
+        const auto busy = std::make_unique<Ephemeris>(builtInBodies(false), true);
         auto other =
             std::async(std::launch::async, [&] { return busy->state(MoonIndex, yearsOn(9)); });
         busy->state(MoonIndex, yearsOn(-3));
         busy->state(MoonIndex, yearsOn(7));
         other.get();
         QCOMPARE(busy->state(MoonIndex, yearsOn(5)).position,
-                 Ephemeris::builtIn(false)->state(MoonIndex, yearsOn(5)).position);
+                 Ephemeris(builtInBodies(false), true).state(MoonIndex, yearsOn(5)).position);
     }
 
     void aSungrazingCompanionFollowsKepler()

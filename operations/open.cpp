@@ -119,6 +119,23 @@ OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool
     return opened;
 }
 
+QStringList filesUnder(const Scene &scene)
+{
+    QStringList files;
+    for (const Dataset &dataset : scene.datasets)
+        files << dataset.files;
+    if (const std::optional<QString> drape = scene.settings[setting::terrainDrape]) {
+        try {
+            Task unwatched;
+            files << loadFile({*drape, {{"as", "image"}}}, unwatched).files;
+        } catch (const Error &) {
+            // Drawing it will say what is wrong.
+            files << *drape;
+        }
+    }
+    return files;
+}
+
 Dataset openTerrain(const FileRequest &request, Task &task)
 {
     return onlyGrid(request, task, false);

@@ -26,6 +26,10 @@ struct OpenedFiles {
 OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain = false,
                       const std::function<void(const Error &)> &skip = {});
 
+/// Every file that a scene draws from, its drape and the members of mosaics too. No output may
+/// replace them.
+QStringList filesUnder(const Scene &scene);
+
 /// The one terrain of a file or a session. Throws Error if there is none, or several.
 Dataset openTerrain(const FileRequest &request, Task &task);
 

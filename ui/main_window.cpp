@@ -69,7 +69,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
 {
     applyTheme(storedTheme());
     setAcceptDrops(true);
-    protectInputs(*this, [&workspace] { return workspace.inputFiles(); });
+    protectInputs(*this, [&workspace] { return filesUnder(workspace.scene()); });
     m_notices = new NoticeBar;
     m_views = new ViewArea(workspace);
     m_timeBar = new TimeBar(workspace);

@@ -175,14 +175,6 @@ void Workspace::reportFailure(const Error &error)
     notify(notice);
 }
 
-QStringList Workspace::inputFiles() const
-{
-    QStringList files(m_scene.settings[setting::terrainDrape].value_or(QString()));
-    for (const Dataset &dataset : m_scene.datasets)
-        files << dataset.files;
-    return files;
-}
-
 void Workspace::selectDataset(int id)
 {
     if (std::exchange(m_selectedDataset, id) != id)

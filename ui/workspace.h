@@ -135,8 +135,6 @@ public:
     void attempt(const std::function<void()> &work);
     void reportFailure(const Error &error);
 
-    /// Every file that the scene was read from.
-    QStringList inputFiles() const;
     /// The scene and the active view, with the drape as it is shown.
     Session session() const { return {m_scene, m_activeView, {}, {}, m_drape}; }
 

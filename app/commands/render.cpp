@@ -79,11 +79,8 @@ Session sessionFrom(Invocation &invocation, Film &film)
 
     const OpenedFiles opened = openFiles(invocation.fileRequests(), invocation.task());
     Session session = sessionToDraw(opened, view, time, invocation.settings());
-    const Scene &scene = session.scene;
     film.isForgiving = opened.session && invocation.settings() == Settings();
-    QStringList inputs = opened.files;
-    if (const std::optional<QString> drape = scene.settings[setting::terrainDrape])
-        inputs << *drape;
+    const QStringList inputs = opened.files + filesUnder(session.scene);
     QStringList outputs{invocation.text("stats"), invocation.text("trace")};
     outputs << (invocation.has("o") ? framePaths(invocation.text("o"), film) : QStringList());
     checkOutputs(outputs, inputs + QStringList(opened.sessionPath));

@@ -40,7 +40,7 @@ std::optional<Array> render(const OpenedFiles &files, const std::optional<QStrin
         film.frames = hasFrames ? film.frames : 120;
     }
     if (output)
-        checkOutputs(framePaths(*output, film), filesOf(files));
+        checkOutputs(framePaths(*output, film), filesOf(files) + filesUnder(session.scene));
     ExportOptions options;
     options.tileSide = tileSide.value_or(options.tileSide);
     const auto sink = output ? createFrameSink(*output, film) : nullptr;
@@ -105,8 +105,9 @@ void saveScene(const OpenedFiles &files, const std::optional<QString> &view,
                std::optional<Time> time, const Texts &settings, const QString &path, int embedding,
                Task &task)
 {
-    checkOutputs({path}, files.files);
-    saveSession(path, sessionOf(files, view, time, settings), Embedding(embedding), task);
+    const Session session = sessionOf(files, view, time, settings);
+    checkOutputs({path}, files.files + filesUnder(session.scene));
+    saveSession(path, session, Embedding(embedding), task);
 }
 
 } // namespace

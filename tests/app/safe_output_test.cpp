@@ -98,6 +98,8 @@ private slots:
         outputOf("gdalbuildvrt", {"-q", "inner.vrt", "dem.tif"});
         outputOf("gdalbuildvrt", {"-q", "outer.vrt", "inner.vrt"});
         QCOMPARE(run("render dem.h5 --size 32x32 -o photo.png").status, 0);
+        outputOf("gdal_translate",
+                 {"-q", "-a_ullr", "7", "47", "9", "45", "photo.png", "photo.vrt"});
         const auto inputs = [] {
             return readFile("in.csv") + readFile("dem.tif") + readFile("photo.png");
         };
@@ -108,6 +110,7 @@ private slots:
               "propagate in.csv --to 2026-02-01 -o o.csv --encounters ./o.csv",
               "measure outer.vrt --viewshed 8,46 -o dem.tif",
               "render dem.tif --save-session dem.tif",
+              "render dem.h5 --set terrain.drape=photo.vrt --size 32x32 -o photo.png",
               "render dem.h5 --set terrain.drape=photo.png --size 32x32 -o photo.png"}) {
             QVERIFY2(run(line).status > 0, line);
             QVERIFY(inputs() == before && !QFile::exists("o.csv"));

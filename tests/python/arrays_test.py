@@ -179,3 +179,12 @@ BAD: dict[str, Callable[[Any], object]] = {
 def test_bad_input_raises_and_says_why(words: str, dem: Path) -> None:
     with pytest.raises(tl.Error, match=words):
         BAD[words](dem)
+
+
+def test_a_picture_does_not_replace_its_drape(dem: Path, tmp_path: Path) -> None:
+    photo = tmp_path / "photo.png"
+    tl.render(dem, size=(32, 32)).save(photo)
+    before = photo.read_bytes()
+    with pytest.raises(tl.Error, match="would be replaced"):
+        tl.render(dem, size=(48, 48), set={"terrain.drape": photo}, output=photo)
+    assert photo.read_bytes() == before

@@ -130,6 +130,11 @@ Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
         QFileInfo(sessionPath).absoluteFilePath() + ":/datasets/" + QString::number(id);
     if (!readEmbeddedData(group, place, dataset, task))
         followLink(dataset, hdf5::open(group, "link"), sessionPath, task);
+    // They are on record only: embedded data cannot be read again in another way.
+    if (hdf5::hasChild(group, "assumptions")) {
+        for (const QString &text : hdf5::readTexts(hdf5::open(group, "assumptions"), mostRows))
+            dataset.assumptions.push_back({{}, {}, text, true});
+    }
     return dataset;
 }
 

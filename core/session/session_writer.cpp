@@ -73,10 +73,14 @@ public:
     {
         hdf5::setAttribute(group, "name", dataset.name);
         writeSettings(group, dataset.settings, {Scope::Layer});
-        if (isEmbedded(dataset))
-            embedData(group, dataset, m_task);
-        else
-            writeLink(hdf5::createGroup(group, "link"), dataset);
+        if (!isEmbedded(dataset))
+            return writeLink(hdf5::createGroup(group, "link"), dataset);
+        embedData(group, dataset, m_task);
+        std::vector<QString> assumed;
+        std::ranges::transform(dataset.assumptions, std::back_inserter(assumed),
+                               &Assumption::warning);
+        if (!assumed.empty())
+            hdf5::writeTexts(group, "assumptions", assumed);
     }
 
 private:

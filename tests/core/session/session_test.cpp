@@ -182,6 +182,20 @@ private slots:
         QCOMPARE(read.thumbnail.rgb, "abcdef");
     }
 
+    void whatWasAssumedOfEmbeddedDataStaysOnRecord()
+    {
+        const QString words = "-9999 is taken as <missing>, é";
+        Session session = markedSession(1);
+        session.scene.datasets[0].assumptions = {{"nodata", "-9999", words}};
+        for (int save = 0; save < 2; ++save) {
+            store(m_path, session);
+            session = fetch(m_path);
+            QCOMPARE(session.scene.datasets.at(0).assumptions.size(), 1U);
+            QCOMPARE(session.scene.datasets[0].assumptions[0].warning, words);
+            QVERIFY(session.scene.datasets.at(1).assumptions.empty());
+        }
+    }
+
     void aKilledSaveLeavesTheOldOrTheNew()
     {
         QElapsedTimer timer;

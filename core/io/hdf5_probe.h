@@ -7,7 +7,7 @@ class QString;
 namespace tellurion {
 
 /// In the child: reads every attribute and the first strings of every dataset, ignoring errors.
-/// The system ends the process if that takes too much CPU time.
+/// The process dies if one of them is damaged, or if that takes too much CPU time.
 void walkHdf5Structures(const QString &path);
 
 /// Whether `path` is an HDF5 file. Ask this before opening one from outside: it throws Error if the

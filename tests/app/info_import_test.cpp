@@ -211,6 +211,23 @@ private slots:
         }
     }
 
+    void aDamagedTextIsNeverReadAsAnother()
+    {
+        // The reference to the 9 letters of "my survey": their count, the heap's place, an index.
+        constexpr qsizetype reference = 880;
+        QByteArray whole = readFile(fixture("flipped_bit_in_format.h5"));
+        whole[reference + 13] = 0;
+        QCOMPARE(whole.mid(reference, 16).toHex(), "09000000000800000000000001000000");
+        QCOMPARE(runProgram({"info", m_scratch.save("whole.h5", whole)}).status, 0);
+        for (const int bit : {0, 1, 3, 9, 22, 43, 96, 97, 100, 104, 110, 117, 127}) {
+            QByteArray damaged = whole;
+            damaged[reference + bit / 8] = char(whole[reference + bit / 8] ^ 1 << bit % 8);
+            const ProgramResult result = runProgram({"info", m_scratch.save("bit.h5", damaged)});
+            VERIFY_CONTAINS(result.errors, "structures are damaged");
+            QCOMPARE(result.status, 1);
+        }
+    }
+
     void h5pysLzfIsBuiltIn()
     {
         // The numbers 0 to 9, over and over, written with compression="lzf".

@@ -9,6 +9,7 @@ from typing import Any
 import astropy.table
 import astropy.time
 import astropy.units as u
+import h5py
 import numpy as np
 import pandas as pd
 import pyproj
@@ -114,6 +115,20 @@ def test_every_kind_of_grid() -> None:
     assert tl.at(grid, PLACE).height_m == heights[30, 40]
     masked = tl.Terrain(np.ma.masked_greater(heights, 2550), TRANSFORM, UTM, z_unit="ft").array
     assert np.allclose(masked, np.where(heights > 2550, np.nan, heights * 0.3048), equal_nan=True)
+
+
+@pytest.mark.parametrize("options", [{}, {"libver": "latest"}, {"userblock_size": 512}])
+def test_sound_texts_of_h5py_are_not_taken_for_damage(options: dict[str, Any]) -> None:
+    text = h5py.string_dtype()
+    with h5py.File("texts.h5", "w", **options) as file:
+        file["z"] = hills()
+        file.attrs.update(empty="", long="é" * 40_000, several=["a", "", "ccc"], changed="old")
+        file.attrs.modify("changed", "a longer one")
+        file.create_dataset("unwritten", (9,), text)
+        file.create_dataset("filled", (99,), text, chunks=(10,), fillvalue=b"none")[15] = "one"
+        file.create_dataset("names", data=["n" * (i % 20) for i in range(5000)], dtype=text)
+    with pytest.warns(tl.TellurionWarning, match="no coordinates"):
+        assert same_bits(tl.open("texts.h5").terrain, hills())
 
 
 def test_a_result_is_saved_drawn_and_measured(dem: Path) -> None:

@@ -131,6 +131,7 @@ def assemble(work: Path) -> Path:
         run("install", "-D", SYSTEM / "qt6/plugins" / plugin, package / "plugins" / plugin)
     for folder, file in DATA.items():
         run("install", "-Dm644", file, package / "share/tellurion" / folder / file.name)
+    shutil.copy(ROOT / "packaging/fonts.conf", package / "share/tellurion/fonts")
     (package / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = plugins\n")
     return tree
 

@@ -1,8 +1,10 @@
+#include "core/base/atomic_file.h"
 #include "tests/support/pictures.h"
 #include "tests/support/test.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
+#include <QProcess>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 
@@ -57,6 +59,30 @@ private slots:
             environment);
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.errors, "not using opencl:0");
+    }
+
+    void labelsAreTheSameOnAMachineWithNoFont()
+    {
+        const QString font = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
+        if (!QFile::exists(font))
+            QSKIP("needs fonts-dejavu-core");
+        // A prefix as the wheel has it.
+        const QDir prefix(m_folder->path());
+        QVERIFY(prefix.mkpath("bin") && prefix.mkpath("share/tellurion/fonts"));
+        QVERIFY(QFile::copy(test::programPath(), path("bin/tellurion")));
+        QVERIFY(QFile::link(font, path("share/tellurion/fonts/DejaVuSans.ttf")));
+        writeFile(path("none.conf"),
+                  "<fontconfig><cachedir>" + path("").toUtf8() + "</cachedir></fontconfig>");
+
+        const QString terrain = test::sourcePath("resources/samples/jacksboro.h5");
+        const QStringList words{"render", terrain, "--device", "cpu", "--size", "400x300", "-o"};
+        QCOMPARE(test::runProgram(words + QStringList(path("usual.png"))).status, 0);
+        QCOMPARE(QProcess::execute("env", QStringList{"FONTCONFIG_FILE=" + path("none.conf"),
+                                                      path("bin/tellurion")}
+                                              + words + QStringList(path("bare.png"))),
+                 0);
+        QVERIFY(test::coveredShare(QImage(path("usual.png"))) > 0.1);
+        QCOMPARE(QImage(path("bare.png")), QImage(path("usual.png")));
     }
 
     void startsWithNoDisplayAndNoGpuDriver()

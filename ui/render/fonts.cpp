@@ -10,10 +10,19 @@ namespace tellurion {
 
 void provideFont()
 {
-    const QString file = Host::get().dataFolder + "/fonts/DejaVuSans.ttf";
-    if (QFile::exists(file) && QFontDatabase::families().isEmpty()
-        && QFontDatabase::addApplicationFont(file) >= 0)
-        QGuiApplication::setFont(QFont("DejaVu Sans", QGuiApplication::font().pointSize()));
+    const QString folder = Host::get().dataFolder + "/fonts";
+    if (!QFile::exists(folder))
+        return;
+    // Fontconfig prints an error if it finds no settings. It reads them once, at the first font.
+    const bool lacksSettings = !QFile::exists("/etc/fonts")
+                               && qEnvironmentVariableIsEmpty("FONTCONFIG_FILE")
+                               && qEnvironmentVariableIsEmpty("FONTCONFIG_PATH");
+    if (lacksSettings)
+        qputenv("FONTCONFIG_PATH", QFile::encodeName(folder));
+    if (!QFontDatabase::hasFamily("DejaVu Sans"))
+        QFontDatabase::addApplicationFont(folder + "/DejaVuSans.ttf");
+    if (lacksSettings)
+        qunsetenv("FONTCONFIG_PATH");
 }
 
 } // namespace tellurion

@@ -14,6 +14,8 @@ namespace {
 /// 286 MB. A picture takes about 80 for each million pixels.
 constexpr int mostCoverSlots = 1024;
 constexpr int mostChosenTiles = 960;
+/// A batch waits in host memory until all of it is painted.
+constexpr std::size_t mostTilesInABatch = 128;
 constexpr int tableSide = 64;
 constexpr int noLevel = 1000;
 
@@ -34,9 +36,15 @@ void CoverTiles::update(const Covers &covers, CoverSight &sight, const Frame &fr
     const bool isFinal = frame.quality == Quality::Final;
     if (m_painting && (isFinal || m_painting->isDone()))
         takePainted(frame.task);
-    if (const Batch batch = m_painting ? Batch() : missing(); !batch.tiles.empty()) {
+    if (!m_painting)
+        startPainting(isFinal);
+}
+
+void CoverTiles::startPainting(bool isFinal)
+{
+    if (const Batch batch = missing(); !batch.tiles.empty()) {
         m_painting.emplace(
-            [batch, covers, isFinal](Task &task) {
+            [batch, covers = m_covers, isFinal](Task &task) {
                 Batch painted = batch;
                 paint(painted, covers, !isFinal, task);
                 return painted;
@@ -47,8 +55,10 @@ void CoverTiles::update(const Covers &covers, CoverSight &sight, const Frame &fr
 
 void CoverTiles::finish(const Frame &frame)
 {
-    if (m_painting && frame.quality == Quality::Final)
+    while (m_painting && frame.quality == Quality::Final) {
         takePainted(frame.task);
+        startPainting(true);
+    }
     writeTable();
 }
 
@@ -70,8 +80,10 @@ CoverTiles::Batch CoverTiles::missing() const
             byUrgency.emplace(std::pair(held->second.edition, key.level), key);
     }
     Batch batch{m_edition, {}};
-    for (const auto &[urgency, key] : byUrgency)
-        batch.tiles.emplace_back(key, std::nullopt);
+    for (const auto &[urgency, key] : byUrgency) {
+        if (batch.tiles.size() < mostTilesInABatch)
+            batch.tiles.emplace_back(key, std::nullopt);
+    }
     return batch;
 }
 
@@ -108,7 +120,9 @@ void CoverTiles::upload(const Batch &batch)
         if (const auto old = m_held.extract(key); old && old.mapped().slot >= 0)
             m_freeSlots.push_back(old.mapped().slot);
         const int slot = texels->empty() ? -1 : freeSlot();
-        m_held[key] = {slot, batch.edition, m_frame};
+        // The camera may have moved on, and what it has left must not displace what it shows.
+        const bool isChosen = std::ranges::count(m_chosen, key, &CoverSight::Choice::key) > 0;
+        m_held[key] = {slot, batch.edition, isChosen ? m_frame : m_frame - 1};
         if (slot >= 0)
             glTextureSubImage3D(m_tiles, 0, 0, 0, slot, coverSide, coverSide, 1, GL_RGBA,
                                 GL_UNSIGNED_BYTE, texels->data());

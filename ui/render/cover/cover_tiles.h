@@ -15,7 +15,8 @@ public:
     /// Has a job paint what the sight needs. Tiles of other covers stay until they are painted
     /// over. Throws Error or Cancelled.
     void update(const Covers &covers, CoverSight &sight, const Frame &frame);
-    /// Before the tiles are drawn. At Quality::Final it waits for that job, and throws as it does.
+    /// Before the tiles are drawn. At Quality::Final it waits for them all, and throws as a job
+    /// does.
     void finish(const Frame &frame);
     bool isBusy() const { return m_painting.has_value(); }
 
@@ -36,6 +37,7 @@ private:
     };
 
     Batch missing() const;
+    void startPainting(bool isFinal);
     void takePainted(Task &task);
     static void paint(Batch &batch, const Covers &covers, bool mayStop, Task &task);
     void upload(const Batch &batch);

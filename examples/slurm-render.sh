@@ -45,7 +45,7 @@ if command -v ffmpeg >/dev/null; then
     size=$(ffprobe -v error -show_entries stream=width,height -of csv=p=0 "$folder/000000.png")
     chroma=$((${size%,*} % 2 || ${size#*,} % 2 ? 444 : 420))
     ffmpeg -v error -nostdin -y -framerate "$rate" -i "${folder//%/%%}/%06d.png" -frames:v "$frames" \
-        -crf 16 -vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt "yuv${chroma}p" \
+        -c:v h264 -crf 16 -b:v 30M -vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt "yuv${chroma}p" \
         "$parts/film.mp4"
     mv "$parts/film.mp4" "$folder.mp4"
 fi

@@ -47,7 +47,7 @@ private slots:
     void aGpuThatBuildsNothingIsPassedOver()
     {
         if (!QFile::exists("/etc/OpenCL/vendors/mesa.icd"))
-            QSKIP("needs Mesa's Clover, of mesa-opencl-icd");
+            SKIP_FOR_TOOL("needs Mesa's Clover, of mesa-opencl-icd");
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/mesa.icd");
         environment.insert("LP_CL", "1");
@@ -65,7 +65,7 @@ private slots:
     {
         const QString font = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
         if (!QFile::exists(font))
-            QSKIP("needs fonts-dejavu-core");
+            SKIP_FOR_TOOL("needs fonts-dejavu-core");
         // A prefix as the wheel has it.
         const QDir prefix(m_folder->path());
         QVERIFY(prefix.mkpath("bin") && prefix.mkpath("share/tellurion/fonts"));
@@ -165,7 +165,7 @@ private slots:
         QCOMPARE(without.status, 1);
         VERIFY_CONTAINS(without.errors, "Install the package ffmpeg");
         if (QStandardPaths::findExecutable("ffprobe").isEmpty())
-            QSKIP("needs ffmpeg");
+            SKIP_FOR_TOOL("needs ffmpeg");
         for (const QString size : {"240x160", "121x81"}) {
             render("sample:solar-system --turn 360 --frames 7 -o @a.mp4 --size " + size);
             QProcess probe;
@@ -175,6 +175,33 @@ private slots:
             QVERIFY(probe.waitForFinished());
             QCOMPARE(probe.readAll().trimmed(), size + "x7");
         }
+    }
+
+    void aVideoTakesWhicheverH264EncoderWorks()
+    {
+        const QString real = QStandardPaths::findExecutable("ffmpeg");
+        if (real.isEmpty())
+            SKIP_FOR_TOOL("needs ffmpeg");
+        // An ffmpeg without x264 and its options, which lists a GPU's encoder that fails.
+        writeFile(path("ffmpeg"), R"(#!/bin/bash
+case "$*" in
+*-encoders*) printf ' V....D %s H.264 (codec h264)\n' $ENCODERS; exit ;;
+*libx264* | *-crf* | *-preset* | *yuv444p* | *h264_gpu*) exit 1 ;;
+esac
+exec )" + real.toUtf8() + R"( "${@/h264_other/h264}")");
+        QVERIFY(QFile::setPermissions(path("ffmpeg"), QFile::ReadOwner | QFile::ExeOwner));
+        const auto film = [&](const QString &encoders) {
+            return run("render sample:jacksboro --frames 3 --size 65x48 -o @a.mp4",
+                       {"PATH=" + m_folder->path(), "ENCODERS=" + encoders});
+        };
+        VERIFY_CONTAINS(film("h264_gpu").errors, "no H.264 encoder");
+        QCOMPARE(film("h264_gpu h264_other").errors, "");
+        QProcess probe;
+        probe.start("ffprobe",
+                    {"-v", "error", "-show_entries", "stream=codec_name,width,height,nb_frames",
+                     "-of", "csv=p=0", path("a.mp4")});
+        QVERIFY(probe.waitForFinished());
+        QCOMPARE(probe.readAll().trimmed(), "h264,66,48,3");
     }
 
     void theApophisExampleFliesThroughItsViewpoints()

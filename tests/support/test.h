@@ -37,6 +37,15 @@
         QVERIFY2(containsText.contains(part), qPrintable("the text is: " + containsText));         \
     } while (false)
 
+/// Skips the test for want of a program, a package or a driver. With TELLURION_REQUIRE_TOOLS=1, as
+/// in CI, it fails instead.
+#define SKIP_FOR_TOOL(reason)                                                                      \
+    do {                                                                                           \
+        if (qEnvironmentVariableIntValue("TELLURION_REQUIRE_TOOLS") != 0)                          \
+            QFAIL(reason);                                                                         \
+        QSKIP(reason);                                                                             \
+    } while (false)
+
 /// Skips the test unless the folder that TELLURION_TEST_DATA names is there.
 #define REQUIRE_TEST_DATA()                                                                        \
     if (!tellurion::test::hasData())                                                               \

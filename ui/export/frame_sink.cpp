@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/base/job.h"
+#include "ui/export/h264_encoder.h"
 #include "ui/export/map_sinks.h"
 
 #include <QFileInfo>
@@ -103,6 +104,12 @@ public:
                         + ": writing MP4 needs the program ffmpeg, which is not installed. "
                           "Install the package ffmpeg, or write frames: frame_%04d.png.");
         }
+        m_encoding = h264Options(m_program, film.size, film.framesPerSecond);
+        if (m_encoding.isEmpty()) {
+            throw Error(path
+                        + ": this ffmpeg has no H.264 encoder that works. Install one that has "
+                          "libx264 or libopenh264, or write frames: frame_%04d.png.");
+        }
     }
 
     ~VideoSink() override
@@ -137,18 +144,14 @@ public:
 private:
     void start(const QImage &first)
     {
-        // Players like 4:2:0 best, but it needs even sides.
-        const bool isEven = first.width() % 2 == 0 && first.height() % 2 == 0;
         QStringList arguments =
             QString("-v error -y -f rawvideo -pixel_format rgba -video_size %1x%2 "
-                    "-framerate %3 -i pipe:0 -c:v libx264 -preset fast -crf 16 "
-                    "-vf scale=out_color_matrix=bt709 -colorspace bt709 "
-                    "-pix_fmt %4 -movflags +faststart -f mp4")
+                    "-framerate %3 -i pipe:0 -movflags +faststart -f mp4")
                 .arg(first.width())
                 .arg(first.height())
                 .arg(m_film.framesPerSecond)
-                .arg(isEven ? "yuv420p" : "yuv444p")
-                .split(' ');
+                .split(' ')
+            + m_encoding;
         QStringList notes;
         for (const QString &key : first.textKeys())
             notes << key + ": " + first.text(key);
@@ -168,6 +171,7 @@ private:
     }
 
     QString m_program;
+    QStringList m_encoding;
     AtomicFile m_file;
     Film m_film;
     QProcess m_ffmpeg;

@@ -86,6 +86,19 @@ void refuseTruncated(GDALDatasetH dataset, const QStringList &files)
                           .arg(GDALGetRasterYSize(dataset)));
 }
 
+bool isPicture(GDALDatasetH dataset)
+{
+    for (int number = 1; number <= GDALGetRasterCount(dataset); ++number) {
+        GDALRasterBandH band = GDALGetRasterBand(dataset, number);
+        const GDALColorInterp colour = GDALGetRasterColorInterpretation(band);
+        if (colour == GCI_RedBand
+                ? GDALGetRasterCount(dataset) >= 3
+                : colour == GCI_PaletteIndex && GDALGetRasterDataType(band) == GDT_Byte)
+            return true;
+    }
+    return false;
+}
+
 void describeBand(GDALDatasetH dataset, GDALRasterBandH band, QJsonObject &found)
 {
     if (GDALDataTypeIsComplex(GDALGetRasterDataType(band)) != 0)
@@ -101,9 +114,7 @@ void describeBand(GDALDatasetH dataset, GDALRasterBandH band, QJsonObject &found
     if (driverOf(dataset).startsWith("ISIS") && GDALGetRasterDataType(band) == GDT_Int16)
         found["validMinimum"] = -32752;
     found["isFloat32"] = GDALGetRasterDataType(band) == GDT_Float32;
-    const GDALColorInterp colour = GDALGetRasterColorInterpretation(band);
-    found["isPicture"] = GDALGetRasterDataType(band) == GDT_Byte
-                         && (colour == GCI_RedBand || colour == GCI_PaletteIndex);
+    found["isPicture"] = isPicture(dataset);
     GDALRasterBandH last = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
     found["bands"] =
         GDALGetRasterCount(dataset) - (GDALGetRasterColorInterpretation(last) == GCI_AlphaBand);

@@ -11,6 +11,7 @@
 #include <array>
 #include <list>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 
 /// What tellurion-gdal does. A message, in either direction, is two native 32-bit sizes, then a
@@ -66,6 +67,33 @@ Message describeCrs(const QJsonObject &request);
 /// Vectors, then each attribute with a zero byte after it.
 Message readVectors(const QJsonObject &request);
 
+/// An image's bands by what they mean: colours, grey or a palette, and all that makes it clear.
+class RgbaBands {
+public:
+    /// `image` must outlive it.
+    explicit RgbaBands(GDALDatasetH image);
+
+    /// Red, green, blue and alpha bytes of a window: left, top, columns and rows.
+    QByteArray read(const std::array<int, 4> &window);
+
+private:
+    void chooseBands();
+    void chooseScales();
+    /// Gives the index, colour samples and alpha of each pixel that shows, in a window that is
+    /// thinned to `columns` × `rows`.
+    void forPixels(const std::array<int, 4> &window, int columns, int rows, const auto &visit);
+
+    GDALDatasetH m_image;
+    std::vector<int> m_bands; ///< the colours, then alpha if there is one
+    int m_colours = 1;        ///< or 3
+    std::array<float, 3> m_nodata{};
+    GDALRasterBandH m_mask = nullptr;
+    std::vector<GDALColorEntry> m_palette;
+    float m_black = 0;
+    float m_white = 0;
+    float m_opaque = 0;
+};
+
 /// Shows one image at a time as red, green, blue and alpha bytes.
 class Pictures {
 public:
@@ -80,6 +108,7 @@ private:
 
     QString m_name;
     std::vector<GDALDatasetH> m_views; ///< each reads the one before it
+    std::optional<RgbaBands> m_bands;  ///< of the last
 };
 
 /// "path", "grid" and red, green, blue and alpha bytes → a GeoTIFF.

@@ -123,12 +123,14 @@ FUNCTION float shownValue(const LatticePlace *place, const Lighting *light, Floa
 }
 
 /// Writes the fragments of one terrain, and those of no terrain. `lit` is the terrain on its body,
-/// where it is drawn flat under the Sun of a date; else it is `place`.
+/// where it is drawn flat under the Sun of a date; else it lies as `place` does. Light goes by its
+/// exaggeration.
 KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, TerrainPart part,
        Lighting light, GLOBAL const Float3 *knots, GLOBAL const Float3 *litKnots,
        GLOBAL const float *tiles, GLOBAL const int *tileSlots, GLOBAL const PyramidLevel *levels,
-       GLOBAL const TilePatches *drawn, GLOBAL const WallPiece *pieces, GLOBAL const uint *depths,
-       GLOBAL const uint *triangles, GLOBAL GroundFragment *fragments, uint items)
+       GLOBAL const float *overview, GLOBAL const TilePatches *drawn,
+       GLOBAL const WallPiece *pieces, GLOBAL const uint *depths, GLOBAL const uint *triangles,
+       GLOBAL GroundFragment *fragments, uint items)
 {
     const Pyramid pyramid = {tiles, tileSlots, levels, part.topLevel};
     FOR_EACH_ITEM (item, items) {
@@ -147,25 +149,25 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
 
         const int k = (int)(triangle & 7);
         const int isWall = fan >= part.firstWallFan;
-        int isVoid = 0;
         int meshLevel = 0;
         MeshVertex corners[3];
         if (isWall) {
             GLOBAL const WallPiece *piece = pieces + (fan - part.firstWallFan);
-            isVoid = k == FLOOR_TRIANGLE && (piece->parts & WALL_FLOOR_IS_VOID) != 0;
             UNROLL
             for (int i = 0; i < 3; ++i)
                 corners[i] = wallVertex(&viewport, &place, &part, knots, &pyramid, piece, k, i);
         } else {
-            const uint index = (fan - part.firstFan) / PATCH_FANS;
+            const int isRim = fan >= part.firstRimFan;
+            const uint index =
+                isRim ? (fan - part.firstRimFan) / RIM_FANS : (fan - part.firstFan) / PATCH_FANS;
             const Patch patch = drawn[index / TILE_NODES].patches[index % TILE_NODES];
-            const int inPatch = (int)((fan - part.firstFan) % PATCH_FANS);
+            const int inPatch = (int)((fan - part.firstFan) % (isRim ? RIM_FANS : PATCH_FANS));
             meshLevel = (int)(patch.columnAndLevel >> 24);
             UNROLL
             for (int i = 0; i < 3; ++i)
-                corners[i] = patchVertex(&viewport, &place, knots, tiles, patch,
-                                         fanColumn(inPatch) + (i == 0 ? 0 : ringColumn(k + i - 1)),
-                                         fanRow(inPatch) + (i == 0 ? 0 : ringRow(k + i - 1)));
+                corners[i] =
+                    patchVertex(&viewport, &place, &part, knots, tiles, overview, patch,
+                                isRim ? rimCorner(inPatch, k, i) : fanCorner(inPatch, k, i));
         }
         const MeshVertex a = corners[0];
         const MeshVertex b = corners[1];
@@ -178,7 +180,8 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
         const Float3 shift =
             plusScaled(scaled3(weights.perX, coverage.x - sampleX(&viewport, coverage.sample)),
                        weights.perY, coverage.y - sampleY(&viewport, coverage.sample));
-        const float ahead = viewport.near / coverage.depth;
+        const int isVoid = coverage.depth <= VOID_DEPTH_SCALE;
+        const float ahead = viewport.near / coverage.depth * (isVoid ? VOID_DEPTH_SCALE : 1);
         const float recession = fabs(changeBy(shift, a.seen.z, b.seen.z, c.seen.z));
         const float furthest = 4 * ahead / viewport.focalPixels;
         const Float3 at = plusScaled(weights.at, shift, furthest / max(recession, furthest));
@@ -204,18 +207,22 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
         const Ground ground = groundAt(&place, &pyramid, point, (int)detail, fade);
         const float height =
             validOr(ground.height, a.height + changeBy(at, a.height, b.height, c.height));
-        fragment.height = isVoid ? bitsToFloat(0x7fc00000U) : height;
+        fragment.height = isVoid                          ? bitsToFloat(0x7fc00000U)
+                          : isWall && k == FLOOR_TRIANGLE ? ground.height
+                                                          : height;
 
         LevelPlane plane = levelPlaneAt(&place, knots, point);
         const Float3 gradient =
             plusScaled(scaled3(plane.perMetreX, ground.riseX), plane.perMetreY, ground.riseY);
         const float perX = ground.riseX * columnsPerX + ground.riseY * rowsPerX;
         const float perY = ground.riseX * columnsPerY + ground.riseY * rowsPerY;
-        fragment.value = upperHalfOf(sqrt(perX * perX + perY * perY))
+        // No contour follows the heights that are made up beside a void.
+        const float change = ground.height == ground.height ? sqrt(perX * perX + perY * perY) : 0;
+        fragment.value = upperHalfOf(change)
                          | (uint)(128 * shownValue(&place, &light, plane.up, gradient, meshLevel));
 
         const float steepening =
-            place.exaggeration
+            lit.exaggeration
             * min(ground.relief, max(ground.relief * range / light.fullReliefRange, 1.0F));
         const float upright = rsqrt(1 + dot3(gradient, gradient) * steepening * steepening);
         const float open = light.skyLevels > 0
@@ -230,7 +237,7 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
         sunlight = (sunlight + light.fill * open) * (isWall ? 0.6F : 1.0F);
         float skylight = open;
         if (light.isByDate) {
-            const HorizonEye eye = {height * place.exaggeration, lit.curvature};
+            const HorizonEye eye = {height * lit.exaggeration, lit.curvature};
             sunlight *= sunAbove(&light, sun, horizonDip(eye, light.lowest));
             // Twilight lasts until the Sun is six degrees down.
             const float day = clampFloat((sun.sine + 0.11F) / 0.31F, 0, 1);
@@ -308,8 +315,7 @@ KERNEL(castShadows, Viewport viewport, LatticePlace place, LatticePlace lit, int
             (float)(1 << level)
             / max(max(fabs(ray.columnsPerMetre), fabs(ray.rowsPerMetre)), 1e-12F);
         ray.nearMetres = max(ray.nearMetres, 0.25F * cellMetres);
-        const HorizonEye eye = {height * place.exaggeration + light.lift * cellMetres,
-                                lit.curvature};
+        const HorizonEye eye = {height * lit.exaggeration + light.lift * cellMetres, lit.curvature};
         const float spread = spreadOfSun(&light, sun);
         const float skyline = skylineOf(&caster, &pyramid, point.column, point.row, eye, ray, level,
                                         slopeOfSun(sun) - spread, slopeOfSun(sun) + spread);

@@ -116,10 +116,11 @@ FUNCTION float sampleY(const Viewport *viewport, int sample)
 }
 
 typedef struct {
-    Float3 seen;  ///< NaN if its sample is missing
+    Float3 seen;  ///< NaN if it has no place
     float column; ///< from the anchor
     float row;
     float height;
+    int isMissing; ///< so that its height is made up
 } MeshVertex;
 
 /// Counts a globe's columns from the anchor the shorter way round, as `reference` is counted.
@@ -130,11 +131,75 @@ FUNCTION float columnsFromAnchor(const LatticePlace *place, int column, int refe
     return (float)(column - place->anchorColumn + turn * place->cellsX);
 }
 
-/// Vertex (i, j) of a patch, both from 0 to 32.
-FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *place,
-                                GLOBAL const Float3 *knots, GLOBAL const float *tiles, Patch patch,
-                                int i, int j)
+/// A height for the missing `sample` of a tile. Beside ground it is level with that, since the
+/// ground reaches halfway to it.
+FUNCTION float spanningHeight(const LatticePlace *place, const TerrainPart *part,
+                              GLOBAL const float *overview, GLOBAL const float *sample, int column,
+                              int row)
 {
+    float sum = 0;
+    float count = 0;
+    for (int i = 0; i < 9; ++i) {
+        const float height = sample[(i / 3 - 1) * TILE_SIDE + i % 3 - 1];
+        sum += height == height ? height : 0;
+        count += height == height ? 1.0F : 0.0F;
+    }
+    if (count > 0)
+        return sum / count;
+    const float perCell = 1 / (float)(1 << part->overviewLevel);
+    const float x = (float)wrappedColumn(place, column) * perCell;
+    const float y = (float)row * perCell;
+    const LevelPoint point = {overview + ((int)y + 1) * TILE_SIDE + (int)x + 1, 0, x - floor(x),
+                              y - floor(y)};
+    return heightOf(point);
+}
+
+/// A vertex of a patch, with i and j from 0 to 32. At the edge of the lattice there are two more
+/// rings: the rim, which is the outer edge of the cells, and the hem of a side's skirt.
+typedef struct {
+    int i;
+    int j;
+    int ring;
+    int side;
+} PatchCorner;
+
+/// Moves the vertex of a sample at the edge of the lattice out to a ring.
+FUNCTION MeshVertex ringVertex(const Viewport *viewport, const LatticePlace *place,
+                               const TerrainPart *part, GLOBAL const Float3 *knots,
+                               MeshVertex vertex, int column, int row, PatchCorner corner)
+{
+    float dx = place->wraps ? 0 : 0.5F * (float)((column == place->cellsX) - (column == 0));
+    float dy = 0.5F
+               * (float)((row == place->cellsY && !place->lastRowIsPole)
+                         - (row == 0 && !place->firstRowIsPole));
+    vertex.column += dx;
+    vertex.row += dy;
+    float height = vertex.height;
+    if (corner.ring == 2) {
+        const Surface surface = surfaceAt(place, knots, column, row, 0, 0);
+        const Float3 step = corner.side < 2 ? surface.perColumn : surface.perRow;
+        const float metres =
+            part->skirtPixels * rangeOf(viewport, vertex.seen) / viewport->focalPixels;
+        const float cells = metres / max(sqrt(dot3(step, step)), 0.01F * place->cellDiagonal);
+        dx *= corner.side < 2 ? 1 + 2 * cells : 1;
+        dy *= corner.side < 2 ? 1 : 1 + 2 * cells;
+        UNROLL
+        for (int side = 0; side < SIDES; ++side)
+            height -= side == corner.side ? part->skirtMetres[side] : 0;
+        height -= metres / place->exaggeration;
+    }
+    const Float3 onDatum = surfaceAt(place, knots, wrappedColumn(place, column), row, dx, dy).at;
+    vertex.seen = seenPoint(viewport, raisedBy(place, onDatum, height));
+    return vertex;
+}
+
+FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *place,
+                                const TerrainPart *part, GLOBAL const Float3 *knots,
+                                GLOBAL const float *tiles, GLOBAL const float *overview,
+                                Patch patch, PatchCorner corner)
+{
+    const int i = corner.i;
+    const int j = corner.j;
     const int left = (int)(patch.columnAndLevel & 0xffffff);
     const int top = (int)(patch.rowAndStitches & 0xffffff);
     const int level = (int)(patch.columnAndLevel >> 24);
@@ -147,11 +212,16 @@ FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *pl
     const int x =
         ((left >> level) & (TILE_CELLS - 1)) + ((column - left + (1 << level) - 1) >> level);
     const int y = ((top >> level) & (TILE_CELLS - 1)) + ((row - top + (1 << level) - 1) >> level);
-    const float height = tiles[patch.slot * TILE_FLOATS + (y + 1) * TILE_SIDE + x + 1];
+    GLOBAL const float *sample = tiles + patch.slot * TILE_FLOATS + (y + 1) * TILE_SIDE + x + 1;
+    float height = *sample;
+    const int isMissing = height != height;
+    if (isMissing && part->overviewLevel >= 0)
+        height = spanningHeight(place, part, overview, sample, column, row);
     const MeshVertex vertex = {
         seenPoint(viewport, samplePosition(place, knots, column, row, height)),
-        columnsFromAnchor(place, column, left), (float)(row - place->anchorRow), height};
-    return vertex;
+        columnsFromAnchor(place, column, left), (float)(row - place->anchorRow), height, isMissing};
+    return corner.ring == 0 ? vertex
+                            : ringVertex(viewport, place, part, knots, vertex, column, row, corner);
 }
 
 /// A fan's centre, and the eight vertices round it; the ninth is the first again.
@@ -175,6 +245,39 @@ FUNCTION int ringRow(int k)
     return ((0x06a4 >> 2 * k) & 3) - 1;
 }
 
+/// Corner `k` of a triangle of a patch's fan.
+FUNCTION PatchCorner fanCorner(int fan, int triangle, int k)
+{
+    const PatchCorner corner = {fanColumn(fan) + (k == 0 ? 0 : ringColumn(triangle + k - 1)),
+                                fanRow(fan) + (k == 0 ? 0 : ringRow(triangle + k - 1)), 0, 0};
+    return corner;
+}
+
+enum { RIM_TRIANGLES = 4 };
+
+/// The same for the piece of rim beside one cell of a patch's side. Two triangles lie level, and
+/// two are the skirt.
+FUNCTION PatchCorner rimCorner(int fan, int triangle, int k)
+{
+    const int side = fan / PATCH_CELLS;
+    const int along = fan % PATCH_CELLS + (k == 1 || (k == 2 && (triangle & 1) == 0));
+    const int across = (side & 1) * PATCH_CELLS;
+    const PatchCorner corner = {side < 2 ? across : along, side < 2 ? along : across,
+                                triangle / 2 + (k == 2 || (k == 1 && (triangle & 1) != 0)), side};
+    return corner;
+}
+
+/// Whether a side of a patch lies at the edge of the lattice.
+FUNCTION int hasRim(const LatticePlace *place, Patch patch, int side)
+{
+    const int size = PATCH_CELLS << (patch.columnAndLevel >> 24);
+    const int first = (int)((side < 2 ? patch.columnAndLevel : patch.rowAndStitches) & 0xffffff);
+    if (side < 2)
+        return !place->wraps && (side == 0 ? first == 0 : first + size >= place->cellsX);
+    return side == 2 ? first == 0 && !place->firstRowIsPole
+                     : first + size >= place->cellsY && !place->lastRowIsPole;
+}
+
 enum { FLOOR_TRIANGLE = 2, WALL_TRIANGLES = 3 };
 
 /// Corner `k` of a piece's triangle: the first two are its wall, and the third is its floor.
@@ -190,10 +293,11 @@ FUNCTION MeshVertex wallVertex(const Viewport *viewport, const LatticePlace *pla
     if (k == 2 && triangle == FLOOR_TRIANGLE)
         foot = piece->centre;
     const CellPoint point = cellPointAt(place, foot.column, foot.row, foot.dx, foot.dy);
-    const Float3 onDatum = surfaceAt(place, knots, point.column, point.row, point.dx, point.dy).at;
+    const Float3 onDatum =
+        surfaceAt(place, knots, wrappedColumn(place, foot.column), foot.row, foot.dx, foot.dy).at;
     MeshVertex vertex = {seenPoint(viewport, raisedBy(place, onDatum, foot.floorMetres)),
                          columnsFromAnchor(place, foot.column, piece->centre.column) + foot.dx,
-                         (float)(foot.row - place->anchorRow) + foot.dy, foot.floorMetres};
+                         (float)(foot.row - place->anchorRow) + foot.dy, foot.floorMetres, 0};
     // The top's level depends on its distance, and that on its height.
     for (int round = 0; isTop && round < 2; ++round) {
         const float range = rangeOf(viewport, vertex.seen);

@@ -12,11 +12,15 @@ enum {
     TILE_FLOATS = TILE_SIDE * TILE_SIDE + TILE_TOPS,
     /// A shadow's ray reads a level until it is this many of its cells long.
     SHADOW_CELLS = 256,
-    /// Triangles are numbered in fans of eight: those of 2×2 cells, or of a piece of wall.
+    /// Triangles are numbered in fans of eight: those of 2×2 cells, or of a piece of rim or wall.
     FAN_SHIFT = 3,
     PATCH_FANS = PATCH_TRIANGLES >> FAN_SHIFT,
+    RIM_FANS = 4 * PATCH_CELLS,
     MAP_CELLS = 32
 };
+
+/// Multiplies the depths of the surface that spans a void, so that it hides no true ground.
+#define VOID_DEPTH_SCALE 0x1p-64F
 
 typedef struct {
     int firstTile;
@@ -61,7 +65,7 @@ typedef struct {
     float floorMetres;
 } WallFoot;
 
-enum { WALL_STANDS = 1, WALL_HAS_FLOOR = 2, WALL_FLOOR_IS_VOID = 4 };
+enum { WALL_STANDS = 1, WALL_HAS_FLOOR = 2 };
 
 /// A piece of wall from a floor up to the ground, and of that floor.
 typedef struct {
@@ -75,13 +79,19 @@ typedef struct {
 typedef struct {
     int terrain;
     unsigned firstFan;
-    unsigned firstWallFan; ///< after those of every patch that its tiles could give
+    unsigned firstRimFan; ///< after those of every patch that its tiles could give
+    unsigned firstWallFan;
     unsigned endFan;
     int firstCut;
     int cuts;
     float facing; ///< the sign of the area of the triangles that can show; 0 if all can
     int topLevel;
     float finestRange; ///< level L is read from 2^L times this distance
+    int overviewLevel; ///< of the heights that span its voids; -1 if it has none
+    int showsVoids;
+    /// For each side that another terrain adjoins, how far a skirt hangs below the rim; else -1.
+    float skirtMetres[SIDES];
+    float skirtPixels; ///< that it reaches further, down and outwards, for the meshes' errors
 } TerrainPart;
 
 /// The pixels from (left, bottom) to (right, top) of a triangle too large for one lane.
@@ -94,6 +104,8 @@ typedef struct {
     unsigned short top;
     unsigned short firstCut;
     unsigned short cuts;
+    unsigned short missing; ///< a bit for each corner that has no height of its own
+    unsigned short showsVoids;
 } TriangleBlock;
 
 enum { SHOWS_HEIGHT, SHOWS_SLOPE, SHOWS_ASPECT, SHOWS_LEVEL };
@@ -118,12 +130,12 @@ typedef struct {
 /// What a pixel shows of the ground. resources/shaders/terrain.frag colours it.
 /// A *pair* is the upper halves of two floats.
 typedef struct {
-    float depth;  ///< the near plane's distance over its own
+    float depth;  ///< the near plane's distance over its own; in a void, times VOID_DEPTH_SCALE
     float column; ///< from the anchor
     float row;
     unsigned cellsPerX; ///< a pair: columns and rows for each pixel to the right
     unsigned cellsPerY;
-    float height;   ///< NaN on the floor under missing data
+    float height;   ///< NaN in a void
     unsigned value; ///< below, 128 times what `shows` says; above, the height's change in a pixel
     unsigned light; ///< the Sun's below and the sky's above, in units of 1 / LIGHT_SCALE
     /// From the lowest bit: a mask of its 4 samples, one of those on other ground, 8 bits for the

@@ -22,6 +22,7 @@ typedef struct {
     GLOBAL const float *entries;
     int firstCut;
     int cuts;
+    int showsVoids;
     int isSecondPass;
 } Canvas;
 
@@ -73,9 +74,10 @@ FUNCTION Float3 areasAt(Float3 a, Float3 b, Float3 c, float x, float y)
                   float3Of(a.y - y * a.z, b.y - y * b.z, c.y - y * c.z));
 }
 
-/// Returns whether the triangle is, so far, the nearest at this sample.
+/// Returns whether the triangle is, so far, the nearest at this sample. `missing` has a bit for
+/// each corner that has no height of its own; where those outweigh the others, there is a void.
 FUNCTION int drawSample(const Viewport *viewport, const Canvas *canvas, Float3 a, Float3 b,
-                        Float3 c, uint triangle, int x, int y, int sample)
+                        Float3 c, int missing, uint triangle, int x, int y, int sample)
 {
     const float sx = viewport->left + (float)x + sampleX(viewport, sample);
     const float sy = viewport->bottom + (float)y + sampleY(viewport, sample);
@@ -89,12 +91,20 @@ FUNCTION int drawSample(const Viewport *viewport, const Canvas *canvas, Float3 a
     if (!(depth > 0 && depth <= 1))
         return 0;
     const int index = (y * viewport->width + x) * viewport->samples + sample;
-    if (canvas->isSecondPass && canvas->depths[index] != floatBits(depth))
+    uint bits = floatBits(depth);
+    if (missing != 0
+        && fabs((missing & 1 ? u : 0) + (missing & 2 ? v : 0) + (missing & 4 ? w : 0))
+               > 0.5F * fabs(u + v + w)) {
+        if (!canvas->showsVoids)
+            return 0;
+        bits = floatBits(depth * VOID_DEPTH_SCALE);
+    }
+    if (canvas->isSecondPass && canvas->depths[index] != bits)
         return 0;
     if (canvas->cuts > 0 && isCutAway(canvas, scaled3(float3Of(sx, sy, 1), viewport->near / depth)))
         return 0;
     if (!canvas->isSecondPass)
-        return atomicMaxUint(&canvas->depths[index], floatBits(depth)) <= floatBits(depth);
+        return atomicMaxUint(&canvas->depths[index], bits) <= bits;
     atomicMaxUint(&canvas->triangles[index], triangle + 1);
     return 1;
 }
@@ -142,10 +152,10 @@ FUNCTION int listBlocks(const BlockList *list, TriangleBlock whole)
 
 /// Draws a triangle, or leaves it to drawBlocks. Returns whether the second pass must draw it.
 FUNCTION int drawTriangle(const Viewport *viewport, const Canvas *canvas, const BlockList *list,
-                          Corner a, Corner b, Corner c, uint triangle, float facing)
+                          Corner a, Corner b, Corner c, int missing, uint triangle, float facing)
 {
     const float sum = a.seen.z + b.seen.z + c.seen.z;
-    if (sum != sum)
+    if (sum != sum || (missing == 7 && !canvas->showsVoids))
         return 0;
     Bounds bounds = {a.x, a.x, a.y, a.y};
     const float slack = 1.0F / 64;
@@ -175,7 +185,9 @@ FUNCTION int drawTriangle(const Viewport *viewport, const Canvas *canvas, const 
                                      (ushort)bottom,
                                      (ushort)top,
                                      (ushort)canvas->firstCut,
-                                     (ushort)canvas->cuts};
+                                     (ushort)canvas->cuts,
+                                     (ushort)missing,
+                                     (ushort)canvas->showsVoids};
         if (listBlocks(list, whole))
             return 0;
     }
@@ -187,8 +199,8 @@ FUNCTION int drawTriangle(const Viewport *viewport, const Canvas *canvas, const 
         const int endY = (int)(top - sampleY(viewport, sample) + 1);
         for (int y = (int)(bottom - sampleY(viewport, sample) + 1); y < endY; ++y) {
             for (int x = firstX; x < endX; ++x)
-                isNearest |=
-                    drawSample(viewport, canvas, a.seen, b.seen, c.seen, triangle, x, y, sample);
+                isNearest |= drawSample(viewport, canvas, a.seen, b.seen, c.seen, missing, triangle,
+                                        x, y, sample);
         }
     }
     return isNearest;
@@ -197,12 +209,13 @@ FUNCTION int drawTriangle(const Viewport *viewport, const Canvas *canvas, const 
 /// One group for each patch that a tile could give. `pending` has a bit for each triangle, which
 /// the first pass sets if the second must draw it.
 KERNEL(drawPatches, Viewport viewport, LatticePlace place, TerrainPart part, int isSecondPass,
-       GLOBAL const Float3 *knots, GLOBAL const float *tiles, GLOBAL const TilePatches *drawn,
-       GLOBAL const LatticeMap *maps, GLOBAL const float *entries, GLOBAL uint *depths,
-       GLOBAL uint *triangles, GLOBAL uchar *pending, GLOBAL uint *blockCount,
+       GLOBAL const Float3 *knots, GLOBAL const float *tiles, GLOBAL const float *overview,
+       GLOBAL const TilePatches *drawn, GLOBAL const LatticeMap *maps, GLOBAL const float *entries,
+       GLOBAL uint *depths, GLOBAL uint *triangles, GLOBAL uchar *pending, GLOBAL uint *blockCount,
        GLOBAL TriangleBlock *blocks, uint room)
 {
     LOCAL_ARRAY Corner corners[PATCH_SIDE * PATCH_SIDE];
+    LOCAL_ARRAY uchar isMissing[PATCH_SIDE * PATCH_SIDE];
     const uint firstFan = part.firstFan + GROUP * PATCH_FANS;
     uint hasWork = GROUP % TILE_NODES < drawn[GROUP / TILE_NODES].count;
     if (hasWork && isSecondPass) {
@@ -212,30 +225,78 @@ KERNEL(drawPatches, Viewport viewport, LatticePlace place, TerrainPart part, int
     }
     if (hasWork) {
         const Patch patch = drawn[GROUP / TILE_NODES].patches[GROUP % TILE_NODES];
-        for (int i = (int)LANE; i < PATCH_SIDE * PATCH_SIDE; i += (int)LANES)
-            corners[i] = cornerAt(&viewport, patchVertex(&viewport, &place, knots, tiles, patch,
-                                                         i % PATCH_SIDE, i / PATCH_SIDE)
-                                                 .seen);
+        for (int i = (int)LANE; i < PATCH_SIDE * PATCH_SIDE; i += (int)LANES) {
+            const PatchCorner corner = {i % PATCH_SIDE, i / PATCH_SIDE, 0, 0};
+            const MeshVertex vertex =
+                patchVertex(&viewport, &place, &part, knots, tiles, overview, patch, corner);
+            corners[i] = cornerAt(&viewport, vertex.seen);
+            isMissing[i] = (uchar)vertex.isMissing;
+        }
     }
     BARRIER();
 
-    const Canvas canvas = {depths,        triangles, maps,        entries,
-                           part.firstCut, part.cuts, isSecondPass};
+    const Canvas canvas = {depths,    triangles,       maps,        entries, part.firstCut,
+                           part.cuts, part.showsVoids, isSecondPass};
     const BlockList list = {blockCount, blocks, room};
     for (int fan = (int)LANE; hasWork && fan < PATCH_FANS; fan += (int)LANES) {
         const int centre = fanRow(fan) * PATCH_SIDE + fanColumn(fan);
         const uint wanted = isSecondPass ? pending[firstFan + fan] : 0xff;
         uint nearest = 0;
         for (int k = 0; wanted >> k != 0; ++k) {
-            if ((wanted >> k & 1) != 0
-                && drawTriangle(&viewport, &canvas, &list, corners[centre],
-                                corners[centre + ringRow(k) * PATCH_SIDE + ringColumn(k)],
-                                corners[centre + ringRow(k + 1) * PATCH_SIDE + ringColumn(k + 1)],
-                                ((firstFan + fan) << FAN_SHIFT) + k, part.facing))
+            if ((wanted >> k & 1) == 0)
+                continue;
+            const int b = centre + ringRow(k) * PATCH_SIDE + ringColumn(k);
+            const int c = centre + ringRow(k + 1) * PATCH_SIDE + ringColumn(k + 1);
+            const int missing = part.overviewLevel < 0
+                                    ? 0
+                                    : isMissing[centre] | isMissing[b] << 1 | isMissing[c] << 2;
+            if (drawTriangle(&viewport, &canvas, &list, corners[centre], corners[b], corners[c],
+                             missing, ((firstFan + fan) << FAN_SHIFT) + k, part.facing))
                 nearest |= 1U << k;
         }
         if (!isSecondPass)
             pending[firstFan + fan] = (uchar)nearest;
+    }
+}
+
+/// Draws the outer half of the cells at the edge of the lattice, and the skirts that close the step
+/// to an adjoining terrain. Its groups are those of drawPatches.
+KERNEL(drawRims, Viewport viewport, LatticePlace place, TerrainPart part, int isSecondPass,
+       GLOBAL const Float3 *knots, GLOBAL const float *tiles, GLOBAL const float *overview,
+       GLOBAL const TilePatches *drawn, GLOBAL const LatticeMap *maps, GLOBAL const float *entries,
+       GLOBAL uint *depths, GLOBAL uint *triangles, GLOBAL uchar *pending, GLOBAL uint *blockCount,
+       GLOBAL TriangleBlock *blocks, uint room)
+{
+    if (GROUP % TILE_NODES >= drawn[GROUP / TILE_NODES].count)
+        return;
+    const Patch patch = drawn[GROUP / TILE_NODES].patches[GROUP % TILE_NODES];
+    const Canvas canvas = {depths,    triangles,       maps,        entries, part.firstCut,
+                           part.cuts, part.showsVoids, isSecondPass};
+    const BlockList list = {blockCount, blocks, room};
+    for (int i = (int)LANE; i < RIM_FANS; i += (int)LANES) {
+        if (!hasRim(&place, patch, i / PATCH_CELLS))
+            continue;
+        const uint fan = part.firstRimFan + GROUP * RIM_FANS + i;
+        const uint wanted = isSecondPass                            ? pending[fan]
+                            : part.skirtMetres[i / PATCH_CELLS] < 0 ? 3
+                                                                    : 15;
+        uint nearest = 0;
+        for (int triangle = 0; triangle < RIM_TRIANGLES; ++triangle) {
+            if ((wanted >> triangle & 1) == 0)
+                continue;
+            Corner corners[3];
+            int missing = 0;
+            for (int k = 0; k < 3; ++k) {
+                const MeshVertex vertex = patchVertex(&viewport, &place, &part, knots, tiles,
+                                                      overview, patch, rimCorner(i, triangle, k));
+                corners[k] = cornerAt(&viewport, vertex.seen);
+                missing |= vertex.isMissing << k;
+            }
+            if (drawTriangle(&viewport, &canvas, &list, corners[0], corners[1], corners[2], missing,
+                             (fan << FAN_SHIFT) + triangle, 0))
+                nearest |= 1U << triangle;
+        }
+        pending[fan] = (uchar)nearest;
     }
 }
 
@@ -246,7 +307,7 @@ KERNEL(drawWalls, Viewport viewport, LatticePlace place, TerrainPart part, int i
        GLOBAL TriangleBlock *blocks, uint room)
 {
     const Pyramid pyramid = {tiles, tileSlots, levels, part.topLevel};
-    const Canvas canvas = {depths, triangles, 0, 0, 0, 0, isSecondPass};
+    const Canvas canvas = {depths, triangles, 0, 0, 0, 0, 0, isSecondPass};
     const BlockList list = {blockCount, blocks, room};
     FOR_EACH_ITEM (i, part.endFan - part.firstWallFan) {
         const uint fan = part.firstWallFan + i;
@@ -262,7 +323,7 @@ KERNEL(drawWalls, Viewport viewport, LatticePlace place, TerrainPart part, int i
                 corners[k] = cornerAt(&viewport, wallVertex(&viewport, &place, &part, knots,
                                                             &pyramid, pieces + i, triangle, k)
                                                      .seen);
-            if (drawTriangle(&viewport, &canvas, &list, corners[0], corners[1], corners[2],
+            if (drawTriangle(&viewport, &canvas, &list, corners[0], corners[1], corners[2], 0,
                              (fan << FAN_SHIFT) + triangle, 0))
                 nearest |= 1U << triangle;
         }
@@ -295,13 +356,13 @@ KERNEL(drawBlocks, Viewport viewport, int isSecondPass, GLOBAL const LatticeMap 
         const TriangleBlock block = blocks[item];
         if (missesBlock(&viewport, &block))
             continue;
-        const Canvas canvas = {depths,         triangles,  maps,        entries,
-                               block.firstCut, block.cuts, isSecondPass};
+        const Canvas canvas = {depths,     triangles,        maps,        entries, block.firstCut,
+                               block.cuts, block.showsVoids, isSecondPass};
         const uint width = block.right - block.left + 1;
         for (uint i = LANE; i < width * (block.top - block.bottom + 1); i += LANES) {
             for (int sample = 0; sample < viewport.samples; ++sample)
                 drawSample(&viewport, &canvas, block.corners[0], block.corners[1], block.corners[2],
-                           block.triangle, (int)(block.left + i % width),
+                           block.missing, block.triangle, (int)(block.left + i % width),
                            (int)(block.bottom + i / width), sample);
         }
     }

@@ -16,7 +16,7 @@ FUNCTION int parentExceeds(const SplitView *view, GLOBAL const Float3 *knots,
                                   + (y >> 1) * ((tile->nodesX + 1) >> 1) + (x >> 1)];
     *discrepancy = discrepancyOf(view, knots, parent, tile->level + 1, x >> 1, y >> 1,
                                  PATCH_CELLS << (tile->level + 1));
-    return parent.low <= parent.high && exceedsLimit(view, *discrepancy);
+    return exceedsLimit(view, *discrepancy);
 }
 
 /// The sides of a node that meet a coarser patch. Raises `error` to what stitching them can cause.
@@ -55,8 +55,6 @@ FUNCTION uint verdictOn(const SplitView *view, GLOBAL const Float3 *knots,
         return 0;
     const QuadNode node = nodes[tile->firstNode + y * tile->nodesX + x];
     const int size = PATCH_CELLS << tile->level;
-    if ((node.flags & NODE_EMPTY) != 0)
-        return 0;
     const Box box = boxOf(&view->place, knots, node, x, y, size, 0);
     const int isRoot = tile->nodesX * tile->nodesY == 1;
     Discrepancy discrepancy;

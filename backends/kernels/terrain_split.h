@@ -91,9 +91,11 @@ FUNCTION Interval alongPlane(const Box *box, Plane plane)
     return values;
 }
 
-/// Whether a box comes within `reach` metres of what the camera sees.
+/// Whether a box, with the half cell of a terrain's rim, comes within `reach` metres of what the
+/// camera sees.
 FUNCTION int isInSight(const SplitView *view, const Box *box, float reach)
 {
+    reach += 0.5F * view->place.cellDiagonal;
     int inSight = 1;
     UNROLL
     for (int i = 0; i < SIGHT_PLANES; ++i)

@@ -7,7 +7,6 @@ enum {
     TILE_NODES = TILE_PATCHES * TILE_PATCHES,
     PATCH_TRIANGLES = PATCH_CELLS * PATCH_CELLS * 2,
     SIGHT_PLANES = 5, ///< the picture's four sides, and a globe's horizon
-    NODE_EMPTY = 1,
     NODE_GAP = 2
 };
 

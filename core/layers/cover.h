@@ -61,6 +61,9 @@ public:
 
 using Covers = std::vector<std::shared_ptr<const Cover>>;
 
+/// Paints nothing, but clears what lies below it as much as `cover` would hide that.
+std::shared_ptr<const Cover> eraserOf(std::shared_ptr<const Cover> cover);
+
 /// The covers from the bottom up. Empty if the tile is wholly clear.
 std::vector<Texel> paintCoverTile(const Covers &covers, CoverKey key);
 

@@ -139,7 +139,10 @@ double fillingDistance(const Stage &stage, const Pose &lookedAt, double fieldOfV
                     lookedAt.origin};
     const double reach = std::tan(fieldOfView / 2);
     double distance = 0;
-    for (const glm::dvec3 &point : outlineOf(stage)) {
+    // The margins hold the outer half cell, unless cells are few.
+    const Terrain &newest = *stage.terrains.back().terrain;
+    const double rimCells = std::min(newest.columns(), newest.rows()) < 30 ? 0.5 : 0;
+    for (const glm::dvec3 &point : outlineOf(stage, rimCells)) {
         const glm::dvec3 seen = view.toLocal(point);
         const double across = reach * aspect * (seen.y > 0 ? 0.72 : 0.95);
         distance = std::max(

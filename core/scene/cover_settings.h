@@ -3,8 +3,13 @@
 #include "core/scene/setting_keys.h"
 
 /// The settings of what lies on the ground.
-namespace tellurion::setting {
+namespace tellurion {
 
+enum class Shaded { Auto, On, Off };
+
+namespace setting {
+
+inline constexpr Setting<Shaded> layerShaded{"layer.shaded"};
 inline constexpr Setting<bool> layerHideLow{"layer.hide_low"};
 inline constexpr Setting<double> layerOpacity{"layer.opacity"};
 inline constexpr Setting<std::optional<Rgb>> layerColor{"layer.color"};
@@ -21,4 +26,5 @@ inline constexpr Setting<Word> resultColorMap{"result.color_map"};
 inline constexpr Setting<std::optional<Interval>> resultColorRange{"result.color_range"};
 inline constexpr Setting<double> resultOpacity{"result.opacity"};
 
-} // namespace tellurion::setting
+} // namespace setting
+} // namespace tellurion

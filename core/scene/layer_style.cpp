@@ -1,6 +1,7 @@
 #include "core/scene/layer_style.h"
 
 #include "core/layers/raster.h"
+#include "core/scene/map_camera.h"
 
 #include <algorithm>
 
@@ -22,6 +23,12 @@ ValuesStyle::ValuesStyle(const Values &values, const Settings &layer)
         low = -(high = std::max(-low, high));
     if (low >= high)
         high = low + std::max(1.0, std::abs(low));
+}
+
+bool isShaded(const Settings &layer, const View &view, bool isRead)
+{
+    const Shaded choice = layer[setting::layerShaded];
+    return choice == Shaded::Auto ? !(isRead && isMap(view)) : choice == Shaded::On;
 }
 
 void greyTerrainUnderValues(Scene &scene)

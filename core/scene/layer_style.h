@@ -16,6 +16,9 @@ struct ValuesStyle {
     double high = 1;
 };
 
+/// layer.shaded. `isRead` is for colours that a reader matches with a legend.
+bool isShaded(const Settings &layer, const View &view, bool isRead);
+
 /// Two colour maps in one picture would be mistaken for each other, so the usual colours of height
 /// make way for values. Chosen ones stay.
 void greyTerrainUnderValues(Scene &scene);

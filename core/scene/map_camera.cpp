@@ -5,6 +5,9 @@
 namespace tellurion {
 namespace {
 
+/// Heights move a point of a map by at most its distance from the middle, over this.
+constexpr double mapRemoteness = 20000;
+
 double middleHeightOf(const PlacedTerrain &placed)
 {
     return (placed.terrain->minMetres() + placed.terrain->maxMetres()) / 2 * placed.exaggeration;
@@ -42,18 +45,36 @@ bool isMap(const View &view)
     return view.camera.mode == CameraMode::Map && !view.showsOrbits();
 }
 
-std::vector<glm::dvec3> outlineOf(const Stage &stage)
+void flattenForMap(Stage &stage)
+{
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
+    for (const PlacedTerrain &placed : stage.terrains) {
+        lowest = std::min(lowest, placed.terrain->minMetres());
+        highest = std::max(highest, placed.terrain->maxMetres());
+    }
+    for (PlacedTerrain &placed : stage.terrains) {
+        if (placed.geometry.isCurved() && highest > lowest)
+            placed.exaggeration =
+                std::min(placed.exaggeration,
+                         placed.geometry.radiusMetres() / (mapRemoteness * (highest - lowest)));
+    }
+}
+
+std::vector<glm::dvec3> outlineOf(const Stage &stage, double rimCells)
 {
     std::vector<glm::dvec3> points;
     for (const PlacedTerrain &placed : stage.terrains) {
         const Terrain &terrain = *placed.terrain;
-        const GridPoint last{double(terrain.columns() - 1), double(terrain.rows() - 1)};
+        const GridPoint last{double(terrain.columns() - 1) + rimCells,
+                             double(terrain.rows() - 1) + rimCells};
         const int steps = placed.geometry.isCurved() ? 8 : 1;
         for (int i = 0; i <= steps; ++i) {
-            const GridPoint part{last.column * i / steps, last.row * i / steps};
-            for (const GridPoint point : {GridPoint{part.column, 0},
+            const GridPoint part{std::lerp(-rimCells, last.column, double(i) / steps),
+                                 std::lerp(-rimCells, last.row, double(i) / steps)};
+            for (const GridPoint point : {GridPoint{part.column, -rimCells},
                                           {part.column, last.row},
-                                          {0, part.row},
+                                          {-rimCells, part.row},
                                           {last.column, part.row}}) {
                 for (const double height : {terrain.minMetres(), terrain.maxMetres()})
                     points.push_back(placed.pose.toWorld(
@@ -71,7 +92,6 @@ PlacedCamera placeMapCamera(const Camera &camera, const Stage &stage, Anchor anc
         anchor.pose = whole.pose;
     const double halfHeight =
         std::max(std::max(whole.halfSize.y, whole.halfSize.x / aspect) / camera.zoom, 0.05);
-    // Ground at the far end of this depth is displaced by a 20,000th of its way from the middle.
     double depth = 0.01 * halfHeight;
     for (const PlacedTerrain &placed : stage.terrains) {
         const double radius = placed.geometry.radiusMetres();
@@ -80,7 +100,7 @@ PlacedCamera placeMapCamera(const Camera &camera, const Stage &stage, Anchor anc
                                     + (placed.terrain->maxMetres() - placed.terrain->minMetres())
                                           * placed.exaggeration);
     }
-    const double distance = 20000 * depth;
+    const double distance = mapRemoteness * depth;
     anchor.elevationDegrees = 90;
     anchor.fitDistanceMetres = distance * camera.zoom;
     const glm::dvec3 origin = anchor.pose.toWorld(camera.offsetMetres + glm::dvec3(0, 0, distance));

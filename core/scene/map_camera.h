@@ -8,8 +8,13 @@ namespace tellurion {
 /// A view with orbits is never one.
 bool isMap(const View &view);
 
-/// Points of the world round the edges of the terrains, at their lowest and their highest.
-std::vector<glm::dvec3> outlineOf(const Stage &stage);
+/// The verticals of a body spread, and would carry high ground outwards on a map. This lowers the
+/// exaggeration of the terrains' shapes until they do so by less than a 20,000th.
+void flattenForMap(Stage &stage);
+
+/// Points of the world round the edges of the terrains, at their lowest and their highest. They lie
+/// `rimCells` beyond the outermost samples.
+std::vector<glm::dvec3> outlineOf(const Stage &stage, double rimCells = 0.5);
 
 /// `anchor` is at the camera's target, and on a terrain.
 PlacedCamera placeMapCamera(const Camera &camera, const Stage &stage, Anchor anchor, double aspect);

@@ -1,8 +1,10 @@
 #include "core/scene/stage.h"
 
+#include "core/base/error.h"
 #include "core/orbits/ephemeris.h"
 #include "core/orbits/solar_system.h"
 #include "core/scene/camera.h"
+#include "core/scene/map_camera.h"
 #include "core/scene/pinned_bodies.h"
 #include "core/sky/rotation.h"
 #include "core/sky/sky.h"
@@ -44,8 +46,9 @@ void placeInOwnWorld(Stage &stage, const std::vector<const Dataset *> &datasets)
     });
     for (const Dataset *dataset : datasets) {
         if (!(isOnBody ? shareABody : shareAMap)(newest, dataset->terrain()->georeference())) {
-            stage.warnings << QString("%1 is not drawn, because it shares no map or body with %2. "
-                                      "Hide one of them, or place it with --crs.")
+            stage.warnings << QString(
+                                  "%1 cannot be drawn, because it shares no map or body with %2. "
+                                  "Leave one of them out, or place it with --crs.")
                                   .arg(dataset->name, datasets.back()->name);
             continue;
         }
@@ -96,8 +99,8 @@ void lightByDate(Stage &stage, PlacedTerrain &placed, const Ephemeris &almanac)
 {
     const std::optional<RotatingBody> home = homeOf(*placed.terrain);
     if (!home) {
-        stage.warnings << QString("%1 has no place on the Moon or an inner planet, so its light "
-                                  "stays fixed. Give it one with --crs.")
+        stage.warnings << QString("%1 has no place on the Moon or an inner planet, so the Sun of a "
+                                  "date cannot light it. Give it one with --crs.")
                               .arg(placed.terrain->name());
         return;
     }
@@ -134,9 +137,11 @@ Stage setStage(const Scene &scene, const StageRequest &request)
     else if (!view.showsOrbits())
         placeInOwnWorld(stage, visibleTerrains(scene, view));
     for (PlacedTerrain &placed : stage.terrains) {
-        placed.exaggeration = settings[setting::terrainExaggeration];
+        placed.exaggeration = placed.litExaggeration = settings[setting::terrainExaggeration];
         placed.probe = request.probe;
     }
+    if (isMap(view))
+        flattenForMap(stage);
 
     if (stage.bodies)
         stage.bodies->pinned = pinnedBodies(*stage.bodies->system, settings, stage.warnings);
@@ -156,6 +161,8 @@ Stage setStage(const Scene &scene, const StageRequest &request)
         if (request.almanac && settings[setting::sunMode] == SunMode::Date)
             lightByDate(stage, placed, *request.almanac);
     }
+    if (request.isStrict && !stage.bodies && !stage.warnings.isEmpty())
+        throw Error(stage.warnings.front());
     return stage;
 }
 

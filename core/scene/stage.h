@@ -47,6 +47,8 @@ struct PlacedTerrain {
     /// If by date, the same in the body's frame, also where the terrain is drawn flat.
     glm::dvec3 toSunOnBody{0, 0, 1};
     double sunDistanceAu = 1;
+    /// What light and shadows go by. A map may draw the heights themselves flatter.
+    double litExaggeration = 1;
     std::shared_ptr<GroundProbe> probe = {}; ///< if its heights must not wait for a file
 };
 
@@ -91,6 +93,7 @@ struct StageRequest {
     const Ephemeris *almanac = nullptr;
     Time time = {}; ///< of a view without orbits
     std::shared_ptr<GroundProbe> probe = {};
+    bool isStrict = false; ///< a terrain that cannot be placed or lit as asked is an Error
 };
 
 /// Throws Error if the camera's target is no body, or lies on no terrain.

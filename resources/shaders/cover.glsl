@@ -1,6 +1,22 @@
 // All that lies on a terrain: rasters, a measured tint and vectors. GroundCover binds it.
 
-#if defined(COVER_RASTERS) || defined(COVER_TINT) || defined(COVER_VECTORS)
+// Premultiplied sRGB: what light falls on, and what keeps its colour. Each has lost what the other
+// hides of it, so they add up.
+struct Cover {
+    vec4 shaded;
+    vec4 plain;
+};
+
+Cover over(Cover top, Cover below)
+{
+    float open = max(1.0 - top.shaded.a - top.plain.a, 0.0);
+    return Cover(top.shaded + below.shaded * open, top.plain + below.plain * open);
+}
+
+Cover coverIn(vec4 color, bool isShaded)
+{
+    return isShaded ? Cover(color, vec4(0.0)) : Cover(vec4(0.0), color);
+}
 
 uniform float coverSharpness; // the widest texel that is used, in pixels
 
@@ -74,26 +90,25 @@ mat2 coverAxes(mat2 footprint)
     return mat2(way * major, vec2(-way.y, way.x) * abs(determinant(unit)) / major) * size;
 }
 
-#ifdef COVER_RASTERS
-layout(binding = 4) uniform isampler2D rasterTable;
-layout(binding = 5) uniform sampler2DArray rasterTiles;
-uniform ivec2 rasterLevels;
-#endif
-
-#ifdef COVER_VECTORS
-layout(binding = 6) uniform isampler2D vectorTable;
-layout(binding = 7) uniform sampler2DArray vectorTiles;
-uniform ivec2 vectorLevels;
+// COVER_SETS has a bit for each that is there: shaded and plain rasters, then vectors.
+#ifdef COVER_SETS
+layout(binding = 4) uniform isampler2D coverTables[4];
+layout(binding = 8) uniform sampler2DArray coverTiles[4];
+uniform ivec2 coverLevels[4];
+#define SET_AT(i) ((COVER_SETS >> i & 1) == 0 ? vec4(0.0) : coverAt(coverTables[i], coverTiles[i], coverLevels[i], cell + 1, fraction, axes))
+#else
+#define SET_AT(i) vec4(0.0)
 #endif
 
 #ifdef COVER_TINT
-layout(binding = 8) uniform samplerBuffer tintValues;
-layout(binding = 9) uniform sampler2D tintColors;
+layout(binding = 12) uniform samplerBuffer tintValues;
+layout(binding = 13) uniform sampler2D tintColors;
 uniform ivec2 tintCorner;
 uniform ivec2 tintSize;
 uniform float tintSpacing;
 uniform float tintTurn; // the columns round a globe, or 0
 uniform vec2 tintRange;
+uniform bool isTintShaded;
 
 float tintValue(ivec2 index)
 {
@@ -123,36 +138,16 @@ vec4 tintAt(ivec2 cell, vec2 fraction)
 }
 #endif
 
-// The colour of the ground at the grid position cell + fraction, both in linear RGB. `footprint` is
-// the position's change from one pixel to the next.
-vec3 covered(vec3 albedo, ivec2 cell, vec2 fraction, mat2 footprint)
+// At the grid position cell + fraction. `footprint` is the position's change from one pixel to the
+// next.
+Cover coverOf(ivec2 cell, vec2 fraction, mat2 footprint)
 {
     cell += ivec2(floor(fraction));
     fraction = min(fract(fraction), 0.9999999);
     mat2 axes = coverAxes(footprint);
-    vec4 cover = vec4(0.0);
-#ifdef COVER_RASTERS
-    cover = coverAt(rasterTable, rasterTiles, rasterLevels, cell + 1, fraction, axes);
-#endif
+    Cover cover = Cover(SET_AT(0), SET_AT(1));
 #ifdef COVER_TINT
-    vec4 tint = tintAt(cell, fraction);
-    cover = tint + cover * (1.0 - tint.a);
+    cover = over(coverIn(tintAt(cell, fraction), isTintShaded), cover);
 #endif
-#ifdef COVER_VECTORS
-    vec4 lines = coverAt(vectorTable, vectorTiles, vectorLevels, cell + 1, fraction, axes);
-    cover = lines + cover * (1.0 - lines.a);
-#endif
-    // Layers are blended as they are displayed, like those of a GIS.
-    vec3 below = mix(1.055 * pow(albedo, vec3(1.0 / 2.4)) - 0.055, 12.92 * albedo, lessThan(albedo, vec3(0.0031308)));
-    vec3 color = cover.rgb + below * (1.0 - cover.a);
-    return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThan(color, vec3(0.04045)));
+    return over(Cover(SET_AT(2), SET_AT(3)), cover);
 }
-
-#else
-
-vec3 covered(vec3 albedo, ivec2 cell, vec2 fraction, mat2 footprint)
-{
-    return albedo;
-}
-
-#endif

@@ -33,6 +33,9 @@ uniform vec3 sunlight;
 uniform vec3 skylight;
 uniform float eyeHeight;
 uniform float hazePerMetre;
+uniform float voidOpacity; // of the hatching
+
+const float voidDepthScale = 5.42101086e-20; // VOID_DEPTH_SCALE
 
 vec2 pairIn(uint word)
 {
@@ -61,38 +64,48 @@ vec3 albedoOf(Fragment fragment)
 {
     float value = float(fragment.value & 0xffffu) / 128.0;
 #if defined(BY_HEIGHT)
-    vec3 albedo = colorOf(fragment.height);
+    return colorOf(fragment.height);
 #else
     // Level ground has no aspect.
-    vec3 albedo = value > 400.0 ? vec3(0.5) : colorOf(value);
+    return value > 400.0 ? vec3(0.5) : colorOf(value);
 #endif
-    vec2 place = vec2(fragment.column, fragment.row);
-    ivec2 cell = anchor + ivec2(floor(place));
-    cell.x += cell.x < 0 ? columnsPerTurn : cell.x >= columnsPerTurn ? -columnsPerTurn : 0;
-    mat2 footprint = mat2(pairIn(fragment.cellsPerX), pairIn(fragment.cellsPerY));
-    albedo = covered(albedo, cell, fract(place), footprint);
+}
+
+// The share of the light that contours and the outlines of patches leave.
+float leftByLines(Fragment fragment, vec2 place, mat2 footprint)
+{
+    float left = 1.0;
 #ifdef CONTOURS
     float contour = fragment.height / contourInterval;
     float change = pairIn(fragment.value).y / contourInterval;
-    albedo *= 1.0 - max(0.55 * lineCoverage(contour, change, 0.8 * pointPixels),
-                        0.8 * lineCoverage(0.2 * contour, 0.2 * change, 1.4 * pointPixels));
+    left *= 1.0 - max(0.55 * lineCoverage(contour, change, 0.8 * pointPixels),
+                      0.8 * lineCoverage(0.2 * contour, 0.2 * change, 1.4 * pointPixels));
 #endif
 #ifdef BY_LEVEL
-    float patchSize = 32.0 * exp2(value);
-    vec2 patches = (vec2(cell + ivec2(0, firstGridRow)) + fract(place)) / patchSize;
+    float patchSize = 32.0 * exp2(float(fragment.value & 0xffffu) / 128.0);
+    vec2 patches = (place + vec2(0, firstGridRow)) / patchSize;
     vec2 patchesPerPixel = (abs(footprint[0]) + abs(footprint[1])) / patchSize;
-    albedo *= 1.0 - 0.8 * max(lineCoverage(patches.x, patchesPerPixel.x, pointPixels),
-                              lineCoverage(patches.y, patchesPerPixel.y, pointPixels));
+    left *= 1.0 - 0.8 * max(lineCoverage(patches.x, patchesPerPixel.x, pointPixels),
+                            lineCoverage(patches.y, patchesPerPixel.y, pointPixels));
 #endif
-    return albedo;
+    return left;
+}
+
+vec3 encoded(vec3 linear)
+{
+    return max(min(12.92 * linear, 0.04045), 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055);
+}
+
+vec3 decoded(vec3 color)
+{
+    return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThan(color, vec3(0.04045)));
 }
 
 // To sRGB, with a shoulder that keeps the shape of sunlit snow.
 vec3 displayed(vec3 linear)
 {
     vec3 excess = max(linear - 0.8, 0.0);
-    linear += 0.2 * excess / (0.2 + excess) - excess;
-    return max(min(12.92 * linear, 0.04045), 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055);
+    return encoded(linear + 0.2 * excess / (0.2 + excess) - excess);
 }
 
 // The air thins with a scale height of 8 km, and scatters blue most.
@@ -120,15 +133,36 @@ void main()
         discard;
 
     vec2 pixel = gl_FragCoord.xy + tileOrigin;
-    vec2 light = vec2(fragment.light & 0xffffu, fragment.light >> 16) / 16384.0;
-    vec3 color = displayed(albedoOf(fragment) * (sunlight * light.x + skylight * light.y));
-#ifdef HAZE
-    color = throughHaze(color, fragment, pixel);
+    vec2 place = vec2(fragment.column, fragment.row);
+    ivec2 cell = anchor + ivec2(floor(place));
+    cell.x += cell.x < 0 ? columnsPerTurn : cell.x >= columnsPerTurn ? -columnsPerTurn : 0;
+    mat2 footprint = mat2(pairIn(fragment.cellsPerX), pairIn(fragment.cellsPerY));
+    bool isVoid = isnan(fragment.height);
+    fragment.height = isVoid ? 0.0 : fragment.height;
+    fragment.depth /= fragment.depth <= voidDepthScale ? voidDepthScale : 1.0;
+
+    vec3 albedo = albedoOf(fragment);
+    Cover cover = coverIn(vec4(encoded(albedo), 1.0), GROUND_IS_SHADED);
+    if (isVoid) {
+        float line = lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels), 0.2 / pointPixels, 0.7 * pointPixels);
+        cover = coverIn(vec4(vec3(0.72 - 0.2 * line), 1.0) * voidOpacity, false);
+    }
+#if defined(COVER_SETS) || defined(COVER_TINT)
+    // Layers are blended as they are displayed, like those of a GIS.
+    cover = over(coverOf(cell, fract(place), footprint), cover);
+    albedo = decoded(cover.shaded.rgb / max(cover.shaded.a, 1e-4));
 #endif
-    if (isnan(fragment.height))
-        color = vec3(0.72 - 0.2 * lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels),
-                                              0.2 / pointPixels, 0.7 * pointPixels));
-    fragmentColor = vec4(color, 1.0);
+    float opacity = isVoid ? cover.shaded.a + cover.plain.a : 1.0;
+    if (opacity == 0.0)
+        discard;
+
+    float left = isVoid ? 1.0 : leftByLines(fragment, vec2(cell) + fract(place), footprint);
+    vec2 light = vec2(fragment.light & 0xffffu, fragment.light >> 16) / 16384.0;
+    vec3 lit = displayed(albedo * left * (sunlight * light.x + skylight * light.y));
+#ifdef HAZE
+    lit = throughHaze(lit, fragment, pixel);
+#endif
+    fragmentColor = vec4(lit * cover.shaded.a + cover.plain.rgb * pow(left, 1.0 / 2.2), opacity);
     gl_FragDepth = fragment.depth;
     gl_SampleMask[0] = int(samples);
 }

@@ -109,7 +109,9 @@ class EveryKernelTest : public QObject {
         for (const GridDescription &grid :
              {degreeGrid(12, 9, {8, 46}, 1e-3), degreeGrid(4, 4, {8, 46}, 5e-4)})
             terrains.push_back(
-                {0, madeTerrain(grid, [](MapPoint p) { return 90 * std::sin(700 * p.x); }),
+                {0,
+                 madeTerrain(
+                     grid, [](MapPoint p) { return p.x > 8.002 ? NAN : 90 * std::sin(700 * p.x); }),
                  TerrainGeometry(grid)});
         const glm::dvec3 eye = terrains[0].geometry.position({8, 46}, 400);
         const TerrainCamera camera{eye, terrains[0].geometry.eastNorthUp(eye), 40};
@@ -126,10 +128,10 @@ class EveryKernelTest : public QObject {
             light.sunRadius = light.fullReliefRange = 0.005F;
             light.highest = 90;
             light.skyLevels = 1;
-            parts.push_back({&selection, light, {1}});
+            parts.push_back({&selection, light, {1}, 1, true});
         }
         GroundPicture picture(device, *queue);
-        picture.arrange(terrains, false);
+        picture.arrange(terrains);
         const auto fragments = device.allocate(sizeof(GroundFragment) * 16 * 12);
         picture.draw({{0, 0, 16, 12}, {16, 12}, 4, 1, 400}, parts, *fragments);
         queue->launch(Launch::over("writePattern", 4), {*fragments, 4U, 1U});

@@ -23,6 +23,8 @@ bool bearsOn(const SettingSpec &spec, const Dataset &dataset)
                               setting::layerTitle.key};
     if (qstrcmp(spec.key, setting::layerHideLow.key) == 0)
         return bool(dataset.as<Values>());
+    if (qstrcmp(spec.key, setting::layerShaded.key) == 0)
+        return dataset.terrain() || dataset.isCover();
     if (ofGrids.contains(spec.key))
         return dataset.terrain() || dataset.as<Values>();
     return qstrcmp(spec.key, setting::layerOpacity.key) == 0 ? dataset.isCover()

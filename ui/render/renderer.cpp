@@ -213,7 +213,10 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
 Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, double aspect,
                          Task &task)
 {
-    StageRequest wanted{.view = request.view, .aspect = aspect, .time = scene.clock.now};
+    StageRequest wanted{.view = request.view,
+                        .aspect = aspect,
+                        .time = scene.clock.now,
+                        .isStrict = request.isStrict()};
     const bool showsOrbits = scene.views.at(request.view).showsOrbits();
     m_models.follow(scene, task);
     if (request.quality == Quality::Final) {

@@ -59,8 +59,9 @@ LatticeMap seenBy(const TerrainLink &link, const TerrainCamera &camera, double u
     return map;
 }
 
-/// The underside shows through holes, and from beside or below the terrain.
-float facingOf(const TerrainSelection &selection, bool isCut)
+/// The underside shows through holes, and from beside or below the terrain. It must not show
+/// through the surface that spans a void.
+float facingOf(const TerrainSelection &selection, const TerrainPart &part)
 {
     const Terrain &terrain = selection.terrain();
     const TerrainGeometry &geometry = selection.drawn().placement.geometry();
@@ -68,10 +69,24 @@ float facingOf(const TerrainSelection &selection, bool isCut)
     const std::optional<double> ceiling = terrain.ceilingAt(eye.grid);
     const bool isClosed =
         !geometry.isCurved() || (terrain.layout().startsAtPole && terrain.layout().endsAtPole);
-    if (!isClosed || isCut || terrain.missingFraction() > 0 || selection.atlas().hasDamage()
-        || !ceiling || eye.heightMetres <= *ceiling * selection.request().exaggeration)
+    const auto isAbove = [&](double metres) {
+        return eye.heightMetres > metres * selection.request().exaggeration;
+    };
+    const bool hidesUnderside =
+        part.overviewLevel >= 0
+            ? part.showsVoids != 0 && isAbove(ceiling.value_or(terrain.maxMetres()))
+            : isClosed && part.cuts == 0 && !selection.atlas().hasDamage() && ceiling
+                  && isAbove(*ceiling);
+    if (!hidesUnderside)
         return 0;
     return glm::determinant(geometry.cellAxes(centreOf(terrain.description()))) < 0 ? 1 : -1;
+}
+
+LatticePlace exaggerated(const TerrainSelection::Placed &placed, double exaggeration)
+{
+    LatticePlace place = placed.placement.forKernels();
+    place.exaggeration = float(exaggeration);
+    return place;
 }
 
 } // namespace
@@ -93,7 +108,6 @@ struct GroundPicture::Arrangement {
         });
     }
 
-    bool floorsVoids;
     TerrainMeetings meetings;
     GrowingBuffer entries;
     std::deque<Member> members = {};
@@ -117,26 +131,25 @@ GroundPicture::GroundPicture(Device &device, Queue &queue)
 
 void GroundPicture::prepare(Device &device)
 {
-    for (const char *kernel : {"selectPatches", "drawPatches", "drawWalls", "drawBlocks",
-                               "lightGround", "castShadows", "applyShadows"})
+    for (const char *kernel : {"selectPatches", "drawPatches", "drawRims", "drawWalls",
+                               "drawBlocks", "lightGround", "castShadows", "applyShadows"})
         device.prepare(kernel);
 }
 
-void GroundPicture::arrange(std::span<const PlacedTerrain> terrains, bool floorsVoids)
+void GroundPicture::arrange(std::span<const PlacedTerrain> terrains)
 {
     if (terrains.size() > mostTerrains)
         throw Error(QString("A view draws at most %1 terrains. Hide some, or join them into one "
                             "with tellurion import.")
                         .arg(mostTerrains));
-    const auto known = std::ranges::find_if(m_arrangements, [&](const auto &arrangement) {
-        return arrangement->floorsVoids == floorsVoids && arrangement->isOf(terrains);
-    });
+    const auto known = std::ranges::find_if(
+        m_arrangements, [&](const auto &arrangement) { return arrangement->isOf(terrains); });
     if (known != m_arrangements.end()) {
         std::iter_swap(m_arrangements.begin(), known);
         return;
     }
     const std::shared_ptr<Arrangement> made(
-        new Arrangement{floorsVoids, {terrains, floorsVoids}, GrowingBuffer(m_device)});
+        new Arrangement{TerrainMeetings(terrains), GrowingBuffer(m_device)});
     made->entries.assign(m_queue, made->meetings.entries);
     for (std::size_t i = 0; i < terrains.size(); ++i) {
         made->members.push_back({terrains[i].terrain, terrains[i].geometry.isCurved(),
@@ -157,6 +170,33 @@ void GroundPicture::reserve(std::size_t samples)
     m_pending.reserve(m_queue, samples);
 }
 
+/// The tiles of one sheet are shaded alike, by the mean of their reliefs at each size of cell.
+std::vector<PyramidLevel> GroundPicture::levelsOf(std::span<const Part> parts,
+                                                  std::size_t index) const
+{
+    const std::vector<TerrainSeams> &seams = m_arrangements.front()->meetings.seams;
+    const TerrainSelection &own = *parts[index].selection;
+    std::vector<PyramidLevel> levels;
+    for (const TerrainLayout::Level &level : own.terrain().layout().levels)
+        levels.push_back({level.firstTile, level.tilesX, 0});
+    float count = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (parts[i].selection == nullptr || seams[i].sheet != seams[index].sheet)
+            continue;
+        const long shift =
+            std::lround(std::log2(own.drawn().placement.cellMetres()
+                                  / parts[i].selection->drawn().placement.cellMetres()));
+        const std::vector<float> &reliefs = parts[i].reliefs;
+        for (long level = 0; level < std::ssize(levels); ++level)
+            levels[level].relief +=
+                reliefs.at(std::clamp(level + shift, 0L, std::ssize(reliefs) - 1));
+        ++count;
+    }
+    for (PyramidLevel &level : levels)
+        level.relief /= count;
+    return levels;
+}
+
 std::vector<GroundPicture::Drawing> GroundPicture::plan(const Canvas &canvas,
                                                         std::span<const Part> parts)
 {
@@ -170,23 +210,28 @@ std::vector<GroundPicture::Drawing> GroundPicture::plan(const Canvas &canvas,
             continue;
         selection->select();
         const TerrainMeetings::Of &meetings = arrangement.meetings.of[i];
-        const TerrainLayout &layout = selection->terrain().layout();
-        std::vector<PyramidLevel> levels;
-        for (const TerrainLayout::Level &level : layout.levels)
-            levels.push_back({level.firstTile, level.tilesX, parts[i].reliefs.at(levels.size())});
-        arrangement.members[i].levels.assign(m_queue, levels);
+        arrangement.members[i].levels.assign(m_queue, levelsOf(parts, i));
 
         TerrainPart part{};
         part.terrain = int(i);
         part.firstFan = unsigned(fans);
         fans += selection->selector().tileCount() * TILE_NODES * PATCH_FANS;
+        part.firstRimFan = unsigned(fans);
+        fans += selection->selector().tileCount() * TILE_NODES * RIM_FANS;
         part.firstWallFan = unsigned(fans);
         part.endFan = unsigned(fans + meetings.walls.size());
         fans += (meetings.walls.size() + PATCH_FANS - 1) / PATCH_FANS * PATCH_FANS;
         part.firstCut = int(maps.size());
         part.cuts = int(meetings.cuts.size());
-        part.facing = facingOf(*selection, part.cuts > 0);
-        part.topLevel = layout.topLevel();
+        part.overviewLevel = selection->overviewLevel();
+        part.showsVoids = int(parts[i].showsVoids);
+        part.facing = facingOf(*selection, part);
+        for (int side = 0; side < SIDES; ++side)
+            part.skirtMetres[side] =
+                float(arrangement.meetings.seams[i].sides[side].dropMetres.value_or(-1));
+        part.skirtPixels =
+            float(0.5 + selection->request().maxPixelError * selection->request().coarsening);
+        part.topLevel = selection->terrain().layout().topLevel();
         part.finestRange = selection->finestRangeMetres();
         drawings.push_back({parts[i], *selection, meetings, arrangement.members[i],
                             viewportOf(canvas, *selection), part, part.firstCut + part.cuts});
@@ -237,10 +282,16 @@ void GroundPicture::findTriangles(std::span<const Drawing> drawings, int isSecon
         const LatticePlace &place = selection.drawn().placement.forKernels();
         const Buffer &knots = *selection.drawn().knots;
         const TileAtlas &atlas = selection.atlas();
-        m_queue.launch({"drawPatches", selection.selector().tileCount() * TILE_NODES, PATCH_FANS},
-                       {drawing.viewport, place, drawing.part, isSecondPass, knots, atlas.tiles(),
-                        selection.selector().patches(), *m_maps, entries, *m_depths, *m_triangles,
-                        *m_pending, *m_blockCount, *m_blocks, room});
+        const auto overPatches = [&](const char *kernel, int lanes) {
+            m_queue.launch({kernel, selection.selector().tileCount() * TILE_NODES, lanes},
+                           {drawing.viewport, place, drawing.part, isSecondPass, knots,
+                            atlas.tiles(), selection.overview(), selection.selector().patches(),
+                            *m_maps, entries, *m_depths, *m_triangles, *m_pending, *m_blockCount,
+                            *m_blocks, room});
+        };
+        overPatches("drawPatches", PATCH_FANS);
+        if (place.firstRowIsPole == 0 || place.lastRowIsPole == 0)
+            overPatches("drawRims", RIM_FANS);
         m_queue.launch(Launch::over("drawWalls", drawing.meetings.walls.size(), 32),
                        {drawing.viewport, place, drawing.part, isSecondPass, knots, atlas.tiles(),
                         atlas.slotTable(), *drawing.member.levels, *drawing.member.walls, *m_depths,
@@ -263,11 +314,12 @@ void GroundPicture::light(const Drawing &drawing, Buffer &fragments)
     const TerrainSelection &selection = drawing.selection;
     m_queue.launch(overPixels("lightGround", drawing.viewport),
                    {drawing.viewport, selection.drawn().placement.forKernels(),
-                    selection.lit().placement.forKernels(), drawing.part, drawing.asked.light,
-                    *selection.drawn().knots, *selection.lit().knots, selection.atlas().tiles(),
-                    selection.atlas().slotTable(), *drawing.member.levels,
-                    selection.selector().patches(), *drawing.member.walls, *m_depths, *m_triangles,
-                    fragments, itemsOf(drawing.viewport)});
+                    exaggerated(selection.lit(), drawing.asked.litExaggeration), drawing.part,
+                    drawing.asked.light, *selection.drawn().knots, *selection.lit().knots,
+                    selection.atlas().tiles(), selection.atlas().slotTable(),
+                    *drawing.member.levels, selection.overview(), selection.selector().patches(),
+                    *drawing.member.walls, *m_depths, *m_triangles, fragments,
+                    itemsOf(drawing.viewport)});
 }
 
 void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing> all,
@@ -276,7 +328,7 @@ void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing>
     const TerrainSelection &selection = drawing.selection;
     const Viewport &viewport = drawing.viewport;
     const LatticePlace &place = selection.drawn().placement.forKernels();
-    const LatticePlace &lit = selection.lit().placement.forKernels();
+    const LatticePlace lit = exaggerated(selection.lit(), drawing.asked.litExaggeration);
     const auto shadeBy = [&](const Drawing &caster, int map, bool isReplaced) {
         Lighting light = drawing.asked.light;
         light.highest = caster.asked.light.highest;
@@ -284,7 +336,8 @@ void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing>
         const TileAtlas &atlas = caster.selection.atlas();
         m_queue.launch(overPixels("castShadows", viewport),
                        {viewport, place, lit, drawing.part.terrain, light, *selection.drawn().knots,
-                        *selection.lit().knots, caster.selection.drawn().placement.forKernels(),
+                        *selection.lit().knots,
+                        exaggerated(caster.selection.drawn(), caster.asked.litExaggeration),
                         caster.part, map, int(isReplaced), *m_maps,
                         *m_arrangements.front()->entries, atlas.tiles(), atlas.slotTable(),
                         *caster.member.levels, fragments, *m_depths, itemsOf(viewport)});

@@ -26,6 +26,8 @@ public:
         TerrainSelection *selection = nullptr; ///< prepared; null for a terrain that is not drawn
         Lighting light{};
         std::vector<float> reliefs = {}; ///< what shading multiplies each level's slopes by
+        double litExaggeration = 1;      ///< of the heights, for light and shadows
+        bool showsVoids = false;         ///< gives them fragments, on a surface that spans them
     };
 
     GroundPicture(Device &device, Queue &queue);
@@ -34,7 +36,7 @@ public:
     static void prepare(Device &device);
 
     /// Takes in how the terrains meet, if they are not those of the last call.
-    void arrange(std::span<const PlacedTerrain> terrains, bool floorsVoids);
+    void arrange(std::span<const PlacedTerrain> terrains);
     /// Makes room for so many samples, so that no later frame stalls.
     void reserve(std::size_t samples);
     /// Queues the kernels. There is a part for each of the arranged terrains.
@@ -45,6 +47,7 @@ private:
     struct Drawing;
 
     std::vector<Drawing> plan(const Canvas &canvas, std::span<const Part> parts);
+    std::vector<PyramidLevel> levelsOf(std::span<const Part> parts, std::size_t index) const;
     void findTriangles(std::span<const Drawing> drawings, int isSecondPass);
     Launch overPixels(const char *kernel, const Viewport &viewport) const;
     void light(const Drawing &drawing, Buffer &fragments);

@@ -2,12 +2,13 @@
 
 namespace tellurion {
 
-PatchSelector::PatchSelector(Device &device, Queue &queue, const Terrain &terrain)
+PatchSelector::PatchSelector(Device &device, Queue &queue, const TerrainLayout &layout,
+                             const std::vector<TerrainNode> &nodes)
     : m_nodes(device), m_tiles(device), m_patches(device)
 {
-    m_nodes.assign(queue, terrain.summary().nodes);
+    m_nodes.assign(queue, nodes);
     // Growing would stall a frame in the middle of a flight.
-    const std::size_t usualTiles = std::min(terrain.layout().tileCount, 2048);
+    const std::size_t usualTiles = std::min(layout.tileCount, 2048);
     m_tiles.reserve(queue, usualTiles * sizeof(CandidateTile));
     m_patches.reserve(queue, usualTiles * sizeof(TilePatches));
 }

@@ -9,7 +9,9 @@ namespace tellurion {
 /// Runs the kernel that chooses a terrain's patches for one camera.
 class PatchSelector {
 public:
-    PatchSelector(Device &device, Queue &queue, const Terrain &terrain);
+    /// None of the `nodes` is empty.
+    PatchSelector(Device &device, Queue &queue, const TerrainLayout &layout,
+                  const std::vector<TerrainNode> &nodes);
 
     /// Queues the selection. `knots` are those of the view's placement.
     void select(Queue &queue, const SplitView &view, double focalPixels, const Buffer &knots,

@@ -5,6 +5,9 @@
 namespace tellurion {
 namespace {
 
+/// From the outermost samples to just inside the edge of their cells.
+constexpr double rimCells = 0.499;
+
 GridPoint lastSampleOf(const PlacedTerrain &placed)
 {
     const Terrain &terrain = *placed.terrain;
@@ -33,15 +36,17 @@ TerrainGeometry::Location locateOn(const PlacedTerrain &host, const PlacedTerrai
     return host.geometry.locate(guest.geometry.positionAtGrid(point, drawnHeight));
 }
 
-/// The outline of a terrain's samples, closed, in at most `mostPieces` for each side. A globe's is
+/// The outline of a terrain's cells, closed, in at most `mostPieces` for each side. A globe's is
 /// the row that is no pole.
 std::vector<GridPoint> outlineOf(const PlacedTerrain &placed, int mostPieces)
 {
     const GridPoint last = lastSampleOf(placed);
     const TerrainLayout &layout = placed.terrain->layout();
-    std::vector<GridPoint> corners{{0, 0}, {last.column, 0}, last, {0, last.row}, {0, 0}};
+    const GridPoint low{-rimCells, -rimCells};
+    const GridPoint high{last.column + rimCells, last.row + rimCells};
+    std::vector<GridPoint> corners{low, {high.column, low.row}, high, {low.column, high.row}, low};
     if (layout.wraps) {
-        const double row = layout.startsAtPole ? last.row : 0;
+        const double row = layout.startsAtPole ? high.row : low.row;
         corners = {{0, row}, {last.column, row}};
     }
     std::vector<GridPoint> points{corners.front()};
@@ -135,11 +140,6 @@ private:
     glm::dvec2 m_halfMetres{0};
 };
 
-bool shareAFrame(const PlacedTerrain &a, const PlacedTerrain &b)
-{
-    return a.geometry.isCurved() == b.geometry.isCurved() && a.body == b.body;
-}
-
 /// Whether `inset` is fine and small enough to replace a part of `host`. Two surveys of one place,
 /// such as before and after, are both drawn whole.
 bool liesOn(const PlacedTerrain &inset, const PlacedTerrain &host)
@@ -170,9 +170,10 @@ double floorUnder(const PlacedTerrain &inset, const PlacedTerrain &host)
     return lowest - sag - 0.02 * (inset.terrain->maxMetres() * inset.exaggeration - lowest);
 }
 
-/// Pieces along the inset's outline that `owner`, which is the inset or its host, colours.
-void addWalls(const PlacedTerrain &owner, const PlacedTerrain &inset, double floor, unsigned parts,
-              std::vector<WallPiece> &walls)
+/// Pieces along the inset's outline that `owner`, which is the inset or its host, colours. No wall
+/// stands between the inset and the next tile.
+void addWalls(const PlacedTerrain &owner, const PlacedTerrain &inset, const TerrainSeams &seams,
+              double floor, std::vector<WallPiece> &walls)
 {
     const auto footAt = [&](GridPoint point) {
         const TerrainGeometry::Location place = locateOn(owner, inset, point, floor);
@@ -183,29 +184,40 @@ void addWalls(const PlacedTerrain &owner, const PlacedTerrain &inset, double flo
                             float(place.heightMetres / owner.exaggeration)};
         return std::pair(foot, contains(owner.terrain->description(), place.grid));
     };
-    const int mostPieces = (parts & WALL_FLOOR_IS_VOID) != 0 ? 32 : &owner == &inset ? 4096 : 128;
+    const bool isOwn = &owner == &inset;
     const WallFoot centre = footAt(hubOf(inset)).first;
     std::pair<WallFoot, bool> start{};
-    for (const GridPoint point : outlineOf(inset, mostPieces)) {
-        const std::pair<WallFoot, bool> end = footAt(point);
-        if (start.second && end.second)
+    GridPoint from;
+    for (const GridPoint to : outlineOf(inset, isOwn ? 4096 : 128)) {
+        const std::pair<WallFoot, bool> end = footAt(to);
+        const bool isAlongRow = std::abs(to.column - from.column) > std::abs(to.row - from.row);
+        const int side = isAlongRow ? 2 + int(to.row > 0) : int(to.column > 0);
+        const unsigned parts =
+            (seams.sides[side].isWhole ? 0 : WALL_STANDS) | (isOwn ? 0 : WALL_HAS_FLOOR);
+        if (start.second && end.second && parts != 0)
             walls.push_back({start.first, end.first, centre, parts});
         start = end;
+        from = to;
     }
 }
 
-TerrainLink cutOf(const PlacedTerrain &inset, std::vector<float> &entries)
+TerrainLink cutOf(const PlacedTerrain &inset, const TerrainSeams &seams,
+                  std::vector<float> &entries)
 {
     TerrainLink cut = LevelSquare::round(inset, 1.05).value().linkTo(inset, entries);
     const TerrainLayout &layout = inset.terrain->layout();
-    // The cut stays inside the walls by more than the table can miss by.
+    // The cut stays inside the walls by more than the table can miss by, and overlaps the next
+    // tile's by as much.
     const float margin =
         2e-4F * float(layout.wraps ? 10 * layout.cellsY : std::max(layout.cellsX, layout.cellsY));
     constexpr float open = 1e30F;
-    cut.map.left = layout.wraps ? -open : margin;
-    cut.map.right = layout.wraps ? open : float(layout.cellsX) - margin;
-    cut.map.top = layout.startsAtPole ? -open : margin;
-    cut.map.bottom = layout.endsAtPole ? open : float(layout.cellsY) - margin;
+    const auto beyond = [&](int side) {
+        return float(rimCells) + (seams.sides[side].isWhole ? margin : -margin);
+    };
+    cut.map.left = layout.wraps ? -open : -beyond(0);
+    cut.map.right = layout.wraps ? open : float(layout.cellsX) + beyond(1);
+    cut.map.top = layout.startsAtPole ? -open : -beyond(2);
+    cut.map.bottom = layout.endsAtPole ? open : float(layout.cellsY) + beyond(3);
     return cut;
 }
 
@@ -228,8 +240,8 @@ std::optional<TerrainLink> shadowLink(const PlacedTerrain &lit, const PlacedTerr
 
 } // namespace
 
-TerrainMeetings::TerrainMeetings(std::span<const PlacedTerrain> terrains, bool floorsVoids)
-    : of(terrains.size())
+TerrainMeetings::TerrainMeetings(std::span<const PlacedTerrain> terrains)
+    : seams(seamsOf(terrains)), of(terrains.size())
 {
     for (std::size_t i = 0; i < terrains.size(); ++i) {
         const PlacedTerrain &own = terrains[i];
@@ -243,9 +255,8 @@ TerrainMeetings::TerrainMeetings(std::span<const PlacedTerrain> terrains, bool f
                 const double floor = floorUnder(own, other);
                 ownFloor = std::min(floor, ownFloor.value_or(floor));
             } else if (liesOn(other, own)) {
-                of[i].cuts.push_back(cutOf(other, entries));
-                addWalls(own, other, floorUnder(other, own), WALL_STANDS | WALL_HAS_FLOOR,
-                         of[i].walls);
+                of[i].cuts.push_back(cutOf(other, seams[j], entries));
+                addWalls(own, other, seams[j], floorUnder(other, own), of[i].walls);
             }
             if (std::optional<TerrainLink> link = shadowLink(own, other, entries)) {
                 link->other = j;
@@ -253,15 +264,8 @@ TerrainMeetings::TerrainMeetings(std::span<const PlacedTerrain> terrains, bool f
                 of[i].casters.push_back(*link);
             }
         }
-        const Terrain &terrain = *own.terrain;
-        if (ownFloor) {
-            addWalls(own, own, *ownFloor, WALL_STANDS, of[i].walls);
-        } else if (floorsVoids && terrain.missingFraction() > 0 && LevelSquare::round(own, 1)) {
-            const double below =
-                0.01 * (terrain.maxMetres() - terrain.minMetres()) + 0.1 * sizeOf(own).first;
-            addWalls(own, own, (terrain.minMetres() - below) * own.exaggeration,
-                     WALL_HAS_FLOOR | WALL_FLOOR_IS_VOID, of[i].walls);
-        }
+        if (ownFloor)
+            addWalls(own, own, seams[i], *ownFloor, of[i].walls);
     }
 }
 

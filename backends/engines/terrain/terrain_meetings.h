@@ -1,9 +1,7 @@
 #pragma once
 
+#include "backends/engines/terrain/terrain_seams.h"
 #include "backends/kernels/terrain_picture_types.h"
-#include "core/scene/stage.h"
-
-#include <span>
 
 /// How terrains that show together bear on each other.
 ///
@@ -29,11 +27,11 @@ struct TerrainMeetings {
         std::vector<WallPiece> walls;
     };
 
-    /// With `floorsVoids`, a terrain that has missing data and lies on no other gets a floor.
-    TerrainMeetings(std::span<const PlacedTerrain> terrains, bool floorsVoids);
+    explicit TerrainMeetings(std::span<const PlacedTerrain> terrains);
 
-    std::vector<Of> of;         ///< for each terrain
-    std::vector<float> entries; ///< of all tables
+    std::vector<TerrainSeams> seams; ///< for each terrain
+    std::vector<Of> of;              ///< for each terrain
+    std::vector<float> entries;      ///< of all tables
 };
 
 } // namespace tellurion

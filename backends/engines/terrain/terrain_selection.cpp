@@ -19,15 +19,26 @@ void TerrainSelection::Placed::follow(Queue &queue, const glm::dvec3 &eye, doubl
 TerrainSelection::TerrainSelection(std::shared_ptr<const Terrain> terrain, Device &device,
                                    Queue &queue, int mostTiles, std::function<void()> wake)
     : m_terrain(std::move(terrain)), m_device(device), m_queue(queue),
-      m_atlas(m_terrain, device, mostTiles, std::move(wake)), m_selector(device, queue, *m_terrain)
+      m_atlas(m_terrain, device, mostTiles, std::move(wake)),
+      m_overview(m_terrain->missingFraction() > 0 ? std::optional<TerrainOverview>(*m_terrain)
+                                                  : std::nullopt),
+      m_spanningNodes(m_overview ? m_overview->spanningNodes() : std::vector<TerrainNode>()),
+      m_overviewHeights(device), m_selector(device, queue, m_terrain->layout(), nodes())
 {
+    if (m_overview)
+        m_overviewHeights.assign(queue, m_overview->heightsMetres());
+}
+
+const std::vector<TerrainNode> &TerrainSelection::nodes() const
+{
+    return m_overview ? m_spanningNodes : m_terrain->summary().nodes;
 }
 
 TerrainSelection::Way &TerrainSelection::wayOf(const TerrainGeometry &geometry)
 {
     std::unique_ptr<Way> &way = m_ways.at(geometry.isCurved() ? 1 : 0);
     if (!way)
-        way = std::make_unique<Way>(*m_terrain, geometry, m_device);
+        way = std::make_unique<Way>(*m_terrain, geometry, nodes(), m_device);
     return *way;
 }
 

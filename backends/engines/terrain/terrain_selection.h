@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/engines/terrain/patch_selector.h"
+#include "backends/engines/terrain/terrain_overview.h"
 #include "backends/engines/terrain/terrain_sight.h"
 #include "backends/engines/terrain/tile_atlas.h"
 #include "backends/engines/terrain/tile_planner.h"
@@ -45,6 +46,9 @@ public:
     const Terrain &terrain() const { return *m_terrain; }
     const TileAtlas &atlas() const { return m_atlas; }
     const PatchSelector &selector() const { return m_selector; }
+    /// The heights of its TerrainOverview and their level, which is -1 if it has no voids.
+    const Buffer &overview() const { return *m_overviewHeights; }
+    int overviewLevel() const { return m_overview ? m_overview->level() : -1; }
 
     // These describe the last request.
     const Request &request() const { return m_request; }
@@ -55,8 +59,9 @@ public:
 
 private:
     struct Way {
-        Way(const Terrain &terrain, const TerrainGeometry &geometry, Device &device)
-            : placed(terrain, geometry, device), planner(placed.placement)
+        Way(const Terrain &terrain, const TerrainGeometry &geometry,
+            std::span<const TerrainNode> nodes, Device &device)
+            : placed(terrain, geometry, device), planner(placed.placement, nodes)
         {
         }
 
@@ -64,6 +69,7 @@ private:
         TilePlanner planner;
     };
 
+    const std::vector<TerrainNode> &nodes() const;
     Way &wayOf(const TerrainGeometry &geometry);
     std::vector<TileKey> planTiles(double coarsening);
     std::vector<TileKey> shadingTiles(const SplitView &view, double widening) const;
@@ -72,6 +78,9 @@ private:
     Device &m_device;
     Queue &m_queue;
     TileAtlas m_atlas;
+    std::optional<TerrainOverview> m_overview; ///< these three are of a terrain that has voids
+    std::vector<TerrainNode> m_spanningNodes;
+    GrowingBuffer m_overviewHeights;
     PatchSelector m_selector;
     std::array<std::unique_ptr<Way>, 2> m_ways; ///< flat and curved: two views may show both
 

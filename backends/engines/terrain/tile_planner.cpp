@@ -11,8 +11,7 @@ namespace {
 #include "backends/kernels/terrain_split.h"
 
 static_assert(PATCH_CELLS == patchCells && TILE_PATCHES == patchesPerTile);
-static_assert(sizeof(QuadNode) == sizeof(TerrainNode) && unsigned(NODE_GAP) == TerrainNode::Gap
-              && unsigned(NODE_EMPTY) == TerrainNode::Empty);
+static_assert(sizeof(QuadNode) == sizeof(TerrainNode) && unsigned(NODE_GAP) == TerrainNode::Gap);
 
 TileKey parentOf(TileKey tile)
 {
@@ -21,23 +20,20 @@ TileKey parentOf(TileKey tile)
 
 } // namespace
 
-TilePlanner::TilePlanner(const TerrainPlacement &placement)
+TilePlanner::TilePlanner(const TerrainPlacement &placement, std::span<const TerrainNode> nodes)
     : m_placement(placement), m_layout(placement.terrain().layout())
 {
-    const Terrain &terrain = placement.terrain();
     constexpr float largest = std::numeric_limits<float>::max();
-    m_parents.assign(m_layout.tileCount, {largest, -largest, 0, NODE_EMPTY});
+    m_parents.assign(m_layout.tileCount, {largest, -largest, 0, 0});
     for (int level = 0; level <= m_layout.topLevel(); ++level) {
         const int above = std::min(level + 1, m_layout.topLevel());
         for (int y = 0; y < m_layout.levels[above].nodesY; ++y) {
             for (int x = 0; x < m_layout.levels[above].nodesX; ++x) {
-                const TerrainNode &node = terrain.summary().nodes[m_layout.nodeIndex(above, x, y)];
+                const TerrainNode &node = nodes[m_layout.nodeIndex(above, x, y)];
                 QuadNode &all = m_parents[m_layout.tileIndex(
                     {level, 2 * x / patchesPerTile, 2 * y / patchesPerTile})];
                 all = {std::min(all.low, node.lowMetres), std::max(all.high, node.highMetres),
-                       std::max(all.error, node.errorMetres),
-                       (all.flags & node.flags & NODE_EMPTY)
-                           | ((all.flags | node.flags) & NODE_GAP)};
+                       std::max(all.error, node.errorMetres), all.flags | node.flags};
             }
         }
     }
@@ -51,8 +47,6 @@ std::vector<TileKey> TilePlanner::descend(const SplitView &view, float reachMetr
     std::vector<std::pair<float, TileKey>> level;
     const auto consider = [&](TileKey tile) {
         const QuadNode &parents = m_parents[m_layout.tileIndex(tile)];
-        if ((parents.flags & NODE_EMPTY) != 0)
-            return;
         const Box box = boxOf(&view.place, m_placement.knots().data(), parents, tile.x, tile.y,
                               tileCells << tile.level, 0);
         const float distance = distanceSquared(&view, &box);

@@ -8,8 +8,9 @@ namespace tellurion {
 /// waits for an answer from the device.
 class TilePlanner {
 public:
-    /// `placement` must outlive the planner, and each view must be of its present frame.
-    explicit TilePlanner(const TerrainPlacement &placement);
+    /// `placement` must outlive the planner, and each view must be of its present frame. None of
+    /// the `nodes` is empty.
+    TilePlanner(const TerrainPlacement &placement, std::span<const TerrainNode> nodes);
 
     /// The tiles in sight whose patches may be drawn: coarse before fine, then near before far.
     /// Stops soon after `most`.

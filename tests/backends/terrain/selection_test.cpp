@@ -1,4 +1,5 @@
 #include "backends/engines/terrain/patch_selector.h"
+#include "backends/engines/terrain/terrain_overview.h"
 #include "backends/engines/terrain/terrain_sight.h"
 #include "backends/engines/terrain/tile_planner.h"
 #include "tests/backends/terrain/kernel_positions.h"
@@ -116,13 +117,13 @@ struct Landscape {
         std::iota(places.begin(), places.end(), 0);
         for (int i = 0; missingTileShare > 0 && i < terrain->layout().levels[2].firstTile; ++i)
             places[i] = uniform(0, 1) < missingTileShare ? -1 : i;
-        const TilePlanner planner(*placement);
+        const TilePlanner planner(*placement, nodes);
         const auto tiles = planner.candidates(planner.meshTiles(view, places.size()), places);
 
         const auto queue = device.createQueue();
         GrowingBuffer knots(device);
         knots.assign(*queue, placement->knots());
-        PatchSelector selector(device, *queue, *terrain);
+        PatchSelector selector(device, *queue, terrain->layout(), nodes);
         selector.select(*queue, view, camera.focalPixels, *knots, tiles);
         Selection selection;
         for (const TilePatches &draw : selector.read(*queue)) {
@@ -138,6 +139,7 @@ struct Landscape {
     std::mt19937 random;
     test::TestGrid source;
     std::shared_ptr<const Terrain> terrain = source.terrain();
+    std::vector<TerrainNode> nodes = TerrainOverview(*terrain).spanningNodes();
     TerrainGeometry geometry{source.grid, TerrainFrame::Body};
     std::optional<TerrainPlacement> placement{std::in_place, *terrain, geometry};
     double exaggeration = uniform(0.5, 2)
@@ -403,6 +405,7 @@ private slots:
         Landscape land(0, 100);
         land.source = test::TestGrid(300, 70, [](int, int) { return 0.0F; });
         land.terrain = land.source.terrain();
+        land.nodes = land.terrain->summary().nodes;
         land.geometry = TerrainGeometry(land.source.grid);
         land.placement.emplace(*land.terrain, land.geometry);
         TerrainCamera camera;

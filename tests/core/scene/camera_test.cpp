@@ -105,7 +105,7 @@ private slots:
         scene.add({.name = "globe", .data = globe.terrain()});
         const Stage stage = stageOf(scene);
         QCOMPARE(stage.terrains.size(), 1U);
-        VERIFY_CONTAINS(stage.warnings.join(' '), "grid is not drawn");
+        VERIFY_CONTAINS(stage.warnings.join(' '), "grid cannot be drawn");
     }
 };
 

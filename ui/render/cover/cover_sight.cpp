@@ -87,7 +87,7 @@ Interval CoverSight::heightsOf(CoverKey key, GridPoint middle) const
         indexOf(middle.row + layout.firstGridRow, layout.levels[level].nodesY))];
     const bool isKnown = node.lowMetres <= node.highMetres;
     return {(isKnown ? node.lowMetres : terrain.minMetres()) * m_placed->exaggeration,
-            (isKnown ? node.highMetres : terrain.minMetres()) * m_placed->exaggeration};
+            (isKnown ? node.highMetres : terrain.maxMetres()) * m_placed->exaggeration};
 }
 
 const CoverSight::Bounds &CoverSight::boundsOf(CoverKey key)

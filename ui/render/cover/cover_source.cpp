@@ -39,6 +39,7 @@ void CoverSource::update(const Subject &subject, const std::shared_ptr<const Val
         m_step = step;
         m_look = look;
         makeCover(terrain->georeference());
+        m_eraser = m_cover ? eraserOf(m_cover) : nullptr;
     }
     const std::optional<QString> field = look.layer[setting::layerLabel];
     const bool hasLabels = isVectors() && (field || look.layer.isAuto(setting::layerLabel));

@@ -40,6 +40,7 @@ public:
 
     /// Null until it is laid, and if that fails.
     const std::shared_ptr<const Cover> &cover() const { return m_cover; }
+    const std::shared_ptr<const Cover> &eraser() const { return m_eraser; }
     const QString &failure() const { return m_laid.answer()->failure; }
     const QString &labelFailure() const { return m_labels.answer()->failure; }
     bool isVectors() const { return m_cover && m_shown->result->vectors; }
@@ -77,6 +78,7 @@ private:
     std::shared_ptr<const Values> m_step;
     Look m_look;
     std::shared_ptr<const Cover> m_cover;
+    std::shared_ptr<const Cover> m_eraser;
     bool m_isOpaque = false;
 };
 

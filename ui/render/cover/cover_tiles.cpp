@@ -189,10 +189,10 @@ void CoverTiles::writeTable()
                         entries.data());
 }
 
-void CoverTiles::bind(GLuint firstUnit) const
+void CoverTiles::bind(GLuint tableUnit, GLuint tilesUnit) const
 {
-    glBindTextureUnit(firstUnit, m_table);
-    glBindTextureUnit(firstUnit + 1, m_tiles);
+    glBindTextureUnit(tableUnit, m_table);
+    glBindTextureUnit(tilesUnit, m_tiles);
 }
 
 } // namespace tellurion

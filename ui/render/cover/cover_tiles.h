@@ -20,8 +20,7 @@ public:
     void finish(const Frame &frame);
     bool isBusy() const { return m_painting.has_value(); }
 
-    /// Takes two texture units.
-    void bind(GLuint firstUnit) const;
+    void bind(GLuint tableUnit, GLuint tilesUnit) const;
     /// The finest and the coarsest level in the table.
     glm::ivec2 levels() const { return m_levels; }
 

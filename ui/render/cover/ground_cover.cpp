@@ -12,7 +12,7 @@
 namespace tellurion {
 namespace {
 
-enum CoverUnit { RastersUnit = 4, VectorsUnit = 6, TintValuesUnit = 8, TintColorsUnit };
+enum CoverUnit { TablesUnit = 4, TilesUnit = 8, TintValuesUnit = 12, TintColorsUnit };
 
 struct Wanted {
     int id;
@@ -96,7 +96,7 @@ void GroundCover::prepare(const Frame &frame, const PlacedTerrain &placed)
     m_sharpness = resolution * (m_sight.evenTexelPixels() ? 0.5 : widestTexelPixels);
     m_hidesColors = false;
     takeTint(frame, placed);
-    const std::array<Covers, 2> covers = gather(frame, placed);
+    const std::array<Covers, sets> covers = gather(frame, placed);
     for (std::size_t i = 0; i < covers.size(); ++i) {
         if (covers[i].empty()) {
             m_tiles[i].reset();
@@ -116,7 +116,8 @@ void GroundCover::finish(const Frame &frame)
     }
 }
 
-std::array<Covers, 2> GroundCover::gather(const Frame &frame, const PlacedTerrain &placed)
+std::array<Covers, GroundCover::sets> GroundCover::gather(const Frame &frame,
+                                                          const PlacedTerrain &placed)
 {
     constexpr double usualTexelPixels = 0.8;
     const bool waits = frame.quality == Quality::Final;
@@ -125,7 +126,7 @@ std::array<Covers, 2> GroundCover::gather(const Frame &frame, const PlacedTerrai
     std::erase_if(m_sources, [&](const auto &entry) {
         return std::ranges::count(wanted, entry.first, &Wanted::id) == 0;
     });
-    std::array<Covers, 2> covers;
+    std::array<Covers, sets> covers;
     for (Wanted &one : wanted) {
         std::unique_ptr<CoverSource> &source = m_sources[one.id];
         if (!source)
@@ -135,8 +136,15 @@ std::array<Covers, 2> GroundCover::gather(const Frame &frame, const PlacedTerrai
             one.look.texelsPerPoint =
                 m_pixelScale / std::exp2(std::round(8 * std::log2(texelPixels)) / 8);
         source->update(one.subject, one.step, one.look, placed.terrain, waits, frame.task);
-        if (source->cover())
-            covers[source->isVectors() ? 1 : 0].push_back(source->cover());
+        if (!source->cover())
+            continue;
+        const bool isRead = source->isVectors() || one.step;
+        const std::size_t set =
+            (source->isVectors() ? 2 : 0)
+            + (isShaded(one.look.layer, frame.scene.views.at(frame.view), isRead) ? 0 : 1);
+        covers[set].push_back(source->cover());
+        if (!covers[set ^ 1].empty())
+            covers[set ^ 1].push_back(source->eraser());
         m_hidesColors = m_hidesColors || source->isOpaque();
     }
     return covers;
@@ -151,6 +159,7 @@ void GroundCover::takeTint(const Frame &frame, const PlacedTerrain &placed)
         return;
     }
     m_tint = found->second;
+    m_isTintShaded = isShaded({}, frame.scene.views.at(frame.view), true);
     if (m_tintValues == 0) {
         m_tintValues = createGlTexture(GL_TEXTURE_BUFFER);
         m_tintColors = createGlTexture2D(GL_RGBA8, int(m_tint->colors.size()), 1);
@@ -175,23 +184,29 @@ bool GroundCover::isBusy() const
 
 QByteArray GroundCover::features() const
 {
-    return QByteArray(m_tiles[0] ? "#define COVER_RASTERS\n" : "")
-           + (m_tiles[1] ? "#define COVER_VECTORS\n" : "") + (m_tint ? "#define COVER_TINT\n" : "");
+    int present = 0;
+    for (std::size_t set = 0; set < sets; ++set)
+        present |= m_tiles[set] ? 1 << set : 0;
+    return (present != 0 ? "#define COVER_SETS " + QByteArray::number(present) + '\n'
+                         : QByteArray())
+           + (m_tint ? "#define COVER_TINT\n" : "");
 }
 
 void GroundCover::bind(const GlProgram &program) const
 {
     program.set("coverSharpness", float(m_sharpness));
-    for (const bool isVectors : {false, true}) {
-        if (const std::unique_ptr<CoverTiles> &tiles = m_tiles[isVectors ? 1 : 0]) {
-            tiles->bind(isVectors ? VectorsUnit : RastersUnit);
-            program.set(isVectors ? "vectorLevels" : "rasterLevels", tiles->levels());
+    for (GLuint set = 0; set < sets; ++set) {
+        if (const std::unique_ptr<CoverTiles> &tiles = m_tiles[set]) {
+            tiles->bind(TablesUnit + set, TilesUnit + set);
+            program.set(("coverLevels[" + QByteArray::number(set) + ']').constData(),
+                        tiles->levels());
         }
     }
     if (!m_tint)
         return;
     glBindTextureUnit(TintValuesUnit, m_tintValues);
     glBindTextureUnit(TintColorsUnit, m_tintColors);
+    program.set("isTintShaded", int(m_isTintShaded));
     program.set("tintCorner", glm::ivec2(m_tint->window.column, m_tint->window.row));
     program.set("tintSize", glm::ivec2(m_tint->columns, m_tint->rows));
     program.set("tintSpacing", float(m_tint->spacing));

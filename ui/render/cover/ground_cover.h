@@ -7,7 +7,7 @@ namespace tellurion {
 class CoverSource;
 class Overlay;
 
-/// All that lies on one terrain in one view, for covered() in resources/shaders/cover.glsl. From
+/// All that lies on one terrain in one view, for coverOf() in resources/shaders/cover.glsl. From
 /// the bottom up: the drape, images and values, a measured tint, and vectors.
 class GroundCover {
 public:
@@ -22,9 +22,9 @@ public:
     void finish(const Frame &frame);
     bool isBusy() const;
 
-    /// The definitions that cover.glsl needs.
+    /// The definitions that cover.glsl needs; empty if nothing lies on the terrain.
     QByteArray features() const;
-    static constexpr int lastTextureUnit = 9;
+    static constexpr int lastTextureUnit = 13;
     /// Sets the uniforms, and the texture units from 4 on.
     void bind(const GlProgram &program) const;
     /// Whether the terrain's own colours, and so their legend, mean nothing.
@@ -35,19 +35,23 @@ public:
     enum Extra { Drape = -1, Coasts = -2, Borders = -3, Graticule = -4 };
 
 private:
-    std::array<Covers, 2> gather(const Frame &frame, const PlacedTerrain &placed);
+    /// Shaded rasters, plain rasters, shaded vectors and plain vectors are painted apart.
+    static constexpr std::size_t sets = 4;
+
+    std::array<Covers, sets> gather(const Frame &frame, const PlacedTerrain &placed);
     void takeTint(const Frame &frame, const PlacedTerrain &placed);
 
     GridDescription m_grid;
     Wake m_wake;
     std::map<int, std::unique_ptr<CoverSource>> m_sources;
     CoverSight m_sight;
-    std::array<std::unique_ptr<CoverTiles>, 2> m_tiles; ///< rasters and vectors; null for none
+    std::array<std::unique_ptr<CoverTiles>, sets> m_tiles; ///< null for none
     std::optional<TerrainTint> m_tint;
     GlTexture m_tintValues;
     GlTexture m_tintColors;
     double m_pixelScale = 1; ///< of the last picture that was no draft
     double m_sharpness = 1;
+    bool m_isTintShaded = true;
     bool m_hidesColors = false;
 };
 

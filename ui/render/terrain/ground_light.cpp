@@ -35,7 +35,7 @@ double lowestGround(const Stage &stage, const PlacedTerrain &placed)
     double lowest = placed.terrain->minMetres();
     for (const PlacedTerrain &other : stage.terrains)
         lowest = other.body == placed.body ? std::min(lowest, other.terrain->minMetres()) : lowest;
-    return lowest * placed.exaggeration;
+    return lowest * placed.litExaggeration;
 }
 
 } // namespace
@@ -58,16 +58,18 @@ GroundLight::GroundLight(const Frame &frame, const PlacedTerrain &placed,
     light.sunRadius = float(sunRadiusAu / placed.sunDistanceAu);
     light.fill = !daylight.isAirless ? 0 : placed.isSunByDate ? 0.03F : 0.2F;
     light.lowest = float(lowestGround(frame.stage, placed));
-    light.highest = float(terrain.maxMetres() * placed.exaggeration);
-    light.lift = float(std::min(0.1 * typicalSlopes[0] * placed.exaggeration, 0.05));
+    light.highest = float(terrain.maxMetres() * placed.litExaggeration);
+    light.lift = float(std::min(0.1 * typicalSlopes[0] * placed.litExaggeration, 0.05));
     // What brings out a planet's mountains would be smudges round a place on its ground.
     const bool easesOff = terrain.layout().wraps && !frame.settings[setting::terrainShading];
     light.fullReliefRange = easesOff ? selection.finestRangeMetres() / 4 : 1e-6F;
     light.skyLevels = frame.settings[setting::terrainSkyLight] && !isDraft ? skyLevels : 0;
     light.fades = int(!isDraft);
+    part.litExaggeration = placed.litExaggeration;
     light.shows = shownBy(colorBy);
     for (const double slope : typicalSlopes)
-        part.reliefs.push_back(float(shadingFactor(frame.settings, slope * placed.exaggeration)));
+        part.reliefs.push_back(
+            float(shadingFactor(frame.settings, slope * placed.litExaggeration)));
 
     // Level ground keeps nearly the colour of the colour bar.
     const double sine = glm::dot(placed.toSun, lampUp);

@@ -1,5 +1,6 @@
 #include "ui/render/terrain/ground_painter.h"
 
+#include "core/scene/layer_style.h"
 #include "ui/render/cover/ground_cover.h"
 #include "ui/render/orbits/screen.h"
 #include "ui/render/orbits/sky.h"
@@ -37,6 +38,7 @@ void setPaint(const GlProgram &program, const GroundJob &job, const LatticePlace
     program.set("columnsPerTurn", place.wraps * place.cellsX);
     program.set("rampValues", glm::vec3(job.style.low, job.style.hinge, job.style.high));
     program.set("contourInterval", float(job.style.contourIntervalMetres.value_or(1)));
+    program.set("voidOpacity", job.hatchesVoids() ? 1.0F : 0.0F);
     job.cover.bind(program);
 }
 
@@ -87,8 +89,12 @@ GroundPainter::GroundPainter() : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, Colo
 const GlProgram &GroundPainter::prepare(const GroundJob &job)
 {
     const ColorBy colorBy = job.style.colorBy;
+    const bool isGroundShaded = isShaded(job.frame.scene.dataset(job.placed.dataset)->settings,
+                                         job.frame.scene.views.at(job.frame.view),
+                                         colorBy == ColorBy::Slope || colorBy == ColorBy::Aspect);
     const QByteArray features =
-        feature("BY_HEIGHT", colorBy == ColorBy::Height || colorBy == ColorBy::None)
+        feature(isGroundShaded ? "GROUND_IS_SHADED true" : "GROUND_IS_SHADED false", true)
+        + feature("BY_HEIGHT", colorBy == ColorBy::Height || colorBy == ColorBy::None)
         + feature("BY_LEVEL", colorBy == ColorBy::Level)
         + feature("CONTOURS", job.style.contourIntervalMetres.has_value())
         + feature("HAZE", airOf(job).opacity > 0) + job.cover.features();
@@ -109,7 +115,10 @@ void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
     setAir(program, job, screen);
     program.set("sunlight", light.sunlight);
     program.set("skylight", light.skylight);
+    if (job.placed.terrain->missingFraction() > 0)
+        glEnable(GL_BLEND);
     drawBands(program, screen, canvas, fragments);
+    glDisable(GL_BLEND);
 
     // A binding would keep a closed terrain's memory.
     glBindTextures(RampsUnit, GroundCover::lastTextureUnit, nullptr);

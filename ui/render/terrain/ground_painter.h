@@ -13,6 +13,9 @@ struct GroundJob {
     const PlacedTerrain &placed;
     const TerrainStyle &style;
     const GroundCover &cover;
+
+    /// On a light background they would pass for snow.
+    bool hatchesVoids() const { return frame.background.lightnessF() > 0.7F; }
 };
 
 /// Colours the fragments that GroundPicture wrote, into the scene's framebuffer.

@@ -22,7 +22,10 @@ TerrainGeometry::Sphere seenSphereOf(const PlacedTerrain &placed, const Projecti
     const TerrainGeometry::Sphere sphere =
         placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
                                        placed.terrain->maxMetres() * placed.exaggeration);
-    return {projection.eye.pose.toLocal(placed.pose.toWorld(sphere.centre)), sphere.radiusMetres};
+    const CellSize cell =
+        cellSizeAt(placed.terrain->georeference(), centreOf(placed.terrain->description()));
+    return {projection.eye.pose.toLocal(placed.pose.toWorld(sphere.centre)),
+            sphere.radiusMetres + (cell.columnMetres + cell.rowMetres) / 2};
 }
 
 /// The radius of that sphere on the screen; very large from inside it.
@@ -169,7 +172,7 @@ void TerrainLayer::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 
 void TerrainLayer::makeRoom(const Frame &frame)
 {
-    m_picture.arrange(frame.stage.terrains, frame.background.lightnessF() > 0.7F);
+    m_picture.arrange(frame.stage.terrains);
     const QSize size = frame.projection.tile.size() + QSize(2, 2) * GroundPainter::apron;
     const std::size_t pixels = std::size_t(size.width()) * size.height();
     m_picture.reserve(pixels * frame.target.samples());
@@ -247,8 +250,12 @@ void TerrainLayer::compute(Frame &frame)
     if (m_shown.empty() || m_canvas.pixels.isEmpty())
         return;
     std::vector<GroundPicture::Part> parts(frame.stage.terrains.size());
-    for (const Shown &shown : m_shown)
-        parts[shown.placed - frame.stage.terrains.data()] = shown.light.part;
+    for (const Shown &shown : m_shown) {
+        const GroundJob job = jobFor(frame, *shown.placed);
+        GroundPicture::Part &part = parts[shown.placed - frame.stage.terrains.data()];
+        part = shown.light.part;
+        part.showsVoids = job.hatchesVoids() || !job.cover.features().isEmpty();
+    }
     m_picture.draw(m_canvas, parts, m_fragments->forKernels());
 }
 

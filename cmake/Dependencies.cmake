@@ -2,6 +2,17 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets T
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
 find_package(OpenCL REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
+include(CheckSymbolExists)
+block()
+    set(CMAKE_REQUIRED_INCLUDES ${HDF5_C_INCLUDE_DIRS})
+    check_symbol_exists(H5_HAVE_THREADSAFE H5pubconf.h HDF5_IS_THREAD_SAFE)
+endblock()
+if(NOT HDF5_IS_THREAD_SAFE)
+    unset(HDF5_IS_THREAD_SAFE CACHE)
+    message(FATAL_ERROR "Tellurion reads HDF5 from several threads, but the HDF5 in "
+        "${HDF5_C_INCLUDE_DIRS} is not thread-safe. Use Debian's libhdf5-dev, or build HDF5 with "
+        "HDF5_ENABLE_THREADSAFE=ON and name it with -DHDF5_ROOT in a new build folder.")
+endif()
 find_package(TBB REQUIRED)
 find_package(glm REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -29,7 +29,7 @@ tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
 
-# Other OpenCL drivers. Where one is not installed, its rows skip. Rusticl has no fp64.
+# Other OpenCL drivers. Where one is not installed, its rows skip, or in CI fail. Rusticl has no fp64.
 foreach(name device_test selection_test difference_test viewshed_test sun_hours_test)
     add_test(NAME rusticl/${name} COMMAND backends_tests ${name})
     set_tests_properties(rusticl/${name} PROPERTIES ENVIRONMENT

@@ -117,7 +117,8 @@ NamedSite siteNamed(const QString &text, RotatingBody body)
                 {lonLat, numbers[2]}};
     }
 
-    const Observatory &found = findObservatory(text.simplified());
+    const QString name = text.simplified();
+    const Observatory &found = findObservatory(name);
     if (!found.positionMetres)
         throw Error(found.title
                     + " is in space or on the move, so it has no fixed place. Give a site on the "

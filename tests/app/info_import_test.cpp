@@ -251,7 +251,7 @@ private slots:
     {
         const QString python = "/usr/bin/python3";
         if (QProcess::execute(python, {"-c", "import h5py"}) != 0)
-            QSKIP("needs python3-h5py");
+            SKIP_FOR_TOOL("needs python3-h5py");
         const QString manual = readFile(sourcePath("docs/formats.md"));
         QString script = QString("import os\nos.chdir('%1')\n").arg(m_scratch.path(""));
         for (const auto &block : QRegularExpression("```python\n([^`]*)```").globalMatch(manual))

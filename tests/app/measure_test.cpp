@@ -143,7 +143,7 @@ private slots:
     {
         REQUIRE_TEST_DATA();
         if (QStandardPaths::findExecutable("gdal_viewshed").isEmpty())
-            QSKIP("needs gdal-bin");
+            SKIP_FOR_TOOL("needs gdal-bin");
         const QString utm = path("utm.tif");
         QCOMPARE(QProcess::execute("gdalwarp",
                                    {"-q", "-t_srs", "EPSG:32611", "-te", "265200", "4167300",

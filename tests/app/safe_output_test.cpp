@@ -71,7 +71,7 @@ private slots:
     {
         QFETCH(QString, line);
         if (line.endsWith(".mp4") && QStandardPaths::findExecutable("ffmpeg").isEmpty())
-            QSKIP("needs ffmpeg");
+            SKIP_FOR_TOOL("needs ffmpeg");
         const QString output = m_folder->save(line.section(' ', -1), "OLD");
         const ProgramResult result = run(line, 1024);
         QCOMPARE(result.status, 1);
@@ -182,7 +182,7 @@ private slots:
     void theFilmScriptKeepsTheRateAndAnOddSize()
     {
         if (QStandardPaths::findExecutable("ffmpeg").isEmpty())
-            QSKIP("needs ffmpeg");
+            SKIP_FOR_TOOL("needs ffmpeg");
         for (const int task : {1, 0})
             QCOMPARE(
                 runTask("slurm-render.sh", task, 2, "film 3 dem.h5 --size 65x33 --fps 12 --turn 9"),

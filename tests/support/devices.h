@@ -4,12 +4,19 @@
 #include "core/base/task.h"
 #include "tests/support/test.h"
 
+/// Skips with the reason why this machine cannot run a device. OpenCL needs only a driver, and no
+/// GPU.
+#define REQUIRE_DEVICE(id, precision)                                                              \
+    if (tellurion::test::lacksOpenCl(id))                                                          \
+        SKIP_FOR_TOOL(qPrintable(tellurion::test::whyUnusable(id, precision)));                    \
+    if (const QString why = tellurion::test::whyUnusable(id, precision); !why.isEmpty())           \
+    QSKIP(qPrintable(why))
+
 /// In a test function whose _data function called addDeviceRows(): defines `device`, a
 /// std::shared_ptr<Device>, or skips with the reason why this machine cannot run it.
 #define OPEN_DEVICE(device, precision)                                                             \
     QFETCH(QString, deviceId);                                                                     \
-    if (const QString why = tellurion::test::whyUnusable(deviceId, precision); !why.isEmpty())     \
-        QSKIP(qPrintable(why));                                                                    \
+    REQUIRE_DEVICE(deviceId, precision);                                                           \
     const auto device = tellurion::test::openTestDevice(deviceId, precision)
 
 namespace tellurion::test {
@@ -32,6 +39,14 @@ inline QString whyUnusable(const QString &id, Precision precision)
             return info.reason;
     }
     return {};
+}
+
+inline bool lacksOpenCl(const QString &id)
+{
+    return id.startsWith("opencl")
+           && std::ranges::none_of(listDevices(), [](const DeviceInfo &info) {
+                  return info.backend == "opencl" && info.isUsable;
+              });
 }
 
 inline std::shared_ptr<Device> openTestDevice(const QString &id, Precision precision)

@@ -12,7 +12,7 @@
 /// Skips the test unless one of GDAL's own programs, which give the expected values, is installed.
 #define REQUIRE_GDAL_PROGRAMS()                                                                    \
     if (QStandardPaths::findExecutable("gdallocationinfo").isEmpty())                              \
-    QSKIP("needs the programs of gdal-bin")
+    SKIP_FOR_TOOL("needs the programs of gdal-bin")
 
 namespace tellurion::test {
 

@@ -7,9 +7,7 @@
 /// In a class that derives from OrbitTest: defines `device`, a Device &, or skips.
 #define ORBIT_DEVICE(device)                                                                       \
     QFETCH_GLOBAL(QString, deviceId);                                                              \
-    if (const QString why = tellurion::test::whyUnusable(deviceId, Precision::Fp64);               \
-        !why.isEmpty())                                                                            \
-        QSKIP(qPrintable(why));                                                                    \
+    REQUIRE_DEVICE(deviceId, Precision::Fp64);                                                     \
     Device &device = sharedDevice(deviceId)
 
 namespace tellurion::test {

@@ -136,7 +136,7 @@ private slots:
             qunsetenv("LOCPATH");
         });
         if (!std::setlocale(LC_NUMERIC, "de_DE"))
-            QSKIP("needs the package locales");
+            SKIP_FOR_TOOL("needs the package locales");
         QLocale::setDefault(QLocale::German);
         QCOMPARE(std::strtod("1,5", nullptr), 1.5);
         QCOMPARE(readAll(), expected);

@@ -57,7 +57,7 @@ private slots:
     void everyKindOfNetCdfReadsTheSame()
     {
         if (QStandardPaths::findExecutable("ncgen").isEmpty())
-            QSKIP("needs ncgen, of netcdf-bin");
+            SKIP_FOR_TOOL("needs ncgen, of netcdf-bin");
         QFETCH(QByteArray, variables);
         QFETCH(QString, expected);
         const QByteArray text =

@@ -120,7 +120,7 @@ private slots:
     void stepsFollowTheClockWithOneRangeAndSurviveASession()
     {
         if (QStandardPaths::findExecutable("ncgen").isEmpty())
-            QSKIP("needs ncgen, of netcdf-bin");
+            SKIP_FOR_TOOL("needs ncgen, of netcdf-bin");
         const QString path = m_scratch.path("run.nc");
         outputOf("ncgen", {"-4", "-o", path}, runInCdl);
         Scene scene;

@@ -270,7 +270,7 @@ private slots:
     {
         REQUIRE_TEST_DATA();
         if (QStandardPaths::findExecutable("gdal_rasterize").isEmpty())
-            QSKIP("needs gdal-bin");
+            SKIP_FOR_TOOL("needs gdal-bin");
         QVERIFY(writeLaterExploradores(path("later.tif")));
         open({dataPath("terrain/exploradores_aster.tif"), path("later.tif"),
               dataPath("terrain/exploradores_rgi.gpkg")});

@@ -235,7 +235,7 @@ private slots:
     void labelsStayTextAndKeepApart()
     {
         if (QStandardPaths::findExecutable("pdftotext").isEmpty())
-            QSKIP("needs pdftotext, of poppler-utils");
+            SKIP_FOR_TOOL("needs pdftotext, of poppler-utils");
         Studio studio(*m_renderer);
         studio.add(madeTerrain(metreGrid(101, 101, 30, 30), [](MapPoint p) { return p.y / 10; }));
         Vectors places{.name = "places", .fields = {"name"}};
@@ -293,7 +293,7 @@ private slots:
     void theArrowPointsToTrueNorthAndLeavesThePole()
     {
         if (QStandardPaths::findExecutable("pdftotext").isEmpty())
-            QSKIP("needs pdftotext, of poppler-utils");
+            SKIP_FOR_TOOL("needs pdftotext, of poppler-utils");
         const auto letterOfArrow = [&](MapPoint middle) -> std::optional<QPointF> {
             GridDescription grid = centredGrid(21, 1000, "EPSG:3031");
             grid.georeference.origin = {middle.x - 10000, middle.y + 10000};

@@ -231,7 +231,7 @@ private slots:
         studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
         studio.set({{"camera.elevation", 90}, {"terrain.drape", folder.filePath("quarters.png")}});
         if (!GdalHelper().isAvailable())
-            QSKIP("draping needs the GDAL helper");
+            SKIP_FOR_TOOL("draping needs the GDAL helper");
         studio.draw();
         VERIFY_CONTAINS(studio.task.warnings().join('\n'), "stretched over the terrain");
         for (const double column : {10, 47, 53, 90}) {

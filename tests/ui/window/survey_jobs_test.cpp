@@ -101,7 +101,7 @@ private slots:
     void aletschByIceSpeedBecomesAPdfMap()
     {
         if (QStandardPaths::findExecutable("pdftotext").isEmpty())
-            QSKIP("needs the programs of poppler-utils");
+            SKIP_FOR_TOOL("needs the programs of poppler-utils");
         const QString fields = dataPath("terrain/aletsch_fields.nc");
         const QString mask = m_files.path("mask.tif");
         const QString outline = m_files.path("outline.gpkg");

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+#!/usr/bin/env bash
 # What try-wheel and try-source share: a bare Debian with one plain user. Needs root and debootstrap.
 
 # make_system SUITE FOLDER: makes the system, unless it is there, and mounts what programs expect

@@ -163,6 +163,14 @@ typedef struct {
     int side;
 } PatchCorner;
 
+/// With no index that is computed, which on a GPU would copy the part into memory.
+FUNCTION float skirtOf(const TerrainPart *part, int side)
+{
+    const float column = side == 0 ? part->skirtMetres[0] : part->skirtMetres[1];
+    const float row = side == 2 ? part->skirtMetres[2] : part->skirtMetres[3];
+    return side < 2 ? column : row;
+}
+
 /// Moves the vertex of a sample at the edge of the lattice out to a ring.
 FUNCTION MeshVertex ringVertex(const Viewport *viewport, const LatticePlace *place,
                                const TerrainPart *part, GLOBAL const Float3 *knots,
@@ -183,10 +191,7 @@ FUNCTION MeshVertex ringVertex(const Viewport *viewport, const LatticePlace *pla
         const float cells = metres / max(sqrt(dot3(step, step)), 0.01F * place->cellDiagonal);
         dx *= corner.side < 2 ? 1 + 2 * cells : 1;
         dy *= corner.side < 2 ? 1 : 1 + 2 * cells;
-        UNROLL
-        for (int side = 0; side < SIDES; ++side)
-            height -= side == corner.side ? part->skirtMetres[side] : 0;
-        height -= metres / place->exaggeration;
+        height -= skirtOf(part, corner.side) + metres / place->exaggeration;
     }
     const Float3 onDatum = surfaceAt(place, knots, wrappedColumn(place, column), row, dx, dy).at;
     vertex.seen = seenPoint(viewport, raisedBy(place, onDatum, height));

@@ -7,6 +7,7 @@
 // It leaves no gap between triangles as long as no multiply-add is contracted.
 
 #define BUILD_WITH_EXACT_ARITHMETIC
+#define BUILD_WITH_REGISTERS 64
 #include "backends/kernels/terrain_mesh.h"
 
 enum {
@@ -277,15 +278,16 @@ KERNEL(drawRims, Viewport viewport, LatticePlace place, TerrainPart part, int is
         if (!hasRim(&place, patch, i / PATCH_CELLS))
             continue;
         const uint fan = part.firstRimFan + GROUP * RIM_FANS + i;
-        const uint wanted = isSecondPass                            ? pending[fan]
-                            : part.skirtMetres[i / PATCH_CELLS] < 0 ? 3
-                                                                    : 15;
+        const uint wanted = isSecondPass                          ? pending[fan]
+                            : skirtOf(&part, i / PATCH_CELLS) < 0 ? 3
+                                                                  : 15;
         uint nearest = 0;
         for (int triangle = 0; triangle < RIM_TRIANGLES; ++triangle) {
             if ((wanted >> triangle & 1) == 0)
                 continue;
             Corner corners[3];
             int missing = 0;
+            UNROLL
             for (int k = 0; k < 3; ++k) {
                 const MeshVertex vertex = patchVertex(&viewport, &place, &part, knots, tiles,
                                                       overview, patch, rimCorner(i, triangle, k));

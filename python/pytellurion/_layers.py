@@ -35,7 +35,7 @@ class Layer:
     def layer(self: SomeLayer, **settings: object) -> SomeLayer:
         """The same data with another look, as --layer gives it.
 
-        The keys are color_map, color_range, opacity, color, width, label and title.
+        The keys are color_map, color_range, opacity, shaded, color, width, label and title.
         """
         texts = given.settings(settings)
         styled = copy.copy(self)

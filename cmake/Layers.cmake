@@ -2,8 +2,9 @@ add_library(tellurion_options INTERFACE)
 target_include_directories(tellurion_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(tellurion_options INTERFACE
     GL_GLEXT_PROTOTYPES H5_USE_110_API QT_FORCE_ASSERTS QT_NO_EMIT)
-set(warnings -Wall -Wextra $<$<BOOL:${TELLURION_WERROR}>:-Werror>)
-target_compile_options(tellurion_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+# The libraries go into the Python module too.
+set(options -fPIC -Wall -Wextra $<$<BOOL:${TELLURION_WERROR}>:-Werror>)
+target_compile_options(tellurion_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
 
 set(TELLURION_STANDARD_HEADERS
     <algorithm> <array> <cmath> <functional> <map> <memory> <mutex> <optional> <span> <vector>

@@ -41,7 +41,8 @@ Film filmFrom(const Invocation &invocation)
     film.isTransparent = invocation.has("transparent");
     film.lastDate = invocation.time("to");
     film.turnDegrees = invocation.number(Film::turnLimits).value_or(0);
-    const SettingSpec &zoom = settingSpec(setting::cameraZoom.key);
+    const QString zoomKey = setting::cameraZoom.key;
+    const SettingSpec &zoom = settingSpec(zoomKey);
     film.lastZoom = invocation.number(Limits{"zoom-to", zoom.minimum, zoom.maximum});
     film.visitsViewpoints = invocation.has("viewpoints");
     const bool moves =

@@ -76,7 +76,8 @@ Film filmOf(double width, double height, bool isPaper, std::optional<double> dpi
     Film::frameLimits.check(frames);
     Film::rateLimits.check(framesPerSecond);
     Film::turnLimits.check(turnDegrees);
-    const SettingSpec &zoom = settingSpec(setting::cameraZoom.key);
+    const QString zoomKey = setting::cameraZoom.key;
+    const SettingSpec &zoom = settingSpec(zoomKey);
     Limits{"zoom-to", zoom.minimum, zoom.maximum}.check(lastZoom);
     Film film{.size = {int(width), int(height)},
               .isTransparent = isTransparent,

@@ -8,6 +8,7 @@
 #include <QDateTime>
 #include <QMap>
 #include <QRegularExpression>
+#include <QTimeZone>
 #include <QtMath>
 
 namespace tellurion {
@@ -181,7 +182,7 @@ private:
         if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
             const double unixDays = value("jdut") - 2440587.5;
             const auto date =
-                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), Qt::UTC);
+                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), QTimeZone::utc());
             if (const auto time = Time::parse(date.toString(Qt::ISODateWithMs)))
                 return *time;
         }

@@ -3,6 +3,7 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/io/hdf5.h"
+#include "core/io/text/angles.h"
 #include "ui/render/gl_context.h"
 
 #include <QFileInfo>
@@ -20,6 +21,9 @@ std::vector<Flag> overrideFlags()
         {{"crs"}, "CRS", "The coordinate system of the file before this flag: EPSG:32610."},
         {{"as"}, "KIND", "Take the file before this flag as terrain, values, image or vectors."},
         {{"step"}, "N", "Read one step of the time axis, from 0, of the file before this flag."},
+        {{"slice"},
+         "DIM=N",
+         "Read index N along another dimension of the file before this flag. It repeats."},
         {{"layer"}, "KEY=VALUE", "Set layer.KEY for the file before this flag."},
     };
 }
@@ -40,10 +44,9 @@ std::optional<MapPoint> parsePoint(const QString &text)
 {
     constexpr double largest = 1e15;
     const QStringList parts = text.split(',');
-    bool isX = false;
-    bool isY = false;
-    const MapPoint point{parts.value(0).toDouble(&isX), parts.value(1).toDouble(&isY)};
-    if (parts.size() != 2 || !isX || !isY || !(std::hypot(point.x, point.y) < largest))
+    const MapPoint point{parseLongitude(parts.value(0)).value_or(NAN),
+                         parseLatitude(parts.value(1)).value_or(NAN)};
+    if (parts.size() != 2 || !(std::hypot(point.x, point.y) < largest))
         return {};
     return point;
 }
@@ -61,7 +64,7 @@ std::vector<Flag> flagsOf(const Command &command)
     if (command.readsFiles) {
         const std::vector<Flag> overrides = overrideFlags();
         flags.insert(flags.end(), overrides.begin(), overrides.end());
-        flags.push_back({{"follow-links"}, "", "Follow HDF5 links that leave a file's folder."});
+        flags.push_back({{"follow-links"}, "", "Let a file refer to data outside its folder."});
     }
     if (command.runsKernels) {
         flags.push_back({{"device"}, "DEVICE", "auto, cpu, cuda[:N] or opencl[:N]."});
@@ -134,7 +137,8 @@ void Invocation::findOperands(const QStringList &arguments)
                 throw badValue(name, value, "KEY=VALUE");
             last->layer.insert(value.section('=', 0, 0).trimmed(), value.section('=', 1));
         } else if (last) {
-            last->overrides.insert(name, value);
+            const bool repeats = name == "slice" && last->overrides.contains(name);
+            last->overrides.insert(name, repeats ? last->overrides[name] + ',' + value : value);
         } else {
             throw UsageError(dashed(name)
                              + " applies to the file before it; put it after the file.");

@@ -12,7 +12,7 @@ endif()
 add_library(tellurion_backends STATIC ${sources})
 target_link_libraries(tellurion_backends
     PUBLIC tellurion_core OpenGL::OpenGL
-    PRIVATE tellurion_kernels OpenCL::OpenCL OpenGL::EGL OpenGL::GLX)
+    PRIVATE tellurion_kernels Eigen3::Eigen OpenCL::OpenCL OpenGL::EGL OpenGL::GLX)
 if(TELLURION_CUDA)
     target_link_libraries(tellurion_backends PRIVATE CUDA::cudart_static)
     set_source_files_properties(device_list.cpp PROPERTIES COMPILE_DEFINITIONS WITH_CUDA)

@@ -12,7 +12,9 @@ ResultSink HostGridSink::begin(const Analysis &analysis, const GridPlan &plan)
 {
     const GridWindow frame =
         plan.frame.value_or(GridWindow{0, 0, plan.grid.columns, plan.grid.rows});
-    open(describeWindow(plan.grid, frame), plan.layers);
+    GridDescription described = describeWindow(plan.grid, frame);
+    described.georeference.verticalDatum.clear();
+    open(described, plan.layers);
     return [this, &analysis, &grid = plan.grid, frame](std::size_t layer, const GridWindow &block,
                                                        const Buffer &values) {
         for (const GridWindow &band : blocksOf(block, block.columns, tileCells)) {

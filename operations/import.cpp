@@ -7,6 +7,7 @@
 #include "core/io/mosaic.h"
 #include "core/io/parts.h"
 #include "core/io/pyramid_file.h"
+#include "core/terrain/vertical_datum.h"
 #include "operations/outputs.h"
 
 #include <QFileInfo>
@@ -28,6 +29,27 @@ void writeImported(const QString &path, const GridSources &grids, const Bodies &
     if (!bodies.empty())
         writeBodies(hdf5::createGroup(file.root(), "bodies"), bodies);
     file.commit();
+}
+
+void convertAll(GridSources &grids, const QString &given)
+{
+    const QString datum = verticalDatumIn(given);
+    if (datum.isEmpty())
+        throw UsageError(
+            QString("--vertical-datum takes a vertical, compound or 3-D CRS, such as EPSG:5773 for "
+                    "EGM96 or EPSG:4979 for WGS 84's ellipsoid, not \"%1\".")
+                .arg(given));
+    if (grids.empty())
+        throw Error("--vertical-datum converts heights, and the files hold none.");
+    for (std::shared_ptr<GridSource> &grid : grids) {
+        const QString own = grid->description().georeference.verticalDatum;
+        if (own.isEmpty())
+            throw Error(grid->description().name
+                        + " states no vertical datum to convert from. Give it one with --crs, such "
+                          "as EPSG:32632+5773.");
+        if (datumsDiffer(own, datum))
+            grid = convertHeights(grid, datum);
+    }
 }
 
 } // namespace
@@ -52,10 +74,17 @@ void importFiles(const ImportRequest &request, Task &task)
     Bodies bodies;
     for (LoadedFile &file : openForOnePass(request.files, task)) {
         checkOutputs({output}, file.files);
-        if (file.vectors || file.use != Use::Terrain)
-            throw Error(file.path
-                        + ": import converts heights and bodies. A session can hold values, images "
-                          "and vectors.");
+        if (file.vectors || file.use != Use::Terrain) {
+            const QString why = "import converts heights and bodies. A session can hold values, "
+                                "images and vectors.";
+            if (!isSessionFile(file.path))
+                throw Error(file.path + ": " + why);
+            task.warn(QString("%1: its %2 \"%3\" are left out: %4")
+                          .arg(file.path,
+                               file.use == Use::Image ? "pixels of" : useNames().at(int(file.use)),
+                               file.title, why));
+            continue;
+        }
         grids.insert(grids.end(), file.grids.begin(), file.grids.end());
         for (const StoredTerrain &stored : file.terrains)
             grids.push_back(asGridSource(stored.terrain));
@@ -66,6 +95,8 @@ void importFiles(const ImportRequest &request, Task &task)
     }
     if (grids.empty() && (bodies.empty() || request.isMosaic))
         throw Error(paths.first() + ": there is no terrain to import.");
+    if (request.verticalDatum)
+        convertAll(grids, *request.verticalDatum);
     if (request.isMosaic)
         grids = {mosaicOf(grids, QFileInfo(output).completeBaseName(), task)};
     writeImported(output, grids, bodies, task);

@@ -8,6 +8,7 @@ struct ImportRequest {
     std::vector<FileRequest> files;
     QString output;
     bool isMosaic = false; ///< the terrains become one grid; later files lie on top
+    std::optional<QString> verticalDatum = {}; ///< to convert heights to: a CRS, or a datum's name
 };
 
 /// Converts files to Tellurion's HDF5, or joins the parts of a propagation. Throws Error.

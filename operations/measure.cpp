@@ -20,18 +20,23 @@ ResultSink blocksFor(GridSink *sink, const Analysis &analysis, const GridPlan &p
 
 Report reportOf(const FeatureChange &change, const Vectors &inside, std::optional<qsizetype> label)
 {
-    return {
-        {"feature", double(change.feature + 1)},
-        {"name", label ? inside.attribute(change.feature, *label) : QString()},
-        {"gain_m3", change.gainCubicMetres},
-        {"loss_m3", change.lossCubicMetres},
-        {"net_m3", change.gainCubicMetres - change.lossCubicMetres},
-        {"net_error_m3", orNull(change.netErrorCubicMetres)},
-        {"compared_area_m2", change.comparedSquareMetres},
-        {"void_fraction",
-         std::max(0.0, std::round(1e9 * (1 - change.comparedSquareMetres / change.areaSquareMetres))
-                           / 1e9)},
-        {"mean_m", orNull(change.meanMetres)}};
+    const auto ifCompared = [&](double value) {
+        return orNull(change.comparedSquareMetres > 0 ? value : NAN);
+    };
+    const double compared =
+        change.comparedSquareMetres > 0 ? change.comparedSquareMetres / change.areaSquareMetres : 0;
+    return {{"feature", double(change.feature + 1)},
+            {"name", label ? inside.attribute(change.feature, *label) : QString()},
+            {"total_m3", orNull(change.totalCubicMetres)},
+            {"total_error_m3", orNull(change.totalErrorCubicMetres)},
+            {"area_m2", change.areaSquareMetres},
+            {"gain_m3", ifCompared(change.gainCubicMetres)},
+            {"loss_m3", ifCompared(change.lossCubicMetres)},
+            {"net_m3", ifCompared(change.gainCubicMetres - change.lossCubicMetres)},
+            {"net_error_m3", orNull(change.netErrorCubicMetres)},
+            {"compared_area_m2", change.comparedSquareMetres},
+            {"void_fraction", std::max(0.0, std::round(1e9 * (1 - compared)) / 1e9)},
+            {"mean_m", ifCompared(change.meanMetres)}};
 }
 
 } // namespace
@@ -101,8 +106,20 @@ Report reportOf(const Difference &difference, const Vectors *inside)
                   {"stable_median_m", orNull(difference.stableMedianMetres)},
                   {"stable_nmad_m", orNull(difference.stableNmadMetres)},
                   {"correlation_range_m", orNull(difference.correlationMetres)}};
-    if (const std::optional<Shift> &shift = difference.shift)
-        report.emplace_back("shift_m", QJsonArray{shift->east, shift->north, shift->up});
+    if (!difference.features.empty())
+        report.insert(report.begin(), {{"total_m3", orNull(difference.totalCubicMetres)},
+                                       {"total_error_m3", orNull(difference.totalErrorCubicMetres)},
+                                       {"total_area_m2", orNull(difference.totalSquareMetres)}});
+    if (const std::optional<Shift> &shift = difference.shift) {
+        const glm::dvec2 tilt = difference.tilt.value_or(glm::dvec2(NAN));
+        report.insert(
+            report.end(),
+            {{"shift_m", QJsonArray{shift->east, shift->north, shift->up}},
+             {"tilt_m_per_km", orNull(1000 * glm::length(tilt))},
+             {"tilt_azimuth_deg",
+              orNull(std::fmod(glm::degrees(std::atan2(tilt.x, tilt.y)) + 360, 360))},
+             {"height_bias_m_per_km", orNull(1000 * difference.heightBias.value_or(NAN))}});
+    }
     if (!difference.datumShift.isEmpty()) {
         report.emplace_back("datum_shift", difference.datumShift);
         report.emplace_back("datum_shift_accuracy_m", orNull(difference.datumShiftAccuracyMetres));

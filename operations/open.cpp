@@ -2,6 +2,7 @@
 
 #include "core/base/task.h"
 #include "core/io/grids/gdal_helper.h"
+#include "core/layers/vectors.h"
 #include "core/scene/layer_style.h"
 #include "core/terrain/terrain.h"
 
@@ -11,8 +12,9 @@ namespace tellurion {
 namespace {
 
 /// The datasets of a file or of a session, which must then be whole.
-std::vector<Dataset> wholeDatasets(const OpenedFiles &opened)
+std::vector<Dataset> wholeDatasets(const OpenedFiles &opened, Task &task)
 {
+    repeatAssumptions(opened, task);
     std::vector<Dataset> datasets = opened.joinedTo({}).scene.datasets;
     for (const Dataset &dataset : datasets) {
         if (dataset.isMissing())
@@ -21,6 +23,52 @@ std::vector<Dataset> wholeDatasets(const OpenedFiles &opened)
                             .arg(opened.sessionPath, pathOfArgument(dataset.source.argument)));
     }
     return datasets;
+}
+
+/// A session's data was read when it was saved, so of the options only a step can still apply.
+void applyOptions(Session &session, const FileRequest &request, Task &task)
+{
+    QStringList refused = request.overrides.keys();
+    refused.removeAll("step");
+    if (!request.layer.isEmpty())
+        refused << "layer";
+    if (!refused.isEmpty())
+        throw Error(QString("%1: --%2 does not apply to a session. Give it after the file that the "
+                            "session is made from.")
+                        .arg(request.argument, refused.first()));
+    const std::optional<int> step = request.step();
+    if (step > 0 && session.scene.stepDates().empty())
+        throw Error(request.argument
+                    + ": --step needs a time axis, and this session has only its step 0.");
+    for (Dataset &dataset : session.scene.datasets) {
+        if (!step || !dataset.timeAxis)
+            continue;
+        if (*step >= std::ssize(dataset.timeAxis->dates))
+            throw Error(QString("%1: %2 has only %3 steps, and --step counts from 0.")
+                            .arg(request.argument, dataset.name,
+                                 QString::number(dataset.timeAxis->dates.size())));
+        session.scene.clock.now = dataset.timeAxis->dates[*step];
+        dataset.data = dataset.timeAxis->read(dataset.step = *step, task);
+        dataset = keptStepOf(dataset);
+    }
+}
+
+/// Of a dataset that is taken at one date.
+void warnOfSteps(const Dataset &dataset, const QString &argument, Task &task)
+{
+    if (dataset.timeAxis)
+        task.warn(
+            QString("%1: the first of the %2 steps of %3 is read; --step overrides this.")
+                .arg(argument, QString::number(dataset.timeAxis->dates.size()), dataset.name));
+}
+
+/// Only a picture can be made of a photograph that was taken for heights.
+void refusePhotograph(const std::vector<Assumption> &assumptions, const QString &argument)
+{
+    if (std::ranges::count(assumptions, "as", &Assumption::option) > 0)
+        throw Error(argument
+                    + ": this is a colour image, not heights. Pass --as terrain if its first band "
+                      "holds them.");
 }
 
 void openInto(OpenedFiles &opened, const FileRequest &request, Task &task,
@@ -36,6 +84,7 @@ void openInto(OpenedFiles &opened, const FileRequest &request, Task &task,
                         .arg(request.argument, opened.sessionPath));
     } else {
         opened.session = loadSession(request.argument, task);
+        applyOptions(*opened.session, request, task);
         opened.sessionPath = request.argument;
         for (const Dataset &dataset : opened.session->scene.datasets)
             opened.files << dataset.files;
@@ -51,7 +100,7 @@ OpenedFiles openOne(const FileRequest &request, Task &task)
 
 Dataset onlyGrid(const FileRequest &request, Task &task, bool takesValues)
 {
-    std::vector<Dataset> terrains = wholeDatasets(openOne(request, task));
+    std::vector<Dataset> terrains = wholeDatasets(openOne(request, task), task);
     const bool hasTerrain =
         std::ranges::any_of(terrains, [](const Dataset &one) { return bool(one.terrain()); });
     std::erase_if(terrains, [&](const Dataset &dataset) {
@@ -66,6 +115,8 @@ Dataset onlyGrid(const FileRequest &request, Task &task, bool takesValues)
         throw Error(
             QString("%1: it holds %2 terrains. Name one: %3")
                 .arg(request.argument, QString::number(terrains.size()), arguments.join(", ")));
+    refusePhotograph(terrains.front().assumptions, request.argument);
+    warnOfSteps(terrains.front(), request.argument, task);
     terrains.front().files << pathOfArgument(request.argument);
     return terrains.front();
 }
@@ -119,6 +170,18 @@ OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool
     return opened;
 }
 
+void repeatAssumptions(const OpenedFiles &opened, Task &task)
+{
+    for (const Dataset &dataset :
+         opened.session ? opened.session->scene.datasets : std::vector<Dataset>()) {
+        for (const Assumption &assumption : dataset.assumptions) {
+            if (!assumption.isEvident && assumption.option.isEmpty())
+                task.warn(opened.sessionPath + " was made with an assumption about "
+                          + assumption.warning);
+        }
+    }
+}
+
 QStringList filesUnder(const Scene &scene)
 {
     QStringList files;
@@ -148,8 +211,15 @@ Dataset openGrid(const FileRequest &request, Task &task)
 
 Dataset openVectors(FileRequest request, Task &task)
 {
-    request.overrides.insert("as", "vectors");
-    return datasetsOf(loadFile(request, task), request, task).back();
+    if (!isSessionFile(request.argument))
+        request.overrides.insert("as", "vectors");
+    std::vector<Dataset> found = wholeDatasets(openOne(request, task), task);
+    std::erase_if(found, [](const Dataset &dataset) { return !dataset.as<Vectors>(); });
+    if (found.size() != 1)
+        throw Error(QString("%1: it holds %2 layers of vectors, and one is needed.")
+                        .arg(request.argument, QString::number(found.size())));
+    found.front().files << pathOfArgument(request.argument);
+    return found.front();
 }
 
 std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues)
@@ -169,7 +239,7 @@ OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task)
     for (const FileRequest &request : requests) {
         const OpenedFiles file = openOne(request, task);
         const std::size_t before = catalogues.size();
-        for (const Dataset &dataset : wholeDatasets(file)) {
+        for (const Dataset &dataset : wholeDatasets(file, task)) {
             if (dataset.bodies())
                 catalogues.push_back(dataset.bodies());
         }
@@ -193,17 +263,30 @@ std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests,
     for (const FileRequest &request : requests) {
         if (!isSessionFile(request.argument)) {
             files.push_back(loadFile(request, task, gdal));
+            if (!request.followsClock)
+                refusePhotograph(files.back().assumptions, request.argument);
             continue;
         }
         const OpenedFiles opened = openOne(request, task);
-        LoadedFile &file = files.emplace_back();
-        file.path = request.argument;
-        file.files << file.path << opened.files;
-        for (const Dataset &dataset : wholeDatasets(opened)) {
-            if (dataset.terrain())
-                file.terrains.push_back({dataset.source.argument, dataset.terrain()});
+        for (const Dataset &dataset : wholeDatasets(opened, task)) {
+            LoadedFile &file = files.emplace_back();
+            file.path = request.argument;
+            file.files << file.path << opened.files;
+            file.vectors = dataset.as<Vectors>();
+            file.use = dataset.as<Values>()  ? Use::Values
+                       : dataset.as<Image>() ? Use::Image
+                       : file.vectors        ? Use::Vectors
+                                             : Use::Terrain;
+            file.title = dataset.name;
+            file.unit = dataset.as<Values>() ? dataset.as<Values>()->quantity.unit : QString();
+            if (const std::shared_ptr<const Terrain> grid = gridOf(dataset.data))
+                file.terrains.push_back({dataset.source.argument, grid});
             else if (dataset.bodies())
-                file.bodies.append(*dataset.bodies());
+                file.bodies = *dataset.bodies();
+            if (dataset.timeAxis && request.followsClock)
+                file.dates = dataset.timeAxis->dates;
+            else if (dataset.terrain())
+                warnOfSteps(dataset, request.argument, task);
         }
     }
     return files;

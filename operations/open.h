@@ -26,6 +26,9 @@ struct OpenedFiles {
 OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain = false,
                       const std::function<void(const Error &)> &skip = {});
 
+/// Warns again of what was assumed when a session's embedded data was read.
+void repeatAssumptions(const OpenedFiles &opened, Task &task);
+
 /// Every file that a scene draws from, its drape and the members of mosaics too. No output may
 /// replace them.
 QStringList filesUnder(const Scene &scene);
@@ -53,7 +56,7 @@ OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task);
 std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues);
 
 /// What files hold, with their grids still unread, for work that passes over them only once. A
-/// session gives what it embeds and links to.
+/// session gives one for each of its datasets.
 std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests, Task &task);
 
 } // namespace tellurion

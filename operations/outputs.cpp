@@ -1,5 +1,6 @@
 #include "operations/outputs.h"
 
+#include "core/base/atomic_file.h"
 #include "core/base/error.h"
 
 #include <QFileInfo>
@@ -46,6 +47,12 @@ void checkOutputs(const QStringList &outputs, const QStringList &inputs)
             throw UsageError(
                 output
                 + " is also an input or another output, and would be replaced. Name a new file.");
+        for (const QString &side : AtomicFile::sideFilesOf(output)) {
+            if (read.contains(placeOf(side)))
+                throw UsageError(
+                    QString("%1 is an input, and would go with the old %2. Name a new file.")
+                        .arg(side, output));
+        }
         if (!written.insert(placeOf(output)).second)
             throw UsageError(output + ": two results would go to the same file.");
     }

@@ -32,8 +32,9 @@ PLUGINS = [
     "imageformats/libqjpeg.so",
 ]
 DATA = {
-    "proj": Path("/usr/share/proj/proj.db"),
-    "fonts": Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"),
+    Path("/usr/share/proj/proj.db"): "proj",
+    Path("/usr/share/proj/egm96_15.gtx"): "proj",
+    Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"): "fonts",
 }
 # Every Linux has these.
 BASE = ["ld-linux*", "libc.so*", "libm.so*", "libgcc_s*", "libstdc++*", "libz.so*", "libsystemd*"]
@@ -129,7 +130,7 @@ def assemble(work: Path) -> Path:
     run("strip", *binaries_in(package))
     for plugin in PLUGINS:
         run("install", "-D", SYSTEM / "qt6/plugins" / plugin, package / "plugins" / plugin)
-    for folder, file in DATA.items():
+    for file, folder in DATA.items():
         run("install", "-Dm644", file, package / "share/tellurion" / folder / file.name)
     shutil.copy(ROOT / "packaging/fonts.conf", package / "share/tellurion/fonts")
     (package / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = plugins\n")
@@ -168,7 +169,7 @@ def main() -> None:
         for name in needed:
             if is_among(name, ABSENT):
                 write_absent(name, private, absent)
-        bundled = [*private, *(SYSTEM / name for name in spares), *DATA.values()]
+        bundled = [*private, *(SYSTEM / name for name in spares), *DATA]
         bundled += [SYSTEM / "qt6/plugins" / plugin for plugin in PLUGINS]
         write_notices(bundled, next(tree.glob("*.dist-info")) / "licenses/bundled")
         run("wheel", "pack", "--dest-dir", absent, tree)

@@ -9,7 +9,10 @@ void runImport(Invocation &invocation)
     const QString output = invocation.required("output");
     if (invocation.operands().empty())
         throw UsageError("name at least one file.");
-    importFiles({invocation.fileRequests(), output, invocation.has("mosaic")}, invocation.task());
+    importFiles({invocation.fileRequests(), output, invocation.has("mosaic"),
+                 invocation.has("vertical-datum") ? std::optional(invocation.text("vertical-datum"))
+                                                  : std::nullopt},
+                invocation.task());
 }
 
 } // namespace
@@ -20,6 +23,9 @@ Command importCommand()
             .arguments = "FILE... -o OUT.h5",
             .summary = "Convert files to Tellurion's HDF5, or join the parts of a propagation.",
             .flags = {{{"o", "output"}, "OUT", "The file to write. Joined parts may also be .csv."},
+                      {{"vertical-datum"},
+                       "CRS",
+                       "Convert the heights to this vertical datum: EPSG:5773."},
                       {{"mosaic"}, "", "Join the terrains into one grid; later files lie on top."},
                       {{"strict"}, "", "Fail on a row that cannot be read."}},
             .readsFiles = true,

@@ -41,6 +41,7 @@ HeightRange scanHeights(GridSource &source, Task &task)
             range.maxMetres = height > range.maxMetres ? height : range.maxMetres;
         }
     }
+    source.warnOfSamples(task);
     range.missingFraction = double(missing) / (double(grid.columns) * double(grid.rows));
     return range;
 }
@@ -82,6 +83,7 @@ QJsonObject terrainJson(const GridDescription &grid, const HeightRange &range)
             {"cell_m", QJsonArray{cell.columnMetres, cell.rowMetres}},
             {"crs", crsLabel(place.crs)},
             {"crs_wkt", place.crs},
+            {"vertical_datum", place.verticalDatum.isEmpty() ? QJsonValue() : place.verticalDatum},
             {"body", place.body},
             {"body_radius_m", place.equatorialRadiusMetres},
             {"xy_units", xyUnitsOf(place)},
@@ -114,6 +116,8 @@ QString terrainText(const QJsonObject &terrain)
         "  CRS      " + (crs.isEmpty() ? "none" : crs) + ", on "
             + (body.isEmpty() ? "a body of radius " + number(terrain["body_radius_m"], 10) + " m"
                               : body)};
+    if (terrain["vertical_datum"].isString())
+        lines << "  above    " + terrain["vertical_datum"].toString();
     for (const auto &assumption : terrain["assumptions"].toArray())
         lines << "  note     " + assumption.toString();
     return lines.join('\n');
@@ -175,11 +179,21 @@ void describeFiles(Invocation &invocation)
     qint64 massiveCount = 0;
     qint64 smallCount = 0;
     QJsonArray vectors;
+    std::vector<LoadedFile> files;
     for (FileRequest request : invocation.fileRequests()) {
-        request.followsClock = true;
-        const LoadedFile file = std::move(openForOnePass({request}, task).front());
-        if (file.use == Use::Image)
+        if (request.use() == Use::Image)
             throw UsageError("info describes a raster's numbers. Leave out --as image.");
+        request.followsClock = true;
+        for (LoadedFile &file : openForOnePass({request}, task)) {
+            file.path = request.argument;
+            files.push_back(std::move(file));
+        }
+    }
+    for (const LoadedFile &file : files) {
+        if (file.use == Use::Image) {
+            paragraphs << file.title + ": an image";
+            continue;
+        }
         if (file.vectors) {
             vectors << vectorsJson(*file.vectors);
             paragraphs << vectorsText(vectors.last().toObject());
@@ -224,7 +238,7 @@ void describeFiles(Invocation &invocation)
         massiveCount += massive;
         smallCount += qint64(rows.size()) - massive;
         if (!rows.empty())
-            paragraphs << bodiesText(request.argument, file.bodies, massive);
+            paragraphs << bodiesText(file.path, file.bodies, massive);
     }
     if (invocation.has("json"))
         print(QJsonDocument(

@@ -443,7 +443,10 @@ Command measureCommand()
                 {{"stable-outside"},
                  "VECTORS",
                  "The ground outside these polygons has not changed. Default: the --inside file."},
-                {{"align"}, "", "First shift each OTHER so that it fits FILE on stable ground."},
+                {{"align"},
+                 "",
+                 "First remove the shift, tilt and bias with height that stable ground shows in "
+                 "each OTHER."},
                 {{"features"}, "OUT.csv", "Write the volumes inside each polygon."},
                 {{"histogram"}, "OUT.csv", "Write the histogram of the differences."},
                 {{"viewshed"}, "X,Y", "What an observer at this place sees."},

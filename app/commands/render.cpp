@@ -9,8 +9,6 @@
 namespace tellurion {
 namespace {
 
-constexpr int usualFrames = 120;
-
 QSizeF millimetresOf(const QString &size)
 {
     const QStringList sides = size.toLower().remove("mm").split('x');
@@ -44,10 +42,8 @@ Film filmFrom(const Invocation &invocation)
     const SettingSpec &zoom = settingSpec(setting::cameraZoom.key);
     film.lastZoom = invocation.number(Limits{"zoom-to", zoom.minimum, zoom.maximum});
     film.visitsViewpoints = invocation.has("viewpoints");
-    const bool moves =
-        film.lastDate || film.turnDegrees != 0 || film.lastZoom || film.visitsViewpoints;
     film.frames = int(invocation.integer("frames", 1, qint64(Film::frameLimits.most))
-                          .value_or(moves ? usualFrames : 1));
+                          .value_or(film.moves() ? Film::usualFrames : 1));
     film.framesPerSecond = int(
         invocation.integer("fps", 1, qint64(Film::rateLimits.most)).value_or(film.framesPerSecond));
     return film;
@@ -79,7 +75,11 @@ Session sessionFrom(Invocation &invocation, Film &film)
 
     const OpenedFiles opened = openFiles(invocation.fileRequests(), invocation.task());
     Session session = sessionToDraw(opened, view, time, invocation.settings());
+    repeatAssumptions(opened, invocation.task());
+    film.view = session.activeView;
     film.isForgiving = opened.session && invocation.settings() == Settings();
+    if (holdsManyFrames(invocation.text("o")))
+        film.runThroughSteps(session.scene, invocation.has("frames"));
     const QStringList inputs = opened.files + filesUnder(session.scene);
     QStringList outputs{invocation.text("stats"), invocation.text("trace")};
     outputs << (invocation.has("o") ? framePaths(invocation.text("o"), film) : QStringList());
@@ -100,22 +100,17 @@ std::optional<QString> writablePath(const Invocation &invocation, const QString 
 void render(Invocation &invocation)
 {
     Film film = filmFrom(invocation);
-    const ExportOptions options = exportOptionsFrom(invocation, film);
     const auto statisticsFile = writablePath(invocation, "stats");
     const auto traceFile = writablePath(invocation, "trace");
     const auto sessionFile = writablePath(invocation, "save-session");
     const bool draws = invocation.has("o") || !sessionFile;
-    const auto sink = draws ? createFrameSink(invocation.required("o"), film) : nullptr;
+    // A name that cannot be written fails before the files are read, which may change the film.
+    if (draws)
+        createFrameSink(invocation.required("o"), film);
     Task &task = invocation.task();
     Session session = sessionFrom(invocation, film);
-    film.view = session.activeView;
-    // A film of data with a time axis runs through it, unless something else moves.
-    const std::vector<Time> steps = session.scene.stepDates();
-    if (!steps.empty() && sink && holdsManyFrames(invocation.text("o")) && !film.lastDate
-        && film.turnDegrees == 0 && !film.lastZoom && !film.visitsViewpoints) {
-        film.lastDate = steps.back();
-        film.frames = invocation.has("frames") ? film.frames : usualFrames;
-    }
+    const ExportOptions options = exportOptionsFrom(invocation, film);
+    const auto sink = draws ? createFrameSink(invocation.text("o"), film) : nullptr;
     if (sink)
         checkExport(session.scene, film, *sink);
 

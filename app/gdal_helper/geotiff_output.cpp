@@ -8,8 +8,6 @@ void GeoTiffOutput::create(const QJsonObject &request)
 {
     const QJsonObject grid = request["grid"].toObject();
     const QJsonArray bands = request["bands"].toArray();
-    // A side file would keep the temporary name.
-    CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
     const Strings options(CSLTokenizeString(
         "TILED=YES COMPRESS=DEFLATE PREDICTOR=3 ZLEVEL=3 INTERLEAVE=BAND BIGTIFF=IF_SAFER"));
     m_dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), request["path"].toString().toUtf8(),

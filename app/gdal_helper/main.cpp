@@ -129,13 +129,18 @@ int serve()
 
 } // namespace
 
+Failure Failure::ofNetwork()
+{
+    return Failure("the file refers to data on the network, which Tellurion never reaches. "
+                   "Download the data first.");
+}
+
 Failure Failure::withCause(const QString &what)
 {
     QString cause = QString::fromUtf8(CPLGetLastErrorMsg()).simplified();
     if (cause.contains("/vsicurl") || cause.contains("/vsis3") || cause.contains("://")
         || CPLGetLastErrorNo() == CPLE_HttpResponse || cause.contains("connect to"))
-        return Failure("the file refers to data on the network, which Tellurion never reaches. "
-                       "Download the data first.");
+        return ofNetwork();
     while (cause.endsWith('.'))
         cause.chop(1);
     return Failure(cause.isEmpty() ? what + '.' : QString("%1 (GDAL: %2).").arg(what, cause));

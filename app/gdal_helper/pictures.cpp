@@ -113,8 +113,6 @@ void writeMap(const Message &request)
     const QJsonObject grid = request.fields["grid"].toObject();
     const int columns = grid["columns"].toInt();
     const int rows = grid["rows"].toInt();
-    // A side file would keep the temporary name.
-    CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
     const std::array<const char *, 7> options{
         "TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=2", "PHOTOMETRIC=RGB",
         "ALPHA=YES", "BIGTIFF=IF_SAFER", nullptr};

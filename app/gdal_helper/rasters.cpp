@@ -51,24 +51,17 @@ QString heightUnitOf(GDALDatasetH dataset, GDALRasterBandH band)
     return unit;
 }
 
-/// With the members of a VRT, and theirs.
-void listFiles(GDALDatasetH dataset, QStringList &files)
+/// GDAL before 3.7 has no type for them.
+bool hasSignedBytes(GDALRasterBandH band)
 {
-    const QStringList list = filesOf(dataset);
-    for (const QString &file : list) {
-        if (files.contains(file))
-            continue;
-        files << file;
-        if (file != list.first() && file.endsWith(".vrt", Qt::CaseInsensitive)) {
-            if (const Dataset member = openDataset(file, GDAL_OF_RASTER))
-                listFiles(member.get(), files);
-        }
-    }
+    return GDALGetRasterDataType(band) == GDT_Byte
+           && metadataOf(band, "PIXELTYPE", "IMAGE_STRUCTURE") == "SIGNEDBYTE";
 }
 
 /// Most drivers fail at a missing block. This one would give zeros.
-void refuseTruncated(GDALDatasetH dataset, const QStringList &files)
+void refuseTruncated(GDALDatasetH dataset)
 {
+    const QStringList files = filesOf(dataset);
     if (files.isEmpty() || driverOf(dataset) != "ENVI")
         return;
     const double declaredBytes =
@@ -93,7 +86,7 @@ void describeBand(GDALDatasetH dataset, GDALRasterBandH band, QJsonObject &found
     int hasNodata = 0;
     const double nodata = GDALGetRasterNoDataValue(band, &hasNodata);
     if (hasNodata != 0 && std::isfinite(nodata))
-        found["nodata"] = nodata;
+        found["nodata"] = nodata > 127 && hasSignedBytes(band) ? nodata - 256 : nodata;
     found["scale"] = GDALGetRasterScale(band, nullptr);
     found["offset"] = GDALGetRasterOffset(band, nullptr);
     found["unit"] = heightUnitOf(dataset, band);
@@ -179,10 +172,8 @@ Message Rasters::describe(const QJsonObject &request)
     QJsonObject found{{"columns", GDALGetRasterXSize(dataset)},
                       {"rows", GDALGetRasterYSize(dataset)}};
     describeBand(dataset, band(request), found);
-    QStringList files;
-    listFiles(dataset, files);
-    found["files"] = QJsonArray::fromStringList(files);
-    refuseTruncated(dataset, files);
+    found["files"] = membersOf(dataset, request);
+    refuseTruncated(dataset);
 
     describePlace(dataset, found);
     return {found};
@@ -209,12 +200,15 @@ Message Rasters::read(const QJsonObject &request)
 
     const qsizetype count = qsizetype(columns) * rows;
     GDALRasterBandH maskBand = maskOf(source);
-    const GDALDataType type = maskBand ? GDT_Float64 : narrowestExactType(source);
+    const bool isSigned = hasSignedBytes(source);
+    const GDALDataType type = maskBand || isSigned ? GDT_Float64 : narrowestExactType(source);
     Message reply{{}, QByteArray(count * GDALGetDataTypeSizeBytes(type), Qt::Uninitialized)};
     CPLErrorReset();
     readInto(source, reply.payload.data(), type);
+    auto *values = reinterpret_cast<double *>(reply.payload.data());
+    for (qsizetype i = 0; isSigned && i < count; ++i)
+        values[i] -= values[i] > 127 ? 256 : 0;
     if (maskBand) {
-        auto *values = reinterpret_cast<double *>(reply.payload.data());
         std::vector<GByte> mask(std::size_t(count), 0);
         readInto(maskBand, mask.data(), GDT_Byte);
         for (qsizetype i = 0; i < count; ++i)

@@ -39,6 +39,7 @@ public:
     explicit Failure(const QString &message) : std::runtime_error(message.toStdString()) {}
     /// "`what`: GDAL's last message."
     static Failure withCause(const QString &what);
+    static Failure ofNetwork();
 };
 
 /// Keeps the most recently used datasets open, so that one process can serve a whole mosaic.
@@ -100,6 +101,9 @@ private:
 /// Also inside a gzip or zip archive. `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR. Null if it fails.
 Dataset openDataset(const QString &name, unsigned kind);
 QStringList filesOf(GDALDatasetH dataset);
+/// Every file that the request's "dataset" is made of. Unless it "followsLinks", fails at one that
+/// is outside the dataset's folder and no raster tile of a VRT.
+QJsonArray membersOf(GDALDatasetH dataset, const QJsonObject &request);
 QString driverOf(GDALDatasetH dataset);
 /// Adds its "transform", if it has a place, and its "crs".
 void describePlace(GDALDatasetH dataset, QJsonObject &found);

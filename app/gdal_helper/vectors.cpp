@@ -7,6 +7,9 @@
 #include <span>
 #include <vector>
 
+#include <QDir>
+#include <QFileInfo>
+
 namespace tellurion::helper {
 namespace {
 
@@ -130,6 +133,21 @@ OGRSpatialReferenceH crsOfLayer(OGRLayerH layer)
     return crs && !QByteArray(OSRGetName(crs)).startsWith("Undefined") ? crs : nullptr;
 }
 
+/// GDAL opens a shapefile without the attributes that it cannot read.
+void refuseLostAttributes(GDALDatasetH source, const QStringList &fields)
+{
+    constexpr qint64 headerBytes = 33;
+    const QFileInfo file(QString::fromUtf8(GDALGetDescription(source)));
+    for (const char *suffix : {".dbf", ".DBF"}) {
+        const QFileInfo table(file.dir(), file.completeBaseName() + suffix);
+        if (driverOf(source) == "ESRI Shapefile" && fields.isEmpty() && table.isFile()
+            && (table.size() < headerBytes || filesOf(source).filter(table.fileName()).isEmpty()))
+            throw Failure(
+                QString("its attributes, in %1, are damaged or cut short. Copy that file again.")
+                    .arg(table.fileName()));
+    }
+}
+
 } // namespace
 
 Message readVectors(const QJsonObject &request)
@@ -137,11 +155,13 @@ Message readVectors(const QJsonObject &request)
     const Dataset source = openDataset(request["dataset"].toString(), GDAL_OF_VECTOR);
     if (!source)
         refuseIfFailed();
+    const QJsonArray files = source ? membersOf(source.get(), request) : QJsonArray();
     const std::vector<OGRLayerH> layers =
         source ? layersOf(source.get(), request["layer"].toString()) : std::vector<OGRLayerH>();
     if (layers.empty())
         return {{{"isUnknown", true}}};
     const QStringList fields = fieldsOf(layers);
+    refuseLostAttributes(source.get(), fields);
     OGRSpatialReferenceH crs = crsOfLayer(layers.front());
     Gathered all;
     QJsonArray names;
@@ -154,7 +174,7 @@ Message readVectors(const QJsonObject &request)
     Message reply{{{"crs", wktOf(crs)},
                    {"fields", QJsonArray::fromStringList(fields)},
                    {"layers", names},
-                   {"files", QJsonArray::fromStringList(filesOf(source.get()))},
+                   {"files", files},
                    {"features", qint64(all.features)},
                    {"parts", qint64(all.parts.size())},
                    {"points", qint64(all.points.size())}}};

@@ -17,6 +17,16 @@ typedef struct {
     float rest;
 } CompensatedSum;
 
+/// The points of a finer grid whose mean stands for one cell, and the steps between them.
+typedef struct {
+    int across; // both 1 where the cell's centre stands for it
+    int down;
+    float acrossColumns;
+    float acrossRows;
+    float downColumns;
+    float downRows;
+} Footprint;
+
 /// A run of cells in one row of the base grid, and the straight line that it makes on the other.
 typedef struct {
     int first; // cell of the block
@@ -28,6 +38,9 @@ typedef struct {
     float columnsPerCell;
     float rowsPerCell;
     float cellArea; // m²
+    float lift;     // what alignment adds to the first cell, and more to each next one
+    float liftPerCell;
+    Footprint footprint;
 } DifferenceSegment;
 
 enum { SUM_GAIN, SUM_LOSS, SUM_AREA, SUM_CHANGE, SUM_SQUARES, DIFFERENCE_SUMS };
@@ -74,6 +87,34 @@ typedef struct {
     float rowSquared;
 } ViewshedSetup;
 
+/// A viewshed along great circles. A place is known by its azimuth from the observer and by the
+/// sine of its arc, which a step of a ray raises by `step`.
+typedef struct {
+    int columns;
+    int rows;
+    int observerColumn;
+    int observerRow;
+    int rays;
+    int wraps; // the first column follows the last
+    float step;
+    float sinLatitude; // of the observer
+    float cosLatitude;
+    float columnsPerRadian;
+    float rowsPerRadian;
+    float eastRadius; // of the ellipsoid's curvature there
+    float northRadius;
+    float eyeHeight;
+    float targetHeight;
+    float radiusSquared;
+    float dropPerSquareMetre;
+} ArcSetup;
+
+/// A column's longitude less the observer's, or a row's latitude.
+typedef struct {
+    float sine;  // of that difference
+    float other; // a column's 1 - its cosine; the cosine of a row's own latitude
+} ArcAngle;
+
 enum { DERIVE_SLOPE, DERIVE_ASPECT, DERIVE_HILLSHADE };
 
 /// The cells in a metre towards the grid's east and north.
@@ -89,9 +130,6 @@ typedef struct {
     int patch;
     float column; // in that patch
     float row;
-    float height;
-    float riseEast; // both 0 if it is to have no say in the horizontal shift
-    float riseNorth;
 } StableCell;
 
 /// A window of the other terrain, round some stable cells.
@@ -100,19 +138,8 @@ typedef struct {
     int columns;
     int rows;
     RiseScale scale;
+    Footprint footprint;
 } StablePatch;
-
-typedef struct {
-    float east; // since the patches were read
-    float north;
-    float up;
-    float perLimit; // a residual of 1 / perLimit or more has no weight
-} ShiftTrial;
-
-/// Weighted sums of the products of the rise to the east (E) and north (N), 1, and the residual
-/// (R).
-enum { FIT_EE, FIT_EN, FIT_NN, FIT_E, FIT_N, FIT_ONE, FIT_ER, FIT_NR, FIT_R, FIT_SUMS };
-enum { STABLE_CELLS_PER_GROUP = 2048 };
 
 typedef struct {
     int kind;

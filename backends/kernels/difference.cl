@@ -24,15 +24,11 @@ FUNCTION float splitCoordinate(float coordinate, int *whole)
     return fraction < 0.001f ? 0.0f : fraction;
 }
 
-FUNCTION float resampled(GLOBAL const float *heights, int columns, int rows,
-                         DifferenceSegment segment, int cell)
+FUNCTION float bilinear(GLOBAL const float *heights, int columns, int rows, int column, int row,
+                        float moreColumns, float moreRows)
 {
-    int column = segment.column;
-    int row = segment.row;
-    const float right =
-        splitCoordinate(segment.columnFraction + (float)cell * segment.columnsPerCell, &column);
-    const float down =
-        splitCoordinate(segment.rowFraction + (float)cell * segment.rowsPerCell, &row);
+    const float right = splitCoordinate(moreColumns, &column);
+    const float down = splitCoordinate(moreRows, &row);
     const int nextColumn = right > 0.0f ? 1 : 0;
     const int nextRow = down > 0.0f ? 1 : 0;
     if (column < 0 || row < 0 || column + nextColumn >= columns || row + nextRow >= rows)
@@ -42,6 +38,49 @@ FUNCTION float resampled(GLOBAL const float *heights, int columns, int rows,
     const float top = upper[0] + (upper[nextColumn] - upper[0]) * right;
     const float bottom = lower[0] + (lower[nextColumn] - lower[0]) * right;
     return top + (bottom - top) * down;
+}
+
+// A point counts only with the one opposite it, so that a hole or an edge does not bias a slope.
+FUNCTION float resampled(GLOBAL const float *heights, int columns, int rows, int column, int row,
+                         float moreColumns, float moreRows, Footprint cell)
+{
+    const int points = cell.across * cell.down;
+    if (points == 1)
+        return bilinear(heights, columns, rows, column, row, moreColumns, moreRows);
+    CompensatedSum total = {0.0f, 0.0f};
+    float count = 0.0f;
+    for (int i = 0; 2 * i < points; ++i) {
+        const int line = i / cell.across;
+        const float across = (float)(i - line * cell.across) - 0.5f * (float)(cell.across - 1);
+        const float down = (float)line - 0.5f * (float)(cell.down - 1);
+        const float x = across * cell.acrossColumns + down * cell.downColumns;
+        const float y = across * cell.acrossRows + down * cell.downRows;
+        const float pair =
+            bilinear(heights, columns, rows, column, row, moreColumns + x, moreRows + y)
+            + bilinear(heights, columns, rows, column, row, moreColumns - x, moreRows - y);
+        const float weight = 2 * i + 1 == points ? 0.5f : 1.0f;
+        if (!isnan(pair)) {
+            total = addCompensated(total, weight * pair);
+            count += 2.0f * weight;
+        }
+    }
+    return count > 0.0f ? (total.sum + total.rest) / count : NAN;
+}
+
+// The other terrain at each stable cell, once it is moved by so many metres.
+KERNEL(sampleShifted, GLOBAL const float *RESTRICT heights,
+       GLOBAL const StablePatch *RESTRICT patches, GLOBAL const StableCell *RESTRICT cells,
+       uint count, float east, float north, GLOBAL float *RESTRICT found)
+{
+    FOR_EACH_ITEM (i, count) {
+        const StableCell cell = cells[i];
+        const StablePatch patch = patches[cell.patch];
+        found[i] = resampled(
+            heights + patch.first, patch.columns, patch.rows, 0, 0,
+            cell.column - east * patch.scale.columnsPerEast - north * patch.scale.columnsPerNorth,
+            cell.row - east * patch.scale.rowsPerEast - north * patch.scale.rowsPerNorth,
+            patch.footprint);
+    }
 }
 
 FUNCTION void addCell(DifferenceTotals *totals, float change, float area, float leastChange)
@@ -71,9 +110,9 @@ FUNCTION DifferenceTotals joinedTotals(DifferenceTotals a, DifferenceTotals b)
 
 KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *RESTRICT other,
        int otherColumns, int otherRows, GLOBAL const DifferenceSegment *RESTRICT segments,
-       uint segmentCount, float lift, float leastChange, int hasMask,
+       uint segmentCount, float liftPerMetre, float leastChange, int hasMask,
        GLOBAL const uchar *RESTRICT isInside, GLOBAL float *RESTRICT differences,
-       GLOBAL DifferenceTotals *RESTRICT groupTotals)
+       GLOBAL float *RESTRICT otherHeights, GLOBAL DifferenceTotals *RESTRICT groupTotals)
 {
     LOCAL_ARRAY DifferenceTotals laneTotals[ANALYSIS_LANES];
 
@@ -83,8 +122,15 @@ KERNEL(differenceBlock, GLOBAL const float *RESTRICT base, GLOBAL const float *R
     for (uint i = GROUP * SEGMENTS_PER_GROUP + LANE / lanesEach; i < end; i += LANES / lanesEach) {
         const DifferenceSegment segment = segments[i];
         for (int cell = (int)(LANE % lanesEach); cell < segment.cells; cell += (int)lanesEach) {
-            const float change = resampled(other, otherColumns, otherRows, segment, cell)
-                                 - base[segment.first + cell] + lift;
+            const float own = base[segment.first + cell];
+            const float height = resampled(
+                other, otherColumns, otherRows, segment.column, segment.row,
+                segment.columnFraction + (float)cell * segment.columnsPerCell,
+                segment.rowFraction + (float)cell * segment.rowsPerCell, segment.footprint);
+            const float change =
+                height - own
+                + (segment.lift + (float)cell * segment.liftPerCell + liftPerMetre * own);
+            otherHeights[segment.first + cell] = height;
             differences[segment.first + cell] = change;
             if (!isnan(change) && (!hasMask || isInside[segment.first + cell]))
                 addCell(&totals, change, segment.cellArea, leastChange);

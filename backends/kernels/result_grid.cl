@@ -1,14 +1,18 @@
 // What is done with any grid of results while it lies on the device.
 #include "backends/kernels/analysis_types.h"
 
-KERNEL(summarizeRows, GLOBAL const float *RESTRICT values, uint columns,
+// A group takes one piece of a row.
+KERNEL(summarizeRows, GLOBAL const float *RESTRICT values, uint columns, uint pieceColumns,
        GLOBAL RowSummary *RESTRICT rows)
 {
     LOCAL_ARRAY RowSummary lanes[ANALYSIS_LANES];
 
     RowSummary own = {0.0f, 0.0f, INFINITY, -INFINITY};
-    GLOBAL const float *row = values + (ulong)GROUP * columns;
-    for (uint column = LANE; column < columns; column += LANES) {
+    const uint pieces = (columns + pieceColumns - 1) / pieceColumns;
+    GLOBAL const float *row = values + (ulong)(GROUP / pieces) * columns;
+    const uint first = GROUP % pieces * pieceColumns;
+    const uint end = min(first + pieceColumns, columns);
+    for (uint column = first + LANE; column < end; column += LANES) {
         const float value = row[column];
         if (isnan(value))
             continue;

@@ -21,6 +21,8 @@
 namespace tellurion {
 namespace {
 
+constexpr const char *gdalNotes = ".aux.xml";
+
 /// A temporary name goes on with the writer's process, "x", and a random number.
 QString prefixOfThisHost()
 {
@@ -58,8 +60,10 @@ AtomicFile::AtomicFile(const QString &path) : m_path(path)
 
 AtomicFile::~AtomicFile()
 {
-    if (!m_temporaryPath.isEmpty())
-        QFile::remove(m_temporaryPath);
+    if (m_temporaryPath.isEmpty())
+        return;
+    QFile::remove(m_temporaryPath);
+    QFile::remove(m_temporaryPath + gdalNotes);
 }
 
 void AtomicFile::commit()
@@ -69,9 +73,33 @@ void AtomicFile::commit()
         throw cannotWrite(m_path, qt_error_string(errno));
     if (QFile::exists(m_target))
         file.setPermissions(QFile::permissions(m_target));
+    const QStringList stale = sideFilesOf(m_path) + sideFilesOf(m_target);
     if (std::rename(QFile::encodeName(m_temporaryPath), QFile::encodeName(m_target)) != 0)
         throw cannotWrite(m_path, qt_error_string(errno));
+    for (const QString &side : stale)
+        QFile::remove(side);
+    if (QFile notes(m_temporaryPath + gdalNotes); notes.exists()) {
+        notes.copy(m_path + gdalNotes);
+        notes.copy(m_target + gdalNotes);
+        notes.remove();
+    }
     m_temporaryPath.clear();
+}
+
+QStringList AtomicFile::sideFilesOf(const QString &path)
+{
+    QStringList sides;
+    for (const char *suffix : {gdalNotes, ".aux", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"})
+        sides << path + suffix;
+    // A world file that waits for a picture still to be made is not stale.
+    const QFileInfo file(path);
+    if (const QString suffix = file.suffix().toLower();
+        file.exists() && QStringList{"tif", "tiff", "png", "jpg", "jpeg"}.contains(suffix)) {
+        const QString stem = path.chopped(suffix.size());
+        sides << stem + suffix.front() + suffix.back() + 'w' << stem + suffix + 'w';
+    }
+    sides.removeIf([](const QString &side) { return !QFileInfo(side).isFile(); });
+    return sides;
 }
 
 void AtomicFile::removeLeftovers(const QString &folder)

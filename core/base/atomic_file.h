@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <QStringList>
 
 #include <optional>
 #include <string_view>
@@ -25,8 +26,12 @@ public:
     /// Throws Error, with the figures, unless the target's disk has so many bytes free.
     void requireRoom(double bytes) const;
 
-    /// Syncs the file to disk and renames it over the target.
+    /// Syncs the file to disk and renames it over the target, whose side files go. What GDAL has
+    /// written beside the temporary file takes their place.
     void commit();
+
+    /// The files beside `path` that describe it to a GIS: overviews, masks, statistics, a place.
+    static QStringList sideFilesOf(const QString &path);
 
     /// Removes the temporary files that killed processes have left in a folder.
     static void removeLeftovers(const QString &folder);

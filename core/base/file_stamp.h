@@ -2,6 +2,7 @@
 
 #include <QDateTime>
 #include <QFileInfo>
+#include <QStringList>
 
 namespace tellurion {
 
@@ -13,6 +14,14 @@ inline QString stampOfFile(const QString &path)
         .arg(file.size())
         .arg(file.lastModified().toMSecsSinceEpoch())
         .arg(file.metadataChangeTime().toMSecsSinceEpoch());
+}
+
+inline QString stampOfFiles(const QStringList &paths)
+{
+    QStringList stamps;
+    for (const QString &path : paths)
+        stamps << stampOfFile(path);
+    return stamps.join('+');
 }
 
 } // namespace tellurion

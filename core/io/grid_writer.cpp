@@ -2,8 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/io/grids/cf_crs.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/hdf5.h"
+#include "core/terrain/crs.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -147,25 +149,30 @@ private:
             hdf5::writeArray(m_file.root(), name, values.data(), {hsize_t(count)}, units);
         markAsScale(axis);
         hdf5::setAttribute(axis, "axis", isNorth ? "Y" : "X");
+        hdf5::setAttribute(axis, "standard_name",
+                           place.isDegrees
+                               ? (isNorth ? "latitude" : "longitude")
+                               : (isNorth ? "projection_y_coordinate" : "projection_x_coordinate"));
     }
 
     void writeGridMapping(const GridDescription &grid)
     {
-        const Georeference &place = grid.georeference;
+        Georeference place = grid.georeference;
+        place.crs = inDegrees(place.crs);
         const std::int32_t placeholder = 0;
         const hdf5::Handle mapping = hdf5::writeArray(m_file.root(), "crs", &placeholder, {1}, {});
+        const QJsonObject described = gridRequest(grid.columns, grid.rows, place);
         QStringList transform;
-        for (const auto &number :
-             gridRequest(grid.columns, grid.rows, place).value("transform").toArray())
+        for (const auto &number : described["transform"].toArray())
             transform << QString::number(number.toDouble(), 'g', 17);
         hdf5::setAttribute(mapping, "GeoTransform", transform.join(' '));
-        if (!place.crs.isEmpty())
-            hdf5::setAttribute(mapping, "crs_wkt", place.crs);
-        if (place.isDegrees) {
-            hdf5::setAttribute(mapping, "grid_mapping_name", "latitude_longitude");
-            hdf5::setAttribute(mapping, "semi_major_axis", place.equatorialRadiusMetres);
-            hdf5::setAttribute(mapping, "inverse_flattening",
-                               place.flattening > 0 ? 1 / place.flattening : 0);
+        if (const QString wkt = described["crs"].toString(); !wkt.isEmpty())
+            hdf5::setAttribute(mapping, "crs_wkt", wkt);
+        for (const auto &[name, value] : gridMappingOf(place)) {
+            if (value.text)
+                hdf5::setAttribute(mapping, name, *value.text);
+            else
+                hdf5::setAttribute(mapping, name, value.numbers);
         }
     }
 

@@ -53,6 +53,13 @@ QString takeCause()
         return match.captured(1);
     if (cause.contains("Fletcher32"))
         return "the stored data is damaged (its checksum differs)";
+    if (cause.contains(QRegularExpression("(bad|wrong|unknown|unsupported)\\b.* version")))
+        return QString(
+                   "it is damaged, or was written by a newer HDF5 than %1.%2 (%3). Write it again "
+                   "without libver=\"latest\", or convert it with that HDF5's h5repack --high=2")
+            .arg(H5_VERS_MAJOR)
+            .arg(H5_VERS_MINOR)
+            .arg(cause);
     return cause.isEmpty() ? "the file is damaged" : cause;
 }
 
@@ -82,6 +89,47 @@ herr_t vetExternalLink(const char *parentFile, const char *, const char *childFi
 }
 
 Handle openWithin(hid_t parent, const QString &path, int depth);
+
+constexpr int deepestNesting = 3;
+
+/// Where a dataset's elements are, beside its own file: external storage, and with the name of a
+/// dataset the sources of a virtual one. Files are as the dataset spells them.
+std::vector<std::pair<QString, QString>> sourcesOf(hid_t dataset)
+{
+    const Handle creation(check(H5Dget_create_plist(dataset), dataset, "open"));
+    std::vector<std::pair<QString, QString>> sources;
+    for (int i = 0; i < H5Pget_external_count(creation); ++i) {
+        std::array<char, 4096> name{};
+        H5Pget_external(creation, i, name.size() - 1, name.data(), nullptr, nullptr);
+        sources.emplace_back(QFile::decodeName(name.data()), QString());
+    }
+    size_t count = 0;
+    if (H5Pget_layout(creation) == H5D_VIRTUAL)
+        H5Pget_virtual_count(creation, &count);
+    for (size_t i = 0; i < count; ++i) {
+        const QString file = nameFrom([&](char *name, size_t size) {
+            return H5Pget_virtual_filename(creation, i, name, size);
+        });
+        sources.emplace_back(file == "." ? QFileInfo(fileNameOf(dataset)).fileName() : file,
+                             nameFrom([&](char *name, size_t size) {
+                                 return H5Pget_virtual_dsetname(creation, i, name, size);
+                             }));
+    }
+    return sources;
+}
+
+void listFiles(hid_t object, int depth, QStringList &files)
+{
+    files << fileNameOf(object);
+    if (H5Iget_type(object) != H5I_DATASET || depth > deepestNesting)
+        return;
+    const QDir folder = QFileInfo(files.last()).dir();
+    for (const auto &[file, dataset] : sourcesOf(object)) {
+        files << folder.filePath(file);
+        if (!dataset.isEmpty() && QFileInfo::exists(files.last()))
+            listFiles(open(openFile(files.last()), dataset), depth + 1, files);
+    }
+}
 
 /// Reads h5py's LZF, whose third parameter is the size of a chunk. Debian 12's plugin fails to
 /// load.
@@ -133,32 +181,16 @@ QString missingFilter(hid_t object)
 /// Refuses a dataset whose elements lie in files outside its own file's folder.
 void vetStorage(hid_t dataset, int depth)
 {
-    const Handle creation(check(H5Dget_create_plist(dataset), dataset, "open"));
-    const QString file = fileNameOf(dataset);
-    for (int i = 0; i < H5Pget_external_count(creation); ++i) {
-        std::array<char, 4096> name{};
-        H5Pget_external(creation, i, name.size() - 1, name.data(), nullptr, nullptr);
-        if (const QString target = QFile::decodeName(name.data()); !staysInFolder(file, target))
-            throw leavesFolder(describe(dataset), target);
-    }
-    size_t sources = 0;
-    if (linksMayLeave() || H5Pget_layout(creation) != H5D_VIRTUAL
-        || H5Pget_virtual_count(creation, &sources) < 0)
+    if (linksMayLeave())
         return;
-    constexpr int deepestNesting = 3;
-    if (depth > deepestNesting)
+    if (depth > deepestNesting + 1)
         throw Error(describe(dataset) + ": virtual datasets refer to each other too deeply.");
-    for (size_t i = 0; i < sources; ++i) {
-        const QString target = nameFrom([&](char *name, size_t size) {
-            return H5Pget_virtual_filename(creation, i, name, size);
-        });
-        if (target != "." && !staysInFolder(file, target))
+    const QString file = fileNameOf(dataset);
+    for (const auto &[target, source] : sourcesOf(dataset)) {
+        if (target != QFileInfo(file).fileName() && !staysInFolder(file, target))
             throw leavesFolder(describe(dataset), target);
-        const QString source = nameFrom([&](char *name, size_t size) {
-            return H5Pget_virtual_dsetname(creation, i, name, size);
-        });
-        openWithin(openFile(target == "." ? file : QFileInfo(file).dir().filePath(target)), source,
-                   depth + 1);
+        if (!source.isEmpty())
+            openWithin(openFile(QFileInfo(file).dir().filePath(target)), source, depth + 1);
     }
 }
 
@@ -345,23 +377,43 @@ void allowLinksOutsideFolder(bool allowed)
     linksMayLeave() = allowed;
 }
 
+bool linksMayLeaveFolder()
+{
+    return linksMayLeave();
+}
+
+QStringList filesOf(hid_t object)
+{
+    QStringList files;
+    listFiles(object, 0, files);
+    return files;
+}
+
 bool hasAttribute(hid_t object, const char *name)
 {
     silenceErrors();
     return check(H5Aexists(object, name), object, "read the attributes of") > 0;
 }
 
-std::optional<QString> textAttribute(hid_t object, const char *name)
+QStringList textsAttribute(hid_t object, const char *name)
 {
     const Attribute attribute(object, name);
     if (attribute.count == 0 || H5Tget_class(attribute.type) != H5T_STRING)
         return {};
-    return readStrings(attribute.type, attribute.count,
-                       [&](hid_t type, void *target) {
-                           check(H5Aread(attribute.handle, type, target), object,
-                                 "read an attribute of");
-                       })
-        .text(0);
+    const TextColumn column =
+        readStrings(attribute.type, attribute.count, [&](hid_t type, void *target) {
+            check(H5Aread(attribute.handle, type, target), object, "read an attribute of");
+        });
+    QStringList texts;
+    for (std::size_t i = 0; i < column.size(); ++i)
+        texts << column.text(i);
+    return texts;
+}
+
+std::optional<QString> textAttribute(hid_t object, const char *name)
+{
+    const QStringList texts = textsAttribute(object, name);
+    return texts.isEmpty() ? std::nullopt : std::optional(texts.first());
 }
 
 std::vector<double> numbersAttribute(hid_t object, const char *name)

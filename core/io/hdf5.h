@@ -17,7 +17,7 @@
 namespace tellurion::hdf5 {
 
 /// The layout that this release writes, and the newest that it reads.
-inline constexpr int formatVersion = 2;
+inline constexpr int formatVersion = 3;
 
 /// Shares ownership of any HDF5 identifier.
 class Handle {
@@ -87,11 +87,16 @@ QStringList childNames(hid_t group);
 /// Opens a group or a dataset. External links, external storage and virtual datasets are refused
 /// if they lead out of the file's folder, unless allowLinksOutsideFolder() was called.
 Handle open(hid_t parent, const QString &path);
+/// The same goes for the files that GDAL's formats refer to.
 void allowLinksOutsideFolder(bool allowed);
+bool linksMayLeaveFolder();
+/// The file that holds an object, and those that hold a dataset's elements.
+QStringList filesOf(hid_t object);
 
 bool hasAttribute(hid_t object, const char *name);
 /// A fixed or variable-length string, scalar or first of an array. Empty if absent or not text.
 std::optional<QString> textAttribute(hid_t object, const char *name);
+QStringList textsAttribute(hid_t object, const char *name);
 /// Every element of a numeric attribute; none if it is absent or not numeric.
 std::vector<double> numbersAttribute(hid_t object, const char *name);
 std::optional<double> numberAttribute(hid_t object, const char *name);

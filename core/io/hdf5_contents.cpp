@@ -133,6 +133,7 @@ std::shared_ptr<GridSource> overriddenPyramid(const hdf5::Handle &group, const Q
     facts.rows = terrain->rows();
     facts.placement = Placement{place.origin, place.columnStep, place.rowStep};
     facts.crs = place.crs;
+    facts.verticalDatum = place.verticalDatum;
     facts.xyUnits = place.isDegrees               ? "degrees"
                     : !place.crs.isEmpty()        ? ""
                     : place.metresPerUnit == 1000 ? "km"
@@ -166,6 +167,8 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
     }
     if (!contents.problems.isEmpty())
         context.task.warn(contents.problems.first());
+    for (const QString &path : contents.pyramids + contents.bodies)
+        context.files << hdf5::filesOf(hdf5::open(file, path));
     for (const QString &path : std::as_const(contents.pyramids)) {
         if (context.request.overrides.isEmpty())
             loaded.terrains.push_back(

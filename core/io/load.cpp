@@ -16,6 +16,7 @@
 #include <QDir>
 
 #include <QRegularExpression>
+#include <QSet>
 #include <algorithm>
 
 namespace tellurion {
@@ -125,7 +126,9 @@ void refusePointCloud(const LoadContext &context)
     if (file.open(QIODevice::ReadOnly)
         && signature.match(QString::fromLatin1(file.read(16))).hasMatch())
         context.fail(QString("this is a point cloud, not a grid. Grid it first, for example with: "
-                             "pdal translate \"%1\" dem.tif --writers.gdal.resolution=1 "
+                             "pdal translate \"%1\" dem.tif range "
+                             "--filters.range.limits=\"Classification[2:2]\" "
+                             "--writers.gdal.resolution=1 "
                              "--writers.gdal.output_type=idw")
                          .arg(context.path));
 }
@@ -190,7 +193,29 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
     loaded.use = use.value_or(loaded.use);
     loaded.title = context.title;
     loaded.unit = context.unit;
+    loaded.slice = context.slice;
     loaded.dates = std::move(context.dates);
+    loaded.openStep = std::move(context.openStep);
+}
+
+void refuseIdleOptions(LoadContext &context, const LoadedFile &loaded)
+{
+    const bool hasGrid = !loaded.grids.empty() || !loaded.terrains.empty();
+    const bool hasNumbers = hasGrid && loaded.use != Use::Image;
+    const bool hasStep = context.hasDimensions || context.request.step() == 0;
+    const std::array<std::tuple<QString, bool, QString>, 6> options{{
+        {"z-unit", hasNumbers, "is for heights and values"},
+        {"nodata", hasNumbers, "is for heights and values"},
+        {"cell-size", hasGrid, "is for grids"},
+        {"crs", hasGrid || loaded.vectors, "is for grids and vectors"},
+        {"step", hasStep, "needs a time axis, and this file has only its step 0"},
+        {"slice", context.hasDimensions, "needs a grid of more than two dimensions"},
+    }};
+    for (const auto &[option, applies, why] : options) {
+        if (!applies && context.request.overrides.remove(option) > 0
+            && !context.request.isOfOlderSession)
+            context.fail(QString("--%1 %2. Leave it out.").arg(option, why));
+    }
 }
 
 } // namespace
@@ -202,30 +227,28 @@ LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<Gdal
                         std::move(gdal)};
     LoadedFile loaded;
     loaded.path = path;
-    loaded.files << path;
     try {
         loadByContent(context, loaded);
     } catch (const std::bad_alloc &) {
         context.fail("there is not enough memory for what the file declares.");
     }
     settleUse(context, loaded);
-    if (loaded.grids.empty() && !loaded.vectors && !request.overrides.isEmpty())
-        context.warn(
-            QString("--%1 is for terrain, and is ignored here.").arg(request.overrides.firstKey()));
+    refuseIdleOptions(context, loaded);
+    loaded.overrides = context.request.overrides;
     loaded.assumptions = std::move(context.assumptions);
+    loaded.files << path;
+    QSet<QString> listed{QFileInfo(path).canonicalFilePath()};
+    for (const QString &member : std::as_const(context.files)) {
+        if (const QString file = QFileInfo(member).canonicalFilePath();
+            !file.isEmpty() && !listed.contains(file))
+            loaded.files << *listed.insert(file);
+    }
     return loaded;
 }
 
-std::uint64_t LoadContext::chooseStep(double count)
+QStringList fileOptions()
 {
-    const std::optional<int> step = request.step() ? request.step() : defaultStep;
-    if (step || !request.followsClock)
-        dates.clear();
-    if (!step && count > 1 && dates.empty())
-        warn(QString("the first of %1 steps is read.").arg(count));
-    if (step >= count)
-        fail(QString("there are only %1 steps, and --step counts from 0.").arg(count));
-    return step.value_or(0);
+    return {"z-unit", "cell-size", "nodata", "crs", "as", "step", "slice"};
 }
 
 QStringList useNames()

@@ -7,6 +7,7 @@
 #include <QMap>
 #include <QStringList>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -21,17 +22,23 @@ struct Vectors;
 enum class Use { Terrain, Values, Image, Vectors };
 QStringList useNames();
 
+/// What changes how a file is read: "z-unit", "crs", "step" and so on.
+QStringList fileOptions();
+
 /// A FILE argument: a path, "PATH:/path/in/hdf5" or "sample:NAME".
 struct FileRequest {
     QString argument;
-    /// Values of --z-unit, --cell-size, --nodata, --crs, --as and --step, by name without the
-    /// dashes.
+    /// Values of the options in fileOptions(), by name. Several slices are joined by commas.
     QMap<QString, QString> overrides = {};
     bool isStrict = false; ///< a row that cannot be read is an error, not a warning
     /// Values of --layer, by key without "layer.".
     QMap<QString, QString> layer = {};
     bool isBesideTerrain = false; ///< a colour raster is then an image
     bool followsClock = false;    ///< a time axis is then kept, unless a step is named
+
+    /// Sessions of formats 1 and 2 count a step through all further dimensions, and may hold
+    /// options that do not apply.
+    bool isOfOlderSession = false;
 
     /// Of --as and --step. Both throw UsageError for a value that means nothing.
     std::optional<Use> use() const;
@@ -53,8 +60,9 @@ struct StoredTerrain {
 };
 
 struct LoadedFile {
-    QString path;      ///< on disk
-    QStringList files; ///< every file that it is made of, that one included
+    QString path;                     ///< on disk
+    QStringList files;                ///< every file that it is made of, that one first
+    QMap<QString, QString> overrides; ///< the request's, as they apply
     /// Grids in the user's own format. They read their file as heights are asked for.
     std::vector<std::shared_ptr<GridSource>> grids;
     std::vector<StoredTerrain> terrains;
@@ -66,7 +74,10 @@ struct LoadedFile {
     bool isStretched = false; ///< an image with no coordinates
     QString title;            ///< of values
     QString unit;
+    QString slice;           ///< where the grid lies in its other dimensions: "depth 150 m"
     std::vector<Time> dates; ///< of a grid that follows the clock. What is here is its first step.
+    /// Opens any of those steps, and warns of nothing. Safe from any thread.
+    std::function<std::shared_ptr<GridSource>(int step)> openStep;
 };
 
 /// The file holds several grids and the request named none. The message lists them.

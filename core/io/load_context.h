@@ -9,17 +9,21 @@ class GdalHelper;
 
 /// What a reader needs while it opens one file.
 struct LoadContext {
-    const FileRequest &request;
+    FileRequest request;
     QString path;
     QString innerPath; ///< after the colon of "PATH:/inner", or empty
     Task &task;
     std::shared_ptr<GdalHelper> gdal;
     std::vector<Assumption> assumptions = {};
-    std::optional<int> defaultStep = {};
-    /// What readers find out about the file's grid, for LoadedFile.
+    /// What readers find out, for LoadedFile.
+    QStringList files = {};
     QString title = {};
     QString unit = {};
+    QString slice = {};
     std::vector<Time> dates = {};
+    std::function<std::shared_ptr<GridSource>(int step)> openStep = {};
+    /// Whether a reader has seen to the options step and slice.
+    bool hasDimensions = false;
 
     /// Whether a grid's numbers are heights, and so are brought to metres.
     bool readsHeights() const { return request.use().value_or(Use::Terrain) == Use::Terrain; }
@@ -39,9 +43,6 @@ struct LoadContext {
     {
         assumptions.push_back({option, value, what, true});
     }
-
-    /// Which of a stack of grids to read, from 0.
-    std::uint64_t chooseStep(double count);
 
     [[noreturn]] void fail(const QString &text) const { throw Error(path + ": " + text); }
 };

@@ -4,6 +4,7 @@
 #include "core/base/task.h"
 #include "core/io/grids/raster.h"
 #include "core/terrain/crs.h"
+#include "core/terrain/vertical_datum.h"
 
 #include <algorithm>
 #include <cmath>
@@ -81,6 +82,12 @@ public:
         std::fill(heightsMetres.begin(), heightsMetres.end(), NAN);
         for (const MosaicTile &tile : m_tiles)
             paint(tile, window, heightsMetres);
+    }
+
+    void warnOfSamples(Task &task) const override
+    {
+        for (const MosaicTile &tile : m_tiles)
+            tile.source->warnOfSamples(task);
     }
 
 private:
@@ -167,7 +174,7 @@ std::vector<double> firstColumns(const std::vector<std::shared_ptr<GridSource>> 
 
 } // namespace
 
-std::shared_ptr<GridSource> mosaicOf(const std::vector<std::shared_ptr<GridSource>> &tiles,
+std::shared_ptr<GridSource> mosaicOf(std::vector<std::shared_ptr<GridSource>> tiles,
                                      const QString &name, Task &task)
 {
     const std::vector<double> starts = firstColumns(tiles);
@@ -175,7 +182,11 @@ std::shared_ptr<GridSource> mosaicOf(const std::vector<std::shared_ptr<GridSourc
     place.origin.x = starts.front();
     for (std::size_t i = 0; i < tiles.size(); ++i) {
         checkJoinable(tiles.front()->description(), tiles[i]->description());
+        if (datumsDiffer(place.verticalDatum, tiles[i]->description().georeference.verticalDatum))
+            tiles[i] = convertHeights(tiles[i], place.verticalDatum);
         const Georeference &tile = tiles[i]->description().georeference;
+        if (place.verticalDatum.isEmpty())
+            place.verticalDatum = tile.verticalDatum;
         if (tile.columnStep.x < 0.999 * place.columnStep.x)
             std::tie(place.origin.x, place.columnStep) = std::tie(starts[i], tile.columnStep);
         if (tile.rowStep.y > 0.999 * place.rowStep.y)

@@ -215,6 +215,9 @@ GridDescription readDescription(hid_t group)
     g.crs = hdf5::textAttribute(group, "crs_wkt").value_or(QString());
     g.body = hdf5::textAttribute(group, "body").value_or(QString());
     g.verticalDatum = hdf5::textAttribute(group, "vertical_datum").value_or(QString());
+    // Formats 1 and 2 have heights above an ellipsoid only as a third axis of the CRS.
+    if (g.verticalDatum.isEmpty() && g.crs.contains("ellipsoidal height"))
+        g.verticalDatum = describeCrs(g.crs).value_or(CrsFacts()).verticalDatum;
     return grid;
 }
 

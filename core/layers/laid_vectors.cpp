@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/layers/paths.h"
 #include "core/terrain/grid_mapping.h"
 
 #include <algorithm>
@@ -9,64 +10,6 @@
 
 namespace tellurion {
 namespace {
-
-using Path = std::vector<MapPoint>;
-
-MapBox boxOf(std::span<const MapPoint> points)
-{
-    MapBox box;
-    for (const MapPoint point : points)
-        box.include(point);
-    return box;
-}
-
-MapPoint between(MapPoint a, MapPoint b, double share)
-{
-    return {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share)};
-}
-
-/// A track goes the short way over the date line. The edge of a polygon round a pole does not.
-void unwrapLongitudes(Path &path)
-{
-    for (std::size_t i = 1, count = path.size(); i < count; ++i) {
-        const double step = path[i].x - path[i - 1].x;
-        const bool isWholeTurn =
-            std::abs(std::abs(step) - 360) < 1e-6 && path[i].y == path[i - 1].y;
-        if (std::abs(step) > 180 && !isWholeTurn)
-            path[i].x = path[i - 1].x + std::remainder(step, 360);
-    }
-}
-
-/// Sutherland and Hodgman's method. What was outside runs along the box's edges.
-void clipTo(const MapBox &box, Path &path, bool isRing)
-{
-    Path kept;
-    for (const auto axis : {&MapPoint::x, &MapPoint::y}) {
-        for (const double side : {1.0, -1.0}) {
-            const double edge = (side > 0 ? box.low : box.high).*axis;
-            kept.clear();
-            for (std::size_t i = 0; i < path.size(); ++i) {
-                const double depth = side * (path[i].*axis - edge);
-                const double before = i > 0 ? side * (path[i - 1].*axis - edge) : depth;
-                if ((depth >= 0) != (before >= 0))
-                    kept.push_back(between(path[i - 1], path[i], before / (before - depth)));
-                if (depth >= 0)
-                    kept.push_back(path[i]);
-            }
-            if (isRing && !kept.empty() && kept.back() != kept.front())
-                kept.push_back(kept.front());
-            std::swap(path, kept);
-        }
-    }
-}
-
-double twiceTheArea(const Path &ring)
-{
-    double sum = 0;
-    for (std::size_t i = 1; i < ring.size(); ++i)
-        sum += (ring[i].x - ring[i - 1].x) * (ring[i].y + ring[i - 1].y - 2 * ring[0].y);
-    return sum;
-}
 
 QString spanText(MapPoint low, MapPoint high)
 {
@@ -97,8 +40,8 @@ public:
             m_task.throwIfCancelled();
             path.assign(m_vectors.pointsOf(part).begin(), m_vectors.pointsOf(part).end());
             if (m_isDegrees)
-                unwrapLongitudes(path);
-            m_sourceBox ? addClipped(part, path) : add(part, path);
+                unwrap(part, path);
+            m_sourceBoxes.empty() ? add(part, path) : addClipped(part, path);
         }
         const MapBox whole{{-0.5, -0.5}, {double(m_grid.columns) - 0.5, double(m_grid.rows) - 0.5}};
         m_laid.tree = BoxTree(m_laid.boxes);
@@ -108,6 +51,24 @@ public:
     }
 
 private:
+    void unwrap(const Vectors::Part &part, Path &path) const
+    {
+        unwrapLongitudes(path, part.isRing(), part.kind == Vectors::Kind::Hole);
+        // A ring may also be closed by an edge from 180° to -180°, along which it then has no area.
+        const MapBox box = boxOf(path);
+        const std::size_t last = path.size() - 1;
+        if (part.isRing() && last > 3 && box.low.y * box.high.y > 0
+            && std::abs(path[last - 1].x - path[last].x) == 360 && path[last - 1].y == path[last].y
+            && std::abs(path[last].y) < 90 && path[1].x != path[0].x
+            && path[last - 2].x != path[last - 1].x)
+            path.pop_back();
+        // On a map of its pole it closes by itself, with no line to the pole.
+        const bool closesItself = m_isRoundPole && box.low.y > m_sourceBoxes.front().low.y
+                                  && box.high.y < m_sourceBoxes.front().high.y;
+        if (part.isRing() && std::abs(path.back().x - path.front().x) > 180 && !closesItself)
+            closeRoundPole(path, std::copysign(90, box.low.y));
+    }
+
     void matchSystems()
     {
         const Georeference &place = m_grid.georeference;
@@ -175,25 +136,68 @@ private:
                          found->y});
             }
         }
-        if (m_isDegrees && box.high.x - box.low.x > 180)
-            box = {{-1e3, box.low.y > 0 ? box.low.y : -90},
-                   {1e3, box.high.y < 0 ? box.high.y : 90}};
-        m_sourceBox = box;
+        // Many projections have a pole infinitely far away.
+        const auto towards = [&](double pole) {
+            const std::optional<MapPoint> place = placeOf({middle, pole}, nullptr);
+            return place && m_near.meets({*place, *place}) ? pole : pole * 0.9999;
+        };
+        const bool isWide = m_isDegrees && box.high.x - box.low.x > 180;
+        if (isWide)
+            box = {{middle - 180, box.low.y > 0 ? box.low.y : towards(-90)},
+                   {middle + 180, box.high.y < 0 ? box.high.y : towards(90)}};
+        const std::optional<double> seam = m_isDegrees ? findSeam(box) : std::nullopt;
+        m_isRoundPole = isWide && !seam;
+        if (m_isRoundPole)
+            m_sourceBoxes = {{{-1e3, box.low.y}, {1e3, box.high.y}}};
+        else if (seam && isWide)
+            m_sourceBoxes = {{{*seam - 360 + 1e-7, box.low.y}, {*seam - 1e-7, box.high.y}}};
+        else if (seam)
+            m_sourceBoxes = {{box.low, {*seam - 1e-7, box.high.y}},
+                             {{*seam + 1e-7, box.low.y}, box.high}};
+        else
+            m_sourceBoxes = {box};
+    }
+
+    /// The longitude at which the map is cut, as a world map is at its two edges, if it is in the
+    /// box.
+    std::optional<double> findSeam(const MapBox &box) const
+    {
+        const double latitude = (box.low.y + box.high.y) / 2;
+        const auto cellsBetween = [&](double west, double east) {
+            const std::optional<MapPoint> a = placeOf({west, latitude}, nullptr);
+            const std::optional<MapPoint> b = placeOf({east, latitude}, nullptr);
+            return a && b ? std::hypot(a->x - b->x, a->y - b->y) : 0;
+        };
+        constexpr int steps = 90;
+        const double step = (box.high.x - box.low.x + 0.002) / steps;
+        double west = box.low.x - 0.001;
+        for (int i = 1; i < steps; ++i) {
+            const double next = box.low.x - 0.001 + i * step;
+            west = cellsBetween(next, next + step) > cellsBetween(west, west + step) ? next : west;
+        }
+        double east = west + step;
+        while (east - west > 1e-8) {
+            const double half = (west + east) / 2;
+            (cellsBetween(west, half) > cellsBetween(half, east) ? east : west) = half;
+        }
+        return cellsBetween(west, east) > 10 ? std::optional(west) : std::nullopt;
     }
 
     void addClipped(const Vectors::Part &part, const Path &path)
     {
         const MapBox own = boxOf(path);
-        for (const double turn : {0, -360, 360}) {
-            const MapBox box{{m_sourceBox->low.x + turn, m_sourceBox->low.y},
-                             {m_sourceBox->high.x + turn, m_sourceBox->high.y}};
-            if (own.meets(box)) {
-                Path inside = path;
-                clipTo(box, inside, part.isRing());
-                add(part, inside);
+        for (const MapBox &near : m_sourceBoxes) {
+            for (const double turn : {0, -360, 360, -720, 720}) {
+                const MapBox box{{near.low.x + turn, near.low.y},
+                                 {near.high.x + turn, near.high.y}};
+                if (own.meets(box)) {
+                    Path inside = path;
+                    clipTo(box, inside, part.isRing() && path.front() == path.back());
+                    add(part, inside);
+                }
+                if (!m_isDegrees || m_isRoundPole)
+                    break;
             }
-            if (!m_isDegrees || box.high.x - box.low.x > 360)
-                break;
         }
     }
 
@@ -218,24 +222,37 @@ private:
     }
 
     /// Adds the points after the last one, which is the place of `from`, up to the place of `to`.
-    void follow(MapPoint from, MapPoint to, MapPoint end, int depth)
+    void follow(MapPoint from, MapPoint to, int depth)
     {
         constexpr double straightCells = 16;
         constexpr double toleranceCells = 0.01;
         const MapPoint start = m_path.back();
-        const bool isLongArc = m_isDegrees && std::abs(to.x - from.x) > 45;
+        const std::optional<MapPoint> end = placeOf(to, &start);
+        if (!end)
+            return;
+        // The ends of so long an edge do not tell which way round the body it goes.
+        const bool isLong = std::abs(to.x - from.x) > (m_isDegrees ? 45 : 1e6);
         if (m_transform && depth > 0
-            && (isLongArc
-                || std::abs(end.x - start.x) + std::abs(end.y - start.y) > straightCells)) {
+            && (isLong || std::abs(end->x - start.x) + std::abs(end->y - start.y) > straightCells
+                || isNearPole(start, *end))) {
             const MapPoint half = between(from, to, 0.5);
-            const MapPoint chord = between(start, end, 0.5);
+            const MapPoint chord = between(start, *end, 0.5);
             const std::optional<MapPoint> middle = placeOf(half, &start);
-            if (middle && std::hypot(middle->x - chord.x, middle->y - chord.y) > toleranceCells) {
-                follow(from, half, *middle, depth - 1);
-                return follow(half, to, end, depth - 1);
+            if (middle
+                && (isLong
+                    || std::hypot(middle->x - chord.x, middle->y - chord.y) > toleranceCells)) {
+                follow(from, half, depth - 1);
+                return follow(half, to, depth - 1);
             }
         }
-        m_path.push_back(end);
+        m_path.push_back(*end);
+    }
+
+    /// Whether an edge spans so much longitude that it may bend within a few cells.
+    bool isNearPole(MapPoint start, MapPoint end) const
+    {
+        const Georeference &g = m_grid.georeference;
+        return g.isDegrees && std::abs((end.x - start.x) * g.columnStep.x) > 2;
     }
 
     void add(const Vectors::Part &part, const Path &path)
@@ -244,22 +261,29 @@ private:
         m_path.clear();
         MapPoint last;
         for (const MapPoint point : path) {
-            const std::optional<MapPoint> place =
-                placeOf(point, m_path.empty() ? nullptr : &m_path.back());
-            if (!place)
-                continue;
-            m_path.empty() ? m_path.push_back(*place) : follow(last, point, *place, mostHalvings);
-            last = point;
+            const std::size_t before = m_path.size();
+            if (before > 0)
+                follow(last, point, mostHalvings);
+            else if (const std::optional<MapPoint> place = placeOf(point, nullptr))
+                m_path.push_back(*place);
+            last = m_path.size() > before ? point : last;
         }
         if (m_path.empty())
             return;
+        const Georeference &g = m_grid.georeference;
+        const double turn = g.isDegrees ? 360 / g.columnStep.x : 0;
+        if (part.isRing() && turn != 0
+            && std::abs(m_path.back().x - m_path.front().x) > std::abs(turn) / 2) {
+            const MapBox rows = boxOf(m_path);
+            const double pole = std::copysign(90, toMap(g, {0, (rows.low.y + rows.high.y) / 2}).y);
+            closeRoundPole(m_path, (pole - g.origin.y) / g.rowStep.y
+                                       + std::copysign(0.5, pole * g.rowStep.y));
+        }
         if (part.isRing() && m_path.back() != m_path.front())
             m_path.push_back(m_path.front());
-        if (part.isRing() && (twiceTheArea(m_path) > 0) != (part.kind == Vectors::Kind::Shell))
+        if (part.isRing() && (areaOf(m_path) < 0) != (part.kind == Vectors::Kind::Shell))
             std::ranges::reverse(m_path);
-        const Georeference &g = m_grid.georeference;
         const MapBox box = boxOf(m_path);
-        const double turn = g.isDegrees ? 360 / g.columnStep.x : 0;
         for (const int turns : {0, -1, 1, -2, 2}) {
             const double shift = turns * turn;
             const MapBox moved{{box.low.x + shift, box.low.y}, {box.high.x + shift, box.high.y}};
@@ -300,7 +324,8 @@ private:
     MapBox m_near;                                   ///< the grid and a margin
     std::shared_ptr<const CrsTransform> m_transform; ///< null in one coordinate system
     bool m_isForward = false;                        ///< it leads from the vectors to the grid
-    std::optional<MapBox> m_sourceBox;               ///< holds m_near, in the vectors' coordinates
+    std::vector<MapBox> m_sourceBoxes; ///< they hold m_near, in the vectors' coordinates
+    bool m_isRoundPole = false;        ///< the map has all longitudes, and no seam
     Path m_path;
     LaidVectors m_laid;
 };

@@ -68,11 +68,11 @@ BlockSums::BlockSums(std::int64_t cellColumns, std::int64_t cellRows, std::int64
     sums.resize(columns * rows);
 }
 
-void BlockSums::addRun(int row, int first, int end)
+void BlockSums::addRun(int row, int first, int end, float each)
 {
     while (first < end) {
         const int next = std::min(((first >> level) + 1) << level, end);
-        atCell(first, row) += float(next - first);
+        atCell(first, row) += each * float(next - first);
         first = next;
     }
 }
@@ -102,6 +102,12 @@ std::vector<double> BlockSums::pairProducts() const
     return within;
 }
 
+CellPairs::CellPairs(const BlockSums &counts)
+    : level(counts.level), cells(std::accumulate(counts.sums.begin(), counts.sums.end(), 0.0)),
+      pairs(counts.pairProducts())
+{
+}
+
 void Covariogram::add(const BlockSums &errors, const BlockSums &counts, std::size_t first,
                       std::size_t end)
 {
@@ -128,20 +134,29 @@ void Covariogram::finish(const BlockSums &counts)
         m_covariances.push_back(least);
     }
     // Taking out the mean took its variance from every covariance.
-    const double taken = varianceOfMean(counts);
+    const double taken = varianceOfMean(CellPairs(counts));
     for (double &covariance : m_covariances)
         covariance += taken;
 }
 
-double Covariogram::varianceOfMean(const BlockSums &counts) const
+double Covariogram::varianceOfSum(const BlockSums &weights) const
+{
+    std::vector<double> products = weights.pairProducts();
+    products.resize(m_covariances.size());
+    return std::max(
+        std::inner_product(products.begin(), products.end(), m_covariances.begin(), 0.0), 0.0);
+}
+
+double Covariogram::varianceOfMean(const CellPairs &among) const
 {
     const auto covariance = [&](std::size_t i) {
         return i < m_covariances.size() ? m_covariances[i] : 0;
     };
-    const double cells = std::accumulate(counts.sums.begin(), counts.sums.end(), 0.0);
-    const std::vector<double> pairs = counts.pairProducts();
+    const auto &[level, cells, pairs] = among;
+    if (cells == 0)
+        return NAN;
     // The pairs that the blocks cannot tell apart are shared out as on an endless grid.
-    const std::size_t near = std::size_t(2) * counts.level + 1;
+    const std::size_t near = std::size_t(2) * level + 1;
     double nearCovariance = 0;
     for (std::size_t i = 1; i <= near; ++i)
         nearCovariance +=

@@ -30,8 +30,8 @@ struct BlockSums {
     {
         return sums[(row >> level) * columns + (column >> level)];
     }
-    /// Adds 1 for each cell from `first` up to `end`.
-    void addRun(int row, int first, int end);
+    /// Adds `each` for each cell from `first` up to `end`.
+    void addRun(int row, int first, int end, float each);
     /// For each class, the sum over its pairs of their product, in both orders. Above level 0, the
     /// classes up to 2 × level + 1 are all in that one.
     std::vector<double> pairProducts() const;
@@ -40,6 +40,17 @@ struct BlockSums {
     std::int64_t columns = 0;
     std::int64_t rows = 0;
     std::vector<float> sums;
+};
+
+/// How some cells lie, as far as the error of their mean goes.
+struct CellPairs {
+    CellPairs() = default;
+    /// `counts` has 1 for each cell.
+    explicit CellPairs(const BlockSums &counts);
+
+    int level = 0;
+    double cells = 0;
+    std::vector<double> pairs; ///< as BlockSums::pairProducts
 };
 
 /// Of errors, by the class of a pair.
@@ -52,8 +63,10 @@ public:
     /// ground whose mean was taken from the errors.
     void finish(const BlockSums &counts);
 
-    /// Of the mean error of the cells that `counts` has. NaN if it has none.
-    double varianceOfMean(const BlockSums &counts) const;
+    /// Of the mean error of some cells. NaN if there are none.
+    double varianceOfMean(const CellPairs &among) const;
+    /// Of the sum of each cell's error times a weight, which is given at level 0.
+    double varianceOfSum(const BlockSums &weights) const;
     /// Where the covariance falls under a twentieth of the variance.
     double rangeCells() const;
 

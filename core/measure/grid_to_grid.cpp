@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/io/pyramid_cache.h"
+#include "core/terrain/vertical_datum.h"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -21,6 +23,15 @@ GridPoint byMapCoordinates(const GridDescription &from, const GridDescription &t
 }
 
 } // namespace
+
+std::shared_ptr<const Terrain> onVerticalDatumOf(const Terrain &base,
+                                                 std::shared_ptr<const Terrain> other, Task &task)
+{
+    const QString &datum = base.georeference().verticalDatum;
+    if (!datumsDiffer(datum, other->georeference().verticalDatum))
+        return other;
+    return loadTerrain(*convertHeights(asGridSource(std::move(other)), datum), task);
+}
 
 QString GridToGrid::whyUnmatched(const GridDescription &from, const GridDescription &to)
 {
@@ -73,11 +84,6 @@ void GridToGrid::warnOfDatums(Task &task) const
 {
     const Georeference &a = m_from.georeference;
     const Georeference &b = m_to.georeference;
-    if (!a.verticalDatum.isEmpty() && !b.verticalDatum.isEmpty()
-        && a.verticalDatum != b.verticalDatum)
-        task.warn(QString("the heights of %1 are above %2, and those of %3 above %4. They are used "
-                          "as they are; gdalwarp can convert one.")
-                      .arg(m_from.name, a.verticalDatum, m_to.name, b.verticalDatum));
     const std::optional<DatumShift> shift = datumShift();
     const double cellMetres = std::min(cellSizeAt(a, centreOf(m_from)).rowMetres,
                                        cellSizeAt(b, centreOf(m_to)).rowMetres);

@@ -9,6 +9,13 @@ namespace tellurion {
 
 class Task;
 
+class Terrain;
+
+/// `other` with its heights above the vertical datum of `base`: itself, unless both state one and
+/// they differ. Throws Error if PROJ cannot convert them, or Cancelled.
+std::shared_ptr<const Terrain> onVerticalDatumOf(const Terrain &base,
+                                                 std::shared_ptr<const Terrain> other, Task &task);
+
 /// Finds the places of one grid among the samples of another. Grids in one coordinate system are
 /// matched by their map coordinates, and others by PROJ.
 class GridToGrid {

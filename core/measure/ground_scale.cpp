@@ -106,6 +106,17 @@ glm::dmat2 GroundScale::stepsAt(GridPoint point) const
     return mapSteps(g, g.metresPerUnit, g.metresPerUnit);
 }
 
+SmoothField GroundScale::cellAreasIn(const GridWindow &window) const
+{
+    constexpr double nodeMetres = 20e3;
+    const CellSize cell = cellSizeAt(m_grid.georeference, centreOf(m_grid));
+    const Georeference &g = m_grid.georeference;
+    const glm::dvec2 spacing = m_followsProjection || (g.isDegrees && g.columnStep.y != 0)
+                                   ? nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres)
+                                   : glm::dvec2(INFINITY, g.isDegrees ? 1 : INFINITY);
+    return {window, spacing, [&](GridPoint point) { return cellAreaAt(point); }};
+}
+
 double GroundScale::cellAreaAt(GridPoint point) const
 {
     const Georeference &g = m_grid.georeference;

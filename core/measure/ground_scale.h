@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/terrain/grid_mapping.h"
+#include "core/terrain/smooth_field.h"
 
 #include <glm/mat2x2.hpp>
 #include <glm/vec3.hpp>
@@ -27,8 +27,9 @@ public:
     /// As trueSteps, but along the map's axes where the map's plane is used.
     glm::dmat2 stepsAt(GridPoint point) const;
     double cellAreaAt(GridPoint point) const;
-    /// Whether cellAreaAt costs a microsecond, and is better interpolated than called for each
-    /// cell.
+    /// The same for many cells, within a part in 100,000.
+    SmoothField cellAreasIn(const GridWindow &window) const;
+    /// Whether areas change along a row too.
     bool followsProjection() const { return m_followsProjection; }
 
 private:

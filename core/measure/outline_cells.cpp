@@ -112,8 +112,11 @@ std::vector<OutlineCells::Run> OutlineCells::runsIn(const GridWindow &block) con
 std::vector<std::uint8_t> OutlineCells::maskOf(const GridWindow &block) const
 {
     std::vector<std::uint8_t> mask(cellsOf(block));
-    for (const Run &run : runsIn(block))
-        std::fill_n(&mask[run.row * block.columns + run.first], run.end - run.first, 1);
+    for (const Run &run : runsIn(block)) {
+        for (std::uint8_t &count :
+             std::span(mask).subspan(run.row * block.columns + run.first, run.end - run.first))
+            count += count < 255 ? 1 : 0;
+    }
     return mask;
 }
 

@@ -31,7 +31,7 @@ public:
 
     /// The runs in a block of the window, counted from the block's corner.
     std::vector<Run> runsIn(const GridWindow &block) const;
-    /// 1 for each cell of a block that some feature holds, row by row.
+    /// How many features hold each cell of a block, up to 255, row by row.
     std::vector<std::uint8_t> maskOf(const GridWindow &block) const;
 
 private:

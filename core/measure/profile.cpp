@@ -11,6 +11,7 @@
 #include "core/measure/ground_scale.h"
 #include "core/sky/sky.h"
 #include "core/terrain/terrain.h"
+#include "core/terrain/vertical_datum.h"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -64,13 +65,24 @@ ProfileLine firstLineOf(const Vectors &vectors, const GridDescription &grid, Tas
         part = std::ranges::find(vectors.parts, Vectors::Kind::Shell, &Vectors::Part::kind);
     if (part == vectors.parts.end() || part->count < 2)
         throw Error(vectors.name + " holds no line for a profile to follow.");
-    Vectors line{vectors.name, vectors.crs, vectors.isDegrees};
-    line.add(Vectors::Kind::Line, vectors.pointsOf(*part));
-    const LaidVectors laid = layOn(line, grid, task);
     std::vector<MapPoint> points;
-    for (const MapPoint &place : laid.pointsOf(laid.parts.front()))
-        points.push_back(toMap(grid.georeference, {place.x, place.y}));
-    return {points.front(), points.back(), {points.begin() + 1, points.end() - 1}};
+    std::vector<int> gaps;
+    for (auto next = part; next != vectors.parts.end(); ++next) {
+        if (next != part && (part->isRing() || next->kind != Vectors::Kind::Line))
+            continue;
+        if (next->feature != part->feature) {
+            task.warn(vectors.name + " holds several lines, and the profile follows the first.");
+            break;
+        }
+        Vectors line{vectors.name, vectors.crs, vectors.isDegrees};
+        line.add(Vectors::Kind::Line, vectors.pointsOf(*next));
+        const LaidVectors laid = layOn(line, grid, task);
+        if (!points.empty())
+            gaps.push_back(int(points.size()) - 1);
+        for (const MapPoint &place : laid.pointsOf(laid.parts.front()))
+            points.push_back(toMap(grid.georeference, {place.x, place.y}));
+    }
+    return {points.front(), points.back(), {points.begin() + 1, points.end() - 1}, gaps};
 }
 
 MapPoint pointAlong(const Georeference &georeference, const ProfileLine &line, double fraction)
@@ -104,10 +116,15 @@ std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLi
     ends.push_back(line.to);
     std::vector<ProfileSample> samples{{0, line.from, terrain.heightAt(line.from)}};
     ProfileLine leg{line.from, line.from};
-    for (const MapPoint &end : ends) {
-        leg = {leg.to, end};
+    for (int i = 0; i < std::ssize(ends); ++i) {
+        leg = {leg.to, ends[i]};
         if (leg.from == leg.to && ends.size() > 1)
             continue;
+        if (std::ranges::count(line.gaps, i) > 0) {
+            samples.push_back({samples.back().distanceMetres, leg.to,
+                               terrain.heightAtGrid(placeInside(grid, leg.to))});
+            continue;
+        }
         // Without the allowance, a line between two samples of a row could miss those in between.
         const int steps = std::max(1, int(std::ceil(lengthInCells(grid, leg) - 1e-6)));
         for (int step = 1; step <= steps; ++step) {
@@ -128,11 +145,20 @@ std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &sa
         return {};
     Task unheard;
     const GridToGrid toOther(grid, other.description(), unheard);
+    const QString &datum = grid.georeference.verticalDatum;
+    std::optional<HeightShift> shift;
+    if (datumsDiffer(datum, other.georeference().verticalDatum))
+        shift.emplace(other.description(), datum);
     ProfileCompanion companion{other.name(), {}};
     bool hasHeight = false;
     for (const ProfileSample &sample : samples) {
         const std::optional<GridPoint> place = toOther(toGrid(grid, sample.point));
         companion.values.push_back(place ? other.heightAtGrid(*place) : std::nullopt);
+        if (std::optional<double> &height = companion.values.back(); height && shift) {
+            shift->require();
+            *height += shift->metresAt(*place);
+            height = std::isnan(*height) ? std::nullopt : height;
+        }
         hasHeight = hasHeight || companion.values.back();
     }
     return hasHeight ? std::optional(companion) : std::nullopt;

@@ -18,6 +18,7 @@ struct ProfileLine {
     MapPoint from;
     MapPoint to;
     std::vector<MapPoint> via = {}; ///< its corners between the two
+    std::vector<int> gaps = {};     ///< the legs, from 0, that only lead from one part to the next
     bool operator==(const ProfileLine &) const = default;
 };
 
@@ -27,7 +28,7 @@ struct ProfileSample {
     std::optional<double> heightMetres;
 };
 
-/// The first line of some vectors, or failing that their first ring, in a grid's coordinates.
+/// Every part of the first line of some vectors, or else their first ring, in a grid's coordinates.
 /// Throws Error if they have neither, or cannot be placed on the grid.
 ProfileLine firstLineOf(const Vectors &vectors, const GridDescription &grid, Task &task);
 
@@ -35,8 +36,8 @@ ProfileLine firstLineOf(const Vectors &vectors, const GridDescription &grid, Tas
 /// circle in degrees.
 MapPoint pointAlong(const Georeference &georeference, const ProfileLine &line, double fraction);
 
-/// Bilinear heights at even steps of at most one cell, with the ends and every corner. Throws
-/// Error, with the bounds, if one of those is outside the grid.
+/// Bilinear heights at even steps of at most one cell, with the ends and every corner. A gap adds
+/// no distance. Throws Error, with the bounds, if one of those is outside the grid.
 std::vector<ProfileSample> sampleProfile(const Terrain &terrain, const ProfileLine &line,
                                          Task &task);
 
@@ -47,7 +48,8 @@ struct ProfileCompanion {
     std::optional<QString> quantity = {}; ///< with its unit; empty for heights
 };
 
-/// Empty if `other` has no height there, or cannot be matched with the profile's own grid.
+/// Empty if `other` has no height there, or cannot be matched with the profile's own grid. Heights
+/// are brought to that grid's vertical datum. Throws Error if they cannot be.
 std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &samples,
                                             const GridDescription &grid, const Terrain &other);
 

@@ -65,12 +65,15 @@ Observer observerFromJson(const QJsonValue &json)
     return observer;
 }
 
-/// x and y of each point in turn.
+/// x and y of each point in turn, and two nulls for a gap.
 QJsonArray lineToJson(const ProfileLine &line)
 {
     QJsonArray json{line.from.x, line.from.y};
-    for (const MapPoint &corner : line.via)
-        json << corner.x << corner.y;
+    for (int i = 0; i < std::ssize(line.via); ++i) {
+        if (std::ranges::count(line.gaps, i) > 0)
+            json << QJsonValue() << QJsonValue();
+        json << line.via[i].x << line.via[i].y;
+    }
     return json << line.to.x << line.to.y;
 }
 
@@ -81,8 +84,12 @@ std::optional<ProfileLine> lineFromJson(const QJsonArray &json)
         return {};
     ProfileLine line{pointFromJson(json[0], json[1]),
                      pointFromJson(json[count - 2], json[count - 1])};
-    for (qsizetype i = 2; i < count - 2; i += 2)
-        line.via.push_back(pointFromJson(json[i], json[i + 1]));
+    for (qsizetype i = 2; i < count - 2; i += 2) {
+        if (json[i].isNull())
+            line.gaps.push_back(int(line.via.size()));
+        else
+            line.via.push_back(pointFromJson(json[i], json[i + 1]));
+    }
     return line;
 }
 

@@ -50,7 +50,7 @@ struct Dataset {
     QStringList files = {}; ///< that it was read from
     std::vector<Assumption> assumptions = {};
     Settings settings = {}; ///< layer.*
-    QString stamp = {};     ///< of its file when it was read, as stampOfFile gives it
+    QString stamp = {};     ///< of its files when they were read, as stampOfFiles gives it
 
     std::shared_ptr<const TimeAxis> timeAxis = {}; ///< null unless it follows the clock
     int step = 0;                                  ///< of that axis, which `data` is

@@ -38,6 +38,19 @@ QString checksumOfFile(const QString &path, Task &task)
     return QString("crc32:%1:%2").arg(sum, 8, 16, QChar('0')).arg(file.pos());
 }
 
+QString checksumOfFiles(const QStringList &paths, Task &task)
+{
+    QStringList members;
+    for (const QString &path : paths.mid(1)) {
+        if (!path.endsWith(".ovr") && !path.endsWith(".aux.xml") && QFileInfo(path).isFile())
+            members << checksumOfFile(path, task);
+    }
+    members.sort();
+    const QByteArray all =
+        QCryptographicHash::hash(members.join(' ').toUtf8(), QCryptographicHash::Sha1);
+    return checksumOfFile(paths.first(), task) + (members.isEmpty() ? "" : "+sha1:" + all.toHex());
+}
+
 QDir realFolderOf(const QString &path)
 {
     const QDir folder = QFileInfo(path).absoluteDir();

@@ -2,7 +2,6 @@
 
 #include "core/base/file_stamp.h"
 #include "core/base/task.h"
-#include "core/io/grids/gdal_helper.h"
 #include "core/io/pyramid_cache.h"
 #include "core/layers/vectors.h"
 #include "core/measure/grid_windows.h"
@@ -49,8 +48,10 @@ Interval rangeOfSteps(const StepOpener &open, std::int64_t steps, const Terrain 
     float low = NAN;
     float high = NAN;
     std::vector<float> samples;
+    // While one step is open the next finds the file's chunks, which may hold both, inflated.
+    std::shared_ptr<GridSource> step;
     for (std::int64_t i = 0; i < count; ++i) {
-        const std::shared_ptr<GridSource> step = open(int(i * (steps - 1) / (count - 1)), task);
+        step = open(int(i * (steps - 1) / (count - 1)), task);
         for (const GridWindow &band :
              blocksOf({0, 0, first.columns(), first.rows()}, first.columns(), tileCells)) {
             task.report("Reading the steps of " + first.name(), double(i) / double(count));
@@ -67,15 +68,12 @@ Interval rangeOfSteps(const StepOpener &open, std::int64_t steps, const Terrain 
 
 void followDates(Dataset &dataset, const LoadedFile &file, Task &task)
 {
-    const StepOpener open = [request = dataset.source, path = file.path, stamp = dataset.stamp,
-                             gdal = std::make_shared<GdalHelper>()](int step, Task &) {
-        if (stampOfFile(path) != stamp)
-            throw Error(path
+    const StepOpener open = [files = file.files, stamp = dataset.stamp,
+                             openStep = file.openStep](int step, Task &) {
+        if (stampOfFiles(files) != stamp)
+            throw Error(files.first()
                         + ": the file has changed or gone since it was opened. Open it again.");
-        FileRequest ofStep = request;
-        ofStep.overrides.insert("step", QString::number(step));
-        Task warnedAlready;
-        return loadFile(ofStep, warnedAlready, gdal).grids.at(0);
+        return openStep(step);
     };
     giveTimeAxis(
         dataset, file.dates,
@@ -87,7 +85,10 @@ Data dataOf(const std::shared_ptr<const Terrain> &grid, const LoadedFile &file, 
 {
     if (file.use == Use::Values)
         return std::make_shared<const Values>(
-            grid, Quantity{file.title.isEmpty() ? grid->name() : file.title, file.unit},
+            grid,
+            Quantity{(file.title.isEmpty() ? grid->name() : file.title)
+                         + (file.slice.isEmpty() ? "" : " at " + file.slice),
+                     file.unit},
             cachingKeeper(task));
     if (file.use == Use::Image)
         return std::make_shared<const Image>(grid, file.isStretched, cachingKeeper(task));
@@ -140,7 +141,11 @@ void giveTimeAxis(Dataset &dataset, std::vector<Time> dates, Interval range, Ste
 std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Task &task)
 {
     Dataset common{0, {}, {}, request, file.files, file.assumptions};
-    common.stamp = stampOfFile(file.path);
+    common.stamp = stampOfFiles(file.files);
+    common.source.overrides = file.overrides;
+    common.source.isOfOlderSession = false;
+    if (file.use == Use::Terrain && !file.slice.isEmpty())
+        common.settings.set("layer.title", "Height at " + file.slice + " (m)");
     if (file.use == Use::Image)
         common.source.overrides.insert("as", "image");
     for (const auto &[key, value] : request.layer.asKeyValueRange())
@@ -190,8 +195,15 @@ Dataset keptStepOf(Dataset dataset)
 Dataset reloaded(const Dataset &dataset, FileRequest request, Task &task)
 {
     request.followsClock = true;
+    Dataset asked = dataset;
+    asked.source = request;
+    return reloaded(asked, loadFile(request, task), task);
+}
+
+Dataset reloaded(const Dataset &dataset, LoadedFile file, Task &task)
+{
     // Only a file's bodies share a request with another dataset, and they come last.
-    Dataset result = datasetsOf(loadFile(request, task), request, task).back();
+    Dataset result = datasetsOf(std::move(file), dataset.source, task).back();
     result.id = dataset.id;
     result.name = dataset.name;
     result.settings = dataset.settings;

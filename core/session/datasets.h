@@ -12,6 +12,9 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
 /// The same dataset with the data of another file, or of the same one with other overrides.
 Dataset reloaded(const Dataset &dataset, FileRequest request, Task &task);
 
+/// The same for a file that has been loaded with the dataset's own request.
+Dataset reloaded(const Dataset &dataset, LoadedFile file, Task &task);
+
 /// The step that a dataset with a time axis shows, as a dataset that stays at it.
 Dataset keptStepOf(Dataset dataset);
 

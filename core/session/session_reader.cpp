@@ -90,6 +90,30 @@ View readView(hid_t group, Task &task)
     return view;
 }
 
+/// Empty if the file, or one that it refers to, is missing or has another checksum.
+std::optional<LoadedFile> loadUnchanged(const FileRequest &request, const QString &checksum,
+                                        Task &task)
+{
+    const bool isStamp = checksum.startsWith("stat:");
+    const QString path = pathOfArgument(request.argument);
+    // Formats 1 and 2 have the named file's alone.
+    if (!QFileInfo(path).isFile()
+        || (!checksum.contains('+')
+            && checksum != (isStamp ? stampOfFile(path) : checksumOfFile(path, task))))
+        return {};
+    if (!checksum.contains('+'))
+        return loadFile(request, task);
+    try {
+        LoadedFile file = loadFile(request, task);
+        if (checksum == (isStamp ? stampOfFiles(file.files) : checksumOfFiles(file.files, task)))
+            return file;
+    } catch (const Error &error) {
+        task.throwIfCancelled();
+        task.warn(error.message());
+    }
+    return {};
+}
+
 void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &task)
 {
     // Format 1 counted from the folder as it was spelled.
@@ -101,17 +125,17 @@ void followLink(Dataset &dataset, hid_t link, const QString &sessionPath, Task &
         path = path.isEmpty() || QFileInfo::exists(candidate) ? candidate : path;
     }
     dataset.source.argument = path + requiredText(link, "part");
-    for (const char *option : {"z-unit", "cell-size", "nodata", "crs", "as", "step"}) {
-        if (const std::optional<QString> value = hdf5::textAttribute(link, option))
+    dataset.source.followsClock = true;
+    dataset.source.isOfOlderSession =
+        hdf5::numberAttribute(hdf5::open(link, "/"), "format_version") < 3;
+    for (const QString &option : fileOptions()) {
+        if (const std::optional<QString> value = hdf5::textAttribute(link, option.toUtf8()))
             dataset.source.overrides.insert(option, *value);
     }
     const QString checksum = hdf5::textAttribute(link, "checksum").value_or(QString());
     const bool exists = QFileInfo(path).isFile();
-    if (exists
-        && (checksum.isEmpty()
-            || (checksum.startsWith("stat:") ? stampOfFile(path) : checksumOfFile(path, task))
-                   == checksum)) {
-        dataset = reloaded(dataset, dataset.source, task);
+    if (std::optional<LoadedFile> file = loadUnchanged(dataset.source, checksum, task)) {
+        dataset = reloaded(dataset, std::move(*file), task);
         return;
     }
     dataset.data = MissingData{checksum.isEmpty() ? "unknown" : checksum};
@@ -133,7 +157,7 @@ Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
     // They are on record only: embedded data cannot be read again in another way.
     if (hdf5::hasChild(group, "assumptions")) {
         for (const QString &text : hdf5::readTexts(hdf5::open(group, "assumptions"), mostRows))
-            dataset.assumptions.push_back({{}, {}, text, true});
+            dataset.assumptions.push_back({{}, {}, text, !text.endsWith("overrides this.")});
     }
     return dataset;
 }

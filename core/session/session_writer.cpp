@@ -90,7 +90,7 @@ private:
             return false;
         const QFileInfo source(pathOfArgument(dataset.source.argument));
         const bool hasChanged =
-            !dataset.stamp.isEmpty() && dataset.stamp != stampOfFile(source.filePath());
+            !dataset.stamp.isEmpty() && dataset.stamp != stampOfFiles(dataset.files);
         if (!source.isFile() || source == m_session || hasChanged)
             return true;
         // A link into a session leads only to heights and bodies.
@@ -111,13 +111,14 @@ private:
                 .relativeFilePath(realFolderOf(path).filePath(QFileInfo(path).fileName())));
         hdf5::setAttribute(group, "part",
                            argument.startsWith(path) ? argument.mid(path.size()) : QString());
+        const QStringList files = dataset.stamp.isEmpty() ? QStringList(path) : dataset.files;
         if (const auto *missing = std::get_if<MissingData>(&dataset.data))
             hdf5::setAttribute(group, "checksum", missing->checksum);
         else
             hdf5::setAttribute(group, "checksum",
                                m_embedding == Embedding::ForRecovery
-                                   ? stampOfFile(path)
-                                   : checksumOfFile(path, m_task));
+                                   ? stampOfFiles(files)
+                                   : checksumOfFiles(files, m_task));
         for (const auto &[option, value] : dataset.source.overrides.asKeyValueRange())
             hdf5::setAttribute(group, option.toUtf8().constData(), value);
     }

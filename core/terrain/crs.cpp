@@ -20,10 +20,16 @@ ProjObject withoutShift(PJ_CONTEXT *context, const PJ *crs)
                                                               : proj_clone(context, crs));
 }
 
-QString wktOf(PJ_CONTEXT *context, const PJ *crs)
+/// The name that PROJ's database has for a CRS, or else its own.
+QString usualNameOf(PJ_CONTEXT *context, const PJ *crs)
 {
-    const std::array<const char *, 2> options{"MULTILINE=NO", nullptr};
-    return proj_as_wkt(context, crs, PJ_WKT2_2019, options.data());
+    int *confidences = nullptr;
+    PJ_OBJ_LIST *matches = proj_identify(context, crs, "EPSG", nullptr, &confidences);
+    const bool isKnown = matches && proj_list_get_count(matches) > 0 && confidences[0] >= 70;
+    const ProjObject known(isKnown ? proj_list_get(context, matches, 0) : nullptr);
+    proj_int_list_destroy(confidences);
+    proj_list_destroy(matches);
+    return proj_get_name(known ? known.get() : crs);
 }
 
 /// USGS DEMs and early BAGs give a datum and a zone, and no name for the two together.
@@ -80,6 +86,41 @@ std::optional<CrsFacts::Equirectangular> equirectangularOf(const ProjCrs &crs, d
 
 } // namespace
 
+QString wktOf(PJ_CONTEXT *context, const PJ *crs)
+{
+    const std::array<const char *, 2> options{"MULTILINE=NO", nullptr};
+    return proj_as_wkt(context, crs, PJ_WKT2_2019, options.data());
+}
+
+ProjObject findByName(PJ_CONTEXT *context, const QString &name, PJ_TYPE type)
+{
+    PJ_OBJ_LIST *matches =
+        proj_create_from_name(context, nullptr, name.toUtf8(), &type, 1, 0, 1, nullptr);
+    ProjObject found(
+        matches && proj_list_get_count(matches) > 0 ? proj_list_get(context, matches, 0) : nullptr);
+    proj_list_destroy(matches);
+    return found;
+}
+
+QString datumNameOf(PJ_CONTEXT *context, const PJ *vertical)
+{
+    // A PROJ string names a geoid only by its file.
+    static const QRegularExpression geoid(R"(geoidgrids=\S*?(egm(?:96|2008|08))|geoidgrids=(\S+))");
+    const ProjObject datum(proj_crs_get_datum_forced(context, vertical));
+    if (const auto file = geoid.match(datum ? proj_get_name(datum.get()) : ""); file.hasMatch())
+        return file.captured(2) + file.captured(1).toUpper().replace("M08", "M2008");
+    // "NAVD88 height (ftUS)" and "NAVD88 depth" share their datum.
+    const QString name =
+        usualNameOf(context, vertical).remove(QRegularExpression(" (height|depth).*"));
+    return name.startsWith("un", Qt::CaseInsensitive) ? QString() : name;
+}
+
+QString ellipsoidNameOf(PJ_CONTEXT *context, const PJ *crs)
+{
+    return usualNameOf(context, ProjObject(proj_crs_get_geodetic_crs(context, crs)).get())
+           + " ellipsoid";
+}
+
 ProjContext::ProjContext()
 {
     proj_context_set_enable_network(m_context, 0);
@@ -109,7 +150,10 @@ ProjCrs::ProjCrs(PJ_CONTEXT *context, const QString &text) : context(context)
     if (proj_get_type(whole.get()) == PJ_TYPE_COMPOUND_CRS) {
         vertical =
             withoutShift(context, ProjObject(proj_crs_get_sub_crs(context, whole.get(), 1)).get());
+        verticalDatum = datumNameOf(context, vertical.get());
         whole.reset(proj_crs_get_sub_crs(context, whole.get(), 0));
+    } else if (proj_get_type(whole.get()) == PJ_TYPE_VERTICAL_CRS) {
+        verticalDatum = datumNameOf(context, whole.get());
     }
     horizontal = std::move(whole);
     bare = withoutShift(context, horizontal.get());
@@ -119,6 +163,15 @@ ProjCrs::ProjCrs(PJ_CONTEXT *context, const QString &text) : context(context)
     isAngular = type == PJ_CS_TYPE_ELLIPSOIDAL || type == PJ_CS_TYPE_SPHERICAL;
     if (!isAngular && proj_get_type(bare.get()) != PJ_TYPE_PROJECTED_CRS)
         return;
+    if (proj_cs_get_axis_count(context, system.get()) == 3) {
+        // A PROJ string has a third axis whenever it gives the heights a unit.
+        if (!isProjString) {
+            verticalDatum = ellipsoidNameOf(context, bare.get());
+            vertical.reset(proj_clone(context, bare.get()));
+        }
+        horizontal.reset(proj_crs_demote_to_2D(context, nullptr, horizontal.get()));
+        bare = withoutShift(context, horizontal.get());
+    }
     const ProjObject ellipsoid(proj_get_ellipsoid(context, bare.get()));
     double radius = 0;
     double inverseFlattening = 0;
@@ -150,7 +203,9 @@ ProjCrs::Axis ProjCrs::axisOf(const PJ *crs, int index) const
     return {name, direction, siPerUnit, unit};
 }
 
-std::optional<CrsFacts> describeCrs(const QString &text)
+namespace {
+
+std::optional<CrsFacts> factsOfCrs(const QString &text)
 {
     const ProjContext context;
     const ProjCrs crs(context, text);
@@ -166,17 +221,70 @@ std::optional<CrsFacts> describeCrs(const QString &text)
         if (crs.figure)
             facts.equirectangular = equirectangularOf(crs, facts.metresPerUnit);
     }
+    facts.verticalDatum = crs.verticalDatum;
     if (crs.vertical) {
-        const ProjCrs::Axis axis = crs.axisOf(crs.vertical.get(), 0);
-        // "NAVD88 height (ftUS)" and "NAVD88 depth" share their datum.
-        facts.verticalDatum = QString(proj_get_name(crs.vertical.get()))
-                                  .remove(QRegularExpression(" (height|depth).*"));
+        const bool isOfItsOwn = proj_get_type(crs.vertical.get()) == PJ_TYPE_VERTICAL_CRS;
+        const ProjCrs::Axis axis = crs.axisOf(crs.vertical.get(), isOfItsOwn ? 0 : 2);
         facts.verticalUnit = axis.unit;
         facts.hasDepthAxis = axis.direction == "down";
-        if (facts.verticalDatum.startsWith("un"))
-            facts.verticalDatum.clear();
     }
     return facts;
+}
+
+} // namespace
+
+std::optional<CrsFacts> describeCrs(const QString &text)
+{
+    // The steps of a time axis and the tiles of a mosaic all ask the same, and PROJ takes 10 ms.
+    thread_local std::pair<QString, std::optional<CrsFacts>> last;
+    if (text != last.first)
+        last = {text, factsOfCrs(text)};
+    return last.second;
+}
+
+QMap<QString, QString> projParametersOf(const QString &crs)
+{
+    const ProjContext context;
+    const ProjCrs parsed(context, crs);
+    const QString text = parsed.horizontal ? proj_as_proj_string(context, parsed.horizontal.get(),
+                                                                 PJ_PROJ_5, nullptr)
+                                           : "";
+    QMap<QString, QString> parameters;
+    for (const QString &word : text.split(' ', Qt::SkipEmptyParts))
+        parameters[word.section('=', 0, 0).mid(1)] = word.section('=', 1);
+    return parameters;
+}
+
+QString crsNamed(const QString &name)
+{
+    const ProjContext context;
+    for (const PJ_TYPE type : {PJ_TYPE_PROJECTED_CRS, PJ_TYPE_GEOGRAPHIC_2D_CRS}) {
+        if (const ProjObject found = name.isEmpty() ? nullptr : findByName(context, name, type))
+            return wktOf(context, found.get());
+    }
+    return {};
+}
+
+QString onDatumOf(const QString &crs, const QString &geographic)
+{
+    const ProjContext context;
+    const ProjCrs own(context, crs);
+    const ProjCrs base(context, geographic);
+    const ProjObject moved(own.bare && base.isAngular ? proj_crs_alter_geodetic_crs(
+                               context, own.bare.get(), base.bare.get())
+                                                      : nullptr);
+    return moved ? wktOf(context, moved.get()) : crs;
+}
+
+QString inDegrees(const QString &crs)
+{
+    const ProjContext context;
+    const ProjCrs own(context, crs);
+    if (own.degreesPerUnit == 1)
+        return crs;
+    return wktOf(context, ProjObject(proj_crs_alter_cs_angular_unit(context, own.bare.get(),
+                                                                    nullptr, 0, nullptr, nullptr))
+                              .get());
 }
 
 bool isSameCrs(const QString &a, const QString &b)

@@ -5,6 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include <QMap>
+
 /// Coordinate reference systems and datums, by PROJ with its network off. A CRS is a text: WKT, a
 /// code such as EPSG:32610, or a PROJ string. Points have the easting or the longitude first, and
 /// angles in degrees, whatever the CRS's own order and unit. All is safe from any thread.
@@ -23,7 +25,7 @@ struct CrsFacts {
     std::optional<double> degreesPerUnit; ///< if its axes are angles
     double metresPerUnit = 1;
     std::optional<Equirectangular> equirectangular;
-    QString verticalDatum; ///< these three are of a compound CRS
+    QString verticalDatum; ///< these three are of a compound or 3-D CRS
     QString verticalUnit;
     bool hasDepthAxis = false;
 };
@@ -36,6 +38,15 @@ bool isSameCrs(const QString &a, const QString &b);
 
 /// Longitude east and geodetic latitude on a figure: WGS 84 for the Earth.
 QString lonLatCrsOn(const Figure &figure);
+
+/// The parameters of a CRS's PROJ string, without their plus signs.
+QMap<QString, QString> projParametersOf(const QString &crs);
+/// The projected or geographic CRS of this name, as WKT. Empty if PROJ's database has none.
+QString crsNamed(const QString &name);
+/// A CRS on the datum of another, geographic one.
+QString onDatumOf(const QString &crs, const QString &geographic);
+/// A geographic CRS with its angles in degrees.
+QString inDegrees(const QString &crs);
 
 /// The name in a WKT text, with its authority's code if it has one: "WGS 84 (EPSG:4326)".
 QString crsLabel(const QString &wkt);
@@ -50,8 +61,8 @@ struct DatumShift {
 };
 
 /// Takes points from one CRS to another. On the Earth it uses the one datum shift that is best at a
-/// given place, so that a grid has no seam. On other bodies a point keeps its direction from the
-/// centre.
+/// given place, so that a grid has no seam, and another only where that one's grid ends. On other
+/// bodies a point keeps its direction from the centre.
 class CrsTransform {
 public:
     /// `near` is in `from`. Null unless both lie on a body. The last few are kept, since making one

@@ -40,7 +40,7 @@ public:
         if (!m_operation || !forward(near))
             return;
         if (ProjObject chosen{proj_trans_get_last_used_operation(m_operation.get())})
-            m_operation = std::move(chosen);
+            m_anyOperation = std::exchange(m_operation, std::move(chosen));
         findShift();
     }
 
@@ -65,11 +65,15 @@ private:
         if (from.isNorthFirst)
             std::swap(point.x, point.y);
         const std::scoped_lock lock(m_mutex);
-        const PJ_XY found = proj_trans(m_operation.get(), direction,
-                                       proj_coord(point.x / from.degreesPerUnit,
-                                                  point.y / from.degreesPerUnit, 0, HUGE_VAL))
-                                .xy;
-        proj_errno_reset(m_operation.get());
+        const PJ_COORD given =
+            proj_coord(point.x / from.degreesPerUnit, point.y / from.degreesPerUnit, 0, HUGE_VAL);
+        PJ_XY found{HUGE_VAL, HUGE_VAL};
+        for (PJ *operation : {m_operation.get(), m_anyOperation.get()}) {
+            if (operation && !std::isfinite(found.x + found.y)) {
+                found = proj_trans(operation, direction, given).xy;
+                proj_errno_reset(operation);
+            }
+        }
         if (!std::isfinite(found.x + found.y))
             return {};
         point = {found.x * to.degreesPerUnit, found.y * to.degreesPerUnit};
@@ -99,6 +103,7 @@ private:
     ProjCrs m_from;
     ProjCrs m_to;
     ProjObject m_operation;
+    ProjObject m_anyOperation; ///< PROJ's choice for each point, for where the chosen one ends
     std::optional<DatumShift> m_shift;
     mutable std::mutex m_mutex;
 };

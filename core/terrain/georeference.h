@@ -22,7 +22,7 @@ struct Georeference {
     double equatorialRadiusMetres = 6378137.0;
     double flattening = 1 / 298.257223563;
 
-    QString verticalDatum; ///< the name of the vertical CRS, or empty if unknown
+    QString verticalDatum; ///< of heights, as vertical_datum.h names it; empty if unknown
 
     Figure figure() const { return {equatorialRadiusMetres, flattening}; }
 

@@ -7,6 +7,8 @@
 
 namespace tellurion {
 
+class Task;
+
 /// A rectangle of samples.
 struct GridWindow {
     std::int64_t column = 0;
@@ -36,6 +38,9 @@ public:
     /// grid. One thread at a time; full-width bands from top to bottom are the fast order. Throws
     /// Error.
     virtual void read(const GridWindow &window, std::span<float> heightsMetres) = 0;
+
+    /// Warns of what reading has had to assume so far.
+    virtual void warnOfSamples(Task & /*task*/) const {}
 };
 
 } // namespace tellurion

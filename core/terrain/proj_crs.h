@@ -28,7 +28,14 @@ private:
     PJ_CONTEXT *m_context = proj_context_create();
 };
 
-/// A CRS as PROJ holds it, for core/terrain/crs*.cpp.
+QString wktOf(PJ_CONTEXT *context, const PJ *crs);
+/// From PROJ's database. Null if it has none of that name.
+ProjObject findByName(PJ_CONTEXT *context, const QString &name, PJ_TYPE type);
+/// The names of vertical datums: that of a vertical CRS, and that of a CRS's ellipsoid.
+QString datumNameOf(PJ_CONTEXT *context, const PJ *vertical);
+QString ellipsoidNameOf(PJ_CONTEXT *context, const PJ *crs);
+
+/// A CRS as PROJ holds it, for this folder.
 struct ProjCrs {
     struct Axis {
         QString name;
@@ -45,6 +52,7 @@ struct ProjCrs {
     ProjObject horizontal; ///< with any datum shift of its own; null if the text is no CRS
     ProjObject bare;       ///< without it
     ProjObject vertical;
+    QString verticalDatum;
     std::optional<Figure> figure;
     bool isAngular = false;
     double degreesPerUnit = 1; ///< 1 unless it is angular

@@ -194,6 +194,7 @@ TerrainSummary buildPyramid(GridSource &source, TileSink &sink, Task &task)
         if (reading)
             reading->take();
     }
+    source.warnOfSamples(task);
     summary.nodes = cutter.finish();
     findHeightRange(summary);
     task.report(stage, 1);

@@ -118,6 +118,7 @@ Dataset valuesOn(GridDescription grid, const FloatGrid &array, const QString &na
                  const QString &unit, Task &task)
 {
     grid.name = name;
+    grid.georeference.verticalDatum.clear();
     grid.identity.clear();
     return datasetOf(Terrain::inMemory(grid, samplesOn(grid, array)), Use::Values, unit, task);
 }
@@ -266,8 +267,8 @@ void bindData(nb::module_ &module)
     module.def(
         "import_files",
         [](const std::vector<FileArgument> &files, const QString &output, bool isMosaic,
-           Task &task) {
-            importFiles({requestsOf(files), output, isMosaic}, task);
+           const std::optional<QString> &verticalDatum, Task &task) {
+            importFiles({requestsOf(files), output, isMosaic, verticalDatum}, task);
         },
         WithoutGil());
 }

@@ -32,13 +32,9 @@ std::optional<Array> render(const OpenedFiles &files, const std::optional<QStrin
     const Session session = sessionOf(files, view, time, settings);
     film.view = session.activeView;
     film.isForgiving = files.session && settings.empty();
-    // A film of data with a time axis runs through it, unless something else moves.
-    const std::vector<Time> steps = session.scene.stepDates();
-    if (!steps.empty() && output && holdsManyFrames(*output) && !film.lastDate
-        && film.turnDegrees == 0 && !film.lastZoom && !film.visitsViewpoints) {
-        film.lastDate = steps.back();
-        film.frames = hasFrames ? film.frames : 120;
-    }
+    repeatAssumptions(files, task);
+    if (output && holdsManyFrames(*output))
+        film.runThroughSteps(session.scene, hasFrames);
     if (output)
         checkOutputs(framePaths(*output, film), filesOf(files) + filesUnder(session.scene));
     ExportOptions options;

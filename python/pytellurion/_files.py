@@ -73,6 +73,7 @@ def open(
     *,
     as_: str | None = None,
     step: int | None = None,
+    slice: Mapping[str | int, int] | None = None,
     crs: Any = None,
     z_unit: str | None = None,
     cell_size: float | Sequence[float] | None = None,
@@ -84,13 +85,16 @@ def open(
     """Opens any file that the commands do, "PATH:/dataset" inside one, or "sample:NAME".
 
     `as_` is "terrain", "values", "image" or "vectors", and `step` picks one step of a time axis.
-    `crs`, `z_unit`, `cell_size` and `nodata` correct what the file says or leaves out. With
-    `strict`, a row of bodies that cannot be read is an error.
+    `slice` picks along other dimensions, as in {"depth": 4}. `crs`, `z_unit`, `cell_size` and
+    `nodata` correct what the file says or leaves out. With `strict`, a row of bodies that cannot
+    be read is an error.
     """
     argument = given.path("path", path)
     overrides = given.overrides(
         as_=as_, step=step, crs=crs, z_unit=z_unit, cell_size=cell_size, nodata=nodata
     )
+    if slice:
+        overrides["slice"] = ",".join(f"{name}={index}" for name, index in slice.items())
     request = argument, overrides, given.settings(layer), bool(strict)
     return File(
         argument, call(lambda t: _native.open_files([request], False, bool(follow_links), t))
@@ -98,14 +102,16 @@ def open(
 
 
 def import_files(files: given.Path | Sequence[given.Path], output: given.Path, *,
-                 mosaic: bool = False) -> None:  # fmt: skip
+                 mosaic: bool = False, vertical_datum: Any = None) -> None:  # fmt: skip
     """Converts files to Tellurion's HDF5, or joins the parts of a run, as `tellurion import` does.
 
-    With `mosaic`, the terrains become one grid, with later files on top.
+    With `mosaic`, the terrains become one grid, with later files on top. Heights are converted to
+    `vertical_datum`, a CRS such as "EPSG:5773".
     """
     requests = [(given.path("files", one), {}, {}, False) for one in listed(files)]  # type: ignore[var-annotated]
     path = given.path("output", output)
-    call(lambda task: _native.import_files(requests, path, bool(mosaic), task))
+    datum = None if vertical_datum is None else given.crs_text(vertical_datum)
+    call(lambda task: _native.import_files(requests, path, bool(mosaic), datum, task))
 
 
 def listed(value: object) -> list[Any]:

@@ -150,6 +150,14 @@ class Difference(GridResult):
     datum_shift_accuracy_m: float | None
     shift_m: list[float] | None
     """With `align`: the east, north and up that were added to the other terrain."""
+    tilt_m_per_km: float | None
+    tilt_azimuth_deg: float | None
+    height_bias_m_per_km: float | None
+    """With `align`: what was removed from the other terrain, if the stable ground shows it."""
+    total_m3: float | None
+    total_error_m3: float | None
+    total_area_m2: float | None
+    """With `inside`: of the whole outlines, with their voids filled by bands of height."""
     features: Table | None
     """With `inside`: the figures of each outline."""
     histogram: Table

@@ -60,7 +60,7 @@ def open_files(
     files: list[_FileArgument], has_terrain: bool, follows_links: bool, task: Task, /
 ) -> Files: ...
 def import_files(
-    files: list[_FileArgument], output: str, is_mosaic: bool, task: Task, /
+    files: list[_FileArgument], output: str, is_mosaic: bool, datum: str | None, task: Task, /
 ) -> None: ...
 def grid_of_array(
     array: NDArray[Any],

@@ -103,10 +103,10 @@ private slots:
         QCOMPARE(std::ranges::count_if(grids.values[0], [](float v) { return !std::isnan(v); }),
                  170);
         QCOMPARE(featuresCsv({found}, *outlines),
-                 "other,feature,name,gain_m3,loss_m3,net_m3,net_error_m3,compared_area_m2,void_"
-                 "fraction,mean_m\n"
-                 "1,1,\"<b>box</b>, 1\",0,38000,-38000,2375,9500,0.05,-4\n"
-                 "1,2,\"<b>box</b>, 2\",15000,10000,5000,2500,10000,0,0.5\n");
+                 "other,feature,name,total_m3,total_error_m3,area_m2,gain_m3,loss_m3,net_m3,net_"
+                 "error_m3,compared_area_m2,void_fraction,mean_m\n"
+                 "1,1,\"<b>box</b>, 1\",-40000,2500,10000,0,38000,-38000,2375,9500,0.05,-4\n"
+                 "1,2,\"<b>box</b>, 2\",5000,2500,10000,15000,10000,5000,2500,10000,0,0.5\n");
     }
 
     void aShiftIsFoundOnStableGroundOrHintedAt_data() { addDeviceRows(); }

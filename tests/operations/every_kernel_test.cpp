@@ -101,6 +101,11 @@ class EveryKernelTest : public QObject {
         }
         question.derivative = Derivative::SkyView;
         maker.make(question, m_task);
+        question.kind = Viewshed;
+        question.terrain =
+            madeTerrain(degreeGrid(12, 6, {0, 86}, 1), [](MapPoint p) { return p.x; });
+        question.observer = {{0, 86}};
+        maker.make(question, m_task);
     }
 
     void drawGround(Device &device)

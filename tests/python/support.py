@@ -1,12 +1,17 @@
 """The program beside the module, and the files that both read."""
 
+import contextlib
 import json
 import subprocess
 import sys
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
+import pyproj
 import pytellurion as tl
 import rasterio
 from numpy.typing import NDArray
@@ -67,3 +72,61 @@ def same_bits(a: Any, b: Any) -> bool:
         and first.dtype == second.dtype
         and np.array_equal(first, second, equal_nan=True)
     )
+
+
+def attempt(*words: object) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([PROGRAM, *map(str, words)], text=True, capture_output=True, timeout=120)
+
+
+def refusal(*words: object) -> str:
+    done = attempt(*words)
+    assert done.returncode in (1, 2), done.stdout + done.stderr
+    return done.stderr
+
+
+def info(*words: object) -> Any:
+    return json.loads(command("info", *words, "--json"))
+
+
+def write_cf(path: str, values: Any, axes: Any, others: Any = (), **attributes: object) -> str:
+    """The variable /z. `axes` has (name, values, attributes) for each dimension; so has `others`."""
+    with h5py.File(path, "w") as file:
+        file["z"] = np.asarray(values, np.float32)
+        file["z"].attrs.update({"units": "m"} | attributes)
+        for name, places, notes in [*axes, *others]:
+            file[name] = places
+            file[name].attrs.update(notes)
+        for dimension, (name, *_) in enumerate(axes):
+            file[name].make_scale(name)
+            file["z"].dims[dimension].attach_scale(file[name])
+    return path
+
+
+def utm_axes(rows: int, columns: int) -> list[Any]:
+    """Those of TRANSFORM."""
+    return [
+        ("y", 5_189_990 - 20.0 * np.arange(rows), {"units": "m"}),
+        ("x", 640_010 + 20.0 * np.arange(columns), {"units": "m"}),
+    ]
+
+
+def days(values: Any, units: str = "days since 2010-01-01") -> Any:
+    return "time", np.asarray(values, float), {"units": units}
+
+
+def centres(transform: Any, rows: int, columns: int) -> Any:
+    row, column = np.mgrid[:rows, :columns] + 0.5
+    return transform.c + transform.a * column, transform.f + transform.e * row
+
+
+def reproject(source: str, target: str, x: Any, y: Any) -> Any:
+    return pyproj.Transformer.from_crs(source, target, always_xy=True).transform(x, y)
+
+
+@contextlib.contextmanager
+def warnings_heard() -> Iterator[list[str]]:
+    heard: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield heard
+    heard += [str(one.message) for one in caught]

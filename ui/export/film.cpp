@@ -33,6 +33,14 @@ void visitViewpoints(Scene &scene, int view, double fraction)
 
 } // namespace
 
+void Film::runThroughSteps(const Scene &scene, bool keepsFrames)
+{
+    if (const std::vector<Time> steps = scene.stepDates(); !steps.empty() && !moves()) {
+        lastDate = steps.back();
+        frames = keepsFrames ? frames : usualFrames;
+    }
+}
+
 void Film::checkDates(const Scene &scene) const
 {
     const bool showsOrbits = scene.views.at(view).showsOrbits();

@@ -34,7 +34,12 @@ struct Film {
     /// Sets the size and the dpi. Throws UsageError if that takes too few or too many pixels.
     void setPaper(QSizeF millimetres, double dotsPerInch);
 
-    /// Throws Error if a frame's date would not be served.
+    static constexpr int usualFrames = 120;
+    bool moves() const { return lastDate || turnDegrees != 0 || lastZoom || visitsViewpoints; }
+    /// Makes a film in which nothing else moves run through the scene's time axes.
+    void runThroughSteps(const Scene &scene, bool keepsFrames);
+
+    /// Throws Error if a frame's date is outside 1550 to 2650.
     void checkDates(const Scene &scene) const;
     /// Text and lines grow with the picture, so that a poster looks like a screen. On paper, text
     /// is 8 points high.

@@ -202,7 +202,7 @@ std::unique_ptr<FrameSink> createFrameSink(const QString &path, const Film &film
     if ((isTiff || suffix == "pdf") && (film.frames > 1 || holdsManyFrames(path)))
         throw UsageError(path + ": several frames need a name such as frame_%04d.png or film.mp4.");
     if (isTiff || suffix == "pdf")
-        return isTiff ? createGeoTiffSink(path) : createPdfSink(path, film);
+        return isTiff ? createGeoTiffSink(path, film) : createPdfSink(path, film);
     if (film.frames > 1 && !holdsManyFrames(path))
         throw UsageError(path + ": several frames need a name such as frame_%04d.png or film.mp4.");
     if (suffix == "mp4")

@@ -52,8 +52,10 @@ private:
 
 class GeoTiffSink : public FrameSink {
 public:
-    explicit GeoTiffSink(const QString &path) : m_file(path)
+    GeoTiffSink(const QString &path, QSize size) : m_file(path)
     {
+        if (double(size.width()) * size.height() > 5e8)
+            throw UsageError(path + ": a GeoTIFF map holds at most 500 million pixels.");
         if (!m_gdal.isAvailable())
             throw Error(path + ": writing GeoTIFF needs GDAL. " + GdalHelper::installAdvice());
     }
@@ -69,8 +71,6 @@ public:
 
     void add(int, QImage image) override
     {
-        if (image.sizeInBytes() > std::numeric_limits<std::int32_t>::max())
-            throw Error(m_file.path() + ": a GeoTIFF map holds at most 500 million pixels.");
         image.convertTo(QImage::Format_RGBA8888);
         const MapPlace place = placeOfMap(m_stage, image.width(), image.height());
         QJsonArray transform;
@@ -99,9 +99,9 @@ std::unique_ptr<FrameSink> createPdfSink(const QString &path, const Film &film)
     return std::make_unique<PdfSink>(path, film);
 }
 
-std::unique_ptr<FrameSink> createGeoTiffSink(const QString &path)
+std::unique_ptr<FrameSink> createGeoTiffSink(const QString &path, const Film &film)
 {
-    return std::make_unique<GeoTiffSink>(path);
+    return std::make_unique<GeoTiffSink>(path, film.size);
 }
 
 } // namespace tellurion

@@ -9,6 +9,6 @@ namespace tellurion {
 std::unique_ptr<FrameSink> createPdfSink(const QString &path, const Film &film);
 
 /// Red, green, blue and alpha, with a CRS. Needs the GDAL helper.
-std::unique_ptr<FrameSink> createGeoTiffSink(const QString &path);
+std::unique_ptr<FrameSink> createGeoTiffSink(const QString &path, const Film &film);
 
 } // namespace tellurion

@@ -20,7 +20,8 @@ void reload(Workspace &workspace, QWidget *parent, const Dataset &dataset,
     const auto work = [=](Task &task) {
         const QString path = pathOfArgument(request.argument);
         if (dataset.isMissing()
-            && checksumOfFile(path, task) != std::get<MissingData>(dataset.data).checksum)
+            && checksumOfFile(path, task)
+                   != std::get<MissingData>(dataset.data).checksum.section('+', 0, 0))
             task.warn(path + " differs from the file that the session was saved with.");
         *result = reloaded(dataset, request, task);
     };
@@ -63,6 +64,12 @@ std::optional<FileRequest> askForOverrides(QWidget *parent, const Dataset &datas
                         {"crs", "Coordinate system", "EPSG:32610"}};
     if (dataset.as<Vectors>() || dataset.as<Image>())
         fields = {fields.last()};
+    for (const Field &field :
+         {Field{"slice", "Slice", "depth=4"}, Field{"step", "Time step", "0"}}) {
+        if (dataset.source.overrides.contains(field.option)
+            || std::ranges::count(dataset.assumptions, field.option, &Assumption::option) > 0)
+            fields << field;
+    }
     QDialog dialog(parent);
     dialog.setWindowTitle("How to read " + dataset.name);
     auto *form = new QFormLayout(&dialog);
@@ -102,7 +109,7 @@ void offerCorrections(Workspace &workspace, QWidget *parent, const Dataset &data
         askForCorrection(workspace, parent, id);
     };
     for (const Assumption &assumption : dataset.assumptions) {
-        if (!assumption.isEvident)
+        if (!assumption.isEvident && !assumption.option.isEmpty())
             workspace.notify({Notice::Kind::Warning, assumption.warning, "Correct…", correct});
     }
     if (dataset.isMissing())

@@ -1,279 +1,299 @@
 #include "backends/engines/analysis/alignment.h"
 
-#include "backends/device.h"
-#include "backends/engines/analysis/resampling_plan.h"
+#include "backends/engines/analysis/stable_sample.h"
 #include "core/base/task.h"
-#include "core/terrain/terrain.h"
 
-#include <algorithm>
-#include <numeric>
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+#include <tbb/parallel_for.h>
 
 namespace tellurion {
 namespace {
 
-/// Of the other terrain, round each patch: how far it may move before it is read again.
-constexpr int marginCells = 16;
+using enum Alignment::Term;
+using TermVector = Eigen::Matrix<double, TermCount, 1>;
+using TermMatrix = Eigen::Matrix<double, TermCount, TermCount>;
+using SampleCells = std::vector<StableSample::Cell>;
 
-/// Stable cells, and the other terrain round them, on the device.
-class StableSample {
-public:
-    StableSample(const Analysis &analysis, const ChangeGround &ground, const Terrain &other,
-                 ResamplingPlanner &planner)
-        : m_analysis(analysis), m_ground(ground), m_other(other), m_planner(planner)
-    {
-        read({0, 0});
+/// The stable ground is cut into districts of as many cells each. Leaving out one at a time shows
+/// the fit's error, however the errors within a district are correlated.
+constexpr int districtsASide = 5;
+constexpr int districtCount = districtsASide * districtsASide;
+
+Alignment::Terms termsOf(const StableSample::Cell &cell)
+{
+    return {cell.rise.x, cell.rise.y, 1, cell.place.x, cell.place.y, cell.aroundHeight};
+}
+
+TermVector lessMean(const Alignment::Terms &terms, const Alignment::Terms &mean)
+{
+    TermVector centred = TermVector(terms.data());
+    centred.tail<3>() -= TermVector(mean.data()).tail<3>();
+    return centred;
+}
+
+std::vector<std::uint32_t> inOrderOfDistricts(const SampleCells &cells)
+{
+    std::vector<std::uint32_t> order(cells.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto start = [&](std::size_t district) {
+        return order.begin() + std::ptrdiff_t(district * cells.size() / districtCount);
+    };
+    for (std::size_t end = districtsASide; end < districtCount; end += districtsASide)
+        std::ranges::nth_element(
+            start(end - districtsASide), start(end), order.end(), {},
+            [&](std::uint32_t i) { return std::pair(cells[i].place.x, cells[i].place.y); });
+    for (std::size_t end = 1; end < districtCount; ++end) {
+        if (end % districtsASide != 0)
+            std::ranges::nth_element(
+                start(end - 1), start(end), start(end - end % districtsASide + districtsASide), {},
+                [&](std::uint32_t i) { return std::pair(cells[i].place.y, cells[i].place.x); });
     }
+    for (std::size_t district = 0; district < districtCount; ++district)
+        std::sort(start(district), start(district + 1));
+    return order;
+}
 
-    /// Of the finer of the two terrains.
-    double cellMetres() const { return m_cellMetres; }
+struct NormalEquations {
+    TermMatrix products = TermMatrix::Zero();
+    TermVector right = TermVector::Zero();
 
-    /// The sums of a step, and the differences for spread().
-    std::array<double, FIT_SUMS> tryShift(const Shift &shift, double limitMetres)
+    /// `chosen` is 1 for each term that is fitted, and else 0.
+    TermVector solve(const TermVector &chosen) const
     {
-        const glm::dvec2 metres(shift.east, shift.north);
-        if (glm::distance(metres, m_readAt) * m_otherCellsPerMetre > marginCells - 2)
-            read(metres);
-        std::array<double, FIT_SUMS> sums{};
-        m_differences.clear();
-        if (m_cells.empty())
-            return sums;
-        const ShiftTrial trial{float(metres.x - m_readAt.x), float(metres.y - m_readAt.y),
-                               float(shift.up), float(1 / limitMetres)};
-        const std::size_t groups = (m_cells.size() - 1) / STABLE_CELLS_PER_GROUP + 1;
-        Queue &queue = m_analysis.queue;
-        m_onDevice.differences.reserve(m_analysis, m_cells.size() * sizeof(float));
-        m_onDevice.sums.reserve(m_analysis, groups * FIT_SUMS * sizeof(float));
-        queue.launch({"fitShift", groups, ANALYSIS_LANES},
-                     {*m_onDevice.heights, *m_onDevice.patches, *m_onDevice.cells,
-                      std::uint32_t(m_cells.size()), trial, *m_onDevice.differences,
-                      *m_onDevice.sums});
-        const std::vector<float> parts = queue.read<float>(*m_onDevice.sums, groups * FIT_SUMS);
-        for (std::size_t i = 0; i < parts.size(); ++i)
-            sums[i % FIT_SUMS] += parts[i];
-        m_differences = queue.read<float>(*m_onDevice.differences, m_cells.size());
-        return sums;
+        TermMatrix kept = chosen.asDiagonal() * products * chosen.asDiagonal();
+        kept.diagonal() += 1e-10 * kept.diagonal() + (1 + 1e-12 - chosen.array()).matrix();
+        return kept.ldlt().solve(chosen.cwiseProduct(right));
     }
-
-    std::vector<float> differences() const
-    {
-        std::vector<float> found = m_differences;
-        std::erase_if(found, [](float metres) { return std::isnan(metres); });
-        return found;
-    }
-
-    /// From some thousands of cells, which is enough for the weights.
-    RobustSpread spreadOnSlopes() const
-    {
-        const std::size_t stride = m_slopingCells / 20000 + 1;
-        std::vector<float> found;
-        for (std::size_t i = 0; i < m_differences.size(); i += stride) {
-            if (!std::isnan(m_differences[i]) && isSloping(m_cells[i]))
-                found.push_back(m_differences[i]);
-        }
-        return RobustSpread::of(std::move(found));
-    }
-
-private:
-    static bool isSloping(const StableCell &cell)
-    {
-        return cell.riseEast != 0 || cell.riseNorth != 0;
-    }
-
-    void read(glm::dvec2 shiftMetres)
-    {
-        constexpr std::size_t enoughCells = 500000;
-        constexpr std::size_t mostHeights = std::size_t(1) << 24;
-        m_readAt = shiftMetres;
-        m_planner.setShift(shiftMetres);
-        m_cells.clear();
-        m_patches.clear();
-        m_heights.clear();
-
-        const auto sideMetres = [](const Terrain &terrain) {
-            const CellSize cell =
-                cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
-            return std::sqrt(cell.columnMetres * cell.rowMetres);
-        };
-        m_cellMetres = std::min(sideMetres(m_ground.base), sideMetres(m_other));
-        const auto side = std::int64_t(
-            std::clamp(256 * sideMetres(m_other) / sideMetres(m_ground.base), 1.0, 80.0));
-        const GridWindow &window = m_ground.window;
-        const std::int64_t across = (window.columns - 1) / side + 1;
-        const std::int64_t blocks = across * ((window.rows - 1) / side + 1);
-        // Steps of the golden section spread any number of blocks evenly.
-        auto step = std::int64_t(0.618034 * double(blocks)) + 1;
-        while (std::gcd(step, blocks) != 1)
-            ++step;
-        for (std::int64_t i = 0, index = 0;
-             i < blocks && m_cells.size() < enoughCells && m_heights.size() < mostHeights;
-             ++i, index = (index + step) % blocks) {
-            m_analysis.task.throwIfCancelled();
-            const std::int64_t left = index % across * side;
-            const std::int64_t top = index / across * side;
-            readBlock({window.column + left, window.row + top,
-                       std::min(side, window.columns - left), std::min(side, window.rows - top)});
-        }
-        m_planner.setShift({0, 0});
-        m_slopingCells = std::ranges::count_if(m_cells, isSloping);
-        if (m_cells.empty())
-            return;
-        const auto upload = [&](ScratchBuffer &target, const auto &values) {
-            m_analysis.queue.write(target.reserve(m_analysis, values.size() * sizeof values[0]),
-                                   values);
-        };
-        upload(m_onDevice.heights, m_heights);
-        upload(m_onDevice.patches, m_patches);
-        upload(m_onDevice.cells, m_cells);
-    }
-
-    void readBlock(const GridWindow &block)
-    {
-        const std::vector<std::uint8_t> unstable = m_ground.unstable
-                                                       ? m_ground.unstable->maskOf(block)
-                                                       : std::vector<std::uint8_t>(cellsOf(block));
-        if (std::ranges::count(unstable, 0) == 0)
-            return;
-        const std::vector<ResamplingPlan> plans = m_planner.plan(block);
-        if (plans.empty())
-            return;
-        const GridWindow around = widened(m_ground.base.description(), block, 1, 1);
-        const std::vector<float> base = readHeights(m_ground.base, around);
-        const auto heightAt = [&](std::int64_t column, std::int64_t row) {
-            column += block.column - around.column;
-            row += block.row - around.row;
-            const bool isOn =
-                column >= 0 && column < around.columns && row >= 0 && row < around.rows;
-            return isOn ? base[row * around.columns + column] : NAN;
-        };
-        const GridPoint middle{double(block.column) + double(block.columns - 1) / 2,
-                               double(block.row) + double(block.rows - 1) / 2};
-        const glm::mat2 toRise = glm::inverse(glm::transpose(m_planner.shiftStepsAt(middle)));
-        const glm::mat2 scale = m_planner.otherCellsPerMetreAt(middle);
-
-        for (const ResamplingPlan &plan : plans) {
-            const GridWindow patch =
-                widened(m_other.description(), plan.otherWindow, marginCells, marginCells);
-            const std::vector<float> heights = readHeights(m_other, patch);
-            const std::size_t before = m_cells.size();
-            for (const DifferenceSegment &segment : plan.segments) {
-                const glm::vec2 start(float(segment.column + plan.otherWindow.column - patch.column)
-                                          + segment.columnFraction,
-                                      float(segment.row + plan.otherWindow.row - patch.row)
-                                          + segment.rowFraction);
-                const auto [row, firstColumn] =
-                    std::div(std::int64_t(segment.first), block.columns);
-                for (int i = 0; i < segment.cells; ++i) {
-                    const std::int64_t column = firstColumn + i;
-                    glm::vec2 place =
-                        start + float(i) * glm::vec2(segment.columnsPerCell, segment.rowsPerCell);
-                    const glm::vec2 nearest = glm::round(place);
-                    if (glm::distance(place, nearest) < 0.001F)
-                        place = nearest;
-                    if (unstable[segment.first + i] || std::isnan(heightAt(column, row))
-                        || nearest.x < 0 || nearest.x >= float(patch.columns) || nearest.y < 0
-                        || nearest.y >= float(patch.rows)
-                        || std::isnan(heights[std::int64_t(nearest.y) * patch.columns
-                                              + std::int64_t(nearest.x)]))
-                        continue;
-                    glm::vec2 rise =
-                        toRise
-                        * glm::vec2(heightAt(column + 1, row) - heightAt(column - 1, row),
-                                    heightAt(column, row + 1) - heightAt(column, row - 1))
-                        / 2.0F;
-                    // Level ground, such as a lake, shows no shift, and cliffs are badly mapped.
-                    if (const float slope = glm::length(rise); !(slope > 0.01F && slope < 3))
-                        rise = {0, 0};
-                    m_cells.push_back({int(m_patches.size()), place.x, place.y,
-                                       heightAt(column, row), rise.x, rise.y});
-                }
-            }
-            if (m_cells.size() == before)
-                continue;
-            m_patches.push_back({int(m_heights.size()),
-                                 int(patch.columns),
-                                 int(patch.rows),
-                                 {scale[0].x, scale[0].y, scale[1].x, scale[1].y}});
-            m_heights.insert(m_heights.end(), heights.begin(), heights.end());
-            m_otherCellsPerMetre = std::max<double>(
-                {m_otherCellsPerMetre, glm::length(scale[0]), glm::length(scale[1])});
-        }
-    }
-
-    const Analysis &m_analysis;
-    const ChangeGround &m_ground;
-    const Terrain &m_other;
-    ResamplingPlanner &m_planner;
-    glm::dvec2 m_readAt{};
-    double m_cellMetres = 0;
-    double m_otherCellsPerMetre = 0;
-    std::size_t m_slopingCells = 0;
-    std::vector<StableCell> m_cells;
-    std::vector<StablePatch> m_patches;
-    std::vector<float> m_heights;
-    std::vector<float> m_differences;
-    struct {
-        ScratchBuffer heights;
-        ScratchBuffer patches;
-        ScratchBuffer cells;
-        ScratchBuffer differences;
-        ScratchBuffer sums;
-    } m_onDevice;
 };
 
-/// The horizontal step that best explains the residuals, beside a constant. Empty if the slopes
-/// cannot tell one.
-std::optional<glm::dvec2> stepFrom(const std::array<double, FIT_SUMS> &sums)
+/// The equations of one step, district by district.
+class FitStep {
+public:
+    /// Cells have Tukey's weights, and none from a residual of `limit` on.
+    FitStep(const SampleCells &cells, const std::vector<std::uint32_t> &order, const Alignment &fit,
+            double limit)
+    {
+        tbb::parallel_for(0, districtCount, [&](int district) {
+            NormalEquations sums;
+            for (std::size_t i = district * cells.size() / districtCount;
+                 i < (district + 1) * cells.size() / districtCount; ++i) {
+                const StableSample::Cell &cell = cells[order[i]];
+                const double residual =
+                    (cell.difference - fit.biasAt(cell.place.x, cell.place.y, cell.height)) / limit;
+                if (!(std::abs(residual) < 1))
+                    continue;
+                const TermVector terms = lessMean(termsOf(cell), fit.mean);
+                const TermVector weighted =
+                    (1 - residual * residual) * (1 - residual * residual) * terms;
+                sums.products.noalias() += weighted * terms.transpose();
+                sums.right += double(cell.difference) * weighted;
+            }
+            m_districts[district] = sums;
+        });
+        for (const NormalEquations &district : m_districts) {
+            all.products += district.products;
+            all.right += district.right;
+        }
+    }
+
+    /// By the jackknife. With `others`, that of the difference between two fits.
+    TermMatrix covariance(const TermVector &chosen,
+                          const TermVector &others = TermVector::Zero()) const
+    {
+        const TermVector whole = all.solve(chosen) - all.solve(others);
+        TermMatrix sum = TermMatrix::Zero();
+        for (const NormalEquations &district : m_districts) {
+            const NormalEquations rest{all.products - district.products,
+                                       all.right - district.right};
+            const TermVector change = rest.solve(chosen) - rest.solve(others) - whole;
+            sum += change * change.transpose();
+        }
+        return sum * (districtCount - 1) / districtCount;
+    }
+
+    bool slopesFaceEnoughWays() const
+    {
+        const double weight = all.products(One, One);
+        const Eigen::Vector2d mean = all.products.block<2, 1>(East, One) / weight;
+        const Eigen::Matrix2d scatter =
+            all.products.topLeftCorner<2, 2>() / weight - mean * mean.transpose();
+        const double trace = scatter.trace();
+        return trace > 1e-6
+               && scatter(0, 0) * scatter(1, 1) - scatter(0, 1) * scatter(0, 1)
+                      > 1e-3 * trace * trace;
+    }
+
+    /// Drops the tilt or the bias, the weaker first, until what is left is plain to see.
+    TermVector shownTerms(TermVector chosen, double nmad) const
+    {
+        const TermMatrix spread = all.products / all.products(One, One);
+        const double leastSquare = std::pow(std::max(0.05 * nmad, 1e-3), 2);
+        while (chosen[Column] + chosen[Height] > 0) {
+            const TermVector found = all.solve(chosen);
+            const TermMatrix errors = covariance(chosen);
+            const Eigen::Vector2d tilt = found.segment<2>(Column);
+            const Eigen::Matrix2d tiltErrors =
+                errors.block<2, 2>(Column, Column) + 1e-24 * Eigen::Matrix2d::Identity();
+            // Chance passes each of these limits about once in 250 fits.
+            double ofTilt = tilt.dot(tiltErrors.ldlt().solve(tilt)) / 15;
+            double ofBias = found[Height] * found[Height] / (errors(Height, Height) + 1e-24) / 10;
+            if (!(tilt.dot(spread.block<2, 2>(Column, Column) * tilt) > leastSquare))
+                ofTilt = 0;
+            // The base's own errors look like a bias of their variance over that of the heights.
+            const double covaried = std::abs(found[Height]) * spread(Height, Height);
+            if (!(covaried > nmad * nmad && covaried * std::abs(found[Height]) > leastSquare))
+                ofBias = 0;
+            ofTilt = chosen[Column] > 0 ? ofTilt : INFINITY;
+            ofBias = chosen[Height] > 0 ? ofBias : INFINITY;
+            if (std::min(ofTilt, ofBias) >= 1)
+                break;
+            if (ofTilt < ofBias)
+                chosen[Column] = chosen[Row] = 0;
+            else
+                chosen[Height] = 0;
+        }
+        return chosen;
+    }
+
+    NormalEquations all;
+
+private:
+    std::array<NormalEquations, districtCount> m_districts;
+};
+
+/// Of the residuals of about `most` cells, or of those that slope.
+RobustSpread spreadOf(const SampleCells &cells, const Alignment &fit, std::size_t most,
+                      bool onSlopes)
 {
-    const double weight = sums[FIT_ONE];
-    if (weight < double(leastStableCells) / 4)
-        return {};
-    const glm::dvec2 mean = glm::dvec2(sums[FIT_E], sums[FIT_N]) / weight;
-    const glm::dmat2 scatter =
-        glm::dmat2(sums[FIT_EE], sums[FIT_EN], sums[FIT_EN], sums[FIT_NN]) / weight
-        - glm::outerProduct(mean, mean);
-    const double trace = scatter[0][0] + scatter[1][1];
-    if (!(trace > 1e-5 && glm::determinant(scatter) > 1e-3 * trace * trace))
-        return {};
-    return glm::inverse(scatter) * (glm::dvec2(sums[FIT_ER], sums[FIT_NR]) - mean * sums[FIT_R])
-           / weight;
+    std::vector<float> residuals;
+    for (std::size_t i = 0; i < cells.size(); i += cells.size() / most + 1) {
+        const StableSample::Cell &cell = cells[i];
+        if (!std::isnan(cell.difference) && (!onSlopes || cell.rise != glm::vec2(0)))
+            residuals.push_back(
+                float(cell.difference - fit.biasAt(cell.place.x, cell.place.y, cell.height)));
+    }
+    return onSlopes && residuals.size() < leastStableCells / 2
+               ? spreadOf(cells, fit, most, false)
+               : RobustSpread::of(std::move(residuals));
+}
+
+void keepErrors(const FitStep &step, const TermVector &chosen, const TermVector &every,
+                Alignment &fit)
+{
+    const TermMatrix errors = step.covariance(chosen);
+    const TermMatrix untakenErrors = step.covariance(every, chosen);
+    TermVector::Map(fit.untaken.data()) = step.all.solve(every) - step.all.solve(chosen);
+    for (int i = 0; i < TermCount; ++i) {
+        TermVector::Map(fit.covariance[i].data()) = errors.col(i);
+        TermVector::Map(fit.untakenCovariance[i].data()) = untakenErrors.col(i);
+    }
+}
+
+/// Goes on from a fit that has only its sample's figures. Says why if no shift is found.
+QString iterate(StableSample &sample, bool shifts, Alignment &fit, Task &task)
+{
+    constexpr int mostSteps = 40;
+    constexpr int stepsOfChoosing = 12;
+    constexpr std::size_t cellsForWeights = 20000;
+    const TermVector every{shifts ? 1.0 : 0.0, shifts ? 1.0 : 0.0, 1, 1, 1, 1};
+    TermVector chosen = every;
+    std::vector<std::uint32_t> order;
+    for (int i = 0; i < mostSteps; ++i) {
+        task.report("Aligning", double(i) / mostSteps);
+        const SampleCells &cells = sample.cells();
+        if (order.size() != cells.size())
+            order = inOrderOfDistricts(cells);
+        const RobustSpread spread = spreadOf(cells, fit, cellsForWeights, shifts);
+        fit.factors[One] += spread.median;
+        // Whole metres can have an NMAD of 0.
+        const FitStep step(cells, order, fit,
+                           std::max({4.685 * spread.nmad, spread.magnitude95 / 4, 1e-3}));
+        if (!(step.all.products(One, One) > double(leastStableCells) / 4))
+            break;
+        if (shifts && !step.slopesFaceEnoughWays())
+            return "does not slope enough ways";
+        if (i < stepsOfChoosing)
+            chosen = step.shownTerms(every, spread.nmad);
+        const TermVector found = step.all.solve(chosen);
+        const glm::dvec2 move(found[East], found[North]);
+        const TermVector change = found - TermVector(fit.factors.data());
+        std::copy(&found[One], found.data() + TermCount, &fit.factors[One]);
+        fit.hasTilt = chosen[Column] > 0;
+        fit.hasHeightBias = chosen[Height] > 0;
+        sample.shiftTo(fit.shiftMetres += move);
+
+        const double trendChange = std::sqrt(
+            change.tail<3>().dot(step.all.products.bottomRightCorner<3, 3>() * change.tail<3>())
+            / step.all.products(One, One));
+        keepErrors(step, chosen, every, fit);
+        const double shiftError =
+            std::sqrt(fit.covariance[East][East] + fit.covariance[North][North]);
+        if (i > 0 && glm::length(move) < std::max(0.001 * sample.cellMetres(), 0.05 * shiftError)
+            && !(trendChange > 0.005 * spread.nmad + 1e-5))
+            return shiftError < 2 * sample.cellMetres()
+                       ? ""
+                       : "is too little, or too unlike in the two,";
+    }
+    return "gives no steady fit, and so fails";
 }
 
 } // namespace
 
-ShiftFit fitShift(const Analysis &analysis, const ChangeGround &ground, const Terrain &other,
-                  ResamplingPlanner &planner)
+double Alignment::biasAt(double column, double row, double height) const
+{
+    return factors[One] + factors[Column] * (column - mean[Column])
+           + factors[Row] * (row - mean[Row]) + factors[Height] * (height - mean[Height]);
+}
+
+double Alignment::varianceOn(const Terms &ground) const
+{
+    const TermVector terms = lessMean(ground, mean);
+    const auto varianceBy = [&](const std::array<Terms, TermCount> &matrix) {
+        double sum = 0;
+        for (int i = 0; i < TermCount; ++i)
+            sum += terms[i] * terms.dot(TermVector(matrix[i].data()));
+        return sum;
+    };
+    // A term that was too faint to take may be there all the same.
+    const double missed = terms.dot(TermVector(untaken.data()));
+    return varianceBy(covariance) + std::max(missed * missed - varianceBy(untakenCovariance), 0.0);
+}
+
+Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terrain &other,
+                ResamplingPlanner &planner, bool isWanted)
 {
     analysis.task.report("Reading stable ground", 0);
-    StableSample sample(analysis, ground, other, planner);
-    ShiftFit fit;
-    sample.tryShift({}, 1);
-    fit.cells = sample.differences().size();
-    fit.before = RobustSpread::of(sample.differences());
-    const RobustSpread unshifted = sample.spreadOnSlopes();
+    const std::size_t enoughCells = isWanted ? 400000 : 100000;
+    StableSample sample(analysis, ground, other, planner, enoughCells);
+    Alignment plain;
+    plain.water = sample.water();
+    TermVector sum = TermVector::Zero();
+    for (const StableSample::Cell &cell : sample.cells())
+        sum += std::isnan(cell.difference) ? TermVector::Zero().eval()
+                                           : TermVector(termsOf(cell).data());
+    plain.cells = std::size_t(sum[One]);
+    plain.before = plain.after = spreadOf(sample.cells(), plain, SIZE_MAX, false);
+    if (plain.cells < leastStableCells)
+        return plain;
+    TermVector::Map(plain.mean.data()) = sum / sum[One];
+    const RobustSpread onSlopes = spreadOf(sample.cells(), plain, enoughCells / 10, true);
 
-    constexpr int mostSteps = 50;
-    RobustSpread spread = unshifted;
-    fit.outcome = ShiftFit::Outcome::Unsettled;
-    for (int i = 0; i < mostSteps && fit.outcome == ShiftFit::Outcome::Unsettled; ++i) {
-        analysis.task.report("Aligning", double(i) / mostSteps);
-        // Tukey's limit. Whole metres can have an NMAD of 0.
-        const double limit = std::max({4.685 * spread.nmad, spread.magnitude95 / 4, 1e-3});
-        const std::optional<glm::dvec2> step =
-            stepFrom(sample.tryShift({fit.shift.east, fit.shift.north, -spread.median}, limit));
-        if (!step) {
-            fit.outcome = i == 0 ? ShiftFit::Outcome::TooEven : ShiftFit::Outcome::Unsettled;
-            break;
-        }
-        fit.shift.east += step->x;
-        fit.shift.north += step->y;
-        sample.tryShift(fit.shift, 1);
-        spread = sample.spreadOnSlopes();
-        if (glm::length(*step) < 0.001 * sample.cellMetres())
-            fit.outcome = ShiftFit::Outcome::Settled;
+    Alignment fit = plain;
+    QString why = iterate(sample, true, fit, analysis.task);
+    if (why.isEmpty()
+        && spreadOf(sample.cells(), fit, enoughCells / 10, false).nmad
+               > 1.05 * plain.before.nmad + 1e-3 * sample.cellMetres())
+        why = "fits worse after the best shift, and so fails";
+    if (!why.isEmpty()) {
+        fit = plain;
+        fit.whyUnshifted = why;
+        sample.shiftTo({0, 0});
+        iterate(sample, false, fit, analysis.task);
     }
-    fit.after = RobustSpread::of(sample.differences());
-    fit.shift.up = 0 - std::exchange(fit.after.median, 0);
-    fit.spreadRatio = spread.nmad / unshifted.nmad;
+    fit.after = spreadOf(sample.cells(), fit, SIZE_MAX, false);
+    fit.factors[One] += std::exchange(fit.after.median, 0);
+    fit.spreadRatio = spreadOf(sample.cells(), fit, enoughCells / 10, true).nmad / onSlopes.nmad;
     return fit;
 }
 

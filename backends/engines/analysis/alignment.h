@@ -1,32 +1,51 @@
 #pragma once
 
-#include "backends/engines/analysis/change_statistics.h"
+#include "backends/engines/analysis/analysis.h"
+#include "backends/engines/analysis/change_ground.h"
+#include "core/measure/correlated_error.h"
 
 namespace tellurion {
 
 class ResamplingPlanner;
 
-/// How another terrain fits the base on a sample of the stable ground: all of it, up to about
-/// half a million cells, and else patches that are spread over it.
-struct ShiftFit {
-    enum class Outcome {
-        Settled,
-        Unsettled,
-        TooEven ///< the slopes do not face enough ways, so only `up` is found
-    };
+/// How another terrain fits the base on stable ground. Their difference is taken to be a sum of
+/// terms: a shift shows as one that follows the slope (Nuth and Kääb, 2011).
+struct Alignment {
+    /// The rise of the ground to the east and north, 1, a cell's column and row in the window, and
+    /// its height.
+    enum Term { East, North, One, Column, Row, Height, TermCount };
+    using Terms = std::array<double, TermCount>;
 
-    std::size_t cells = 0; ///< with a height on both
-    Shift shift;
-    Outcome outcome = Outcome::TooEven;
+    std::size_t cells = 0; ///< of the sample, with a height on both
+    WaterLevels water;
     RobustSpread before; ///< of the differences
     RobustSpread after;
-    /// The NMAD on sloping ground after the shift, over that before.
+    /// The NMAD on sloping ground after the fit, over that before.
     double spreadRatio = 1;
+    /// Why no horizontal shift could be found; empty if one was.
+    QString whyUnshifted;
+
+    glm::dvec2 shiftMetres{0};
+    bool hasTilt = false;
+    bool hasHeightBias = false;
+    Terms mean{};    ///< of the stable ground
+    Terms factors{}; ///< of each term from One on, less its mean; that of One is the offset there
+
+    /// What is left to take from the shifted terrain at a cell.
+    double biasAt(double column, double row, double height) const;
+    /// Of the error that the fit leaves on ground whose terms have these means, in m².
+    double varianceOn(const Terms &ground) const;
+
+    std::array<Terms, TermCount> covariance{}; ///< of the shift and the factors
+    /// How a fit of every term differs, and how far chance would make it differ.
+    Terms untaken{};
+    std::array<Terms, TermCount> untakenCovariance{};
 };
 
-/// Finds the shift that is to be added to `other`, by Nuth and Kääb's (2011) relation and
-/// iteratively reweighted least squares. The planner is left with no shift.
-ShiftFit fitShift(const Analysis &analysis, const ChangeGround &ground, const Terrain &other,
-                  ResamplingPlanner &planner);
+/// Fits by iteratively reweighted least squares, and keeps a tilt and a bias with height only if
+/// they stand out from how the fit varies over the ground. Unless it `isWanted`, the sample is
+/// smaller. The planner is left with no shift.
+Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terrain &other,
+                ResamplingPlanner &planner, bool isWanted);
 
 } // namespace tellurion

@@ -44,19 +44,29 @@ Buffer &uploadHeights(const Analysis &analysis, const Terrain &terrain, const Gr
 void summarize(const Analysis &analysis, const GridDescription &grid, const GridWindow &block,
                const Buffer &values, ScratchBuffer &scratch, ValueSummary &summary)
 {
-    const auto rowCount = std::size_t(block.rows);
-    const Buffer &onDevice = scratch.reserve(analysis, rowCount * sizeof(RowSummary));
-    analysis.queue.launch({"summarizeRows", rowCount, ANALYSIS_LANES},
-                          {values, std::uint32_t(block.columns), onDevice});
+    constexpr double pieceMetres = 20e3; // over which a projection's scale is nearly even
     const GroundScale scale(grid);
-    GridPoint middle{double(block.column) + double(block.columns - 1) / 2, double(block.row)};
-    for (const RowSummary &row : analysis.queue.read<RowSummary>(onDevice, rowCount)) {
-        const double area = scale.cellAreaAt(middle);
-        summary.areaSquareMetres += row.count * area;
-        summary.integral += row.sum * area;
-        summary.lowest = std::min<double>(summary.lowest, row.lowest);
-        summary.highest = std::max<double>(summary.highest, row.highest);
-        ++middle.row;
+    const double cellMetres = cellSizeAt(grid.georeference, centreOf(grid)).columnMetres;
+    const auto width =
+        scale.followsProjection()
+            ? std::int64_t(std::clamp<double>(pieceMetres / cellMetres, 1, double(block.columns)))
+            : block.columns;
+    const std::int64_t pieces = (block.columns - 1) / width + 1;
+    const auto count = std::size_t(block.rows * pieces);
+    const Buffer &onDevice = scratch.reserve(analysis, count * sizeof(RowSummary));
+    analysis.queue.launch({"summarizeRows", count, ANALYSIS_LANES},
+                          {values, std::uint32_t(block.columns), std::uint32_t(width), onDevice});
+    const SmoothField areas = scale.cellAreasIn(block);
+    std::int64_t index = 0;
+    for (const RowSummary &piece : analysis.queue.read<RowSummary>(onDevice, count)) {
+        const auto [row, across] = std::div(index++, pieces);
+        const double area =
+            areas.at(double(across * width + std::min((across + 1) * width, block.columns) - 1) / 2,
+                     double(row));
+        summary.areaSquareMetres += piece.count * area;
+        summary.integral += piece.sum * area;
+        summary.lowest = std::min<double>(summary.lowest, piece.lowest);
+        summary.highest = std::max<double>(summary.highest, piece.highest);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "core/terrain/terrain.h"
 
-#include <algorithm>
 #include <numeric>
 
 namespace tellurion {
@@ -10,33 +9,67 @@ namespace {
 
 constexpr std::int64_t mostBlockSums = 1 << 20;
 
-BlockSums cellsOfRuns(std::span<const OutlineCells::Run> runs)
+/// Midway between the two terrains, or that of the one that has a height. Where neither has, it is
+/// interpolated along the row.
+std::vector<float> heightsOfRow(const ChangeBlock &block, std::int64_t row)
 {
-    const int left = std::ranges::min(runs, {}, &OutlineCells::Run::first).first;
-    const int right = std::ranges::max(runs, {}, &OutlineCells::Run::end).end;
-    BlockSums cells(right - left, runs.back().row - runs.front().row + 1, 4096);
-    for (const OutlineCells::Run &run : runs)
-        cells.addRun(run.row - runs.front().row, run.first - left, run.end - left);
-    return cells;
+    std::vector<float> heights(block.base.row(row), block.base.row(row) + block.cells.columns);
+    for (std::int64_t i = 0, last = -1; i < std::ssize(heights); ++i) {
+        const std::int64_t cell = row * block.cells.columns + i;
+        if (!block.other.empty() && std::isnan(heights[i]))
+            heights[i] = block.other[cell];
+        else if (!block.other.empty() && !std::isnan(block.other[cell]))
+            heights[i] = (heights[i] + block.other[cell]) / 2;
+        if (std::isnan(heights[i]))
+            continue;
+        for (std::int64_t gap = last + 1; last >= 0 && gap < i; ++gap)
+            heights[gap] =
+                std::lerp(heights[last], heights[i], float(gap - last) / float(i - last));
+        last = i;
+    }
+    return heights;
 }
 
 } // namespace
 
-ChangeStatistics::ChangeStatistics(const ChangeGround &ground, const RobustSpread &expected,
+ChangeStatistics::ChangeStatistics(const ChangeGround &ground, const Alignment &fit, bool isAligned,
                                    double leastChangeMetres)
-    : m_ground(ground), m_centre(std::isnan(expected.median) ? 0 : float(expected.median)),
-      m_limit(std::isnan(expected.median)
-                  ? INFINITY
-                  : float(std::max(5 * expected.nmad, expected.magnitude95))),
-      m_leastChangeMetres(leastChangeMetres),
+    : m_ground(ground), m_fit(fit), m_isAligned(isAligned), m_leastChangeMetres(leastChangeMetres),
       m_errors(ground.window.columns, ground.window.rows, mostBlockSums), m_stable(m_errors),
-      m_compared(m_errors)
+      m_compared(m_errors), m_inside(m_errors)
 {
+    const RobustSpread &expected = isAligned ? fit.after : fit.before;
+    m_centre = std::isnan(expected.median) ? 0 : float(expected.median);
+    m_limit = std::isnan(expected.median)
+                  ? INFINITY
+                  : float(std::max(5 * expected.nmad, expected.magnitude95));
+    if (!ground.inside)
+        return;
+    for (const OutlineCells::Run &run : ground.inside->runs()) {
+        Outline &outline = m_outlines
+                               .try_emplace(run.feature, Outline{{.feature = run.feature},
+                                                                 {run.first, run.row, 0, 0}})
+                               .first->second;
+        GridWindow &box = outline.bounds;
+        const std::int64_t left = std::min<std::int64_t>(box.column, run.first);
+        box = {left, box.row, std::max<std::int64_t>(box.column + box.columns, run.end) - left,
+               run.row + 1 - box.row};
+        outline.cellsLeft += run.end - run.first;
+    }
 }
 
 float ChangeStatistics::errorOf(float difference) const
 {
     return std::clamp(difference - m_centre, -m_limit, m_limit);
+}
+
+inline bool ChangeStatistics::isStable(const ChangeBlock &block, std::int64_t column,
+                                       std::int64_t row) const
+{
+    const std::int64_t i = row * block.cells.columns + column;
+    return !std::isnan(block.differences[i]) && (block.unstable.empty() || !block.unstable[i])
+           && !m_fit.water.isWater(block.base.row(row)[column],
+                                   block.other.empty() ? NAN : block.other[i]);
 }
 
 void ChangeStatistics::keep(float difference)
@@ -51,149 +84,249 @@ void ChangeStatistics::keep(float difference)
     m_keptEvery *= 2;
 }
 
-void ChangeStatistics::add(const GridWindow &block, std::span<const float> differences,
-                           std::span<const std::uint8_t> inside,
-                           std::span<const std::uint8_t> unstable)
+void ChangeStatistics::add(const ChangeBlock &block, const glm::mat2 &toRise)
 {
-    const std::int64_t left = block.column - m_ground.window.column;
-    const std::int64_t top = block.row - m_ground.window.row;
-    const std::int64_t lastInSum = (std::int64_t(1) << m_errors.level) - 1;
-    for (std::int64_t row = 0; row < block.rows; ++row) {
-        const std::size_t stableBefore = m_stableCells;
-        int insideCells = 0;
-        int voids = 0;
-        for (std::int64_t column = 0; column < block.columns;) {
-            // The cells that share one block sum.
-            const std::int64_t first = column;
-            const std::int64_t end =
-                std::min(((left + first) | lastInSum) + 1 - left, block.columns);
-            int compared = 0;
-            int stable = 0;
-            float errors = 0;
-            for (std::int64_t i = row * block.columns + first; column < end; ++column, ++i) {
-                const bool isInside = inside.empty() || inside[i];
-                insideCells += isInside;
-                if (differences.empty() || std::isnan(differences[i])) {
-                    voids += isInside;
-                    continue;
-                }
-                compared += isInside;
-                if (unstable.empty() || !unstable[i]) {
-                    errors += errorOf(differences[i]);
-                    if (((m_stableCells + stable++) & (m_keptEvery - 1)) == 0)
-                        keep(differences[i]);
-                }
-            }
-            m_stableCells += stable;
-            m_compared.atCell(left + first, top + row) += float(compared);
-            m_stable.atCell(left + first, top + row) += float(stable);
-            m_errors.atCell(left + first, top + row) += errors;
-        }
-        const double area = m_ground.scale.cellAreaAt(
-            {double(block.column) + double(block.columns - 1) / 2, double(block.row + row)});
-        m_insideSquareMetres += insideCells * area;
-        m_voidSquareMetres += voids * area;
-        m_stableSquareMetres += double(m_stableCells - stableBefore) * area;
-    }
-    if (m_errors.level > 0 && !differences.empty())
-        addNearPairs(block, differences, unstable);
+    for (std::int64_t row = 0; row < block.cells.rows; ++row)
+        addRow(block, row, toRise);
+    if (m_errors.level > 0 && !block.differences.empty())
+        addNearPairs(block);
     if (m_ground.inside)
-        addFeatures(block, differences);
+        addOutlines(block, toRise);
+}
+
+void ChangeStatistics::addRow(const ChangeBlock &block, std::int64_t row, const glm::mat2 &toRise)
+{
+    const std::int64_t left = block.cells.column - m_ground.window.column;
+    const std::int64_t line = block.cells.row - m_ground.window.row + row;
+    const std::int64_t lastInSum = (std::int64_t(1) << m_errors.level) - 1;
+    const bool hasTerms = m_isAligned && m_ground.unstable;
+    const bool isEven = !m_ground.scale.followsProjection();
+    double area = block.areas.at(double(block.cells.columns - 1) / 2, double(row));
+    for (std::int64_t column = 0; column < block.cells.columns;) {
+        // The cells that share one block sum.
+        const std::int64_t first = column;
+        const std::int64_t end =
+            std::min(((left + first) | lastInSum) + 1 - left, block.cells.columns);
+        area = isEven ? area : block.areas.at(double(first + end - 1) / 2, double(row));
+        int inside = 0;
+        int compared = 0;
+        int stable = 0;
+        float errors = 0;
+        for (std::int64_t i = row * block.cells.columns + first; column < end; ++column, ++i) {
+            const bool isInside = block.inside.empty() || block.inside[i];
+            inside += isInside;
+            if (block.differences.empty() || std::isnan(block.differences[i]))
+                continue;
+            compared += isInside;
+            if (hasTerms && isInside)
+                addTerms(m_terms, block, column, row, toRise, area);
+            if (isStable(block, column, row)) {
+                errors += errorOf(block.differences[i]);
+                if (((m_stableCells + stable++) & (m_keptEvery - 1)) == 0)
+                    keep(block.differences[i]);
+            }
+        }
+        m_stableCells += stable;
+        m_inside.atCell(left + first, line) += float(inside);
+        m_compared.atCell(left + first, line) += float(compared);
+        m_stable.atCell(left + first, line) += float(stable);
+        m_errors.atCell(left + first, line) += errors;
+        m_insideSquareMetres += inside * area;
+        m_voidSquareMetres += (inside - compared) * area;
+        m_stableSquareMetres += stable * area;
+    }
+}
+
+void ChangeStatistics::addTerms(Alignment::Terms &sums, const ChangeBlock &block,
+                                std::int64_t column, std::int64_t row, const glm::mat2 &toRise,
+                                double area) const
+{
+    glm::vec2 rise = toRise * block.base.riseAt(column, row);
+    if (std::isnan(rise.x))
+        rise = {m_fit.mean[Alignment::East], m_fit.mean[Alignment::North]};
+    const Alignment::Terms terms{rise.x,
+                                 rise.y,
+                                 1,
+                                 double(block.cells.column - m_ground.window.column + column),
+                                 double(block.cells.row - m_ground.window.row + row),
+                                 block.base.row(row)[column]};
+    for (std::size_t i = 0; i < terms.size(); ++i)
+        sums[i] += area * terms[i];
 }
 
 /// The pairs that are too near for the window's block sums come from a band of each block.
-void ChangeStatistics::addNearPairs(const GridWindow &block, std::span<const float> differences,
-                                    std::span<const std::uint8_t> unstable)
+void ChangeStatistics::addNearPairs(const ChangeBlock &block)
 {
-    const auto isStable = [&](std::size_t i) {
-        return !std::isnan(differences[i]) && (unstable.empty() || !unstable[i]);
-    };
-    std::size_t first = 0;
-    while (first < differences.size() && !isStable(first))
+    const std::int64_t columns = block.cells.columns;
+    std::int64_t first = 0;
+    while (first < std::ssize(block.differences)
+           && !isStable(block, first % columns, first / columns))
         ++first;
-    const std::int64_t firstRow = std::int64_t(first) / block.columns;
-    const std::int64_t rows = std::min<std::int64_t>(block.rows - firstRow, 64);
+    const std::int64_t firstRow = first / columns;
+    const std::int64_t rows = std::min<std::int64_t>(block.cells.rows - firstRow, 64);
     if (rows == 0)
         return;
-    BlockSums errors(block.columns, rows, block.columns * rows);
+    BlockSums errors(columns, rows, columns * rows);
     BlockSums counts = errors;
-    for (std::size_t i = 0, from = firstRow * block.columns; i < errors.sums.size(); ++i, ++from) {
-        if (isStable(from)) {
-            errors.sums[i] = errorOf(differences[from]);
-            counts.sums[i] = 1;
+    for (std::int64_t row = 0; row < rows; ++row) {
+        for (std::int64_t column = 0; column < columns; ++column) {
+            if (isStable(block, column, firstRow + row)) {
+                errors.atCell(column, row) =
+                    errorOf(block.differences[(firstRow + row) * columns + column]);
+                counts.atCell(column, row) = 1;
+            }
         }
     }
     m_covariogram.add(errors, counts, 0, std::size_t(2) * m_errors.level + 2);
 }
 
-void ChangeStatistics::addFeatures(const GridWindow &block, std::span<const float> differences)
+void ChangeStatistics::addOutlines(const ChangeBlock &block, const glm::mat2 &toRise)
 {
-    for (const OutlineCells::Run &run : m_ground.inside->runsIn(block)) {
-        const double area = m_ground.scale.cellAreaAt(
-            {double(block.column) + (run.first + run.end - 1) / 2.0, double(block.row + run.row)});
-        FeatureChange &change =
-            m_features
-                .try_emplace(run.feature, FeatureChange{.feature = run.feature, .meanMetres = 0})
-                .first->second;
-        change.areaSquareMetres += (run.end - run.first) * area;
-        if (differences.empty())
-            continue;
-        for (const float metres :
-             differences.subspan(run.row * block.columns + run.first, run.end - run.first)) {
+    std::vector<float> heights;
+    int rowOfHeights = -1;
+    for (const OutlineCells::Run &run : m_ground.inside->runsIn(block.cells)) {
+        if (std::exchange(rowOfHeights, run.row) != run.row)
+            heights = heightsOfRow(block, run.row);
+        Outline &outline = m_outlines.at(run.feature);
+        FeatureChange &change = outline.change;
+        if (!outline.blocks)
+            outline.blocks.emplace(outline.bounds.columns, outline.bounds.rows);
+        const auto left = int(block.cells.column - m_ground.window.column - outline.bounds.column);
+        const auto top = int(block.cells.row - m_ground.window.row - outline.bounds.row);
+        for (int column = run.first; column < run.end; ++column) {
+            const std::int64_t i = run.row * block.cells.columns + column;
+            const double area = block.areas.at(column, run.row);
+            const float metres = block.differences.empty() ? NAN : block.differences[i];
+            const float counted = std::abs(metres) < float(m_leastChangeMetres) ? 0 : metres;
+            const float share = 1.0F / float(block.inside[i]);
+            outline.blocks->add(left + column, top + run.row, area, share, counted,
+                                heights[column]);
+            change.areaSquareMetres += area;
+            outline.ownSquareMetres += area / block.inside[i];
             if (std::isnan(metres))
                 continue;
             change.comparedSquareMetres += area;
             change.meanMetres += metres * area;
-            if (std::abs(metres) >= float(m_leastChangeMetres))
-                (metres > 0 ? change.gainCubicMetres : change.lossCubicMetres) +=
-                    std::abs(metres) * area;
+            (counted > 0 ? change.gainCubicMetres : change.lossCubicMetres) +=
+                std::abs(counted) * area;
+            if (m_isAligned)
+                addTerms(outline.terms, block, column, run.row, toRise, area);
         }
+        if ((outline.cellsLeft -= run.end - run.first) > 0)
+            continue;
+        if (change.comparedSquareMetres > 0) {
+            outline.fill = outline.blocks->fill();
+            outline.comparedCells = outline.blocks->comparedCells();
+            outline.allCells = outline.blocks->allCells();
+        }
+        outline.blocks.reset();
     }
 }
 
-void ChangeStatistics::finish(Difference &difference, bool isAligned)
+double ChangeStatistics::slopeBeyondStable() const
+{
+    using enum Alignment::Term;
+    return m_terms[One] > 0 ? std::hypot(m_terms[East] / m_terms[One] - m_fit.mean[East],
+                                         m_terms[North] / m_terms[One] - m_fit.mean[North])
+                            : 0;
+}
+
+void ChangeStatistics::finishStable(Difference &difference)
+{
+    const RobustSpread spread = RobustSpread::of(std::move(m_kept));
+    difference.stableMedianMetres = spread.median;
+    difference.stableNmadMetres = spread.nmad;
+
+    const double mean =
+        std::accumulate(m_errors.sums.begin(), m_errors.sums.end(), 0.0) / double(m_stableCells);
+    for (std::size_t i = 0; i < m_errors.sums.size(); ++i)
+        m_errors.sums[i] -= float(mean * m_stable.sums[i]);
+    m_covariogram.add(m_errors, m_stable, m_errors.level > 0 ? 2 * m_errors.level + 2 : 0,
+                      SIZE_MAX);
+    m_covariogram.finish(m_stable);
+    difference.correlationMetres =
+        m_covariogram.rangeCells() * std::sqrt(m_stableSquareMetres / double(m_stableCells));
+
+    // An offset that is left there, beyond what chance explains, is an error of every cell.
+    m_stableVariance = m_covariogram.varianceOfMean(CellPairs(m_stable));
+    m_offsetVariance = std::max(std::pow(m_centre + mean, 2) - 4 * m_stableVariance, 0.0);
+}
+
+double ChangeStatistics::varianceOver(const CellPairs &cells, Alignment::Terms sums) const
+{
+    const double own = m_covariogram.varianceOfMean(cells) + m_offsetVariance;
+    const double area = sums[Alignment::One];
+    if (area == 0)
+        return own;
+    // Alignment hands the stable ground's own error on, and more the further it has to reach.
+    for (double &sum : sums)
+        sum /= area;
+    return own + std::max(m_stableVariance, m_fit.varianceOn(sums));
+}
+
+void ChangeStatistics::finishOutlines(Difference &difference)
+{
+    VoidFill all;
+    Alignment::Terms terms{};
+    difference.totalSquareMetres = 0;
+    for (auto &[feature, outline] : m_outlines) {
+        FeatureChange &change = outline.change;
+        const VoidFill &fill = outline.fill;
+        if (change.comparedSquareMetres > 0) {
+            change.meanMetres /= change.comparedSquareMetres;
+            const double ofCompared = varianceOver(outline.comparedCells, outline.terms);
+            change.netErrorCubicMetres = std::sqrt(ofCompared) * change.comparedSquareMetres;
+            outline.terms[Alignment::Height] =
+                fill.meanHeightMetres * outline.terms[Alignment::One];
+            const double squared = change.areaSquareMetres * change.areaSquareMetres;
+            change.totalCubicMetres =
+                change.gainCubicMetres - change.lossCubicMetres + fill.cubicMetres;
+            change.totalErrorCubicMetres = std::sqrt(
+                std::max(varianceOver(outline.allCells, outline.terms) * squared + fill.variance,
+                         ofCompared * squared)
+                + std::pow(fill.beyondCubicMetres, 2));
+
+            const double own = outline.ownSquareMetres / change.areaSquareMetres;
+            difference.totalSquareMetres += outline.ownSquareMetres;
+            all.cubicMetres += fill.ownCubicMetres;
+            all.variance += fill.variance * own;
+            all.beyondCubicMetres += fill.beyondCubicMetres * own;
+            for (std::size_t i = 0; i < terms.size(); ++i)
+                terms[i] +=
+                    outline.terms[i] * outline.ownSquareMetres / change.comparedSquareMetres;
+        }
+        difference.features.push_back(change);
+    }
+    if (difference.totalSquareMetres == 0)
+        return;
+    for (const OutlineCells::Run &run : m_ground.inside->runs()) {
+        if (m_outlines.at(run.feature).change.comparedSquareMetres == 0)
+            m_inside.addRun(run.row, run.first, run.end, -1);
+    }
+    for (float &cells : m_inside.sums)
+        cells = std::max(cells, 0.0F);
+    const double squared = difference.totalSquareMetres * difference.totalSquareMetres;
+    const double ofCompared =
+        std::pow(difference.netErrorCubicMetres / difference.comparedSquareMetres, 2);
+    const double ofAll =
+        m_inside.sums == m_compared.sums ? ofCompared : varianceOver(CellPairs(m_inside), terms);
+    difference.totalCubicMetres =
+        difference.gainCubicMetres - difference.lossCubicMetres + all.cubicMetres;
+    difference.totalErrorCubicMetres =
+        std::sqrt(std::max(ofAll * squared + all.variance, ofCompared * squared)
+                  + std::pow(all.beyondCubicMetres, 2));
+}
+
+void ChangeStatistics::finish(Difference &difference)
 {
     difference.voidFraction = m_voidSquareMetres / m_insideSquareMetres;
     difference.stableSquareMetres = m_stableSquareMetres;
-    double commonVariance = NAN; // of the part of the error that every cell shares
-    if (m_stableCells >= (m_ground.unstable ? leastStableCells : 1)) {
-        const RobustSpread spread = RobustSpread::of(std::move(m_kept));
-        difference.stableMedianMetres = spread.median;
-        difference.stableNmadMetres = spread.nmad;
-
-        const double mean = std::accumulate(m_errors.sums.begin(), m_errors.sums.end(), 0.0)
-                            / double(m_stableCells);
-        for (std::size_t i = 0; i < m_errors.sums.size(); ++i)
-            m_errors.sums[i] -= float(mean * m_stable.sums[i]);
-        m_covariogram.add(m_errors, m_stable, m_errors.level > 0 ? 2 * m_errors.level + 2 : 0,
-                          SIZE_MAX);
-        m_covariogram.finish(m_stable);
-        difference.correlationMetres =
-            m_covariogram.rangeCells() * std::sqrt(m_stableSquareMetres / double(m_stableCells));
-
-        // Alignment hands the stable ground's own error on. An offset that is left there, beyond
-        // what chance explains, is an error of every cell.
-        const double stableVariance = m_covariogram.varianceOfMean(m_stable);
-        const double offset = m_centre + mean;
-        commonVariance = (isAligned && m_ground.unstable ? stableVariance : 0)
-                         + std::max(offset * offset - 4 * stableVariance, 0.0);
-    }
-    const auto errorOver = [&](const BlockSums &cells, double squareMetres) {
-        return std::sqrt(m_covariogram.varianceOfMean(cells) + commonVariance) * squareMetres;
-    };
-    difference.netErrorCubicMetres = errorOver(m_compared, difference.comparedSquareMetres);
-    if (!m_ground.inside)
-        return;
-    const std::vector<OutlineCells::Run> &runs = m_ground.inside->runs();
-    for (auto &[feature, change] : m_features) {
-        change.meanMetres /= change.comparedSquareMetres;
-        const auto first = std::ranges::lower_bound(runs, feature, {}, &OutlineCells::Run::feature);
-        const auto end = std::ranges::upper_bound(runs, feature, {}, &OutlineCells::Run::feature);
-        if (change.comparedSquareMetres > 0)
-            change.netErrorCubicMetres =
-                errorOver(cellsOfRuns({first, end}), change.comparedSquareMetres);
-        difference.features.push_back(change);
-    }
+    if (m_stableCells >= (m_ground.unstable ? leastStableCells : 1))
+        finishStable(difference);
+    difference.netErrorCubicMetres =
+        std::sqrt(varianceOver(CellPairs(m_compared), m_terms)) * difference.comparedSquareMetres;
+    if (m_ground.inside)
+        finishOutlines(difference);
 }
 
 } // namespace tellurion

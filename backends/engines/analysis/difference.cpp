@@ -1,12 +1,13 @@
 #include "backends/engines/analysis/difference.h"
 
 #include "backends/device.h"
-#include "backends/engines/analysis/alignment.h"
+#include "backends/engines/analysis/change_statistics.h"
 #include "backends/engines/analysis/resampling_plan.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/layers/vectors.h"
 #include "core/terrain/terrain.h"
+#include "core/terrain/vertical_datum.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,13 +19,13 @@ static_assert(Histogram::binCount == HISTOGRAM_BINS);
 
 /// The running totals of one comparison.
 struct Comparison {
-    const Terrain &other;
+    std::shared_ptr<const Terrain> other;
     ResamplingPlanner planner;
     std::array<double, DIFFERENCE_SUMS> sums{};
     float lowest = INFINITY;
     float highest = -INFINITY;
     Histogram histogram = {};
-    std::optional<Shift> shift = {};
+    Alignment applied = {};
     std::optional<ChangeStatistics> statistics = {};
 
     Difference totals() const
@@ -54,57 +55,89 @@ public:
 
     void startBlock(const GridWindow &block)
     {
-        m_block = block;
-        m_isBaseOnDevice = false;
+        m_block = {block, m_ground.scale.cellAreasIn(block), {}, {}, {}, {}, {}};
+        m_hasBase = false;
         if (m_ground.inside)
-            m_inside = m_ground.inside->maskOf(block);
+            m_block.inside = m_ground.inside->maskOf(block);
         if (m_ground.unstable)
-            m_unstable = m_ground.unstable->maskOf(block);
-        m_mask.reserve(m_analysis, std::max<std::size_t>(m_inside.size(), 1));
+            m_block.unstable = m_ground.unstable == m_ground.inside
+                                   ? m_block.inside
+                                   : m_ground.unstable->maskOf(block);
+        m_mask.reserve(m_analysis, std::max<std::size_t>(m_block.inside.size(), 1));
         if (m_ground.inside)
-            m_analysis.queue.write(*m_mask, m_inside);
+            m_analysis.queue.write(*m_mask, m_block.inside);
     }
 
     /// The block's differences inside the outlines, or null if the other terrain lies elsewhere.
     const Buffer *compare(Comparison &comparison)
     {
-        const std::vector<ResamplingPlan> plans = comparison.planner.plan(m_block);
-        if (plans.empty()) {
-            comparison.statistics->add(m_block, {}, m_inside, m_unstable);
-            return nullptr;
+        const GridWindow &block = m_block.cells;
+        const std::size_t cells = cellsOf(block);
+        Queue &queue = m_analysis.queue;
+        std::vector<ResamplingPlan> plans = comparison.planner.plan(block);
+        if (!plans.empty() || std::ranges::any_of(m_block.inside, std::identity()))
+            readBase();
+        m_block.differences.clear();
+        m_block.other.clear();
+        if (!plans.empty()) {
+            for (ScratchBuffer *target : {&m_differences, &m_otherHeights})
+                queue.launch(
+                    Launch::over("fillMissing", cells),
+                    {target->reserve(m_analysis, cells * sizeof(float)), std::uint32_t(cells)});
+            for (ResamplingPlan &plan : plans)
+                subtract(plan, comparison);
+            m_block.differences = queue.read<float>(*m_differences, cells);
+            if (comparison.statistics->needsOtherHeights())
+                m_block.other = queue.read<float>(*m_otherHeights, cells);
         }
-        if (!std::exchange(m_isBaseOnDevice, true))
-            uploadHeights(m_analysis, m_ground.base, m_block, m_base);
-        const std::size_t cells = cellsOf(m_block);
-        m_differences.reserve(m_analysis, cells * sizeof(float));
-        m_analysis.queue.launch(Launch::over("fillMissing", cells),
-                                {*m_differences, std::uint32_t(cells)});
-        for (const ResamplingPlan &plan : plans)
-            subtract(plan, comparison);
-        comparison.statistics->add(m_block, m_analysis.queue.read<float>(*m_differences, cells),
-                                   m_inside, m_unstable);
+        const GridPoint middle{double(block.column) + double(block.columns - 1) / 2,
+                               double(block.row) + double(block.rows - 1) / 2};
+        comparison.statistics->add(
+            m_block, glm::inverse(glm::transpose(comparison.planner.shiftStepsAt(middle))));
+        if (plans.empty())
+            return nullptr;
         if (m_ground.inside)
-            m_analysis.queue.launch(Launch::over("keepInside", cells),
-                                    {*m_mask, std::uint32_t(cells), *m_differences});
+            queue.launch(Launch::over("keepInside", cells),
+                         {*m_mask, std::uint32_t(cells), *m_differences});
         count(comparison);
         return &*m_differences;
     }
 
 private:
-    void subtract(const ResamplingPlan &plan, Comparison &comparison)
+    void readBase()
     {
+        if (std::exchange(m_hasBase, true))
+            return;
+        const GridWindow &block = m_block.cells;
+        m_block.base = {m_ground.base, block};
+        std::vector<float> heights(cellsOf(block));
+        for (std::int64_t row = 0; row < block.rows; ++row)
+            std::copy_n(m_block.base.row(row), block.columns, &heights[row * block.columns]);
+        m_analysis.queue.write(m_base.reserve(m_analysis, heights.size() * sizeof(float)), heights);
+    }
+
+    void subtract(ResamplingPlan &plan, Comparison &comparison)
+    {
+        const GridWindow &block = m_block.cells;
+        const Alignment &fit = comparison.applied;
+        for (DifferenceSegment &segment : plan.segments) {
+            const auto [row, column] = std::div(std::int64_t(segment.first), block.columns);
+            segment.lift = -float(fit.biasAt(double(block.column - m_ground.window.column + column),
+                                             double(block.row - m_ground.window.row + row), 0));
+            segment.liftPerCell = -float(fit.factors[Alignment::Column]);
+        }
         Queue &queue = m_analysis.queue;
         const std::size_t segments = plan.segments.size();
         const std::size_t groups = (segments + SEGMENTS_PER_GROUP - 1) / SEGMENTS_PER_GROUP;
-        uploadHeights(m_analysis, comparison.other, plan.otherWindow, m_other);
+        uploadHeights(m_analysis, *comparison.other, plan.otherWindow, m_other);
         queue.write(m_segments.reserve(m_analysis, segments * sizeof(DifferenceSegment)),
                     plan.segments);
         m_totals.reserve(m_analysis, groups * sizeof(DifferenceTotals));
         queue.launch({"differenceBlock", groups, ANALYSIS_LANES},
                      {*m_base, *m_other, int(plan.otherWindow.columns), int(plan.otherWindow.rows),
-                      *m_segments, std::uint32_t(segments),
-                      float(comparison.shift.value_or(Shift()).up), m_leastChangeMetres,
-                      int(m_ground.inside != nullptr), *m_mask, *m_differences, *m_totals});
+                      *m_segments, std::uint32_t(segments), -float(fit.factors[Alignment::Height]),
+                      m_leastChangeMetres, int(m_ground.inside != nullptr), *m_mask, *m_differences,
+                      *m_otherHeights, *m_totals});
         for (const DifferenceTotals &group : queue.read<DifferenceTotals>(*m_totals, groups)) {
             for (std::size_t i = 0; i < comparison.sums.size(); ++i)
                 comparison.sums[i] += double(group.sums[i].sum) + double(group.sums[i].rest);
@@ -124,7 +157,7 @@ private:
         histogram.widenToHold(std::max(-comparison.lowest, comparison.highest));
         queue.zero(m_counts.reserve(m_analysis, bytes), 0, bytes);
         queue.launch({"differenceHistogram", groups, ANALYSIS_LANES},
-                     {*m_differences, std::uint32_t(cellsOf(m_block)),
+                     {*m_differences, std::uint32_t(cellsOf(m_block.cells)),
                       float(1 / histogram.binWidth), *m_counts});
         const auto counts = queue.read<std::uint32_t>(*m_counts, groups * HISTOGRAM_BINS);
         for (std::size_t i = 0; i < counts.size(); ++i)
@@ -134,11 +167,10 @@ private:
     const Analysis &m_analysis;
     const ChangeGround &m_ground;
     float m_leastChangeMetres;
-    GridWindow m_block;
-    std::vector<std::uint8_t> m_inside;
-    std::vector<std::uint8_t> m_unstable;
+    ChangeBlock m_block;
     ScratchBuffer m_mask;
-    bool m_isBaseOnDevice = false;
+    bool m_hasBase = false;
+    ScratchBuffer m_otherHeights;
     ScratchBuffer m_base;
     ScratchBuffer m_other;
     ScratchBuffer m_segments;
@@ -150,39 +182,96 @@ private:
 QString tooLittleStableGround(const Terrain &base, const Terrain &other, const Vectors *outlines,
                               std::size_t cells)
 {
-    return QString("there is too little stable ground: %1 cells %2have a height in both %3 and %4, "
-                   "and %5 are needed")
+    return QString("there is too little stable ground: %1 cells %2have a height in both %3 and %4 "
+                   "and are not water, and %5 are needed")
         .arg(QString::number(cells), outlines ? QString("outside %1 ").arg(outlines->name) : "",
              base.name(), other.name(), QString::number(leastStableCells));
 }
 
 /// Without alignment, says what the stable ground suggests.
-void hintAtShift(const ShiftFit &fit, const Terrain &base, const Terrain &other, Task &task)
+void hintAtShift(const Alignment &fit, const Terrain &base, const Terrain &other, Task &task)
 {
     const CellSize cell = cellSizeAt(base.georeference(), centreOf(base.description()));
-    const bool isAside = fit.outcome == ShiftFit::Outcome::Settled && fit.spreadRatio < 0.95
-                         && std::hypot(fit.shift.east, fit.shift.north) > 0.05 * cell.rowMetres;
+    const bool isAside =
+        fit.spreadRatio < 0.95 && glm::length(fit.shiftMetres) > 0.05 * cell.rowMetres;
     const bool isAbove = std::abs(fit.before.median) > std::max(fit.before.nmad, 0.01);
-    if (fit.cells < leastStableCells || !(isAside || isAbove))
-        return;
     const auto text = [](double metres) { return QString::number(metres, 'f', 2); };
-    task.warn(QString("the differences look like a shift: %1 fits %2 better when it is moved by "
-                      "%3 m east, %4 m north and %5 m up. --align does that.")
-                  .arg(other.name(), base.name(), text(isAside ? fit.shift.east : 0),
-                       text(isAside ? fit.shift.north : 0),
-                       text(isAside ? fit.shift.up : -fit.before.median)));
+    if (fit.cells >= leastStableCells && (isAside || isAbove))
+        task.warn(
+            QString("the differences look like a shift: %1 fits %2 better when it is moved by "
+                    "%3 m east, %4 m north and %5 m up. --align does that.")
+                .arg(other.name(), base.name(), text(isAside ? fit.shiftMetres.x : 0),
+                     text(isAside ? fit.shiftMetres.y : 0),
+                     text(isAside ? -fit.factors[Alignment::One] : -fit.before.median)));
+    else if ((fit.hasTilt || fit.hasHeightBias) && fit.after.nmad < 0.9 * fit.before.nmad)
+        task.warn(QString("the differences look like a %1 of %2. --align removes that.")
+                      .arg(fit.hasTilt ? "tilt" : "bias with height", other.name()));
 }
 
-void warnOfFit(const ShiftFit &fit, const Terrain &other, Task &task)
+/// On the base's vertical datum, unless only alignment can bring it there.
+std::shared_ptr<const Terrain> comparable(const Terrain &base,
+                                          const std::shared_ptr<const Terrain> &other, bool aligns,
+                                          Task &task)
 {
-    if (fit.outcome == ShiftFit::Outcome::TooEven)
-        task.warn(QString("the stable ground does not slope enough ways to show a horizontal "
-                          "shift, so %1 is only moved up or down.")
-                      .arg(other.name()));
-    else if (fit.outcome == ShiftFit::Outcome::Unsettled)
-        task.warn(QString("the shift of %1 did not settle, and may be wrong. Check that the ground "
-                          "outside the outlines is stable.")
-                      .arg(other.name()));
+    const QString &datum = base.georeference().verticalDatum;
+    if (datumsDiffer(datum, other->georeference().verticalDatum)) {
+        if (const HeightShift shift(other->description(), datum); !shift.isKnown() && aligns)
+            return other;
+        else if (!shift.isKnown())
+            throw Error(shift.refusal() + " Or let --align remove the offset.");
+    }
+    return onVerticalDatumOf(base, other, task);
+}
+
+/// A shift that is not known changes no volume if the measured ground slopes as the stable ground
+/// does.
+void requireShift(const Comparison &comparison, Task &task)
+{
+    constexpr double negligibleSlope = 0.02;
+    const QString why =
+        "the stable ground " + comparison.applied.whyUnshifted + " to show a horizontal shift";
+    if (comparison.statistics->slopeBeyondStable() > negligibleSlope)
+        throw Error(
+            QString(
+                "%1 cannot be aligned: %2, and on the slopes that are measured a shift would pass "
+                "for a change. Leave more ground outside the outlines, or leave out --align.")
+                .arg(comparison.other->name(), why));
+    task.warn(QString("%1, so %2 is only moved up or down.").arg(why, comparison.other->name()));
+}
+
+void describeAlignment(const Comparison &comparison, const GridWindow &window, Difference &result)
+{
+    using enum Alignment::Term;
+    const Alignment &fit = comparison.applied;
+    result.shift = {fit.shiftMetres.x, fit.shiftMetres.y, 0 - fit.factors[One]};
+    const glm::dmat2 steps = comparison.planner.shiftStepsAt(
+        {double(window.column) + fit.mean[Column], double(window.row) + fit.mean[Row]});
+    if (fit.hasTilt)
+        result.tilt =
+            glm::inverse(glm::transpose(steps)) * glm::dvec2(fit.factors[Column], fit.factors[Row]);
+    if (fit.hasHeightBias)
+        result.heightBias = fit.factors[Height];
+}
+
+/// Adds the polygons that hold no cell, and warns of all that have no figures.
+void listEveryOutline(const Vectors &outlines, const Terrain &other, Difference &result, Task &task)
+{
+    std::map<std::size_t, FeatureChange> all;
+    for (const FeatureChange &change : result.features)
+        all[change.feature] = change;
+    for (const Vectors::Part &part : outlines.parts) {
+        if (part.isRing())
+            all.try_emplace(part.feature, FeatureChange{.feature = part.feature});
+    }
+    result.features.clear();
+    for (const auto &[feature, change] : all)
+        result.features.push_back(change);
+    const auto empty = std::ranges::count(result.features, 0, &FeatureChange::comparedSquareMetres);
+    if (empty > 0 && result.comparedSquareMetres > 0)
+        task.warn(QString("%1 of the %2 outlines of %3 hold no cell that %4 can be compared at, "
+                          "and are left out of the totals.")
+                      .arg(QString::number(empty), QString::number(all.size()), outlines.name,
+                           other.name()));
 }
 
 } // namespace
@@ -215,12 +304,12 @@ std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain 
 
     std::vector<Comparison> comparisons;
     comparisons.reserve(others.size());
-    for (const std::shared_ptr<const Terrain> &other : others) {
-        comparisons.push_back({*other, {base.description(), other->description(), task}});
-        Comparison &comparison = comparisons.back();
-        const ShiftFit fit = fitShift(analysis, ground, *other, comparison.planner);
-        comparison.statistics.emplace(ground, outlines.aligns ? fit.after : fit.before,
-                                      leastChangeMetres);
+    for (const std::shared_ptr<const Terrain> &given : others) {
+        ResamplingPlanner planner(base.description(), given->description(), task);
+        const std::shared_ptr<const Terrain> other = comparable(base, given, outlines.aligns, task);
+        Comparison &comparison = comparisons.emplace_back(Comparison{other, std::move(planner)});
+        const Alignment fit = align(analysis, ground, *other, comparison.planner, outlines.aligns);
+        comparison.statistics.emplace(ground, fit, outlines.aligns, leastChangeMetres);
         if (!outlines.aligns) {
             hintAtShift(fit, base, *other, task);
             continue;
@@ -228,9 +317,8 @@ std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain 
         if (fit.cells < leastStableCells)
             throw Error(tooLittleStableGround(base, *other, changing, fit.cells)
                         + " to align them.");
-        warnOfFit(fit, *other, task);
-        comparison.shift = fit.shift;
-        comparison.planner.setShift({fit.shift.east, fit.shift.north});
+        comparison.applied = fit;
+        comparison.planner.setShift(fit.shiftMetres);
     }
 
     BlockComparer comparer(analysis, ground, leastChangeMetres);
@@ -249,8 +337,13 @@ std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain 
     std::vector<Difference> results;
     for (Comparison &comparison : comparisons) {
         Difference &result = results.emplace_back(comparison.totals());
-        comparison.statistics->finish(result, outlines.aligns);
-        result.shift = comparison.shift;
+        comparison.statistics->finish(result);
+        if (!comparison.applied.whyUnshifted.isEmpty())
+            requireShift(comparison, task);
+        if (outlines.aligns)
+            describeAlignment(comparison, window, result);
+        if (inside)
+            listEveryOutline(*outlines.inside, *comparison.other, result, task);
         if (const std::optional<DatumShift> datum = comparison.planner.datumShift()) {
             result.datumShift = datum->name;
             result.datumShiftAccuracyMetres = datum->accuracyMetres.value_or(NAN);
@@ -258,10 +351,10 @@ std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain 
         const std::size_t stableCells = comparison.statistics->stableCells();
         if (result.comparedSquareMetres <= 0)
             task.warn(QString("%1 and %2 have no heights at the same place%3.")
-                          .arg(base.name(), comparison.other.name(),
+                          .arg(base.name(), comparison.other->name(),
                                inside ? " inside the outlines" : ""));
         else if (changing && stableCells < leastStableCells)
-            task.warn(tooLittleStableGround(base, comparison.other, changing, stableCells)
+            task.warn(tooLittleStableGround(base, *comparison.other, changing, stableCells)
                       + " for an error of the volume.");
         else if (inside && result.stableSquareMetres < result.comparedSquareMetres / 20)
             task.warn("there is little stable ground, under a twentieth of the area that is "

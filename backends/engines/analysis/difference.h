@@ -17,15 +17,17 @@ struct Shift {
     double up = 0;
 };
 
-/// The change inside one outline.
+/// The change inside one outline. Without a compared cell, only its area means anything.
 struct FeatureChange {
     std::size_t feature = 0; ///< its place among the vectors, from 0
     double gainCubicMetres = 0;
     double lossCubicMetres = 0;
     double areaSquareMetres = 0; ///< of its cells, with heights or without
     double comparedSquareMetres = 0;
-    double meanMetres = NAN;
+    double meanMetres = 0;
     double netErrorCubicMetres = NAN;
+    double totalCubicMetres = NAN; ///< with its voids filled
+    double totalErrorCubicMetres = NAN;
 };
 
 /// Another terrain minus the base, over the cells of the base that are inside the outlines, if
@@ -47,9 +49,16 @@ struct Difference {
     double correlationMetres = NAN;   ///< the distance beyond which errors are independent
     double netErrorCubicMetres = NAN; ///< 1σ
     std::optional<Shift> shift = {};  ///< that was made
-    QString datumShift = {};          ///< empty if the two share a datum
+    std::optional<glm::dvec2> tilt =
+        {}; ///< that was removed, in metres for each to the east and north
+    std::optional<double> heightBias = {}; ///< the same, for each metre up
+    /// Of the outlines that have a compared cell, with their voids filled by bands of height.
+    double totalCubicMetres = NAN;
+    double totalErrorCubicMetres = NAN;
+    double totalSquareMetres = NAN;
+    QString datumShift = {}; ///< empty if the two share a datum
     double datumShiftAccuracyMetres = NAN;
-    std::vector<FeatureChange> features = {}; ///< those that hold a cell
+    std::vector<FeatureChange> features = {}; ///< every polygon
 };
 
 /// Which ground is measured, and which is known not to have changed.
@@ -57,14 +66,15 @@ struct ChangeOutlines {
     std::shared_ptr<const Vectors> inside = {}; ///< null for everywhere
     /// If null, `inside`. With neither, most of the ground is taken to be stable.
     std::shared_ptr<const Vectors> stableOutside = {};
-    bool aligns = false; ///< each other terrain is first shifted to fit on stable ground
+    bool aligns = false; ///< each other terrain is first made to fit on stable ground
 
     bool operator==(const ChangeOutlines &) const = default;
 };
 
 /// Compares each of `others` with a window of `base`, a block at a time, so that memory is bounded
-/// and the base is read once. The others are resampled bilinearly, and never beyond their outermost
-/// samples. Layer i of the sink takes the differences of others[i], in metres.
+/// and the base is read once. The others are brought to its vertical datum, and resampled
+/// bilinearly or, if much finer, averaged, never beyond their outermost samples. Layer i of the
+/// sink takes the differences of others[i], in metres.
 std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain &base,
                                         std::span<const std::shared_ptr<const Terrain>> others,
                                         const GridWindow &window, double leastChangeMetres,

@@ -109,7 +109,8 @@ HorizonBlock::HorizonBlock(const Analysis &analysis, const HorizonScene &scene)
 {
     std::vector<const Terrain *> terrains{&m_terrain};
     for (const std::shared_ptr<const Terrain> &far : scene.far)
-        terrains.push_back(far.get());
+        terrains.push_back(
+            m_far.emplace_back(onVerticalDatumOf(m_terrain, far, analysis.task)).get());
     std::stable_sort(terrains.begin() + 1, terrains.end(), [](const Terrain *a, const Terrain *b) {
         return cellAreaOf(*a) < cellAreaOf(*b);
     });

@@ -69,6 +69,7 @@ private:
 
     const Analysis &m_analysis;
     const Terrain &m_terrain;
+    std::vector<std::shared_ptr<const Terrain>> m_far; ///< on the terrain's vertical datum
     std::vector<Source> m_sources; ///< the terrain, then the far ones from fine to coarse
     double m_highestMetres;
     std::optional<SightFrame> m_frame;

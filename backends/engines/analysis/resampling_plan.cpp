@@ -23,6 +23,23 @@ GridWindow spanning(const GridWindow &a, const GridWindow &b)
             std::max(a.row + a.rows, b.row + b.rows) - row};
 }
 
+/// `steps` are a cell's two sides on the other grid. It is averaged if that is twice as fine every
+/// way.
+Footprint footprintOf(const glm::dmat2 &steps)
+{
+    const glm::dvec2 sides(glm::length(steps[0]), glm::length(steps[1]));
+    const double squares = glm::dot(sides, sides);
+    const double area = glm::determinant(steps);
+    const double narrowest =
+        std::sqrt((squares - std::sqrt(std::max(squares * squares - 4 * area * area, 0.0))) / 2);
+    if (!(narrowest > 1.99))
+        return {1, 1, 0, 0, 0, 0};
+    const glm::dvec2 points = glm::ceil(glm::min(sides - 0.01, std::min(4 * narrowest, 1024.0)));
+    const glm::vec2 across = steps[0] / points.x;
+    const glm::vec2 down = steps[1] / points.y;
+    return {int(points.x), int(points.y), across.x, across.y, down.x, down.y};
+}
+
 GridPoint placeIn(const GridWindow &cells, glm::dvec2 fraction)
 {
     return {double(cells.column) + fraction.x * double(cells.columns - 1),
@@ -36,6 +53,7 @@ struct ResamplingPlanner::Patch {
     GridWindow cells;
     std::array<glm::dvec2, 4> corners{}; ///< top left, top right, bottom left, bottom right
     GridWindow otherWindow;              ///< has no cells if the patch misses the other grid
+    Footprint footprint{};
 
     glm::dvec2 at(glm::dvec2 fraction) const
     {
@@ -52,11 +70,6 @@ ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDesc
     const glm::dmat2 steps = GroundScale(other).stepsAt(centreOf(other));
     m_otherSideMetres = std::max(glm::length(steps[0]) * double(other.columns),
                                  glm::length(steps[1]) * double(other.rows));
-    if (4 * glm::length(steps[1]) < glm::length(m_scale.stepsAt(centreOf(base))[1]))
-        task.warn(
-            QString("%1 is much finer than %2, and is sampled only at the centres of that one's "
-                    "cells. The other way round, the volumes are more exact.")
-                .arg(other.name, base.name));
 }
 
 glm::dmat2 ResamplingPlanner::shiftStepsAt(GridPoint point) const
@@ -77,6 +90,11 @@ std::optional<GridPoint> ResamplingPlanner::onOther(GridPoint point) const
 
 glm::dmat2 ResamplingPlanner::otherCellsPerMetreAt(GridPoint point) const
 {
+    return otherCellsPerCellAt(point) * glm::inverse(shiftStepsAt(point));
+}
+
+glm::dmat2 ResamplingPlanner::otherCellsPerCellAt(GridPoint point) const
+{
     const auto step = [&](double columns, double rows) {
         const std::optional<GridPoint> from = onOther(point);
         const std::optional<GridPoint> to = onOther({point.column + columns, point.row + rows});
@@ -87,7 +105,7 @@ glm::dmat2 ResamplingPlanner::otherCellsPerMetreAt(GridPoint point) const
                                                  : across,
                           to->row - from->row);
     };
-    return glm::dmat2(step(1, 0), step(0, 1)) * glm::inverse(shiftStepsAt(point));
+    return glm::dmat2(step(0.25, 0), step(0, 0.25)) * 4.0;
 }
 
 /// Empty if the cells must be split: they bend, or read too much.
@@ -95,7 +113,7 @@ std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWin
 {
     constexpr std::array<glm::dvec2, 7> probes{
         {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5, 0.5}, {0.5, 0}, {0, 0.5}}};
-    Patch patch{cells, {}, {}};
+    Patch patch{cells, {}, {}, {}};
     for (std::size_t i = 0; i < probes.size(); ++i) {
         const std::optional<GridPoint> found = onOther(placeIn(cells, probes[i]));
         if (!found) {
@@ -120,6 +138,13 @@ std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWin
     for (const glm::dvec2 &corner : patch.corners) {
         low = glm::min(low, corner);
         high = glm::max(high, corner);
+    }
+    const glm::dmat2 steps = otherCellsPerCellAt(placeIn(cells, {0.5, 0.5}));
+    patch.footprint = footprintOf(steps);
+    if (patch.footprint.across > 1) {
+        const glm::dvec2 reach = (glm::abs(steps[0]) + glm::abs(steps[1])) / 2.0;
+        low -= reach;
+        high += reach;
     }
     const double beyond = m_otherTurnColumns * 2;
     const glm::dvec2 first(-beyond, 0);
@@ -146,7 +171,7 @@ void ResamplingPlanner::findPatches(const GridWindow &cells, std::vector<Patch> 
 }
 
 void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
-                                    ResamplingPlan &plan) const
+                                    const SmoothField &areas, ResamplingPlan &plan)
 {
     const GridWindow &cells = patch.cells;
     const glm::dvec2 perCell = 1.0 / glm::max(glm::dvec2(cells.columns - 1, cells.rows - 1), 1.0);
@@ -155,24 +180,18 @@ void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
         const double down = double(row) * perCell.y;
         const glm::dvec2 start = patch.at({0, down}) - origin;
         const glm::dvec2 step = (patch.at({1, down}) - origin - start) * perCell.x;
-        const auto areaAt = [&](double across) {
-            return m_scale.cellAreaAt(placeIn(cells, {across, down}));
-        };
-        // Along a row, a parabola follows any projection's scale.
-        const std::array areas{areaAt(0), areaAt(0.5), areaAt(1)};
         for (std::int64_t column = 0; column < cells.columns; column += SEGMENT_CELLS) {
             const std::int64_t count =
                 std::min<std::int64_t>(SEGMENT_CELLS, cells.columns - column);
-            const double t = (double(column) + double(count - 1) / 2) * perCell.x;
-            const double area = areas[1] + (t - 0.5) * (areas[2] - areas[0])
-                                + 2 * (t - 0.5) * (t - 0.5) * (areas[0] - 2 * areas[1] + areas[2]);
+            const std::int64_t left = cells.column + column - block.column;
+            const std::int64_t line = cells.row + row - block.row;
+            const double area = areas.sum(left, left + count, line) / double(count);
             const glm::dvec2 place = start + step * double(column);
             const glm::dvec2 whole = glm::floor(place + 0.5);
-            const std::int64_t first = (cells.row + row - block.row) * block.columns + cells.column
-                                       + column - block.column;
-            plan.segments.push_back({int(first), int(count), int(whole.x), int(whole.y),
-                                     float(place.x - whole.x), float(place.y - whole.y),
-                                     float(step.x), float(step.y), float(area)});
+            plan.segments.push_back({int(line * block.columns + left), int(count), int(whole.x),
+                                     int(whole.y), float(place.x - whole.x),
+                                     float(place.y - whole.y), float(step.x), float(step.y),
+                                     float(area), 0, 0, patch.footprint});
         }
     }
 }
@@ -182,6 +201,7 @@ std::vector<ResamplingPlan> ResamplingPlanner::plan(const GridWindow &block) con
     std::vector<Patch> patches;
     findPatches(block, patches);
 
+    const SmoothField areas = patches.empty() ? SmoothField() : m_scale.cellAreasIn(block);
     std::vector<ResamplingPlan> plans;
     for (std::size_t first = 0; first < patches.size();) {
         ResamplingPlan plan{patches[first].otherWindow, {}};
@@ -193,7 +213,7 @@ std::vector<ResamplingPlan> ResamplingPlanner::plan(const GridWindow &block) con
             plan.otherWindow = both;
         }
         for (; first < end; ++first)
-            addSegments(patches[first], block, plan);
+            addSegments(patches[first], block, areas, plan);
         plans.push_back(std::move(plan));
     }
     return plans;

@@ -38,9 +38,12 @@ private:
 
     std::optional<GridPoint> onOther(GridPoint point) const;
 
+    /// The other grid's columns and rows in a step to the next column, and to the next row.
+    glm::dmat2 otherCellsPerCellAt(GridPoint point) const;
     std::optional<Patch> patchOf(const GridWindow &cells) const;
     void findPatches(const GridWindow &cells, std::vector<Patch> &patches) const;
-    void addSegments(const Patch &patch, const GridWindow &block, ResamplingPlan &plan) const;
+    static void addSegments(const Patch &patch, const GridWindow &block, const SmoothField &areas,
+                            ResamplingPlan &plan);
 
     Georeference m_base;
     GridDescription m_other;

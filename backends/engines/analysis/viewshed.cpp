@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace tellurion {
 namespace {
@@ -37,11 +38,22 @@ bool isExaminedWhole(const GridDescription &grid)
                || std::max(bounds.east - bounds.west, bounds.north - bounds.south) < widestDegrees);
 }
 
+bool hasParallelsForRows(const Georeference &g)
+{
+    return g.isDegrees && g.columnStep.y == 0 && g.rowStep.x == 0;
+}
+
 GridWindow windowAround(const GridDescription &grid, const Outlook &outlook)
 {
     if (!outlook.radiusMetres)
         return wholeGrid(grid);
     const double radius = *outlook.radiusMetres;
+    const Georeference &g = grid.georeference;
+    const double arcDegrees = glm::degrees(1.01 * radius / g.equatorialRadiusMetres);
+    if (hasParallelsForRows(g) && std::abs(toMap(g, outlook.sample).y) + arcDegrees >= 90)
+        return widened(
+            grid, {0, std::int64_t(outlook.sample.row), wholeGrid(grid).columns, 1}, 0,
+            std::int64_t(std::min(arcDegrees / std::abs(g.rowStep.y) + 1, double(grid.rows))));
     const glm::dmat2 cellsPerMetre = glm::transpose(glm::inverse(outlook.steps));
     const double rows = std::min(radius * glm::length(cellsPerMetre[1]), double(grid.rows));
     double columns = radius * glm::length(cellsPerMetre[0]);
@@ -152,25 +164,25 @@ void requireRoom(const DeviceInfo &device, const GridDescription &grid, const Ou
                          QString::number(2 * double(room) / gibibyte, 'f', 1)));
 }
 
-/// Rays are straight on the grid, and a great circle is not on one in degrees.
-void warnOfBentSightLines(Task &task, const GridDescription &grid, const Outlook &outlook)
+/// Whether, on a grid in degrees, a great circle may stray from a straight ray by half a cell.
+bool needsArcs(const GridDescription &grid, const Outlook &outlook)
 {
     const Georeference &g = grid.georeference;
-    if (!g.isDegrees)
-        return;
-    const double columns =
-        std::max(outlook.sample.column - double(outlook.window.column),
-                 double(outlook.window.column + outlook.window.columns) - outlook.sample.column);
-    const double length = std::min(columns * glm::length(outlook.steps[0]), outlook.horizonMetres);
-    const double latitude = glm::radians(toMap(g, outlook.sample).y);
-    const double strayCells = length * length * std::abs(std::tan(latitude))
-                              / (8 * g.equatorialRadiusMetres * glm::length(outlook.steps[1]));
-    if (strayCells > 2)
-        task.warn(
-            QString("%1: in degrees at this latitude, the longest sight lines stray up to %2 "
-                    "cells from their great circles. A smaller radius or a projected grid "
-                    "avoids that.")
-                .arg(grid.name, QString::number(std::min(strayCells, double(grid.rows)), 'f', 0)));
+    if (!hasParallelsForRows(g))
+        return false;
+    const GridWindow &window = outlook.window;
+    const auto reach = [](double sample, std::int64_t first, std::int64_t count) {
+        return std::max(sample - double(first), double(first + count) - sample);
+    };
+    const double wide =
+        glm::radians(reach(outlook.sample.column, window.column, window.columns) * g.columnStep.x);
+    const double tall =
+        glm::radians(reach(outlook.sample.row, window.row, window.rows) * std::abs(g.rowStep.y));
+    const double latitude = std::min(glm::radians(std::abs(toMap(g, outlook.sample).y)) + tall / 2,
+                                     std::numbers::pi / 2);
+    const double stray =
+        wide * std::sin(latitude) * std::hypot(wide * std::cos(latitude), 1.5 * tall) / 8;
+    return stray > 0.5 * glm::radians(std::abs(g.rowStep.y)) || wide > 0.3;
 }
 
 } // namespace
@@ -187,7 +199,6 @@ ViewshedSummary Viewshed::compute(const Analysis &analysis, const Observer &obse
     const Outlook outlook = outlookOf(*m_terrain, observer);
     const GridWindow &window = outlook.window;
     requireRoom(analysis.device.info(), grid, outlook);
-    warnOfBentSightLines(analysis.task, grid, outlook);
 
     const std::array wanted{window.column, window.row, window.columns, window.rows};
     if (wanted != m_windowOnDevice) {
@@ -198,10 +209,14 @@ ViewshedSummary Viewshed::compute(const Analysis &analysis, const Observer &obse
     }
     const Buffer &visible = m_visible.reserve(analysis, cellsOf(window) * sizeof(float));
     ViewshedSetup setup = setupOf(grid, observer, outlook);
-    const std::size_t groups = planRays(setup);
-    analysis.queue.launchInPieces({"castSightRays", groups, ANALYSIS_LANES},
-                                  double(window.columns + window.rows), analysis.task,
-                                  {*m_heights, setup, visible});
+    if (needsArcs(grid, outlook)) {
+        m_arcs.compute(analysis, grid, window, setup, *m_heights, visible);
+    } else {
+        const std::size_t groups = planRays(setup);
+        analysis.queue.launchInPieces({"castSightRays", groups, ANALYSIS_LANES},
+                                      double(window.columns + window.rows), analysis.task,
+                                      {*m_heights, setup, visible});
+    }
     if (sink)
         sink(0, window, visible);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/analysis/analysis.h"
+#include "backends/engines/analysis/viewshed_arcs.h"
 #include "core/measure/observer.h"
 
 namespace tellurion {
@@ -36,6 +36,7 @@ private:
     ScratchBuffer m_heights;
     ScratchBuffer m_visible;
     ScratchBuffer m_rows;
+    ArcViewshed m_arcs;
 };
 
 } // namespace tellurion

@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QRegularExpression>
 #include <QTemporaryFile>
+#include <QTextStream>
 
 #include <algorithm>
 #include <cfloat>
@@ -69,7 +70,7 @@ std::optional<HeaderEntry> headerEntry(std::string_view line)
                        parseNumber(match.captured(2).toStdString()), match.captured(2)};
 }
 
-RasterFacts factsOfHeader(const QMap<QString, double> &header, const LoadContext &context)
+RasterFacts factsOfHeader(const QMap<QString, double> &header, LoadContext &context)
 {
     const auto need = [&](const QString &key, const QString &alternative = {}) {
         if (!header.contains(key) && !header.contains(alternative))
@@ -123,7 +124,7 @@ void parseSamples(const Line &line, const TextInput &input, std::vector<float> &
 
 } // namespace
 
-RasterFacts factsOfTextGrid(const LoadContext &context)
+RasterFacts factsOfTextGrid(LoadContext &context)
 {
     QFileInfo file(context.path);
     if (file.suffix().toLower() == "gz")
@@ -133,8 +134,10 @@ RasterFacts factsOfTextGrid(const LoadContext &context)
     facts.isFloat32 = true;
     for (const char *suffix : {".prj", ".PRJ"}) {
         QFile projection(file.dir().filePath(facts.name + suffix));
-        if (QFileInfo(projection).isFile() && projection.open(QIODevice::ReadOnly))
-            facts.crs = QString::fromUtf8(projection.read(1 << 16)).trimmed();
+        if (QFileInfo(projection).isFile() && projection.open(QIODevice::ReadOnly)) {
+            facts.crs = QTextStream(projection.read(1 << 16)).readAll().trimmed();
+            context.files << projection.fileName();
+        }
     }
     return facts;
 }

@@ -3,6 +3,7 @@
 #include "core/io/grids/gdal_raster.h"
 #include "core/io/load_context.h"
 #include "core/io/text/numbers.h"
+#include "core/terrain/vertical_datum.h"
 
 #include <QXmlStreamReader>
 
@@ -23,7 +24,9 @@ RasterFacts factsOfBag(hid_t group, LoadContext &context)
         context.fail("/BAG_root/metadata gives no corner point or no resolution.");
     RasterFacts facts;
     facts.placement = metadata.placement;
-    facts.crs = metadata.crs.isEmpty() ? crsByGdal(context, {}) : metadata.crs;
+    facts.crs = metadata.crs.isEmpty() ? crsByGdal(context) : metadata.crs;
+    facts.verticalDatum =
+        metadata.verticalCrs.isEmpty() ? QString() : verticalDatumIn(metadata.verticalCrs);
     facts.zUnit = "m";
     facts.nodata = {1e6};
     if (hdf5::hasChild(group, "varres_refinements"))
@@ -61,9 +64,9 @@ BagMetadata parseBagMetadata(const QByteArray &xml)
             const QString corner = text.section(' ', 0, 0);
             west = parseNumber(corner.section(',', 0, 0).toStdString());
             south = parseNumber(corner.section(',', 1, 1).toStdString());
-        } else if (parents.contains("referenceSystemIdentifier") && parents.contains("code")
-                   && metadata.crs.isEmpty()) {
-            metadata.crs = text.toInt() > 0 ? "EPSG:" + text : text;
+        } else if (parents.contains("referenceSystemIdentifier") && parents.contains("code")) {
+            (metadata.crs.isEmpty() ? metadata.crs : metadata.verticalCrs) =
+                text.toInt() > 0 ? "EPSG:" + text : text;
         }
     }
     if (west && south && columnStep && rowStep)

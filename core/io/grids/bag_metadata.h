@@ -7,6 +7,7 @@ namespace tellurion {
 
 struct BagMetadata {
     std::optional<Placement> placement; ///< rows run north, as BAG stores them
+    QString verticalCrs;
     QString crs; ///< WKT or an EPSG code; empty before BAG 1.5, which lists projection parameters
 };
 

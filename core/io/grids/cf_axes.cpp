@@ -1,5 +1,6 @@
 #include "core/io/grids/cf_axes.h"
 
+#include "core/io/grids/cf_time.h"
 #include "core/io/grids/length_unit.h"
 #include "core/io/load_context.h"
 
@@ -8,8 +9,6 @@
 
 namespace tellurion {
 namespace {
-
-enum class Direction { Unknown, X, Y };
 
 struct Axis {
     Variable variable;
@@ -33,10 +32,17 @@ Direction directionOfName(const QString &name)
                                   "degree_east",
                                   "degrees_west",
                                   "degree_west",
+                                  "grid_longitude",
                                   "projection_x_coordinate"};
-    static const QStringList north{
-        "y",        "lat",           "lats",         "latitude",
-        "northing", "degrees_north", "degree_north", "projection_y_coordinate"};
+    static const QStringList north{"y",
+                                   "lat",
+                                   "lats",
+                                   "latitude",
+                                   "northing",
+                                   "degrees_north",
+                                   "degree_north",
+                                   "grid_latitude",
+                                   "projection_y_coordinate"};
     if (east.contains(name, Qt::CaseInsensitive))
         return Direction::X;
     return north.contains(name, Qt::CaseInsensitive) ? Direction::Y : Direction::Unknown;
@@ -132,28 +138,50 @@ Spacing evenSpacing(const Axis &axis, const LoadContext &context)
     const Spacing spacing{values.front(),
                           (values.back() - values.front()) / double(values.size() - 1)};
     const bool isFloat32 = !stored.isInteger && stored.elementBytes == 4;
-    double worstCells = 0;
+    // Coordinates that were printed with few decimals are even all the same.
+    double printed = 0.5;
+    while (printed > 1e-9 && !std::ranges::all_of(values, [&](double value) {
+               return std::abs(std::remainder(value, 2 * printed)) <= FLT_EPSILON * std::abs(value);
+           }))
+        printed /= 10;
+    const double allowedCells = std::clamp(2 * printed / std::abs(spacing.step), 0.05, 0.25);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const double rounding = isFloat32 ? FLT_EPSILON * std::abs(values[i]) : 0;
         const double off = std::abs(values[i] - spacing.first - spacing.step * double(i));
         const double cells = (off - rounding) / std::abs(spacing.step);
-        if (!(cells < 0.25) || spacing.step == 0)
+        if (!(cells < allowedCells) || spacing.step == 0)
             context.fail(QString("the axis %1 is not evenly spaced (its value %2, at index %3). "
                                  "Resample the grid first, for example with gdalwarp.")
                              .arg(axis.name)
                              .arg(values[i])
                              .arg(i));
-        worstCells = std::max(worstCells, cells);
     }
-    if (worstCells > 0.02)
-        context.warn(QString("the axis %1 is taken as evenly spaced, which moves samples by up to "
-                             "%2 of a cell.")
-                         .arg(axis.name)
-                         .arg(worstCells, 0, 'f', 2));
     return spacing;
 }
 
 } // namespace
+
+Direction directionOfDimension(const VariableFile &file, const QString &path)
+{
+    static const QRegularExpression time("^(t|years?|dates?|(.*_)?times?(_.*|\\d*))$",
+                                         QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression vertical("^(z|depth|lev|level|plev|height|altitude|pressure)$",
+                                             QRegularExpression::CaseInsensitiveOption);
+    const std::optional<Axis> axis = openAxis(file, path);
+    if (axis && axis->direction != Direction::Unknown)
+        return axis->direction;
+    const Attributes attributes = axis ? axis->variable.attributes : Attributes();
+    const QString name = path.section('/', -1);
+    if (cfDates(attributes.text("units"), {})(1) || attributes.text("units").contains(" since "))
+        return Direction::Time;
+    for (const QString &hint : {attributes.text("axis"), attributes.text("standard_name"), name}) {
+        if (time.match(hint).hasMatch())
+            return Direction::Time;
+        if (vertical.match(hint).hasMatch())
+            return Direction::Vertical;
+    }
+    return attributes.text("positive").isEmpty() ? directionOfName(name) : Direction::Vertical;
+}
 
 bool isAxisName(const QString &name)
 {
@@ -193,6 +221,7 @@ void readAxes(const VariableFile &file, const Variable &grid, GridDimensions dim
                 .arg(shape[std::min(dimensions.row, dimensions.column)])
                 .arg(shape[std::max(dimensions.row, dimensions.column)]));
 
+    context.files << x->variable.files << y->variable.files;
     const Spacing east = evenSpacing(*x, context);
     Spacing north = evenSpacing(*y, context);
     if (const auto xMetres = metresPerUnit(x->units), yMetres = metresPerUnit(y->units);

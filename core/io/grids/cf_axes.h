@@ -11,6 +11,11 @@ struct GridDimensions {
     int column = 1;
 };
 
+enum class Direction { Unknown, X, Y, Vertical, Time };
+
+/// Of a dimension, by the coordinates at `path` or else by that path's name.
+Direction directionOfDimension(const VariableFile &file, const QString &path);
+
 /// Sets the placement and xyUnits of `facts` from the variable's own coordinates, or from ones
 /// beside it.
 void readAxes(const VariableFile &file, const Variable &grid, GridDimensions dimensions,

@@ -1,11 +1,10 @@
 #include "core/io/grids/cf_grid.h"
 
-#include "core/io/grids/cf_axes.h"
-#include "core/io/grids/cf_time.h"
-#include "core/io/grids/gdal_raster.h"
+#include "core/base/file_stamp.h"
+#include "core/io/grids/cf_crs.h"
+#include "core/io/grids/cf_slice.h"
 #include "core/io/grids/netcdf3.h"
 #include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -14,16 +13,6 @@
 
 namespace tellurion {
 namespace {
-
-std::vector<int> longDimensions(const Extent &shape)
-{
-    std::vector<int> dimensions;
-    for (std::size_t i = 0; i < shape.size(); ++i) {
-        if (shape[i] != 1)
-            dimensions.push_back(int(i));
-    }
-    return dimensions;
-}
 
 class VariableReader : public RasterReader {
 public:
@@ -102,64 +91,6 @@ double readPacking(const Variable &grid, RasterFacts &facts)
     return span;
 }
 
-void readGeoTransform(const Attributes &attributes, RasterFacts &facts)
-{
-    std::vector<double> numbers = attributes.numbers("GeoTransform");
-    for (const QString &word : attributes.text("GeoTransform").split(' ', Qt::SkipEmptyParts))
-        numbers.push_back(parseNumber(word.toStdString()).value_or(NAN));
-    if (numbers.size() == 6 && !facts.placement)
-        facts.placement = Placement::fromGeoTransform(std::span(numbers).first<6>());
-}
-
-void takeCrs(const Attributes &attributes, std::initializer_list<const char *> names,
-             RasterFacts &facts)
-{
-    for (const char *name : names)
-        facts.crs = facts.crs.isEmpty() ? attributes.text(name) : facts.crs;
-}
-
-void readGridMapping(const Attributes &mapping, const QString &gridPath, RasterFacts &facts,
-                     LoadContext &context)
-{
-    takeCrs(mapping, {"crs_wkt", "spatial_ref"}, facts);
-    readGeoTransform(mapping, facts);
-    for (const char *name : {"earth_radius", "semi_major_axis"}) {
-        if (const auto radius = mapping.number(name))
-            facts.bodyRadiusMetres = radius;
-    }
-    if (const auto inverse = mapping.number("inverse_flattening"))
-        facts.flattening = *inverse > 0 ? 1 / *inverse : 0;
-    else if (const auto minor = mapping.number("semi_minor_axis"))
-        facts.flattening = 1 - *minor / facts.bodyRadiusMetres.value_or(*minor);
-
-    const QString kind = mapping.text("grid_mapping_name");
-    if (kind == "rotated_latitude_longitude")
-        context.fail("the grid's pole is rotated. Reproject it first, for example with gdalwarp.");
-    if (kind == "latitude_longitude")
-        facts.xyUnits = "degrees";
-    else if (!kind.isEmpty() && facts.crs.isEmpty())
-        facts.crs = crsByGdal(context, gridPath);
-}
-
-void readCoordinateSystem(const VariableFile &file, const Variable &grid, RasterFacts &facts,
-                          LoadContext &context)
-{
-    const QString mapping = grid.attributes.text("grid_mapping").section(':', 0, 0);
-    for (const QString &group : {grid.groupPath(), QString("/")}) {
-        if (file.namesIn(group).contains(mapping)) {
-            readGridMapping(file.attributesOf(pathIn(group, mapping)), grid.path, facts, context);
-            break;
-        }
-    }
-    for (const Attributes &owner :
-         {grid.attributes, file.attributesOf(grid.groupPath()), file.attributesOf("/")}) {
-        takeCrs(owner, {"crs_wkt", "crs", "pyproj_srs"}, facts);
-        if (!facts.bodyRadiusMetres)
-            facts.bodyRadiusMetres = owner.number("body_radius_m");
-    }
-    readGeoTransform(grid.attributes, facts);
-}
-
 /// Columns × rows, then steps.
 QString sizeText(const Variable &grid)
 {
@@ -167,6 +98,28 @@ QString sizeText(const Variable &grid)
     for (const int dimension : longDimensions(grid.shape))
         sides.prepend(QString::number(grid.shape[dimension]));
     return sides.join("×");
+}
+
+/// Leaves out the coordinates of the others, and the bounds of their cells.
+QStringList withoutAuxiliaries(const VariableFile &file, const QStringList &paths)
+{
+    QStringList kept = paths;
+    for (const QString &path : paths.size() > 1 ? paths : QStringList()) {
+        const Variable grid = file.variable(path).value();
+        QStringList serving = grid.axes;
+        for (const QString &name :
+             grid.attributes.text("coordinates").split(' ', Qt::SkipEmptyParts))
+            serving << pathOfReference(file, grid, name);
+        for (const QString &axis : std::as_const(serving)) {
+            const Attributes attributes = axis.isEmpty() ? Attributes() : file.attributesOf(axis);
+            for (const char *name : {"bounds", "climatology"}) {
+                if (!attributes.text(name).isEmpty())
+                    kept.removeAll(pathOfReference(file, grid, attributes.text(name)));
+            }
+            kept.removeAll(axis);
+        }
+    }
+    return kept.isEmpty() ? paths : kept;
 }
 
 /// A file's one plain grid needs no name, whatever stacks lie beside it.
@@ -192,25 +145,23 @@ Variable chooseGrid(const VariableFile &file, const QStringList &paths, const Lo
     return plain.front();
 }
 
-/// The first index of each dimension, for one grid of a stack.
-Extent startOfStep(const VariableFile &file, const Variable &grid, GridDimensions dimensions,
-                   LoadContext &context)
+/// Opens the steps after the first with what is known of that one.
+auto stepOpener(const VariableFile &file, const QString &path, GridSlice slice, RasterFacts facts,
+                double unsignedSpan, const LoadContext &context)
 {
-    double stepCount = 1;
-    for (int i = 0; i < dimensions.row; ++i)
-        stepCount *= double(grid.shape[i]);
-    const QString attached = grid.axes.value(longDimensions(grid.shape).front());
-    const std::optional<Variable> axis =
-        stepCount > 1
-            ? file.variable(attached.isEmpty() ? pathIn(grid.groupPath(), "time") : attached)
-            : std::nullopt;
-    if (axis && axis->shape.size() == 1 && double(axis->shape[0]) == stepCount)
-        context.dates = readDates(*axis);
-    std::uint64_t step = context.chooseStep(stepCount);
-    Extent start(grid.shape.size());
-    for (int i = dimensions.row; i-- > 0; step /= grid.shape[i])
-        start[i] = step % grid.shape[i];
-    return start;
+    return [=, reopen = file.opener(), request = context.request, filePath = context.path,
+            inner = context.innerPath, gdal = context.gdal](int step) {
+        Task unheard;
+        LoadContext ofStep{request, filePath, inner, unheard, gdal};
+        ofStep.request.overrides["step"] = QString::number(step);
+        Extent start = slice.start;
+        start[slice.time.value()] = slice.steps.at(step);
+        return interpretRaster(facts,
+                               std::make_unique<VariableReader>(reopen()->variable(path).value(),
+                                                                slice.dimensions, start,
+                                                                unsignedSpan),
+                               ofStep);
+    };
 }
 
 } // namespace
@@ -227,11 +178,14 @@ bool isAuxiliaryName(const QString &name)
 }
 
 std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringList &paths,
-                                       LoadContext &context, const RasterFacts &known)
+                                       LoadContext &context, const RasterFacts &known,
+                                       std::optional<int> plane)
 {
-    Variable grid = chooseGrid(file, paths, context);
-    const std::vector<int> spanned = longDimensions(grid.shape);
-    const GridDimensions dimensions{spanned.at(spanned.size() - 2), spanned.back()};
+    Variable grid = chooseGrid(file, withoutAuxiliaries(file, paths), context);
+    if (context.request.isOfOlderSession && context.request.step())
+        plane = context.request.step();
+    const GridSlice slice = sliceOf(file, grid, plane, context);
+    const GridDimensions dimensions = slice.dimensions;
     checkGridSize(double(grid.shape[dimensions.column]), double(grid.shape[dimensions.row]),
                   context);
 
@@ -244,20 +198,20 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
         && (grid.storedBytes == 0 || (samples > 1e8 && samples > 1e5 * *grid.storedBytes)))
         context.fail(QString("%1 declares %2 samples, but next to none were written.")
                          .arg(grid.path, sizeText(grid)));
-    // The other files' dates are not known here, so such a grid is never taken from the cache.
-    if (!grid.storedBytes)
-        facts.storage = QString::number(QDateTime::currentMSecsSinceEpoch());
+    context.files << grid.files;
+    facts.storage = stampOfFiles(grid.files);
 
     const double unsignedSpan = readPacking(grid, facts);
     if (!facts.placement) {
         readAxes(file, grid, dimensions, facts, context);
         readCoordinateSystem(file, grid, facts, context);
     }
-    Extent start = startOfStep(file, grid, dimensions, context);
+    if (!context.dates.empty())
+        context.openStep = stepOpener(file, grid.path, slice, facts, unsignedSpan, context);
     const QString longName = grid.attributes.text("long_name");
     context.title = longName.isEmpty() ? grid.name() : longName;
-    auto reader = std::make_unique<VariableReader>(std::move(grid), dimensions, std::move(start),
-                                                   unsignedSpan);
+    auto reader =
+        std::make_unique<VariableReader>(std::move(grid), dimensions, slice.start, unsignedSpan);
     return interpretRaster(std::move(facts), std::move(reader), context);
 }
 
@@ -269,7 +223,7 @@ bool loadNetCdf3(LoadContext &context, LoadedFile &loaded)
     // FILE:/2 is the second grid of a stack, as it is the second band of any raster.
     const int band = context.innerPath.mid(1).toInt();
     const QString named = band > 0 ? QString() : context.innerPath;
-    context.defaultStep = band > 0 ? std::optional(band - 1) : std::nullopt;
+    const bool isPlane = band > 0 && !context.request.step();
     QStringList paths;
     for (const QString &name : file->namesIn("/")) {
         if (longDimensionCount(file->variable('/' + name).value()) >= 2
@@ -279,7 +233,8 @@ bool loadNetCdf3(LoadContext &context, LoadedFile &loaded)
     if (paths.isEmpty() && !named.isEmpty())
         context.fail(QString("there is no grid %1 in the file.").arg(named));
     if (!paths.isEmpty())
-        loaded.grids.push_back(openCfGrid(*file, paths, context));
+        loaded.grids.push_back(openCfGrid(*file, paths, context, {},
+                                          isPlane ? std::optional(band - 1) : std::nullopt));
     return !paths.isEmpty();
 }
 

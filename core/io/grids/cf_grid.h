@@ -14,9 +14,11 @@ bool isAuxiliaryName(const QString &name);
 
 /// Opens the grid that the request names or, of `paths`, the only one, with what the CF
 /// conventions say about it. `known` holds what another part of the file has said, which comes
-/// first. Throws SeveralGrids if there is a choice.
+/// first. `plane` counts the grids of a stack as they are stored. Throws SeveralGrids if there is
+/// a choice.
 std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringList &paths,
-                                       LoadContext &context, const RasterFacts &known = {});
+                                       LoadContext &context, const RasterFacts &known = {},
+                                       std::optional<int> plane = {});
 
 struct LoadedFile;
 

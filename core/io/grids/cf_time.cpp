@@ -22,7 +22,7 @@ struct ModelCalendar {
     }
 };
 
-/// Of midnight. Years count through 0.
+/// The Julian date at 00:00. Year 0 exists, as in ISO 8601.
 double julianDateOf(double year, int month, int day, bool isGregorian)
 {
     const double years = year + 4800 - (month < 3 ? 1 : 0);
@@ -68,32 +68,30 @@ Time fromUtc(double julianDate)
 
 } // namespace
 
-std::optional<Time> cfDate(double value, const QString &units, const QString &calendar)
+std::function<std::optional<Time>(double)> cfDates(const QString &units, const QString &calendar)
 {
+    // UDUNITS takes a date and a time with their separators or packed, and a zone with no sign.
     static const QRegularExpression form(
-        R"(^([a-z_]+?)s?(?: +since +(-?\d{1,8})(?:-(\d\d?)(?:-(\d\d?))?)?)"
-        R"((?:[t ] *(\d\d?)(?::(\d\d?)(?::([\d.]+))?)?)? *(?:z|utc|gmt|([-+]\d\d?):?(\d\d)?)?)?$)");
-    static const QMap<QString, double> unitsInADay{{"day", 1},
-                                                   {"d", 1},
-                                                   {"hour", 24},
-                                                   {"hr", 24},
-                                                   {"h", 24},
-                                                   {"minute", 1440},
-                                                   {"min", 1440},
-                                                   {"second", 86400},
-                                                   {"sec", 86400},
-                                                   {"s", 86400},
-                                                   {"millisecond", 864e5},
-                                                   {"microsecond", 864e8},
-                                                   {"nanosecond", 864e11},
-                                                   {"week", 1.0 / 7}};
+        R"(^([a-zµ_]+)(?: +(?:since|after|from|ref|@) +)"
+        R"((?|(\d{4})(\d\d)(\d\d)|(-?\d{1,8})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?))"
+        R"((?:[t_ ] *(?|(\d\d)(\d\d)([\d.]+)?|(\d\d?)(?::(\d\d?)(?::([\d.]+))?)?))?)"
+        R"( *(?:z|utc|gmt)? *(?:([-+ ]\d\d?):?(\d\d)?)?)?$)");
+    static const QMap<QString, double> unitsInADay{
+        {"day", 1},       {"d", 1},         {"hour", 24},           {"hr", 24},
+        {"h", 24},        {"minute", 1440}, {"min", 1440},          {"second", 86400},
+        {"sec", 86400},   {"s", 86400},     {"millisecond", 864e5}, {"millisec", 864e5},
+        {"msec", 864e5},  {"ms", 864e5},    {"microsecond", 864e8}, {"microsec", 864e8},
+        {"usec", 864e8},  {"us", 864e8},    {"µs", 864e8},          {"nanosecond", 864e11},
+        {"nsec", 864e11}, {"ns", 864e11},   {"week", 1.0 / 7}};
     static const QMap<QString, double> monthsInAUnit{
         {"month", 1}, {"year", 12}, {"yr", 12}, {"a", 12}, {"common_year", 12}};
     static const QMap<QString, int> modelYears{
         {"noleap", 365}, {"365_day", 365}, {"all_leap", 366}, {"366_day", 366}, {"360_day", 360}};
 
     const QRegularExpressionMatch match = form.match(units.trimmed().toLower());
-    const QString unit = match.captured(1);
+    QString unit = match.captured(1);
+    if (unit.endsWith('s') && !unitsInADay.contains(unit))
+        unit.chop(1);
     const auto number = [&](int group) { return match.captured(group).toDouble(); };
     const double year = number(2);
     const int month = std::clamp(int(number(3)), 1, 12);
@@ -104,21 +102,25 @@ std::optional<Time> cfDate(double value, const QString &units, const QString &ca
     const bool hasOrigin = match.hasCaptured(2);
 
     if (monthsInAUnit.contains(unit) && (hasOrigin || unit != "month")) {
-        const double months = 12 * year + month - 1 + value * monthsInAUnit[unit];
-        if (!(std::abs(months) < 12 * farthestYears))
-            return {};
-        return fromUtc(afterMonths(months) + day - 1 + dayPart);
+        return [=, perUnit = monthsInAUnit[unit]](double value) -> std::optional<Time> {
+            const double months = 12 * year + month - 1 + value * perUnit;
+            if (!(std::abs(months) < 12 * farthestYears))
+                return {};
+            return fromUtc(afterMonths(months) + day - 1 + dayPart);
+        };
     }
-    const double days = value / unitsInADay.value(unit, NAN) + dayPart;
-    if (!hasOrigin || !(std::abs(days) < 365 * farthestYears))
-        return {};
     const QString kind = calendar.trimmed().toLower();
-    if (modelYears.contains(kind))
-        return fromUtc(afterModelDays({modelYears[kind]}, year, month, day - 1 + days));
+    const int modelDays = modelYears.value(kind);
     const bool isGregorian =
         kind == "proleptic_gregorian"
         || (kind != "julian" && std::tuple(year, month, day) >= std::tuple(1582.0, 10, 15));
-    return fromUtc(julianDateOf(year, month, day, isGregorian) + days);
+    return [=, perDay = unitsInADay.value(unit, NAN)](double value) -> std::optional<Time> {
+        const double days = value / perDay + dayPart;
+        if (!hasOrigin || !(std::abs(days) < 365 * farthestYears))
+            return {};
+        return fromUtc(modelDays > 0 ? afterModelDays({modelDays}, year, month, day - 1 + days)
+                                     : julianDateOf(year, month, day, isGregorian) + days);
+    };
 }
 
 std::vector<Time> readDates(const Variable &axis)
@@ -133,11 +135,12 @@ std::vector<Time> readDates(const Variable &axis)
     const double offset = attributes.number("add_offset").value_or(0);
     const QString given = attributes.text("units");
     const QString units = given.isEmpty() && axis.name() == "year" ? "year" : given;
-    const QString calendar = attributes.text("calendar");
+    const auto dateOf = cfDates(units, attributes.text("calendar"));
+    const std::optional<double> fill = attributes.number("_FillValue");
     std::vector<Time> dates;
     for (const double value : values) {
-        const std::optional<Time> date = cfDate(value * scale + offset, units, calendar);
-        if (!date || (!dates.empty() && *date <= dates.back()))
+        const std::optional<Time> date = dateOf(value * scale + offset);
+        if (!date || value == fill)
             return {};
         dates.push_back(*date);
     }

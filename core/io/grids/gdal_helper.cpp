@@ -3,7 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "core/base/task.h"
-#include "core/terrain/georeference.h"
+#include "core/terrain/crs.h"
+#include "core/terrain/vertical_datum.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -150,12 +151,18 @@ QJsonObject gridRequest(std::int64_t columns, std::int64_t rows, const Georefere
 {
     const MapPoint across = georeference.columnStep;
     const MapPoint down = georeference.rowStep;
+    const double degreesPerUnit =
+        georeference.isDegrees
+            ? describeCrs(georeference.crs).value_or(CrsFacts()).degreesPerUnit.value_or(1)
+            : 1;
+    QJsonArray transform;
+    for (const double number : {georeference.origin.x - (across.x + down.x) / 2, across.x, down.x,
+                                georeference.origin.y - (across.y + down.y) / 2, across.y, down.y})
+        transform << number / degreesPerUnit;
     return {{"columns", qint64(columns)},
             {"rows", qint64(rows)},
-            {"transform",
-             QJsonArray{georeference.origin.x - (across.x + down.x) / 2, across.x, down.x,
-                        georeference.origin.y - (across.y + down.y) / 2, across.y, down.y}},
-            {"crs", georeference.crs},
+            {"transform", transform},
+            {"crs", crsWithHeights(georeference)},
             {"isDegrees", georeference.isDegrees},
             {"radius", georeference.equatorialRadiusMetres},
             {"flattening", georeference.flattening}};

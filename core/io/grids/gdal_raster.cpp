@@ -3,6 +3,7 @@
 #include "core/base/file_stamp.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/raster.h"
+#include "core/io/hdf5.h"
 #include "core/io/load_context.h"
 #include "core/layers/raster.h"
 
@@ -81,7 +82,10 @@ private:
 
 QJsonObject describeDataset(LoadContext &context, const QString &dataset, int band)
 {
-    const QJsonObject request{{"do", "describe"}, {"dataset", dataset}, {"band", band}};
+    const QJsonObject request{{"do", "describe"},
+                              {"dataset", dataset},
+                              {"band", band},
+                              {"followsLinks", hdf5::linksMayLeaveFolder()}};
     return context.gdal->call(context.path, request, &context.task).fields;
 }
 
@@ -119,8 +123,7 @@ RasterFacts factsOf(const QJsonObject &found)
     facts.isFloat32 = found["isFloat32"].toBool();
     if (found["nodata"].isDouble())
         facts.nodata.push_back(found["nodata"].toDouble());
-    for (const auto &name : found["files"].toArray())
-        facts.storage += stampOfFile(name.toString());
+    facts.storage = stampOfFiles(found["files"].toVariant().toStringList());
     return facts;
 }
 
@@ -177,7 +180,7 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
                          .arg(context.innerPath));
     }
     name += context.innerPath;
-    loaded.files << found["files"].toVariant().toStringList();
+    context.files << found["files"].toVariant().toStringList();
     const std::optional<Use> use = context.request.use();
     const bool isPicture = chosenBand == 0 && found["isPicture"].toBool();
     if (use == Use::Image || (!use && isPicture && context.request.isBesideTerrain)) {
@@ -185,8 +188,9 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
         return true;
     }
     if (isPicture && !use)
-        context.warn("this is a colour image, and its first band is taken as heights. To lay it on "
-                     "a terrain, open both.");
+        context.assume("as", "terrain",
+                       "this is a colour image, and with no terrain to lie on its first band is "
+                       "taken as heights");
     else if (const int bands = found["bands"].toInt(); chosenBand == 0 && bands > 1)
         context.warn(
             QString("the first of %1 bands is read; FILE:/2 names the second.").arg(bands));
@@ -198,13 +202,11 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
     return true;
 }
 
-QString crsByGdal(LoadContext &context, const QString &variable)
+QString crsByGdal(LoadContext &context)
 {
-    const QString path = QFileInfo(context.path).absoluteFilePath();
-    const QString dataset =
-        variable.isEmpty() ? path : QString("NETCDF:\"%1\":%2").arg(path, variable);
     try {
-        return describeDataset(context, dataset, 1)["crs"].toString();
+        return describeDataset(context, QFileInfo(context.path).absoluteFilePath(), 1)["crs"]
+            .toString();
     } catch (const Cancelled &) {
         throw;
     } catch (const Error &error) {

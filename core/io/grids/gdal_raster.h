@@ -11,7 +11,7 @@ struct LoadedFile;
 /// False if GDAL does not know the format.
 bool loadGdalRaster(LoadContext &context, LoadedFile &loaded);
 
-/// The CRS that GDAL finds for a file, or for one of its netCDF variables. Empty if it finds none.
-QString crsByGdal(LoadContext &context, const QString &variable);
+/// The CRS that GDAL finds for a file. Empty if it finds none.
+QString crsByGdal(LoadContext &context);
 
 } // namespace tellurion

@@ -3,6 +3,8 @@
 #include <array>
 #include <climits>
 
+#include <QFileInfo>
+
 namespace tellurion {
 namespace {
 
@@ -108,6 +110,15 @@ std::optional<Variable> Hdf5Variables::variable(const QString &path) const
         && !variable.attributes.text("NAME").startsWith("This is a netCDF dimension but not");
     variable.elementBytes = H5Tget_size(type);
     variable.axes = attachedScales(dataset, shape.size());
+    const QStringList labels = hdf5::textsAttribute(dataset, "DIMENSION_LABELS");
+    const QStringList names = variable.attributes.text("DimensionNames").split(',');
+    for (qsizetype i = 0; i < variable.axes.size(); ++i) {
+        const QString name = (labels.value(i).isEmpty() ? names.value(i) : labels[i]).trimmed();
+        if (variable.axes[i].isEmpty() && !name.isEmpty())
+            variable.axes[i] = pathIn(variable.groupPath(), name);
+    }
+    variable.files = hdf5::filesOf(dataset);
+    variable.files.removeAll(QFile::decodeName(fileNameOf(m_file)));
     if (H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) <= 0
         && fileNameOf(dataset) == fileNameOf(m_file))
         variable.storedBytes = double(H5Dget_storage_size(dataset));
@@ -123,7 +134,16 @@ Attributes Hdf5Variables::attributesOf(const QString &path) const
 
 QStringList Hdf5Variables::namesIn(const QString &groupPath) const
 {
-    return hdf5::childNames(hdf5::open(m_file, groupPath));
+    const hdf5::Handle group = find(groupPath);
+    return group.isValid() && H5Iget_type(group) == H5I_GROUP ? hdf5::childNames(group)
+                                                              : QStringList();
+}
+
+std::function<std::unique_ptr<VariableFile>()> Hdf5Variables::opener() const
+{
+    return [path = QFileInfo(QFile::decodeName(fileNameOf(m_file))).absoluteFilePath()] {
+        return std::make_unique<Hdf5Variables>(hdf5::openFile(path));
+    };
 }
 
 } // namespace tellurion

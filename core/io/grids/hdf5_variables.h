@@ -13,6 +13,7 @@ public:
     std::optional<Variable> variable(const QString &path) const override;
     Attributes attributesOf(const QString &path) const override;
     QStringList namesIn(const QString &groupPath) const override;
+    std::function<std::unique_ptr<VariableFile>()> opener() const override;
 
 private:
     hdf5::Handle find(const QString &path) const;

@@ -9,10 +9,14 @@ namespace tellurion {
 std::optional<double> metresPerUnit(const QString &unit)
 {
     struct Spelling {
-        const char *pattern;
+        Spelling(const char *pattern, double metres)
+            : whole(QString(R"(^(%1)($|[ _(][a-z (]{2}))").arg(pattern)), metres(metres)
+        {
+        }
+        QRegularExpression whole;
         double metres;
     };
-    static constexpr std::array<Spelling, 9> spellings{{
+    static const std::array<Spelling, 9> spellings{{
         {"us[ _-]?(survey[ _-]?)?(ft|foot|feet)|(ft|foot|feet)[ _-]?us|survey[ _]f(oo|ee)t",
          1200.0 / 3937},
         {"(international[ _])?(ft|foot|feet)", 0.3048},
@@ -25,9 +29,7 @@ std::optional<double> metresPerUnit(const QString &unit)
         {"yd|yards?", 0.9144},
     }};
     for (const Spelling &spelling : spellings) {
-        const QRegularExpression whole(
-            QString(R"(^(%1)($|[ _(][a-z (]{2}))").arg(spelling.pattern));
-        if (whole.match(unit.trimmed().toLower()).hasMatch())
+        if (spelling.whole.match(unit.trimmed().toLower()).hasMatch())
             return spelling.metres;
     }
     return {};

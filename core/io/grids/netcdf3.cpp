@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QtEndian>
 
 #include <array>
@@ -84,12 +85,17 @@ public:
         return path == "/" ? m_attributes : m_variables.value(path).attributes;
     }
 
-    QStringList namesIn(const QString &) const override
+    QStringList namesIn(const QString &groupPath) const override
     {
         QStringList names;
         for (const Variable &variable : m_variables)
             names << variable.name();
-        return names;
+        return groupPath == "/" ? names : QStringList();
+    }
+
+    std::function<std::unique_ptr<VariableFile>()> opener() const override
+    {
+        return [path = QFileInfo(*m_file).absoluteFilePath()] { return openNetCdf3(path); };
     }
 
 private:

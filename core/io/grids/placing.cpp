@@ -202,7 +202,9 @@ void applyCoordinateSystem(PlacedRaster &placed, const RasterFacts &facts, LoadC
         if (facts.bodyRadiusMetres)
             setBody(place, *facts.bodyRadiusMetres, facts.flattening, context);
     } else if (!given.isEmpty()) {
-        applyCrs(placed, given, {}, facts, context);
+        // Metres may have been assumed, and other units were stated.
+        const std::optional<double> axisMetres = metresPerUnit(facts.xyUnits);
+        applyCrs(placed, given, axisMetres == 1 ? std::nullopt : axisMetres, facts, context);
     } else if (facts.crs.isEmpty()) {
         placeWithoutCrs(place, facts, context);
     } else {
@@ -242,6 +244,8 @@ PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context)
                        "the grid has no coordinates, so cells of 1 m are assumed, north row first");
 
     applyCoordinateSystem(placed, facts, context);
+    if (place.verticalDatum.isEmpty() && !context.request.overrides.contains("crs"))
+        place.verticalDatum = facts.verticalDatum;
     if (place.isDegrees && !fitsDegrees(place, facts)) {
         const MapPoint last = sampleAt(place, double(facts.columns - 1), double(facts.rows - 1));
         context.fail(QString("the coordinates should be degrees, but run from %1,%2 to %3,%4. "

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <set>
 
 namespace tellurion {
 namespace {
@@ -46,12 +47,28 @@ private:
     std::unique_ptr<RasterReader> m_stored;
 };
 
+/// How far a marker of missing data lies from all other values, at least.
+constexpr double leastMarkerGap = 500;
+
+QString markerText(double marker)
+{
+    return QString("%1 is not declared as nodata, but is taken as missing").arg(marker, 0, 'g', 10);
+}
+
+/// Values that mean missing data, though the file does not say so.
+struct Markers {
+    double least = 0; ///< every magnitude from this on, unpacked
+    /// The customary ones that would be markers, but were not met when the grid was probed.
+    std::vector<double> unmet = {};
+    QString path = {};
+};
+
 class RasterGrid : public GridSource {
 public:
     RasterGrid(GridDescription description, RasterFacts facts, const PlacedRaster &placed,
-               std::unique_ptr<RasterReader> reader, double leastMarker)
+               std::unique_ptr<RasterReader> reader, Markers markers)
         : m_description(std::move(description)), m_facts(std::move(facts)),
-          m_leastMarker(leastMarker), m_reader(std::move(reader)),
+          m_markers(std::move(markers)), m_reader(std::move(reader)),
           m_flipsColumns(placed.flipsColumns), m_flipsRows(placed.flipsRows)
     {
     }
@@ -75,6 +92,13 @@ public:
         }
     }
 
+    void warnOfSamples(Task &task) const override
+    {
+        for (const double marker : m_met)
+            task.warn(QString("%1: %2; --nodata overrides this.")
+                          .arg(m_markers.path, markerText(marker)));
+    }
+
 private:
     GridWindow storedWindow(GridWindow window) const
     {
@@ -89,10 +113,27 @@ private:
 
     bool isMissing(double stored) const
     {
-        return !(std::abs(metresOf(stored)) < m_leastMarker) || isDeclaredMissing(stored, m_facts);
+        return !(std::abs(metresOf(stored)) < m_markers.least)
+               || isDeclaredMissing(stored, m_facts);
     }
 
-    void convertRow(const double *stored, std::span<float> heightsMetres) const
+    /// A trench may be 9999 m deep too, but then so is the ground beside it, nearly.
+    void dropMarker(double marker, const double *stored, std::span<float> heightsMetres)
+    {
+        const double *end = stored + heightsMetres.size();
+        const auto isNear = [&](double value) { return std::abs(value - marker) < leastMarkerGap; };
+        for (const double *run = stored; (run = std::find(run, end, marker)) != end;) {
+            const double *after =
+                std::find_if(run, end, [&](double value) { return value != marker; });
+            if (!(run != stored && isNear(run[-1])) && !(after != end && isNear(*after))) {
+                std::fill_n(&heightsMetres[run - stored], after - run, NAN);
+                m_met.insert(marker);
+            }
+            run = after;
+        }
+    }
+
+    void convertRow(const double *stored, std::span<float> heightsMetres)
     {
         // Most rows miss nothing, which their range shows sooner than a look at each sample.
         double lowest = HUGE_VAL;
@@ -108,13 +149,18 @@ private:
             for (std::size_t i = 0; i < heightsMetres.size(); ++i)
                 heightsMetres[i] = isMissing(stored[i]) ? NAN : heightsMetres[i];
         }
+        for (const double marker : m_markers.unmet) {
+            if (isWithin(marker))
+                dropMarker(marker, stored, heightsMetres);
+        }
         if (m_flipsColumns)
             std::reverse(heightsMetres.begin(), heightsMetres.end());
     }
 
     GridDescription m_description;
     RasterFacts m_facts; ///< with scale and offset in metres
-    double m_leastMarker;
+    Markers m_markers;
+    std::set<double> m_met;
     std::unique_ptr<RasterReader> m_reader;
     bool m_flipsColumns;
     bool m_flipsRows;
@@ -146,14 +192,14 @@ std::vector<double> probeValues(const RasterFacts &facts, RasterReader &reader, 
 }
 
 /// Finds the customary markers of missing data. -9999 is also a real depth, so a marker counts
-/// only if it stands far outside every other value.
+/// only if it stands far outside every other value. Those that would, but are not among the values,
+/// go to `unmet`.
 std::vector<double> undeclaredMarkers(const std::vector<double> &values, const RasterFacts &facts,
-                                      double leastMarker)
+                                      bool areHeights, Markers &known)
 {
     static constexpr std::array customary{
         -999.0, -9999.0, -32767.0, -32768.0, -99999.0,  -999999.0,    -2147483647.0, -2147483648.0,
         9999.0, 32767.0, 65535.0,  99999.0,  1000000.0, 2147483647.0, 4294967295.0};
-    constexpr double leastGap = 500;
     constexpr std::size_t mostMarkers = 8;
     std::vector<double> markers;
     double lowest = HUGE_VAL;
@@ -163,7 +209,7 @@ std::vector<double> undeclaredMarkers(const std::vector<double> &values, const R
             continue;
         if (!std::isfinite(value) || isDeclaredMissing(value, facts))
             continue;
-        if (std::abs(value * facts.scale + facts.offset) < leastMarker
+        if (std::abs(value * facts.scale + facts.offset) < known.least
             && std::find(customary.begin(), customary.end(), value) == customary.end()) {
             lowest = std::min(lowest, value);
             highest = std::max(highest, value);
@@ -172,9 +218,17 @@ std::vector<double> undeclaredMarkers(const std::vector<double> &values, const R
             markers.push_back(value);
         }
     }
-    std::erase_if(markers, [&](double marker) {
-        return marker > lowest - leastGap && marker < highest + leastGap;
-    });
+    // Heights are continuous. Other quantities may have a long tail, though not across zero.
+    const double gap = areHeights ? leastMarkerGap : std::max(leastMarkerGap, highest - lowest);
+    const auto isOrdinary = [&](double marker) {
+        return marker > lowest - (lowest >= 0 ? leastMarkerGap : gap) && marker < highest + gap;
+    };
+    std::erase_if(markers, isOrdinary);
+    if (std::ssize(values) < facts.columns * facts.rows)
+        std::ranges::copy_if(customary, std::back_inserter(known.unmet), [&](double marker) {
+            return !isOrdinary(marker) && (areHeights || marker < 0)
+                   && std::ranges::count(markers, marker) == 0 && !isDeclaredMissing(marker, facts);
+        });
     return markers;
 }
 
@@ -200,7 +254,8 @@ ValueSpan spanOf(const std::vector<double> &stored, const RasterFacts &facts)
     return span;
 }
 
-void settleNodata(RasterFacts &facts, const std::vector<double> &values, LoadContext &context)
+void settleNodata(RasterFacts &facts, const std::vector<double> &values, Markers &markers,
+                  LoadContext &context)
 {
     const bool isOverridden = context.request.overrides.contains("nodata");
     if (isOverridden) {
@@ -216,11 +271,8 @@ void settleNodata(RasterFacts &facts, const std::vector<double> &values, LoadCon
     }
     if (isOverridden)
         return;
-    for (const double marker : undeclaredMarkers(
-             values, facts, context.readsHeights() ? implausibleValue : implausibleQuantity)) {
-        const QString text = QString::number(marker, 'g', 10);
-        context.assume("nodata", text,
-                       QString("%1 is not declared as nodata, but is taken as missing").arg(text));
+    for (const double marker : undeclaredMarkers(values, facts, context.readsHeights(), markers)) {
+        context.assume("nodata", QString::number(marker, 'g', 10), markerText(marker));
         facts.nodata.push_back(marker);
     }
 }
@@ -295,14 +347,14 @@ QString identityOf(const RasterFacts &facts, const Georeference &place, const Lo
                       facts.name,
                       context.innerPath,
                       place.crs,
-                      facts.storage};
-    if (const int step = context.request.step().value_or(0);
-        step > 0 || !context.readsHeights() || facts.isImage)
-        parts << QString("%1 %2")
-                     .arg(facts.isImage            ? "image"
-                          : context.readsHeights() ? "heights"
-                                                   : "values")
-                     .arg(step);
+                      facts.storage,
+                      place.verticalDatum,
+                      facts.isImage            ? "image"
+                      : context.readsHeights() ? "heights"
+                                               : "values",
+                      QString::number(context.request.step().value_or(0)),
+                      context.request.overrides.value("slice"),
+                      context.request.overrides.value("nodata")};
     std::vector<double> numbers{facts.scale,
                                 facts.offset,
                                 place.origin.x,
@@ -346,8 +398,10 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
                          .arg(facts.offset));
     // The probe also meets a truncated file's end.
     const std::vector<double> probed = probeValues(facts, *reader, context.task);
+    const bool isHeights = context.readsHeights() && !facts.isImage;
+    Markers markers{isHeights ? implausibleValue : implausibleQuantity, {}, context.path};
     if (!facts.isImage)
-        settleNodata(facts, probed, context);
+        settleNodata(facts, probed, markers, context);
     const ValueSpan span = spanOf(probed, facts);
     if (auto &stored = facts.placement;
         stored && stored->columnStep.x == 0 && stored->rowStep.y == 0) {
@@ -357,17 +411,17 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
     }
     PlacedRaster placed = placeRaster(facts, context);
     const Georeference &place = placed.georeference;
-    const bool isHeights = context.readsHeights() && !facts.isImage;
-    if (isHeights)
+    if (isHeights) {
         settleHeights(facts, placed, span, context);
-    else
+    } else {
         context.unit = context.request.overrides.value("z-unit", facts.zUnit);
+        placed.georeference.verticalDatum.clear();
+    }
 
     GridDescription description{facts.name, facts.columns, facts.rows, place,
                                 identityOf(facts, place, context)};
     return std::make_shared<RasterGrid>(std::move(description), std::move(facts), placed,
-                                        std::move(reader),
-                                        isHeights ? implausibleValue : implausibleQuantity);
+                                        std::move(reader), std::move(markers));
 }
 
 } // namespace tellurion

@@ -37,6 +37,7 @@ struct RasterFacts {
     std::optional<double> bodyRadiusMetres;
     double flattening = 0; ///< goes with bodyRadiusMetres
 
+    QString verticalDatum; ///< counts if the CRS has none
     QString zUnit;
     double scale = 1; ///< height = stored value × scale + offset, in zUnit
     double offset = 0;

@@ -16,6 +16,6 @@ bool isXyzGrid(std::span<const Line> head);
 std::shared_ptr<GridSource> readXyzGrid(TextInput &input, LoadContext &context);
 
 /// The name, and the CRS of a .prj file beside the grid.
-RasterFacts factsOfTextGrid(const LoadContext &context);
+RasterFacts factsOfTextGrid(LoadContext &context);
 
 } // namespace tellurion

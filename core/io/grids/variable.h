@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -41,7 +42,9 @@ struct Variable {
     bool isInteger = false;
     std::size_t elementBytes = 0;
     Attributes attributes;
-    QStringList axes; ///< for each dimension, the path of its coordinates, or empty text
+    /// For each dimension that has a name, the path at which its coordinates are, if it has any.
+    QStringList axes;
+    QStringList files; ///< other than the one that was opened, that hold it or its values
     /// How many bytes of values the file holds. Empty if other files hold them.
     std::optional<double> storedBytes;
     /// Fills `values` with a block, last dimension fastest. One thread at a time. Throws Error.
@@ -60,6 +63,8 @@ public:
     /// Of an array or a group; none if there is no such thing.
     virtual Attributes attributesOf(const QString &path) const = 0;
     virtual QStringList namesIn(const QString &groupPath) const = 0;
+    /// The same file, opened anew. It can be called after this one has gone, from any thread.
+    virtual std::function<std::unique_ptr<VariableFile>()> opener() const = 0;
 };
 
 inline QString pathIn(const QString &groupPath, const QString &name)

@@ -1,3 +1,4 @@
+#include "core/io/grids/length_unit.h"
 #include "core/io/grids/text_grids.h"
 #include "core/io/load_context.h"
 #include "core/io/text/csv.h"
@@ -24,8 +25,9 @@ struct XyzLayout {
     char separator = ' ';
     std::size_t firstLine = 0;
     std::array<std::size_t, 3> columns{0, 1, 2};
-    bool isDegrees = false;
-    QString zUnit;
+    QString xUnit = {};
+    QString yUnit = {};
+    QString zUnit = {};
 };
 
 std::optional<double> xyzNumber(const std::string &cell)
@@ -60,7 +62,10 @@ void readXyzHeader(std::string_view line, XyzLayout &layout)
     if (!x || !y || header.names.size() != 3)
         return;
     layout.columns = {*x, *y, 3 - *x - *y};
-    layout.isDegrees = header.names[qsizetype(*y)].startsWith("lat");
+    layout.yUnit = header.units[qsizetype(*y)];
+    layout.xUnit = header.names[qsizetype(*y)].startsWith("lat") || layout.yUnit.startsWith("deg")
+                       ? "degrees"
+                       : header.units[qsizetype(*x)];
     layout.zUnit = header.units[qsizetype(layout.columns[2])];
 }
 
@@ -77,7 +82,7 @@ std::optional<XyzLayout> findXyzLayout(std::span<const Line> head)
             continue;
         const auto separator = separatorOfPoint(line.text);
         if (separator && !layout) {
-            layout = XyzLayout{*separator, line.number, {0, 1, 2}, false, {}};
+            layout = XyzLayout{*separator, line.number, {0, 1, 2}};
             readXyzHeader(lastTitle, *layout);
         }
         if (separator && ++points == pointsToBeSure)
@@ -116,7 +121,7 @@ std::vector<XyzPoint> readPoints(TextInput &input, const XyzLayout &layout)
 [[noreturn]] void refuseScattered(const LoadContext &context, const QString &evidence)
 {
     context.fail(QString("the points are scattered, not a grid (%1). Grid them first, for example "
-                         "with gdal_grid.")
+                         "with gdal_grid, or open them as places with --as vectors.")
                      .arg(evidence));
 }
 
@@ -204,8 +209,12 @@ std::shared_ptr<GridSource> readXyzGrid(TextInput &input, LoadContext &context)
     RasterFacts facts = factsOfTextGrid(context);
     facts.columns = std::int64_t(east.count);
     facts.rows = std::int64_t(north.count);
-    facts.placement = Placement{{east.first, north.first}, {east.step, 0}, {0, north.step}};
-    facts.xyUnits = layout.isDegrees ? "degrees" : "";
+    const double xPerY =
+        metresPerUnit(layout.yUnit).value_or(NAN) / metresPerUnit(layout.xUnit).value_or(NAN);
+    const double toX = std::isnan(xPerY) ? 1 : xPerY;
+    facts.placement =
+        Placement{{east.first, north.first * toX}, {east.step, 0}, {0, north.step * toX}};
+    facts.xyUnits = layout.xUnit;
     facts.zUnit = layout.zUnit;
     std::vector<float> heights(std::size_t(facts.columns * facts.rows), NAN);
     for (const XyzPoint &point : points) {

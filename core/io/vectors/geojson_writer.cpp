@@ -1,122 +1,176 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/base/task.h"
 #include "core/io/vectors/vector_files.h"
+#include "core/layers/laid_vectors.h"
+#include "core/layers/paths.h"
 #include "core/terrain/crs.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include <cmath>
-
 namespace tellurion {
 namespace {
 
 using Kind = Vectors::Kind;
 
+/// Edges that bend in longitude and latitude are followed to a hundredth of this.
+constexpr double globeCellDegrees = 1.0 / 1024;
+
+/// The same vectors in longitudes and latitudes. A part that crosses 180° is there for each side.
+LaidVectors onGlobe(const Vectors &vectors, const Figure &figure)
+{
+    GridDescription globe{"the globe",
+                          std::int64_t(360 / globeCellDegrees) + 1,
+                          std::int64_t(180 / globeCellDegrees) + 1,
+                          {},
+                          {}};
+    globe.georeference = {.origin = {-180, 90},
+                          .columnStep = {globeCellDegrees, 0},
+                          .rowStep = {0, -globeCellDegrees},
+                          .isDegrees = true,
+                          .crs = lonLatCrsOn(figure),
+                          .body = figure.body(),
+                          .equatorialRadiusMetres = figure.equatorialRadiusMetres,
+                          .flattening = figure.flattening,
+                          .verticalDatum = {}};
+    Task task;
+    LaidVectors laid = layOn(vectors, globe, task);
+    for (MapPoint &point : laid.points)
+        point = {point.x * globeCellDegrees - 180,
+                 std::clamp(90 - point.y * globeCellDegrees, -90.0, 90.0)};
+    return laid;
+}
+
+/// The geometry of one feature.
 class GeoJsonShapes {
 public:
-    explicit GeoJsonShapes(const Vectors &vectors) : m_vectors(vectors)
+    explicit GeoJsonShapes(bool isDegrees) : m_isDegrees(isDegrees) {}
+
+    void add(Kind kind, Path path)
     {
-        const std::optional<CrsFacts> facts = describeCrs(vectors.crs);
-        if (facts && facts->figure && !vectors.points.empty()) {
-            const QString lonLat = lonLatCrsOn(*facts->figure);
-            m_transform = CrsTransform::between(vectors.crs, lonLat, vectors.points.front());
-            m_crsName = facts->figure->body() == "Earth" ? QString() : lonLat;
+        if (kind >= Kind::Shell) {
+            if ((areaOf(path) > 0) != (kind == Kind::Shell))
+                std::ranges::reverse(path);
+            m_rings.push_back(path);
+        } else if (kind == Kind::Line) {
+            for (const Path &east :
+                 isCut(path) ? cutLine(path, -180, 1) : std::vector<Path>{path}) {
+                for (const Path &piece :
+                     isCut(path) ? cutLine(east, 180, -1) : std::vector<Path>{east})
+                    m_shapes[1].append(jsonOf(piece));
+            }
+        } else if (!m_isDegrees || (path.front().x > -180 && path.front().x <= 180)) {
+            m_shapes[0].append(jsonOf(path).first());
         }
-        if (!m_transform && !vectors.isDegrees)
-            m_crsName = R"(LOCAL_CS["Undefined Cartesian SRS",UNIT["metre",1]])";
     }
 
-    /// Empty for the longitudes and latitudes of WGS 84 that GeoJSON implies.
-    const QString &crsName() const { return m_crsName; }
-
-    /// Of one feature.
-    QJsonObject geometryOf(std::span<const Vectors::Part> parts) const
+    QJsonValue geometry()
     {
-        std::array<QJsonArray, 3> shapes;
-        for (const Vectors::Part &part : parts) {
-            const QJsonArray path = pathOf(part);
-            QJsonArray &kept = shapes[std::min(std::size_t(part.kind), std::size_t(Kind::Shell))];
-            QJsonArray rings = part.kind == Kind::Hole && !kept.isEmpty()
-                                   ? kept.takeAt(kept.size() - 1).toArray()
-                                   : QJsonArray();
-            rings.append(path);
-            kept.append(part.kind == Kind::Point ? path.first()
-                        : part.isRing()          ? QJsonValue(rings)
-                                                 : QJsonValue(path));
-        }
+        addPolygons();
         const QStringList types{"Point", "LineString", "Polygon"};
         QJsonArray geometries;
         for (int i = 0; i < types.size(); ++i) {
-            const bool isOne = shapes[i].size() == 1;
-            if (!shapes[i].isEmpty())
+            const bool isOne = m_shapes[i].size() == 1;
+            if (!m_shapes[i].isEmpty())
                 geometries << QJsonObject{
                     {"type", (isOne ? "" : "Multi") + types[i]},
-                    {"coordinates", isOne ? shapes[i].first() : QJsonValue(shapes[i])}};
+                    {"coordinates", isOne ? m_shapes[i].first() : QJsonValue(m_shapes[i])}};
         }
-        return geometries.size() == 1
-                   ? geometries.first().toObject()
-                   : QJsonObject{{"type", "GeometryCollection"}, {"geometries", geometries}};
+        return geometries.size() == 1 ? geometries.first()
+                                      : QJsonValue(QJsonObject{{"type", "GeometryCollection"},
+                                                               {"geometries", geometries}});
     }
 
 private:
-    /// Shells run anticlockwise and holes clockwise.
-    QJsonArray pathOf(const Vectors::Part &part) const
+    bool isCut(const Path &path) const
     {
-        std::vector<MapPoint> points;
-        double area = 0;
-        for (const MapPoint point : m_vectors.pointsOf(part)) {
-            std::optional<MapPoint> place = m_transform ? m_transform->forward(point) : point;
-            if (!place)
-                throw Error(m_vectors.name + " has a point with no longitude and latitude.");
-            if (!points.empty())
-                area += (points.back().x - place->x)
-                        * (points.back().y + place->y - 2 * points.front().y);
-            points.push_back(*place);
-        }
-        if (part.isRing() && (area > 0) != (part.kind == Kind::Shell))
-            std::ranges::reverse(points);
-        QJsonArray path;
-        const bool isDegrees = m_transform || m_vectors.isDegrees;
-        const auto rounded = [](double number) { return std::round(number * 1e9) / 1e9; };
-        for (const MapPoint point : points)
-            path.append(QJsonArray{rounded(isDegrees ? std::remainder(point.x, 360) : point.x),
-                                   rounded(point.y)});
-        return path;
+        const MapBox box = boxOf(path);
+        return m_isDegrees && (box.low.x < -180 || box.high.x > 180);
     }
 
-    const Vectors &m_vectors;
-    std::shared_ptr<const CrsTransform> m_transform;
-    QString m_crsName;
+    void addPolygons()
+    {
+        if (std::ranges::any_of(m_rings, [&](const Path &ring) { return isCut(ring); }))
+            m_rings = cutRings(cutRings(m_rings, -180, 1), 180, -1);
+        std::vector<std::pair<const Path *, QJsonArray>> polygons;
+        for (const Path &ring : m_rings) {
+            if (areaOf(ring) >= 0)
+                polygons.emplace_back(&ring, QJsonArray{QJsonValue(jsonOf(ring))});
+        }
+        // A hole belongs to the smallest shell round it.
+        std::vector<std::pair<const Path *, QJsonArray> *> bySize;
+        for (auto &polygon : polygons)
+            bySize.push_back(&polygon);
+        std::ranges::sort(bySize, {}, [](const auto *polygon) { return areaOf(*polygon->first); });
+        for (const Path &ring : m_rings) {
+            if (areaOf(ring) >= 0 || bySize.empty())
+                continue;
+            const auto shell =
+                std::find_if(bySize.begin(), bySize.end() - 1, [&](const auto *polygon) {
+                    return holds(*polygon->first, between(ring[0], ring[1], 0.5));
+                });
+            (*shell)->second.append(jsonOf(ring));
+        }
+        for (const auto &[shell, rings] : polygons)
+            m_shapes[2].append(rings);
+    }
+
+    /// No edge spans over 180° of longitude, which some readers would take the short way.
+    QJsonArray jsonOf(const Path &path) const
+    {
+        QJsonArray json;
+        const auto append = [&](MapPoint point) {
+            json.append(
+                QJsonArray{std::round(point.x * 1e9) / 1e9, std::round(point.y * 1e9) / 1e9});
+        };
+        for (std::size_t i = 0; i < path.size(); ++i) {
+            if (m_isDegrees && i > 0 && std::abs(path[i].x - path[i - 1].x) > 180)
+                append(between(path[i - 1], path[i], 0.5));
+            append(path[i]);
+        }
+        return json;
+    }
+
+    bool m_isDegrees;
+    std::vector<Path> m_rings;
+    std::array<QJsonArray, 3> m_shapes; ///< points, lines and polygons
 };
 
 } // namespace
 
 void writeGeoJson(const QString &path, const Vectors &vectors)
 {
-    const GeoJsonShapes shapes(vectors);
+    const std::optional<Figure> figure = describeCrs(vectors.crs).value_or(CrsFacts()).figure;
+    const bool isDegrees = figure || vectors.isDegrees;
+    const LaidVectors placed = isDegrees ? onGlobe(vectors, figure.value_or(Figure()))
+                                         : LaidVectors{vectors.points, vectors.parts, {}};
     const auto text = [](const QJsonObject &object) {
         return QJsonDocument(object).toJson(QJsonDocument::Compact);
     };
     QByteArray json = R"({"type":"FeatureCollection",)";
-    if (!shapes.crsName().isEmpty())
-        json += "\"crs\":"
-                + text({{"type", "name"}, {"properties", QJsonObject{{"name", shapes.crsName()}}}})
+    if (!isDegrees || (figure && figure->body() != "Earth")) {
+        const QString name = figure ? lonLatCrsOn(*figure)
+                                    : R"(LOCAL_CS["Undefined Cartesian SRS",UNIT["metre",1]])";
+        json += "\"crs\":" + text({{"type", "name"}, {"properties", QJsonObject{{"name", name}}}})
                 + ',';
+    }
     json += "\"features\":[";
-    for (auto first = vectors.parts.begin(); first != vectors.parts.end();) {
-        const auto end = std::find_if(first, vectors.parts.end(), [&](const Vectors::Part &part) {
-            return part.feature != first->feature;
-        });
+    auto part = placed.parts.begin();
+    for (std::size_t feature = 0; feature < vectors.featureCount; ++feature) {
+        if (part == placed.parts.end() || part->feature != feature)
+            throw Error(vectors.name + " has a point with no longitude and latitude.");
+        GeoJsonShapes shapes(isDegrees);
+        for (; part != placed.parts.end() && part->feature == feature; ++part)
+            shapes.add(part->kind, {placed.pointsOf(*part).begin(), placed.pointsOf(*part).end()});
         QJsonObject properties;
         for (qsizetype field = 0; field < vectors.fields.size(); ++field)
-            properties[vectors.fields[field]] = vectors.attribute(first->feature, field);
-        json += (first == vectors.parts.begin() ? "\n" : ",\n")
-                + text({{"type", "Feature"},
-                        {"properties", properties},
-                        {"geometry", shapes.geometryOf({first, end})}});
-        first = end;
+            properties[vectors.fields[field]] = vectors.attribute(feature, field);
+        json +=
+            (feature == 0 ? "\n" : ",\n")
+            + text(
+                {{"type", "Feature"}, {"properties", properties}, {"geometry", shapes.geometry()}});
     }
     writeFile(path, json + "\n]}\n");
 }

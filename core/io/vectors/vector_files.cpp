@@ -3,8 +3,10 @@
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/length_unit.h"
 #include "core/io/load_context.h"
+#include "core/io/text/angles.h"
 #include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
+#include "core/terrain/crs.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
@@ -16,8 +18,10 @@ namespace {
 
 constexpr std::size_t mostVertices = 200'000'000;
 
-/// Applies --crs, and checks what every reader has read.
-std::shared_ptr<const Vectors> finished(Vectors vectors, LoadContext &context)
+/// Applies --crs, and checks what every reader has read. `unitMetres` is of x and y, if they state
+/// it.
+std::shared_ptr<const Vectors> finished(Vectors vectors, LoadContext &context,
+                                        std::optional<MapPoint> unitMetres = {})
 {
     vectors.name = QFileInfo(context.path).completeBaseName() + context.innerPath;
     if (vectors.parts.empty())
@@ -30,6 +34,13 @@ std::shared_ptr<const Vectors> finished(Vectors vectors, LoadContext &context)
     } else if (vectors.crs.isEmpty() && !vectors.isDegrees) {
         context.assume("crs", {}, "there is no CRS, so the coordinates are taken as the terrain's");
     }
+    const CrsFacts crs = describeCrs(vectors.crs).value_or(CrsFacts());
+    const MapPoint scale = crs.degreesPerUnit ? MapPoint{*crs.degreesPerUnit, *crs.degreesPerUnit}
+                           : unitMetres       ? MapPoint{unitMetres->x / crs.metresPerUnit,
+                                                   unitMetres->y / crs.metresPerUnit}
+                                              : MapPoint{1, 1};
+    for (MapPoint &point : vectors.points)
+        point = {point.x * scale.x, point.y * scale.y};
     return std::make_shared<const Vectors>(std::move(vectors));
 }
 
@@ -69,7 +80,8 @@ bool loadOgrVectors(LoadContext &context, LoadedFile &loaded)
             .call(context.path,
                   {{"do", "vectors"},
                    {"dataset", QFileInfo(context.path).absoluteFilePath()},
-                   {"layer", context.innerPath.mid(1)}},
+                   {"layer", context.innerPath.mid(1)},
+                   {"followsLinks", hdf5::linksMayLeaveFolder()}},
                   &context.task);
     const QJsonObject &found = reply.fields;
     if (found["isUnknown"].toBool())
@@ -77,7 +89,7 @@ bool loadOgrVectors(LoadContext &context, LoadedFile &loaded)
     if (const QStringList layers = found["layers"].toVariant().toStringList(); layers.size() > 1)
         context.warn(QString("its layers %1 are read as one; FILE:/%2 names the first alone.")
                          .arg(layers.join(", "), layers.first()));
-    loaded.files << found["files"].toVariant().toStringList();
+    context.files << found["files"].toVariant().toStringList();
 
     Vectors vectors{{}, found["crs"].toString()};
     vectors.fields = found["fields"].toVariant().toStringList();
@@ -117,8 +129,23 @@ std::optional<TableHeader> findPlacesHeader(std::span<const Line> head, bool are
         return !trimmed(cell).empty() && !parseNumber(cell)
                && toQString(trimmed(cell)).toLower() != "nan";
     };
-    return std::ranges::any_of(cells, isText) && !std::ranges::all_of(cells, isText) ? header
-                                                                                     : std::nullopt;
+    const auto isAngle = [](const std::string &cell) {
+        return parseLatitude(toQString(cell)).has_value();
+    };
+    if (std::ranges::any_of(cells, isText))
+        return !std::ranges::all_of(cells, isText) || std::ranges::any_of(cells, isAngle)
+                   ? header
+                   : std::nullopt;
+    // On a lattice, one row shares its x or its y with the next.
+    const std::vector<std::string> next = first + 1 == head.end()
+                                              ? std::vector<std::string>()
+                                              : splitCsvLine(first[1].text, header->separator);
+    const auto isShared = [&](std::size_t i) {
+        return i < std::min(cells.size(), next.size()) && cells[i] == next[i];
+    };
+    const bool isGridLike = header->names.size() == 3 || isShared(*PlaceColumns(*header).x)
+                            || isShared(*PlaceColumns(*header).y);
+    return head.end() - first < 4 || !isGridLike ? header : std::nullopt;
 }
 
 std::shared_ptr<const Vectors> readPlaces(TextInput &input, const TableHeader &header,
@@ -131,7 +158,15 @@ std::shared_ptr<const Vectors> readPlaces(TextInput &input, const TableHeader &h
                 if (header.isRemark(cells))
                     return;
                 RecordNumbers numbers(header, cells);
-                const MapPoint point{numbers.required(*columns.x), numbers.required(*columns.y)};
+                const auto coordinate = [&](std::size_t column, auto parseAngle) {
+                    const std::string_view text = withoutFormulaGuard(numbers.text(column));
+                    const std::optional<double> angle = columns.areDegrees && !parseNumber(text)
+                                                            ? parseAngle(toQString(text))
+                                                            : std::nullopt;
+                    return angle ? *angle : numbers.required(column);
+                };
+                const MapPoint point{coordinate(*columns.x, parseLongitude),
+                                     coordinate(*columns.y, parseLatitude)};
                 QString problem = header.mismatchOf(cells);
                 problem = problem.isEmpty() ? numbers.problem() : problem;
                 if (problem.isEmpty() && columns.areDegrees && std::abs(point.y) > 90)
@@ -143,7 +178,10 @@ std::shared_ptr<const Vectors> readPlaces(TextInput &input, const TableHeader &h
                     texts << toQString(withoutFormulaGuard(trimmed(cell)));
                 places.add(Vectors::Kind::Point, {&point, 1}, texts);
             });
-    return finished(std::move(places), context);
+    const std::optional<double> x = metresPerUnit(header.units[qsizetype(*columns.x)]);
+    const std::optional<double> y = metresPerUnit(header.units[qsizetype(*columns.y)]);
+    return finished(std::move(places), context,
+                    x && y ? std::optional(MapPoint{*x, *y}) : std::nullopt);
 }
 
 void writeVectors(hid_t group, const Vectors &vectors)

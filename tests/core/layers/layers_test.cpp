@@ -112,9 +112,9 @@ private slots:
         QFETCH(QString, units);
         QFETCH(QString, calendar);
         QFETCH(QString, date);
-        VERIFY_NEAR(cfDate(value, units, calendar).value().daysSince(Time::parse(date).value()), 0,
+        VERIFY_NEAR(cfDates(units, calendar)(value).value().daysSince(Time::parse(date).value()), 0,
                     1e-5);
-        QVERIFY(!cfDate(value, "metres", calendar));
+        QVERIFY(!cfDates("metres", calendar)(value));
     }
 
     void stepsFollowTheClockWithOneRangeAndSurviveASession()

@@ -1,6 +1,7 @@
 #include "core/base/task.h"
 #include "core/measure/grid_to_grid.h"
 #include "core/measure/point_reading.h"
+#include "core/terrain/vertical_datum.h"
 #include "tests/support/made_terrain.h"
 #include "tests/support/test.h"
 
@@ -64,20 +65,13 @@ private slots:
         QVERIFY(!GridPlace(gridIn("EPSG:32610", {560000, 5120000}, 1)).datumShift());
     }
 
-    void verticalDatumsThatDifferAreWarnedOf()
+    void aVerticalDatumHasOneNameHoweverItIsSpelled()
     {
-        const auto warningsFor = [](const char *first, const char *second) {
-            GridDescription a = gridIn("EPSG:32618", {4e5, 45e5}, 10);
-            GridDescription b = a;
-            a.georeference.verticalDatum = describeCrs(first).value().verticalDatum;
-            b.georeference.verticalDatum = describeCrs(second).value().verticalDatum;
-            Task task;
-            const GridToGrid match(a, b, task);
-            return task.warnings().join("");
-        };
-        VERIFY_CONTAINS(warningsFor("EPSG:32618+5773", "EPSG:32618+5703"), "NAVD88");
-        QCOMPARE(warningsFor("EPSG:32618+6360", "EPSG:32618+5703"), "");
-        QCOMPARE(warningsFor("EPSG:32618", "EPSG:32618+5703"), "");
+        for (const char *text : {"EPSG:32618+6360", "EPSG:5703", "NAVD88"})
+            QCOMPARE(verticalDatumIn(text), "NAVD88");
+        QCOMPARE(verticalDatumIn("+proj=longlat +datum=WGS84 +geoidgrids=egm96_15.gtx"), "EGM96");
+        QCOMPARE(verticalDatumIn("EPSG:4937"), "ETRS89 ellipsoid");
+        QCOMPARE(verticalDatumIn("+proj=utm +zone=18 +datum=WGS84 +vunits=m"), "");
     }
 
     void aspectHasAGridsNorthAndATrueOne()

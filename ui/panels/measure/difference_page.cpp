@@ -90,6 +90,10 @@ QString differenceSummary(const Difference &change)
                             areaText(change.comparedSquareMetres),
                             QString::number(100 * change.voidFraction, 'f', 1),
                             lengthText(change.meanMetres), lengthText(change.rmsMetres));
+    if (std::isfinite(change.totalCubicMetres))
+        text.prepend(QString("Total %1%2, with voids filled. ")
+                         .arg(volumeText(change.totalCubicMetres),
+                              hasError ? " ± " + volumeText(change.totalErrorCubicMetres) : ""));
     const auto metres = [](double value) { return QString::number(value, 'f', 2); };
     if (hasError)
         text += QString(" Stable ground: median %1 m, NMAD %2 m.")

@@ -46,11 +46,12 @@ ResultStyle differenceStyle(const MapQuestion &question, const Difference &diffe
             .arg(question.others[question.shownOther]->name(), question.terrain->name()),
         QString("Gained %1, lost %2")
             .arg(volumeText(difference.gainCubicMetres), volumeText(difference.lossCubicMetres))};
-    if (question.outlines.inside && std::isfinite(difference.netErrorCubicMetres))
-        style.captions << QString("Net %1 ± %2 (1σ)")
-                              .arg(volumeText(difference.gainCubicMetres
-                                              - difference.lossCubicMetres),
-                                   volumeText(difference.netErrorCubicMetres));
+    if (std::isfinite(difference.totalCubicMetres))
+        style.captions.insert(
+            1, "Total " + volumeText(difference.totalCubicMetres)
+                   + (std::isfinite(difference.totalErrorCubicMetres)
+                          ? " ± " + volumeText(difference.totalErrorCubicMetres) + " (1σ)"
+                          : ""));
     return style;
 }
 

@@ -11,6 +11,8 @@
 namespace tellurion {
 namespace {
 
+constexpr double toleranceCells = 0.01;
+
 QString spanText(MapPoint low, MapPoint high)
 {
     const auto text = [](MapPoint p) {
@@ -21,8 +23,10 @@ QString spanText(MapPoint low, MapPoint high)
 
 class Laying {
 public:
-    Laying(const Vectors &vectors, const GridDescription &grid, Task &task)
-        : m_vectors(vectors), m_grid(grid), m_task(task), m_isDegrees(vectors.isDegrees)
+    /// Unless it `repeats`, a part is there for one turn of longitude only.
+    Laying(const Vectors &vectors, const GridDescription &grid, bool repeats, Task &task)
+        : m_vectors(vectors), m_grid(grid), m_task(task), m_isDegrees(vectors.isDegrees),
+          m_repeats(repeats)
     {
         const auto columns = double(grid.columns);
         const auto rows = double(grid.rows);
@@ -225,7 +229,6 @@ private:
     void follow(MapPoint from, MapPoint to, int depth)
     {
         constexpr double straightCells = 16;
-        constexpr double toleranceCells = 0.01;
         const MapPoint start = m_path.back();
         const std::optional<MapPoint> end = placeOf(to, &start);
         if (!end)
@@ -294,6 +297,8 @@ private:
             m_laid.boxes.push_back(moved);
             for (const MapPoint point : m_path)
                 m_laid.points.push_back({point.x + shift, point.y});
+            if (!m_repeats)
+                break;
         }
     }
 
@@ -321,6 +326,7 @@ private:
     const GridDescription &m_grid;
     Task &m_task;
     bool m_isDegrees;
+    bool m_repeats;
     MapBox m_near;                                   ///< the grid and a margin
     std::shared_ptr<const CrsTransform> m_transform; ///< null in one coordinate system
     bool m_isForward = false;                        ///< it leads from the vectors to the grid
@@ -334,7 +340,50 @@ private:
 
 LaidVectors layOn(const Vectors &vectors, const GridDescription &grid, Task &task)
 {
-    return vectors.parts.empty() ? LaidVectors() : Laying(vectors, grid, task).lay();
+    if (vectors.parts.empty())
+        return {};
+    // A map of much of its body may have a seam or a pole, which only longitudes show.
+    const Georeference &g = grid.georeference;
+    const CellSize cell = cellSizeAt(g, centreOf(grid));
+    const CrsFacts own = describeCrs(vectors.crs).value_or(CrsFacts());
+    if (!g.isDegrees && cell.columnMetres * double(grid.columns) > g.equatorialRadiusMetres / 3
+        && own.figure && !own.degreesPerUnit && isPlaced(grid) && !isSameCrs(vectors.crs, g.crs)) {
+        const double tolerance = glm::degrees(cell.columnMetres / g.equatorialRadiusMetres) / 1000;
+        return Laying(inLongitudes(vectors, *own.figure, tolerance, task), grid, true, task).lay();
+    }
+    return Laying(vectors, grid, true, task).lay();
+}
+
+Vectors inLongitudes(const Vectors &vectors, const Figure &figure, double toleranceDegrees,
+                     Task &task)
+{
+    const double cell = std::exp2(std::floor(std::log2(toleranceDegrees / toleranceCells)));
+    GridDescription globe{
+        "the globe", std::int64_t(360 / cell) + 1, std::int64_t(180 / cell) + 1, {}, {}};
+    globe.georeference = {.origin = {-180, 90},
+                          .columnStep = {cell, 0},
+                          .rowStep = {0, -cell},
+                          .isDegrees = true,
+                          .crs = lonLatCrsOn(figure),
+                          .body = figure.body(),
+                          .equatorialRadiusMetres = figure.equatorialRadiusMetres,
+                          .flattening = figure.flattening,
+                          .verticalDatum = {}};
+    LaidVectors laid = Laying(vectors, globe, false, task).lay();
+    Vectors placed{vectors.name, globe.georeference.crs, false, {}, {}, vectors.featureCount};
+    for (const Vectors::Part &part : laid.parts) {
+        const std::size_t first = placed.points.size();
+        for (const MapPoint cells : laid.pointsOf(part)) {
+            const MapPoint point{cells.x * cell - 180,
+                                 std::clamp(90 - cells.y * cell, -90.0, 90.0)};
+            if (placed.points.size() > first && std::abs(point.x - placed.points.back().x) > 180)
+                placed.points.push_back(between(placed.points.back(), point, 0.5));
+            placed.points.push_back(point);
+        }
+        placed.parts.push_back({part.kind, part.feature, std::uint32_t(first),
+                                std::uint32_t(placed.points.size() - first)});
+    }
+    return placed;
 }
 
 } // namespace tellurion

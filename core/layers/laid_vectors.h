@@ -29,4 +29,9 @@ struct LaidVectors {
 /// cause, if the two cannot be matched or nothing comes near the grid.
 LaidVectors layOn(const Vectors &vectors, const GridDescription &grid, Task &task);
 
+/// The same shapes, without their attributes, in the longitudes and latitudes of a figure. Edges
+/// are followed to within `toleranceDegrees`, and longitudes have no jumps, so they may pass 180°.
+Vectors inLongitudes(const Vectors &vectors, const Figure &figure, double toleranceDegrees,
+                     Task &task);
+
 } // namespace tellurion

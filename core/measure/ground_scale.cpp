@@ -12,6 +12,9 @@
 namespace tellurion {
 namespace {
 
+/// A projection's scale is nearly even over this.
+constexpr double nodeMetres = 20e3;
+
 glm::dmat2 mapSteps(const Georeference &g, double metresPerX, double metresPerY)
 {
     return {g.columnStep.x * metresPerX, g.columnStep.y * metresPerY, g.rowStep.x * metresPerX,
@@ -106,9 +109,15 @@ glm::dmat2 GroundScale::stepsAt(GridPoint point) const
     return mapSteps(g, g.metresPerUnit, g.metresPerUnit);
 }
 
+std::int64_t GroundScale::columnsOfEvenArea() const
+{
+    const double cellMetres = cellSizeAt(m_grid.georeference, centreOf(m_grid)).columnMetres;
+    return m_followsProjection ? std::int64_t(std::clamp(nodeMetres / cellMetres, 1.0, 1e9))
+                               : m_grid.columns;
+}
+
 SmoothField GroundScale::cellAreasIn(const GridWindow &window) const
 {
-    constexpr double nodeMetres = 20e3;
     const CellSize cell = cellSizeAt(m_grid.georeference, centreOf(m_grid));
     const Georeference &g = m_grid.georeference;
     const glm::dvec2 spacing = m_followsProjection || (g.isDegrees && g.columnStep.y != 0)

@@ -29,6 +29,8 @@ public:
     double cellAreaAt(GridPoint point) const;
     /// The same for many cells, within a part in 100,000.
     SmoothField cellAreasIn(const GridWindow &window) const;
+    /// So many cells side by side may be given one area.
+    std::int64_t columnsOfEvenArea() const;
     /// Whether areas change along a row too.
     bool followsProjection() const { return m_followsProjection; }
 

@@ -83,7 +83,7 @@ OutlineBlocks::OutlineBlocks(int columns, int rows)
 }
 
 void OutlineBlocks::add(int column, int row, double squareMetres, float share, float change,
-                        float height)
+                        float height, bool isChanged)
 {
     float &count = m_all.atCell(column, row);
     const auto index = std::size_t(&count - m_all.sums.data());
@@ -100,6 +100,7 @@ void OutlineBlocks::add(int column, int row, double squareMetres, float share, f
     block.ownVoids += squareMetres * share;
     if (!std::isnan(height)) {
         block.voidsWithHeight += squareMetres;
+        block.voidsWithChangedHeight += isChanged ? squareMetres : 0;
         block.voidHeight += squareMetres * height;
     }
 }
@@ -135,8 +136,10 @@ VoidFill OutlineBlocks::fill() const
         const Block &block = m_blocks[i];
         if (block.voids == 0)
             continue;
-        const double height = block.voidsWithHeight > 0 ? block.voidHeight / block.voidsWithHeight
-                                                        : found.meanHeightMetres;
+        double height = found.meanHeightMetres;
+        for (int pass = 0; pass < 3 && block.voidsWithHeight > 0; ++pass)
+            height = (block.voidHeight - block.voidsWithChangedHeight * curve.at(height))
+                     / block.voidsWithHeight;
         const double change = curve.at(height);
         found.cubicMetres += block.voids * change;
         found.ownCubicMetres += block.ownVoids * change;

@@ -22,8 +22,9 @@ public:
     OutlineBlocks(int columns, int rows);
 
     /// `change` is NaN in a void, and so may `height` be. `share` is 1 over the count of outlines
-    /// that hold the cell.
-    void add(int column, int row, double squareMetres, float share, float change, float height);
+    /// that hold the cell. A height `isChanged` if it is the other terrain's.
+    void add(int column, int row, double squareMetres, float share, float change, float height,
+             bool isChanged);
 
     /// Needs a compared cell.
     VoidFill fill() const;
@@ -38,6 +39,7 @@ public:
         double voids = 0;
         double ownVoids = 0;
         double voidsWithHeight = 0;
+        double voidsWithChangedHeight = 0;
         double voidHeight = 0;
     };
 

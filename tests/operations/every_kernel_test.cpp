@@ -102,9 +102,11 @@ class EveryKernelTest : public QObject {
         question.derivative = Derivative::SkyView;
         maker.make(question, m_task);
         question.kind = Viewshed;
-        question.terrain =
-            madeTerrain(degreeGrid(12, 6, {0, 86}, 1), [](MapPoint p) { return p.x; });
-        question.observer = {{0, 86}};
+        GridDescription polar = degreeGrid(12, 3, {0, 89}, 2);
+        polar.georeference.origin.y = 89.1;
+        polar.georeference.rowStep.y = -0.1;
+        question.terrain = madeTerrain(polar, [](MapPoint p) { return p.x; });
+        question.observer = {{-11, 89}};
         maker.make(question, m_task);
     }
 

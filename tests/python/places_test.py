@@ -276,7 +276,7 @@ def test_results_do_not_depend_on_how_a_grid_is_stored(seed):
     def figures(first, second, turn):
         change = tl.difference(first, second, inside="v.geojson", align=True)
         at = place[0] + turn, place[1]
-        return [change.total_m3, change.net_error_m3, *change.shift_m, tl.at(first, at).slope_deg,
+        return [change.total_m3 / change.total_area_m2, change.net_error_m3, *change.shift_m, tl.at(first, at).slope_deg,
                 tl.viewshed(first, at, observer_height=80).visible_area_m2]  # fmt: skip
 
     def store(path, values, is_plain):

@@ -124,8 +124,9 @@ public:
                       > 1e-3 * trace * trace;
     }
 
-    /// Drops the tilt or the bias, the weaker first, until what is left is plain to see.
-    TermVector shownTerms(TermVector chosen, double nmad) const
+    /// Drops the tilt or the bias, the weaker first, until what is left is plain to see. A bias
+    /// must make differences covary with height by more than `falseCovariance`.
+    TermVector shownTerms(TermVector chosen, double nmad, double falseCovariance) const
     {
         const TermMatrix spread = all.products / all.products(One, One);
         const double leastSquare = std::pow(std::max(0.05 * nmad, 1e-3), 2);
@@ -140,9 +141,8 @@ public:
             double ofBias = found[Height] * found[Height] / (errors(Height, Height) + 1e-24) / 10;
             if (!(tilt.dot(spread.block<2, 2>(Column, Column) * tilt) > leastSquare))
                 ofTilt = 0;
-            // The base's own errors look like a bias of their variance over that of the heights.
             const double covaried = std::abs(found[Height]) * spread(Height, Height);
-            if (!(covaried > nmad * nmad && covaried * std::abs(found[Height]) > leastSquare))
+            if (!(covaried > falseCovariance && covaried * std::abs(found[Height]) > leastSquare))
                 ofBias = 0;
             ofTilt = chosen[Column] > 0 ? ofTilt : INFINITY;
             ofBias = chosen[Height] > 0 ? ofBias : INFINITY;
@@ -190,53 +190,99 @@ void keepErrors(const FitStep &step, const TermVector &chosen, const TermVector 
     }
 }
 
-/// Goes on from a fit that has only its sample's figures. Says why if no shift is found.
-QString iterate(StableSample &sample, bool shifts, Alignment &fit, Task &task)
-{
-    constexpr int mostSteps = 40;
-    constexpr int stepsOfChoosing = 12;
-    constexpr std::size_t cellsForWeights = 20000;
-    const TermVector every{shifts ? 1.0 : 0.0, shifts ? 1.0 : 0.0, 1, 1, 1, 1};
-    TermVector chosen = every;
-    std::vector<std::uint32_t> order;
-    for (int i = 0; i < mostSteps; ++i) {
-        task.report("Aligning", double(i) / mostSteps);
-        const SampleCells &cells = sample.cells();
-        if (order.size() != cells.size())
-            order = inOrderOfDistricts(cells);
-        const RobustSpread spread = spreadOf(cells, fit, cellsForWeights, shifts);
-        fit.factors[One] += spread.median;
-        // Whole metres can have an NMAD of 0.
-        const FitStep step(cells, order, fit,
-                           std::max({4.685 * spread.nmad, spread.magnitude95 / 4, 1e-3}));
-        if (!(step.all.products(One, One) > double(leastStableCells) / 4))
-            break;
-        if (shifts && !step.slopesFaceEnoughWays())
-            return "does not slope enough ways";
-        if (i < stepsOfChoosing)
-            chosen = step.shownTerms(every, spread.nmad);
-        const TermVector found = step.all.solve(chosen);
-        const glm::dvec2 move(found[East], found[North]);
-        const TermVector change = found - TermVector(fit.factors.data());
-        std::copy(&found[One], found.data() + TermCount, &fit.factors[One]);
-        fit.hasTilt = chosen[Column] > 0;
-        fit.hasHeightBias = chosen[Height] > 0;
-        sample.shiftTo(fit.shiftMetres += move);
-
-        const double trendChange = std::sqrt(
-            change.tail<3>().dot(step.all.products.bottomRightCorner<3, 3>() * change.tail<3>())
-            / step.all.products(One, One));
-        keepErrors(step, chosen, every, fit);
-        const double shiftError =
-            std::sqrt(fit.covariance[East][East] + fit.covariance[North][North]);
-        if (i > 0 && glm::length(move) < std::max(0.001 * sample.cellMetres(), 0.05 * shiftError)
-            && !(trendChange > 0.005 * spread.nmad + 1e-5))
-            return shiftError < 2 * sample.cellMetres()
-                       ? ""
-                       : "is too little, or too unlike in the two,";
+/// Takes a fit that has only its sample's figures to where it settles.
+class Fitter {
+public:
+    Fitter(StableSample &sample, bool shifts, Alignment &fit)
+        : m_sample(sample), m_shifts(shifts),
+          m_fit(fit), m_every{shifts ? 1.0 : 0.0, shifts ? 1.0 : 0.0, 1, 1, 1, 1}
+    {
+        for (const StableSample::Cell &cell : sample.cells())
+            m_rounding += (cell.aroundHeight - cell.height) * (cell.aroundHeight - fit.mean[Height])
+                          / 2 / double(sample.cells().size());
     }
-    return "gives no steady fit, and so fails";
-}
+
+    /// Says why if no shift is found.
+    QString settle(Task &task)
+    {
+        constexpr int mostSteps = 40;
+        constexpr int stepsOfChoosing = 12;
+        TermVector chosen = m_every;
+        glm::dvec2 lastMove(0);
+        double gain = 1;
+        for (int i = 0; i < mostSteps; ++i) {
+            task.report("Aligning", double(i) / mostSteps);
+            const FitStep step = nextStep();
+            if (!(step.all.products(One, One) > double(leastStableCells) / 4))
+                break;
+            if (m_shifts && !step.slopesFaceEnoughWays())
+                return "does not slope enough ways";
+            // The base's own errors look like a bias with height, and so does the rounding of
+            // summits and valleys by resampling.
+            if (i < stepsOfChoosing)
+                chosen = step.shownTerms(m_every, m_nmad, m_nmad * m_nmad + std::abs(m_rounding));
+            const TermVector found = step.all.solve(chosen);
+            const Eigen::Vector3d turn = (found - TermVector(m_fit.factors.data())).tail<3>();
+            std::copy(&found[One], found.data() + TermCount, &m_fit.factors[One]);
+            m_fit.hasTilt = chosen[Column] > 0;
+            m_fit.hasHeightBias = chosen[Height] > 0;
+            keepErrors(step, chosen, m_every, m_fit);
+            // Voids change their rims at whole cells, about which full steps could swing for ever.
+            gain /= i > 2 && glm::dot(glm::dvec2(found[East], found[North]), lastMove) < 0 ? 2 : 1;
+            lastMove = gain * glm::dvec2(found[East], found[North]);
+            m_sample.shiftTo(m_fit.shiftMetres += lastMove);
+
+            const double turnMetres =
+                std::sqrt(turn.dot(step.all.products.bottomRightCorner<3, 3>() * turn)
+                          / step.all.products(One, One));
+            const double shiftError =
+                std::sqrt(m_fit.covariance[East][East] + m_fit.covariance[North][North]);
+            if (i > 0
+                && glm::length(lastMove)
+                       < std::max(0.001 * m_sample.cellMetres(), 0.05 * shiftError)
+                && !(gain * turnMetres > 0.005 * m_nmad + 1e-5))
+                return !m_shifts || (shiftError < 2 * m_sample.cellMetres() && comesBack(chosen))
+                           ? ""
+                           : "is too little, or too unlike in the two,";
+        }
+        return "gives no steady fit, and so fails";
+    }
+
+private:
+    FitStep nextStep()
+    {
+        constexpr std::size_t cellsForWeights = 20000;
+        const SampleCells &cells = m_sample.cells();
+        if (m_order.size() != cells.size())
+            m_order = inOrderOfDistricts(cells);
+        const RobustSpread spread = spreadOf(cells, m_fit, cellsForWeights, m_shifts);
+        m_nmad = spread.nmad;
+        Alignment centred = m_fit;
+        centred.factors[One] += spread.median;
+        // Whole metres can have an NMAD of 0.
+        return {cells, m_order, centred,
+                std::max({4.685 * spread.nmad, spread.magnitude95 / 4, 1e-3})};
+    }
+
+    /// Whether the fit answers a push. It does not where the slopes are only the base's noise.
+    bool comesBack(const TermVector &chosen)
+    {
+        const glm::dvec2 push = m_sample.cellMetres() * glm::dvec2(0.8, 0.6);
+        m_sample.shiftTo(m_fit.shiftMetres + push);
+        const TermVector found = nextStep().all.solve(chosen);
+        m_sample.shiftTo(m_fit.shiftMetres);
+        return -glm::dot(glm::dvec2(found[East], found[North]), push) > 0.1 * glm::dot(push, push);
+    }
+
+    StableSample &m_sample;
+    bool m_shifts;
+    Alignment &m_fit;
+    TermVector m_every;
+    double m_rounding =
+        0; ///< the most that bilinear resampling makes differences covary with height
+    double m_nmad = 0;
+    std::vector<std::uint32_t> m_order;
+};
 
 } // namespace
 
@@ -280,7 +326,7 @@ Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terr
     const RobustSpread onSlopes = spreadOf(sample.cells(), plain, enoughCells / 10, true);
 
     Alignment fit = plain;
-    QString why = iterate(sample, true, fit, analysis.task);
+    QString why = Fitter(sample, true, fit).settle(analysis.task);
     if (why.isEmpty()
         && spreadOf(sample.cells(), fit, enoughCells / 10, false).nmad
                > 1.05 * plain.before.nmad + 1e-3 * sample.cellMetres())
@@ -289,7 +335,7 @@ Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terr
         fit = plain;
         fit.whyUnshifted = why;
         sample.shiftTo({0, 0});
-        iterate(sample, false, fit, analysis.task);
+        Fitter(sample, false, fit).settle(analysis.task);
     }
     fit.after = spreadOf(sample.cells(), fit, SIZE_MAX, false);
     fit.factors[One] += std::exchange(fit.after.median, 0);

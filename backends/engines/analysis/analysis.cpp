@@ -44,13 +44,8 @@ Buffer &uploadHeights(const Analysis &analysis, const Terrain &terrain, const Gr
 void summarize(const Analysis &analysis, const GridDescription &grid, const GridWindow &block,
                const Buffer &values, ScratchBuffer &scratch, ValueSummary &summary)
 {
-    constexpr double pieceMetres = 20e3; // over which a projection's scale is nearly even
     const GroundScale scale(grid);
-    const double cellMetres = cellSizeAt(grid.georeference, centreOf(grid)).columnMetres;
-    const auto width =
-        scale.followsProjection()
-            ? std::int64_t(std::clamp<double>(pieceMetres / cellMetres, 1, double(block.columns)))
-            : block.columns;
+    const std::int64_t width = std::min(scale.columnsOfEvenArea(), block.columns);
     const std::int64_t pieces = (block.columns - 1) / width + 1;
     const auto count = std::size_t(block.rows * pieces);
     const Buffer &onDevice = scratch.reserve(analysis, count * sizeof(RowSummary));

@@ -41,8 +41,9 @@ private:
 
 /// The heights at which either terrain has a sea or a lake.
 struct WaterLevels {
-    /// Those that far more of `heights` have than the next height above or below.
-    static std::vector<float> among(std::vector<float> heights);
+    /// From the heights of the same cells in both.
+    static WaterLevels among(const Terrain &base, const std::vector<float> &ofBase,
+                             const Terrain &other, const std::vector<float> &ofOther);
 
     bool isWater(float baseHeight, float otherHeight) const
     {

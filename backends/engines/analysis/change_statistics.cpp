@@ -9,17 +9,16 @@ namespace {
 
 constexpr std::int64_t mostBlockSums = 1 << 20;
 
-/// Midway between the two terrains, or that of the one that has a height. Where neither has, it is
-/// interpolated along the row.
-std::vector<float> heightsOfRow(const ChangeBlock &block, std::int64_t row)
+/// The base's, or else the other terrain's less its bias. Where neither has one, it is interpolated
+/// along the row.
+std::vector<float> heightsOfRow(const ChangeBlock &block, std::int64_t row,
+                                const std::function<double(std::int64_t, float)> &biasAt)
 {
     std::vector<float> heights(block.base.row(row), block.base.row(row) + block.cells.columns);
     for (std::int64_t i = 0, last = -1; i < std::ssize(heights); ++i) {
         const std::int64_t cell = row * block.cells.columns + i;
         if (!block.other.empty() && std::isnan(heights[i]))
-            heights[i] = block.other[cell];
-        else if (!block.other.empty() && !std::isnan(block.other[cell]))
-            heights[i] = (heights[i] + block.other[cell]) / 2;
+            heights[i] = float(block.other[cell] - biasAt(i, block.other[cell]));
         if (std::isnan(heights[i]))
             continue;
         for (std::int64_t gap = last + 1; last >= 0 && gap < i; ++gap)
@@ -185,8 +184,15 @@ void ChangeStatistics::addOutlines(const ChangeBlock &block, const glm::mat2 &to
     std::vector<float> heights;
     int rowOfHeights = -1;
     for (const OutlineCells::Run &run : m_ground.inside->runsIn(block.cells)) {
+        const auto biasAt = [&](std::int64_t column, float height) {
+            return m_isAligned
+                       ? m_fit.biasAt(double(block.cells.column - m_ground.window.column + column),
+                                      double(block.cells.row - m_ground.window.row + run.row),
+                                      height)
+                       : 0;
+        };
         if (std::exchange(rowOfHeights, run.row) != run.row)
-            heights = heightsOfRow(block, run.row);
+            heights = heightsOfRow(block, run.row, biasAt);
         Outline &outline = m_outlines.at(run.feature);
         FeatureChange &change = outline.change;
         if (!outline.blocks)
@@ -199,8 +205,9 @@ void ChangeStatistics::addOutlines(const ChangeBlock &block, const glm::mat2 &to
             const float metres = block.differences.empty() ? NAN : block.differences[i];
             const float counted = std::abs(metres) < float(m_leastChangeMetres) ? 0 : metres;
             const float share = 1.0F / float(block.inside[i]);
-            outline.blocks->add(left + column, top + run.row, area, share, counted,
-                                heights[column]);
+            outline.blocks->add(left + column, top + run.row, area, share, counted, heights[column],
+                                std::isnan(block.base.row(run.row)[column]) && !block.other.empty()
+                                    && !std::isnan(block.other[i]));
             change.areaSquareMetres += area;
             outline.ownSquareMetres += area / block.inside[i];
             if (std::isnan(metres))

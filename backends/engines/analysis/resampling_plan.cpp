@@ -171,8 +171,9 @@ void ResamplingPlanner::findPatches(const GridWindow &cells, std::vector<Patch> 
 }
 
 void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
-                                    const SmoothField &areas, ResamplingPlan &plan)
+                                    const SmoothField &areas, ResamplingPlan &plan) const
 {
+    const std::int64_t longest = std::min<std::int64_t>(SEGMENT_CELLS, m_scale.columnsOfEvenArea());
     const GridWindow &cells = patch.cells;
     const glm::dvec2 perCell = 1.0 / glm::max(glm::dvec2(cells.columns - 1, cells.rows - 1), 1.0);
     const glm::dvec2 origin(plan.otherWindow.column, plan.otherWindow.row);
@@ -180,9 +181,8 @@ void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
         const double down = double(row) * perCell.y;
         const glm::dvec2 start = patch.at({0, down}) - origin;
         const glm::dvec2 step = (patch.at({1, down}) - origin - start) * perCell.x;
-        for (std::int64_t column = 0; column < cells.columns; column += SEGMENT_CELLS) {
-            const std::int64_t count =
-                std::min<std::int64_t>(SEGMENT_CELLS, cells.columns - column);
+        for (std::int64_t column = 0; column < cells.columns; column += longest) {
+            const std::int64_t count = std::min(longest, cells.columns - column);
             const std::int64_t left = cells.column + column - block.column;
             const std::int64_t line = cells.row + row - block.row;
             const double area = areas.sum(left, left + count, line) / double(count);

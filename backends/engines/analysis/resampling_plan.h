@@ -42,8 +42,8 @@ private:
     glm::dmat2 otherCellsPerCellAt(GridPoint point) const;
     std::optional<Patch> patchOf(const GridWindow &cells) const;
     void findPatches(const GridWindow &cells, std::vector<Patch> &patches) const;
-    static void addSegments(const Patch &patch, const GridWindow &block, const SmoothField &areas,
-                            ResamplingPlan &plan);
+    void addSegments(const Patch &patch, const GridWindow &block, const SmoothField &areas,
+                     ResamplingPlan &plan) const;
 
     Georeference m_base;
     GridDescription m_other;

@@ -100,7 +100,7 @@ void StableSample::leaveOutWater()
         ofBase.push_back(m_cells[i].height);
         ofOther.push_back(m_nearestOther[i]);
     }
-    m_water = {WaterLevels::among(ofBase), WaterLevels::among(ofOther)};
+    m_water = WaterLevels::among(m_ground.base, ofBase, m_other, ofOther);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < m_cells.size(); ++i) {
         m_cells[kept] = m_cells[i];

@@ -15,40 +15,27 @@ namespace {
 
 using Kind = Vectors::Kind;
 
-/// Edges that bend in longitude and latitude are followed to a hundredth of this.
-constexpr double globeCellDegrees = 1.0 / 1024;
-
-/// The same vectors in longitudes and latitudes. A part that crosses 180° is there for each side.
-LaidVectors onGlobe(const Vectors &vectors, const Figure &figure)
-{
-    GridDescription globe{"the globe",
-                          std::int64_t(360 / globeCellDegrees) + 1,
-                          std::int64_t(180 / globeCellDegrees) + 1,
-                          {},
-                          {}};
-    globe.georeference = {.origin = {-180, 90},
-                          .columnStep = {globeCellDegrees, 0},
-                          .rowStep = {0, -globeCellDegrees},
-                          .isDegrees = true,
-                          .crs = lonLatCrsOn(figure),
-                          .body = figure.body(),
-                          .equatorialRadiusMetres = figure.equatorialRadiusMetres,
-                          .flattening = figure.flattening,
-                          .verticalDatum = {}};
-    Task task;
-    LaidVectors laid = layOn(vectors, globe, task);
-    for (MapPoint &point : laid.points)
-        point = {point.x * globeCellDegrees - 180,
-                 std::clamp(90 - point.y * globeCellDegrees, -90.0, 90.0)};
-    return laid;
-}
-
 /// The geometry of one feature.
 class GeoJsonShapes {
 public:
     explicit GeoJsonShapes(bool isDegrees) : m_isDegrees(isDegrees) {}
 
-    void add(Kind kind, Path path)
+    /// What passes 180° is there again at the other edge of the map.
+    void add(Kind kind, const Path &path)
+    {
+        const MapBox box = boxOf(path);
+        for (const double turn : {0, -360, 360}) {
+            const bool meets = box.low.x + turn < 180 && box.high.x + turn > -180;
+            const bool isOnEdge = turn == 0 && box.low.x >= -180 && box.high.x <= 180;
+            Path turned = path;
+            for (MapPoint &point : turned)
+                point.x += turn;
+            if (m_isDegrees ? meets || isOnEdge : turn == 0)
+                addTurned(kind, turned);
+        }
+    }
+
+    void addTurned(Kind kind, Path path)
     {
         if (kind >= Kind::Shell) {
             if ((areaOf(path) > 0) != (kind == Kind::Shell))
@@ -61,7 +48,7 @@ public:
                      isCut(path) ? cutLine(east, 180, -1) : std::vector<Path>{east})
                     m_shapes[1].append(jsonOf(piece));
             }
-        } else if (!m_isDegrees || (path.front().x > -180 && path.front().x <= 180)) {
+        } else {
             m_shapes[0].append(jsonOf(path).first());
         }
     }
@@ -117,19 +104,12 @@ private:
             m_shapes[2].append(rings);
     }
 
-    /// No edge spans over 180° of longitude, which some readers would take the short way.
-    QJsonArray jsonOf(const Path &path) const
+    static QJsonArray jsonOf(const Path &path)
     {
         QJsonArray json;
-        const auto append = [&](MapPoint point) {
+        for (const MapPoint point : path)
             json.append(
                 QJsonArray{std::round(point.x * 1e9) / 1e9, std::round(point.y * 1e9) / 1e9});
-        };
-        for (std::size_t i = 0; i < path.size(); ++i) {
-            if (m_isDegrees && i > 0 && std::abs(path[i].x - path[i - 1].x) > 180)
-                append(between(path[i - 1], path[i], 0.5));
-            append(path[i]);
-        }
         return json;
     }
 
@@ -144,8 +124,9 @@ void writeGeoJson(const QString &path, const Vectors &vectors)
 {
     const std::optional<Figure> figure = describeCrs(vectors.crs).value_or(CrsFacts()).figure;
     const bool isDegrees = figure || vectors.isDegrees;
-    const LaidVectors placed = isDegrees ? onGlobe(vectors, figure.value_or(Figure()))
-                                         : LaidVectors{vectors.points, vectors.parts, {}};
+    Task task;
+    const Vectors placed =
+        isDegrees ? inLongitudes(vectors, figure.value_or(Figure()), 1e-5, task) : vectors;
     const auto text = [](const QJsonObject &object) {
         return QJsonDocument(object).toJson(QJsonDocument::Compact);
     };

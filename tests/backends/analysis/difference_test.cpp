@@ -149,8 +149,6 @@ private slots:
         QCOMPARE(compare(rig, *earth, flat(degreeGrid(4, 4, {50, 0}, 1))).comparedSquareMetres,
                  0.0);
         VERIFY_CONTAINS(rig.analysis().task.warnings().join(' '), "no heights at the same place");
-        compare(rig, *earth, flat(degreeGrid(40, 40, {}, 0.1)));
-        VERIFY_CONTAINS(rig.analysis().task.warnings().join(' '), "much finer");
     }
 };
 

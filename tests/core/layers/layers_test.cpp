@@ -2,6 +2,7 @@
 #include "core/io/vectors/vector_files.h"
 #include "core/layers/earth_lines.h"
 #include "core/layers/ground_labels.h"
+#include "core/layers/paths.h"
 #include "core/layers/raster_cover.h"
 #include "core/layers/vector_cover.h"
 #include "core/session/datasets.h"
@@ -11,6 +12,10 @@
 
 #include <numbers>
 #include <random>
+#include <set>
+
+#include <QJsonArray>
+#include <QJsonDocument>
 
 using namespace tellurion;
 using namespace tellurion::test;
@@ -144,6 +149,40 @@ private slots:
         QVERIFY(!second.timeAxis);
         QCOMPARE(second.terrain()->heightAtGrid({0, 0}), -5000);
         VERIFY_CONTAINS(m_scratch.errorOfLoading(path, {{"step", "3"}}), "only 3 steps");
+    }
+
+    void geoJsonIsCutAt180Degrees()
+    {
+        // A U on its side with a hole in each arm, of which one lies on 180°, and a line.
+        Vectors shapes{.name = "u", .isDegrees = true};
+        shapes.add(
+            Vectors::Kind::Shell,
+            Path{{170, 0}, {190, 0}, {190, 4}, {175, 4}, {175, 6}, {190, 6}, {190, 10}, {170, 10}});
+        for (const Path &hole : {Path{{179, 1}, {181, 1}, {181, 2}, {179, 2}},
+                                 {{184, 7}, {186, 7}, {186, 8}, {184, 8}}}) {
+            shapes.add(Vectors::Kind::Hole, hole);
+            shapes.parts.back().feature = --shapes.featureCount - 1;
+        }
+        shapes.add(Vectors::Kind::Line, Path{{178, 20}, {-178, 24}, {178, 28}});
+        writeGeoJson(m_scratch.path("u.geojson"), shapes);
+        const QJsonValue features =
+            QJsonDocument::fromJson(readFile(m_scratch.path("u.geojson")))["features"];
+        std::multiset<double> areas;
+        for (const auto &polygon : features[0]["geometry"]["coordinates"].toArray()) {
+            double area = 0;
+            for (const auto &ring : polygon.toArray()) {
+                Path path;
+                for (const QJsonValue point : ring.toArray())
+                    path.push_back({point[0].toDouble(), point[1].toDouble()});
+                QVERIFY(boxOf(path).low.x >= -180 && boxOf(path).high.x <= 180);
+                area += areaOf(path);
+            }
+            areas.insert(area);
+        }
+        QCOMPARE(areas, (std::multiset<double>{38, 39, 89}));
+        QCOMPARE(QJsonDocument(features[1]["geometry"]["coordinates"].toArray())
+                     .toJson(QJsonDocument::Compact),
+                 "[[[178,20],[180,22]],[[180,26],[178,28]],[[-180,22],[-178,24],[-180,26]]]");
     }
 
     void everyVectorFormatGivesTheSameShapes()

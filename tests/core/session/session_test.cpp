@@ -296,9 +296,9 @@ private slots:
         store(m_path, markedSession(1));
         hdf5::setIntegerAttribute(
             hdf5::Handle(H5Fopen(qPrintable(m_path), H5F_ACC_RDWR, H5P_DEFAULT)), "format_version",
-            3);
+            4);
         VERIFY_CONTAINS(test::errorOf([&] { fetch(m_path); }),
-                        "tellurion-session format version 3");
+                        "tellurion-session format version 4");
     }
 
     void largeDataIsLinkedAndALostLinkIsKept()

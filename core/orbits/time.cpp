@@ -84,9 +84,14 @@ std::optional<Time> parseIsoUtc(const QString &text)
 Time Time::fromUtc(SplitJulianDate utc)
 {
     SplitJulianDate tai = utc;
-    SplitJulianDate tt;
     eraUtctai(utc.first, utc.second, &tai.first, &tai.second);
-    eraTaitt(tai.first, tai.second + earlyLagDays(tai), &tt.first, &tt.second);
+    return fromTai({tai.first, tai.second + earlyLagDays(tai)});
+}
+
+Time Time::fromTai(SplitJulianDate tai)
+{
+    SplitJulianDate tt;
+    eraTaitt(tai.first, tai.second, &tt.first, &tt.second);
     const double daysTt = (tt.first - j2000JulianDate) + tt.second;
     return fromDays(daysTt + tdbMinusTtSeconds(daysTt) / secondsPerDay);
 }

@@ -29,6 +29,7 @@ public:
     static std::optional<Time> parse(const QString &text);
     /// The inverse of utc().
     static Time fromUtc(SplitJulianDate utc);
+    static Time fromTai(SplitJulianDate tai);
 
     constexpr double days() const { return m_days; }
     constexpr double julianDate() const { return m_days + j2000JulianDate; }

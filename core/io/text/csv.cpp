@@ -37,6 +37,10 @@ public:
         if (m_isComplete)
             m_count = 0;
         m_isComplete = false;
+        if (m_separator == ' ' && line.find('\t') != line.npos) {
+            std::ranges::replace(m_withoutTabs = line, '\t', ' ');
+            line = m_withoutTabs;
+        }
         csv_parse(&m_parser, line.data(), line.size(), addCell, endRecord, this);
         csv_parse(&m_parser, "\n", 1, addCell, endRecord, this);
         return m_isComplete;
@@ -62,6 +66,7 @@ private:
 
     csv_parser m_parser{};
     char m_separator;
+    std::string m_withoutTabs;
     std::vector<std::string> m_cells;
     std::size_t m_count = 0;
     bool m_isComplete = true;
@@ -105,7 +110,8 @@ void writeCsvRows(OutputFile &file, std::size_t count,
 
 void appendCsvCell(std::string &line, std::string_view utf8)
 {
-    const std::string_view quote = utf8.find_first_of(",\"\n\r") == utf8.npos ? "" : "\"";
+    const std::string_view quote =
+        utf8.find_first_of(",\"\n\r") != utf8.npos || isCommentLine(utf8) ? "\"" : "";
     line += quote;
     if (needsFormulaGuard(utf8))
         line += '\'';
@@ -119,6 +125,12 @@ std::string_view withoutFormulaGuard(std::string_view cell)
     return cell.starts_with('\'') && needsFormulaGuard(cell) ? cell.substr(1) : cell;
 }
 
+bool isCommentLine(std::string_view line)
+{
+    line = trimmed(line);
+    return line == "#" || line.starts_with("# ");
+}
+
 void readCsv(TextInput &input, char separator, std::size_t firstLine,
              const CsvRecordHandler &handler)
 {
@@ -128,7 +140,8 @@ void readCsv(TextInput &input, char separator, std::size_t firstLine,
     std::size_t usualCount = 0;
     std::size_t shortestLastCell = std::string::npos;
     while (const std::optional<Line> line = input.nextLine()) {
-        if (line->number < firstLine || (openedOn == 0 && trimmed(line->text).empty()))
+        if (line->number < firstLine
+            || (openedOn == 0 && (trimmed(line->text).empty() || isCommentLine(line->text))))
             continue;
         if (openedOn == 0)
             openedOn = line->number;
@@ -138,19 +151,19 @@ void readCsv(TextInput &input, char separator, std::size_t firstLine,
             continue;
         }
         const auto cells = parser.cells();
-        if (std::any_of(cells.begin(), cells.end(),
-                        [](const auto &cell) { return !cell.empty(); })) {
+        const bool hasText = !std::ranges::all_of(cells, &std::string::empty);
+        if (hasText && (!cells[0].starts_with('#') || std::ranges::any_of(cells, isNumber))) {
             // A long number that has lost its end, perhaps with its exponent, still reads as a
             // number.
             const bool isNumberCut = usualCount > 0 && shortestLastCell >= 12
                                      && cells.back().size() + 2 <= shortestLastCell;
-            if (!line->hasEnd && cells.size() > 1 && !cells[0].starts_with('#')
-                && (cells.size() < usualCount || isNumberCut))
+            if (!line->hasEnd && cells.size() > 1 && (cells.size() < usualCount || isNumberCut))
                 input.reportCutRow(openedOn, cells.size() < usualCount);
-            handler(cells, openedOn);
             usualCount = usualCount == 0 ? cells.size() : std::min(usualCount, cells.size());
             shortestLastCell = std::min(shortestLastCell, cells.back().size());
         }
+        if (hasText)
+            handler(cells, openedOn);
         openedOn = 0;
     }
     if (openedOn != 0)

@@ -38,6 +38,8 @@ std::optional<double> parseNumber(std::string_view text)
         return {};
     if (const auto number = parsePlainNumber(text))
         return number;
+    if (constexpr std::string_view minus = "−"; text.starts_with(minus))
+        return parseNumber('-' + std::string(text.substr(minus.size())));
     std::array<char, 64> plain{};
     if (text.size() > plain.size())
         return {};

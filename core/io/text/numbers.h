@@ -11,8 +11,14 @@ namespace tellurion {
 std::string_view trimmed(std::string_view text);
 
 /// The finite number that is the whole of `text`, blanks aside, the same in every locale. A plus
-/// sign, a decimal comma and Fortran's D exponent are accepted; digit grouping is not.
+/// sign, Unicode's minus, a decimal comma and Fortran's D exponent are accepted; digit grouping is
+/// not.
 std::optional<double> parseNumber(std::string_view text);
+
+inline bool isNumber(std::string_view text)
+{
+    return parseNumber(text).has_value();
+}
 
 /// Appends the shortest text that reads back as the same number.
 void appendNumber(std::string &text, double number);

@@ -1,14 +1,76 @@
 #include "core/io/text/table_header.h"
 
-#include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
 
 #include <QRegularExpression>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace tellurion {
+namespace {
+
+constexpr std::size_t mostColumns = 1000;
+
+TableHeader headerOf(const Line &line, char separator)
+{
+    const std::vector<std::string> cells =
+        splitCsvLine(line.text.substr(line.text.starts_with('#') ? 1 : 0), separator);
+    TableHeader header{line.number, separator, {}, {}};
+    for (std::size_t i = 0; i < cells.size() && cells.size() <= mostColumns; ++i)
+        header.addColumn(isNumber(cells[i]) ? QString() : toQString(cells[i]));
+    return header;
+}
+
+std::vector<Line> linesUnder(const TableHeader &header, std::span<const Line> head)
+{
+    std::vector<Line> lines;
+    std::ranges::copy_if(head, std::back_inserter(lines), [&](const Line &line) {
+        return line.number > header.line && !isCommentLine(line.text)
+               && line.text.find_first_not_of(" \t,;") != std::string_view::npos;
+    });
+    return lines;
+}
+
+/// Tabs that only line up the columns come in runs, or among blanks.
+bool isAlignedWithTabs(const TableHeader &tabbed, const TableHeader &spaced,
+                       std::span<const Line> head)
+{
+    const std::vector<Line> rows = linesUnder(tabbed, head);
+    const auto fits = [&](const TableHeader &header) {
+        return std::ranges::count_if(rows, [&](const Line &row) {
+            return std::ssize(splitCsvLine(row.text, header.separator)) == header.names.size();
+        });
+    };
+    const bool hasGaps = tabbed.names.size() != spaced.names.size();
+    return fits(spaced) > fits(tabbed) || (hasGaps && fits(spaced) == std::ssize(rows));
+}
+
+void takeRowOfUnits(TableHeader &header, std::span<const Line> head)
+{
+    static const QRegularExpression brackets(R"(^[(\[]|[)\]]$|^-+$)");
+    static const QRegularExpression usual("^(au|km|m|deg(rees?)?|°|rad(ians?)?)$");
+    const std::vector<Line> rows = linesUnder(header, head);
+    if (rows.empty())
+        return;
+    const std::vector<std::string> cells = splitCsvLine(rows.front().text, header.separator);
+    QStringList units;
+    for (const std::string &cell : cells)
+        units << toQString(cell).toLower().remove(brackets);
+    // A number without a unit may have the unit 1.
+    const auto isValue = [](const std::string &cell) { return cell != "1" && isNumber(cell); };
+    if (units.indexOf(usual) < 0 || std::ranges::any_of(cells, isValue)
+        || std::ranges::count(cells, "1") > 1)
+        return;
+    header.unitsLine = rows.front().number;
+    for (qsizetype i = 0; i < std::min(units.size(), header.units.size()); ++i) {
+        if (!units[i].isEmpty())
+            header.units[i] = units[i];
+    }
+}
+
+} // namespace
 
 void TableHeader::addColumn(const QString &title)
 {
@@ -34,6 +96,27 @@ std::optional<std::size_t> TableHeader::find(std::initializer_list<const char *>
     return {};
 }
 
+std::optional<TableHeader::Quantity> TableHeader::findQuantity(const QStringList &aliases) const
+{
+    static const QRegularExpression unit(
+        "^(_?m?jd|_(deg(rees)?|rad(ians)?|arcmin|arcsec|au|km|m|s|tdb|tt|tai|utc))(_.*)?$");
+    for (const QString &alias : aliases) {
+        std::optional<qsizetype> shortest;
+        for (qsizetype i = 0; i < names.size(); ++i) {
+            const QString &name = names[i];
+            if (name.startsWith(alias) && (!shortest || name.size() < names[*shortest].size())
+                && (name == alias || name.mid(alias.size()).contains(unit)))
+                shortest = i;
+        }
+        if (shortest) {
+            const QString ending = names[*shortest].mid(alias.size()).replace('_', ' ').trimmed();
+            const QString &stated = units[*shortest];
+            return Quantity{std::size_t(*shortest), stated.isEmpty() ? ending : stated};
+        }
+    }
+    return {};
+}
+
 std::vector<std::optional<std::size_t>>
 TableHeader::findEach(std::span<const char *const> titles) const
 {
@@ -53,11 +136,19 @@ void TableHeader::refuseDuplicates(const QStringList &used, const TextInput &inp
 
 bool TableHeader::isRemark(std::span<const std::string> cells) const
 {
-    // A whole record that starts with # is a body such as #7, or a spreadsheet's #N/A.
-    const auto hasText = [](const std::string &cell) { return !cell.empty(); };
-    if (cells[0].starts_with('#')
-        && (cells[0].size() == 1 || cells[0][1] == ' '
-            || std::count_if(cells.begin(), cells.end(), hasText) < 6))
+    const auto isRule = [](const std::string &cell) {
+        return cell.find_first_not_of("-=+") == std::string::npos;
+    };
+    const bool hasHash = cells[0].starts_with('#');
+    if (!hasHash && std::ranges::any_of(cells, isNumber))
+        return false;
+    // A spreadsheet fills a comment up with empty cells, and may put it in quotation marks.
+    if (std::ranges::all_of(cells.subspan(hasHash ? 1 : 0), isRule))
+        return true;
+    // A row may leave out its last cells, and is then still no comment.
+    const auto numbers = std::ranges::count_if(cells, isNumber);
+    const bool isRow = std::ssize(cells) == names.size() || (separator != ' ' && numbers >= 2);
+    if (hasHash && (!isRow || (numbers == 0 && isCommentLine(cells[0]))))
         return true;
 
     TableHeader other;
@@ -84,26 +175,37 @@ std::optional<TableHeader> findTableHeader(std::span<const Line> head, const QSt
                                            int least)
 {
     constexpr std::size_t mostTitleLines = 200;
-    constexpr std::size_t mostColumns = 1000;
+    const auto hasEnough = [&](const TableHeader &header) {
+        std::set<std::size_t> columns;
+        for (const QString &name : names) {
+            if (const auto found = header.findQuantity({name}))
+                columns.insert(found->column);
+        }
+        return std::ssize(columns) >= least;
+    };
     for (const Line &line : head.first(std::min(head.size(), mostTitleLines))) {
         for (const char separator : {',', ';', '\t', '|', ' '}) {
-            std::string_view text = line.text;
-            if (text.starts_with('#'))
-                text.remove_prefix(1);
-            const std::vector<std::string> cells = splitCsvLine(text, separator);
-            if (cells.size() < std::size_t(least) || cells.size() > mostColumns)
-                continue;
-            TableHeader header{line.number, separator, {}, {}};
-            for (const std::string &cell : cells)
-                header.addColumn(parseNumber(cell) ? QString() : toQString(cell));
-            const auto isThere = [&](const QString &name) { return header.names.contains(name); };
-            const auto found = std::count_if(names.begin(), names.end(), isThere);
+            TableHeader header = headerOf(line, separator);
             // A sentence that lists the columns is not their header.
-            if (found >= least && (separator != ' ' || text.find_first_of(",;:") == text.npos))
-                return header;
+            if (!hasEnough(header)
+                || (separator == ' ' && line.text.find_first_of(",;:") != std::string_view::npos))
+                continue;
+            if (separator == '\t' && isAlignedWithTabs(header, headerOf(line, ' '), head))
+                header = headerOf(line, ' ');
+            takeRowOfUnits(header, head);
+            return header;
         }
     }
     return {};
+}
+
+void readTable(TextInput &input, const TableHeader &header, const CsvRecordHandler &handler)
+{
+    readCsv(input, header.separator, std::max(header.line, header.unitsLine) + 1,
+            [&](std::span<const std::string> cells, std::size_t line) {
+                if (!header.isRemark(cells))
+                    handler(cells, line);
+            });
 }
 
 std::string_view RecordNumbers::text(std::optional<std::size_t> column) const

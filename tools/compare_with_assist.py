@@ -25,8 +25,8 @@ from rebound_system import EPOCH_JD, KM_PER_AU, ROOT, Array, states
 J2000_JD = 2451545.0
 RISK_END_JD = 2463598.5  # 2033-01-01
 SAMPLE = 200
-# ASSIST's default step control stalls when a clone passes the Earth, and the newer one does not.
-DEFAULT_CONTROL, NEWER_CONTROL = 1, 2
+# ASSIST's default step control stalls when a clone passes the Earth, and the faster one does not.
+DEFAULT_CONTROL, FASTER_CONTROL = 1, 2
 
 
 def cpu_seconds(*command: Any) -> float:
@@ -96,7 +96,7 @@ def compare_catalogue(program: Path, folder: Path, count: int, years: float) -> 
     momentum = np.linalg.norm(np.cross(start[:, :3], start[:, 3:]), axis=1)
     in_belt = (momentum > 0.025) & (momentum < 0.032)
     print(f"propagate: {ours:.3g} body-years a CPU second")
-    for name, control in (("default", DEFAULT_CONTROL), ("newer", NEWER_CONTROL)):
+    for name, control in (("faster", FASTER_CONTROL), ("default", DEFAULT_CONTROL)):
         theirs = years * Assist(control).best_rate(start[in_belt], EPOCH_JD, end_jd)
         print(f"ASSIST, with its {name} step control: {theirs:.3g}, so {ours / theirs:.0f} times")
     print(
@@ -116,7 +116,7 @@ def compare_clones(program: Path, folder: Path, orbit: str, count: int) -> None:
     start = np.tile(read_states(nominal)[-1], (SAMPLE, 1))
     along = start[0, 3:] / np.linalg.norm(start[0, 3:])
     start[:, :3] += np.arange(SAMPLE)[:, None] * along / KM_PER_AU
-    theirs = Assist(NEWER_CONTROL).best_rate(start, from_jd, RISK_END_JD)
+    theirs = Assist(FASTER_CONTROL).best_rate(start, from_jd, RISK_END_JD)
     print(f"risk: {ours:.0f} clones a CPU second, ASSIST {theirs:.0f}: {ours / theirs:.1f} times")
 
 

@@ -141,12 +141,11 @@ void EphemerisRequest::check() const
 }
 
 EphemerisRun::EphemerisRun(const EphemerisRequest &request, Task &task)
-    : m_integration(integrationFrom(request.input.settings))
+    : m_integration(integrationFrom(request.input.settings)), m_areNamed(request.bodies)
 {
     request.check();
     const std::optional<MapPoint> point = terrainPointIn(request.site);
-    m_site =
-        point && request.terrain ? siteOn(*request.terrain, *point, task) : siteNamed(request.site);
+    m_site = point && request.terrain ? siteOn(*request.terrain, *point) : siteNamed(request.site);
     m_system = std::make_shared<SolarSystem>(
         bodiesOrSample(request.input.bodies, request.bodies.value_or(QStringList()), task),
         systemOptionsFrom(request.input.settings), task);
@@ -203,6 +202,14 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
     const Ephemeris &ephemeris = m_system->ephemeris();
     RowRelay relay(sink);
     std::vector<EphemerisRow> rows;
+    std::vector<bool> areUnknown(m_table.bodyCount);
+    const auto dropsAsUnknown = [&](const EphemerisRow &row) {
+        const bool drops = !m_areNamed && std::isnan(row.seen.magnitude)
+                           && std::isfinite(m_table.fields[row.field].limit);
+        if (drops)
+            areUnknown[row.body] = true;
+        return drops;
+    };
     for (std::size_t start = 0; start < m_table.fields.size(); start += fieldsInABlock) {
         const std::span fields =
             std::span(m_table.fields)
@@ -235,6 +242,8 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
             std::ranges::inplace_merge(
                 rows.begin() + before, rows.begin() + middle, rows.end(), {},
                 [](const EphemerisRow &row) { return std::pair(row.field, row.body); });
+            rows.erase(std::remove_if(rows.begin() + before, rows.end(), dropsAsUnknown),
+                       rows.end());
             if (rows.size() >= rowsInAPass)
                 relay.pass(rows);
         }
@@ -242,6 +251,11 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
     relay.pass(rows);
     if (finder)
         finder->warn(task);
+    if (const auto count = std::count(areUnknown.begin(), areUnknown.end(), true); count > 0)
+        task.warn(
+            QString("the limit leaves out %1 of unknown magnitude. Name a body in --bodies to "
+                    "keep it")
+                .arg(count == 1 ? "1 body" : QString("%1 bodies").arg(count)));
     return relay.finish();
 }
 

@@ -28,8 +28,9 @@ struct EphemerisRequest {
     std::optional<std::vector<SkyField>> fields = {};
 
     std::optional<QStringList> bodies = {}; ///< by default the files' own
-    std::optional<double> limit = {};       ///< a field's own holds too
-    Share part = {};                        ///< of the bodies
+    /// A field's own holds too. Either leaves out bodies of unknown magnitude, but for `bodies`.
+    std::optional<double> limit = {};
+    Share part = {}; ///< of the bodies
 
     /// Throws UsageError. It needs no input yet.
     void check() const;
@@ -52,6 +53,7 @@ private:
     /// The chosen massive bodies. Rows number them first, and the small ones after them.
     std::vector<std::pair<std::size_t, SkyBrightness>> m_massive;
     EphemerisTable m_table;
+    bool m_areNamed; ///< by the request's `bodies`
 };
 
 /// `given`, or the sample if that is empty and a query names an asteroid or a comet.

@@ -8,7 +8,7 @@ namespace tellurion {
 
 Sighting observe(const ObserveRequest &request, Device &device, Task &task)
 {
-    const Site site = siteOn(*request.terrain, request.point, task).site;
+    const Site site = siteOn(*request.terrain, request.point).site;
     const SolarSystem system(bodiesOrSample(request.input.bodies, {request.body}, task),
                              systemOptionsFrom(request.input.settings), task);
     const std::size_t home = indexOf(site.body, system.ephemeris());

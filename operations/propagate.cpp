@@ -6,6 +6,7 @@
 #include "core/session/attachments.h"
 
 #include <numeric>
+#include <set>
 #include <tbb/parallel_for.h>
 
 namespace tellurion {
@@ -33,13 +34,78 @@ Provenance provenanceOf(const PropagateRequest &request, Task &task)
     return {inputs.join(' '), settings.join(' ')};
 }
 
-QString fateOf(const SolarSystem &system, std::size_t small, const BodyState &state)
+/// The first so many small bodies of a system, as far as their status is not ok at some date.
+class Doubts {
+public:
+    /// Impacts on the bodies `reported` are told elsewhere.
+    Doubts(const SolarSystem &system, std::size_t count, std::vector<std::size_t> reported)
+        : m_system(system), m_count(count), m_reported(std::move(reported))
+    {
+    }
+
+    void note(const StateBuffer &states, Queue &queue)
+    {
+        const std::vector<std::uint32_t> flags = states.readFlags(queue);
+        for (std::size_t small = 0; small < m_count; ++small) {
+            const BodyState body{{}, {}, flags[small]};
+            if (body.status() == BodyStatus::Ok
+                || std::ranges::count(m_reported, body.struckBody()) > 0)
+                continue;
+            auto &[bodies, examples] = m_alike[body.status()];
+            if (bodies.insert(small).second && examples.size() < mostExamples)
+                examples << fateOf(small, states.read(queue, small, 1).front());
+        }
+    }
+
+    void warn(Task &task) const
+    {
+        for (const auto &[status, alike] : m_alike) {
+            const auto count = std::ssize(alike.bodies);
+            task.warn(QString("%1 the status \"%2\": %3%4")
+                          .arg(count == 1 ? "1 body has" : QString("%1 bodies have").arg(count),
+                               textOf(status), alike.examples.join("; "),
+                               count > mostExamples ? "; ..." : ""));
+        }
+    }
+
+private:
+    static constexpr qsizetype mostExamples = 5;
+
+    struct Alike {
+        std::set<std::size_t> bodies;
+        QStringList examples;
+    };
+
+    QString fateOf(std::size_t small, const BodyState &state) const
+    {
+        QString text = m_system.nameOf(BodyIndex::ofSmall(small));
+        const bool isAtStart = std::abs(state.time.daysSince(m_system.epochOf(small))) < 1e-10;
+        if (const std::optional<std::size_t> struck = state.struckBody())
+            text += (isAtStart ? " starts inside " : " strikes ")
+                    + m_system.nameOf(BodyIndex::ofMassive(*struck));
+        return state.hasEnded() ? text + " at " + state.time.toUtcText() : text;
+    }
+
+    const SolarSystem &m_system;
+    std::size_t m_count;
+    std::vector<std::size_t> m_reported;
+    std::map<BodyStatus, Alike> m_alike;
+};
+
+/// The states at the ends of the span show what else has become of the bodies.
+std::vector<Approach> searchAndNote(Propagator &propagator, Queue &queue,
+                                    const ApproachSearch &search, Doubts &doubts, Task &task,
+                                    const std::function<void()> &meanwhile = {})
 {
-    QString text = system.nameOf(BodyIndex::ofSmall(small));
-    if (const std::optional<std::size_t> struck = state.struckBody())
-        text += (state.time == system.startOf(small).epoch ? " starts inside " : " strikes ")
-                + system.nameOf(BodyIndex::ofMassive(*struck));
-    return state.hasEnded() ? text + " at " + state.time.toUtcText() : text;
+    return propagator.findApproaches(search, task, [&] {
+        const auto noteAt = [&](Time time) {
+            StateBuffer states = propagator.createStateBuffer();
+            propagator.statesAt(time, states, task);
+            doubts.note(states, queue);
+        };
+        noteAt(search.from);
+        meanwhile ? meanwhile() : noteAt(search.to);
+    });
 }
 
 } // namespace
@@ -93,7 +159,11 @@ std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &s
 {
     const ApproachSearch search = searchFor(*system, question);
     const std::unique_ptr<Queue> queue = device.createQueue();
-    return Propagator(device, *queue, system, integration, task).findApproaches(search, task);
+    Propagator propagator(device, *queue, system, integration, task);
+    Doubts doubts(*system, system->smallCount(), search.with);
+    std::vector<Approach> approaches = searchAndNote(propagator, *queue, search, doubts, task);
+    doubts.warn(task);
+    return approaches;
 }
 
 void PropagateRequest::check() const
@@ -228,13 +298,6 @@ void Propagation::fillDate(Time time, const StateBuffer &states, Queue &queue)
                 put(m_massive.size() + first + i, batch[i].stateOrRestingPlace(ephemeris, time));
             }
         });
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            if (statuses[i] == BodyStatus::Ok)
-                continue;
-            std::map<std::size_t, QString> &alike = m_doubts[statuses[i]];
-            alike.try_emplace(first + i, alike.size() < 5 ? fateOf(*m_system, first + i, batch[i])
-                                                          : QString());
-        }
     }
 }
 
@@ -248,33 +311,27 @@ std::vector<Approach> Propagation::run(Device &device, StateSink *sink, Task &ta
     Propagator propagator(device, *queue, m_system, m_integration, task);
     if (m_dates.count() == 1)
         propagator.setCheckpointBytes(0);
+    Doubts doubts(*m_system, m_smallCount,
+                  m_search && !sink ? m_search->with : std::vector<std::size_t>());
     const auto writeStates = [&] {
         StateBuffer states = propagator.createStateBuffer();
-        for (std::int64_t index = 0; sink && index < m_dates.count(); ++index) {
+        for (std::int64_t index = 0; index < m_dates.count(); ++index) {
             propagator.statesAt(m_dates.at(index), states, task);
             task.report("Writing states", double(index) / double(m_dates.count()));
+            doubts.note(states, *queue);
             fillDate(m_dates.at(index), states, *queue);
             sink->add(m_table);
         }
     };
     std::vector<Approach> approaches;
     if (m_search)
-        approaches = propagator.findApproaches(*m_search, task, writeStates);
-    else
+        approaches = searchAndNote(propagator, *queue, *m_search, doubts, task,
+                                   sink ? writeStates : std::function<void()>());
+    else if (sink)
         writeStates();
     std::erase_if(approaches,
                   [&](const Approach &one) { return one.body.small() >= m_smallCount; });
-    for (const auto &[status, bodies] : m_doubts) {
-        QStringList examples;
-        for (const auto &[small, fate] : bodies) {
-            if (!fate.isEmpty())
-                examples << fate;
-        }
-        task.warn(QString("%1 the status \"%2\": %3%4")
-                      .arg(bodies.size() == 1 ? "1 body has"
-                                              : QString("%1 bodies have").arg(bodies.size()),
-                           textOf(status), examples.join("; "), bodies.size() > 5 ? "; ..." : ""));
-    }
+    doubts.warn(task);
     return approaches;
 }
 

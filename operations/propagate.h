@@ -31,7 +31,8 @@ std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &
 /// The massive bodies that --with names, each once. Throws UsageError if it names none.
 std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries);
 
-/// Every approach in the span, in order of time. Throws Error or Cancelled.
+/// Every approach in the span and every impact on the way there, in order of time. A warning names
+/// the bodies that strike something else. Throws Error or Cancelled.
 std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
                                      const Integration &integration,
                                      const ApproachQuestion &question, Device &device, Task &task);
@@ -84,7 +85,6 @@ private:
     bool m_keepsEveryBody = false;
     bool m_describesRows;
     StateTable m_table;
-    std::map<BodyStatus, std::map<std::size_t, QString>> m_doubts; ///< by small body
 };
 
 } // namespace tellurion

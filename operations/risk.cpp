@@ -32,11 +32,19 @@ std::vector<BodyIndex> riskBodies(const SolarSystem &system, const RiskRequest &
     if (request.bodies)
         return findBodies(system, *request.bodies);
     const std::vector<BodyIndex> uncertain = system.uncertainBodies();
-    if (system.smallCount() == 0)
+    // covarianceOf says why one of these has no clones.
+    for (const auto &[massive, row] : system.massiveRows()) {
+        if (!system.catalogue().covariances.contains(row))
+            continue;
+        if (uncertain.empty())
+            return {BodyIndex::ofMassive(massive)};
+        task.warn(system.nameOf(BodyIndex::ofMassive(massive))
+                  + " is left out: it is a massive body, and only small bodies have clones");
+    }
+    if (system.listedBodies().empty())
         throw Error("there is no small body to draw clones of.");
-    // The first one's own message says where to get a covariance.
     if (uncertain.empty())
-        return {BodyIndex::ofSmall(0)};
+        return {system.smallCount() > 0 ? BodyIndex::ofSmall(0) : system.listedBodies().back()};
     if (uncertain.size() < system.smallCount()) {
         std::size_t small = 0;
         while (small < uncertain.size() && uncertain[small].small() == small)
@@ -145,16 +153,19 @@ private:
     std::vector<KeptImpact> m_corridor;
 };
 
-void warnOfMissingClones(const CloneRun &run, const CloneOutcome &outcome, Task &task)
+void warnOfMissingClones(const SolarSystem &system, const CloneRun &run,
+                         const CloneOutcome &outcome, Task &task)
 {
-    const auto warn = [&](std::uint64_t count, const char *fate) {
+    const auto warn = [&](std::uint64_t count, const QString &fate) {
         if (count > 0)
             task.warn(
                 QString("%1 of the %2 clones of %3 %4, and count as misses")
                     .arg(QString::number(count), QString::number(run.clones), run.name, fate));
     };
     warn(outcome.lost, "have no orbit or could not be followed");
-    warn(outcome.struckUnseen, "strike before --from, or strike a body that is not in --with");
+    for (const auto &[body, count] : outcome.otherImpacts)
+        warn(count,
+             "strike " + system.nameOf(BodyIndex::ofMassive(body)) + ", which is not in --with");
 }
 
 } // namespace
@@ -194,7 +205,7 @@ Risk assessRisk(const SolarSystem &system, const Integration &integration,
         CloneLog log(system, body, sink);
         const CloneOutcome outcome = followClones(
             device, system.ephemeris(), run, [&](auto approaches) { log.add(approaches); }, task);
-        warnOfMissingClones(run, outcome, task);
+        warnOfMissingClones(system, run, outcome, task);
         const auto first = std::ssize(risk.encounters);
         for (const auto &[target, byDay] : outcome.passes) {
             for (const PassGroup &group : groupPasses(byDay))
@@ -228,16 +239,16 @@ Bodies drawClones(const SolarSystem &system, BodyIndex body, std::size_t count, 
         for (std::size_t i = 0; i < size; ++i) {
             const MarsdenForce &f = rows[i];
             const glm::dvec3 nowhere(std::nan(""));
-            clones.add(
-                {.name = name + " clone " + QString::number(first + i),
-                 .state = drawn[i].hasEnded() ? State{nowhere, nowhere} : drawn[i].state,
-                 .epoch = source.epoch(),
-                 .absoluteMagnitude = original.absoluteMagnitude,
-                 .center = Bodies::sun,
-                 .isComet = original.isComet,
-                 .magnitudeSlope = original.magnitudeSlope,
-                 .nonGravitational = NonGravitational{f.radial, f.transverse, f.normal, f.alpha,
-                                                      f.r0, f.m, f.n, f.k, f.delayDays}});
+            clones.add({.name = name + " clone " + QString::number(first + i),
+                        .state = drawn[i].hasEnded() ? State{nowhere, nowhere} : drawn[i].state,
+                        .epoch = source.epoch(),
+                        .absoluteMagnitude = original.absoluteMagnitude,
+                        .center = Bodies::sun,
+                        .isComet = original.isComet,
+                        .magnitudeSlope = original.magnitudeSlope,
+                        .nonGravitational =
+                            NonGravitational{f.radial, f.transverse, f.normal, f.alpha, f.r0, f.m,
+                                             f.n, f.k, f.delayDays, f.areaToMass}});
         }
     }
     return clones;

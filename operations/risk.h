@@ -16,7 +16,8 @@ struct RiskRequest {
     static constexpr Limits seedLimits{"seed", 0, 4294967295.0};
 
     Time to;
-    std::optional<Time> from = {};          ///< by default each body's own epoch
+    /// By default each body's own epoch. An impact on the way there counts too.
+    std::optional<Time> from = {};
     std::optional<QStringList> bodies = {}; ///< by default all that have a covariance
     std::int64_t clones = 100'000;          ///< of each body; clone 0 is the nominal orbit
     std::int64_t seed = 1;

@@ -21,6 +21,7 @@ BENNU = ROOT / "examples/bennu.csv"
 PROGRAM = ROOT / "build/bin/tellurion"
 EPOCH_JD = 2461041.5
 PLANETS = 11
+KEPT_COLUMNS = ("name", "position", "velocity", "absolute_magnitude", "magnitude_slope", "is_comet")
 CREDIT = (
     "Orbits and magnitudes: NASA/JPL Small-Body Database (ssd.jpl.nasa.gov), as extracted for "
     "KStars. The 16 heaviest asteroids: NASA/JPL SB441-N16. Apophis, with its covariance: ESA NEO "
@@ -65,6 +66,7 @@ def main() -> None:
     for index in np.flatnonzero(columns["gm"]):
         row = catalogue[names[index]]
         names[index], columns["absolute_magnitude"][index] = row[0].strip(), float(row[2])
+        columns["magnitude_slope"][index] = float(row[3] or "nan")
     columns["name"] = np.array([name.encode() for name in names])
     is_lost = np.array([name.split("/")[0].endswith("D") and "/" in name for name in names])
     kept = (columns["status"] == b"ok") & ~is_lost
@@ -75,7 +77,7 @@ def main() -> None:
         file.attrs.update(format="tellurion-bodies", format_version=1, source=CREDIT)
         group = file.create_group("bodies")
         group.attrs.update(epoch_jd_tdb=EPOCH_JD, center="Sun", frame="icrf")
-        for key in ("name", "position", "velocity", "absolute_magnitude", "is_comet"):
+        for key in KEPT_COLUMNS:
             group.create_dataset(
                 key, data=columns[key][kept], compression="gzip", fletcher32=True, track_times=False
             )

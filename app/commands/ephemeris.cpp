@@ -158,8 +158,11 @@ Command ephemerisCommand()
                   {{"fields"},
                    "FIELDS.csv",
                    "A log with utc or mjd_utc, ra_deg, dec_deg, radius_deg, and perhaps field and "
-                   "limit."},
-                  {{"limit"}, "MAGNITUDE", "Leave out what is known to be fainter."},
+                   "limit; or Rubin's pointings."},
+                  {{"limit"},
+                   "MAGNITUDE",
+                   "Leave out what is fainter, and what has no known magnitude unless --bodies "
+                   "names it."},
                   {{"part"}, "K/N", "Take the Kth of N shares of the bodies, counting from 0."},
                   {{"keep-duplicates"},
                    "",

@@ -84,7 +84,7 @@ Command propagateCommand()
              {{"from"},
               "T",
               "The first date of --every and --encounters. By default the session's date, else the "
-              "data's epoch."},
+              "data's epoch. An impact on the way there is listed too."},
              {{"every"},
               "STEP",
               "Write states at this interval, in days or as 10m, 1h, 30d, and at the last date."},

@@ -96,7 +96,10 @@ Command riskCommand()
                    "OUT",
                    "Each impact's entry: .csv, .geojson, or - for standard output."},
                   {{"to"}, "T", "The last date of the search."},
-                  {{"from"}, "T", "Its first date. By default each orbit's epoch."},
+                  {{"from"},
+                   "T",
+                   "Its first date. By default each orbit's epoch. An impact on the way there "
+                   "counts too."},
                   {{"bodies"}, "BODY,...", "Only these. By default all that have a covariance."},
                   {{"clones"}, "N", "For each body. The default is 100000."},
                   {{"seed"}, "N", "Of the random numbers. The default is 1."},

@@ -113,8 +113,8 @@ KERNEL(drawClones, GLOBAL const CloneModel *model, CentralBody sun, uint first, 
         FLAGS_AT(states, pitch, i) =
             !isOrbit ? (uint)BodyLost : (model->hasForce ? (uint)BodyNonGravitational : 0U);
         if (i < (uint)forceRows) {
-            const MarsdenForce force = {p[6],  p[7],  p[8],  p[9], p[10], p[11],
-                                        p[12], p[13], p[14], i,    0};
+            const MarsdenForce force = {p[6],  p[7],  p[8],  p[9],  p[10], p[11],
+                                        p[12], p[13], p[14], p[15], i,     0};
             forces[i] = force;
         }
     }
@@ -161,8 +161,11 @@ KERNEL(tallyPasses, GLOBAL const ApproachRecord *records, uint count, TallyRules
             PassTally tally = {0, 0, 0, 0, 0, none, 0, {0, 0, 0}, 0, 0};
             for (uint i = run * TallyRun; i < min(count, (run + 1) * (uint)TallyRun); ++i) {
                 GLOBAL const ApproachRecord *record = records + i;
-                if (record->body < 0 || record->clock < rules.firstClock
-                    || record->clock > rules.lastClock)
+                // An impact on the way from the epoch counts too.
+                const double first =
+                    record->isImpact ? fmin(rules.firstClock, 0.0) : rules.firstClock;
+                const double last = record->isImpact ? fmax(rules.lastClock, 0.0) : rules.lastClock;
+                if (record->body < 0 || record->clock < first || record->clock > last)
                     continue;
                 const int day = (int)floor(record->clock);
                 const ulong own = (ulong)(record->target + 1) << 32 | (uint)day;
@@ -181,13 +184,15 @@ KERNEL(tallyPasses, GLOBAL const ApproachRecord *records, uint count, TallyRules
     }
 }
 
-/// Counts the clones that were lost, or struck anything, on the way to `end`.
+/// Counts the clones that were lost on the way to `end`, and those that struck each massive body.
 KERNEL(countEndedClones, GLOBAL double *states, uint pitch, uint count, double end,
        GLOBAL uint *counters)
 {
     FOR_EACH_ITEM (i, count) {
         const uint flags = FLAGS_AT(states, pitch, i);
         if ((flags & BodyEnded) && fabs(STATE_AT(states, pitch, PlaneClock, i)) <= fabs(end))
-            atomicAddUint(&counters[flags & BodyImpact ? CloneStruck : CloneLost], 1U);
+            atomicAddUint(&counters[flags & BodyImpact ? CloneStruck + (flags >> BodyStruckShift)
+                                                       : (uint)CloneLost],
+                          1U);
     }
 }

@@ -78,12 +78,19 @@ KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Per
     }
 }
 
-/// Lists the bodies that have yet to reach `end`. Counts them, and the blocks that they lack.
+/// Lists the bodies that have yet to reach `end`. Counts them, and the blocks that they lack. One
+/// whose epoch comes by then stops waiting.
 KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL uint *queue,
        GLOBAL uint *counters, Perturbers perturbers, int areScouts, double end)
 {
     FOR_EACH_ITEM (i, count) {
-        const uint flags = FLAGS_AT(states, pitch, i);
+        uint flags = FLAGS_AT(states, pitch, i);
+        const uint waits = perturbers.direction > 0 ? BodyWaitsToGoOn : BodyWaitsToGoBack;
+        if ((flags & waits)
+            && perturbers.direction * (end - STATE_AT(states, pitch, PlaneClock, i)) >= 0) {
+            flags &= ~waits;
+            FLAGS_AT(states, pitch, i) = flags;
+        }
         if ((flags & BodyEnded) || (areScouts && flags >> BodyScoutEndShift == 0))
             continue;
         const double lack =
@@ -93,6 +100,20 @@ KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL ui
             queue[atomicAddUint(&counters[CounterQueued], 1U)] = i;
             atomicAddUint(&counters[CounterBlocks], (uint)(lack / (double)BlockDays + 0.5));
         }
+    }
+}
+
+/// Copies each body that no longer waits to its place among all.
+KERNEL(scatterCohort, GLOBAL const double *own, uint ownPitch, GLOBAL const uint *places,
+       uint count, GLOBAL double *states, uint pitch)
+{
+    FOR_EACH_ITEM (i, count) {
+        const uint flags = FLAGS_AT(own, ownPitch, i);
+        if (flags & BodyWaits)
+            continue;
+        FLAGS_AT(states, pitch, places[i]) = flags;
+        for (int plane = 0; plane <= PlaneClock; ++plane)
+            STATE_AT(states, pitch, plane, places[i]) = STATE_AT(own, ownPitch, plane, i);
     }
 }
 

@@ -130,7 +130,10 @@ KERNEL(findCandidates, GLOBAL const double *statesBefore, GLOBAL const double *s
             atomicAddUint(counters + EndedCount, 1U);
             atomicMinUint(counters + FirstEnded, body);
         }
-        if (endedEnds == 2)
+        // One that rises from the ground may fall again within the window.
+        if (endedEnds == 2
+            && STATE_AT(statesBefore, window.pitch, PlaneClock, body)
+                   == STATE_AT(statesAfter, window.pitch, PlaneClock, body))
             continue;
         double before[6];
         double after[6];

@@ -8,6 +8,7 @@
 namespace tellurion {
 
 class Task;
+class TextInput;
 
 /// By default the whole sky. Its centre is astrometric ICRF.
 struct SkyCircle {
@@ -22,7 +23,7 @@ struct SkyCircle {
 struct SkyField {
     Time time;
     SkyCircle circle = {};
-    /// Fainter bodies are left out. One of unknown magnitude never is.
+    /// Fainter bodies are left out.
     double limit = std::numeric_limits<double>::infinity();
     QString name = {};
 };
@@ -105,9 +106,10 @@ bool isEphemerisFile(const QString &path);
 /// missing, repeated or from another run.
 void joinEphemerisParts(const QStringList &paths, const QString &outputPath, Task &task);
 
-/// A survey's log: utc or mjd_utc, ra_deg, dec_deg, radius_deg, and perhaps field and limit. A
-/// field without a name has its number, from 1. Throws Error, with the line, for any row that is
-/// wrong.
+/// A survey's log: utc or mjd_utc, ra_deg, dec_deg, radius_deg, and perhaps field and limit; or
+/// Rubin's pointings. A field without a name has its number, from 1. Throws Error, with the line,
+/// for any row that is wrong.
 std::vector<SkyField> readFields(const QString &path, Task &task);
+std::vector<SkyField> readFields(TextInput &input);
 
 } // namespace tellurion

@@ -168,7 +168,7 @@ std::map<std::size_t, NonGravitational> readForces(hid_t group)
     constexpr auto &members = NonGravitational::members;
     const auto values = hdf5::readArray<double>(hdf5::open(group, "non_gravitational/parameters"),
                                                 members.size() * rows.size());
-    // Format 1 has no column DT.
+    // Format 1 has no column DT, and AMRAT is there only if a body has it.
     const std::size_t width = rows.empty() ? 0 : values.size() / rows.size();
     for (std::size_t i = 0; i < width * rows.size(); ++i)
         forces[rows[i / width]].*members[i % width] = values[i];
@@ -239,21 +239,24 @@ void writeIdentities(hid_t group, const Bodies &bodies)
     hdf5::writeTexts(inner, "designation", designations);
 }
 
-void writeForces(hid_t group, const std::map<std::size_t, NonGravitational> &forces)
+void writeForces(hid_t group, const Bodies &bodies)
 {
+    const std::size_t width = bodies.storedForceCount();
+    const bool isWhole = width == NonGravitational::members.size();
     std::vector<std::uint64_t> rows;
     std::vector<double> values;
-    for (const auto &[row, force] : forces) {
+    for (const auto &[row, force] : bodies.nonGravitational) {
         rows.push_back(row);
-        for (const auto member : NonGravitational::members)
+        for (const auto member : std::span(NonGravitational::members).first(width))
             values.push_back(force.*member);
     }
     const hdf5::Handle inner = hdf5::createGroup(group, "non_gravitational");
     writeColumn(inner, "row", rows, "1");
-    hdf5::setAttribute(hdf5::writeArray(inner, "parameters", values.data(),
-                                        {rows.size(), NonGravitational::members.size()},
-                                        "au/day^2, au/day^2, au/day^2, 1, au, 1, 1, 1, day"),
-                       "columns", "A1, A2, A3, alpha, r0, m, n, k, DT");
+    hdf5::setAttribute(hdf5::writeArray(inner, "parameters", values.data(), {rows.size(), width},
+                                        QString("au/day^2, au/day^2, au/day^2, 1, au, 1, 1, 1, day")
+                                            + (isWhole ? ", m^2/kg" : "")),
+                       "columns",
+                       QString("A1, A2, A3, alpha, r0, m, n, k, DT") + (isWhole ? ", AMRAT" : ""));
 }
 
 /// Leaves out the rows that are no bodies.
@@ -263,11 +266,15 @@ void dropBrokenRows(Bodies &bodies, RowLog &log)
     sound.reserve(bodies.size());
     for (std::uint32_t row = 0; row < bodies.size(); ++row) {
         const double gm = bodies.gms[row];
-        if (isFiniteState(bodies.state(row)) && std::isfinite(gm + bodies.epochs[row].days())
-            && gm >= 0)
+        const bool isFinite =
+            isFiniteState(bodies.state(row)) && std::isfinite(gm + bodies.epochs[row].days());
+        const QString problem = gm < 0     ? "gm is negative"
+                                : isFinite ? problemOfSpeed(bodies.state(row))
+                                           : "a number is not finite";
+        if (problem.isEmpty())
             sound.push_back(row);
         else
-            log.skip(row, gm < 0 ? "gm is negative" : "a number is not finite");
+            log.skip(row, problem);
     }
     if (sound.size() < bodies.size())
         bodies.append(std::exchange(bodies, {}), sound);
@@ -361,7 +368,7 @@ void writeBodies(hid_t group, const Bodies &bodies)
         hdf5::writeTexts(group, "name", bodies.names);
     writeIdentities(group, bodies);
     if (!bodies.nonGravitational.empty())
-        writeForces(group, bodies.nonGravitational);
+        writeForces(group, bodies);
     writeCovariances(group, bodies);
 }
 

@@ -8,7 +8,6 @@ namespace tellurion {
 namespace {
 
 constexpr std::size_t stateSize = Covariance::elementCount;
-constexpr std::size_t forceSize = NonGravitational::members.size();
 
 void readStateCovariances(hid_t dataset, Bodies &bodies, bool isEcliptic,
                           std::array<double, 2> factors)
@@ -62,7 +61,11 @@ void readFittedCovariances(hid_t group, Bodies &bodies)
             refuse(name);
         return values;
     };
-    constexpr std::size_t side = Covariance::mostParameters;
+    // AMRAT, the last, is there only if a body has it.
+    const bool isWhole =
+        hdf5::elementCount(hdf5::open(group, "nominal"), Covariance::mostParameters * rows.size())
+        == Covariance::mostParameters * rows.size();
+    const std::size_t side = Covariance::mostParameters - (isWhole ? 0 : 1);
     const auto kinds = read("kind", 1);
     const auto epochs = read("epoch_days_j2000", 1);
     const auto digits = read("digits", 1);
@@ -107,7 +110,7 @@ void writeCovariances(hid_t group, const Bodies &bodies)
 {
     if (bodies.covariances.empty())
         return;
-    constexpr std::size_t side = stateSize + forceSize;
+    const std::size_t side = stateSize + bodies.storedForceCount();
     std::vector<std::uint64_t> rows;
     std::vector<std::uint8_t> kinds;
     std::vector<std::uint8_t> digits;
@@ -128,7 +131,7 @@ void writeCovariances(hid_t group, const Bodies &bodies)
         digits.push_back(std::uint8_t(covariance->digits));
         epochs.push_back(covariance->epoch.days());
         nominal.insert(nominal.end(), covariance->elements.begin(), covariance->elements.end());
-        for (const auto member : NonGravitational::members)
+        for (const auto member : std::span(NonGravitational::members).first(side - stateSize))
             nominal.push_back(covariance->force.*member);
     }
     const hdf5::Handle inner = hdf5::createGroup(group, "uncertainty");
@@ -140,7 +143,9 @@ void writeCovariances(hid_t group, const Bodies &bodies)
     hdf5::writeArray(inner, "epoch_days_j2000", epochs.data(), {count}, "day");
     hdf5::setAttribute(
         hdf5::writeArray(inner, "nominal", nominal.data(), {count, side}, "au, day, rad"),
-        "columns", "six elements, A1, A2, A3, alpha, r0, m, n, k, DT");
+        "columns",
+        QString("six elements, A1, A2, A3, alpha, r0, m, n, k, DT")
+            + (side == Covariance::mostParameters ? ", AMRAT" : ""));
     hdf5::writeArray(inner, "matrix", matrices.data(), {count, side, side}, "au, day, rad");
 }
 

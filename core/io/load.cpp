@@ -101,7 +101,8 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
         loaded.bodies = readMpcOrbits(input, isStrict);
     else if (isMpcComets(head))
         loaded.bodies = readMpcComets(input, isStrict);
-    else if (const auto states = findStateHeader(head))
+    else if (const auto states = findStateHeader(head);
+             states && context.request.use() != Use::Vectors)
         loaded.bodies = readStateCsv(input, *states, isStrict);
     else if (const auto elements = findSbdbHeader(head))
         loaded.bodies = readSbdbCsv(input, *elements, isStrict);

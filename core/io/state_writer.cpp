@@ -31,8 +31,8 @@ public:
         std::string header = "jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status";
         if (table.elementsGm > 0)
             header.append(",").append(StateTable::elementColumns);
-        for (std::size_t i = 0;
-             !table.rows.nonGravitational.empty() && i < NonGravitational::names.size(); ++i)
+        m_forceCount = table.rows.nonGravitational.empty() ? 0 : table.rows.storedForceCount();
+        for (std::size_t i = 0; i < m_forceCount; ++i)
             header.append(",").append(NonGravitational::names[i]);
         m_file.write(header + '\n');
         m_origin = ',' + csvCell(table.center).toStdString() + ",icrf,";
@@ -64,16 +64,15 @@ private:
             for (const double value : table.elementsOf(row))
                 appendCsvNumber(text, value);
         }
-        if (!rows.nonGravitational.empty()) {
-            const auto force = rows.nonGravitational.find(row);
-            for (const auto member : NonGravitational::members)
-                appendCsvNumber(text,
-                                force == rows.nonGravitational.end() ? NAN : force->second.*member);
-        }
+        const auto force = rows.nonGravitational.find(row);
+        for (const auto member : std::span(NonGravitational::members).first(m_forceCount))
+            appendCsvNumber(text,
+                            force == rows.nonGravitational.end() ? NAN : force->second.*member);
     }
 
     OutputFile m_file;
     std::string m_origin;
+    std::size_t m_forceCount = 0;
 };
 
 /// A dataset of dates × bodies × width that gains a date at a time.

@@ -119,7 +119,7 @@ std::uint16_t Bodies::centerIndex(const QString &name)
                                          "solar system barycentre"};
     static const QStringList suns{"sun", "heliocentric", "10"};
     const QString plain = name.simplified();
-    if (barycenters.contains(plain, Qt::CaseInsensitive))
+    if (barycenters.contains(QString(plain).replace('_', ' '), Qt::CaseInsensitive))
         return barycenter;
     if (suns.contains(plain, Qt::CaseInsensitive))
         return sun;
@@ -158,6 +158,20 @@ Time Bodies::usualEpoch() const
         return std::pair(entry.second, -std::abs(entry.first.daysSince(anchor)));
     };
     return std::ranges::max_element(counts, {}, rank)->first;
+}
+
+std::size_t Bodies::storedForceCount() const
+{
+    constexpr std::size_t last = NonGravitational::members.size() - 1;
+    const auto hasLast = [](const auto &row) { return row.second.areaToMass != 0; };
+    const auto fitsLast = [&](const auto &row) {
+        return row.second->force.areaToMass != 0
+               || std::ranges::count(row.second->forceParameters, last) > 0;
+    };
+    return std::ranges::any_of(nonGravitational, hasLast)
+                   || std::ranges::any_of(covariances, fitsLast)
+               ? last + 1
+               : last;
 }
 
 Identity identityOfName(std::string_view name, double gm)

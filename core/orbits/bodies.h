@@ -84,6 +84,8 @@ struct Bodies {
     /// The date of the data: the epoch that most small bodies have, among the dates that are
     /// served; with no small body, that of most massive ones.
     Time usualEpoch() const;
+    /// How many of NonGravitational::members a file of these rows holds: AMRAT only if one has it.
+    std::size_t storedForceCount() const;
 };
 
 /// What a name says of a row: a designation's identity, or with a mass a built-in body's.

@@ -88,9 +88,19 @@ std::vector<std::size_t> findCenter(const std::vector<Body> &massive, const QStr
     if (center.startsWith("earth-moon", Qt::CaseInsensitive))
         return {findCenter(massive, "Earth").front(), findCenter(massive, "Moon").front()};
     throw Error(
-        QString("states are given about \"%1\", which is not among the massive bodies. Give "
+        QString("bodies are given about \"%1\", which is not among the massive bodies. Give "
                 "them about the Sun, a planet or the barycenter")
             .arg(center));
+}
+
+double gmOfCenter(const std::vector<Body> &massive, std::span<const std::size_t> members)
+{
+    double gm = 0;
+    for (std::size_t i = 0; i < massive.size(); ++i) {
+        if (members.empty() || std::ranges::count(members, i) > 0)
+            gm += massive[i].gm;
+    }
+    return gm;
 }
 
 State centerOfMass(const std::vector<Body> &massive, std::span<const std::size_t> members,

@@ -25,6 +25,8 @@ std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies,
 /// none for the barycentre of all. Throws Error if it is not among them.
 std::vector<std::size_t> findCenter(const std::vector<Body> &massive, const QString &center);
 
+/// Of a centre that findCenter gave. The barycentre has that of all.
+double gmOfCenter(const std::vector<Body> &massive, std::span<const std::size_t> members);
 /// Their centre of mass, if `states` are those of `massive`. With no members, the origin.
 State centerOfMass(const std::vector<Body> &massive, std::span<const std::size_t> members,
                    std::span<const State> states);

@@ -18,29 +18,24 @@ SolarSystem::SolarSystem(std::shared_ptr<const Bodies> catalogue, const SystemOp
     m_builtInCount = members.builtInCount;
     m_smallRows = std::move(members.smallRows);
     m_massiveRows = std::move(members.massiveRows);
-    for (const std::uint32_t row : m_smallRows) {
-        const Time epoch = bodies.epochs[row];
-        m_origins.try_emplace({m_ephemeris->serves(epoch) ? epoch : m_epoch, bodies.centers[row]});
-    }
+    for (std::size_t small = 0; small < smallCount(); ++small)
+        m_origins.try_emplace({epochOf(small), bodies.centers[m_smallRows[small]]});
     // In order of date, so that each stretch of the ephemeris is needed once.
     for (auto &[key, origin] : m_origins) {
         const auto &[epoch, center] = key;
         const std::vector<std::size_t> parts = findCenter(massive(), bodies.centerNames[center]);
         m_ephemeris->prepare(epoch, task);
         origin = centerOfMass(massive(), parts, m_ephemeris->states(epoch));
-        m_centerGms[center] = 0;
-        for (std::size_t i = 0; i < massive().size(); ++i) {
-            if (parts.empty() || std::ranges::count(parts, i) > 0)
-                m_centerGms[center] += massive()[i].gm;
-        }
+        m_centerGms[center] = gmOfCenter(massive(), parts);
     }
     for (const auto &[row, force] : bodies.nonGravitational) {
         if (const auto small = std::ranges::lower_bound(m_smallRows, row);
             small != m_smallRows.end() && *small == row)
             m_forces[small - m_smallRows.begin()] = force;
         else if (bodies.gms[row] > 0)
-            task.warn(QString("%1 is massive, so its A1, A2 and A3 were left out")
-                          .arg(bodies.names.text(row)));
+            throw Error(QString("%1 has a GM and a non-gravitational force, which only massless "
+                                "bodies feel. Remove one or the other.")
+                            .arg(bodies.names.text(row)));
     }
 }
 
@@ -49,21 +44,17 @@ Start SolarSystem::startOf(std::size_t small) const
     const std::size_t row = m_smallRows[small];
     const std::uint16_t center = m_catalogue->centers[row];
     Start start{m_catalogue->state(row), m_catalogue->epochs[row]};
-    if (!m_ephemeris->serves(start.epoch))
-        start = {keplerDrift(start.state, m_centerGms.at(center), m_epoch.daysSince(start.epoch)),
-                 m_epoch, true};
+    if (const Time epoch = epochOf(small); epoch != start.epoch)
+        start = {keplerDrift(start.state, m_centerGms.at(center), epoch.daysSince(start.epoch)),
+                 epoch, true};
     start.state = start.state + m_origins.at({start.epoch, center});
     return start;
 }
 
-std::vector<Time> SolarSystem::startEpochs() const
+Time SolarSystem::epochOf(std::size_t small) const
 {
-    std::vector<Time> epochs;
-    for (const auto &[key, origin] : m_origins) {
-        if (epochs.empty() || epochs.back() != key.first)
-            epochs.push_back(key.first);
-    }
-    return epochs;
+    const Time epoch = m_catalogue->epochs[m_smallRows[small]];
+    return m_ephemeris->serves(epoch) ? epoch : m_ephemeris->epoch();
 }
 
 Body SolarSystem::body(BodyIndex index) const
@@ -124,8 +115,14 @@ std::vector<BodyIndex> SolarSystem::uncertainBodies() const
 
 Covariance SolarSystem::covarianceOf(BodyIndex index) const
 {
-    if (index.isMassive())
-        throw Error(nameOf(index) + " is a massive body, and only small bodies have clones.");
+    if (index.isMassive()) {
+        const bool isAsteroid =
+            index.massive() >= FirstAsteroidIndex && index.massive() < m_builtInCount;
+        throw Error(nameOf(index) + " is a massive body, and only small bodies have clones."
+                    + (isAsteroid ? " With --set orbits.massive_asteroids=off, a file's orbit "
+                                    "takes the built-in one's place."
+                                  : ""));
+    }
     const Body row = body(index);
     if (!row.covariance)
         throw Error(
@@ -147,9 +144,7 @@ SolarSystem SolarSystem::withSmallBodies(std::span<const std::size_t> smallIndic
         if (const auto force = m_forces.find(index); force != m_forces.end())
             part.m_forces[part.smallCount()] = force->second;
         const std::uint32_t row = m_smallRows[index];
-        const Time epoch = m_catalogue->epochs[row];
-        part.m_origins.insert(*m_origins.find(
-            {m_ephemeris->serves(epoch) ? epoch : m_epoch, m_catalogue->centers[row]}));
+        part.m_origins.insert(*m_origins.find({epochOf(index), m_catalogue->centers[row]}));
         part.m_smallRows.push_back(row);
         part.m_places.push_back(m_places.empty() ? std::uint32_t(index) : m_places[index]);
     }

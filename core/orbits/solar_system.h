@@ -10,7 +10,8 @@ namespace tellurion {
 struct Start {
     State state; ///< barycentric
     Time epoch;
-    /// Its own epoch is outside the dates served, so it came to the system's on its Kepler orbit.
+    /// Its own epoch is outside the dates served, so it came to the massive bodies' on its Kepler
+    /// orbit.
     bool isFromOutside = false;
 };
 
@@ -23,7 +24,7 @@ public:
     SolarSystem(std::shared_ptr<const Bodies> catalogue, const SystemOptions &options, Task &task);
 
     const Ephemeris &ephemeris() const { return *m_ephemeris; }
-    /// The catalogue's usual epoch. Integration runs outward from it.
+    /// The catalogue's usual epoch. The grid of integration is laid out from it.
     Time epoch() const { return m_epoch; }
 
     const std::vector<Body> &massive() const { return m_ephemeris->bodies(); }
@@ -32,8 +33,8 @@ public:
     const Bodies &catalogue() const { return *m_catalogue; }
     const std::vector<std::uint32_t> &smallRows() const { return m_smallRows; }
     Start startOf(std::size_t small) const;
-    /// The epochs of those starts, each once. There may be more.
-    std::vector<Time> startEpochs() const;
+    /// The epoch of that start.
+    Time epochOf(std::size_t small) const;
     /// By small body.
     const std::map<std::size_t, NonGravitational> &nonGravitational() const { return m_forces; }
 

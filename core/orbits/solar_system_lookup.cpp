@@ -1,6 +1,7 @@
 // How a SolarSystem finds its bodies by what users call them.
 #include "core/base/error.h"
 #include "core/orbits/built_in_bodies.h"
+#include "core/orbits/designations.h"
 #include "core/orbits/solar_system.h"
 
 #include <QCache>
@@ -38,6 +39,8 @@ Rank rankOf(std::string_view label, const Identity &identity, std::string_view q
     if (!containsIgnoringCase(label, wanted.properName))
         return Rank::None;
     std::string_view name = parseQuery(label).properName;
+    if (name.ends_with(')')) // "Name (2012 HN13)"
+        name = name.substr(0, name.rfind(" ("));
     if (identity.kind == Identity::Kind::Comet && identity.number == 0 && !startsLikeComet(label)
         && !label.ends_with(')'))
         name.remove_prefix(std::min(name.find(' ') + 1, name.size())); // "2020 F3 NEOWISE"
@@ -46,12 +49,25 @@ Rank rankOf(std::string_view label, const Identity &identity, std::string_view q
     return identity.kind == Identity::Kind::Comet ? Rank::CometsName : Rank::OwnRow;
 }
 
+/// Whether a label is the wanted designation as some file spells it: "2024YR4", "K24Y04R", "00433".
+bool spells(std::string_view label, const Identity &wanted)
+{
+    constexpr std::size_t shortest = 5;
+    constexpr std::size_t longest = 14;
+    constexpr std::string_view initials = "0123456789(_ACDIJKPTX";
+    return wanted.isKnown() && label.size() >= shortest && label.size() <= longest
+           && (label.size() == shortest || initials.find(label[0]) != std::string_view::npos)
+           && label.find(' ') == std::string_view::npos
+           && parseName(usualSpelling(label)).identity.isSameBody(wanted);
+}
+
 bool isMeant(const Body &massive, const std::string &query)
 {
-    const Identity named = identityOfName(query, massive.gm);
-    return massive.identity.isSameBody(named)
-           || rankOf(massive.name.toStdString(), massive.identity, query, parseQuery(query))
-                  != Rank::None;
+    return std::ranges::any_of(std::array{query, usualSpelling(query)}, [&](const auto &text) {
+        return massive.identity.isSameBody(identityOfName(text, massive.gm))
+               || rankOf(massive.name.toStdString(), massive.identity, text, parseQuery(text))
+                      != Rank::None;
+    });
 }
 
 } // namespace
@@ -108,8 +124,18 @@ std::vector<BodyIndex> SolarSystem::answers(const QString &query) const
             rank != Rank::None)
             ranked[rank].push_back(BodyIndex::ofSmall(i));
     }
+    if (const std::string usual = usualSpelling(text); ranked.empty() && usual != text)
+        return answers(QString::fromStdString(usual));
+    if (ranked.empty() && !query.startsWith('#')) {
+        std::vector<BodyIndex> found;
+        for (std::size_t i = 0; i < smallCount() && wanted.properName.empty(); ++i) {
+            if (spells(m_catalogue->names[m_smallRows[i]], wanted.identity))
+                found.push_back(BodyIndex::ofSmall(i));
+        }
+        return found;
+    }
     if (ranked.empty()) {
-        const std::size_t place = query.startsWith('#') ? query.mid(1).toULongLong() - 1 : SIZE_MAX;
+        const std::size_t place = query.mid(1).toULongLong() - 1;
         const std::size_t small =
             m_places.empty() ? place : std::ranges::find(m_places, place) - m_places.begin();
         return small < smallCount() ? std::vector{BodyIndex::ofSmall(small)}

@@ -64,9 +64,9 @@ SiteChoice SiteChoice::of(const Scene &scene)
     return choice;
 }
 
-NamedSite SiteChoice::resolve(Task &task) const
+NamedSite SiteChoice::resolve() const
 {
-    return terrain && terrainPointIn(text) ? siteOn(*terrain, point, task) : siteNamed(text, body);
+    return terrain && terrainPointIn(text) ? siteOn(*terrain, point) : siteNamed(text, body);
 }
 
 } // namespace tellurion

@@ -27,7 +27,7 @@ struct SiteChoice {
     /// By sky.site. Throws Error for a site that is unknown.
     static SiteChoice of(const Scene &scene);
     /// May read a height from a file. Throws Error.
-    NamedSite resolve(Task &task) const;
+    NamedSite resolve() const;
 
     bool operator==(const SiteChoice &) const = default;
 };

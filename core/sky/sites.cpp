@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/resources.h"
-#include "core/base/task.h"
 #include "core/terrain/terrain.h"
 
 #include <cmath>
@@ -136,7 +135,7 @@ std::optional<MapPoint> terrainPointIn(const QString &text)
     return numbers.size() == 2 ? std::optional(MapPoint{numbers[0], numbers[1]}) : std::nullopt;
 }
 
-NamedSite siteOn(const Terrain &terrain, MapPoint point, Task &task)
+NamedSite siteOn(const Terrain &terrain, MapPoint point)
 {
     const GridDescription &grid = terrain.description();
     if (!contains(grid, toGrid(grid, point)))
@@ -144,10 +143,11 @@ NamedSite siteOn(const Terrain &terrain, MapPoint point, Task &task)
                         .arg(terrain.name(), QString::number(point.x, 'g', 12),
                              QString::number(point.y, 'g', 12)));
     const std::optional<double> heightMetres = terrain.heightAt(point);
-    const Site site = siteAt(grid, point, heightMetres.value_or(0));
     if (!heightMetres)
-        task.warn("There is no height here, so the observer is put at height 0.");
-    return {site, {}, {lonLatOf(grid, toGrid(grid, point)).value(), heightMetres.value_or(0)}};
+        throw Error(terrain.name()
+                    + ": it has no height at the site. Take a point beside the gap.");
+    const Site site = siteAt(grid, point, *heightMetres);
+    return {site, {}, {lonLatOf(grid, toGrid(grid, point)).value(), *heightMetres}};
 }
 
 QStringList observatoryTitles()

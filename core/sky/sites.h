@@ -7,7 +7,6 @@
 
 namespace tellurion {
 
-class Task;
 class Terrain;
 
 struct NamedSite {
@@ -27,8 +26,8 @@ NamedSite siteNamed(const QString &text, RotatingBody body = RotatingBody::Earth
 
 /// The point, if the text is X,Y and so needs a terrain.
 std::optional<MapPoint> terrainPointIn(const QString &text);
-/// On the ground. Throws Error outside the terrain, or if that has no place on a body.
-NamedSite siteOn(const Terrain &terrain, MapPoint point, Task &task);
+/// On the ground. Throws Error where the terrain has no height, or if it has no place on a body.
+NamedSite siteOn(const Terrain &terrain, MapPoint point);
 
 /// "950 La Palma" for each observatory on the ground. siteNamed() takes these too.
 QStringList observatoryTitles();

@@ -42,6 +42,7 @@ Dataset catalogueOf(Bodies bodies, const std::vector<std::string> &names,
         Body body;
         body.isComet = bodies.areComets[row] != 0;
         setMagnitudes(body, {cell("H"), cell("G"), cell("M1"), cell("K1")});
+        bodies.areComets[row] = body.isComet;
         bodies.absoluteMagnitudes[row] = body.absoluteMagnitude;
         bodies.magnitudeSlopes[row] = body.magnitudeSlope;
         const NonGravitational force = forceFrom(
@@ -64,21 +65,29 @@ Bodies emptyRows(std::size_t count, const QString &center)
     return bodies;
 }
 
+bool namesEcliptic(const QString &frame)
+{
+    const std::optional<bool> isEcliptic = isEclipticFrame(frame);
+    if (!isEcliptic)
+        throw UsageError(QString("frame is icrf or ecliptic, not \"%1\".").arg(frame));
+    return *isEcliptic;
+}
+
 Dataset bodiesOfStates(const Triples &position, const Triples &velocity, const Numbers &epochDays,
                        const QString &center, const QString &frame,
                        const std::vector<std::string> &names, const NamedNumbers &columns,
                        Task & /*task*/)
 {
-    const std::optional<bool> isEcliptic = isEclipticFrame(frame);
-    if (!isEcliptic)
-        throw UsageError(QString("frame is icrf or ecliptic, not \"%1\".").arg(frame));
+    const bool isEcliptic = namesEcliptic(frame);
     Bodies bodies = emptyRows(position.shape(0), center);
     tbb::parallel_for(std::size_t(0), bodies.size(), [&](std::size_t row) {
         State state{{position(row, 0), position(row, 1), position(row, 2)},
                     {velocity(row, 0), velocity(row, 1), velocity(row, 2)}};
         if (!isFiniteState(state))
             throw Error(QString("the position or velocity of row %1 is not finite.").arg(row));
-        if (*isEcliptic)
+        if (const QString problem = problemOfSpeed(state); !problem.isEmpty())
+            throw Error(QString("row %1: %2.").arg(row).arg(problem));
+        if (isEcliptic)
             state = eclipticToIcrf(state);
         bodies.positions[row] = state.position;
         bodies.velocities[row] = state.velocity;
@@ -88,20 +97,24 @@ Dataset bodiesOfStates(const Triples &position, const Triples &velocity, const N
 }
 
 Dataset bodiesOfElements(const NamedNumbers &elements, const Numbers &epochDays,
+                         const QString &center, const QString &frame,
                          const std::vector<std::string> &names, const NamedNumbers &columns,
                          Task & /*task*/)
 {
-    Bodies bodies = emptyRows(epochDays.shape(0), "Sun");
+    Bodies bodies = emptyRows(epochDays.shape(0), center);
+    const ElementsFrame about = ElementsFrame::about(center, namesEcliptic(frame), bodies);
     tbb::parallel_for(std::size_t(0), bodies.size(), [&](std::size_t row) {
         const auto cell = [&](const char *name) { return cellOf(elements, name, row); };
         const std::optional<double> perihelion = cell("tp_jd_tdb");
         Body body;
         const QString problem = placeOnOrbit(
-            body, {cell("a_au"), cell("q_au"), cell("e").value_or(NAN), cell("i_deg").value_or(NAN),
-                   cell("node_deg").value_or(NAN), cell("peri_deg").value_or(NAN),
-                   cell("mean_anomaly_deg"),
-                   perihelion ? std::optional(Time::fromJulianDate(*perihelion)) : std::nullopt,
-                   Time::fromDays(epochDays(row))});
+            body,
+            {cell("a_au"), cell("q_au"), cell("e").value_or(NAN), cell("i_deg").value_or(NAN),
+             cell("node_deg").value_or(NAN), cell("peri_deg").value_or(NAN),
+             cell("mean_anomaly_deg"),
+             perihelion ? std::optional(Time::fromJulianDate(*perihelion)) : std::nullopt,
+             Time::fromDays(epochDays(row))},
+            about);
         if (!problem.isEmpty())
             throw Error(QString("row %1: %2.").arg(row).arg(problem));
         bodies.positions[row] = body.state.position;

@@ -2,6 +2,7 @@
 
 #include "python/native/binding.h"
 
+#include "core/io/text/text_input.h"
 #include "core/orbits/constants.h"
 #include "operations/ephemeris.h"
 #include "operations/propagate.h"
@@ -253,8 +254,8 @@ ephemeris(const OpenedFiles &files, const Texts &settings, const QString &site,
           const std::optional<Dataset> &terrain, std::optional<Time> from, std::optional<Time> to,
           std::optional<double> everyDays, const std::optional<std::array<double, 3>> &field,
           const std::optional<std::vector<Field>> &fields, const std::optional<QString> &fieldsFile,
-          const std::optional<QStringList> &bodies, std::optional<double> limit,
-          const QString &device, Task &task)
+          const std::optional<std::string> &fieldsText, const std::optional<QStringList> &bodies,
+          std::optional<double> limit, const QString &device, Task &task)
 {
     EphemerisRequest request{.input = bodiesIn(files, settings),
                              .site = site,
@@ -268,6 +269,10 @@ ephemeris(const OpenedFiles &files, const Texts &settings, const QString &site,
         request.field = {(*field)[0], (*field)[1], (*field)[2]};
     if (fieldsFile)
         request.fields = readFields(*fieldsFile, task);
+    if (fieldsText) {
+        TextInput table("`fields`", *fieldsText, task);
+        request.fields = readFields(table);
+    }
     if (fields) {
         request.fields.emplace();
         for (const auto &[time, ra, dec, radius, faintest, name] : *fields) {

@@ -13,6 +13,7 @@ from ._calls import Error, call, quick, warn
 from ._layers import Layer
 
 _UNITS = {"gm": "au3/d2", "A1": "au/d2", "A2": "au/d2", "A3": "au/d2", "R0": "au", "DT": "d"}
+_UNITS |= {"AMRAT": "m2/kg"}
 _PARAMETERS = ("H", "G", "M1", "K1", "ALN", "NM", "NN", "NK", *_UNITS)
 
 
@@ -65,7 +66,7 @@ class Bodies(Layer):
 
         `frame` is "icrf" or "ecliptic" (J2000). `epoch` and the parameters have one value, or one
         for each body. The parameters are the columns of a state CSV: gm (au³/day²), H, G, M1, K1,
-        and Marsden's A1, A2, A3 (au/day²), ALN, R0, NM, NN, NK and DT.
+        Marsden's A1, A2, A3 (au/day²), ALN, R0, NM, NN, NK and DT, and AMRAT (m²/kg).
         """
         places = np.ascontiguousarray(np.atleast_2d(given.array("position", position, "au")))
         rates = np.ascontiguousarray(np.atleast_2d(given.array("velocity", velocity, "au/d")))
@@ -98,17 +99,25 @@ class Bodies(Layer):
         mean_anomaly_deg: ArrayLike = np.nan,
         q_au: ArrayLike = np.nan,
         tp_jd_tdb: ArrayLike = np.nan,
+        center: str = "Sun",
+        frame: str = "ecliptic",
         name: str | Iterable[object] | None = None,
         **parameters: ArrayLike,
     ) -> "Bodies":
-        """From heliocentric J2000 ecliptic elements: a or q, and the mean anomaly or tp."""
+        """From elements about `center`, in `frame`: a or q, and the mean anomaly or tp."""
         named = {"e": e, "i_deg": i_deg, "node_deg": node_deg, "peri_deg": peri_deg, "a_au": a_au}
         named |= {"mean_anomaly_deg": mean_anomaly_deg, "q_au": q_au, "tp_jd_tdb": tp_jd_tdb}
         units = {key: key.rpartition("_")[2] for key in named if key.endswith(("_deg", "_au"))}
         arrays = {key: given.array(key, one, units.get(key)) for key, one in named.items()}
         count = max(one.size for one in arrays.values())
         elements = {key: given.column(key, one, count) for key, one in arrays.items()}
-        arguments = _epochs(epoch, count), _names(name, count), _parameters(parameters, count)
+        arguments = (
+            _epochs(epoch, count),
+            given.body_name("center", center),
+            given.text("frame", frame),
+            _names(name, count),
+            _parameters(parameters, count),
+        )
         return cls._of(call(lambda task: _native.bodies_of_elements(elements, *arguments, task)))
 
     @classmethod

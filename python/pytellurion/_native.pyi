@@ -96,6 +96,8 @@ def bodies_of_states(
 def bodies_of_elements(
     elements: dict[str, _Doubles],
     epochs: _Doubles,
+    center: str,
+    frame: str,
     names: list[str],
     parameters: dict[str, _Doubles],
     task: Task,
@@ -157,6 +159,7 @@ def ephemeris(
     field: list[float] | None,
     fields: list[tuple[float, float, float, float, float, str]] | None,
     fields_file: str | None,
+    fields_text: str | None,
     bodies: _Queries,
     limit: float | None,
     device: str,

@@ -1,5 +1,7 @@
 """Propagation, close approaches, impact risk and ephemerides."""
 
+import csv
+import io
 import json
 import os
 from collections.abc import Sequence
@@ -101,7 +103,8 @@ def approaches(
 ) -> Table:
     """Close approaches to massive bodies, `within` au, and impacts, in order of time.
 
-    The columns are those of `tellurion propagate --encounters`.
+    The columns are those of `tellurion propagate --encounters`. An impact on the way from a body's
+    epoch to `from_` is listed too.
     """
     arguments = (
         _settings(set, keep_duplicates),
@@ -210,6 +213,21 @@ def clones(
     return Bodies._of(call(lambda task: _native.clones(files, *arguments, task)))
 
 
+def _rubin_text(table: Any) -> str | None:
+    """Rubin's pointings as CSV, for the reader of files. None for any other table."""
+    keys = {str(key).lower(): key for key in table.keys()} if hasattr(table, "keys") else {}  # noqa: SIM118
+    if {"utc", "mjd_utc"} & {*keys} or not any(key.startswith("observation") for key in keys):
+        return None
+    titles = [f"{title} ({getattr(table[key], 'unit', None) or ''})" for title, key in keys.items()]
+    columns = [np.ravel(np.asarray(table[key])).tolist() for key in keys.values()]
+    if len({len(column) for column in columns}) > 1:
+        raise Error("the columns of `fields` differ in length.")
+    text = io.StringIO()
+    rows = [["" if cell != cell else cell for cell in row] for row in zip(*columns, strict=True)]
+    csv.writer(text).writerows([titles, *rows])
+    return text.getvalue()
+
+
 def _fields_of(table: Any) -> list[tuple[float, float, float, float, float, str]]:
     if not hasattr(table, "keys"):
         raise given.wrong("fields", "a path, a DataFrame or a dict of columns", table)
@@ -255,13 +273,15 @@ def ephemeris(
 
     `site` is an MPC code (500 is the Earth's centre), (longitude, latitude, height in metres), or
     (x, y) on `terrain`. `field` is (RA, Dec, radius) in degrees, and `limit` the faintest
-    magnitude. `fields` replaces the dates and the field with a survey's log: a CSV file or a
-    table with utc or mjd_utc, ra_deg, dec_deg, radius_deg, and perhaps field and limit.
+    magnitude; it leaves out a body of unknown magnitude unless `bodies` names it. `fields`
+    replaces the dates and the field with a survey's log: a CSV file or a table with utc or
+    mjd_utc, ra_deg, dec_deg, radius_deg, and perhaps field and limit, or Rubin's pointings.
     """
     circle = None if field is None else given.array("field", field, "deg")
     if circle is not None and circle.shape != (3,):
         raise given.wrong("field", "(RA, Dec, radius) in degrees", field)
     is_file = isinstance(fields, (str, os.PathLike))
+    rubin = _rubin_text(fields)
     arguments = (
         _settings(set, keep_duplicates),
         f"{site:03d}" if isinstance(site, int) else given.setting_text("site", site),
@@ -270,8 +290,9 @@ def ephemeris(
         given.date_or_none("to", to),
         given.step_or_none(every),
         None if circle is None else circle.tolist(),
-        None if fields is None or is_file else _fields_of(fields),
+        None if fields is None or is_file or rubin else _fields_of(fields),
         given.path("fields", fields) if is_file else None,
+        rubin,
         given.body_names("bodies", bodies),
         given.number_or_none("limit", limit),
         given.text("device", device),

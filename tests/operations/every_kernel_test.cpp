@@ -59,6 +59,12 @@ class EveryKernelTest : public QObject {
             findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,
                            m_task);
         }
+        auto twoEpochs = std::make_shared<Bodies>(*bodies);
+        twoEpochs->epochs.back() = builtInEpoch.plusDays(33);
+        Propagator(*device, *queue,
+                   std::make_shared<SolarSystem>(twoEpochs, SystemOptions(), m_task),
+                   {Integration::Method::Adaptive}, m_task)
+            .statesAt(builtInEpoch.plusDays(34), m_task);
     }
 
     void followClones(Device &device)

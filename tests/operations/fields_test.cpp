@@ -189,7 +189,8 @@ private slots:
                     directionOf(field.circle.raDegrees, field.circle.decDegrees);
                 for (std::uint32_t small = 0; small < all.size(); ++small) {
                     const SkyFigures &seen = all[small];
-                    if (states[small].hasEnded() || seen.magnitude > field.limit
+                    if (states[small].hasEnded()
+                        || (std::isfinite(field.limit) && !(seen.magnitude <= field.limit))
                         || std::abs(seen.decDegrees - field.circle.decDegrees)
                                > field.circle.radiusDegrees + 1)
                         continue;
@@ -242,7 +243,6 @@ private slots:
         request.to = request.from->plusDays(-1000.0 / 1440);
         request.everyDays = 1.0 / 1440;
         request.field = {seen.raDegrees, seen.decDegrees, 1};
-        request.limit = 10;
         const EphemerisRows found = rowsOf(request, *device);
         QCOMPARE(found.rows.size(), 5005U);
         QCOMPARE(found.rows.front().seen.raDegrees, seen.raDegrees);

@@ -59,6 +59,51 @@ class RiskTest : public OrbitTest {
 private slots:
     void initTestCase_data() { addDeviceRows(); }
 
+    void clonesThatStrikeBeforeTheSpanCount()
+    {
+        ORBIT_DEVICE(device);
+        const auto system = systemWith(headingForTheEarth(0, 100));
+        RiskRequest request{.to = yearsOn(2.1), .from = yearsOn(2), .clones = 20};
+        const Risk risk = assessRisk(*system, {}, request, device, m_task);
+        QCOMPARE(risk.encounters.size(), 1U);
+        QCOMPARE(risk.encounters[0].probability, 1.0);
+        QCOMPARE(risk.encounters[0].corridor.size(), 20U);
+
+        Task task;
+        request.with = {"mars"};
+        QVERIFY(assessRisk(*system, {}, request, device, task).encounters.empty());
+        VERIFY_CONTAINS(task.warnings().join(' '), "20 of the 20 clones of visitor strike Earth");
+    }
+
+    void clonesDifferInTheirAreaToMassRatio()
+    {
+        ORBIT_DEVICE(device);
+        Covariance covariance{Covariance::Kind::Cometary, builtInEpoch, {0.9, 0.4, 0.2, 1, 2, 30},
+                              {.areaToMass = 0.01},       {9},          std::vector<double>(49)};
+        covariance.matrix.back() = 0.002 * 0.002;
+        const Bodies clones =
+            drawClones(*systemWith(covariance), BodyIndex::ofSmall(0), 4000, 1, device, m_task);
+        double squares = 0;
+        for (const auto &[clone, force] : clones.nonGravitational)
+            squares += std::pow(force.areaToMass - 0.01, 2);
+        VERIFY_NEAR(std::sqrt(squares / 4000), 0.002, 0.0001);
+    }
+
+    void anOrbitThatGaveWayToAMassiveAsteroidIsExplained()
+    {
+        ORBIT_DEVICE(device);
+        Body vesta = Ephemeris::builtIn()->bodies().at(builtInIndexNamed("Vesta").value());
+        vesta.gm = 0;
+        vesta.covariance = std::make_shared<Covariance>(headingForTheEarth(0, 100));
+        const auto assess = [&](const std::vector<Body> &rows, Task &task) {
+            assessRisk(*systemOf(bodiesOf(rows), {true, true}), {}, oneDay(2), device, task);
+        };
+        Task task;
+        VERIFY_CONTAINS(errorOf([&] { assess({vesta}, task); }), "orbits.massive_asteroids=off");
+        assess({vesta, systemWith(headingForTheEarth(0, 100))->body(BodyIndex::ofSmall(0))}, task);
+        VERIFY_CONTAINS(task.warnings().join(' '), "Vesta is left out: it is a massive body");
+    }
+
     void clonesRecoverTheirCovariance()
     {
         ORBIT_DEVICE(device);
@@ -183,11 +228,11 @@ private slots:
                     kept.emplace_back(one.body, one.with, one.distanceAu * kilometresPerAu);
             };
             const CloneOutcome outcome = followClones(device, *ephemeris, run, keep, m_task);
-            return std::tuple(outcome.passes, kept, outcome.struckUnseen);
+            return std::tuple(outcome.passes, kept, outcome.otherImpacts);
         };
         const auto [passes, kept, unseen] = follow(0);
         QVERIFY(follow(47) == std::tie(passes, kept, unseen));
-        QCOMPARE(unseen, 0U);
+        QVERIFY(unseen.empty());
 
         double sum = 0;
         double squares = 0;

@@ -109,6 +109,25 @@ def test_ephemeris_and_fields() -> None:
         assert_as_printed(found, "found.csv")
 
 
+def test_rubins_pointings_as_a_file_and_as_a_table() -> None:
+    log = pd.DataFrame({"observationId": [7], "observationStartMJD": [61100.25], "visitTime": [34]})
+    moon = tl.ephemeris(site="X05", bodies="moon", from_="2026-03-01T05:59:40", device="cpu")
+    log = log.assign(fieldRA=moon.ra_deg, fieldDec=moon.dec_deg + 1.7, note=np.nan)
+    log.to_csv("rubin.csv", index=False)
+    for fields in ("rubin.csv", log):
+        found = tl.ephemeris(site="X05", bodies="moon", fields=fields, device="cpu")
+        assert list(found.field) == ["7"]
+        assert found.ra_deg[0] == pytest.approx(moon.ra_deg[0], abs=1e-7)
+
+
+def test_elements_about_a_centre_on_the_equator() -> None:
+    angles = {"i_deg": 0, "node_deg": 0, "peri_deg": 90, "mean_anomaly_deg": 0}
+    body = tl.Bodies.from_elements("2026-01-01", e=0, a_au=40, center="SSB", frame="icrf", **angles)
+    assert list(body.center) == ["barycenter"]
+    assert body.position[0] == pytest.approx([0, 40, 0], abs=1e-12)
+    assert body.velocity[0, 0] == pytest.approx(-((2.9630927493e-4 / 40) ** 0.5), rel=1e-8)
+
+
 def test_risk() -> None:
     sample = ROOT / "examples/2024-yr4.ke1"
     expected = report(

@@ -133,9 +133,8 @@ void flyToGround(Workspace &workspace, int view, MapPoint point, double distance
 void standAtSite(Workspace &workspace)
 {
     workspace.attempt([&] {
-        Task unheard;
         const SiteChoice choice = SiteChoice::of(workspace.scene());
-        const NamedSite site = choice.resolve(unheard);
+        const NamedSite site = choice.resolve();
         if (site.isCentre())
             throw Error("Nobody can stand at the Earth's centre. Type a site on the ground, such "
                         "as 950 or La Palma.");

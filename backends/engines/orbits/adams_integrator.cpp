@@ -74,6 +74,9 @@ public:
                                          m_count, *m_table, m_tables.perturbers(), m_order,
                                          m_stepDays, step, end, clockAt(end)});
         }
+        // A body whose epoch lies in this leg takes fixed steps from the next on.
+        if (toUnit == m_legSteps)
+            m_work.adaptive.advance(m_work.states, m_tables, m_direction, clockAt(toUnit), task);
     }
 
     void sample(int /*unit*/, double clock, StateBuffer &out, Task &task) override

@@ -19,7 +19,8 @@ public:
     AdaptiveTier(Device &device, Queue &queue, std::size_t count, const ForceRows &forces,
                  double tolerance);
 
-    /// Brings to `end` every body that has not reached it, going in `direction`.
+    /// Brings to `end` every body that has not reached it, going in `direction`. That includes
+    /// those that wait for an epoch on the way.
     void advance(StateBuffer &states, const PerturberTables &tables, double direction, double end,
                  Task &task, ApproachRecorder *recorder = nullptr);
     /// Brings each of the recorder's scouts to its own end.

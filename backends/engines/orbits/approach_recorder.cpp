@@ -57,11 +57,15 @@ void ApproachRecorder::aim(const PerturberTables &tables)
     }
     m_queue.write(*m_targets, targets);
     m_aimedLeg = leg;
+    const auto progressOf = [&](Time time) { return leg.first * time.daysSince(m_scouts.epoch()); };
+    const bool isOnTheWay =
+        leg.second + legDays < std::min(progressOf(m_search.from), progressOf(m_search.to));
+    m_withinAu = isOnTheWay ? 0 : m_search.withinAu;
 }
 
 SearchLimits ApproachRecorder::limits() const
 {
-    return {m_search.withinAu, int(m_search.with.size()),
+    return {m_withinAu, int(m_search.with.size()),
             unsigned(m_records->bytes() / sizeof(ApproachRecord))};
 }
 

@@ -11,8 +11,8 @@ namespace tellurion {
 /// The device's side of a search: what kernels look for, and where they put what they find.
 class ApproachRecorder {
 public:
-    /// Takes so many ApproachRecords, in no order. Some were withdrawn, and some lie up to a block
-    /// outside the span.
+    /// Takes so many ApproachRecords, in no order. Some were withdrawn, and some lie up to a leg
+    /// outside the span. Impacts come from all the way there.
     using Drain = std::function<void(const Buffer &records, std::uint32_t count)>;
 
     /// For states of the same count and epoch as `states`.
@@ -43,6 +43,7 @@ private:
     std::unique_ptr<Buffer> m_targets;
     std::unique_ptr<Buffer> m_records;
     std::optional<std::pair<double, double>> m_aimedLeg; ///< its direction and start
+    double m_withinAu = 0;                               ///< 0 in a leg on the way to the span
 };
 
 } // namespace tellurion

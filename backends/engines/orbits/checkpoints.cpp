@@ -6,11 +6,7 @@
 
 namespace tellurion {
 
-Checkpoints::Checkpoints(Device &device, Queue &queue)
-    : m_device(device), m_queue(queue),
-      m_capacityBytes(std::min(device.info().memoryBytes / 8, std::size_t(2) << 30))
-{
-}
+Checkpoints::Checkpoints(Device &device, Queue &queue) : m_device(device), m_queue(queue) {}
 
 std::size_t Checkpoints::bytes() const
 {

@@ -24,7 +24,7 @@ private:
 
     Device &m_device;
     Queue &m_queue;
-    std::size_t m_capacityBytes;
+    std::size_t m_capacityBytes = 0;
     std::map<std::int64_t, StateBuffer> m_saved;
 };
 

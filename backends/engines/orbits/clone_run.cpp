@@ -37,9 +37,9 @@ public:
           m_timeline(device, queue, ephemeris, m_source.epoch(), m_batchSize,
                      m_source.hasForces() ? m_batchSize : 0, {.tolerance = run.tolerance}),
           m_gms(device.allocate(run.search.with.size() * sizeof(double))),
-          m_counters(device.allocate(CloneCounters * sizeof(std::uint32_t)))
+          m_counters(
+              device.allocate((CloneStruck + ephemeris.bodies().size()) * sizeof(std::uint32_t)))
     {
-        m_timeline.checkpoints().setCapacity(0);
         std::vector<double> gms;
         double farthestAu = run.search.withinAu;
         for (const std::size_t body : run.search.with) {
@@ -78,12 +78,17 @@ public:
                                {work.states.buffer(), work.states.pitch(), count,
                                 m_sides[side]->search().to.daysSince(m_source.epoch()),
                                 *m_counters});
-                const auto counters = m_queue.read<std::uint32_t>(*m_counters, CloneCounters);
+                const std::size_t massive = m_ephemeris.bodies().size();
+                const auto counters =
+                    m_queue.read<std::uint32_t>(*m_counters, CloneStruck + massive);
                 lost = std::max(lost, counters[CloneLost]);
-                m_outcome.struckUnseen += counters[CloneStruck];
+                for (std::size_t body = 0; body < massive; ++body) {
+                    if (counters[CloneStruck + body] > 0
+                        && std::ranges::count(m_run.search.with, body) == 0)
+                        m_outcome.otherImpacts[body] += counters[CloneStruck + body];
+                }
             }
             m_outcome.lost += lost;
-            m_outcome.struckUnseen -= std::ranges::count(m_kept, true, &Approach::isImpact);
             tbb::parallel_sort(m_kept, [](const Approach &a, const Approach &b) {
                 return std::tie(a.body, a.time, a.with) < std::tie(b.body, b.time, b.with);
             });
@@ -117,7 +122,7 @@ private:
         m_queue.zero(*m_counters, 0, m_counters->bytes());
         m_queue.launch(Launch::over("tallyPasses", (count + TallyRun - 1) / TallyRun, 32),
                        {records, count, rules, *m_gms, *m_tallies, *m_keptRecords, *m_counters});
-        const auto counters = m_queue.read<std::uint32_t>(*m_counters, CloneCounters);
+        const auto counters = m_queue.read<std::uint32_t>(*m_counters, CloneStruck);
         if (counters[CloneTallies] > 0) {
             for (const PassTally &one : m_queue.read<PassTally>(*m_tallies, counters[CloneTallies]))
                 m_outcome.passes[m_run.search.with[one.target]][one.day] += sumsOf(one);

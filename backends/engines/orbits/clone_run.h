@@ -21,11 +21,12 @@ struct CloneRun {
 };
 
 struct CloneOutcome {
-    /// By massive body, and by whole days from the covariance's epoch.
+    /// By massive body, and by whole days from the covariance's epoch. Impacts on the way from that
+    /// epoch to the span are among them.
     std::map<std::size_t, std::map<int, PassSums>> passes;
     std::uint64_t lost = 0;
-    /// Those that struck before the span, or a body that is no target.
-    std::uint64_t struckUnseen = 0;
+    /// The impacts on each massive body that is no target.
+    std::map<std::size_t, std::uint64_t> otherImpacts;
 };
 
 /// Takes a batch's impacts and the approaches of its kept clones, by clone and then by time. Each

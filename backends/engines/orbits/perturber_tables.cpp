@@ -2,6 +2,7 @@
 
 #include "core/base/task.h"
 #include "core/orbits/constants.h"
+#include "core/orbits/frames.h"
 #include "core/orbits/impact.h"
 
 #include <algorithm>
@@ -72,14 +73,18 @@ PerturberTables::Stretch PerturberTables::stretchOf(double direction, double fro
     std::vector<double> values;
     values.reserve(m_byRank.size() * sizeof(MassiveBody) / sizeof(double)
                    + segments.boundaries.size() + segments.coefficients.size());
+    const Time middle = start.plusDays(end.daysSince(start) / 2);
     for (const std::size_t body : m_byRank) {
-        const auto [radius, stretch, pole] =
-            surfaceOf(m_ephemeris, body, start.plusDays(end.daysSince(start) / 2));
+        const auto [radius, stretch, pole] = surfaceOf(m_ephemeris, body, middle);
+        const glm::dvec3 drift =
+            body == m_ephemeris.earth() ? earthPole(middle.plusDays(1)) - pole : glm::dvec3(0);
         const auto row = std::bit_cast<std::array<double, sizeof(MassiveBody) / sizeof(double)>>(
             MassiveBody{m_ephemeris.bodies()[body].gm,
                         radius,
                         stretch,
                         {pole.x, pole.y, pole.z},
+                        middle.daysSince(m_epoch),
+                        {drift.x, drift.y, drift.z},
                         double(body)});
         values.insert(values.end(), row.begin(), row.end());
     }

@@ -1,6 +1,6 @@
 #include "backends/engines/orbits/propagator.h"
 
-#include "backends/engines/orbits/timeline.h"
+#include "backends/engines/orbits/cohort.h"
 #include "core/base/error.h"
 #include "core/base/large_memory.h"
 #include "core/base/task.h"
@@ -12,17 +12,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 
 namespace tellurion {
 namespace {
 
-void requireRoom(const DeviceInfo &device, std::size_t count, const Integration &integration)
+void requireRoom(const DeviceInfo &device, std::size_t count, std::span<const Cohort::Plan> plans,
+                 const Integration &integration)
 {
-    // The working states, the epoch's checkpoint, the result and one spare.
-    const std::size_t historyBytes = sizeof(double) * historyPlanes(integration) * count;
-    const std::size_t bytes = 4 * StateBuffer::bytesFor(count) + historyBytes;
-    const std::size_t largest = std::max(historyBytes, StateBuffer::bytesFor(count));
+    // The result and one spare. Each cohort has its working states and its first checkpoint, and
+    // among several also a result.
+    std::size_t bytes = 2 * StateBuffer::bytesFor(count);
+    std::size_t largest = StateBuffer::bytesFor(count);
+    for (const Cohort::Plan &plan : plans) {
+        const std::size_t members = plan.members.size();
+        const std::size_t historyBytes = sizeof(double) * historyPlanes(integration) * members;
+        bytes += (plans.size() > 1 ? 3 : 2) * StateBuffer::bytesFor(members) + historyBytes;
+        largest = std::max(largest, historyBytes);
+    }
     const double excess = std::max(double(bytes) / double(device.memoryBytes),
                                    double(largest) / double(device.largestBufferBytes));
     if (excess <= 1)
@@ -53,9 +61,10 @@ void runToCompletion(Queue &queue, const Work &work)
 
 Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const SolarSystem> system,
                        const Integration &integration, Task &task)
-    : m_system(std::move(system))
+    : m_device(device), m_queue(queue), m_system(std::move(system))
 {
-    requireRoom(device.info(), m_system->smallCount(), integration);
+    std::vector<Cohort::Plan> plans = Cohort::plansFor(*m_system, integration);
+    requireRoom(device.info(), m_system->smallCount(), plans, integration);
     const bool isFixed = integration.method == Integration::Method::Adams
                          || integration.method == Integration::Method::Kepler;
     if (isFixed && !m_system->nonGravitational().empty()) {
@@ -65,14 +74,17 @@ Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const Solar
     }
     if (integration.method == Integration::Method::Adams)
         warnOfInstability(*m_system, integration, task);
-    m_timeline = std::make_unique<Timeline>(device, queue, *m_system, integration, task);
+    for (Cohort::Plan &plan : plans)
+        m_cohorts.push_back(
+            std::make_unique<Cohort>(device, queue, *m_system, std::move(plan), integration, task));
+    setCheckpointBytes(std::min(device.info().memoryBytes / 8, std::size_t(2) << 30));
 }
 
 Propagator::~Propagator() = default;
 
 StateBuffer Propagator::createStateBuffer() const
 {
-    return {m_timeline->workspace().device, m_system->smallCount(), m_system->epoch()};
+    return {m_device, m_system->smallCount(), m_system->epoch()};
 }
 
 void Propagator::statesAt(Time time, StateBuffer &states, Task &task)
@@ -80,8 +92,9 @@ void Propagator::statesAt(Time time, StateBuffer &states, Task &task)
     Q_ASSERT(states.count() == m_system->smallCount() && states.epoch() == m_system->epoch());
     m_system->ephemeris().prepare(time, task);
     if (states.count() > 0) {
-        runToCompletion(m_timeline->workspace().queue, [&] {
-            m_timeline->sample(time.daysSince(m_system->epoch()), states, task);
+        runToCompletion(m_queue, [&] {
+            for (const auto &cohort : m_cohorts)
+                cohort->sample(time.daysSince(m_system->epoch()), states, task);
         });
     }
 }
@@ -90,7 +103,7 @@ std::vector<BodyState> Propagator::statesAt(Time time, Task &task)
 {
     StateBuffer buffer = createStateBuffer();
     statesAt(time, buffer, task);
-    std::vector<BodyState> states = buffer.read(m_timeline->workspace().queue, 0, buffer.count());
+    std::vector<BodyState> states = buffer.read(m_queue, 0, buffer.count());
     for (BodyState &state : states) {
         if (!state.hasEnded())
             state.time = time;
@@ -102,7 +115,7 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
                                                  const std::function<void()> &meanwhile)
 {
     Q_ASSERT(!search.with.empty());
-    if (!m_timeline->integrator()) {
+    if (!m_cohorts.front()->timeline().integrator()) {
         throw Error(
             "close approaches need the planets' pull, which orbits.integrator=kepler leaves "
             "out. Take another integrator");
@@ -114,23 +127,35 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
             meanwhile();
         return {};
     }
-    OrbitWorkspace &work = m_timeline->workspace();
     std::vector<std::vector<ApproachRecord>> batches;
-    ApproachRecorder recorder(work.device, work.queue, work.ephemeris, work.states, search,
-                              [&](const Buffer &records, std::uint32_t count) {
-                                  batches.push_back(
-                                      work.queue.read<ApproachRecord>(records, count));
-                              });
-    runToCompletion(work.queue, [&] { m_timeline->search(recorder, task, meanwhile); });
+    std::deque<ApproachRecorder> recorders;
+    // Each cohort's search runs while the next one's is under way, so `meanwhile` serves them all.
+    std::function<void()> work = meanwhile;
+    for (const auto &cohort : m_cohorts) {
+        ApproachRecorder &recorder = recorders.emplace_back(
+            m_device, m_queue, m_system->ephemeris(), cohort->timeline().workspace().states, search,
+            [&](const Buffer &records, std::uint32_t count) {
+                auto &batch = batches.emplace_back(m_queue.read<ApproachRecord>(records, count));
+                std::erase_if(batch, [](const ApproachRecord &record) { return record.body < 0; });
+                for (ApproachRecord &record : batch)
+                    record.body = int(cohort->member(record.body));
+            });
+        work = [&, inner = work] { cohort->timeline().search(recorder, task, inner); };
+    }
+    runToCompletion(m_queue, work);
 
     const TimeSpan span{std::min(search.from, search.to), std::max(search.from, search.to)};
+    const auto isOnTheWay = [&](std::size_t small, Time time) {
+        const Time epoch = m_system->epochOf(small);
+        return TimeSpan{std::min(span.first, epoch), std::max(span.last, epoch)}.holds(time);
+    };
     std::vector<std::pair<Time, const ApproachRecord *>> order;
     order.reserve(std::transform_reduce(batches.begin(), batches.end(), std::size_t(0), std::plus(),
                                         std::ranges::size));
     for (const std::vector<ApproachRecord> &batch : batches) {
         for (const ApproachRecord &record : batch) {
             if (const Time time = m_system->epoch().plusDays(record.clock);
-                record.body >= 0 && span.holds(time))
+                span.holds(time) || (record.isImpact && isOnTheWay(record.body, time)))
                 order.emplace_back(time, &record);
         }
     }
@@ -138,30 +163,40 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
     tbb::parallel_sort(order, [&](const auto &a, const auto &b) {
         return a.first != b.first ? a.first < b.first : rest(a.second) < rest(b.second);
     });
-    // Both sides of the epoch may find a least distance that lies on it.
+    // Both sides of an epoch may find a least distance that lies on it.
     order.erase(std::unique(order.begin(), order.end(),
                             [&](const auto &a, const auto &b) {
                                 return a.first == b.first && rest(a.second) == rest(b.second);
                             }),
                 order.end());
     std::vector<Approach> found = largeVector<Approach>(order.size());
-    tbb::parallel_for(std::size_t(0), order.size(),
-                      [&](std::size_t i) { found[i] = recorder.approachOf(*order[i].second); });
+    tbb::parallel_for(std::size_t(0), order.size(), [&](std::size_t i) {
+        found[i] = recorders.front().approachOf(*order[i].second);
+    });
     return found;
 }
 
 void Propagator::setCheckpointBytes(std::size_t bytes)
 {
-    m_timeline->checkpoints().setCapacity(bytes);
+    const auto bytesOfOne = [](const std::unique_ptr<Cohort> &cohort) {
+        return cohort->timeline().workspace().states.buffer().bytes();
+    };
+    const std::size_t count = bytes
+                              / std::transform_reduce(m_cohorts.begin(), m_cohorts.end(),
+                                                      std::size_t(0), std::plus(), bytesOfOne);
+    for (const auto &cohort : m_cohorts)
+        cohort->timeline().checkpoints().setCapacity(count * bytesOfOne(cohort));
 }
 
 Propagator::Statistics Propagator::statistics() const
 {
-    const OrbitWorkspace &work = m_timeline->workspace();
-    const Integrator *integrator = m_timeline->integrator();
-    return {work.states.buffer().bytes() + work.forces.buffer->bytes() + work.tables.bytes()
-                + work.adaptive.bytes() + (integrator ? integrator->bytes() : 0),
-            m_timeline->checkpoints().bytes(), work.adaptive.bodyDays()};
+    Statistics all;
+    for (const auto &cohort : m_cohorts) {
+        all.deviceBytes += cohort->bytes();
+        all.checkpointBytes += cohort->timeline().checkpoints().bytes();
+        all.adaptiveBodyDays += cohort->timeline().workspace().adaptive.bodyDays();
+    }
+    return all;
 }
 
 std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, BodyIndex body,
@@ -185,7 +220,8 @@ std::vector<BodyState> trackBody(Device &device, const SolarSystem &system, Body
     std::vector<std::size_t> outward(times.size());
     std::iota(outward.begin(), outward.end(), 0);
     const auto key = [&](std::size_t i) {
-        return std::pair(times[i] < system.epoch(), std::abs(times[i].daysSince(system.epoch())));
+        const double days = times[i].daysSince(system.epochOf(body.small()));
+        return std::pair(days < 0, std::abs(days));
     };
     std::sort(outward.begin(), outward.end(), [&](auto a, auto b) { return key(a) < key(b); });
     for (const std::size_t i : outward)

@@ -9,10 +9,11 @@
 
 namespace tellurion {
 
-class Timeline;
+class Cohort;
 
-/// Moves the small bodies of a system on one device. A date has one answer there, whatever was
-/// asked before. Nearby dates are cheap in either direction: it keeps its place, and checkpoints.
+/// Moves the small bodies of a system on one device, each from its own epoch. A date has one answer
+/// there, whatever was asked before. Nearby dates are cheap in either direction: it keeps its
+/// place, and checkpoints.
 ///
 /// One thread at a time. Every call has finished its device work when it returns. After Cancelled
 /// it can be used again. Failures throw Error.
@@ -33,7 +34,8 @@ public:
     /// The same, on the host.
     std::vector<BodyState> statesAt(Time time, Task &task);
 
-    /// Every approach in the span, in order of time, found on the polynomials of adaptive steps.
+    /// Every approach in the span, and every impact on a target on the way there from a body's own
+    /// epoch. They are in order of time, and found on the polynomials of adaptive steps.
     /// `meanwhile` may call statesAt: the two then share one integration.
     std::vector<Approach> findApproaches(const ApproachSearch &search, Task &task,
                                          const std::function<void()> &meanwhile = {});
@@ -50,8 +52,10 @@ public:
     Statistics statistics() const;
 
 private:
+    Device &m_device;
+    Queue &m_queue;
     std::shared_ptr<const SolarSystem> m_system;
-    std::unique_ptr<Timeline> m_timeline;
+    std::vector<std::unique_ptr<Cohort>> m_cohorts;
 };
 
 /// The path of one body, massive or small, at each of `times`: for a trail or an inspector. It runs

@@ -140,6 +140,15 @@ void StateBuffer::write(Queue &queue, std::size_t first, std::span<const BodySta
     });
 }
 
+std::vector<std::uint32_t> StateBuffer::readFlags(Queue &queue) const
+{
+    std::vector<std::uint32_t> flags(m_count);
+    if (m_count > 0)
+        queue.read(*m_buffer, PlaneFlags * sizeof(double) * m_pitch, flags.data(),
+                   m_count * sizeof(std::uint32_t));
+    return flags;
+}
+
 void StateBuffer::copyFrom(Queue &queue, const StateBuffer &other)
 {
     Q_ASSERT(other.m_count == m_count);

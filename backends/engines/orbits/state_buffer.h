@@ -40,6 +40,8 @@ public:
     /// Copies `count` bodies from `first` on to the host, or from it.
     std::vector<BodyState> read(Queue &queue, std::size_t first, std::size_t count) const;
     void write(Queue &queue, std::size_t first, std::span<const BodyState> states);
+    /// Every body's BodyState::flags alone.
+    std::vector<std::uint32_t> readFlags(Queue &queue) const;
     void copyFrom(Queue &queue, const StateBuffer &other);
 
 private:

@@ -30,6 +30,29 @@ struct Obstacles {
     }
 };
 
+Obstacles obstaclesAt(const Ephemeris &ephemeris, Time time, Task &task)
+{
+    ephemeris.prepare(time, task);
+    Obstacles massive{ephemeris.states(time), {}};
+    for (std::size_t body = 0; body < massive.states.size(); ++body)
+        massive.surfaces.push_back(surfaceOf(ephemeris, body, time));
+    return massive;
+}
+
+/// Each is numbered by its body's place among the members.
+std::vector<MarsdenForce> forcesOf(const SolarSystem &system,
+                                   std::span<const std::uint32_t> members)
+{
+    std::vector<MarsdenForce> forces;
+    for (const auto &[body, f] : system.nonGravitational()) {
+        if (const auto member = std::ranges::lower_bound(members, body);
+            member != members.end() && *member == body)
+            forces.push_back({f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k, f.delayDays,
+                              f.areaToMass, unsigned(member - members.begin()), 0});
+    }
+    return forces;
+}
+
 } // namespace
 
 Timeline::Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
@@ -53,20 +76,19 @@ Timeline::Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Tim
 }
 
 Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
+                   std::span<const std::uint32_t> members, double way,
                    const Integration &integration, Task &task)
-    : Timeline(device, queue, system.ephemeris(), system.epoch(), system.smallCount(),
-               system.nonGravitational().size(), integration)
+    : Timeline(device, queue, system.ephemeris(), system.epoch(), members.size(),
+               forcesOf(system, members).size(), integration)
 {
-    upload(system, task);
-    if (m_integrator) {
-        try {
-            bringToEpoch(system, task);
-        } catch (const Error &) {
-            queue.finish();
-            throw;
-        }
+    m_way = way;
+    upload(system, members, task);
+    // Every body waits through the start of a leg, so that the others make no difference to it.
+    if (way != 0)
+        m_firstLeg = legOf(std::int64_t(
+            std::floor((m_firstProgress - int(BlockDays)) / m_integrator->unitDays())));
+    if (m_integrator)
         restart();
-    }
     queue.finish();
 }
 
@@ -76,7 +98,7 @@ void Timeline::restart()
 {
     m_checkpoints.clear();
     m_checkpoints.save(0, m_work.states);
-    m_place = Place();
+    m_place = {m_way < 0 ? -1.0 : 1.0, m_firstLeg * m_integrator->unitsPerLeg()};
 }
 
 void Timeline::reportAs(const QString &stage, std::uint64_t part, std::uint64_t parts)
@@ -91,24 +113,22 @@ void Timeline::report(double fraction, Task &task) const
     task.report(m_stage, (double(m_part) + fraction) / double(m_parts));
 }
 
-void Timeline::upload(const SolarSystem &system, Task &task)
+void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> members, Task &task)
 {
-    std::vector<MarsdenForce> forces;
-    for (const auto &[body, f] : system.nonGravitational())
-        forces.push_back(
-            {f.a1, f.a2, f.a3, f.alpha, f.r0Au, f.m, f.n, f.k, f.delayDays, unsigned(body), 0});
-    if (!forces.empty())
+    if (const std::vector<MarsdenForce> forces = forcesOf(system, members); !forces.empty())
         m_work.queue.write(*m_work.forces.buffer, forces);
 
-    constexpr std::size_t batchSize = 1 << 16;
     std::map<Time, Obstacles> massiveAt;
-    for (const Time epoch : system.startEpochs()) {
-        system.ephemeris().prepare(epoch, task);
-        Obstacles &massive = massiveAt[epoch];
-        massive.states = system.ephemeris().states(epoch);
-        for (std::size_t body = 0; body < massive.states.size(); ++body)
-            massive.surfaces.push_back(surfaceOf(system.ephemeris(), body, epoch));
+    for (const std::uint32_t small : members)
+        massiveAt.try_emplace(system.epochOf(small));
+    for (auto &[epoch, massive] : massiveAt)
+        massive = obstaclesAt(system.ephemeris(), epoch, task);
+    if (m_way != 0) {
+        const Time first = m_way > 0 ? massiveAt.begin()->first : massiveAt.rbegin()->first;
+        m_firstProgress = m_way * first.daysSince(system.epoch());
     }
+
+    constexpr std::size_t batchSize = 1 << 16;
     std::vector<BodyState> batch;
     for (std::size_t first = 0; first < m_work.states.pitch(); first += batchSize) {
         task.throwIfCancelled();
@@ -116,14 +136,16 @@ void Timeline::upload(const SolarSystem &system, Task &task)
         batch.assign(std::min<std::size_t>(batchSize, m_work.states.pitch() - first),
                      {{}, system.epoch(), BodyLost});
         tbb::parallel_for(
-            first, std::min(first + batch.size(), system.smallCount()), [&](std::size_t small) {
-                const Start start = system.startOf(small);
+            first, std::min(first + batch.size(), members.size()), [&](std::size_t member) {
+                const Start start = system.startOf(members[member]);
                 const Obstacles &massive = massiveAt.at(start.epoch);
-                BodyState &row = batch[small - first];
+                BodyState &row = batch[member - first];
                 row = {start.state, start.epoch, massive.flagsAt(start.state.position)};
                 if (!m_integrator && !row.hasEnded())
                     row.state = row.state - massive.states.front();
-                if (system.nonGravitational().contains(small))
+                if (m_way != 0)
+                    row.flags |= m_way > 0 ? BodyWaitsToGoOn : BodyWaitsToGoBack;
+                if (system.nonGravitational().contains(members[member]))
                     row.flags |= BodyNonGravitational;
                 if (start.isFromOutside)
                     row.flags |= BodyFromOutside;
@@ -132,29 +154,17 @@ void Timeline::upload(const SolarSystem &system, Task &task)
     }
 }
 
-void Timeline::bringToEpoch(const SolarSystem &system, Task &task)
+std::int64_t Timeline::legOf(std::int64_t unit) const
 {
-    for (const double direction : {1.0, -1.0}) {
-        double farthest = 0;
-        for (const Time epoch : system.startEpochs())
-            farthest = std::min(farthest, direction * epoch.daysSince(system.epoch()));
-        const auto first = std::int64_t(std::floor(farthest / legDays));
-        for (std::int64_t leg = first; leg < 0; ++leg) {
-            task.report("Bringing bodies to one epoch", 1 - double(leg) / double(first));
-            m_work.tables.loadLeg(direction, leg, task);
-            m_work.adaptive.advance(m_work.states, m_work.tables, direction,
-                                    direction * double(leg + 1) * legDays, task);
-        }
-    }
+    return std::int64_t(std::floor(double(unit) / m_integrator->unitsPerLeg()));
 }
 
 Timeline::Place Timeline::resume(double direction, std::int64_t unit)
 {
-    const std::int64_t legUnits = m_integrator->unitsPerLeg();
     const auto sign = std::int64_t(direction);
-    const std::int64_t saved = m_checkpoints.nearest(sign * (unit / legUnits));
+    const std::int64_t saved = m_checkpoints.nearest(sign * (legOf(unit) - m_firstLeg));
     const std::optional<Place> known = std::exchange(m_place, std::nullopt);
-    const Place place{direction, sign * saved * legUnits, false};
+    const Place place{direction, (m_firstLeg + sign * saved) * m_integrator->unitsPerLeg(), false};
     if (known && known->direction == direction && known->unit >= place.unit && known->unit <= unit)
         return *known;
     m_work.states.copyFrom(m_work.queue, m_checkpoints.at(saved));
@@ -173,20 +183,20 @@ Timeline::Place Timeline::moveTo(double direction, std::int64_t unit, Task &task
     while (place.unit < unit) {
         if (unit - origin > legUnits || m_parts > 1)
             report(double(place.unit - origin) / double(unit - origin), task);
-        const std::int64_t leg = place.unit / legUnits;
+        const std::int64_t leg = legOf(place.unit);
         if (!place.isLegStarted)
             m_integrator->startLeg(direction, leg, task);
         const bool searches = isLacking() && place.unit == lacking.first;
         std::int64_t end = std::min(unit, (leg + 1) * legUnits);
         if (isLacking())
             end = std::min(end, searches ? lacking.end : lacking.first);
-        m_integrator->advance(int(place.unit % legUnits), int(end - leg * legUnits),
+        m_integrator->advance(int(place.unit - leg * legUnits), int(end - leg * legUnits),
                               searches ? m_recorder : nullptr, task);
         if (searches)
             lacking.first = end;
         place = {direction, end, end % legUnits != 0};
         if (!place.isLegStarted)
-            m_checkpoints.save(std::int64_t(direction) * (leg + 1), m_work.states);
+            m_checkpoints.save(std::int64_t(direction) * (leg + 1 - m_firstLeg), m_work.states);
     }
     return place;
 }
@@ -197,8 +207,10 @@ void Timeline::search(ApproachRecorder &recorder, Task &task,
     for (const double direction : {-1.0, 1.0}) {
         const double from = direction * recorder.search().from.daysSince(m_work.states.epoch());
         const double to = direction * recorder.search().to.daysSince(m_work.states.epoch());
-        m_unsearched[direction] = {std::int64_t(std::max(std::min(from, to), 0.0) / int(BlockDays)),
-                                   std::int64_t(std::ceil(std::max(from, to) / int(BlockDays)))};
+        if (direction != -m_way)
+            m_unsearched[direction] = {
+                std::int64_t(std::floor(m_firstProgress / int(BlockDays))),
+                std::int64_t(std::ceil(std::max(from, to) / int(BlockDays)))};
     }
     m_recorder = &recorder;
     const auto endSearch = qScopeGuard([this] { m_recorder = nullptr; });
@@ -222,7 +234,8 @@ void Timeline::searchOnCopies(double direction, Task &task)
         task.report("Finding close approaches", double(block - first) / double(end - first));
         const double start = direction * double(block * BlockDays);
         sample(start, m_recorder->scouts(), task);
-        m_work.tables.loadLeg(direction, block / LegBlocks, task);
+        m_work.tables.loadLeg(direction, std::int64_t(std::floor(direction * start / legDays)),
+                              task);
         m_recorder->aim(m_work.tables);
         m_work.adaptive.advance(m_recorder->scouts(), m_work.tables, direction,
                                 start + direction * int(BlockDays), task, m_recorder);
@@ -239,20 +252,22 @@ void Timeline::sample(double clock, StateBuffer &out, Task &task)
         return;
     }
 
-    const double direction = clock < 0 ? -1 : 1;
+    const double direction = (m_way != 0 ? m_way : clock) < 0 ? -1 : 1;
     const double unitDays = m_integrator->unitDays();
-    const auto unit = std::int64_t(std::abs(clock) / unitDays);
+    const auto unit = std::int64_t(std::floor(direction * clock / unitDays));
     Place place = moveTo(direction, unit, task);
-    if (double(unit) * unitDays >= std::abs(clock)) {
+    // Where bodies wait, some may have yet to be brought to this unit.
+    if (m_way == 0 && double(unit) * unitDays >= direction * clock) {
         m_place = place;
         out.copyFrom(m_work.queue, m_work.states);
         return;
     }
+    const std::int64_t leg = legOf(unit);
     if (!place.isLegStarted)
-        m_integrator->startLeg(direction, unit / m_integrator->unitsPerLeg(), task);
+        m_integrator->startLeg(direction, leg, task);
     place.isLegStarted = true;
     m_place = place;
-    m_integrator->sample(int(unit % m_integrator->unitsPerLeg()), clock, out, task);
+    m_integrator->sample(int(unit - leg * m_integrator->unitsPerLeg()), clock, out, task);
 }
 
 } // namespace tellurion

@@ -7,11 +7,16 @@ namespace tellurion {
 
 /// Where integration stands, and how to get from there to any date: on if the date lies further
 /// out, else from a checkpoint. Clocks are days from the epoch.
+///
+/// Either all its bodies start at the epoch, and it goes both ways. Or it goes one way, from before
+/// the first of their own epochs, and each body waits until its own comes.
 class Timeline {
 public:
-    /// Of a system's small bodies.
+    /// Of some of a system's small bodies, in ascending order. `way` is 1 into the future, -1 into
+    /// the past, or 0 for both.
     Timeline(Device &device, Queue &queue, const SolarSystem &system,
-             const Integration &integration, Task &task);
+             std::span<const std::uint32_t> members, double way, const Integration &integration,
+             Task &task);
     /// Of bodies that the caller writes into the workspace before restart().
     Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
              std::size_t count, std::size_t forceRows, const Integration &integration);
@@ -27,11 +32,13 @@ public:
     /// Reports its progress as one of `parts` equal parts of a stage.
     void reportAs(const QString &stage, std::uint64_t part, std::uint64_t parts);
 
+    /// Whether any body has stopped waiting by then.
+    bool reaches(double clock) const { return m_way * clock >= m_firstProgress; }
     /// Queues the work that writes the states at `clock` to `out`.
     void sample(double clock, StateBuffer &out, Task &task);
 
-    /// Searches the whole blocks that cover the recorder's span, outward and each once. What
-    /// `meanwhile` integrates by sample() is searched on the way, and not integrated again.
+    /// Searches the whole blocks from the start to the far end of the recorder's span, each once.
+    /// What `meanwhile` integrates by sample() is searched on the way, and not integrated again.
     void search(ApproachRecorder &recorder, Task &task,
                 const std::function<void()> &meanwhile = {});
 
@@ -48,8 +55,8 @@ private:
         std::int64_t end = 0;
     };
 
-    void upload(const SolarSystem &system, Task &task);
-    void bringToEpoch(const SolarSystem &system, Task &task);
+    void upload(const SolarSystem &system, std::span<const std::uint32_t> members, Task &task);
+    std::int64_t legOf(std::int64_t unit) const;
     void report(double fraction, Task &task) const;
     /// Where to start from on the way to `unit`. The workspace then holds its states.
     Place resume(double direction, std::int64_t unit);
@@ -59,6 +66,9 @@ private:
     OrbitWorkspace m_work;
     Checkpoints m_checkpoints;
     std::unique_ptr<Integrator> m_integrator;
+    double m_way = 0;
+    double m_firstProgress = 0;   ///< the first body's clock, times the way
+    std::int64_t m_firstLeg = 0;  ///< checkpoints count from it
     std::optional<Place> m_place; ///< empty while work is under way, and so after it has failed
     ApproachRecorder *m_recorder = nullptr;
     std::map<double, Unsearched> m_unsearched; ///< by direction

@@ -12,11 +12,15 @@ enum StatePlane {
 enum BodyFlag {
     BodyImpact = 1,       ///< it struck the massive body in the flags' upper half
     BodyLost = 2,         ///< its state stopped being finite, or no step was short enough
-    BodyEnded = 3,        ///< either: the state is its last, and it is not to be drawn
     BodyQuiet = 4,        ///< in the multistep tier
     BodyFromOutside = 8,  ///< brought in on its Kepler orbit
     BodyStepTooLong = 16, ///< a fixed step has lost accuracy
     BodyNonGravitational = 32,
+    /// It stays at its own epoch until integration, going that way, gets there. Only in a Timeline.
+    BodyWaitsToGoOn = 64,
+    BodyWaitsToGoBack = 128,
+    BodyWaits = BodyWaitsToGoOn | BodyWaitsToGoBack,
+    BodyEnded = BodyImpact | BodyLost | BodyWaits, ///< it is not to be moved or drawn
     BodyLevelShift = 8, ///< eight bits: its adaptive step is 32 days / 2^level
     BodyStruckShift = 16,
     /// Only in a buffer of scouts, which are copies of quiet bodies that search for approaches: the

@@ -5,7 +5,7 @@
 enum CloneKind { CloneCometary, CloneKeplerian, CloneEquinoctial, CloneCartesian };
 
 enum CloneSizes {
-    CloneParameters = 15, ///< six elements, and the nine numbers of a MarsdenForce
+    CloneParameters = 16, ///< six elements, and the ten numbers of a MarsdenForce
     CloneDraws = 16,
     TallyRun = 256,    ///< the records that one lane adds up
     DistanceBits = 48, ///< of a distance in a PassTally
@@ -46,4 +46,5 @@ typedef struct {
     int padding;
 } TallyRules;
 
-enum CloneCounter { CloneTallies, CloneKept, CloneLost, CloneStruck, CloneCounters };
+/// From CloneStruck on, there is one for each massive body.
+enum CloneCounter { CloneTallies, CloneKept, CloneLost, CloneStruck };

@@ -265,7 +265,12 @@ FUNCTION Passages findPassages(const ForceField *field, Step *step)
 
 FUNCTION void addOblateness(const ForceField *field, const Step *step, Pack *acceleration)
 {
-    GLOBAL const double *pole = massiveBody(field->planets, field->perturbers.earth)->pole;
+    GLOBAL const MassiveBody *earth = massiveBody(field->planets, field->perturbers.earth);
+    // One pole for a whole leg would make a flyby depend on where the legs begin.
+    const double days = step->endClock - step->days / 2 - earth->poleClock;
+    double pole[3];
+    FOR_AXES (a)
+        pole[a] = earth->pole[a] + days * earth->poleDrift[a];
     Pack offset[3];
     bodyAtNodes(field, step, step->row >= 0, field->perturbers.earth, offset);
     FOR_AXES (a)
@@ -305,7 +310,9 @@ FUNCTION void addNonGravitational(GLOBAL const MarsdenForce *force, double sunGm
             OWN_AT(law, k) = marsdenLaw(force, r);
         }
     }
-    const Pack parts[3] = {force->radial * law, force->transverse * law, force->normal * law};
+    const Pack sunlight = (SUNLIGHT_PUSH * force->areaToMass) * inverse * inverse;
+    const Pack parts[3] = {force->radial * law + sunlight, force->transverse * law,
+                           force->normal * law};
     addOnOrbitAxes(parts, offset, velocity, inverse, acceleration);
 }
 

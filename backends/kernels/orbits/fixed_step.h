@@ -125,7 +125,8 @@ FUNCTION void addPushes(const Pushes *pushes, const Pack *offset, const Pack *mo
         const double law = !(pushes->members >> k & 1) ? 0
                            : isInverseSquare(force)    ? force->alpha * ratio * ratio
                                                        : marsdenLaw(force, distances[k]);
-        values[0][k] = law * force->radial;
+        const double sunlight = pushes->members >> k & 1 ? SUNLIGHT_PUSH * force->areaToMass : 0;
+        values[0][k] = law * force->radial + sunlight * inverses[k] * inverses[k];
         values[1][k] = law * force->transverse;
         values[2][k] = law * force->normal;
     }

@@ -1,8 +1,12 @@
-// The non-gravitational force of Marsden, Sekanina and Yeomans (1973).
+// The non-gravitational force of Marsden, Sekanina and Yeomans (1973), and radiation pressure.
 #pragma once
 
 #include "backends/kernels/orbits/pack.h"
 #include "backends/kernels/orbits/perturbers.h"
+
+/// In au/day², on 1 m²/kg at 1 au: the IAU's nominal irradiance, 1361 W/m², over the speed of
+/// light.
+#define SUNLIGHT_PUSH (1361 / 299792458.0 * (86400.0 * 86400.0 / 149597870700.0))
 
 /// The row of a body with BodyNonGravitational. `forces` has one for each of them, in order.
 FUNCTION int findForce(GLOBAL const MarsdenForce *forces, int rows, uint body)

@@ -28,6 +28,7 @@ typedef struct {
     double radial, transverse, normal; ///< A1, A2 and A3
     double alpha, r0, m, n, k;
     double delayDays;
+    double areaToMass;
     unsigned body;
     unsigned padding;
 } MarsdenForce;
@@ -38,7 +39,9 @@ typedef struct {
     double radius;  ///< equatorial
     double stretch; ///< its surface is where r² + stretch z² = radius², with z along the pole
     double pole[3];
-    double index; ///< in the Ephemeris
+    double poleClock;    ///< when the pole is that
+    double poleDrift[3]; ///< in a day; only the Earth's has one
+    double index;        ///< in the Ephemeris
 } MassiveBody;
 
 /// Describes a buffer of doubles: a MassiveBody for each rank, then the boundaries and coefficients

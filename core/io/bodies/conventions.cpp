@@ -1,12 +1,14 @@
 #include "core/io/bodies/conventions.h"
 
-#include "core/io/bodies/row_log.h"
-#include "core/orbits/constants.h"
+#include "core/orbits/built_in_bodies.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/frames.h"
+#include "core/orbits/massive_system.h"
 
 #include <QRegularExpression>
 #include <QtMath>
+
+#include <glm/geometric.hpp>
 
 namespace tellurion {
 
@@ -18,6 +20,10 @@ std::optional<double> factorToAuAndDays(const QString &unit, StateQuantity quant
         "(d|days?|s|sec|seconds?|yr|years?)?$");
     if (unit.trimmed().isEmpty())
         return 1;
+    // A factor, as in "1e6 km" or "1000 km", is no decoration.
+    static const QRegularExpression factor(R"(^\W*\d|\d\d)");
+    if (unit.contains(factor))
+        return {};
     const auto match = parts.match(unit.toLower().remove(decoration));
     const QString length = match.captured(1);
     const QString time = match.captured(2);
@@ -43,6 +49,14 @@ std::optional<bool> isEclipticFrame(const QString &frame)
     return {};
 }
 
+QString problemOfSpeed(const State &state)
+{
+    const double speed = glm::length(state.velocity);
+    return speed < lightSpeedAuPerDay
+               ? QString()
+               : QString("the speed is %1 au/day, which is faster than light").arg(speed);
+}
+
 bool isDynamicalTime(const QString &scale)
 {
     return QStringList{"TDB", "TDT", "TT", "ET"}.contains(scale, Qt::CaseInsensitive);
@@ -66,7 +80,14 @@ std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb)
     return Time::fromJulianDate(dayNumber - 0.5).plusDays(dayTdb);
 }
 
-QString placeOnOrbit(Body &body, const CatalogElements &given)
+ElementsFrame ElementsFrame::about(const QString &center, bool isEcliptic, Bodies &bodies)
+{
+    static const std::vector<Body> massive = builtInBodies(true);
+    const std::uint16_t index = bodies.centerIndex(center);
+    return {index, gmOfCenter(massive, findCenter(massive, bodies.centerNames[index])), isEcliptic};
+}
+
+QString placeOnOrbit(Body &body, const CatalogElements &given, const ElementsFrame &frame)
 {
     // Near e = 1, a and the mean anomaly are printed with too few digits; q and tp are not.
     const bool isNearParabolic = given.eccentricity > 0.9;
@@ -94,20 +115,24 @@ QString placeOnOrbit(Body &body, const CatalogElements &given)
         elements.daysSincePerihelion = body.epoch.daysSince(*given.perihelionTime);
     } else if (hasAnomaly) {
         body.epoch = *given.epoch;
-        elements.setMeanAnomaly(qDegreesToRadians(*given.meanAnomaly), sunGm);
+        elements.setMeanAnomaly(qDegreesToRadians(*given.meanAnomaly), frame.gm);
     } else {
         return "there is neither a mean anomaly with an epoch nor a time of perihelion";
     }
-    body.state = eclipticToIcrf(stateFromElements(elements, sunGm));
-    body.center = Bodies::sun;
+    body.state = stateFromElements(elements, frame.gm);
+    if (frame.isEcliptic)
+        body.state = eclipticToIcrf(body.state);
+    body.center = frame.center;
     return isFiniteState(body.state) ? QString() : "the elements describe no orbit";
 }
 
 void setMagnitudes(Body &body, const Magnitudes &given)
 {
-    const bool hasCometsLaw = body.isComet && given.m1 && given.k1;
+    constexpr double usualK1 = 10;
+    body.isComet |= given.m1 && !given.h;
+    const bool hasCometsLaw = body.isComet && given.m1;
     body.absoluteMagnitude = float((hasCometsLaw ? given.m1 : given.h).value_or(NAN));
-    body.magnitudeSlope = float(hasCometsLaw   ? *given.k1
+    body.magnitudeSlope = float(hasCometsLaw   ? given.k1.value_or(usualK1)
                                 : body.isComet ? NAN
                                                : given.g.value_or(NAN));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/orbits/bodies.h"
+#include "core/orbits/constants.h"
 
 #include <functional>
 #include <optional>
@@ -17,8 +18,13 @@ std::optional<double> factorToAuAndDays(const QString &unit, StateQuantity quant
 /// True for the J2000 ecliptic, false for ICRF, empty for any other frame.
 std::optional<bool> isEclipticFrame(const QString &frame);
 
-/// OrbFit, which ESA, NEODyS and the MPC use, gives A2 in this many au/day².
+/// OrbFit, which ESA, NEODyS and the MPC use, gives A2 in this many au/day², and the area-to-mass
+/// ratio in this many m²/kg.
 inline constexpr double orbFitYarkovskyUnit = 1e-10;
+inline constexpr double orbFitAreaToMassUnit = 1e-3;
+
+/// Empty text, unless the body is faster than light, as where columns or units are mistaken.
+QString problemOfSpeed(const State &state);
 
 /// Whether a time scale is TDB or TT, which differ by under 2 ms and are read alike.
 bool isDynamicalTime(const QString &scale);
@@ -28,8 +34,19 @@ Time timeOfModifiedDate(double modifiedJulianDate);
 /// The calendar is Julian before 15 October 1582, and year 0 is 1 BC. Empty for no such date.
 std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb);
 
-/// Heliocentric J2000 ecliptic elements as catalogues print them, with angles in degrees. They need
-/// a or q, and the mean anomaly with the epoch or else the time of perihelion.
+/// What elements are about, and on which axes.
+struct ElementsFrame {
+    std::uint16_t center = Bodies::sun; ///< as Body has it
+    double gm = sunGm;
+    bool isEcliptic = true;
+
+    /// About one of the built-in bodies, or the barycentre of them all. `bodies` gains the centre's
+    /// name. Throws Error for any other centre.
+    static ElementsFrame about(const QString &center, bool isEcliptic, Bodies &bodies);
+};
+
+/// Elements as catalogues print them, with angles in degrees. They need a or q, and the mean
+/// anomaly with the epoch or else the time of perihelion.
 struct CatalogElements {
     std::optional<double> semiMajorAxisAu;
     std::optional<double> perihelionAu;
@@ -43,14 +60,15 @@ struct CatalogElements {
 };
 
 /// Sets the state, epoch and centre of `body`. Returns the problem, or empty text.
-QString placeOnOrbit(Body &body, const CatalogElements &elements);
+QString placeOnOrbit(Body &body, const CatalogElements &elements, const ElementsFrame &frame = {});
 
 struct Magnitudes {
     std::optional<double> h, g;
     std::optional<double> m1, k1; ///< a comet's total magnitude: M1 + 5 log Δ + K1 log r
 };
 
-/// A comet's own law wins where it is whole.
+/// A comet's own law wins, with K1 = 10 where that is not given. A body with M1 and no H is a
+/// comet.
 void setMagnitudes(Body &body, const Magnitudes &given);
 
 /// The force whose parameters `valueOf` gives, by their index in NonGravitational::names. Unless it

@@ -72,6 +72,12 @@ glm::dvec3 fk4ToIcrf(const glm::dvec3 &v)
     return aboutZAxis(b, 1153.04066200330 * arcsecond);
 }
 
+/// A reply that was copied from a web page has no-break spaces.
+QString plainTextOf(std::string_view line)
+{
+    return toQString(line).replace(QChar::Nbsp, ' ').trimmed();
+}
+
 /// The name without Horizons' own code: "Earth (399)" → "Earth".
 QString withoutCode(QString name)
 {
@@ -114,7 +120,7 @@ public:
         body.isComet =
             body.identity.kind == Identity::Kind::Comet || startsLikeComet(body.name.toStdString());
         body.epoch = epoch();
-        body.center = log.center(center(log));
+        body.center = log.center(center());
         body.state =
             toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, body.center));
         if (!isFiniteState(body.state))
@@ -122,12 +128,10 @@ public:
         setMagnitudes(body, {parameter("H"), parameter("G"), parameter("M1"), parameter("K1")});
         if (const QString type = entry("output type");
             !type.isEmpty() && !type.startsWith("geometric"))
-            log.warn("the states are corrected for light time, and are taken as geometric. Ask "
-                     "Horizons for VEC_CORR=NONE.");
+            fail("the states are corrected for light time, so they are not where the body is. Ask "
+                 "Horizons for VEC_CORR=NONE.");
         body.nonGravitational = forceFrom(
             body.isComet, [&](std::size_t i) { return parameter(NonGravitational::names[i]); });
-        if (parameter("AMRAT").value_or(0) != 0)
-            log.warnOfUnusedForce("AMRAT");
         log.add(body);
     }
 
@@ -188,7 +192,7 @@ private:
         fail("the table has no column JDTDB. Ask Horizons for Julian dates (CAL_FORMAT=BOTH).");
     }
 
-    QString center(const RowLog &log) const
+    QString center() const
     {
         const QString site = entry("center-site name");
         if (m_header.center.isEmpty())
@@ -199,9 +203,9 @@ private:
                      .arg(site));
         static const QRegularExpression planetWithMoons(R"(\([5-9]99\)$)");
         if (m_header.center.contains(planetWithMoons))
-            log.warn(QString("%1 is taken as the barycenter of its moons, which is up to some "
-                             "thousand km away. Ask Horizons for that barycenter.")
-                         .arg(m_header.center));
+            fail(QString("the origin is %1 itself, and only the barycenter of its moons is known, "
+                         "up to some thousand km away. Ask Horizons for that, as 500@%2.")
+                     .arg(m_header.center, m_header.center.right(4).left(1)));
         return withoutCode(m_header.center);
     }
 
@@ -287,7 +291,7 @@ QStringList firstRecord(TextInput &input, std::size_t startLine)
         }
         if (isComplete || text.empty())
             continue;
-        const QString lower = toQString(text).toLower();
+        const QString lower = plainTextOf(text).toLower();
         const bool hasDate = lower.contains("a.d.") || lower.contains("b.c.");
         isComplete = (hasDate && !record.isEmpty()) || record.size() == mostLines;
         if (!isComplete)
@@ -313,7 +317,7 @@ Bodies readHorizons(TextInput &input)
     RowLog log(input.path(), input.task(), true);
     HorizonsHeader header;
     while (const std::optional<Line> line = input.nextLine()) {
-        QString text = toQString(trimmed(line->text.substr(0, 2000)));
+        QString text = plainTextOf(line->text.substr(0, 2000));
         if (!text.startsWith("$$SOE", Qt::CaseInsensitive)) {
             // Tabs stay, as they may separate the legend's columns.
             static const QRegularExpression blanks(" {2,}");

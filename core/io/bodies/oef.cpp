@@ -21,7 +21,7 @@ const QStringList &oefElementKeywords()
 
 QStringList oefWords(std::string_view line)
 {
-    static const QRegularExpression gaps(R"([\s='"]+)");
+    static const QRegularExpression gaps(R"([\s\x{a0}='"]+)");
     return toQString(line.substr(0, line.find('!'))).split(gaps, Qt::SkipEmptyParts);
 }
 
@@ -113,14 +113,15 @@ private:
         if (isKnown && (m_words.contains("NGR") || model.size() > 3)) {
             const std::vector<double> values = numbers("NGR", 2);
             fit.force.a2 = values[1] * orbFitYarkovskyUnit;
-            if (values[0] != 0)
-                log.warnOfUnusedForce("of the area-to-mass ratio");
+            fit.force.areaToMass = values[0] * orbFitAreaToMassUnit;
         } else if (m_words.contains("NGR") && model.value(0) != "0") {
             log.warnOfUnusedForce("of model " + model.value(0));
         }
         for (const QString &fitted : model.mid(3, Covariance::mostParameters))
-            parameters.push_back(
-                forceParameter(isKnown && fitted == "2" ? "A2" : "", orbFitYarkovskyUnit));
+            parameters.push_back(!isKnown        ? FittedParameter()
+                                 : fitted == "1" ? forceParameter("AMRAT", orbFitAreaToMassUnit)
+                                 : fitted == "2" ? forceParameter("A2", orbFitYarkovskyUnit)
+                                                 : FittedParameter());
     }
 
     /// COV gives the upper triangle by rows.

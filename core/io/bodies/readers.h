@@ -17,10 +17,7 @@ Bodies readMpcOrbits(TextInput &input, bool isStrict);
 bool isMpcComets(std::span<const Line> head);
 Bodies readMpcComets(TextInput &input, bool isStrict);
 
-/// "00433" → "(433)", "K04M04N" → "2004 MN4", "PLS2040" → "2040 P-L". Other text stays as it is.
-QString unpackDesignation(std::string_view packed);
-
-/// A table of elements with the column names of JPL's Small-Body Database.
+/// A table of elements with the column names of JPL's Small-Body Database or of Sorcha.
 std::optional<TableHeader> findSbdbHeader(std::span<const Line> head);
 Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict);
 

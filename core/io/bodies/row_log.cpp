@@ -59,7 +59,7 @@ void RowLog::warn(const QString &text) const
 void RowLog::warnOfUnusedForce(const QString &name) const
 {
     warn(QString("the force parameter %1 is left out, so the orbit will drift from its source's. "
-                 "Only A1, A2, A3 and their law are applied.")
+                 "Only A1, A2, A3, their law, DT and AMRAT are applied.")
              .arg(name));
 }
 

@@ -1,12 +1,12 @@
-// Tables of elements with named columns: JPL's Small-Body Database as CSV and JSON, and the Minor
-// Planet Center's JSON.
+// Tables of elements with named columns: JPL's Small-Body Database as CSV and JSON, the Minor
+// Planet Center's JSON, and Sorcha's orbit files.
 
+#include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/bodies/conventions.h"
+#include "core/io/bodies/orbit_columns.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/bodies/uncertain_orbits.h"
-#include "core/io/text/csv.h"
 #include "core/io/text/numbers.h"
 
 #include <QJsonArray>
@@ -19,7 +19,7 @@ namespace {
 using OptionalColumn = std::optional<std::size_t>;
 
 /// SBDB's parameters of forces that Tellurion does not model.
-constexpr std::array unusedForces{"AMRAT", "RHO", "S0", "AJ1", "AJ2", "ET1", "ET2", "DTH"};
+constexpr std::array unusedForces{"RHO", "S0", "AJ1", "AJ2", "ET1", "ET2", "DTH"};
 
 std::size_t significantDigits(std::string_view number)
 {
@@ -31,14 +31,12 @@ std::size_t significantDigits(std::string_view number)
 class ElementTable {
 public:
     ElementTable(const TableHeader &header, const TextInput &input, RowLog &log)
-        : m_header(header), m_input(input), m_log(log), m_e(column({"e"})),
-          m_i(column({"i", "incl", "inc"})), m_node(column({"om", "node"})),
-          m_peri(column({"w", "peri"}))
+        : m_header(header), m_input(input), m_log(log)
     {
         header.refuseDuplicates({"e", "a", "q", "i", "om", "w", "ma", "tp", "epoch"}, input);
         if (!m_a && !m_q)
             refuse("a or q");
-        if (!m_tp && !(m_ma && (m_epoch || m_epochMjd)))
+        if (!m_tp && !(m_ma && m_epoch))
             refuse("tp, nor both ma and epoch");
     }
 
@@ -48,20 +46,18 @@ public:
         RecordNumbers record(m_header, cells);
         CatalogElements elements;
         elements.eccentricity = record.required(m_e);
-        elements.inclination = record.required(m_i);
-        elements.node = record.required(m_node);
-        elements.argumentOfPerihelion = record.required(m_peri);
-        elements.semiMajorAxisAu = record.optional(m_a);
-        elements.perihelionAu = record.optional(m_q);
-        elements.meanAnomaly = record.optional(m_ma);
+        elements.inclination = m_i.requiredIn(record);
+        elements.node = m_node.requiredIn(record);
+        elements.argumentOfPerihelion = m_peri.requiredIn(record);
+        elements.semiMajorAxisAu = valueIn(record, m_a);
+        elements.perihelionAu = valueIn(record, m_q);
+        elements.meanAnomaly = valueIn(record, m_ma);
         // As a Julian date, so small a number would lie before 4000 BC.
-        if (const auto date = record.optional(m_tp))
-            elements.perihelionTime =
-                Time::fromJulianDate(std::abs(*date) < 2e5 ? *date + 2400000.5 : *date);
-        if (const auto date = record.optional(m_epoch))
-            elements.epoch = Time::fromJulianDate(*date);
-        else if (const auto modified = record.optional(m_epochMjd))
-            elements.epoch = timeOfModifiedDate(*modified);
+        if (const auto date = m_tp ? record.optional(m_tp->column) : std::nullopt; date && m_tp)
+            elements.perihelionTime = m_tp->timeOf(*date, std::abs(*date) < 2e5);
+        if (const auto date = m_epoch ? record.optional(m_epoch->column) : std::nullopt;
+            date && m_epoch)
+            elements.epoch = m_epoch->timeOf(*date);
 
         Body body;
         body.name = nameOf(record, row);
@@ -81,7 +77,7 @@ public:
             return "the equinox is " + quotation(record.text(m_equinox)) + ", not J2000";
         if (elements.epoch && elements.epoch->julianDate() < 1e5)
             return "the epoch is no Julian date; a modified one goes in a column epoch_mjd";
-        if (QString problem = placeOnOrbit(body, elements); !problem.isEmpty())
+        if (QString problem = place(body, elements, record); !problem.isEmpty())
             return problem;
 
         for (std::size_t i = 0; i < unusedForces.size(); ++i) {
@@ -89,9 +85,10 @@ public:
                 m_log.warnOfUnusedForce(unusedForces[i]);
         }
         const std::size_t digits =
-            significantDigits(record.text(elements.semiMajorAxisAu ? m_a : m_q));
+            significantDigits(record.text((elements.semiMajorAxisAu ? m_a : m_q).value().column));
         m_roundedLead +=
-            digits >= 3 && digits <= 5 && significantDigits(record.text(m_node)) <= 6 ? 1 : -1;
+            digits >= 3 && digits <= 5 && significantDigits(record.text(m_node.column)) <= 6 ? 1
+                                                                                             : -1;
         m_log.add(body);
         return {};
     }
@@ -112,12 +109,38 @@ private:
                          .arg(missing));
     }
 
-    std::size_t column(std::initializer_list<const char *> aliases) const
+    template<typename Column>
+    Column required(const std::optional<Column> &found, const char *title) const
     {
-        const OptionalColumn found = m_header.find(aliases);
         if (!found)
-            refuse(*aliases.begin());
+            refuse(title);
         return *found;
+    }
+
+    std::optional<ScaledColumn> angle(const QStringList &aliases) const
+    {
+        return ScaledColumn::findAngle(m_header, aliases, m_input);
+    }
+
+    std::optional<ScaledColumn> length(const QStringList &aliases) const
+    {
+        return ScaledColumn::find(m_header, aliases, StateQuantity::Position, m_input);
+    }
+
+    QString place(Body &body, const CatalogElements &elements, const RecordNumbers &record)
+    {
+        Origin origin;
+        if (QString problem = m_origin.read(record, false, origin); !problem.isEmpty())
+            return problem;
+        try {
+            if (!m_frames.contains(origin.center))
+                m_frames[origin.center] = ElementsFrame::about(origin.center, true, m_log.bodies());
+        } catch (const Error &error) {
+            return error.message();
+        }
+        ElementsFrame frame = m_frames[origin.center];
+        frame.isEcliptic = origin.isEcliptic.value_or(true);
+        return placeOnOrbit(body, elements, frame);
     }
 
     QString nameOf(const RecordNumbers &record, std::size_t row)
@@ -138,6 +161,8 @@ private:
         if (designation.isEmpty() && name.isEmpty())
             return toQString(record.text(m_spkId));
         const bool isComet = startsLikeComet(designation.toStdString() + '/') && !name.isEmpty();
+        if (designation.contains(' ') && !name.isEmpty() && !isComet)
+            return name + " (" + designation + ')';
         return (designation + (isComet ? '/' : ' ') + name).trimmed();
     }
 
@@ -157,29 +182,31 @@ private:
     const TableHeader &m_header;
     const TextInput &m_input;
     RowLog &m_log;
-    std::size_t m_e;
-    std::size_t m_i;
-    std::size_t m_node;
-    std::size_t m_peri;
-    OptionalColumn m_a = m_header.find({"a"});
-    OptionalColumn m_q = m_header.find({"q", "perihelion_dist"});
-    OptionalColumn m_ma = m_header.find({"ma", "m"});
-    OptionalColumn m_tp = m_header.find({"tp", "tp_mjd"});
-    OptionalColumn m_epoch = m_header.find({"epoch"});
-    OptionalColumn m_epochMjd = m_header.find({"epoch_mjd"});
+    std::size_t m_e = required(m_header.find({"e"}), "e");
+    ScaledColumn m_i = required(angle({"i", "incl", "inc"}), "i");
+    ScaledColumn m_node = required(angle({"om", "node"}), "om");
+    ScaledColumn m_peri = required(angle({"w", "peri", "argperi", "arg_peri"}), "w");
+    std::optional<ScaledColumn> m_a = length({"a"});
+    std::optional<ScaledColumn> m_q = length({"q", "perihelion_dist"});
+    std::optional<ScaledColumn> m_ma = angle({"ma", "m", "mean_anomaly"});
+    std::optional<DateColumn> m_tp = DateColumn::find(m_header, {"tp", "t_p"}, m_input);
+    std::optional<DateColumn> m_epoch =
+        DateColumn::find(m_header, {"epoch", "jd_tdb", "mjd_tdb"}, m_input);
     OptionalColumn m_equinox = m_header.find({"equinox"});
     OptionalColumn m_h = m_header.find({"h"});
     OptionalColumn m_g = m_header.find({"g"});
     OptionalColumn m_m1 = m_header.find({"m1"});
     OptionalColumn m_k1 = m_header.find({"k1"});
     OptionalColumn m_fullName = m_header.find({"full_name", "fullname"});
-    OptionalColumn m_name = m_header.find({"name", "body"});
+    OptionalColumn m_name = m_header.find({"name", "body", "objid", "provid"});
     OptionalColumn m_spkId = m_header.find({"spkid"});
     OptionalColumn m_number = m_header.find({"number"});
     OptionalColumn m_designation = m_header.find({"pdes", "principal_desig"});
     OptionalColumn m_prefix = m_header.find({"prefix"});
-    std::vector<OptionalColumn> m_force = m_header.findEach(NonGravitational::names);
+    std::vector<OptionalColumn> m_force = findForceColumns(m_header, m_input);
     std::vector<OptionalColumn> m_unusedForces = m_header.findEach(unusedForces);
+    OriginColumns m_origin{m_header};
+    std::map<QString, ElementsFrame> m_frames{{QString(), {}}}; ///< by centre
     std::int64_t m_roundedLead = 0; ///< rows with few digits, less the others
 };
 
@@ -325,21 +352,21 @@ QJsonValue memberOf(const QJsonObject &object, const QString &key)
 
 std::optional<TableHeader> findSbdbHeader(std::span<const Line> head)
 {
-    return findTableHeader(
-        head,
-        {"full_name", "pdes", "epoch", "e", "a", "q", "i", "om", "w", "ma", "tp", "node", "peri"},
-        4);
+    return findTableHeader(head,
+                           {"full_name", "pdes", "epoch", "e", "a", "q", "i", "om", "w", "ma", "tp",
+                            "node", "peri", "inc", "argperi", "t_p", "mean_anomaly"},
+                           4);
 }
 
 Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict)
 {
     RowLog log(input.path(), input.task(), isStrict);
     ElementTable table(header, input, log);
-    readCsv(input, header.separator, header.line + 1, [&](auto cells, std::size_t line) {
+    readTable(input, header, [&](auto cells, std::size_t line) {
         QString problem = header.mismatchOf(cells);
         if (problem.isEmpty())
             problem = table.add(cells, line);
-        if (!problem.isEmpty() && !header.isRemark(cells))
+        if (!problem.isEmpty())
             log.skip(line, problem);
     });
     return table.finish();

@@ -245,7 +245,7 @@ public:
             throw Error(m_path + ": an .slf file needs the Sun among its bodies.");
         if (!table.rows.nonGravitational.empty())
             m_task.warn(m_path
-                        + ": an .slf file cannot hold the non-gravitational forces A1, A2 and A3. "
+                        + ": an .slf file cannot hold the non-gravitational forces. "
                           "Write .csv or .h5 to keep them.");
     }
 

@@ -34,6 +34,29 @@ double jsonNumber(const QJsonValue &value)
                             : value.toDouble(NAN);
 }
 
+/// From mpc_orb's designation_data.
+void setNames(Body &body, const QJsonValue &names)
+{
+    const QString number = names[u"permid"].toVariant().toString();
+    const QString designation = names[u"unpacked_primary_provisional_designation"].toString();
+    QString proper = names[u"name"].toString();
+    if (proper.isEmpty())
+        proper = names[u"iau_name"].toString();
+    body.isComet = startsLikeComet((number.isEmpty() ? designation : number + '/').toStdString());
+    if (number.isEmpty()) {
+        body.name = proper.isEmpty() ? designation
+                    : body.isComet   ? designation + " (" + proper + ')'
+                                     : proper + " (" + designation + ')';
+        body.identity = parseName(designation.toStdString()).identity;
+    } else if (body.isComet) {
+        body.name = number + (proper.isEmpty() ? "" : '/' + proper);
+    } else {
+        body.name =
+            QString("(%1) %2").arg(number, proper.isEmpty() ? designation : proper).trimmed();
+        body.identity = parseName((number + ' ' + designation).toStdString()).identity;
+    }
+}
+
 } // namespace
 
 std::vector<FittedParameter> elementsInDegrees(Covariance::Kind kind)
@@ -150,16 +173,7 @@ QString addMpcOrb(const QJsonObject &orbit, RowLog &log)
     if (isEclipticFrame(frame) != true)
         return "the elements are " + frame + ", not ecliptic";
     Body body;
-    const QJsonValue names = orbit["designation_data"];
-    const QString number = names[u"permid"].toVariant().toString();
-    const QString proper = names[u"iau_name"].toString();
-    const QString designation = names[u"unpacked_primary_provisional_designation"].toString();
-    body.isComet = startsLikeComet((number.isEmpty() ? designation : number + '/').toStdString());
-    body.name =
-        number.isEmpty() ? designation
-        : body.isComet
-            ? number + (proper.isEmpty() ? "" : '/' + proper)
-            : QString("(%1) %2").arg(number, proper.isEmpty() ? designation : proper).trimmed();
+    setNames(body, orbit["designation_data"]);
     const QJsonValue magnitudes = orbit["magnitude_data"];
     setMagnitudes(body, {jsonNumber(magnitudes[u"H"]), jsonNumber(magnitudes[u"G"]), {}, {}});
 
@@ -196,7 +210,8 @@ QString addMpcOrb(const QJsonObject &orbit, RowLog &log)
         const QString title = titles[i].toString();
         parameters.push_back(title.startsWith("yarkovsk")
                                  ? forceParameter("A2", orbFitYarkovskyUnit)
-                                 : forceParameter(title));
+                             : title == "srp" ? forceParameter("AMRAT", orbFitAreaToMassUnit)
+                                              : forceParameter(title));
         if (const auto place = parameters.back().place)
             fit.force.*NonGravitational::members[*place - Covariance::elementCount] =
                 value * parameters.back().unit;

@@ -176,6 +176,25 @@ private slots:
 
     /// An outward push that falls as 1/r² is a lighter Sun, and one along the track gives Gauss's
     /// da/dt = 2 A2 g / n.
+    /// Sunlight takes a share β from the Sun's pull, which is 7.66e-4 for 1 m²/kg. A comet's law of
+    /// outgassing, which is the default one, has no part in that.
+    void radiationPressureWeakensTheSunsPull()
+    {
+        ORBIT_DEVICE(device);
+        const double gm = sunGm * (1 - 0.1 * 7.65555e-4);
+        const double rate = std::sqrt(gm / 27);
+        Bodies bodies = bodiesOf({heliocentricBody("", {{3, 0, 0}, {0, 3 * rate, 0}})});
+        bodies.nonGravitational[0] = {.areaToMass = 0.1};
+        const auto system = twoBodySystem(bodies);
+        const glm::dvec3 expected(3 * std::cos(500 * rate), 3 * std::sin(500 * rate), 0);
+        for (const auto method : {Integration::Method::Auto, Integration::Method::Adaptive}) {
+            // Without the pressure it would be 50,000 km off, and β has six digits.
+            const BodyState found = OrbitRun(device, system, {method}).at(yearsOn(500 / 365.25))[0];
+            QCOMPARE(found.isInQuietTier(), method == Integration::Method::Auto);
+            VERIFY_BELOW(kilometresBetween(found.state.position, expected), 1);
+        }
+    }
+
     void nonGravitationalForcesActAsMarsdenSays()
     {
         ORBIT_DEVICE(device);

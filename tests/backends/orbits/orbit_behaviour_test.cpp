@@ -326,7 +326,7 @@ private slots:
         const QString error = errorOf([&] {
             Propagator(tiny, *device.createQueue(), systemOf(mixedBodies(4000)), {}, task);
         });
-        VERIFY_CONTAINS(error, "4002 small bodies need 2.2 MiB");
+        VERIFY_CONTAINS(error, "4002 small bodies need 2.4 MiB");
         VERIFY_CONTAINS(error, "tiny has 1.0 MiB");
     }
 };

@@ -1,6 +1,7 @@
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/readers.h"
 #include "core/orbits/constants.h"
+#include "core/orbits/designations.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/frames.h"
 #include "tests/support/files.h"
@@ -218,6 +219,7 @@ private slots:
     {
         const QByteArray header = "jd_tdb;body;x;y;z;vx;vy;vz\n";
         QCOMPARE(read(header + "1;a;1,5;0;0;0;5.3e-06;0\n").row(0).state.position.x, 1.5);
+        QCOMPARE(read(header + "1;a;−1,5;0;0;0;1;0\n").row(0).state.position.x, -1.5);
         VERIFY_CONTAINS(refusal(header + "1;a;1,500;0;0;0;0.5;0\n"), "mixes decimal points");
     }
 
@@ -228,6 +230,13 @@ private slots:
             QCOMPARE(force.a2 * 1e14, -1.0);
             QCOMPARE(force.m, 2.0);
         }
+    }
+
+    void aReplyCopiedFromAWebPageKeepsItsNameAndForces()
+    {
+        const Body body = read(formatFixture("horizons_vectors.txt").replace(' ', "\u00a0")).row(0);
+        VERIFY_CONTAINS(body.name, "Example");
+        QCOMPARE(body.nonGravitational.value().a2 * 1e14, -1.0);
     }
 
     void theSlfMoonIsGeocentric()

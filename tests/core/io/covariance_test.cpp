@@ -193,7 +193,7 @@ private slots:
             << 6 << 2460800.5 << 5 << qDegreesToRadians(3.57225e-3);
         QTest::newRow("99942.ke1") << 7 << 2461000.5 << 6 << 2.32321e-16;
         QTest::newRow("2024YR4_phys.json") << 6 << 2460705.5 << 5 << 1.458369e-5;
-        QTest::newRow("101955_phys.json") << 6 << 2455562.5 << 1 << 6.97475e-11;
+        QTest::newRow("101955_phys.json") << 7 << 2455562.5 << 6 << 1.908e-7;
         QTest::newRow("apophis_with_ca.json") << 7 << 2454733.5 << 6 << 2.201e-14;
         QTest::newRow("67P_with_ca.json") << 10 << 2455493.5 << 9 << 0.9227;
         QTest::newRow("2012HN13_mpcorb_yarkovsky.json")

@@ -59,7 +59,7 @@ void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
 {
     constexpr int longSteps = 60;
     const ObservingQuestion &asked = plan.question;
-    plan.site = asked.site.resolve(task);
+    plan.site = asked.site.resolve();
     if (!plan.skyline)
         plan.skyline = skylineOfSite(plan, device, task);
     const Night &night = plan.night =
@@ -212,8 +212,7 @@ void ObservePanel::chooseSite()
     const QString text = m_site->text().trimmed();
     const bool isChosen = workspace().edit([&](Scene &scene) {
         scene.settings.set(setting::skySite.key, text.isEmpty() ? "auto" : text);
-        Task unheard;
-        SiteChoice::of(scene).resolve(unheard);
+        SiteChoice::of(scene).resolve();
     });
     if (isChosen && workspace().scene().views[OrbitView].camera.mode == CameraMode::Ground)
         stand();
@@ -322,9 +321,8 @@ void ObservePanel::goTo(const TrackPoint &point)
 void ObservePanel::goToTonight()
 {
     workspace().attempt([this] {
-        Task unheard;
         const double eastDays =
-            SiteChoice::of(workspace().scene()).resolve(unheard).place.lonLatDegrees.x / 360;
+            SiteChoice::of(workspace().scene()).resolve().place.lonLatDegrees.x / 360;
         const double days = double(QDateTime::currentSecsSinceEpoch()) / Time::secondsPerDay;
         // Until six in the morning, it is the midnight just past.
         const double midnight = std::ceil(days + eastDays - 0.25) - eastDays;

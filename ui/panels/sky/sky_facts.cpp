@@ -12,8 +12,7 @@ QList<BodyFact> skyFactsOf(const Scene &scene, const Snapshot &snapshot, BodyInd
     const SolarSystem &system = snapshot.system();
     const BodyState found = snapshot.state(body);
     try {
-        Task unheard;
-        const NamedSite site = SiteChoice::of(scene).resolve(unheard);
+        const NamedSite site = SiteChoice::of(scene).resolve();
         if (found.hasEnded()
             || body == BodyIndex::ofMassive(indexOf(site.site.body, system.ephemeris())))
             return {};

@@ -115,7 +115,8 @@ private Q_SLOTS:
                             BodyIndex::ofMassive(EarthIndex),
                             {}});
         const std::vector<TrailPoint> path = tracer.trace(
-            TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(300)), player.task);
+            TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(300), builtInEpoch),
+            player.task);
         for (std::size_t i = 1; i < path.size(); i += 3) {
             const double days =
                 std::midpoint(path[i - 1].time.days(), path[i].time.days()) - builtInEpoch.days();
@@ -124,6 +125,83 @@ private Q_SLOTS:
                 player.position() - player.playback.shown()->massive()[EarthIndex].position;
             const TrailPoint drawn = interpolate(path[i - 1], path[i], builtInEpoch.plusDays(days));
             VERIFY_BELOW(glm::distance(drawn.offset.position, offset) / glm::length(offset), 1e-4);
+        }
+    }
+
+    void aTrailOfManyRevolutionsStaysOnItsPath()
+    {
+        Player player;
+        player.inputs = inputsOf({});
+        player.follow(0, Pace::Exact);
+        const auto system = player.playback.shown()->simulation().system();
+        TrailTracer tracer(
+            {system, {}, BodyIndex::ofMassive(MoonIndex), BodyIndex::ofMassive(EarthIndex), {}});
+        const TimeSpan span{builtInEpoch.plusDays(-10000), builtInEpoch.plusDays(3333)};
+        const std::vector<TrailPoint> path =
+            tracer.trace(TrailSpan::covering(span.first, span.last, builtInEpoch), player.task);
+        QVERIFY(path.front().time <= span.first && path.back().time >= span.last);
+        Worst km;
+        for (std::size_t i = 1; i < path.size(); ++i) {
+            const Time time = path[i].time.plusDays(path[i - 1].time.daysSince(path[i].time) / 2);
+            km.add(kilometresPerAu
+                   * glm::distance(interpolate(path[i - 1], path[i], time).offset.position,
+                                   system->ephemeris().state(MoonIndex, time).position
+                                       - system->ephemeris().state(EarthIndex, time).position));
+        }
+        VERIFY_BELOW(km.value(), 3);
+    }
+
+    void aSatellitesTrailKeepsItsDistance()
+    {
+        const Body earth = Ephemeris::builtIn(false)->bodies()[EarthIndex];
+        const double radiusAu = 42164 / kilometresPerAu;
+        Player player;
+        player.inputs =
+            inputsOf({{.name = "geostationary",
+                       .state = earth.state
+                                + State{{radiusAu, 0, 0}, {0, std::sqrt(earth.gm / radiusAu), 0}},
+                       .epoch = builtInEpoch}});
+        player.follow(0, Pace::Exact);
+        TrailTracer tracer({player.playback.shown()->simulation().system(),
+                            {},
+                            BodyIndex::ofSmall(0),
+                            BodyIndex::ofMassive(EarthIndex),
+                            {}});
+        // A step of this span is one day, which is nearly one revolution.
+        const std::vector<TrailPoint> path = tracer.trace(
+            TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(130), builtInEpoch),
+            player.task);
+        Worst km;
+        for (std::size_t i = 1; i < path.size(); ++i) {
+            const Time time = path[i].time.plusDays(path[i - 1].time.daysSince(path[i].time) / 2);
+            km.add((glm::length(interpolate(path[i - 1], path[i], time).offset.position) - radiusAu)
+                   * kilometresPerAu);
+        }
+        // The Moon, the Sun and the Earth's bulge move it by some kilometres.
+        VERIFY_BELOW(km.value(), 20);
+    }
+
+    void aTrailEndsOnTheGroundThatItLeavesAndStrikes()
+    {
+        // At the top of a lob, 30,000 km over the equator.
+        const Time top = builtInEpoch.plusDays(10);
+        Player player;
+        player.inputs = inputsOf({{.name = "lob",
+                                   .state = Ephemeris::builtIn(false)->state(EarthIndex, top)
+                                            + State{{2e-4, 0, 0}, {0, 3e-4, 0}},
+                                   .epoch = top}});
+        player.follow(0, Pace::Exact);
+        TrailTracer tracer({player.playback.shown()->simulation().system(),
+                            {},
+                            BodyIndex::ofSmall(0),
+                            BodyIndex::ofMassive(EarthIndex),
+                            {}});
+        for (const double days : {1, 300}) {
+            const std::vector<TrailPoint> path = tracer.trace(
+                TrailSpan::covering(top.plusDays(-days), top.plusDays(days), top), player.task);
+            QVERIFY(path.size() > 10);
+            for (const TrailPoint &end : {path.front(), path.back()})
+                VERIFY_NEAR(glm::length(end.offset.position) * kilometresPerAu, 6378.137, 0.01);
         }
     }
 
@@ -148,7 +226,8 @@ private Q_SLOTS:
                             BodyIndex::ofMassive(SunIndex),
                             JupiterIndex});
         const std::vector<TrailPoint> path = tracer.trace(
-            TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(5000)), player.task);
+            TrailSpan::covering(builtInEpoch, builtInEpoch.plusDays(5000), builtInEpoch),
+            player.task);
         QVERIFY(path.size() > 100);
         for (const TrailPoint &point : path) {
             const glm::dvec3 &place = point.offset.position;

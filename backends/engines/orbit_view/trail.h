@@ -8,6 +8,8 @@
 
 namespace tellurion {
 
+class Hopper;
+
 /// Whose path a trail is, and from where it is seen.
 struct TrailSubject {
     std::shared_ptr<const SolarSystem> system;
@@ -25,9 +27,10 @@ struct TrailSpan {
     double stepDays = 1;
     std::int64_t first = 0;
     std::int64_t last = 0;
+    Time start; ///< tracing goes outward from here
 
-    /// A few hundred steps that cover `from` to `to`.
-    static TrailSpan covering(Time from, Time to);
+    /// A few hundred steps that cover `from` to `to`, with the start close to `present`.
+    static TrailSpan covering(Time from, Time to, Time present);
     bool operator==(const TrailSpan &) const = default;
 };
 
@@ -56,25 +59,34 @@ public:
 
     const TrailSubject &subject() const { return m_subject; }
 
-    /// The points of the span in order, with more between them wherever the path bends. Dates that
-    /// are not served, or at which the body has ended, are left out. Throws Error or Cancelled.
+    /// The points of the span in order, with more between them wherever the path bends. The path
+    /// ends on the ground that the body strikes, at the last date that is served or at which it can
+    /// be followed, or after some thousands of revolutions. Throws Error or Cancelled.
     std::vector<TrailPoint> trace(const TrailSpan &span, Task &task);
 
 private:
-    using Points = std::map<Time, std::optional<TrailPoint>>;
+    struct Knot {
+        TrailPoint point;
+        std::vector<BodyState> small; ///< as m_smallBodies lists them
+    };
+    using Knots = std::map<Time, std::optional<Knot>>;
 
     void startPropagator(Task &task);
-    std::optional<TrailPoint> integrateTo(Time time, Task &task);
-    std::optional<TrailPoint> pointAt(Time time, Task &task);
-    void bend(std::vector<TrailPoint> &path, const TrailPoint &to, int halvings, Task &task);
+    /// `near` may save going there from further away.
+    std::optional<Knot> integrateTo(Time time, const Knot *near, Task &task);
+    const std::optional<Knot> &knotAt(Time time, const Knot *near, Task &task);
+    /// Appends the points after `from`, up to `to`.
+    void bend(std::vector<TrailPoint> &path, const Knot &from, const Knot &to, Task &task);
+    std::vector<TrailPoint> traceOutward(const TrailSpan &span, int direction, Task &task);
 
     TrailSubject m_subject;
     std::vector<std::size_t> m_smallBodies; ///< those of the subject
     std::shared_ptr<Device> m_device;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<Propagator> m_propagator;
-    Points m_points;
-    Points m_earlierPoints;
+    std::unique_ptr<Hopper> m_hopper; ///< null with abm and kepler, whose paths differ from its own
+    Knots m_knots;
+    Knots m_earlierKnots;
 };
 
 } // namespace tellurion

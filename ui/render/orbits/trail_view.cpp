@@ -11,6 +11,8 @@ namespace {
 
 constexpr double shareAhead = 1.0 / 3;
 constexpr double trailWidthPoints = 1.6;
+/// Each day of a track is a turn about the pole.
+constexpr double longestSkyTrackDays = 30;
 
 /// Infinite on an open orbit.
 double periodDays(const State &state, double gm)
@@ -97,7 +99,8 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
 
     const double viewAu = frame.stage.eye.distanceMetres / metresPerAu;
     const BodyState found = snapshot.state(body);
-    const double days = chosenDays     ? std::max(*chosenDays, 1e-4)
+    const double mostDays = isFromGround ? longestSkyTrackDays : HUGE_VAL;
+    const double days = chosenDays     ? std::clamp(*chosenDays, 1e-4, mostDays)
                         : isFromGround ? 0.5
                                        : automaticDays(subject, snapshot, viewAu);
     // The path of a body that has struck stays, up to where it ended.
@@ -109,7 +112,7 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
         m_to = found.time;
 
     const bool isNew = std::exchange(m_subject, subject) != subject;
-    m_trail.ask({subject, TrailSpan::covering(m_from, m_to)},
+    m_trail.ask({subject, TrailSpan::covering(m_from, m_to, snapshot.time())},
                 isNew ? Superseded::Cancel : Superseded::Finish);
     if (frame.quality == Quality::Final)
         m_trail.wait(frame.task);
@@ -216,7 +219,7 @@ void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const 
     const double first = points.front().time.days();
     const double last = points.back().time.days();
     const double hours = (last - first) / hourDays;
-    strokes.addCurve(pointAt, first, last, static_cast<int>(std::clamp(hours, 8.0, 1000.0)),
+    strokes.addCurve(pointAt, first, last, static_cast<int>(std::max(hours, 8.0)),
                      trailWidthPoints);
     if (hours > mostHours)
         return;

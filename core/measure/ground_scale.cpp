@@ -12,6 +12,9 @@
 namespace tellurion {
 namespace {
 
+/// A projection's scale is nearly even over this.
+constexpr double nodeMetres = 20e3;
+
 glm::dmat2 mapSteps(const Georeference &g, double metresPerX, double metresPerY)
 {
     return {g.columnStep.x * metresPerX, g.columnStep.y * metresPerY, g.rowStep.x * metresPerX,
@@ -104,6 +107,23 @@ glm::dmat2 GroundScale::stepsAt(GridPoint point) const
         return std::isnan(glm::determinant(steps)) ? glm::dmat2(0) : steps;
     }
     return mapSteps(g, g.metresPerUnit, g.metresPerUnit);
+}
+
+std::int64_t GroundScale::columnsOfEvenArea() const
+{
+    const double cellMetres = cellSizeAt(m_grid.georeference, centreOf(m_grid)).columnMetres;
+    return m_followsProjection ? std::int64_t(std::clamp(nodeMetres / cellMetres, 1.0, 1e9))
+                               : m_grid.columns;
+}
+
+SmoothField GroundScale::cellAreasIn(const GridWindow &window) const
+{
+    const CellSize cell = cellSizeAt(m_grid.georeference, centreOf(m_grid));
+    const Georeference &g = m_grid.georeference;
+    const glm::dvec2 spacing = m_followsProjection || (g.isDegrees && g.columnStep.y != 0)
+                                   ? nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres)
+                                   : glm::dvec2(INFINITY, g.isDegrees ? 1 : INFINITY);
+    return {window, spacing, [&](GridPoint point) { return cellAreaAt(point); }};
 }
 
 double GroundScale::cellAreaAt(GridPoint point) const

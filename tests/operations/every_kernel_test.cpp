@@ -59,6 +59,12 @@ class EveryKernelTest : public QObject {
             findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,
                            m_task);
         }
+        auto twoEpochs = std::make_shared<Bodies>(*bodies);
+        twoEpochs->epochs.back() = builtInEpoch.plusDays(33);
+        Propagator(*device, *queue,
+                   std::make_shared<SolarSystem>(twoEpochs, SystemOptions(), m_task),
+                   {Integration::Method::Adaptive}, m_task)
+            .statesAt(builtInEpoch.plusDays(34), m_task);
     }
 
     void followClones(Device &device)
@@ -100,6 +106,13 @@ class EveryKernelTest : public QObject {
             maker.make(question, m_task);
         }
         question.derivative = Derivative::SkyView;
+        maker.make(question, m_task);
+        question.kind = Viewshed;
+        GridDescription polar = degreeGrid(12, 3, {0, 89}, 2);
+        polar.georeference.origin.y = 89.1;
+        polar.georeference.rowStep.y = -0.1;
+        question.terrain = madeTerrain(polar, [](MapPoint p) { return p.x; });
+        question.observer = {{-11, 89}};
         maker.make(question, m_task);
     }
 

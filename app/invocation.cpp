@@ -2,8 +2,8 @@
 
 #include "app/terminal.h"
 #include "core/base/error.h"
-#include "core/io/hdf5.h"
-#include "core/io/text/angles.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/text/angles.h"
 #include "ui/render/gl_context.h"
 
 #include <QFileInfo>

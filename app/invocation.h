@@ -9,7 +9,7 @@
 #include "core/base/task.h"
 #include "core/io/load.h"
 #include "core/measure/grid_windows.h"
-#include "core/scene/settings.h"
+#include "core/settings/settings.h"
 #include "operations/open.h"
 
 #include <QCommandLineParser>

@@ -1,5 +1,6 @@
 #include "app/terminal.h"
 #include "core/base/atomic_file.h"
+#include "core/base/mentions.h"
 
 #include <QDeadlineTimer>
 #include <QJsonDocument>
@@ -36,10 +37,19 @@ void printTable(const QList<QStringList> &rows)
     }
 }
 
+QString withFlags(const QString &message)
+{
+    return spelled(message, [](Mention named) {
+        if (named.isOfSetting())
+            return named.value.isEmpty() ? named.name : named.name + '=' + named.value;
+        return ("--" + named.name.replace('_', '-') + ' ' + named.value).trimmed();
+    });
+}
+
 void printProblem(const QString &message)
 {
     clearProgressLine();
-    std::fputs(("tellurion: " + message + '\n').toUtf8().constData(), stderr);
+    std::fputs(("tellurion: " + withFlags(message) + '\n').toUtf8().constData(), stderr);
 }
 
 Task::Listeners terminalListeners()

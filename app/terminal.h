@@ -14,6 +14,8 @@ void printTable(const QList<QStringList> &rows);
 
 /// Writes "tellurion: MESSAGE" to standard error.
 void printProblem(const QString &message);
+/// Spells the parameters that a message mentions.
+QString withFlags(const QString &message);
 /// Warnings go to standard error, and so does a progress line if that is a terminal.
 Task::Listeners terminalListeners();
 void clearProgressLine();

@@ -1,6 +1,6 @@
 #include "backends/device.h"
 
-#include "backends/cpu/kernel_table.h"
+#include "backends/kernel_entries.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
 

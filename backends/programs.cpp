@@ -1,6 +1,6 @@
 #include "backends/programs.h"
 
-#include "backends/cpu/kernel_table.h"
+#include "backends/kernel_entries.h"
 
 #include <QtGlobal>
 

@@ -5,9 +5,12 @@
 function(tellurion_wrap_program source program entry backend macro kernels)
     list(TRANSFORM kernels REPLACE "(.+)" "${macro}(\\1)")
     list(JOIN kernels ", " table)
-    string(TOLOWER ${backend} folder)
+    set(header kernel_entries.h)
+    if(backend STREQUAL Cuda)
+        set(header cuda/kernel_table.h)
+    endif()
     file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-#include "backends/@folder@/kernel_table.h"
+#include "backends/@header@"
 #include "backends/kernels/prelude.h"
 namespace {
 #include "backends/kernels/@program@.cl"

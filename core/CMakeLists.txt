@@ -5,11 +5,11 @@ target_link_libraries(tellurion_core
     PRIVATE PkgConfig::PROJ PkgConfig::ISAL ZLIB::ZLIB ${CSV_LIBRARY} ${LZF_LIBRARY})
 tellurion_configure(tellurion_core <QStringList> <QMap> <QFile> <QJsonObject>)
 tellurion_gather(tellurion_core FUNCTION allSettingTables TYPE std::vector<SettingSpec>
-                 HEADER core/scene/settings.h PATTERN scene/*_settings.cpp)
+                 HEADER core/settings/settings.h PATTERN settings/*_settings.cpp)
 qt_add_resources(tellurion_core embedded BASE ${PROJECT_SOURCE_DIR} PREFIX /
                  FILES ${TELLURION_EMBEDDED})
 # These pass over every sample of a terrain, and -O2 leaves their loops scalar.
-set_source_files_properties(io/tile_codec.cpp terrain/pyramid_builder.cpp
+set_source_files_properties(io/pyramids/tile_codec.cpp terrain/pyramid_builder.cpp
     terrain/terrain_generator.cpp terrain/tile_survey.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # Without errno, square roots vectorise.

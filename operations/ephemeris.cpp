@@ -123,18 +123,18 @@ void EphemerisRequest::check() const
     limitLimits.check(limit);
     part.check();
     if (site.trimmed().isEmpty())
-        throw UsageError("an ephemeris needs --site: a code such as 950, or LON,LAT,HEIGHT_M.");
+        throw UsageError("an ephemeris needs ⟦site⟧: a code such as 950, or LON,LAT,HEIGHT_M.");
     if (bodies && bodies->isEmpty())
-        throw UsageError("--bodies needs at least one number, name or designation.");
+        throw UsageError("⟦bodies⟧ needs at least one number, name or designation.");
     if (fields && (from || to || everyDays || field))
-        throw UsageError("--fields has its own times and places, so it takes no --from, --to, "
-                         "--every or --field.");
+        throw UsageError("⟦fields⟧ has its own times and places, so it takes no ⟦from⟧, ⟦to⟧, "
+                         "⟦every⟧ or ⟦field⟧.");
     if (!fields && !from)
-        throw UsageError("an ephemeris needs --from, or --fields.");
+        throw UsageError("an ephemeris needs ⟦from⟧, or ⟦fields⟧.");
     if (to.has_value() != everyDays.has_value())
-        throw UsageError("--to and --every go together.");
+        throw UsageError("⟦to⟧ and ⟦every⟧ go together.");
     if (from && datesOf(*this).count() > mostEphemerisDates)
-        throw UsageError("these are more than ten million dates. Take a longer --every.");
+        throw UsageError("these are more than ten million dates. Take a longer ⟦every⟧.");
     const auto isValid = [](const SkyField &one) { return one.circle.isValid(); };
     if ((field && !field->isValid()) || (fields && !std::ranges::all_of(*fields, isValid)))
         throw UsageError("a field needs a Dec from -90 to 90, and a radius above 0 and up to 180.");
@@ -176,7 +176,7 @@ void EphemerisRun::choose(const EphemerisRequest &request)
     if (std::erase(chosen, home) > 0 && request.bodies)
         throw Error(all.nameOf(home) + " is not in this sky: the site is on it.");
     if (chosen.empty())
-        throw UsageError("name a file of bodies, or some planets with --bodies.");
+        throw UsageError("name a file of bodies, or some planets with ⟦bodies⟧.");
     std::stable_partition(chosen.begin(), chosen.end(), std::mem_fn(&BodyIndex::isMassive));
 
     std::vector<std::size_t> small;
@@ -253,7 +253,7 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
         finder->warn(task);
     if (const auto count = std::count(areUnknown.begin(), areUnknown.end(), true); count > 0)
         task.warn(
-            QString("the limit leaves out %1 of unknown magnitude. Name a body in --bodies to "
+            QString("the limit leaves out %1 of unknown magnitude. Name a body in ⟦bodies⟧ to "
                     "keep it")
                 .arg(count == 1 ? "1 body" : QString("%1 bodies").arg(count)));
     return relay.finish();

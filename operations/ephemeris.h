@@ -2,9 +2,9 @@
 
 #include "backends/device.h"
 #include "core/base/limits.h"
-#include "core/io/ephemeris_table.h"
+#include "core/io/tables/ephemeris_table.h"
 #include "core/orbits/solar_system.h"
-#include "core/scene/orbit_settings.h"
+#include "core/settings/orbit_settings.h"
 #include "core/sky/sites.h"
 #include "operations/open.h"
 

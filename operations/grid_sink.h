@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/engines/analysis/analysis.h"
-#include "core/io/grid_writer.h"
+#include "core/io/grids/grid_writer.h"
 
 namespace tellurion {
 

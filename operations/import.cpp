@@ -1,12 +1,12 @@
 #include "operations/import.h"
 
-#include "core/io/encounter_csv.h"
-#include "core/io/ephemeris_table.h"
-#include "core/io/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/grids/mosaic.h"
 #include "core/io/load.h"
-#include "core/io/mosaic.h"
-#include "core/io/parts.h"
-#include "core/io/pyramid_file.h"
+#include "core/io/pyramids/pyramid_file.h"
+#include "core/io/tables/encounter_csv.h"
+#include "core/io/tables/ephemeris_table.h"
+#include "core/io/tables/parts.h"
 #include "core/terrain/vertical_datum.h"
 #include "operations/outputs.h"
 
@@ -36,16 +36,16 @@ void convertAll(GridSources &grids, const QString &given)
     const QString datum = verticalDatumIn(given);
     if (datum.isEmpty())
         throw UsageError(
-            QString("--vertical-datum takes a vertical, compound or 3-D CRS, such as EPSG:5773 for "
+            QString("⟦vertical_datum⟧ takes a vertical, compound or 3-D CRS, such as EPSG:5773 for "
                     "EGM96 or EPSG:4979 for WGS 84's ellipsoid, not \"%1\".")
                 .arg(given));
     if (grids.empty())
-        throw Error("--vertical-datum converts heights, and the files hold none.");
+        throw Error("⟦vertical_datum⟧ converts heights, and the files hold none.");
     for (std::shared_ptr<GridSource> &grid : grids) {
         const QString own = grid->description().georeference.verticalDatum;
         if (own.isEmpty())
             throw Error(grid->description().name
-                        + " states no vertical datum to convert from. Give it one with --crs, such "
+                        + " states no vertical datum to convert from. Give it one with ⟦crs⟧, such "
                           "as EPSG:32632+5773.");
         if (datumsDiffer(own, datum))
             grid = convertHeights(grid, datum);

@@ -1,11 +1,11 @@
 #include "operations/measure.h"
 
 #include "backends/engines/analysis/derived_grids.h"
-#include "core/io/text/csv.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "core/orbits/ephemeris.h"
 #include "core/sky/solar_day.h"
 #include "core/terrain/terrain.h"
+#include "core/text/csv.h"
 #include "operations/region_plan.h"
 
 #include <QJsonArray>

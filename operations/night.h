@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/orbits/solar_system.h"
-#include "core/scene/orbit_settings.h"
+#include "core/settings/orbit_settings.h"
 #include "core/sky/place_types.h"
 #include "core/sky/sites.h"
 #include "operations/visibility.h"

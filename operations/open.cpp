@@ -1,9 +1,9 @@
 #include "operations/open.h"
 
 #include "core/base/task.h"
+#include "core/geodata/vectors.h"
 #include "core/io/grids/gdal_helper.h"
-#include "core/layers/vectors.h"
-#include "core/scene/layer_style.h"
+#include "core/stage/layer_style.h"
 #include "core/terrain/terrain.h"
 
 #include <QFileInfo>
@@ -33,18 +33,18 @@ void applyOptions(Session &session, const FileRequest &request, Task &task)
     if (!request.layer.isEmpty())
         refused << "layer";
     if (!refused.isEmpty())
-        throw Error(QString("%1: --%2 does not apply to a session. Give it after the file that the "
+        throw Error(QString("%1: ⟦%2⟧ does not apply to a session. Give it after the file that the "
                             "session is made from.")
                         .arg(request.argument, refused.first()));
     const std::optional<int> step = request.step();
     if (step > 0 && session.scene.stepDates().empty())
         throw Error(request.argument
-                    + ": --step needs a time axis, and this session has only its step 0.");
+                    + ": ⟦step⟧ needs a time axis, and this session has only its step 0.");
     for (Dataset &dataset : session.scene.datasets) {
         if (!step || !dataset.timeAxis)
             continue;
         if (*step >= std::ssize(dataset.timeAxis->dates))
-            throw Error(QString("%1: %2 has only %3 steps, and --step counts from 0.")
+            throw Error(QString("%1: %2 has only %3 steps, and ⟦step⟧ counts from 0.")
                             .arg(request.argument, dataset.name,
                                  QString::number(dataset.timeAxis->dates.size())));
         session.scene.clock.now = dataset.timeAxis->dates[*step];
@@ -58,7 +58,7 @@ void warnOfSteps(const Dataset &dataset, const QString &argument, Task &task)
 {
     if (dataset.timeAxis)
         task.warn(
-            QString("%1: the first of the %2 steps of %3 is read; --step overrides this.")
+            QString("%1: the first of the %2 steps of %3 is read; ⟦step⟧ overrides this.")
                 .arg(argument, QString::number(dataset.timeAxis->dates.size()), dataset.name));
 }
 
@@ -67,7 +67,7 @@ void refusePhotograph(const std::vector<Assumption> &assumptions, const QString 
 {
     if (std::ranges::count(assumptions, "as", &Assumption::option) > 0)
         throw Error(argument
-                    + ": this is a colour image, not heights. Pass --as terrain if its first band "
+                    + ": this is a colour image, not heights. Pass ⟦as terrain⟧ if its first band "
                       "holds them.");
 }
 

@@ -143,10 +143,10 @@ std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &
 std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries)
 {
     if (queries.isEmpty())
-        throw UsageError("--with needs at least one massive body.");
+        throw UsageError("⟦with⟧ needs at least one massive body.");
     std::vector<std::size_t> targets;
     for (const QString &query : queries) {
-        const std::size_t body = system.findMassive(query, "--with");
+        const std::size_t body = system.findMassive(query, "⟦with⟧");
         if (std::ranges::count(targets, body) == 0)
             targets.push_back(body);
     }
@@ -172,7 +172,7 @@ void PropagateRequest::check() const
     withinAuLimits.check(withinAu);
     part.check();
     if (bodies && bodies->isEmpty())
-        throw UsageError("--bodies needs at least one number, name or designation.");
+        throw UsageError("⟦bodies⟧ needs at least one number, name or designation.");
 }
 
 Propagation::Propagation(const PropagateRequest &request, Task &task)
@@ -181,7 +181,7 @@ Propagation::Propagation(const PropagateRequest &request, Task &task)
 {
     request.check();
     if (request.from && !request.everyDays && !request.findsApproaches)
-        task.warn("--from has no effect without --every or --encounters");
+        task.warn("⟦from⟧ has no effect without ⟦every⟧ or ⟦encounters⟧");
     m_system = std::make_shared<SolarSystem>(request.input.bodies,
                                              systemOptionsFrom(request.input.settings), task);
     m_dates = {request.from.value_or(request.input.sessionDate.value_or(m_system->epoch())),
@@ -204,7 +204,7 @@ Propagation::Propagation(const PropagateRequest &request, Task &task)
     }
     if (request.withElements && m_table.elementsGm == 0)
         throw UsageError(
-            QString("--elements needs a massive centre, and %1 has no GM.").arg(m_table.center));
+            QString("⟦elements⟧ needs a massive centre, and %1 has no GM.").arg(m_table.center));
     m_keepsEveryBody = !request.bodies && request.part.count == 1 && m_table.dateCount == 1;
 }
 

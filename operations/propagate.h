@@ -2,11 +2,11 @@
 
 #include "backends/device.h"
 #include "core/base/limits.h"
-#include "core/io/state_table.h"
+#include "core/io/bodies/state_table.h"
 #include "core/orbits/approach.h"
 #include "core/orbits/solar_system.h"
 #include "core/scene/measurements.h"
-#include "core/scene/orbit_settings.h"
+#include "core/settings/orbit_settings.h"
 #include "operations/open.h"
 
 namespace tellurion {

@@ -2,8 +2,8 @@
 
 #include "backends/engines/orbits/clone_run.h"
 #include "backends/engines/orbits/clone_source.h"
-#include "core/io/text/csv.h"
 #include "core/orbits/constants.h"
+#include "core/text/csv.h"
 #include "operations/propagate.h"
 
 #include <QJsonArray>
@@ -23,7 +23,7 @@ std::vector<std::size_t> riskTargets(const SolarSystem &system, const RiskReques
             targets.push_back(*body);
     }
     if (targets.empty())
-        throw Error("this system has neither the Earth nor the Moon. Name a target with --with.");
+        throw Error("this system has neither the Earth nor the Moon. Name a target with ⟦with⟧.");
     return targets;
 }
 
@@ -165,7 +165,7 @@ void warnOfMissingClones(const SolarSystem &system, const CloneRun &run,
     warn(outcome.lost, "have no orbit or could not be followed");
     for (const auto &[body, count] : outcome.otherImpacts)
         warn(count,
-             "strike " + system.nameOf(BodyIndex::ofMassive(body)) + ", which is not in --with");
+             "strike " + system.nameOf(BodyIndex::ofMassive(body)) + ", which is not in ⟦with⟧");
 }
 
 } // namespace
@@ -176,9 +176,9 @@ void RiskRequest::check() const
     seedLimits.check(double(seed));
     withinAuLimits.check(withinAu);
     if (bodies && bodies->isEmpty())
-        throw UsageError("--bodies needs at least one number, name or designation.");
+        throw UsageError("⟦bodies⟧ needs at least one number, name or designation.");
     if (with && with->isEmpty())
-        throw UsageError("--with needs at least one massive body.");
+        throw UsageError("⟦with⟧ needs at least one massive body.");
 }
 
 Risk assessRisk(const SolarSystem &system, const Integration &integration,
@@ -186,7 +186,7 @@ Risk assessRisk(const SolarSystem &system, const Integration &integration,
 {
     request.check();
     if (integration.method != Integration::Method::Auto)
-        task.warn("clones are followed with orbits.integrator=auto, whatever is set");
+        task.warn("clones are followed with ⟦orbits.integrator auto⟧, whatever is set");
     const std::vector<std::size_t> targets = riskTargets(system, request);
     const std::vector<BodyIndex> bodies = riskBodies(system, request, task);
     for (const BodyIndex body : bodies)

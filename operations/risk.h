@@ -2,8 +2,8 @@
 
 #include "backends/device.h"
 #include "core/base/limits.h"
-#include "core/orbits/impact.h"
-#include "core/scene/orbit_settings.h"
+#include "core/settings/orbit_settings.h"
+#include "core/sky/impact.h"
 #include "operations/report.h"
 
 #include <functional>

@@ -6,19 +6,19 @@ Session sessionToDraw(const OpenedFiles &opened, const std::optional<QString> &v
                       std::optional<Time> time, const Settings &settings)
 {
     if (view && view != viewName(TerrainView) && view != viewName(OrbitView))
-        throw UsageError(QString("--view takes terrain or orbits, not \"%1\".").arg(*view));
+        throw UsageError(QString("⟦view⟧ takes terrain or orbits, not \"%1\".").arg(*view));
     Session session = opened.joinedTo({});
     const Scene &scene = session.scene;
-    const auto cover = std::ranges::find_if(scene.datasets, &Dataset::isCover);
-    if (cover != scene.datasets.end() && view != viewName(OrbitView)
+    const auto drape = std::ranges::find_if(scene.datasets, &Dataset::isDraped);
+    if (drape != scene.datasets.end() && view != viewName(OrbitView)
         && !scene.hasContent(TerrainView) && !opened.session)
-        throw Error(cover->name
+        throw Error(drape->name
                     + " needs a terrain to lie on. Name one too, such as sample:earth.");
     const bool hasTerrainLayer = !scene.views[TerrainView].layers.empty();
     if (view || !hasTerrainLayer)
         session.activeView = view == viewName(TerrainView) ? TerrainView : OrbitView;
     if (session.activeView == TerrainView && !hasTerrainLayer)
-        throw Error("the files hold no terrain. Pass --view orbits to draw their bodies.");
+        throw Error("the files hold no terrain. Pass ⟦view orbits⟧ to draw their bodies.");
     if (!scene.hasContent(session.activeView)
         && std::ranges::any_of(scene.datasets, &Dataset::isMissing))
         throw Error(opened.sessionPath + ": without its linked files there is nothing to draw.");

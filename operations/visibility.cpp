@@ -3,9 +3,9 @@
 #include "backends/device_list.h"
 #include "backends/engines/analysis/body_visibility.h"
 #include "backends/engines/orbits/propagator.h"
-#include "core/io/text/csv.h"
 #include "core/orbits/constants.h"
 #include "core/sky/sky.h"
+#include "core/text/csv.h"
 #include "operations/ephemeris.h"
 #include "operations/region_plan.h"
 
@@ -114,11 +114,11 @@ void VisibilityRequest::check() const
 {
     mastLimits.check(observerHeightMetres);
     if (!(span.last >= span.first))
-        throw UsageError("--to is before --from.");
+        throw UsageError("⟦to⟧ is before ⟦from⟧.");
     if (!(stepDays > 0))
-        throw UsageError("--every takes a step above 0, such as 1h.");
+        throw UsageError("⟦every⟧ takes a step above 0, such as 1h.");
     if (dateCountOf(*this) > mostDates)
-        throw UsageError(QString("these are more than %1 dates. Choose a longer step with --every.")
+        throw UsageError(QString("these are more than %1 dates. Choose a longer step with ⟦every⟧.")
                              .arg(mostDates));
 }
 

@@ -44,7 +44,7 @@ set_tests_properties(oclgrind/every_kernel_test PROPERTIES
 # The jobs alone are quick to build with ThreadSanitizer, so every run of the tests has them.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
     add_executable(thread_tests core/main.cpp core/job_test.cpp core/planted_race_test.cpp support/test.cpp
-                   ../core/base/host.cpp ../core/base/job.cpp ../core/base/task.cpp)
+                   ../core/base/host.cpp ../core/base/job.cpp ../core/base/mentions.cpp ../core/base/task.cpp)
     set_target_properties(thread_tests PROPERTIES AUTOMOC ON)
     target_compile_options(thread_tests PRIVATE -fsanitize=thread -g1)
     target_link_options(thread_tests PRIVATE -fsanitize=thread)

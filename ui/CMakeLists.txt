@@ -8,8 +8,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS render/*.cpp export/*.cpp)
 add_library(tellurion_render STATIC ${sources})
 target_link_libraries(tellurion_render PUBLIC tellurion_models Qt6::Gui PRIVATE OpenGL::EGL xcb)
 tellurion_configure(tellurion_render <QImage> <QPainter> <QMap>)
-tellurion_gather(tellurion_render FUNCTION allLayerKinds TYPE LayerKind
-                 HEADER ui/render/layer_renderer.h PATTERN render/*_layer.cpp)
+tellurion_gather(tellurion_render FUNCTION allPassKinds TYPE PassKind
+                 HEADER ui/render/render_pass.h PATTERN render/*_pass.cpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/ui/(models|render|export)/")

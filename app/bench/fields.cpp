@@ -1,7 +1,7 @@
 #include "app/bench_case.h"
 #include "app/invocation.h"
-#include "core/io/hdf5.h"
-#include "core/io/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/hdf5/hdf5.h"
 #include "core/orbits/population.h"
 
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "app/invocation.h"
 #include "core/base/error.h"
-#include "core/io/hdf5_bodies.h"
-#include "core/io/pyramid_file.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/pyramids/pyramid_file.h"
 #include "core/orbits/population.h"
 #include "core/terrain/terrain_generator.h"
 

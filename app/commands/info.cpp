@@ -1,9 +1,9 @@
 #include "app/invocation.h"
+#include "core/geodata/vectors.h"
 #include "core/io/grids/placing.h"
-#include "core/io/hdf5_probe.h"
+#include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/load.h"
-#include "core/io/pyramid_file.h"
-#include "core/layers/vectors.h"
+#include "core/io/pyramids/pyramid_file.h"
 #include "operations/open.h"
 
 #include <QJsonArray>
@@ -240,12 +240,15 @@ void describeFiles(Invocation &invocation)
         if (!rows.empty())
             paragraphs << bodiesText(file.path, file.bodies, massive);
     }
+    QJsonArray warnings;
+    for (const QString &warning : task.warnings())
+        warnings << withFlags(warning);
     if (invocation.has("json"))
         print(QJsonDocument(
             QJsonObject{{"terrains", terrains},
                         {"vectors", vectors},
                         {"bodies", QJsonObject{{"massive", massiveCount}, {"small", smallCount}}},
-                        {"warnings", QJsonArray::fromStringList(task.warnings())}}));
+                        {"warnings", warnings}}));
     else
         print(paragraphs.join('\n'));
 }

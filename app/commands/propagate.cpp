@@ -2,9 +2,9 @@
 #include "app/invocation.h"
 #include "core/base/atomic_file.h"
 #include "core/base/job.h"
-#include "core/io/encounter_csv.h"
-#include "core/io/parts.h"
-#include "core/io/state_writer.h"
+#include "core/io/bodies/state_writer.h"
+#include "core/io/tables/encounter_csv.h"
+#include "core/io/tables/parts.h"
 #include "operations/outputs.h"
 
 namespace tellurion {

@@ -1,7 +1,7 @@
 #include "operations/risk.h"
 #include "app/invocation.h"
 #include "core/base/job.h"
-#include "core/io/impact_writer.h"
+#include "core/io/tables/impact_writer.h"
 #include "operations/outputs.h"
 
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "backends/backend.h"
-#include "backends/cpu/kernel_table.h"
 #include "backends/gl_interop.h"
+#include "backends/kernel_entries.h"
 #include "core/base/large_memory.h"
 
 #include <QElapsedTimer>

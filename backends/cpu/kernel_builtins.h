@@ -3,7 +3,7 @@
 // What CUDA and OpenCL give kernels for free. All is static, because a program is compiled for
 // several instruction sets and the linker must not mix them.
 
-#include "backends/cpu/kernel_table.h"
+#include "backends/kernel_entries.h"
 
 #include <math.h> // NOLINT(modernize-deprecated-headers): kernels call it without std::
 

@@ -18,7 +18,7 @@ struct Limits {
     void check(std::optional<double> value) const
     {
         if (value && !holds(*value))
-            throw UsageError(QString("--%1 takes a number from %2 to %3, not \"%4\".")
+            throw UsageError(QString("⟦%1⟧ takes a number from %2 to %3, not \"%4\".")
                                  .arg(name)
                                  .arg(least)
                                  .arg(most)

@@ -19,7 +19,7 @@ struct Share {
     void check() const
     {
         if (index < 0 || index >= count || count > 1'000'000)
-            throw UsageError(QString("--part %1/%2 is no share: K/N counts from 0/N to N-1/N, and "
+            throw UsageError(QString("⟦part %1/%2⟧ is no share: K/N counts from 0/N to N-1/N, and "
                                      "N is at most a million.")
                                  .arg(index)
                                  .arg(count));

@@ -1,11 +1,11 @@
 #include "core/io/hdf5_contents.h"
 
+#include "core/io/bodies/hdf5_bodies.h"
 #include "core/io/grids/bag_metadata.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/hdf5_variables.h"
-#include "core/io/hdf5_bodies.h"
-#include "core/io/load_context.h"
-#include "core/io/pyramid_file.h"
+#include "core/io/pyramids/pyramid_file.h"
+#include "core/io/reading/load_context.h"
 
 #include <QFileInfo>
 #include <set>

@@ -6,12 +6,12 @@
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/gdal_raster.h"
 #include "core/io/grids/text_grids.h"
-#include "core/io/hdf5.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/hdf5_contents.h"
-#include "core/io/hdf5_probe.h"
-#include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
 #include "core/io/vectors/vector_files.h"
+#include "core/text/numbers.h"
 
 #include <QDir>
 
@@ -23,16 +23,6 @@ namespace tellurion {
 namespace {
 
 constexpr QLatin1String samplePrefix("sample:");
-
-QString listOfChoices(const QString &path, const std::vector<SeveralGrids::Choice> &choices)
-{
-    constexpr std::size_t mostListed = 40;
-    QString text = QString("%1: the file holds %2 grids. Name one, as in %3:")
-                       .arg(path, QString::number(choices.size()), choices.front().argument);
-    for (std::size_t i = 0; i < std::min(choices.size(), mostListed); ++i)
-        text += "\n  " + choices[i].label;
-    return choices.size() > mostListed ? text + "\n  and more" : text;
-}
 
 /// A file's own name may hold ":/", so the longest part that exists is the file.
 std::pair<QString, QString> splitArgument(const QString &argument)
@@ -190,7 +180,7 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
                               useNames().at(int(*use))));
     if (use == Use::Image && loaded.use != Use::Image)
         context.fail(
-            "an image is a raster such as GeoTIFF, PNG or JPEG. Take this grid --as values.");
+            "an image is a raster such as GeoTIFF, PNG or JPEG. Take this grid ⟦as values⟧.");
     loaded.use = use.value_or(loaded.use);
     loaded.title = context.title;
     loaded.unit = context.unit;
@@ -215,7 +205,7 @@ void refuseIdleOptions(LoadContext &context, const LoadedFile &loaded)
     for (const auto &[option, applies, why] : options) {
         if (!applies && context.request.overrides.remove(option) > 0
             && !context.request.isOfOlderSession)
-            context.fail(QString("--%1 %2. Leave it out.").arg(option, why));
+            context.fail(QString("⟦%1⟧ %2. Leave it out.").arg(option, why));
     }
 }
 
@@ -245,40 +235,6 @@ LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<Gdal
             loaded.files << *listed.insert(file);
     }
     return loaded;
-}
-
-QStringList fileOptions()
-{
-    return {"z-unit", "cell-size", "nodata", "crs", "as", "step", "slice"};
-}
-
-QStringList useNames()
-{
-    return {"terrain", "values", "image", "vectors"};
-}
-
-std::optional<Use> FileRequest::use() const
-{
-    const qsizetype index = useNames().indexOf(overrides.value("as"));
-    if (index < 0 && overrides.contains("as"))
-        throw UsageError(QString("--as takes terrain, values, image or vectors, not \"%1\".")
-                             .arg(overrides["as"]));
-    return index < 0 ? std::nullopt : std::optional(Use(index));
-}
-
-std::optional<int> FileRequest::step() const
-{
-    bool isWhole = false;
-    const int number = overrides.value("step").toInt(&isWhole);
-    if (overrides.contains("step") && (!isWhole || number < 0))
-        throw UsageError(
-            QString("--step takes a whole number from 0, not \"%1\".").arg(overrides["step"]));
-    return isWhole ? std::optional(number) : std::nullopt;
-}
-
-SeveralGrids::SeveralGrids(const QString &path, std::vector<Choice> choices)
-    : Error(listOfChoices(path, choices)), m_choices(std::move(choices))
-{
 }
 
 LoadedFile loadFile(const FileRequest &request, Task &task)

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/pyramid_cache.h"
+#include "core/io/pyramids/pyramid_cache.h"
 #include "core/terrain/vertical_datum.h"
 
 #include <glm/geometric.hpp>
@@ -40,13 +40,13 @@ QString GridToGrid::whyUnmatched(const GridDescription &from, const GridDescript
     if (isPlaced(from) && isPlaced(to)) {
         if (a.body.isEmpty() || b.body.isEmpty() || a.body == b.body)
             return {};
-        return QString("%1 is on %2 and %3 is on %4. If one is wrong, correct it with --crs.")
+        return QString("%1 is on %2 and %3 is on %4. If one is wrong, correct it with ⟦crs⟧.")
             .arg(from.name, a.body, to.name, b.body);
     }
     if (a.isDegrees == b.isDegrees)
         return {};
     return QString("%1 is in degrees and %2 has no CRS, so they cannot be matched. Give it one "
-                   "with --crs.")
+                   "with ⟦crs⟧.")
         .arg(a.isDegrees ? from.name : to.name, a.isDegrees ? to.name : from.name);
 }
 
@@ -60,7 +60,7 @@ GridToGrid::GridToGrid(GridDescription from, GridDescription to, Task &task)
     const bool isFromPlaced = isPlaced(m_from);
     const bool isToPlaced = isPlaced(m_to);
     if (isFromPlaced != isToPlaced)
-        task.warn(QString("%1 has no CRS, and is taken to be in that of %2. --crs overrides that.")
+        task.warn(QString("%1 has no CRS, and is taken to be in that of %2. ⟦crs⟧ overrides that.")
                       .arg(isFromPlaced ? m_to.name : m_from.name,
                            isFromPlaced ? m_from.name : m_to.name));
     if (isFromPlaced && isToPlaced && !isSameCrs(crsOf(a), crsOf(b))) {
@@ -74,7 +74,7 @@ GridToGrid::GridToGrid(GridDescription from, GridDescription to, Task &task)
         m_transform = CrsTransform::between(crsOf(a), crsOf(b), toMap(a, middle));
         if (!m_transform)
             throw Error(QString("PROJ knows no way from the CRS of %1 to that of %2. Correct one "
-                                "with --crs.")
+                                "with ⟦crs⟧.")
                             .arg(m_from.name, m_to.name));
     }
     warnOfDatums(task);

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/layers/laid_vectors.h"
+#include "core/geodata/projected_vectors.h"
 #include "core/measure/grid_windows.h"
 
 #include <algorithm>
@@ -50,23 +50,24 @@ OutlineCells::OutlineCells(const Vectors &vectors, const GridDescription &grid,
 {
     if (!vectors.has(Vectors::Kind::Shell))
         throw Error(vectors.name + " holds no polygon, so it has no inside.");
-    const LaidVectors laid = layOn(vectors, grid, task);
+    const ProjectedVectors projected = projectOnto(vectors, grid, task);
     const std::int64_t columns = wholeGrid(grid).columns;
     const std::vector<WindowPart> parts = partsIn(grid, window, wholeGrid(grid));
     const bool wraps = columnsPerTurn(grid) > 0;
     const MapBox allowed{{wraps ? -INFINITY : double(window.column - 1), double(window.row - 1)},
                          {wraps ? INFINITY : double(window.column + window.columns),
                           double(window.row + window.rows)}};
-    for (std::size_t next = 0; next < laid.parts.size();) {
+    for (std::size_t next = 0; next < projected.parts.size();) {
         task.throwIfCancelled();
-        const std::uint32_t feature = laid.parts[next].feature;
+        const std::uint32_t feature = projected.parts[next].feature;
         std::vector<RowCrossing> crossings;
         bool isCut = false;
-        for (; next < laid.parts.size() && laid.parts[next].feature == feature; ++next) {
-            if (!laid.parts[next].isRing())
+        for (; next < projected.parts.size() && projected.parts[next].feature == feature; ++next) {
+            if (!projected.parts[next].isRing())
                 continue;
-            addCrossings(laid.pointsOf(laid.parts[next]), window, double(columns), crossings);
-            const MapBox &box = laid.boxes[next];
+            addCrossings(projected.pointsOf(projected.parts[next]), window, double(columns),
+                         crossings);
+            const MapBox &box = projected.boxes[next];
             isCut = isCut || box.low.x < allowed.low.x || box.low.y < allowed.low.y
                     || box.high.x > allowed.high.x || box.high.y > allowed.high.y;
         }

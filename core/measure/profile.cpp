@@ -2,16 +2,16 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/text/csv.h"
-#include "core/layers/laid_vectors.h"
-#include "core/layers/raster.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/projected_vectors.h"
+#include "core/geodata/raster.h"
+#include "core/geodata/vectors.h"
 #include "core/measure/grid_to_grid.h"
 #include "core/measure/grid_windows.h"
 #include "core/measure/ground_scale.h"
 #include "core/sky/sky.h"
 #include "core/terrain/terrain.h"
 #include "core/terrain/vertical_datum.h"
+#include "core/text/csv.h"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -76,10 +76,10 @@ ProfileLine firstLineOf(const Vectors &vectors, const GridDescription &grid, Tas
         }
         Vectors line{vectors.name, vectors.crs, vectors.isDegrees};
         line.add(Vectors::Kind::Line, vectors.pointsOf(*next));
-        const LaidVectors laid = layOn(line, grid, task);
+        const ProjectedVectors projected = projectOnto(line, grid, task);
         if (!points.empty())
             gaps.push_back(int(points.size()) - 1);
-        for (const MapPoint &place : laid.pointsOf(laid.parts.front()))
+        for (const MapPoint &place : projected.pointsOf(projected.parts.front()))
             points.push_back(toMap(grid.georeference, {place.x, place.y}));
     }
     return {points.front(), points.back(), {points.begin() + 1, points.end() - 1}, gaps};

@@ -1,6 +1,6 @@
 #include "core/orbits/designations.h"
 
-#include "core/io/text/numbers.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 

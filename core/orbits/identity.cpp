@@ -1,6 +1,6 @@
 #include "core/orbits/identity.h"
 
-#include "core/io/text/numbers.h"
+#include "core/text/numbers.h"
 
 #include <algorithm>
 #include <charconv>

@@ -112,7 +112,7 @@ public:
         members.massiveRows = std::move(m_massiveRows);
         m_broken.warn(m_task, "left out for a number that is not finite, or a negative GM");
         m_duplicates.warn(m_task, "already there, by number or designation, and not added again "
-                                  "(--keep-duplicates keeps them)");
+                                  "(⟦keep_duplicates⟧ keeps them)");
         m_builtIn.warn(m_task, "already among the built-in bodies, and not added again");
         m_strays.warn(m_task,
                       "kept beside the massive body of that name, which is over 0.01 au away");

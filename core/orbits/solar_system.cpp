@@ -119,7 +119,7 @@ Covariance SolarSystem::covarianceOf(BodyIndex index) const
         const bool isAsteroid =
             index.massive() >= FirstAsteroidIndex && index.massive() < m_builtInCount;
         throw Error(nameOf(index) + " is a massive body, and only small bodies have clones."
-                    + (isAsteroid ? " With --set orbits.massive_asteroids=off, a file's orbit "
+                    + (isAsteroid ? " With ⟦orbits.massive_asteroids off⟧, a file's orbit "
                                     "takes the built-in one's place."
                                   : ""));
     }

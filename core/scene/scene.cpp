@@ -93,7 +93,7 @@ int Scene::add(Dataset dataset)
         const std::vector<Time> &dates = dataset.timeAxis->dates;
         clock = {dates.front(), dates.back().daysSince(dates.front()) / playingSeconds};
     }
-    if (dataset.terrain() || dataset.isCover()) {
+    if (dataset.terrain() || dataset.isDraped()) {
         for (View &view : views)
             view.layers.push_back({dataset.id});
     }

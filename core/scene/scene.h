@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/io/load.h"
-#include "core/scene/camera_settings.h"
 #include "core/scene/measurements.h"
+#include "core/settings/camera_settings.h"
 #include <functional>
 
 namespace tellurion {
@@ -65,7 +65,7 @@ struct Dataset {
     std::shared_ptr<const Terrain> terrain() const { return as<Terrain>(); }
     std::shared_ptr<const Bodies> bodies() const { return as<Bodies>(); }
     /// Whether it lies on terrains: values, an image or vectors.
-    bool isCover() const { return as<Values>() || as<Image>() || as<Vectors>(); }
+    bool isDraped() const { return as<Values>() || as<Image>() || as<Vectors>(); }
     bool isMissing() const { return std::holds_alternative<MissingData>(data); }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/file_stamp.h"
-#include "core/io/hdf5.h"
+#include "core/io/hdf5/hdf5.h"
 
 #include <QDir>
 #include <QFile>

@@ -2,8 +2,8 @@
 
 #include "core/base/file_stamp.h"
 #include "core/base/task.h"
-#include "core/io/pyramid_cache.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
+#include "core/io/pyramids/pyramid_cache.h"
 #include "core/measure/grid_windows.h"
 
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layers/raster.h"
+#include "core/geodata/raster.h"
 #include "core/scene/scene.h"
 
 namespace tellurion {

@@ -1,7 +1,7 @@
 #include "core/session/embedded_data.h"
 
-#include "core/io/hdf5_bodies.h"
-#include "core/io/pyramid_file.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/pyramids/pyramid_file.h"
 #include "core/io/vectors/vector_files.h"
 #include "core/session/datasets.h"
 

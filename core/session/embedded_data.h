@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/hdf5.h"
+#include "core/io/hdf5/hdf5.h"
 #include "core/scene/scene.h"
 
 /// A dataset's data in its group of a session. docs/sessions.md gives the layout.

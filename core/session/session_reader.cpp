@@ -1,6 +1,7 @@
+#include "QRegularExpression"
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/hdf5_probe.h"
+#include "core/io/hdf5/hdf5_probe.h"
 #include "core/session/attachments.h"
 #include "core/session/datasets.h"
 #include "core/session/embedded_data.h"
@@ -156,8 +157,11 @@ Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
         followLink(dataset, hdf5::open(group, "link"), sessionPath, task);
     // They are on record only: embedded data cannot be read again in another way.
     if (hdf5::hasChild(group, "assumptions")) {
-        for (const QString &text : hdf5::readTexts(hdf5::open(group, "assumptions"), mostRows))
-            dataset.assumptions.push_back({{}, {}, text, !text.endsWith("overrides this.")});
+        // Formats 1 and 2 name the option as its flag.
+        static const QRegularExpression flag(R"(; --([a-z-]+) (overrides this\.)$)");
+        for (QString text : hdf5::readTexts(hdf5::open(group, "assumptions"), mostRows))
+            dataset.assumptions.push_back(
+                {{}, {}, text.replace(flag, "; ⟦\\1⟧ \\2"), !text.endsWith("overrides this.")});
     }
     return dataset;
 }

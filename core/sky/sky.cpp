@@ -83,12 +83,12 @@ RotatingBody rotatingBodyOf(const GridDescription &grid)
     if (!isPlaced(grid))
         throw Error(grid.name
                     + ": the sky needs to know where this terrain is, and it has no CRS. Give it "
-                      "one with --crs.");
+                      "one with ⟦crs⟧.");
     const std::optional<RotatingBody> body = rotatingBodyNamed(grid.georeference.body);
     if (!body)
         throw Error(grid.name
                     + ": the sky is known from Mercury, Venus, the Earth, the Moon and Mars, and "
-                      "this terrain is on none of them. If it is, say so with --crs.");
+                      "this terrain is on none of them. If it is, say so with ⟦crs⟧.");
     return *body;
 }
 

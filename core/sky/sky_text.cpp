@@ -1,6 +1,6 @@
 #include "core/sky/sky_text.h"
 
-#include "core/io/text/numbers.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 

@@ -32,9 +32,9 @@ struct TerrainSummary {
 };
 
 /// A height grid of any size with its quadtree. It never changes, and is safe from any thread.
-/// Make one with loadTerrain (core/io/pyramid_cache.h) or openPyramid (core/io/pyramid_file.h).
-/// Whatever reads heights may wait for a file, and throws Error, naming the place, at a damaged
-/// tile.
+/// Make one with loadTerrain (core/io/pyramids/pyramid_cache.h) or openPyramid
+/// (core/io/pyramids/pyramid_file.h). Whatever reads heights may wait for a file, and throws Error,
+/// naming the place, at a damaged tile.
 class Terrain {
 public:
     Terrain(GridDescription description, TerrainSummary summary, std::unique_ptr<TileStore> tiles);

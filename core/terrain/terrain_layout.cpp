@@ -29,7 +29,7 @@ void checkGrid(const GridDescription &grid)
     const double area = g.columnStep.x * g.rowStep.y - g.columnStep.y * g.rowStep.x;
     const double scale = g.isDegrees ? g.equatorialRadiusMetres : g.metresPerUnit;
     if (!std::isnormal(area * scale) || scale < 0 || !std::isfinite(g.origin.x + g.origin.y))
-        throw Error(grid.name + ": the cells have no size or no place. Give --cell-size.");
+        throw Error(grid.name + ": the cells have no size or no place. Give ⟦cell_size⟧.");
 }
 
 /// Rows from `row` outwards to the pole that lies that way.

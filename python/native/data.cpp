@@ -2,12 +2,12 @@
 
 #include "python/native/binding.h"
 
-#include "core/io/grid_writer.h"
+#include "core/geodata/vectors.h"
 #include "core/io/grids/gdal_helper.h"
+#include "core/io/grids/grid_writer.h"
 #include "core/io/grids/raster.h"
-#include "core/io/hdf5.h"
-#include "core/io/load_context.h"
-#include "core/layers/vectors.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/io/reading/load_context.h"
 #include "core/terrain/crs.h"
 #include "operations/import.h"
 #include "operations/outputs.h"

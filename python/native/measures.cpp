@@ -2,7 +2,7 @@
 
 #include "python/native/binding.h"
 
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "operations/measure.h"
 #include "operations/observe.h"
 #include "operations/outputs.h"

@@ -2,8 +2,8 @@
 
 #include "python/native/binding.h"
 
-#include "core/io/text/text_input.h"
 #include "core/orbits/constants.h"
+#include "core/text/text_input.h"
 #include "operations/ephemeris.h"
 #include "operations/propagate.h"
 #include "operations/risk.h"

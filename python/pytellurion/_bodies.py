@@ -75,7 +75,7 @@ class Bodies(Layer):
                 f"`position` and `velocity` are both N×3, not {places.shape} and {rates.shape}."
             )
         if center is None:
-            warn("the states are taken to be about the barycenter; --center overrides this.")
+            warn("the states are taken to be about the barycenter; ⟦center⟧ overrides this.")
         count = len(places)
         arguments = (
             _epochs(epoch, count),

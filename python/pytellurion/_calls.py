@@ -49,7 +49,7 @@ def in_python_words(message: str) -> str:
         name = flag[1].replace("-", "_")
         return name + "_" if name in ("as", "from", "with") else name
 
-    return re.sub(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)", lambda flag: f"`{argument(flag)}`", message)
+    return re.sub(r"⟦([a-z_.-]+)([^⟧]*)⟧", lambda flag: f"`{argument(flag)}`{flag[2]}", message)
 
 
 def warn(message: str) -> None:

@@ -1,6 +1,6 @@
 // Colours the fragments that backends/kernels/terrain_light.cl wrote for one terrain.
 
-#include "resources/shaders/cover.glsl"
+#include "resources/shaders/drape.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/terrain_paint.glsl"
@@ -142,17 +142,17 @@ void main()
     fragment.depth /= fragment.depth <= voidDepthScale ? voidDepthScale : 1.0;
 
     vec3 albedo = albedoOf(fragment);
-    Cover cover = coverIn(vec4(encoded(albedo), 1.0), GROUND_IS_SHADED);
+    Drape drape = drapeIn(vec4(encoded(albedo), 1.0), GROUND_IS_SHADED);
     if (isVoid) {
         float line = lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels), 0.2 / pointPixels, 0.7 * pointPixels);
-        cover = coverIn(vec4(vec3(0.72 - 0.2 * line), 1.0) * voidOpacity, false);
+        drape = drapeIn(vec4(vec3(0.72 - 0.2 * line), 1.0) * voidOpacity, false);
     }
-#if defined(COVER_SETS) || defined(COVER_TINT)
+#if defined(DRAPE_SETS) || defined(DRAPE_TINT)
     // Layers are blended as they are displayed, like those of a GIS.
-    cover = over(coverOf(cell, fract(place), footprint), cover);
-    albedo = decoded(cover.shaded.rgb / max(cover.shaded.a, 1e-4));
+    drape = over(drapeOf(cell, fract(place), footprint), drape);
+    albedo = decoded(drape.shaded.rgb / max(drape.shaded.a, 1e-4));
 #endif
-    float opacity = isVoid ? cover.shaded.a + cover.plain.a : 1.0;
+    float opacity = isVoid ? drape.shaded.a + drape.plain.a : 1.0;
     if (opacity == 0.0)
         discard;
 
@@ -162,7 +162,7 @@ void main()
 #ifdef HAZE
     lit = throughHaze(lit, fragment, pixel);
 #endif
-    fragmentColor = vec4(lit * cover.shaded.a + cover.plain.rgb * pow(left, 1.0 / 2.2), opacity);
+    fragmentColor = vec4(lit * drape.shaded.a + drape.plain.rgb * pow(left, 1.0 / 2.2), opacity);
     gl_FragDepth = fragment.depth;
     gl_SampleMask[0] = int(samples);
 }

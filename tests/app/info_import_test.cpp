@@ -1,5 +1,5 @@
-#include "core/io/hdf5.h"
-#include "core/io/state_writer.h"
+#include "core/io/bodies/state_writer.h"
+#include "core/io/hdf5/hdf5.h"
 #include "operations/open.h"
 #include "tests/support/files.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/hdf5.h"
+#include "core/io/hdf5/hdf5.h"
 #include "tests/support/test.h"
 
 #include <QTemporaryDir>

@@ -1,7 +1,7 @@
+#include "core/io/bodies/hdf5_bodies.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/hdf5_variables.h"
-#include "core/io/hdf5.h"
-#include "core/io/hdf5_bodies.h"
+#include "core/io/hdf5/hdf5.h"
 #include "tests/fuzz/targets.h"
 
 #include <fuzzer/FuzzedDataProvider.h>

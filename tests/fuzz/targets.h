@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/grids/raster.h"
-#include "core/io/load_context.h"
+#include "core/io/reading/load_context.h"
 
 #include <span>
 

@@ -1,4 +1,4 @@
-#include "core/scene/stage.h"
+#include "core/stage/stage.h"
 #include "tests/support/catalogues.h"
 #include "tests/support/devices.h"
 #include "ui/models/simulation.h"

@@ -1,4 +1,4 @@
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "core/measure/correlated_error.h"
 #include "operations/measure.h"
 #include "tests/support/devices.h"

@@ -1,4 +1,4 @@
-#include "core/io/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_bodies.h"
 #include "core/orbits/built_in_bodies.h"
 #include "operations/ephemeris.h"
 #include "operations/propagate.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/task.h"
-#include "core/io/grid_writer.h"
+#include "core/io/grids/grid_writer.h"
 #include "core/terrain/terrain.h"
 
 #include <functional>

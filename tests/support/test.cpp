@@ -1,5 +1,6 @@
 #include "tests/support/test.h"
 #include "core/base/host.h"
+#include "core/base/mentions.h"
 
 #include <QDir>
 #include <QProcess>
@@ -55,6 +56,15 @@ int runAll()
 QString describeMiss(double actual, double expected, double tolerance)
 {
     return QString::asprintf("%.15g is not within %g of %.15g", actual, tolerance, expected);
+}
+
+QString withFlags(const QString &message)
+{
+    return spelled(message, [](Mention named) {
+        if (named.isOfSetting())
+            return named.value.isEmpty() ? named.name : named.name + '=' + named.value;
+        return ("--" + named.name.replace('_', '-') + ' ' + named.value).trimmed();
+    });
 }
 
 bool hasData()

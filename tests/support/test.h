@@ -33,7 +33,7 @@
 
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \
-        const QString containsText = (text);                                                       \
+        const QString containsText = tellurion::test::withFlags(text);                             \
         QVERIFY2(containsText.contains(part), qPrintable("the text is: " + containsText));         \
     } while (false)
 
@@ -74,6 +74,9 @@ private:
     std::optional<double> m_size;
 };
 
+/// A message as a command shows it.
+QString withFlags(const QString &message);
+
 bool hasData();
 /// A real file: "orbits/NEA.txt".
 QString dataPath(const QString &relativePath);
@@ -88,7 +91,7 @@ QString errorOf(Work &&work)
     try {
         work();
     } catch (const Error &error) {
-        return error.message();
+        return withFlags(error.message());
     }
     return {};
 }

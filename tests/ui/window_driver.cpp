@@ -1,8 +1,8 @@
 #include "tests/ui/window_driver.h"
 
-#include "ui/jobs.h"
 #include "ui/views/scene_view.h"
 #include "ui/window/export_dialog.h"
+#include "ui/workspace/jobs.h"
 
 #include <QApplication>
 #include <QDockWidget>

@@ -2,7 +2,7 @@
 
 #include "tests/support/test.h"
 #include "ui/main_window.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QDialog>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/scene/map_camera.h"
+#include "core/stage/map_camera.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -117,10 +117,10 @@ void checkExport(const Scene &scene, const Film &film, FrameSink &sink)
 {
     film.checkDates(scene);
     if (sink.isForGis() && !isMap(scene.views.at(film.view)))
-        throw UsageError("a GeoTIFF is a map of the terrain view, and needs camera.mode=map.");
+        throw UsageError("a GeoTIFF is a map of the terrain view, and needs ⟦camera.mode map⟧.");
     if ((sink.isForGis() || sink.page())
         && scene.settingsOf(film.view)[setting::viewStereo] != Stereo::Off)
-        throw UsageError("PDF and GeoTIFF hold one eye's picture, and need view.stereo=off.");
+        throw UsageError("PDF and GeoTIFF hold one eye's picture, and need ⟦view.stereo off⟧.");
 }
 
 std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, const Film &film,

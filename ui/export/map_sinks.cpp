@@ -2,7 +2,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/io/grids/gdal_helper.h"
-#include "core/scene/map_camera.h"
+#include "core/stage/map_camera.h"
 
 #include <QBuffer>
 #include <QJsonArray>

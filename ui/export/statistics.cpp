@@ -1,7 +1,7 @@
 #include "ui/export/statistics.h"
 
 #include "core/base/error.h"
-#include "core/io/text/csv.h"
+#include "core/text/csv.h"
 #include "ui/render/gl_context.h"
 
 #include <QCoreApplication>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/orbits/approach.h"
-#include "core/scene/ground_marks.h"
+#include "core/stage/ground_marks.h"
 #include "core/terrain/ground_probe.h"
 #include "ui/models/almanac.h"
 #include "ui/models/model.h"

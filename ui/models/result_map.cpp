@@ -1,7 +1,7 @@
 #include "ui/models/result_map.h"
 
 #include "backends/kernels/analysis_types.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "core/scene/scene.h"
 #include "core/terrain/terrain.h"
 #include "operations/visibility.h"

@@ -1,6 +1,6 @@
 #include "ui/models/risk_model.h"
 
-#include "core/scene/risk_settings.h"
+#include "core/settings/risk_settings.h"
 #include "ui/models/models.h"
 
 namespace tellurion {
@@ -20,7 +20,8 @@ RiskRequest riskRequestOf(const Settings &settings, const SolarSystem &system)
     if (const std::optional<QString> text = settings[setting::riskTo]) {
         const std::optional<Time> to = Time::parse(*text);
         if (!to)
-            throw Error(QString("risk.to takes a date such as 2033-01-01, not \"%1\".").arg(*text));
+            throw Error(
+                QString("⟦risk.to⟧ takes a date such as 2033-01-01, not \"%1\".").arg(*text));
         request.to = *to;
     }
     if (const std::optional<QString> with = settings[setting::riskWith])

@@ -1,7 +1,7 @@
 #include "ui/models/simulation.h"
 
 #include "core/base/error.h"
-#include "core/scene/risk_settings.h"
+#include "core/settings/risk_settings.h"
 #include "operations/open.h"
 #include "operations/risk.h"
 

@@ -4,7 +4,7 @@
 #include "operations/propagate.h"
 #include "ui/panels/panel.h"
 #include "ui/widgets/saving.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -158,8 +158,8 @@ private:
     void measureAll()
     {
         const int view = m_workspace.activeView();
-        const std::shared_ptr<const Shot> &shot = m_workspace.shot(view);
-        const RenderRequest request{view, shot ? shot->projection.pictureSize : QSize(800, 600)};
+        const std::shared_ptr<const DrawnView> &drawn = m_workspace.drawn(view);
+        const RenderRequest request{view, drawn ? drawn->projection.pictureSize : QSize(800, 600)};
         // A view that goes on playing would take a share of whichever device it is on.
         Clock clock = m_workspace.scene().clock;
         clock.isPlaying = false;

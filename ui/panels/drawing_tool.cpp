@@ -103,7 +103,7 @@ void DrawingTool::begin(const Pointer::Ground &ground)
 
 std::optional<MapPoint> DrawingTool::placeOf(const Pointer &pointer) const
 {
-    for (const PlacedTerrain &placed : pointer.shot->stage.terrains) {
+    for (const PlacedTerrain &placed : pointer.drawn->stage.terrains) {
         if (placed.dataset == m_terrain && pointer.ground)
             return placed.geometry.locate(placed.pose.toLocal(*pointer.world)).map;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/layers/vectors.h"
-#include "ui/workspace.h"
+#include "core/geodata/vectors.h"
+#include "ui/workspace/workspace.h"
 
 class QToolBar;
 

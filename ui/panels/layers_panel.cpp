@@ -7,7 +7,7 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/source_dialog.h"
-#include "ui/window_words.h"
+#include "ui/workspace/window_words.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -137,7 +137,7 @@ private:
                                          view.layers.back().isVisible = false;
                                  });
                              }));
-        addFor(&Dataset::isCover, "raiseLayer", "raise", "Bring to the top",
+        addFor(&Dataset::isDraped, "raiseLayer", "raise", "Bring to the top",
                [this](const Dataset &dataset) {
                    m_workspace.edit([&](Scene &scene) {
                        for (View &view : scene.views)
@@ -179,7 +179,7 @@ private:
         const Dataset *dataset = m_workspace.scene().dataset(chosenId());
         m_zoom->setEnabled(dataset && dataset->terrain());
         m_correct->setEnabled(dataset && !dataset->bodies()
-                              && !(dataset->isCover() && dataset->files.isEmpty()));
+                              && !(dataset->isDraped() && dataset->files.isEmpty()));
         m_remove->setEnabled(dataset);
         for (const auto &[action, suits] : m_occasional)
             action->setVisible(dataset && suits(*dataset));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/settings.h"
+#include "core/settings/settings.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
-#include "core/scene/cover_settings.h"
+#include "core/settings/layer_settings.h"
 #include "ui/panels/panel.h"
 #include "ui/panels/setting_editor.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QFormLayout>
 #include <QLabel>
@@ -24,10 +24,10 @@ bool bearsOn(const SettingSpec &spec, const Dataset &dataset)
     if (qstrcmp(spec.key, setting::layerHideLow.key) == 0)
         return bool(dataset.as<Values>());
     if (qstrcmp(spec.key, setting::layerShaded.key) == 0)
-        return dataset.terrain() || dataset.isCover();
+        return dataset.terrain() || dataset.isDraped();
     if (ofGrids.contains(spec.key))
         return dataset.terrain() || dataset.as<Values>();
-    return qstrcmp(spec.key, setting::layerOpacity.key) == 0 ? dataset.isCover()
+    return qstrcmp(spec.key, setting::layerOpacity.key) == 0 ? dataset.isDraped()
                                                              : bool(dataset.as<Vectors>());
 }
 

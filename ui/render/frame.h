@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backends/device.h"
-#include "core/scene/stage.h"
-#include "ui/render/terrain/terrain_tint.h"
+#include "core/stage/stage.h"
+#include "ui/render/terrain_tint.h"
 
 #include <QColor>
 #include <QRect>
@@ -12,7 +12,7 @@
 
 namespace tellurion {
 
-class GroundCover;
+class GroundDrapes;
 class RenderTarget;
 class Snapshot;
 class Task;
@@ -76,7 +76,7 @@ struct Frame {
     /// By dataset: what an earlier layer's prepare() asks to have a terrain's ground tinted with.
     std::map<int, TerrainTint> tints = {};
     /// By dataset, for each terrain of the stage: all that lies on it, those tints included.
-    std::map<int, const GroundCover *> covers = {};
+    std::map<int, const GroundDrapes *> drapes = {};
 };
 
 } // namespace tellurion

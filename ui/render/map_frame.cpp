@@ -1,8 +1,8 @@
 #include "ui/render/map_frame.h"
 
 #include "core/base/ticks.h"
-#include "core/layers/earth_lines.h"
-#include "core/scene/map_camera.h"
+#include "core/geodata/earth_lines.h"
+#include "core/stage/map_camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/overlay.h"
 

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/ephemeris.h"
-#include "core/scene/map_camera.h"
+#include "core/stage/map_camera.h"
 #include "ui/render/compositor.h"
 #include "ui/render/gl_context.h"
 #include "ui/render/map_frame.h"
@@ -124,10 +124,10 @@ Renderer::Renderer(Models &models, SharedDevice::TransferChoice transfer)
         m_orbitDevice = std::make_unique<SharedDevice>(models.orbitDevice(), transfer);
     m_device->queue().setTimed(true);
     fp64Device().queue().setTimed(true);
-    std::vector<LayerKind> kinds = allLayerKinds();
+    std::vector<PassKind> kinds = allPassKinds();
     std::sort(kinds.begin(), kinds.end(),
-              [](const LayerKind &a, const LayerKind &b) { return a.order < b.order; });
-    for (const LayerKind &kind : kinds)
+              [](const PassKind &a, const PassKind &b) { return a.order < b.order; });
+    for (const PassKind &kind : kinds)
         m_layers.push_back({kind.needsFp64 ? &fp64Device() : m_device.get(), kind.create(*this)});
 }
 
@@ -136,8 +136,8 @@ Renderer::~Renderer()
     glFinish();
 }
 
-Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTarget &target,
-                      Task &task)
+DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, RenderTarget &target,
+                           Task &task)
 {
     closeFrame();
     FrameStatistics statistics;
@@ -185,11 +185,11 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
                     statistics,
                     stage.bodies ? m_models.orbits.shown() : nullptr,
                     request.isStrict()};
-        computeLayers(frame);
+        computePasses(frame);
         m_drawStartMs = millisecondsOf(m_clock) - startMs;
         glBeginQuery(GL_TIME_ELAPSED, m_drawTimer);
         const auto stopTimer = qScopeGuard([] { glEndQuery(GL_TIME_ELAPSED); });
-        drawLayers(frame, request.isTransparent);
+        drawPasses(frame, request.isTransparent);
         // The scene is drawn while the overlay is painted.
         glFlush();
 
@@ -197,7 +197,7 @@ Shot Renderer::render(const Scene &scene, const RenderRequest &request, RenderTa
         overlay.begin(pass.picture.size(), inEye, request.pixelScale, background, request.page);
         if (settings[setting::viewOverlays]) {
             layOutPage(frame, mapRoom, request.isBare, overlay);
-            paintLayers(frame, overlay);
+            paintPasses(frame, overlay);
         }
         overlay.end();
         resetGlState(target, m_noVertices);
@@ -261,7 +261,7 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
     return stage;
 }
 
-void Renderer::computeLayers(Frame &frame)
+void Renderer::computePasses(Frame &frame)
 {
     std::map<SharedDevice *, std::vector<SharedBuffer *>> buffers;
     for (const Entry &layer : m_layers)
@@ -284,7 +284,7 @@ void Renderer::computeLayers(Frame &frame)
     }
 }
 
-void Renderer::drawLayers(Frame &frame, bool isTransparent)
+void Renderer::drawPasses(Frame &frame, bool isTransparent)
 {
     resetGlState(frame.target, m_noVertices);
     const QColor clear = isTransparent ? QColor(0, 0, 0, 0) : frame.background;
@@ -297,7 +297,7 @@ void Renderer::drawLayers(Frame &frame, bool isTransparent)
     }
 }
 
-void Renderer::paintLayers(Frame &frame, Overlay &overlay)
+void Renderer::paintPasses(Frame &frame, Overlay &overlay)
 {
     const Stage &stage = frame.stage;
     if (stage.bodies || (!stage.terrains.empty() && stage.terrains.back().isSunByDate))

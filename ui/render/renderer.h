@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/models/models.h"
-#include "ui/render/layer_renderer.h"
+#include "ui/render/render_pass.h"
 #include "ui/render/render_target.h"
 
 #include <QElapsedTimer>
@@ -31,7 +31,7 @@ struct RenderRequest {
 };
 
 /// What a picture showed, for finding what lies under the pointer.
-struct Shot {
+struct DrawnView {
     Stage stage;
     Projection projection;
 };
@@ -45,7 +45,8 @@ public:
     ~Renderer();
 
     /// Draws a view into the target's output. Throws Error or Cancelled.
-    Shot render(const Scene &scene, const RenderRequest &request, RenderTarget &target, Task &task);
+    DrawnView render(const Scene &scene, const RenderRequest &request, RenderTarget &target,
+                     Task &task);
     /// The costs of the frames since the last call. Waits for the last one's drawing.
     std::vector<FrameStatistics> takeStatistics();
     /// Whether drawing again, after a wake, will show more.
@@ -59,13 +60,13 @@ public:
 private:
     struct Entry {
         SharedDevice *device;
-        std::unique_ptr<LayerRenderer> renderer;
+        std::unique_ptr<RenderPass> renderer;
     };
 
     Stage stageFor(const Scene &scene, const RenderRequest &request, double aspect, Task &task);
-    void computeLayers(Frame &frame);
-    void drawLayers(Frame &frame, bool isTransparent);
-    void paintLayers(Frame &frame, Overlay &overlay);
+    void computePasses(Frame &frame);
+    void drawPasses(Frame &frame, bool isTransparent);
+    void paintPasses(Frame &frame, Overlay &overlay);
     void closeFrame();
 
     Models &m_models;

@@ -1,8 +1,8 @@
 #include "ui/views/camera_controls.h"
 
 #include "core/base/error.h"
-#include "core/scene/camera.h"
-#include "core/scene/map_camera.h"
+#include "core/stage/camera.h"
+#include "core/stage/map_camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/views/journeys.h"
 #include "ui/views/scene_view.h"
@@ -86,11 +86,11 @@ void CameraControls::press(const QMouseEvent &event)
     m_pressed = m_view.pointerAt(event.position());
     m_last = event.position();
     m_hasMoved = false;
-    if (!m_pressed.shot)
+    if (!m_pressed.drawn)
         return;
     const bool isPlain =
         event.button() == Qt::LeftButton && !(event.modifiers() & Qt::ShiftModifier);
-    m_drag = isPlain != seesWholeBody(m_pressed.shot->stage) ? Drag::Turn : Drag::Pan;
+    m_drag = isPlain != seesWholeBody(m_pressed.drawn->stage) ? Drag::Turn : Drag::Pan;
     if (isMap(m_workspace.scene().views.at(m_view.view())))
         m_drag = Drag::Pan;
     if (isPlain && m_workspace.tool()) {
@@ -103,7 +103,7 @@ void CameraControls::drag(const QMouseEvent &event)
 {
     if (m_drag == Drag::None || m_drag == Drag::Tool) {
         const Pointer pointer = m_view.pointerAt(event.position());
-        if (!pointer.shot)
+        if (!pointer.drawn)
             return;
         if (m_drag == Drag::Tool && m_workspace.tool())
             m_workspace.tool()->drag(pointer);
@@ -123,7 +123,7 @@ void CameraControls::release(const QMouseEvent &event)
 {
     const Drag ended = std::exchange(m_drag, Drag::None);
     const Pointer pointer = m_view.pointerAt(event.position());
-    if (ended == Drag::None || !pointer.shot)
+    if (ended == Drag::None || !pointer.drawn)
         return;
     if (ended == Drag::Tool && m_workspace.tool())
         m_workspace.tool()->release(pointer);
@@ -143,16 +143,16 @@ void CameraControls::doubleClick(const QMouseEvent &event)
             zoomCamera(camera, stage, grabbedIn(stage, pointer), 2);
         });
     flyToGround(m_workspace, m_view.view(), pointer.ground->point,
-                glm::distance(*pointer.world, pointer.shot->stage.eye.pose.origin) / 3);
+                glm::distance(*pointer.world, pointer.drawn->stage.eye.pose.origin) / 3);
 }
 
 void CameraControls::wheel(const QWheelEvent &event)
 {
     m_workspace.setActiveView(m_view.view());
     const Pointer pointer = m_view.pointerAt(event.position());
-    if (!pointer.shot)
+    if (!pointer.drawn)
         return;
-    const Stage &shown = pointer.shot->stage;
+    const Stage &shown = pointer.drawn->stage;
     const double factor = std::pow(shown.bodies ? 1.45 : 1.25, event.angleDelta().y() / 120.0);
     if (!shown.anchor.terrain && pointer.ground && factor > 1
         && !m_workspace.scene().views.at(m_view.view()).flight) {
@@ -210,11 +210,11 @@ void CameraControls::showMenu(const Pointer &pointer)
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (pointer.ground) {
         const MapPoint point = pointer.ground->point;
-        const double distance = glm::distance(*pointer.world, pointer.shot->stage.eye.pose.origin);
+        const double distance = glm::distance(*pointer.world, pointer.drawn->stage.eye.pose.origin);
         menu->addAction("Look at this place", this,
                         [=, this] { flyToGround(m_workspace, m_view.view(), point, distance); });
         const PlacedTerrain &placed =
-            pointer.shot->stage.terrains[*terrainUnder(pointer.shot->stage, *pointer.world)];
+            pointer.drawn->stage.terrains[*terrainUnder(pointer.drawn->stage, *pointer.world)];
         menu->addAction("Stand here and see the sky", this,
                         [=, this] { standOnGround(m_workspace, point); })
             ->setEnabled(canLieOnBody(placed.terrain->georeference()));
@@ -247,7 +247,7 @@ void CameraControls::pan(QPointF points)
         const Eye &eye = stage.eye;
         // A map's page is wider than what its camera frames.
         const Eye &shown = isMap(m_workspace.scene().views.at(m_view.view()))
-                               ? m_workspace.shot(m_view.view())->projection.eye
+                               ? m_workspace.drawn(m_view.view())->projection.eye
                                : eye;
         const double metresPerPoint =
             2 * std::tan(shown.fieldOfViewRadians / 2) * shown.distanceMetres / m_view.height();
@@ -263,16 +263,16 @@ void CameraControls::pan(QPointF points)
 
 void CameraControls::move(const Move &move)
 {
-    const std::shared_ptr<const Shot> shot = m_workspace.shot(m_view.view());
-    if (!shot)
+    const std::shared_ptr<const DrawnView> drawn = m_workspace.drawn(m_view.view());
+    if (!drawn)
         return;
-    const QSizeF picture = shot->projection.pictureSize;
+    const QSizeF picture = drawn->projection.pictureSize;
     Scene landed = m_workspace.scene();
     landed.views.at(m_view.view()).flight.reset();
     try {
         const Stage stage = setStage(landed, {m_view.view(),
                                               picture.width() / picture.height(),
-                                              shot->stage.bodies,
+                                              drawn->stage.bodies,
                                               nullptr,
                                               {},
                                               m_workspace.models().ground});
@@ -288,7 +288,7 @@ void CameraControls::move(const Move &move)
 glm::dvec3 CameraControls::grabbedIn(const Stage &stage, const Pointer &pointer)
 {
     if (pointer.ground && stage.anchor.terrain) {
-        const Stage &then = pointer.shot->stage;
+        const Stage &then = pointer.drawn->stage;
         const PlacedTerrain &grabbed = then.terrains[*terrainUnder(then, *pointer.world)];
         for (const PlacedTerrain &placed : stage.terrains) {
             if (placed.dataset == grabbed.dataset)

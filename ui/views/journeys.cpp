@@ -1,7 +1,8 @@
 #include "ui/views/journeys.h"
 
-#include "core/scene/camera.h"
-#include "core/scene/sky_settings.h"
+#include "core/settings/sky_settings.h"
+#include "core/stage/camera.h"
+#include "core/stage/site_choice.h"
 #include "core/terrain/terrain.h"
 #include "operations/night.h"
 
@@ -87,10 +88,10 @@ void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint)
 
 void flyToTerrain(Workspace &workspace, int view, int dataset)
 {
-    const std::shared_ptr<const Shot> shot = workspace.shot(view);
-    if (!shot)
+    const std::shared_ptr<const DrawnView> drawn = workspace.drawn(view);
+    if (!drawn)
         return;
-    for (const PlacedTerrain &placed : shot->stage.terrains) {
+    for (const PlacedTerrain &placed : drawn->stage.terrains) {
         if (placed.dataset != dataset)
             continue;
         const GridDescription &grid = placed.terrain->description();
@@ -104,28 +105,28 @@ void flyToTerrain(Workspace &workspace, int view, int dataset)
 
 void flyToGround(Workspace &workspace, int view, MapPoint point, double distanceMetres)
 {
-    const std::shared_ptr<const Shot> shot = workspace.shot(view);
-    if (!shot)
+    const std::shared_ptr<const DrawnView> drawn = workspace.drawn(view);
+    if (!drawn)
         return;
-    const Anchor &anchor = shot->stage.anchor;
+    const Anchor &anchor = drawn->stage.anchor;
     Camera camera = workspace.scene().views.at(view).camera;
     camera.target = point;
     camera.offsetMetres = {};
     camera.mode = CameraMode::Orbit;
     camera.zoom = anchor.fitDistanceMetres / distanceMetres;
     // A camera that fits pinned bodies would fit something else at its new target.
-    if (shot->stage.bodies && !shot->stage.bodies->pinned.empty())
+    if (drawn->stage.bodies && !drawn->stage.bodies->pinned.empty())
         camera.distanceKm = anchor.fitDistanceMetres / 1000;
     constexpr double spaceMetres = 1e6;
     if (!anchor.terrain || anchor.isOnGround
-        || (shot->stage.eye.distanceMetres > spaceMetres && distanceMetres < spaceMetres)) {
+        || (drawn->stage.eye.distanceMetres > spaceMetres && distanceMetres < spaceMetres)) {
         camera.azimuthDegrees = 180;
         camera.elevationDegrees = distanceMetres > spaceMetres ? 90 : 40;
     }
-    if (shot->stage.bodies) {
+    if (drawn->stage.bodies) {
         slowClockForGround(workspace);
         if (distanceMetres < spaceMetres)
-            offerNoonAtNight(workspace, shot->stage, point);
+            offerNoonAtNight(workspace, drawn->stage, point);
     }
     workspace.flyTo(view, camera);
 }

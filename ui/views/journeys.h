@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sky/sky.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 /// Flights of the camera that menus, buttons and double clicks start.
 namespace tellurion {

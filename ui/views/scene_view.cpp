@@ -1,9 +1,9 @@
 #include "ui/views/scene_view.h"
 
 #include "core/base/error.h"
-#include "core/scene/camera.h"
-#include "ui/jobs.h"
+#include "core/stage/camera.h"
 #include "ui/render/gl_context.h"
+#include "ui/workspace/jobs.h"
 
 namespace tellurion {
 namespace {
@@ -94,14 +94,14 @@ void SceneView::drawFrame()
     Task task;
     std::optional<Error> failure;
     try {
-        const auto shot = std::make_shared<const Shot>(
+        const auto drawn = std::make_shared<const DrawnView>(
             renderer.render(m_workspace.scene(), request, *m_target, task));
         // Listeners change widgets and the scene, which must not happen while painting.
         QMetaObject::invokeMethod(
             this,
-            [this, shot, drawer = &renderer.models()] {
+            [this, drawn, drawer = &renderer.models()] {
                 if (drawer == &m_workspace.models())
-                    m_workspace.setShot(m_view, shot);
+                    m_workspace.setDrawnView(m_view, drawn);
             },
             Qt::QueuedConnection);
     } catch (const Error &error) {
@@ -130,8 +130,8 @@ void SceneView::learnFrom(const RenderRequest &request, double milliseconds)
         m_fullFrameMs = m_isSoftware ? milliseconds : std::min(milliseconds, before);
     } else if (milliseconds > frameBudgetMs) {
         // Fewer pixels save much on terrain, and little on a cloud of bodies.
-        const std::shared_ptr<const Shot> &shot = m_workspace.shot(m_view);
-        const double lowest = shot && shot->stage.anchor.terrain ? 0.4 : 0.8;
+        const std::shared_ptr<const DrawnView> &drawn = m_workspace.drawn(m_view);
+        const double lowest = drawn && drawn->stage.anchor.terrain ? 0.4 : 0.8;
         m_draftResolution = std::max(lowest, m_draftResolution - 0.1);
     } else if (milliseconds < frameBudgetMs / 2) {
         m_draftResolution = std::min(1.0, m_draftResolution + 0.1);
@@ -180,10 +180,10 @@ void SceneView::copyToScreen()
 
 Pointer SceneView::pointerAt(QPointF position) const
 {
-    Pointer pointer{m_view, position, m_workspace.shot(m_view), {}, {}};
-    if (!pointer.shot)
+    Pointer pointer{m_view, position, m_workspace.drawn(m_view), {}, {}};
+    if (!pointer.drawn)
         return pointer;
-    const Projection &projection = pointer.shot->projection;
+    const Projection &projection = pointer.drawn->projection;
     const QSizeF picture = QSizeF(projection.pictureSize) / projection.pixelScale;
     // Side by side, either eye's picture answers.
     if (position.x() >= picture.width() && picture.width() < width() - 1)
@@ -196,8 +196,8 @@ Pointer SceneView::pointerAt(QPointF position) const
     pointer.world = projection.eye.pose.origin
                     + projection.rayThrough(pointer.position) * (projection.nearMetres() / depth);
     if (const std::optional<std::size_t> index =
-            terrainUnder(pointer.shot->stage, *pointer.world)) {
-        const PlacedTerrain &placed = pointer.shot->stage.terrains[*index];
+            terrainUnder(pointer.drawn->stage, *pointer.world)) {
+        const PlacedTerrain &placed = pointer.drawn->stage.terrains[*index];
         pointer.ground = {placed.dataset,
                           placed.geometry.locate(placed.pose.toLocal(*pointer.world)).map};
     }

@@ -2,8 +2,8 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
-#include "core/io/text/csv.h"
 #include "core/orbits/time.h"
+#include "core/text/csv.h"
 #include "ui/widgets/plot_painting.h"
 #include "ui/widgets/saving.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
-#include "core/io/text/csv.h"
+#include "core/text/csv.h"
 #include "operations/outputs.h"
 
 #include <QAbstractItemView>

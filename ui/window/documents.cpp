@@ -2,10 +2,10 @@
 
 #include "core/session/attachments.h"
 #include "ui/export/exporter.h"
-#include "ui/jobs.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/grid_dialog.h"
 #include "ui/window/source_dialog.h"
+#include "ui/workspace/jobs.h"
 
 #include <QAbstractButton>
 #include <QFileDialog>
@@ -180,7 +180,7 @@ void Documents::show(const OpenedFiles &files, const Settings &settings)
     const std::vector<Dataset> &datasets = session.scene.datasets;
     if (!files.datasets.empty())
         m_workspace.selectDataset(datasets.back().id);
-    if (!files.datasets.empty() && datasets.back().isCover()
+    if (!files.datasets.empty() && datasets.back().isDraped()
         && !session.scene.hasContent(TerrainView))
         m_workspace.notify({Notice::Kind::Warning,
                             datasets.back().name + " needs a terrain to lie on.", "Open the Earth",
@@ -270,7 +270,7 @@ void Documents::write(const QString &path, Embedding embedding, const std::funct
             if (then)
                 then();
         },
-        Jobs::Stake::AFile);
+        Jobs::Loss::AFile);
 }
 
 void Documents::offerToSave(const std::function<void()> &then)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "operations/open.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace tellurion {
 

@@ -2,7 +2,7 @@
 
 #include "backends/device_list.h"
 #include "core/base/error.h"
-#include "core/scene/map_camera.h"
+#include "core/stage/map_camera.h"
 #include "ui/export/exporter.h"
 #include "ui/widgets/saving.h"
 
@@ -28,11 +28,11 @@ enum Background { AsInView, White, Transparent };
 /// Exports have a renderer of their own on the same device, so the window never waits for one.
 void runOnOwnRenderer(Workspace &workspace, const QString &label,
                       const std::function<void(Renderer &, Task &)> &work,
-                      std::function<void()> done, Jobs::Stake stake)
+                      std::function<void()> done, Jobs::Loss loss)
 {
     workspace.runWithGl(
         label, [=, make = workspace.rendererMaker()](Task &task) { work(*make(task), task); },
-        std::move(done), stake);
+        std::move(done), loss);
 }
 
 QSpinBox *createSpinBox(const QString &name, int minimum, int maximum, int value)
@@ -255,7 +255,7 @@ void ExportDialog::accept()
         [&workspace = m_workspace, path] {
             workspace.notify({Notice::Kind::Done, "Exported " + path});
         },
-        Jobs::Stake::AFile);
+        Jobs::Loss::AFile);
     QDialog::accept();
 }
 
@@ -272,7 +272,7 @@ void copyFrame(Workspace &workspace, QSize size)
             QApplication::clipboard()->setImage(*image);
             workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});
         },
-        Jobs::Stake::None);
+        Jobs::Loss::None);
 }
 
 } // namespace tellurion

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/export/film.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QDialog>
 

@@ -1,6 +1,6 @@
 #include "ui/window/pointer_readout.h"
 
-#include "core/layers/raster.h"
+#include "core/geodata/raster.h"
 #include "core/measure/grid_to_grid.h"
 
 namespace tellurion {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/latest.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QLabel>
 

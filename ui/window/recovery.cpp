@@ -1,7 +1,7 @@
 #include "ui/window/recovery.h"
 
-#include "ui/jobs.h"
 #include "ui/window/documents.h"
+#include "ui/workspace/jobs.h"
 
 #include <QDateTime>
 #include <QDir>

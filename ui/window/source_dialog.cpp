@@ -1,7 +1,7 @@
 #include "ui/window/source_dialog.h"
 
-#include "core/scene/layer_style.h"
 #include "core/session/attachments.h"
+#include "core/stage/layer_style.h"
 #include "operations/open.h"
 
 #include <QDialog>

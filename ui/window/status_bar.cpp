@@ -1,7 +1,7 @@
 #include "ui/window/status_bar.h"
 
-#include "ui/jobs.h"
 #include "ui/widgets/icons.h"
+#include "ui/workspace/jobs.h"
 
 #include <QLabel>
 #include <QProgressBar>

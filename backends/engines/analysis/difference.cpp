@@ -5,7 +5,7 @@
 #include "backends/engines/analysis/resampling_plan.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "core/terrain/terrain.h"
 #include "core/terrain/vertical_datum.h"
 
@@ -199,12 +199,12 @@ void hintAtShift(const Alignment &fit, const Terrain &base, const Terrain &other
     if (fit.cells >= leastStableCells && (isAside || isAbove))
         task.warn(
             QString("the differences look like a shift: %1 fits %2 better when it is moved by "
-                    "%3 m east, %4 m north and %5 m up. --align does that.")
+                    "%3 m east, %4 m north and %5 m up. ⟦align⟧ does that.")
                 .arg(other.name(), base.name(), text(isAside ? fit.shiftMetres.x : 0),
                      text(isAside ? fit.shiftMetres.y : 0),
                      text(isAside ? -fit.factors[Alignment::One] : -fit.before.median)));
     else if ((fit.hasTilt || fit.hasHeightBias) && fit.after.nmad < 0.9 * fit.before.nmad)
-        task.warn(QString("the differences look like a %1 of %2. --align removes that.")
+        task.warn(QString("the differences look like a %1 of %2. ⟦align⟧ removes that.")
                       .arg(fit.hasTilt ? "tilt" : "bias with height", other.name()));
 }
 
@@ -218,7 +218,7 @@ std::shared_ptr<const Terrain> comparable(const Terrain &base,
         if (const HeightShift shift(other->description(), datum); !shift.isKnown() && aligns)
             return other;
         else if (!shift.isKnown())
-            throw Error(shift.refusal() + " Or let --align remove the offset.");
+            throw Error(shift.refusal() + " Or let ⟦align⟧ remove the offset.");
     }
     return onVerticalDatumOf(base, other, task);
 }
@@ -234,7 +234,7 @@ void requireShift(const Comparison &comparison, Task &task)
         throw Error(
             QString(
                 "%1 cannot be aligned: %2, and on the slopes that are measured a shift would pass "
-                "for a change. Leave more ground outside the outlines, or leave out --align.")
+                "for a change. Leave more ground outside the outlines, or leave out ⟦align⟧.")
                 .arg(comparison.other->name(), why));
     task.warn(QString("%1, so %2 is only moved up or down.").arg(why, comparison.other->name()));
 }

@@ -157,7 +157,7 @@ void requireRoom(const DeviceInfo &device, const GridDescription &grid, const Ou
     if (bytes <= room)
         return;
     throw Error(QString("%1: this viewshed covers %2×%3 cells and needs %4 GiB, and %5 can spare "
-                        "%6 GiB. Give it a smaller radius (--radius).")
+                        "%6 GiB. Give it a smaller radius (⟦radius⟧).")
                     .arg(grid.name, QString::number(outlook.window.columns),
                          QString::number(outlook.window.rows),
                          QString::number(2 * double(bytes) / gibibyte, 'f', 1), device.id,

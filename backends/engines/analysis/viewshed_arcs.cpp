@@ -2,7 +2,7 @@
 
 #include "backends/device.h"
 #include "core/base/error.h"
-#include "core/layers/box_tree.h"
+#include "core/geodata/box_tree.h"
 
 #include <numbers>
 
@@ -62,7 +62,7 @@ void ArcViewshed::compute(const Analysis &analysis, const GridDescription &grid,
         if (next > std::numeric_limits<std::int32_t>::max())
             throw Error(grid.name
                         + ": this viewshed has too many lines of sight. Give it a smaller radius "
-                          "(--radius).");
+                          "(⟦radius⟧).");
         firstOfRay.push_back(std::uint32_t(next));
     }
 

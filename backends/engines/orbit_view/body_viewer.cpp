@@ -1,7 +1,7 @@
 #include "backends/engines/orbit_view/body_viewer.h"
 
 #include "core/orbits/solar_system.h"
-#include "core/scene/stage.h"
+#include "core/stage/stage.h"
 
 namespace tellurion {
 namespace {

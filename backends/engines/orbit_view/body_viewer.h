@@ -2,7 +2,7 @@
 
 #include "backends/engines/orbits/state_buffer.h"
 #include "backends/kernels/orbit_view_types.h"
-#include "core/scene/orbit_view_settings.h"
+#include "core/settings/orbit_view_settings.h"
 
 #include <glm/vec2.hpp>
 

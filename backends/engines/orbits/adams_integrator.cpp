@@ -132,8 +132,8 @@ void warnOfInstability(const SolarSystem &system, const Integration &integration
     if (unstable > 0) {
         task.warn(
             QString("a step of %1 days is too long for abm%2 to be stable at the perihelion of "
-                    "%3 of the %4 small bodies. Set orbits.step_days under %5, or take a lower "
-                    "order or orbits.integrator=auto")
+                    "%3 of the %4 small bodies. Set ⟦orbits.step_days⟧ under %5, or take a lower "
+                    "order or ⟦orbits.integrator auto⟧")
                 .arg(integration.stepDays)
                 .arg(integration.order)
                 .arg(unstable)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/engines/orbits/adaptive_tier.h"
-#include "core/scene/orbit_settings.h"
+#include "core/settings/orbit_settings.h"
 
 namespace tellurion {
 

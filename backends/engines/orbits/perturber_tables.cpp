@@ -3,7 +3,7 @@
 #include "core/base/task.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"
-#include "core/orbits/impact.h"
+#include "core/sky/impact.h"
 
 #include <algorithm>
 #include <bit>

@@ -38,7 +38,7 @@ void requireRoom(const DeviceInfo &device, std::size_t count, std::span<const Co
     const auto size = [](std::size_t n) { return QLocale::c().formattedDataSize(qint64(n), 1); };
     throw Error(
         QString("%1 small bodies need %2, with %3 in one buffer, but %4 has %5, with %6 in one "
-                "buffer. It holds about %7 bodies: take another device, or use propagate --part")
+                "buffer. It holds about %7 bodies: take another device, or use propagate ⟦part⟧")
             .arg(QString::number(count), size(bytes), size(largest), device.id,
                  size(device.memoryBytes), size(device.largestBufferBytes),
                  QString::number(std::size_t(double(count) / excess))));
@@ -69,7 +69,7 @@ Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const Solar
                          || integration.method == Integration::Method::Kepler;
     if (isFixed && !m_system->nonGravitational().empty()) {
         task.warn(QString("this integrator leaves out the non-gravitational forces of %1 of the "
-                          "bodies; orbits.integrator=auto applies them")
+                          "bodies; ⟦orbits.integrator auto⟧ applies them")
                       .arg(m_system->nonGravitational().size()));
     }
     if (integration.method == Integration::Method::Adams)
@@ -117,7 +117,7 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
     Q_ASSERT(!search.with.empty());
     if (!m_cohorts.front()->timeline().integrator()) {
         throw Error(
-            "close approaches need the planets' pull, which orbits.integrator=kepler leaves "
+            "close approaches need the planets' pull, which ⟦orbits.integrator kepler⟧ leaves "
             "out. Take another integrator");
     }
     m_system->ephemeris().requireServed(search.from);

@@ -3,7 +3,7 @@
 #include "backends/device.h"
 #include "backends/engines/orbits/state_buffer.h"
 #include "core/orbits/approach.h"
-#include "core/scene/orbit_settings.h"
+#include "core/settings/orbit_settings.h"
 
 #include <functional>
 

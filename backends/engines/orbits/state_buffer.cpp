@@ -2,7 +2,7 @@
 
 #include "backends/kernels/orbits/body_states.h"
 #include "core/orbits/ephemeris.h"
-#include "core/orbits/impact.h"
+#include "core/sky/impact.h"
 
 #include <tbb/parallel_for.h>
 

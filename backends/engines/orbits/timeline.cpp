@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/orbits/frames.h"
-#include "core/orbits/impact.h"
+#include "core/sky/impact.h"
 
 #include <QScopeGuard>
 

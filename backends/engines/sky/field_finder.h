@@ -2,7 +2,7 @@
 
 #include "backends/engines/orbits/propagator.h"
 #include "backends/engines/sky/sky_placer.h"
-#include "core/io/ephemeris_table.h"
+#include "core/io/tables/ephemeris_table.h"
 
 #include <set>
 

@@ -108,7 +108,7 @@ struct GroundPicture::Arrangement {
         });
     }
 
-    TerrainMeetings meetings;
+    TerrainOverlaps overlaps;
     GrowingBuffer entries;
     std::deque<Member> members = {};
 };
@@ -116,7 +116,7 @@ struct GroundPicture::Arrangement {
 struct GroundPicture::Drawing {
     const Part &asked;
     const TerrainSelection &selection;
-    const TerrainMeetings::Of &meetings;
+    const TerrainOverlaps::Of &overlaps;
     const Arrangement::Member &member;
     Viewport viewport;
     TerrainPart part;
@@ -149,13 +149,13 @@ void GroundPicture::arrange(std::span<const PlacedTerrain> terrains)
         return;
     }
     const std::shared_ptr<Arrangement> made(
-        new Arrangement{TerrainMeetings(terrains), GrowingBuffer(m_device)});
-    made->entries.assign(m_queue, made->meetings.entries);
+        new Arrangement{TerrainOverlaps(terrains), GrowingBuffer(m_device)});
+    made->entries.assign(m_queue, made->overlaps.entries);
     for (std::size_t i = 0; i < terrains.size(); ++i) {
         made->members.push_back({terrains[i].terrain, terrains[i].geometry.isCurved(),
                                  terrains[i].exaggeration, GrowingBuffer(m_device),
                                  GrowingBuffer(m_device)});
-        made->members.back().walls.assign(m_queue, made->meetings.of[i].walls);
+        made->members.back().walls.assign(m_queue, made->overlaps.of[i].walls);
     }
     m_queue.finish();
     m_arrangements.resize(std::min<std::size_t>(m_arrangements.size(), 1));
@@ -174,7 +174,7 @@ void GroundPicture::reserve(std::size_t samples)
 std::vector<PyramidLevel> GroundPicture::levelsOf(std::span<const Part> parts,
                                                   std::size_t index) const
 {
-    const std::vector<TerrainSeams> &seams = m_arrangements.front()->meetings.seams;
+    const std::vector<TerrainSeams> &seams = m_arrangements.front()->overlaps.seams;
     const TerrainSelection &own = *parts[index].selection;
     std::vector<PyramidLevel> levels;
     for (const TerrainLayout::Level &level : own.terrain().layout().levels)
@@ -209,7 +209,7 @@ std::vector<GroundPicture::Drawing> GroundPicture::plan(const Canvas &canvas,
         if (selection == nullptr)
             continue;
         selection->select();
-        const TerrainMeetings::Of &meetings = arrangement.meetings.of[i];
+        const TerrainOverlaps::Of &overlaps = arrangement.overlaps.of[i];
         arrangement.members[i].levels.assign(m_queue, levelsOf(parts, i));
 
         TerrainPart part{};
@@ -219,30 +219,30 @@ std::vector<GroundPicture::Drawing> GroundPicture::plan(const Canvas &canvas,
         part.firstRimFan = unsigned(fans);
         fans += selection->selector().tileCount() * TILE_NODES * RIM_FANS;
         part.firstWallFan = unsigned(fans);
-        part.endFan = unsigned(fans + meetings.walls.size());
-        fans += (meetings.walls.size() + PATCH_FANS - 1) / PATCH_FANS * PATCH_FANS;
+        part.endFan = unsigned(fans + overlaps.walls.size());
+        fans += (overlaps.walls.size() + PATCH_FANS - 1) / PATCH_FANS * PATCH_FANS;
         part.firstCut = int(maps.size());
-        part.cuts = int(meetings.cuts.size());
+        part.cuts = int(overlaps.cuts.size());
         part.overviewLevel = selection->overviewLevel();
         part.showsVoids = int(parts[i].showsVoids);
         part.facing = facingOf(*selection, part);
         for (int side = 0; side < SIDES; ++side)
             part.skirtMetres[side] =
-                float(arrangement.meetings.seams[i].sides[side].dropMetres.value_or(-1));
+                float(arrangement.overlaps.seams[i].sides[side].dropMetres.value_or(-1));
         part.skirtPixels =
             float(0.5 + selection->request().maxPixelError * selection->request().coarsening);
         part.topLevel = selection->terrain().layout().topLevel();
         part.finestRange = selection->finestRangeMetres();
-        drawings.push_back({parts[i], *selection, meetings, arrangement.members[i],
+        drawings.push_back({parts[i], *selection, overlaps, arrangement.members[i],
                             viewportOf(canvas, *selection), part, part.firstCut + part.cuts});
-        for (const auto *links : {&meetings.cuts, &meetings.casters}) {
+        for (const auto *links : {&overlaps.cuts, &overlaps.casters}) {
             for (const TerrainLink &link : *links)
                 maps.push_back(
                     seenBy(link, selection->request().camera, drawings.back().viewport.unitMetres));
         }
     }
     if (fans >= (1U << (32 - FAN_SHIFT)) - 1)
-        throw Error("This view has too many triangles. Raise terrain.max_pixel_error.");
+        throw Error("This view has too many triangles. Raise ⟦terrain.max_pixel_error⟧.");
     m_pending.reserve(m_queue, fans);
     m_maps.assign(m_queue, maps);
     return drawings;
@@ -292,7 +292,7 @@ void GroundPicture::findTriangles(std::span<const Drawing> drawings, int isSecon
         overPatches("drawPatches", PATCH_FANS);
         if (place.firstRowIsPole == 0 || place.lastRowIsPole == 0)
             overPatches("drawRims", RIM_FANS);
-        m_queue.launch(Launch::over("drawWalls", drawing.meetings.walls.size(), 32),
+        m_queue.launch(Launch::over("drawWalls", drawing.overlaps.walls.size(), 32),
                        {drawing.viewport, place, drawing.part, isSecondPass, knots, atlas.tiles(),
                         atlas.slotTable(), *drawing.member.levels, *drawing.member.walls, *m_depths,
                         *m_triangles, *m_pending, *m_blockCount, *m_blocks, room});
@@ -344,7 +344,7 @@ void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing>
     };
     shadeBy(drawing, -1, false);
     int map = drawing.firstCaster;
-    for (const TerrainLink &link : drawing.meetings.casters) {
+    for (const TerrainLink &link : drawing.overlaps.casters) {
         for (const Drawing &caster : all) {
             if (caster.part.terrain == int(link.other))
                 shadeBy(caster, map, link.replacesOther);

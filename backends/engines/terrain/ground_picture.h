@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/engines/terrain/terrain_meetings.h"
+#include "backends/engines/terrain/terrain_overlaps.h"
 #include "backends/engines/terrain/terrain_selection.h"
 
 #include <QRect>

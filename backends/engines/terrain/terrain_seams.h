@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/stage.h"
+#include "core/stage/stage.h"
 
 #include <array>
 #include <span>

@@ -3,9 +3,9 @@
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
-#include "core/io/text/numbers.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/designations.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 #include <QtMath>

@@ -5,7 +5,7 @@
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/bodies/uncertain_orbits.h"
-#include "core/io/text/numbers.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #include "core/io/bodies/orbit_columns.h"
 
-#include "core/io/text/numbers.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 #include <QtMath>

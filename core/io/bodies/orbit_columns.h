@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/bodies/conventions.h"
-#include "core/io/text/date_column.h"
+#include "core/io/reading/date_column.h"
 
 /// What tables of states and of elements share. Each throws Error for a unit that it does not know.
 namespace tellurion {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/io/text/table_header.h"
 #include "core/orbits/bodies.h"
 #include "core/orbits/body_status.h"
+#include "core/text/table_header.h"
 
 /// The text formats of bodies. Each `is…` or `find…` looks at the head of a file, and each `read…`
 /// takes the whole. A row that cannot be read is counted in one warning, or is an error if

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/io/text/numbers.h"
+#include "core/text/numbers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,7 +27,7 @@ void RowLog::skip(std::size_t row, const QString &problem)
     if (m_skippedCount++ == 0)
         m_firstProblem = QString("%1 %2: ").arg(m_rowWord).arg(row) + problem;
     if (m_isStrict)
-        throw Error(m_path + ": " + m_firstProblem + ". Without --strict the row is skipped.");
+        throw Error(m_path + ": " + m_firstProblem + ". Without ⟦strict⟧ the row is skipped.");
 }
 
 QString RowLog::name(std::string_view utf8, std::size_t row)
@@ -69,7 +69,7 @@ Bodies RowLog::finish()
         throw Error(m_path + ": the file has no usable row"
                     + (m_skippedCount > 0 ? " (" + m_firstProblem + ")." : "."));
     if (m_skippedCount > 0)
-        warn(QString("%1 skipped as unreadable (%2%3); --strict makes this an error.")
+        warn(QString("%1 skipped as unreadable (%2%3); ⟦strict⟧ makes this an error.")
                  .arg(m_skippedCount == 1 ? "1 row was"
                                           : QString("%1 rows were").arg(m_skippedCount),
                       m_skippedCount == 1 ? "" : "the first is ", m_firstProblem));

@@ -11,10 +11,10 @@
 #include "core/base/task.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
-#include "core/io/text/numbers.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 
@@ -240,7 +240,7 @@ public:
     {
         if (table.dateCount > 1)
             throw Error(m_path
-                        + ": an .slf file holds one date. Leave out --every, or write .csv.");
+                        + ": an .slf file holds one date. Leave out ⟦every⟧, or write .csv.");
         if (!rowNamed(table.rows, "Sun"))
             throw Error(m_path + ": an .slf file needs the Sun among its bodies.");
         if (!table.rows.nonGravitational.empty())

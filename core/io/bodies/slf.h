@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/state_writer.h"
+#include "core/io/bodies/state_writer.h"
 
 namespace tellurion {
 

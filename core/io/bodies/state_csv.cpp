@@ -1,9 +1,9 @@
 #include "core/io/bodies/orbit_columns.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
-#include "core/io/state_table.h"
-#include "core/io/text/numbers.h"
+#include "core/io/bodies/state_table.h"
 #include "core/orbits/frames.h"
+#include "core/text/numbers.h"
 
 #include <QHash>
 

@@ -2,9 +2,9 @@
 
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/row_log.h"
-#include "core/io/text/numbers.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"
+#include "core/text/numbers.h"
 
 #include <QJsonArray>
 #include <QtMath>

@@ -1,6 +1,6 @@
 #include "core/io/grids/text_grids.h"
-#include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
+#include "core/text/numbers.h"
 
 #include <QDir>
 #include <QRegularExpression>

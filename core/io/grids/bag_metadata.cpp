@@ -1,9 +1,9 @@
 #include "core/io/grids/bag_metadata.h"
 
 #include "core/io/grids/gdal_raster.h"
-#include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
 #include "core/terrain/vertical_datum.h"
+#include "core/text/numbers.h"
 
 #include <QXmlStreamReader>
 

@@ -2,7 +2,7 @@
 
 #include "core/io/grids/cf_time.h"
 #include "core/io/grids/length_unit.h"
-#include "core/io/load_context.h"
+#include "core/io/reading/load_context.h"
 
 #include <cfloat>
 #include <cmath>

@@ -1,10 +1,10 @@
 #include "core/io/grids/cf_crs.h"
 
 #include "core/io/grids/length_unit.h"
-#include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
 #include "core/terrain/crs.h"
 #include "core/terrain/vertical_datum.h"
+#include "core/text/numbers.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -120,7 +120,7 @@ QString projectionText(const Attributes &mapping, RasterFacts &facts, const Load
     const std::vector<CfProjection> all = cfProjections();
     const auto projection = std::ranges::find(all, kind, &CfProjection::name);
     if (projection == all.end())
-        context.fail(QString("CF has no grid mapping \"%1\". Give the CRS with --crs.").arg(kind));
+        context.fail(QString("CF has no grid mapping \"%1\". Give the CRS with ⟦crs⟧.").arg(kind));
 
     QMap<QString, double> values;
     for (const auto &[attribute, parameter] : parametersOf(*projection)) {

@@ -4,7 +4,7 @@
 #include "core/io/grids/cf_crs.h"
 #include "core/io/grids/cf_slice.h"
 #include "core/io/grids/netcdf3.h"
-#include "core/io/load_context.h"
+#include "core/io/reading/load_context.h"
 
 #include <QDateTime>
 #include <QFileInfo>

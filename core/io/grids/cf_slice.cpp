@@ -1,7 +1,7 @@
 #include "core/io/grids/cf_slice.h"
 
 #include "core/io/grids/cf_time.h"
-#include "core/io/load_context.h"
+#include "core/io/reading/load_context.h"
 
 #include <numeric>
 
@@ -103,7 +103,7 @@ private:
         for (const int i : furtherDimensions())
             names << QString("%1 (0 to %2)").arg(nameOf(i)).arg(m_grid.shape[i] - 1);
         return names.isEmpty() ? QString()
-                               : " --slice DIM=N picks along " + names.join(" and ") + '.';
+                               : " ⟦slice DIM=N⟧ picks along " + names.join(" and ") + '.';
     }
 
     void spellOut(std::uint64_t plane)
@@ -135,13 +135,13 @@ private:
                 continue;
             if (isOfMap(i) || i == m_slice.time)
                 m_context.fail(
-                    QString("--slice cannot pick along %1, which is %2.%3")
+                    QString("⟦slice⟧ cannot pick along %1, which is %2.%3")
                         .arg(name,
-                             isOfMap(i) ? "an axis of the map" : "the time that --step counts",
+                             isOfMap(i) ? "an axis of the map" : "the time that ⟦step⟧ counts",
                              hintAtSlices()));
             return i;
         }
-        m_context.fail(QString("%1 has no dimension %2 for --slice.%3")
+        m_context.fail(QString("%1 has no dimension %2 for ⟦slice⟧.%3")
                            .arg(m_grid.path, name, hintAtSlices()));
     }
 
@@ -173,10 +173,10 @@ private:
             const std::uint64_t index = choice.section('=', 1).toULongLong(&isWhole);
             if (!isWhole)
                 throw UsageError(
-                    QString("--slice takes DIM=N, such as depth=0, not \"%1\".").arg(choice));
+                    QString("⟦slice⟧ takes DIM=N, such as depth=0, not \"%1\".").arg(choice));
             const int i = dimensionNamed(choice.section('=', 0, 0).trimmed());
             if (index >= m_grid.shape[i])
-                m_context.fail(QString("%1 has only %2 slices, and --slice counts from 0.")
+                m_context.fail(QString("%1 has only %2 slices, and ⟦slice⟧ counts from 0.")
                                    .arg(nameOf(i))
                                    .arg(m_grid.shape[i]));
             m_slice.start[i] = index;
@@ -198,8 +198,8 @@ private:
         if (step && std::uint64_t(*step) >= stepCount())
             m_context.fail(
                 m_slice.time
-                    ? QString("there are only %1 steps, and --step counts from 0.").arg(stepCount())
-                    : "--step needs a time axis, and this grid has only its step 0."
+                    ? QString("there are only %1 steps, and ⟦step⟧ counts from 0.").arg(stepCount())
+                    : "⟦step⟧ needs a time axis, and this grid has only its step 0."
                           + hintAtSlices());
         if (!m_slice.time)
             return;

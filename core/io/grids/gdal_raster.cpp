@@ -1,11 +1,11 @@
 #include "core/io/grids/gdal_raster.h"
 
 #include "core/base/file_stamp.h"
+#include "core/geodata/raster.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/raster.h"
-#include "core/io/hdf5.h"
-#include "core/io/load_context.h"
-#include "core/layers/raster.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/io/reading/load_context.h"
 
 #include <QDateTime>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/grids/variable.h"
-#include "core/io/hdf5.h"
+#include "core/io/hdf5/hdf5.h"
 
 namespace tellurion {
 

@@ -2,8 +2,8 @@
 
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/length_unit.h"
-#include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
+#include "core/text/numbers.h"
 
 #include <QRegularExpression>
 
@@ -15,7 +15,7 @@ namespace {
 void setBody(Georeference &place, double radiusMetres, double flattening, LoadContext &context)
 {
     if (!(radiusMetres > 0 && std::isfinite(radiusMetres) && flattening >= 0 && flattening < 1))
-        context.fail(QString("no body has a radius of %1 m and a flattening of %2. Give --crs.")
+        context.fail(QString("no body has a radius of %1 m and a flattening of %2. Give ⟦crs⟧.")
                          .arg(radiusMetres)
                          .arg(flattening));
     place.equatorialRadiusMetres = radiusMetres;
@@ -44,7 +44,7 @@ std::optional<MapPoint> cellSizeOverride(const LoadContext &context)
     const double width = parseNumber(parts.first().toStdString()).value_or(0);
     const double height = parseNumber(parts.last().toStdString()).value_or(0);
     if (parts.size() > 2 || width <= 0 || height <= 0)
-        throw UsageError(QString("--cell-size takes one or two positive numbers, such as 30 or "
+        throw UsageError(QString("⟦cell_size⟧ takes one or two positive numbers, such as 30 or "
                                  "74.5,92.6, not \"%1\".")
                              .arg(text));
     return MapPoint{width, height};
@@ -129,7 +129,7 @@ CrsFacts readCrs(const QString &text, LoadContext &context)
                               .toString());
     }
     if (!crs)
-        context.fail(QString("\"%1\" is no CRS that PROJ knows. --crs takes a code such as "
+        context.fail(QString("\"%1\" is no CRS that PROJ knows. ⟦crs⟧ takes a code such as "
                              "EPSG:32610, WKT, a PROJ string, degrees or metres.")
                          .arg(text.simplified().left(60)));
     return *crs;
@@ -249,7 +249,7 @@ PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context)
     if (place.isDegrees && !fitsDegrees(place, facts)) {
         const MapPoint last = sampleAt(place, double(facts.columns - 1), double(facts.rows - 1));
         context.fail(QString("the coordinates should be degrees, but run from %1,%2 to %3,%4. "
-                             "Correct them with --crs or --cell-size.")
+                             "Correct them with ⟦crs⟧ or ⟦cell_size⟧.")
                          .arg(place.origin.x)
                          .arg(place.origin.y)
                          .arg(last.x)

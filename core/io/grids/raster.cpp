@@ -3,8 +3,8 @@
 #include "core/base/file_stamp.h"
 #include "core/io/grids/length_unit.h"
 #include "core/io/grids/placing.h"
-#include "core/io/load_context.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
+#include "core/text/numbers.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -95,7 +95,7 @@ public:
     void warnOfSamples(Task &task) const override
     {
         for (const double marker : m_met)
-            task.warn(QString("%1: %2; --nodata overrides this.")
+            task.warn(QString("%1: %2; ⟦nodata⟧ overrides this.")
                           .arg(m_markers.path, markerText(marker)));
     }
 
@@ -262,7 +262,7 @@ void settleNodata(RasterFacts &facts, const std::vector<double> &values, Markers
         const QString text = context.request.overrides["nodata"].trimmed().toLower();
         const auto value = parseNumber(text.toStdString());
         if (!value && text != "none" && text != "nan")
-            throw UsageError(QString("--nodata takes a number or none, not \"%1\".").arg(text));
+            throw UsageError(QString("⟦nodata⟧ takes a number or none, not \"%1\".").arg(text));
         facts.nodata.assign(value ? 1 : 0, value.value_or(0));
     }
     if (facts.isFloat32) {
@@ -301,7 +301,7 @@ double settleHeightUnit(const RasterFacts &facts, const PlacedRaster &placed, Va
         const double metres =
             metresPerUnit(text).value_or(parseNumber(text.toStdString()).value_or(0));
         if (metres == 0)
-            throw UsageError(QString("--z-unit takes m, km, cm, mm, ft, us-ft, fathom or a number "
+            throw UsageError(QString("⟦z_unit⟧ takes m, km, cm, mm, ft, us-ft, fathom or a number "
                                      "of metres, not \"%1\".")
                                  .arg(text));
         return metres;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/grids/raster.h"
-#include "core/io/text/text_input.h"
+#include "core/text/text_input.h"
 
 /// Grids in plain text. They are read here, not by GDAL, because people edit them: GDAL refuses a
 /// byte-order mark or a title, and takes a mistyped number for 0.

@@ -1,9 +1,9 @@
 #include "core/io/grids/length_unit.h"
 #include "core/io/grids/text_grids.h"
-#include "core/io/load_context.h"
-#include "core/io/text/csv.h"
-#include "core/io/text/numbers.h"
-#include "core/io/text/table_header.h"
+#include "core/io/reading/load_context.h"
+#include "core/text/csv.h"
+#include "core/text/numbers.h"
+#include "core/text/table_header.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -121,7 +121,7 @@ std::vector<XyzPoint> readPoints(TextInput &input, const XyzLayout &layout)
 [[noreturn]] void refuseScattered(const LoadContext &context, const QString &evidence)
 {
     context.fail(QString("the points are scattered, not a grid (%1). Grid them first, for example "
-                         "with gdal_grid, or open them as places with --as vectors.")
+                         "with gdal_grid, or open them as places with ⟦as vectors⟧.")
                      .arg(evidence));
 }
 

@@ -1,9 +1,9 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/geodata/paths.h"
+#include "core/geodata/projected_vectors.h"
 #include "core/io/vectors/vector_files.h"
-#include "core/layers/laid_vectors.h"
-#include "core/layers/paths.h"
 #include "core/terrain/crs.h"
 
 #include <QJsonArray>

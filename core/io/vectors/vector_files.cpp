@@ -2,11 +2,11 @@
 
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/length_unit.h"
-#include "core/io/load_context.h"
-#include "core/io/text/angles.h"
-#include "core/io/text/csv.h"
-#include "core/io/text/numbers.h"
+#include "core/io/reading/load_context.h"
 #include "core/terrain/crs.h"
+#include "core/text/angles.h"
+#include "core/text/csv.h"
+#include "core/text/numbers.h"
 
 #include <QFileInfo>
 #include <QJsonArray>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/io/hdf5.h"
-#include "core/io/text/table_header.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/text/table_header.h"
 
 #include <memory>
 

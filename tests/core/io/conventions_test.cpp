@@ -1,4 +1,4 @@
-#include "core/io/pyramid_cache.h"
+#include "core/io/pyramids/pyramid_cache.h"
 #include "core/session/datasets.h"
 #include "core/terrain/terrain.h"
 #include "tests/support/files.h"

@@ -1,5 +1,5 @@
-#include "core/io/hdf5.h"
-#include "core/io/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/hdf5/hdf5.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"

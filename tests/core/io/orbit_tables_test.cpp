@@ -1,7 +1,7 @@
-#include "core/io/ephemeris_table.h"
-#include "core/io/hdf5_bodies.h"
-#include "core/io/text/csv.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/tables/ephemeris_table.h"
+#include "core/text/csv.h"
 #include "tests/support/files.h"
 #include "tests/support/orbits.h"
 

@@ -1,5 +1,5 @@
-#include "core/io/grid_writer.h"
-#include "core/io/mosaic.h"
+#include "core/io/grids/grid_writer.h"
+#include "core/io/grids/mosaic.h"
 #include "core/terrain/grid_mapping.h"
 #include "tests/support/files.h"
 #include "tests/support/terrains.h"

@@ -1,8 +1,8 @@
 // Random data is written in each format, by the program or by the test, and must come back.
 
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/bodies/state_writer.h"
 #include "core/io/grids/bag_metadata.h"
-#include "core/io/hdf5_bodies.h"
-#include "core/io/state_writer.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/frames.h"

@@ -1,4 +1,4 @@
-#include "core/layers/raster.h"
+#include "core/geodata/raster.h"
 #include "tests/support/files.h"
 
 using namespace tellurion;

@@ -1,10 +1,10 @@
+#include "core/drapes/ground_labels.h"
+#include "core/drapes/raster_drape.h"
+#include "core/drapes/vector_drape.h"
+#include "core/geodata/earth_lines.h"
+#include "core/geodata/paths.h"
 #include "core/io/grids/cf_time.h"
 #include "core/io/vectors/vector_files.h"
-#include "core/layers/earth_lines.h"
-#include "core/layers/ground_labels.h"
-#include "core/layers/paths.h"
-#include "core/layers/raster_cover.h"
-#include "core/layers/vector_cover.h"
 #include "core/session/datasets.h"
 #include "core/session/session.h"
 #include "tests/support/files.h"
@@ -48,15 +48,15 @@ GridDescription swissGrid()
     return grid;
 }
 
-/// The texel of a cover at a place among a terrain's samples.
-Texel texelAt(const std::shared_ptr<const Cover> &cover, GridPoint point, int level)
+/// The texel of a drape at a place among a terrain's samples.
+Texel texelAt(const std::shared_ptr<const Drape> &drape, GridPoint point, int level)
 {
     const glm::ivec2 texel(std::ldexp(point.column + 1, -level), std::ldexp(point.row + 1, -level));
     const std::vector<Texel> tile =
-        paintCoverTile({cover}, {level, texel.x / coverTexels, texel.y / coverTexels});
+        paintDrapeTile({drape}, {level, texel.x / drapeTexels, texel.y / drapeTexels});
     return tile.empty() ? 0
-                        : tile[(texel.y % coverTexels + coverBorder) * coverSide
-                               + texel.x % coverTexels + coverBorder];
+                        : tile[(texel.y % drapeTexels + drapeBorder) * drapeSide
+                               + texel.x % drapeTexels + drapeBorder];
 }
 
 } // namespace
@@ -80,10 +80,11 @@ class LayersTest : public QObject {
         return m_scratch.path(name);
     }
 
-    std::shared_ptr<const Cover> imageOn(const GridDescription &grid, const QString &path)
+    std::shared_ptr<const Drape> imageOn(const GridDescription &grid, const QString &path)
     {
         const auto image = open({path, {{"as", "image"}}}).as<Image>();
-        return imageCover(image, LaidRaster(image->grid().description(), false, grid, m_task), 1);
+        return imageDrape(image, ProjectedRaster(image->grid().description(), false, grid, m_task),
+                          1);
     }
 
 private slots:
@@ -192,7 +193,8 @@ private slots:
         const QString again = m_scratch.path("again.geojson");
         writeGeoJson(again,
                      *m_scratch.load(converted(json, "swiss.gpkg", "-t_srs EPSG:2056")).vectors);
-        const LaidVectors expected = layOn(*m_scratch.load(json).vectors, swissGrid(), m_task);
+        const ProjectedVectors expected =
+            projectOnto(*m_scratch.load(json).vectors, swissGrid(), m_task);
         for (const QString &path :
              {json, again, m_scratch.path("swiss.gpkg"),
               converted(json, "a.shp", "-lco ENCODING=UTF-8"), converted(json, "a.kml"),
@@ -200,12 +202,12 @@ private slots:
             const auto vectors = m_scratch.load(path).vectors;
             QCOMPARE(vectors->featureCount, 2U);
             QCOMPARE(vectors->attribute(0, vectors->labelField().value()), "<b>Lake</b> é");
-            const LaidVectors laid = layOn(*vectors, swissGrid(), m_task);
-            QCOMPARE(laid.parts.size(), 4U);
-            QCOMPARE(laid.parts[1].kind, Vectors::Kind::Hole);
+            const ProjectedVectors projected = projectOnto(*vectors, swissGrid(), m_task);
+            QCOMPARE(projected.parts.size(), 4U);
+            QCOMPARE(projected.parts[1].kind, Vectors::Kind::Hole);
             for (std::size_t i = 0; i < 4; ++i)
-                VERIFY_BELOW(std::hypot(laid.boxes[i].low.x - expected.boxes[i].low.x,
-                                        laid.boxes[i].high.y - expected.boxes[i].high.y),
+                VERIFY_BELOW(std::hypot(projected.boxes[i].low.x - expected.boxes[i].low.x,
+                                        projected.boxes[i].high.y - expected.boxes[i].high.y),
                              0.05);
         }
         const auto track = m_scratch.load(m_scratch.save("walk.gpx", walkInGpx)).vectors;
@@ -239,7 +241,8 @@ private slots:
         }
         const auto errorOfLaying = [&](const QString &path, const GridDescription &grid,
                                        const QMap<QString, QString> &overrides = {}) {
-            return errorOf([&] { layOn(*m_scratch.load(path, overrides).vectors, grid, m_task); });
+            return errorOf(
+                [&] { projectOnto(*m_scratch.load(path, overrides).vectors, grid, m_task); });
         };
         const QString bare = converted(json, "bare.shp");
         QVERIFY(QFile::remove(m_scratch.path("bare.prj")));
@@ -301,18 +304,18 @@ private slots:
                             * radii[(i + 1) % corners] * std::abs(std::sin(step));
                 star.add(kind, ring);
             }
-            const auto cover = vectorCover(
-                std::make_shared<LaidVectors>(layOn(star, metreGrid(127, 127, 1, 1), m_task)), {},
-                {.widthTexels = 0, .fillOpacity = 1});
+            const auto drape = vectorDrape(std::make_shared<ProjectedVectors>(projectOnto(
+                                               star, metreGrid(127, 127, 1, 1), m_task)),
+                                           {}, {.widthTexels = 0, .fillOpacity = 1});
             const int level = -1 - trial % 3;
             const int across = 1 << (-1 - level);
             double covered = 0;
             for (int tile = 0; tile < across * across; ++tile) {
                 const std::vector<Texel> texels =
-                    paintCoverTile({cover}, {level, tile % across, tile / across});
-                for (int i = 0; i < coverTexels * coverTexels && !texels.empty(); ++i)
-                    covered += (texels[(i / coverTexels + coverBorder) * coverSide + i % coverTexels
-                                       + coverBorder]
+                    paintDrapeTile({drape}, {level, tile % across, tile / across});
+                for (int i = 0; i < drapeTexels * drapeTexels && !texels.empty(); ++i)
+                    covered += (texels[(i / drapeTexels + drapeBorder) * drapeSide + i % drapeTexels
+                                       + drapeBorder]
                                 >> 24)
                                / 255.0;
             }
@@ -341,8 +344,9 @@ private slots:
         Vectors tracks{.name = "tracks", .isDegrees = true};
         tracks.add(Vectors::Kind::Line, std::vector<MapPoint>{{170, 10.5}, {-170, 10.5}});
         tracks.add(Vectors::Kind::Line, std::vector<MapPoint>{{10, -9.5}, {30, -9.5}});
-        const auto lines = vectorCover(std::make_shared<LaidVectors>(layOn(tracks, world, m_task)),
-                                       world.georeference, {.widthTexels = 3});
+        const auto lines =
+            vectorDrape(std::make_shared<ProjectedVectors>(projectOnto(tracks, world, m_task)),
+                        world.georeference, {.widthTexels = 3});
         QCOMPARE(texelAt(lines, {162, 79}, -1), 0xff000000);
         QCOMPARE(texelAt(lines, {300, 79}, -1), 0U);
         for (const double column : {3.0, 355.0})
@@ -356,19 +360,19 @@ private slots:
         const QString photo = dataPath("terrain/rmnp-rgb.tif");
         const GridDescription dem =
             m_scratch.load(dataPath("terrain/rmnp-dem.tif")).grids.at(0)->description();
-        const std::vector<Texel> tile = paintCoverTile({imageOn(dem, photo)}, {-2, 1, 1});
+        const std::vector<Texel> tile = paintDrapeTile({imageOn(dem, photo)}, {-2, 1, 1});
         const auto meanDifference = [&](double columnShift, double rowShift) {
             std::mt19937 random(2);
             QByteArray points;
             std::vector<int> reds;
             for (int i = 0; i < 400; ++i) {
-                const int x = int(random() % coverTexels);
-                const int y = int(random() % coverTexels);
+                const int x = int(random() % drapeTexels);
+                const int y = int(random() % drapeTexels);
                 const MapPoint point = toMap(dem.georeference, {63 + (x + 0.5) / 4 + columnShift,
                                                                 63 + (y + 0.5) / 4 + rowShift});
                 points +=
                     QString("%1 %2\n").arg(point.x, 0, 'f', 9).arg(point.y, 0, 'f', 9).toUtf8();
-                reds.push_back(int(tile.at((y + coverBorder) * coverSide + x + coverBorder) & 255));
+                reds.push_back(int(tile.at((y + drapeBorder) * drapeSide + x + drapeBorder) & 255));
             }
             const QList<QByteArray> values =
                 outputOf("gdallocationinfo", {"-valonly", "-wgs84", "-b", "1", photo}, points)
@@ -389,7 +393,7 @@ private slots:
                                   MapPoint lonLat) {
             const GridPoint place = GridPlace(grid).pointAt(lonLat).value();
             double nearest = HUGE_VAL;
-            for (const MapPoint point : layOn(lines, grid, m_task).points)
+            for (const MapPoint point : projectOnto(lines, grid, m_task).points)
                 nearest =
                     std::min(nearest, std::hypot(point.x - place.column, point.y - place.row));
             return nearest * cellSizeAt(grid.georeference, place).rowMetres;

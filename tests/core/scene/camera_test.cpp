@@ -1,4 +1,4 @@
-#include "core/scene/camera.h"
+#include "core/stage/camera.h"
 #include "tests/support/terrains.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 #include "core/base/task.h"
-#include "core/io/hdf5.h"
-#include "core/io/pyramid_file.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/io/pyramids/pyramid_file.h"
 #include "core/session/datasets.h"
 #include "core/session/session.h"
 #include "tests/support/terrains.h"

@@ -18,14 +18,14 @@ class AnalysisLayerTest : public QObject {
     Q_OBJECT
 
     struct Picture {
-        Shot shot;
+        DrawnView drawn;
         QImage image;
 
         /// Of level ground at height 0.
         QColor colorAt(MapPoint point) const
         {
             const QPointF place =
-                projectMark(shot.projection, shot.stage.terrains.at(0), {0, point, 0}).value();
+                projectMark(drawn.projection, drawn.stage.terrains.at(0), {0, point, 0}).value();
             return image.pixelColor(int(place.x()), int(place.y()));
         }
     };
@@ -44,8 +44,8 @@ class AnalysisLayerTest : public QObject {
     {
         RenderTarget target;
         Task task;
-        const Shot shot = renderer.render(scene, {.size = {side, side}}, target, task);
-        return {shot, target.readOutput()};
+        const DrawnView drawn = renderer.render(scene, {.size = {side, side}}, target, task);
+        return {drawn, target.readOutput()};
     }
 
     static bool isVisibleColor(const QColor &color) { return color.red() > color.blue() + 40; }

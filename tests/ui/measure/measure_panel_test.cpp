@@ -1,4 +1,4 @@
-#include "core/io/hdf5.h"
+#include "core/io/hdf5/hdf5.h"
 #include "tests/support/exploradores.h"
 #include "tests/support/made_terrain.h"
 #include "tests/ui/window_driver.h"
@@ -64,8 +64,9 @@ class MeasurePanelTest : public QObject {
     /// Where the view shows a place of the earlier terrain.
     QPoint onScreen(MapPoint point) const
     {
-        const std::shared_ptr<const Shot> shot = m_driver->workspace().shot(TerrainView);
-        return projectMark(shot->projection, shot->stage.terrains.at(0), {0, point, before(point)})
+        const std::shared_ptr<const DrawnView> drawn = m_driver->workspace().drawn(TerrainView);
+        return projectMark(drawn->projection, drawn->stage.terrains.at(0),
+                           {0, point, before(point)})
             .value()
             .toPoint();
     }

@@ -1,4 +1,4 @@
-#include "core/scene/pinned_bodies.h"
+#include "core/stage/pinned_bodies.h"
 #include "operations/open.h"
 #include "tests/support/catalogues.h"
 #include "tests/support/devices.h"
@@ -67,7 +67,7 @@ class OrbitFigureTest : public QObject {
                            {.view = OrbitView, .size = figureSize}, m_task, {});
     }
 
-    Shot shotOf(const Scene &scene, const Values &values = {})
+    DrawnView drawnViewOf(const Scene &scene, const Values &values = {})
     {
         RenderTarget target;
         return m_renderer->render(with(scene, values), {.view = OrbitView, .size = figureSize},
@@ -100,33 +100,33 @@ private Q_SLOTS:
         // "far" goes out to 18.9 au.
         for (const double years : {0.0, 22.0}) {
             scene.clock.now = builtInEpoch.plusDays(years * Time::daysPerYear);
-            const Shot shot = shotOf(scene, {{"camera.elevation", "90"}});
-            QCOMPARE(shot.stage.bodies->pinned.size(), 4U);
-            VERIFY_BELOW(shot.stage.eye.distanceMetres / metresPerAu, 60);
-            for (const BodyIndex body : shot.stage.bodies->pinned)
+            const DrawnView drawn = drawnViewOf(scene, {{"camera.elevation", "90"}});
+            QCOMPARE(drawn.stage.bodies->pinned.size(), 4U);
+            VERIFY_BELOW(drawn.stage.eye.distanceMetres / metresPerAu, 60);
+            for (const BodyIndex body : drawn.stage.bodies->pinned)
                 QVERIFY(QRectF({}, figureSize)
-                            .contains(*shot.projection.project(shot.stage.bodies->positionAu(body)
-                                                               * metresPerAu)));
+                            .contains(*drawn.projection.project(drawn.stage.bodies->positionAu(body)
+                                                                * metresPerAu)));
         }
     }
 
     void anySetCanBePinnedAndAnUnknownNameIsReported()
     {
-        const Shot shot =
-            shotOf(sceneOfFourAsteroids(), {{"bodies.pinned", "belt, Vesta,Vulcan,belt"}});
-        QCOMPARE(pinnedText(*shot.stage.bodies->system, shot.stage.bodies->pinned), "belt,Vesta");
-        VERIFY_CONTAINS(shot.stage.warnings.join(' '), "no body \"Vulcan\"");
+        const DrawnView drawn =
+            drawnViewOf(sceneOfFourAsteroids(), {{"bodies.pinned", "belt, Vesta,Vulcan,belt"}});
+        QCOMPARE(pinnedText(*drawn.stage.bodies->system, drawn.stage.bodies->pinned), "belt,Vesta");
+        VERIFY_CONTAINS(drawn.stage.warnings.join(' '), "no body \"Vulcan\"");
     }
 
     void theDistanceIsInKilometresOrAu()
     {
         const Scene scene = sceneOfFourAsteroids();
         const auto metresAt = [&](const char *distance, const char *zoom) {
-            const Shot shot = shotOf(
+            const DrawnView drawn = drawnViewOf(
                 scene,
                 {{"camera.target", "Mars"}, {"camera.distance", distance}, {"camera.zoom", zoom}});
-            const BodyPlaces &places = *shot.stage.bodies;
-            return glm::distance(shot.stage.eye.pose.origin,
+            const BodyPlaces &places = *drawn.stage.bodies;
+            return glm::distance(drawn.stage.eye.pose.origin,
                                  places.positionAu(places.system->find("Mars")) * metresPerAu);
         };
         VERIFY_NEAR(metresAt("60000", "1"), 6e7, 0.01);

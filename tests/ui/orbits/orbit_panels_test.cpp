@@ -2,9 +2,9 @@
 #include "core/orbits/built_in_bodies.h"
 #include "tests/support/catalogues.h"
 #include "tests/ui/window_driver.h"
-#include "ui/jobs.h"
-#include "ui/render/orbits/orbit_layer.h"
+#include "ui/render/orbits/orbit_pass.h"
 #include "ui/widgets/plot.h"
+#include "ui/workspace/jobs.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
@@ -64,9 +64,9 @@ void press(test::WindowDriver &driver, const QString &button)
 
 QPointF placeInView(const Workspace &workspace, const QString &body)
 {
-    const Shot &shot = *workspace.shot(OrbitView);
-    const BodyPlaces &places = *shot.stage.bodies;
-    return shot.projection.project(places.positionAu(places.system->find(body)) * metresPerAu)
+    const DrawnView &drawn = *workspace.drawn(OrbitView);
+    const BodyPlaces &places = *drawn.stage.bodies;
+    return drawn.projection.project(places.positionAu(places.system->find(body)) * metresPerAu)
         .value_or(QPointF(-1, -1));
 }
 
@@ -118,7 +118,7 @@ private Q_SLOTS:
 
         clickRow(table, 0);
         QVERIFY(driver.settle());
-        VERIFY_NEAR(workspace.shot(OrbitView)->stage.time.julianDate(), 2462240.40709, 0.003);
+        VERIFY_NEAR(workspace.drawn(OrbitView)->stage.time.julianDate(), 2462240.40709, 0.003);
         QVERIFY(
             driver.view(OrbitView)->rect().contains(placeInView(workspace, "apophis").toPoint()));
 
@@ -191,12 +191,12 @@ private Q_SLOTS:
         workspace.setClock({*Time::parse("2640-01-01"), 10, false});
         QTRY_VERIFY(workspace.activity() && workspace.activity()->progress.fraction > 0);
         QCOMPARE(workspace.activity()->label, "Going to 2640-01-01");
-        QVERIFY(workspace.shot(OrbitView)->stage.time == start);
+        QVERIFY(workspace.drawn(OrbitView)->stage.time == start);
 
         QTRY_VERIFY(driver.find<QAbstractButton>("cancelJob")->isVisible());
         press(driver, "cancelJob");
         QVERIFY(workspace.scene().clock.now == start);
-        QVERIFY(workspace.shot(OrbitView)->stage.time == start);
+        QVERIFY(workspace.drawn(OrbitView)->stage.time == start);
         QCOMPARE(driver.failures(), QStringList());
     }
 };

@@ -53,9 +53,9 @@ public:
     QString zoomFor(const Scene &scene, double metres)
     {
         RenderTarget target;
-        const Shot shot =
+        const DrawnView drawn =
             m_renderer.render(scene, {.view = OrbitView, .size = film.size}, target, m_task);
-        return QString::number(shot.stage.anchor.fitDistanceMetres / metres, 'g', 15);
+        return QString::number(drawn.stage.anchor.fitDistanceMetres / metres, 'g', 15);
     }
 
     Film film{.view = OrbitView, .size = orbitPictureSize};
@@ -212,11 +212,11 @@ private Q_SLOTS:
             const QImage opaque = studio.take(scene, {{"view.background", background}});
             studio.film.isTransparent = true;
             const QImage clear = studio.take(scene, {{"view.background", background}});
-            QImage laid(opaque.size(), QImage::Format_RGB32);
-            laid.fill(QColor(background));
-            QPainter(&laid).drawImage(0, 0, clear);
+            QImage projected(opaque.size(), QImage::Format_RGB32);
+            projected.fill(QColor(background));
+            QPainter(&projected).drawImage(0, 0, clear);
             QCOMPARE(qAlpha(clear.pixel(2, 2)), 0);
-            QCOMPARE(shareThatDiffers(laid, opaque, 4), 0.0);
+            QCOMPARE(shareThatDiffers(projected, opaque, 4), 0.0);
         }
     }
 

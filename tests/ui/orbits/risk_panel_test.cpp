@@ -1,4 +1,4 @@
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "tests/ui/window_driver.h"
 #include "ui/render/orbits/risk_view.h"
 #include "ui/widgets/plot.h"
@@ -116,18 +116,18 @@ private Q_SLOTS:
             QVERIFY(pixelsWhere(during.copy(0, 60, 640, 200), isCloneBlue) > 20);
             QVERIFY(!before.isNull() && before != during);
 
-            const Shot shot = *workspace.shot(OrbitView);
+            const DrawnView drawn = *workspace.drawn(OrbitView);
             const auto answer = workspace.model<RiskModel>().answer();
             const CorridorMark mark =
-                corridorMarks(*answer->result, shot.stage, shot.projection).at(0);
+                corridorMarks(*answer->result, drawn.stage, drawn.projection).at(0);
             QTest::mouseClick(driver.view(OrbitView), Qt::LeftButton, {},
-                              shot.projection.project(mark.world)->toPoint());
+                              drawn.projection.project(mark.world)->toPoint());
             QTRY_VERIFY(!workspace.scene().views[OrbitView].flight);
             QVERIFY(driver.settle());
             const MapPoint place =
                 std::get<MapPoint>(workspace.scene().views[OrbitView].camera.place);
             VERIFY_NEAR(place.x, mark.impact->entry.longitudeDegrees, 3);
-            VERIFY_BELOW(workspace.shot(OrbitView)->stage.eye.distanceMetres, 4e6);
+            VERIFY_BELOW(workspace.drawn(OrbitView)->stage.eye.distanceMetres, 4e6);
 
             driver.trigger("keepCorridor");
             savedBy(driver, "saveAs", folder.filePath("yr4.tellurion"));

@@ -1,4 +1,4 @@
-#include "core/scene/sky_settings.h"
+#include "core/settings/sky_settings.h"
 #include "core/sky/figures.h"
 #include "core/sky/sky_text.h"
 #include "operations/ephemeris.h"
@@ -6,7 +6,7 @@
 #include "tests/support/files.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/exporter.h"
-#include "ui/panels/sky/sky_plots.h"
+#include "ui/panels/orbits/sky_plots.h"
 #include "ui/render/gl_context.h"
 #include "ui/views/journeys.h"
 

@@ -1,5 +1,5 @@
-#include "core/layers/raster.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/raster.h"
+#include "core/geodata/vectors.h"
 #include "core/session/datasets.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
@@ -105,7 +105,7 @@ class FaithfulPictureTest : public QObject {
         for (int row = cells.top(); row <= cells.bottom(); ++row) {
             for (int column = cells.left(); column <= cells.right(); ++column)
                 worst.add(missOf(studio.colorAt({1.0 * column, 1.0 * row},
-                                                2000 * studio.shot.stage.terrains[0].exaggeration),
+                                                2000 * studio.drawn.stage.terrains[0].exaggeration),
                                  expected));
         }
         return worst.value();
@@ -396,7 +396,7 @@ private slots:
         studio.add(hillsOn(degreeGrid(80, 60, {0, 0}, 1)));
         VERIFY_CONTAINS(errorOf([&] { studio.draw(); }), "shares no map or body");
         studio.draw(Quality::Live);
-        QCOMPARE(studio.shot.stage.terrains.size(), 1U);
+        QCOMPARE(studio.drawn.stage.terrains.size(), 1U);
     }
 
     void everyDeviceDrawsTheSameVoidsAndSeams_data() { addDeviceRows(); }

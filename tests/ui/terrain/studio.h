@@ -36,7 +36,7 @@ struct Studio {
 
     const QImage &draw(Quality quality = Quality::Final, QRect tile = {})
     {
-        shot = renderer.render(
+        drawn = renderer.render(
             scene, {.view = view, .size = size, .tile = tile, .quality = quality}, target, task);
         statistics = renderer.takeStatistics().back();
         picture = target.readOutput().convertToFormat(QImage::Format_ARGB32);
@@ -45,13 +45,13 @@ struct Studio {
 
     const TerrainGeometry &geometry(int index = 0) const
     {
-        return shot.stage.terrains[index].geometry;
+        return drawn.stage.terrains[index].geometry;
     }
 
     QRgb colorAt(GridPoint point, double heightMetres, int terrain = 0) const
     {
         const QPointF place =
-            shot.projection.project(geometry(terrain).positionAtGrid(point, heightMetres)).value();
+            drawn.projection.project(geometry(terrain).positionAtGrid(point, heightMetres)).value();
         return picture.pixel(int(place.x()), int(place.y()));
     }
 
@@ -63,8 +63,8 @@ struct Studio {
         std::pair<int, int> counts;
         for (int y = 0; y < size.height(); ++y) {
             for (int x = 0; x < size.width(); ++x) {
-                if (mustHit(shot.stage.eye.pose.origin,
-                            glm::normalize(shot.projection.rayThrough({x + 0.5, y + 0.5})))) {
+                if (mustHit(drawn.stage.eye.pose.origin,
+                            glm::normalize(drawn.projection.rayThrough({x + 0.5, y + 0.5})))) {
                     ++counts.first;
                     counts.second += int(picture.pixel(x, y) == backdrop);
                 }
@@ -86,7 +86,7 @@ struct Studio {
     QSize size{320, 200};
     RenderTarget target;
     Task task;
-    Shot shot;
+    DrawnView drawn;
     FrameStatistics statistics;
     QImage picture;
 };

@@ -1,5 +1,5 @@
 #include "core/io/load.h"
-#include "core/io/pyramid_cache.h"
+#include "core/io/pyramids/pyramid_cache.h"
 #include "operations/visibility.h"
 #include "tests/support/devices.h"
 #include "tests/ui/terrain/studio.h"
@@ -44,7 +44,7 @@ private slots:
         for (int i = 0; i < terrain->columns() * terrain->rows(); ++i) {
             const auto [row, column] = std::div(i, int(terrain->columns()));
             const GridPoint point{1.0 * column, 1.0 * row};
-            const QPointF place = studio.shot.projection
+            const QPointF place = studio.drawn.projection
                                       .project(studio.geometry().positionAtGrid(
                                           point, terrain->heightAtGrid(point).value()))
                                       .value();

@@ -1,5 +1,5 @@
-#include "core/io/pyramid_cache.h"
-#include "core/io/pyramid_file.h"
+#include "core/io/pyramids/pyramid_cache.h"
+#include "core/io/pyramids/pyramid_file.h"
 #include "tests/support/devices.h"
 #include "tests/support/pictures.h"
 #include "tests/support/terrains.h"
@@ -107,12 +107,12 @@ private slots:
         for (int step = 0; step < 8; ++step) {
             studio.lookAt({137.3015 + 1.7e-6 * step, 51.6985});
             studio.draw();
-            const glm::dvec3 ray = studio.shot.projection.rayThrough({160.5, 100.5});
+            const glm::dvec3 ray = studio.drawn.projection.rayThrough({160.5, 100.5});
             const double expected =
                 -1
                 / glm::dot(ray,
-                           studio.geometry().eastNorthUp(studio.shot.stage.eye.pose.origin)[2]);
-            VERIFY_NEAR(studio.shot.projection.nearMetres()
+                           studio.geometry().eastNorthUp(studio.drawn.stage.eye.pose.origin)[2]);
+            VERIFY_NEAR(studio.drawn.projection.nearMetres()
                             / studio.target.depthAt({160.5 / 320, 100.5 / 200}),
                         expected, 0.002);
         }
@@ -130,7 +130,7 @@ private slots:
         VERIFY_BELOW(studio.statistics.triangles, 0.2 * 2 * 1500 * 1500);
         for (const double column : {300, 701, 1200}) {
             const QPointF crest =
-                studio.shot.projection
+                studio.drawn.projection
                     .project(studio.geometry().positionAtGrid({column, 333}, 1500))
                     .value();
             QCOMPARE(studio.picture.pixel(int(crest.x()), int(crest.y() - 1)), backdrop);
@@ -147,7 +147,7 @@ private slots:
         studio.set({{"camera.elevation", 90}, {"camera.zoom", 3}});
         studio.draw();
         const double cellsPerPixel =
-            studio.shot.stage.eye.distanceMetres / studio.shot.projection.focalPixels() / 10;
+            studio.drawn.stage.eye.distanceMetres / studio.drawn.projection.focalPixels() / 10;
         for (int degrees = 0; degrees < 360; degrees += 5) {
             for (const double pixels : {-2.0, 2.0}) {
                 const double radius = 100 + pixels * cellsPerPixel;
@@ -171,7 +171,7 @@ private slots:
         studio.lookAt({10, 45});
         studio.set({{"camera.elevation", 90}});
         studio.draw();
-        const double fitMetres = studio.shot.stage.eye.distanceMetres;
+        const double fitMetres = studio.drawn.stage.eye.distanceMetres;
         for (const double distance : {3e5, 6e4, 4e3}) {
             for (const double azimuth : {0.0, 80.0, 200.0, 270.0}) {
                 studio.set({{"camera.zoom", fitMetres / distance},
@@ -186,8 +186,8 @@ private slots:
         studio.lookAt({9.85, 45});
         studio.set({{"camera.zoom", fitMetres / 2e4}, {"camera.elevation", 90}});
         studio.draw();
-        VERIFY_NEAR(studio.shot.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
-                    studio.geometry().locate(studio.shot.stage.eye.pose.origin).heightMetres, 1);
+        VERIFY_NEAR(studio.drawn.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
+                    studio.geometry().locate(studio.drawn.stage.eye.pose.origin).heightMetres, 1);
     }
 
     void aZoomFromTheBeltToTheGroundIsSteady()
@@ -200,7 +200,7 @@ private slots:
         studio.lookAt({-84.25, 36.6});
         studio.set({{"terrain.shadows", "on"}, {"camera.elevation", 60}});
         studio.draw();
-        const double fitMetres = studio.shot.stage.anchor.fitDistanceMetres;
+        const double fitMetres = studio.drawn.stage.anchor.fitDistanceMetres;
         int checked = 0;
         for (int step = 0; step <= 24; ++step) {
             const double distance = 115 * std::pow(5 * metresPerAu / 115, 1 - step / 24.0);
@@ -211,10 +211,10 @@ private slots:
             if (distance > 1e8)
                 continue;
             // The target lies on the fine terrain, which the globe must neither hide nor fight.
-            const double pixel = distance / studio.shot.projection.focalPixels();
-            VERIFY_NEAR(studio.shot.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
+            const double pixel = distance / studio.drawn.projection.focalPixels();
+            VERIFY_NEAR(studio.drawn.projection.nearMetres() / studio.target.depthAt({0.5, 0.5}),
                         distance, 2 * pixel + 5);
-            const glm::dvec3 centre = studio.shot.stage.terrains[0].pose.origin;
+            const glm::dvec3 centre = studio.drawn.stage.terrains[0].pose.origin;
             const auto [inside, leaks] =
                 studio.countLeaks([&](const glm::dvec3 &eye, const glm::dvec3 &ray) {
                     return glm::length(glm::cross(eye - centre, ray)) < 6345000 - pixel;

@@ -58,7 +58,7 @@ class DeviceFailureTest : public QObject {
     {
         goTo(days);
         m_driver->settle();
-        const Stage &stage = workspace().shot(OrbitView)->stage;
+        const Stage &stage = workspace().drawn(OrbitView)->stage;
         return stage.time == builtInEpoch.plusDays(days)
                    ? stage.bodies->positionAu(stage.bodies->system->find("apophis"))
                    : glm::dvec3(NAN);

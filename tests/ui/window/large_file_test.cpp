@@ -1,6 +1,6 @@
 #include "tests/ui/window_driver.h"
-#include "ui/jobs.h"
 #include "ui/window/documents.h"
+#include "ui/workspace/jobs.h"
 
 #include <QElapsedTimer>
 
@@ -22,7 +22,7 @@ private slots:
         Workspace &workspace = driver.workspace();
         driver.window().documents().openSamples();
         const auto shows = [&](int view) {
-            return workspace.shot(view) && !workspace.shot(view)->stage.terrains.empty();
+            return workspace.drawn(view) && !workspace.drawn(view)->stage.terrains.empty();
         };
         QTRY_VERIFY_WITH_TIMEOUT(shows(TerrainView), 60'000);
         qInfo("first picture after %lld ms", clock.elapsed());

@@ -1,6 +1,6 @@
-#include "core/layers/raster.h"
-#include "core/layers/vectors.h"
-#include "core/scene/ground_marks.h"
+#include "core/geodata/raster.h"
+#include "core/geodata/vectors.h"
+#include "core/stage/ground_marks.h"
 #include "tests/support/files.h"
 #include "tests/support/pictures.h"
 #include "tests/ui/window_driver.h"
@@ -35,9 +35,9 @@ void typeSetting(WindowDriver &driver, const QString &key, const QString &value)
 /// Where the terrain view shows a place of its first terrain.
 QPoint pixelOf(WindowDriver &driver, MapPoint point)
 {
-    const Shot &shot = *driver.workspace().shot(TerrainView);
-    const PlacedTerrain &placed = shot.stage.terrains.front();
-    return shot.projection
+    const DrawnView &drawn = *driver.workspace().drawn(TerrainView);
+    const PlacedTerrain &placed = drawn.stage.terrains.front();
+    return drawn.projection
         .project(placed.geometry.position(point, placed.terrain->heightAt(point).value()))
         .value()
         .toPoint();
@@ -269,7 +269,7 @@ private slots:
         driver->trigger("drawPoint");
         WindowDriver::answerDialog(
             [](QDialog &dialog) {
-                dialog.findChild<QLineEdit *>()->setText("<i>Stake</i> 1");
+                dialog.findChild<QLineEdit *>()->setText("<i>Loss</i> 1");
                 dialog.accept();
             },
             [&] {
@@ -282,7 +282,7 @@ private slots:
         const QString line = m_files.path("line.geojson");
         WindowDriver::answerFileDialog(line, [&] { driver->trigger("saveGeoJson"); });
         const QJsonValue features = QJsonDocument::fromJson(readFile(line))["features"];
-        QCOMPARE(features[1]["properties"]["name"], "<i>Stake</i> 1");
+        QCOMPARE(features[1]["properties"]["name"], "<i>Loss</i> 1");
         QCOMPARE(features[0]["geometry"]["coordinates"].toArray().size(), 3);
         for (int i = 0; i < 3; ++i) {
             VERIFY_NEAR(features[0]["geometry"]["coordinates"][i][0].toDouble(), corners[i].x,

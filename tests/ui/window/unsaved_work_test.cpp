@@ -88,7 +88,7 @@ private slots:
                 while (!task.isCancelled())
                     QThread::msleep(5);
             },
-            {}, Jobs::Stake::AFile);
+            {}, Jobs::Loss::AFile);
         answer(QMessageBox::Cancel, "not finished", [&] { m_driver->window().close(); });
         QVERIFY(m_driver->window().isVisible() && m_driver->workspace().jobs().writing());
     }

@@ -283,9 +283,9 @@ private slots:
         date->setText("2026-03-01");
         QTest::keyClick(date, Qt::Key_Return);
         QVERIFY(driver.settle());
-        QCOMPARE(driver.workspace().shot(OrbitView)->stage.time.toUtcText(),
+        QCOMPARE(driver.workspace().drawn(OrbitView)->stage.time.toUtcText(),
                  "2026-03-01T00:00:00Z");
-        QCOMPARE(driver.workspace().shot(OrbitView)->stage.terrains.size(), 2U);
+        QCOMPARE(driver.workspace().drawn(OrbitView)->stage.terrains.size(), 2U);
         QVERIFY(!driver.workspace().isModified());
         int frames = 0;
         connect(&driver.workspace(), &Workspace::frameDrawn, [&] { ++frames; });

@@ -20,7 +20,7 @@ std::optional<MapPoint> placeUnder(const Pointer &pointer, int dataset)
 {
     if (!pointer.ground || !pointer.world)
         return {};
-    for (const PlacedTerrain &placed : pointer.shot->stage.terrains) {
+    for (const PlacedTerrain &placed : pointer.drawn->stage.terrains) {
         if (placed.dataset != dataset)
             continue;
         const auto location = placed.geometry.locate(placed.pose.toLocal(*pointer.world));

@@ -232,7 +232,7 @@ void MapPage::exportGrid()
         [this, path] {
             workspace().notify({Notice::Kind::Done, "Wrote " + path});
         },
-        Jobs::Stake::AFile);
+        Jobs::Loss::AFile);
 }
 
 } // namespace tellurion

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/limits.h"
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "ui/models/models.h"
 #include "ui/render/analysis/result_style.h"
 

@@ -2,7 +2,7 @@
 #include "ui/panels/measure/measure_page.h"
 #include "ui/panels/measure/profile_plots.h"
 #include "ui/panels/panel.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QLabel>

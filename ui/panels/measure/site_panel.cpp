@@ -3,7 +3,7 @@
 #include "ui/panels/measure/measure_page.h"
 #include "ui/panels/panel.h"
 #include "ui/widgets/plot.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QLabel>

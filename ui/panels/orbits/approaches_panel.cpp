@@ -1,12 +1,12 @@
 #include "core/base/atomic_file.h"
-#include "core/io/encounter_csv.h"
+#include "core/io/tables/encounter_csv.h"
 #include "operations/propagate.h"
 #include "ui/panels/orbits/approach_table.h"
 #include "ui/panels/orbits/flyby.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
 #include "ui/widgets/saving.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

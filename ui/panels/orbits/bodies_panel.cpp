@@ -1,13 +1,13 @@
-#include "core/scene/pinned_bodies.h"
-#include "core/scene/sky_settings.h"
+#include "core/settings/sky_settings.h"
+#include "core/stage/pinned_bodies.h"
 #include "ui/panels/orbits/body_facts.h"
 #include "ui/panels/orbits/following.h"
+#include "ui/panels/orbits/sky_facts.h"
 #include "ui/panels/panel.h"
-#include "ui/panels/sky/sky_facts.h"
 #include "ui/render/orbits/picking.h"
 #include "ui/render/orbits/star_sky.h"
 #include "ui/widgets/saving.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -216,9 +216,9 @@ void BodiesPanel::pick(const Pointer &pointer)
     if (!snapshot())
         return;
     std::optional<BodyIndex> body =
-        pickBody(*pointer.shot, *snapshot(), bodyStyle(), pointer.position);
+        pickBody(*pointer.drawn, *snapshot(), bodyStyle(), pointer.position);
     if (!body)
-        body = pickInSky(*workspace().models().orbitDevice(), *pointer.shot, *snapshot(),
+        body = pickInSky(*workspace().models().orbitDevice(), *pointer.drawn, *snapshot(),
                          workspace().scene().settings[setting::skyLimit], pointer.position);
     if (body)
         select(*body);
@@ -233,9 +233,9 @@ void BodiesPanel::centre()
     camera.mode = CameraMode::Orbit;
     camera.offsetMetres = {};
     camera.place = {};
-    if (const std::shared_ptr<const Shot> &shot = workspace().shot(OrbitView);
-        shot && !pinned().empty())
-        camera.distanceKm = shot->stage.anchor.fitDistanceMetres / 1000;
+    if (const std::shared_ptr<const DrawnView> &drawn = workspace().drawn(OrbitView);
+        drawn && !pinned().empty())
+        camera.distanceKm = drawn->stage.anchor.fitDistanceMetres / 1000;
     workspace().setActiveView(OrbitView);
     workspace().flyTo(OrbitView, camera);
 }
@@ -249,8 +249,8 @@ std::vector<BodyIndex> BodiesPanel::pinned() const
 void BodiesPanel::pin(bool isPinned)
 {
     const std::optional<BodyIndex> body = selected();
-    const std::shared_ptr<const Shot> shot = workspace().shot(OrbitView);
-    if (!body || !shot)
+    const std::shared_ptr<const DrawnView> drawn = workspace().drawn(OrbitView);
+    if (!body || !drawn)
         return;
     std::vector<BodyIndex> bodies = pinned();
     std::erase(bodies, *body);
@@ -260,7 +260,7 @@ void BodiesPanel::pin(bool isPinned)
         scene.settings.set(setting::bodiesPinned, pinnedText(snapshot()->system(), bodies));
         // A camera that the user has zoomed stays where it is.
         if (Camera &camera = scene.views[OrbitView].camera; camera.zoom != 1)
-            camera.distanceKm = shot->stage.anchor.fitDistanceMetres / 1000;
+            camera.distanceKm = drawn->stage.anchor.fitDistanceMetres / 1000;
     });
 }
 

@@ -1,9 +1,9 @@
-#include "core/scene/color_map.h"
+#include "core/settings/color_map.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/widgets/plot.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -2,7 +2,7 @@
 
 #include "core/orbits/constants.h"
 #include "core/orbits/frames.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QHeaderView>
 #include <QTableView>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/orbits/approach.h"
-#include "core/scene/camera_settings.h"
+#include "core/settings/camera_settings.h"
 
 class QTableView;
 

@@ -1,6 +1,6 @@
 #include "ui/panels/orbits/following.h"
 
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace tellurion {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/layers/vectors.h"
+#include "core/geodata/vectors.h"
 #include "core/sky/rotation.h"
 #include "operations/risk.h"
 #include "ui/widgets/plot.h"

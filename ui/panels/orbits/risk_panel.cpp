@@ -1,14 +1,14 @@
-#include "core/io/impact_writer.h"
+#include "core/io/tables/impact_writer.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
-#include "core/scene/risk_settings.h"
+#include "core/settings/risk_settings.h"
 #include "ui/panels/orbits/flyby.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/orbits/risk_figures.h"
 #include "ui/panels/panel.h"
 #include "ui/render/orbits/risk_view.h"
 #include "ui/widgets/saving.h"
-#include "ui/workspace.h"
+#include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -395,7 +395,7 @@ void RiskPanel::flyToEntry(const Encounter &encounter, const Impact &impact)
 
 void RiskPanel::pickEntry(const Pointer &pointer)
 {
-    const Stage &stage = pointer.shot->stage;
+    const Stage &stage = pointer.drawn->stage;
     if (!stage.bodies || stage.anchor.isOnGround
         || !workspace().scene().settings[setting::riskCorridor])
         return;
@@ -405,8 +405,8 @@ void RiskPanel::pickEntry(const Pointer &pointer)
     std::optional<CorridorMark> nearest;
     double leastPoints = 8;
     for (const CorridorMark &mark :
-         corridorMarks(*m_answer->result, stage, pointer.shot->projection)) {
-        const std::optional<QPointF> seen = pointer.shot->projection.project(mark.world);
+         corridorMarks(*m_answer->result, stage, pointer.drawn->projection)) {
+        const std::optional<QPointF> seen = pointer.drawn->projection.project(mark.world);
         if (const double points = seen ? QLineF(*seen, pointer.position).length() : HUGE_VAL;
             points < leastPoints) {
             leastPoints = points;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/ground_marks.h"
+#include "core/stage/ground_marks.h"
 #include "ui/render/frame.h"
 
 namespace tellurion {

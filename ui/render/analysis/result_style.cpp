@@ -1,6 +1,6 @@
 #include "ui/render/analysis/result_style.h"
 
-#include "core/scene/color_map.h"
+#include "core/settings/color_map.h"
 #include "core/terrain/terrain.h"
 #include "ui/models/result_map.h"
 #include "ui/render/overlay.h"

@@ -1,6 +1,6 @@
 #include "ui/render/orbits/body_colors.h"
 
-#include "core/scene/color_map.h"
+#include "core/settings/color_map.h"
 #include "ui/render/overlay.h"
 
 #include <glm/packing.hpp>

@@ -6,15 +6,15 @@
 
 namespace tellurion {
 
-std::optional<BodyIndex> pickBody(const Shot &shot, const Snapshot &snapshot,
+std::optional<BodyIndex> pickBody(const DrawnView &drawn, const Snapshot &snapshot,
                                   const BodyStyle &style, QPointF place)
 {
     constexpr double reachPoints = 8;
-    if (!shot.stage.bodies || shot.stage.bodies->system != snapshot.simulation().system())
+    if (!drawn.stage.bodies || drawn.stage.bodies->system != snapshot.simulation().system())
         return {};
-    const Projection &projection = shot.projection;
+    const Projection &projection = drawn.projection;
     const double focalPoints = projection.focalPixels() / projection.pixelScale;
-    const Anchor &anchor = shot.stage.anchor;
+    const Anchor &anchor = drawn.stage.anchor;
     const std::vector<PlanetLooks> looks = planetLooks(snapshot.system());
 
     std::optional<BodyIndex> nearest;
@@ -25,7 +25,7 @@ std::optional<BodyIndex> pickBody(const Shot &shot, const Snapshot &snapshot,
         const BodyIndex index = BodyIndex::ofMassive(body);
         if (!seen
             || !(looks[body].isMajor || looks[body].isListed
-                 || std::ranges::count(shot.stage.bodies->pinned, index) > 0))
+                 || std::ranges::count(drawn.stage.bodies->pinned, index) > 0))
             continue;
         const double discPoints = focalPoints * looks[body].radiusMetres
                                   / glm::distance(world, projection.eye.pose.origin);

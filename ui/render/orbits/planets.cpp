@@ -1,7 +1,7 @@
 #include "ui/render/orbits/planets.h"
 
 #include "core/orbits/built_in_bodies.h"
-#include "core/scene/pinned_bodies.h"
+#include "core/stage/pinned_bodies.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/orbits/body_colors.h"
 
@@ -106,8 +106,8 @@ glm::dvec3 Planet::up(const glm::dvec3 &place) const
     return axes * localAxes(glm::radians(degrees.x), glm::radians(degrees.y))[2];
 }
 
-std::optional<Stargazer> Stargazer::of(const Frame &frame, const Snapshot &snapshot,
-                                       std::span<const PlanetLooks> looks)
+std::optional<GroundObserver> GroundObserver::of(const Frame &frame, const Snapshot &snapshot,
+                                                 std::span<const PlanetLooks> looks)
 {
     const Anchor &anchor = frame.stage.anchor;
     if (!anchor.isOnGround || !anchor.body || !anchor.body->isMassive()
@@ -119,7 +119,7 @@ std::optional<Stargazer> Stargazer::of(const Frame &frame, const Snapshot &snaps
     const glm::dvec3 world = frame.stage.eye.pose.origin;
     const Site site{body, toFixed * (world - home.position * metresPerAu),
                     toFixed * anchor.pose.rotation};
-    return Stargazer{site, anchor.body->massive(), home, snapshot.time(), world};
+    return GroundObserver{site, anchor.body->massive(), home, snapshot.time(), world};
 }
 
 glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const State &state)
@@ -128,31 +128,33 @@ glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const 
     return place.apparentIcrf * place.distanceAu * metresPerAu;
 }
 
-glm::dvec3 Stargazer::apparentPlace(const State &state) const
+glm::dvec3 GroundObserver::apparentPlace(const State &state) const
 {
     return world + apparentOffset(site, time, home, state);
 }
 
 std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
                                  std::span<const PlanetLooks> looks,
-                                 const std::optional<Stargazer> &stargazer)
+                                 const std::optional<GroundObserver> &groundObserver)
 {
     const std::vector<State> &states = snapshot.massive();
     std::vector<Planet> planets;
     for (std::size_t body = 0; body < states.size(); ++body) {
         const glm::dvec3 &position = states[body].position;
-        const bool isApparent = stargazer && body != stargazer->body && looks[body].isMajor;
+        const bool isApparent =
+            groundObserver && body != groundObserver->body && looks[body].isMajor;
         const glm::dvec2 pole = glm::radians(looks[body].poleDegrees);
         planets.push_back(
             {.looks = looks[body],
-             .world = isApparent ? stargazer->apparentPlace(states[body]) : position * metresPerAu,
+             .world =
+                 isApparent ? groundObserver->apparentPlace(states[body]) : position * metresPerAu,
              .toSun = body == 0 ? glm::dvec3(0) : glm::normalize(states[0].position - position),
              .parent = parentOf(body, snapshot),
              .groundMetres = looks[body].radiusMetres,
              .axes = looks[body].rotating ? bodyFixedToIcrf(*looks[body].rotating, snapshot.time())
                                           : localAxes(pole.x, pole.y)});
         // In a sky, no planet should outgrow the Moon.
-        if (stargazer)
+        if (groundObserver)
             planets.back().looks.dotPoints = std::min(looks[body].dotPoints, 2.0);
     }
     for (const PlacedTerrain &placed : frame.stage.terrains) {
@@ -160,8 +162,8 @@ std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
             makeRoomForTerrain(planets[*placed.body], placed);
     }
     // A site with no terrain is at any height, and the ground is level with it.
-    if (stargazer && !planets[stargazer->body].hasTerrain) {
-        Planet &home = planets[stargazer->body];
+    if (groundObserver && !planets[groundObserver->body].hasTerrain) {
+        Planet &home = planets[groundObserver->body];
         home.groundMetres *= glm::length(home.inRadii(frame.stage.anchor.pose.origin));
     }
     return planets;

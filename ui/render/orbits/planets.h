@@ -47,15 +47,15 @@ struct Planet {
 };
 
 /// The eye, where it stands on a body whose rotation is known.
-struct Stargazer {
+struct GroundObserver {
     Site site;
     std::size_t body = 0;
     State home; ///< that body's barycentric state
     Time time;
     glm::dvec3 world;
 
-    static std::optional<Stargazer> of(const Frame &frame, const Snapshot &snapshot,
-                                       std::span<const PlanetLooks> looks);
+    static std::optional<GroundObserver> of(const Frame &frame, const Snapshot &snapshot,
+                                            std::span<const PlanetLooks> looks);
     /// Of a body with this barycentric state, after light time and aberration.
     glm::dvec3 apparentPlace(const State &state) const;
 };
@@ -66,7 +66,7 @@ glm::dvec3 apparentOffset(const Site &site, Time time, const State &home, const 
 /// In the order of the system.
 std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
                                  std::span<const PlanetLooks> looks,
-                                 const std::optional<Stargazer> &stargazer);
+                                 const std::optional<GroundObserver> &groundObserver);
 
 /// Whether a planet lies between the eye and a place outside it.
 bool isHidden(const glm::dvec3 &world, const Screen &screen, std::span<const Planet> planets);

@@ -1,7 +1,7 @@
 #include "ui/render/orbits/risk_view.h"
 
 #include "core/orbits/built_in_bodies.h"
-#include "core/scene/risk_settings.h"
+#include "core/settings/risk_settings.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"

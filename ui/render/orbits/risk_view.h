@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/models/risk_model.h"
-#include "ui/render/layer_renderer.h"
 #include "ui/render/orbits/body_cloud.h"
 #include "ui/render/orbits/planets.h"
+#include "ui/render/render_pass.h"
 
 namespace tellurion {
 
@@ -19,7 +19,7 @@ std::vector<CorridorMark> corridorMarks(const Risk &risk, const Stage &stage,
                                         const Projection &projection);
 
 /// The part of the orbit layer that draws the cloud of clones and their corridor. Its steps are
-/// those of a LayerRenderer, in frames that have bodies.
+/// those of a RenderPass, in frames that have bodies.
 class RiskView {
 public:
     explicit RiskView(Renderer &renderer);

@@ -1,10 +1,11 @@
 #include "ui/render/orbits/star_sky.h"
 
-#include "core/scene/camera.h"
-#include "core/scene/sky_settings.h"
+#include "core/settings/sky_settings.h"
 #include "core/sky/figures.h"
+#include "core/sky/sites.h"
 #include "core/sky/sky_grid.h"
 #include "core/sky/stars.h"
+#include "core/stage/camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/models/view_skyline.h"
 #include "ui/render/orbits/body_colors.h"
@@ -52,18 +53,18 @@ StarSky::StarSky(Renderer &renderer)
 {
 }
 
-void StarSky::prepare(const Frame &frame, const std::optional<Stargazer> &stargazer,
+void StarSky::prepare(const Frame &frame, const std::optional<GroundObserver> &groundObserver,
                       SharedBuffer *vertices, std::vector<SharedBuffer *> &buffers)
 {
-    m_stargazer = stargazer;
-    m_vertices = stargazer ? vertices : nullptr;
+    m_groundObserver = groundObserver;
+    m_vertices = groundObserver ? vertices : nullptr;
     m_exaggeration.reset();
     if (m_placed.expired())
         m_placer.reset();
-    if (!stargazer)
+    if (!groundObserver)
         return;
     const std::shared_ptr<const SolarSystem> &system = frame.stage.bodies->system;
-    m_observer = observerAt(stargazer->site, stargazer->time, system->ephemeris());
+    m_observer = observerAt(groundObserver->site, groundObserver->time, system->ephemeris());
     askSkyline(frame);
     if (!m_vertices)
         return;
@@ -106,7 +107,7 @@ bool StarSky::hides(const Frame &frame, const glm::dvec3 &world) const
     if (!m_exaggeration || !skyline)
         return false;
     const Horizontal seen =
-        toHorizontal(frame.stage.anchor.pose.rotation, world - m_stargazer->world);
+        toHorizontal(frame.stage.anchor.pose.rotation, world - m_groundObserver->world);
     return std::tan(glm::radians(seen.altitudeDegrees))
            < std::tan(glm::radians(skyline->altitudeAt(seen.azimuthDegrees))) * *m_exaggeration;
 }
@@ -121,7 +122,7 @@ void StarSky::compute(const Frame &frame)
 
 glm::dvec3 StarSky::farPlace(const glm::dvec3 &direction) const
 {
-    return m_stargazer->world + apparentDirection(direction, m_observer) * starMetres;
+    return m_groundObserver->world + apparentDirection(direction, m_observer) * starMetres;
 }
 
 void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky, Strokes &strokes,
@@ -129,7 +130,7 @@ void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky, Str
 {
     const double glare = glareOf(sky);
     const double darkness = 1 - glm::smoothstep(2.0, 7.0, glare);
-    if (!m_stargazer)
+    if (!m_groundObserver)
         return;
     m_showsBodies = darkness > 0 && (m_vertices || !frame.bodies->system().massiveRows().empty());
     if (frame.settings[setting::skyStars])
@@ -164,7 +165,7 @@ void StarSky::addStars(const Frame &frame, const Screen &screen, double glare, S
         const double excess = faintestStar + 0.5 - glare - star.magnitude;
         if (excess <= 0)
             break;
-        const glm::dvec3 direction = star.directionAt(m_stargazer->time);
+        const glm::dvec3 direction = star.directionAt(m_groundObserver->time);
         if (-glm::dot(direction, screen.eye.rotation[2]) < leastCosine)
             continue;
         const double strength = excess + gain * std::min(excess, 1.0);
@@ -212,9 +213,9 @@ void StarSky::addGrid(const Screen &screen, double opacity, Strokes &strokes,
 
 void StarSky::paint(const Frame &frame, Overlay &overlay) const
 {
-    if (!m_stargazer)
+    if (!m_groundObserver)
         return;
-    const Site &site = m_stargazer->site;
+    const Site &site = m_groundObserver->site;
     NamedSite named{site, {}, figureOf(site.body).locate(site.positionMetres)};
     named.place.heightMetres =
         (named.place.heightMetres - frame.settings[setting::cameraEyeHeight])
@@ -228,14 +229,14 @@ void StarSky::paint(const Frame &frame, Overlay &overlay) const
                             .arg(frame.settings[setting::skyLimit]));
 }
 
-std::optional<BodyIndex> pickInSky(Device &device, const Shot &shot, const Snapshot &snapshot,
+std::optional<BodyIndex> pickInSky(Device &device, const DrawnView &drawn, const Snapshot &snapshot,
                                    double limit, QPointF place)
 {
     constexpr double reachPoints = 8;
-    const Anchor &anchor = shot.stage.anchor;
+    const Anchor &anchor = drawn.stage.anchor;
     if (!anchor.isOnGround || !anchor.body || !anchor.body->isMassive() || !snapshot.small())
         return {};
-    const Pose &eye = shot.projection.eye.pose;
+    const Pose &eye = drawn.projection.eye.pose;
     const State &home = snapshot.massive()[anchor.body->massive()];
     const auto body = rotatingBodyNamed(snapshot.system().nameOf(*anchor.body));
     if (!body)
@@ -255,9 +256,10 @@ std::optional<BodyIndex> pickInSky(Device &device, const Shot &shot, const Snaps
     double nearestMiss = reachPoints;
     for (std::size_t small = 0; small < count; ++small) {
         const SkyVertex &vertex = vertices[small];
-        const auto seen = vertex.magnitude <= limit
-                              ? shot.projection.project(eye.toWorld({vertex.x, vertex.y, vertex.z}))
-                              : std::nullopt;
+        const auto seen =
+            vertex.magnitude <= limit
+                ? drawn.projection.project(eye.toWorld({vertex.x, vertex.y, vertex.z}))
+                : std::nullopt;
         if (seen && QLineF(*seen, place).length() < nearestMiss) {
             nearestMiss = QLineF(*seen, place).length();
             nearest = BodyIndex::ofSmall(small);

@@ -9,17 +9,17 @@ namespace tellurion {
 
 class Renderer;
 class ViewSkyline;
-struct Shot;
+struct DrawnView;
 
 /// What an eye on the ground sees beside the planets: the stars, a grid of right ascension and
-/// declination, and the small bodies. The steps are those of a LayerRenderer, and after prepare()
-/// without a stargazer they do nothing.
+/// declination, and the small bodies. The steps are those of a RenderPass, and after prepare()
+/// without a groundObserver they do nothing.
 class StarSky {
 public:
     explicit StarSky(Renderer &renderer);
 
     /// `vertices` has room for a SkyVertex for each small body. Null if there are none.
-    void prepare(const Frame &frame, const std::optional<Stargazer> &stargazer,
+    void prepare(const Frame &frame, const std::optional<GroundObserver> &groundObserver,
                  SharedBuffer *vertices, std::vector<SharedBuffer *> &buffers);
     void compute(const Frame &frame);
     /// Needs blending on, and the planets drawn.
@@ -48,7 +48,7 @@ private:
     std::optional<GlProgram> m_program;
 
     /// Of the frame.
-    std::optional<Stargazer> m_stargazer;
+    std::optional<GroundObserver> m_groundObserver;
     SkyObserver m_observer{};
     SharedBuffer *m_vertices = nullptr;
     std::optional<double> m_exaggeration; ///< of the terrain underfoot
@@ -56,7 +56,7 @@ private:
 };
 
 /// The small body that a view from the ground draws nearest to a place, in points, if one is near.
-std::optional<BodyIndex> pickInSky(Device &device, const Shot &shot, const Snapshot &snapshot,
+std::optional<BodyIndex> pickInSky(Device &device, const DrawnView &drawn, const Snapshot &snapshot,
                                    double limit, QPointF place);
 
 } // namespace tellurion

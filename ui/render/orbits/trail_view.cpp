@@ -199,22 +199,22 @@ void TrailView::addPath(Strokes &strokes, std::vector<Label> &labels, const Scre
 }
 
 void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
-                            const Stargazer &stargazer, const glm::vec3 &color) const
+                            const GroundObserver &groundObserver, const glm::vec3 &color) const
 {
     constexpr double hourDays = 1.0 / 24;
     constexpr double mostHours = 72;
     const std::vector<TrailPoint> points = knots(snapshot);
     if (points.empty())
         return;
-    const glm::dmat3 fixedToWorld = bodyFixedToIcrf(stargazer.site.body, stargazer.time);
+    const glm::dmat3 fixedToWorld = bodyFixedToIcrf(groundObserver.site.body, groundObserver.time);
     const auto pointAt = [&](double days) {
         const Time time = Time::fromDays(days);
         const TrailPoint point = pointAmong(points, time);
         const glm::dvec3 fixed =
-            apparentOffset(stargazer.site, time, point.centre, point.centre + point.offset)
-            * bodyFixedToIcrf(stargazer.site.body, time);
-        return Strokes::CurvePoint{stargazer.world + fixedToWorld * fixed,
-                                   {color, 0.25F + 0.6F * opacityAt(time, stargazer.time)}};
+            apparentOffset(groundObserver.site, time, point.centre, point.centre + point.offset)
+            * bodyFixedToIcrf(groundObserver.site.body, time);
+        return Strokes::CurvePoint{groundObserver.world + fixedToWorld * fixed,
+                                   {color, 0.25F + 0.6F * opacityAt(time, groundObserver.time)}};
     };
     const double first = points.front().time.days();
     const double last = points.back().time.days();

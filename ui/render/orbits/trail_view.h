@@ -21,7 +21,7 @@ public:
     void addPath(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
                  const Snapshot &snapshot, const glm::vec3 &color) const;
     void addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
-                     const Stargazer &stargazer, const glm::vec3 &color) const;
+                     const GroundObserver &groundObserver, const glm::vec3 &color) const;
 
 private:
     /// The traced points from m_from to m_to, with the body's own place among them.

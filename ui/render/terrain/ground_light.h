@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/engines/terrain/ground_picture.h"
-#include "core/scene/terrain_style.h"
+#include "core/settings/terrain_style.h"
 #include "ui/render/frame.h"
 
 namespace tellurion {

@@ -1,7 +1,7 @@
 #include "ui/render/terrain/ground_painter.h"
 
-#include "core/scene/layer_style.h"
-#include "ui/render/cover/ground_cover.h"
+#include "core/stage/layer_style.h"
+#include "ui/render/drapes/ground_drapes.h"
 #include "ui/render/orbits/screen.h"
 #include "ui/render/orbits/sky.h"
 
@@ -39,7 +39,7 @@ void setPaint(const GlProgram &program, const GroundJob &job, const LatticePlace
     program.set("rampValues", glm::vec3(job.style.low, job.style.hinge, job.style.high));
     program.set("contourInterval", float(job.style.contourIntervalMetres.value_or(1)));
     program.set("voidOpacity", job.hatchesVoids() ? 1.0F : 0.0F);
-    job.cover.bind(program);
+    job.drape.bind(program);
 }
 
 void setAir(const GlProgram &program, const GroundJob &job, const Screen &screen)
@@ -97,7 +97,7 @@ const GlProgram &GroundPainter::prepare(const GroundJob &job)
         + feature("BY_HEIGHT", colorBy == ColorBy::Height || colorBy == ColorBy::None)
         + feature("BY_LEVEL", colorBy == ColorBy::Level)
         + feature("CONTOURS", job.style.contourIntervalMetres.has_value())
-        + feature("HAZE", airOf(job).opacity > 0) + job.cover.features();
+        + feature("HAZE", airOf(job).opacity > 0) + job.drape.features();
     return m_programs
         .try_emplace(features, ShaderFiles{"orbit_rectangle.vert", "terrain.frag"}, features)
         .first->second;
@@ -121,7 +121,7 @@ void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
     glDisable(GL_BLEND);
 
     // A binding would keep a closed terrain's memory.
-    glBindTextures(RampsUnit, GroundCover::lastTextureUnit, nullptr);
+    glBindTextures(RampsUnit, GroundDrapes::lastTextureUnit, nullptr);
     glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, FragmentsBinding, 1, nullptr);
 }
 

@@ -12,7 +12,7 @@ struct GroundJob {
     const Frame &frame;
     const PlacedTerrain &placed;
     const TerrainStyle &style;
-    const GroundCover &cover;
+    const GroundDrapes &drape;
 
     /// On a light background they would pass for snow.
     bool hatchesVoids() const { return frame.background.lightnessF() > 0.7F; }

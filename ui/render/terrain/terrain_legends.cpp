@@ -1,8 +1,8 @@
 #include "ui/render/terrain/terrain_legends.h"
 
 #include "core/base/ticks.h"
-#include "core/scene/map_camera.h"
-#include "core/scene/terrain_style.h"
+#include "core/settings/terrain_style.h"
+#include "core/stage/map_camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/frame.h"
 #include "ui/render/overlay.h"

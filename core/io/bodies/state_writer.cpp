@@ -1,0 +1,238 @@
+#include "core/io/bodies/state_writer.h"
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/bodies/slf.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/text/csv.h"
+#include "core/text/numbers.h"
+
+#include <QFileInfo>
+
+#include <array>
+
+namespace tellurion {
+namespace {
+
+double rowsOf(const StateTable &table)
+{
+    return double(table.dateCount) * double(table.rows.size());
+}
+
+class CsvStateWriter : public StateWriter {
+public:
+    explicit CsvStateWriter(const QString &path) : m_file(path) {}
+
+    void begin(const StateTable &table) override
+    {
+        // Nearly every number has 16 or 17 digits.
+        m_file.requireRoom(rowsOf(table) * (table.elementsGm > 0 ? 280 : 140));
+        std::string header = "jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status";
+        if (table.elementsGm > 0)
+            header.append(",").append(StateTable::elementColumns);
+        m_forceCount = table.rows.nonGravitational.empty() ? 0 : table.rows.storedForceCount();
+        for (std::size_t i = 0; i < m_forceCount; ++i)
+            header.append(",").append(NonGravitational::names[i]);
+        m_file.write(header + '\n');
+        m_origin = ',' + csvCell(table.center).toStdString() + ",icrf,";
+    }
+
+    void add(const StateTable &table) override
+    {
+        writeCsvRows(m_file, table.rows.size(),
+                     [&](std::string &text, std::size_t row) { appendRow(text, table, row); });
+    }
+
+    void commit() override { m_file.commit(); }
+
+private:
+    void appendRow(std::string &text, const StateTable &table, std::size_t row) const
+    {
+        const Bodies &rows = table.rows;
+        appendNumber(text, table.time.julianDate());
+        text += ',';
+        appendCsvCell(text, rows.names[row]);
+        appendCsvNumber(text, rows.gms[row]);
+        for (const glm::dvec3 &vector : {rows.positions[row], rows.velocities[row]}) {
+            for (int axis = 0; axis < 3; ++axis)
+                appendCsvNumber(text, vector[axis]);
+        }
+        text += m_origin;
+        text += textOf(table.statuses[row]);
+        if (table.elementsGm > 0) {
+            for (const double value : table.elementsOf(row))
+                appendCsvNumber(text, value);
+        }
+        const auto force = rows.nonGravitational.find(row);
+        for (const auto member : std::span(NonGravitational::members).first(m_forceCount))
+            appendCsvNumber(text,
+                            force == rows.nonGravitational.end() ? NAN : force->second.*member);
+    }
+
+    OutputFile m_file;
+    std::string m_origin;
+    std::size_t m_forceCount = 0;
+};
+
+/// A dataset of dates × bodies × width that gains a date at a time.
+class GrowingDataset {
+public:
+    GrowingDataset(hid_t group, const char *name, hid_t type, std::vector<hsize_t> dateShape,
+                   const QString &units)
+        : m_type(type), m_shape(std::move(dateShape))
+    {
+        constexpr hsize_t bodiesPerChunk = 8192;
+        std::vector<hsize_t> chunk = m_shape;
+        chunk[0] = std::clamp<hsize_t>(chunk[0], 1, bodiesPerChunk);
+        chunk.insert(chunk.begin(), std::clamp<hsize_t>(bodiesPerChunk / chunk[0], 1, 64));
+        m_shape.insert(m_shape.begin(), 0);
+        std::vector<hsize_t> largest = m_shape;
+        largest[0] = H5S_UNLIMITED;
+        const hdf5::Handle space(
+            H5Screate_simple(int(m_shape.size()), m_shape.data(), largest.data()));
+        const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+        H5Pset_chunk(creation, int(chunk.size()), chunk.data());
+        H5Pset_fletcher32(creation);
+        m_dataset = hdf5::Handle(
+            hdf5::check(H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT),
+                        group, "create a series in"));
+        hdf5::setAttribute(m_dataset, "units", units);
+    }
+
+    void append(const void *values)
+    {
+        std::vector<hsize_t> start(m_shape.size(), 0);
+        std::vector<hsize_t> count = m_shape;
+        start[0] = m_shape[0]++;
+        count[0] = 1;
+        hdf5::check(H5Dset_extent(m_dataset, m_shape.data()), m_dataset, "extend");
+        const hdf5::Handle stored(H5Dget_space(m_dataset));
+        const hdf5::Handle given(H5Screate_simple(int(count.size()), count.data(), nullptr));
+        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+        hdf5::check(H5Dwrite(m_dataset, m_type, given, stored, H5P_DEFAULT, values), m_dataset,
+                    "write");
+    }
+
+    void flush() const { hdf5::check(H5Dflush(m_dataset), m_dataset, "write"); }
+
+private:
+    hid_t m_type;
+    std::vector<hsize_t> m_shape;
+    hdf5::Handle m_dataset;
+};
+
+/// The first date is an ordinary group of bodies. With more, all are in its subgroup `series` too.
+class Hdf5StateWriter : public StateWriter {
+public:
+    explicit Hdf5StateWriter(const QString &path) : m_file(path, "bodies") {}
+
+    void begin(const StateTable &table) override
+    {
+        m_file.requireRoom(rowsOf(table) * (table.elementsGm > 0 ? 116 : 52));
+    }
+
+    void add(const StateTable &table) override
+    {
+        hdf5::silenceErrors();
+        if (m_days.empty())
+            writeFirstDate(hdf5::createGroup(m_file.root(), "bodies"), table);
+        m_days.push_back(table.time.days());
+        if (m_series.empty())
+            return;
+        m_series[0].append(table.rows.positions.data());
+        m_series[1].append(table.rows.velocities.data());
+        std::vector<std::uint32_t> indices(table.statuses.size());
+        std::ranges::transform(table.statuses, indices.begin(),
+                               [](BodyStatus status) { return std::uint32_t(status); });
+        m_series[2].append(indices.data());
+        if (table.elementsGm > 0)
+            m_series[3].append(table.elements().data());
+    }
+
+    void commit() override
+    {
+        if (!m_series.empty())
+            finishSeries();
+        m_file.commit();
+    }
+
+private:
+    void writeFirstDate(const hdf5::Handle &group, const StateTable &table)
+    {
+        const hsize_t count = table.rows.size();
+        writeBodies(group, table.rows);
+        TextColumn statuses;
+        statuses.reserve(count);
+        for (const BodyStatus status : table.statuses)
+            statuses.push_back(textOf(status));
+        hdf5::writeTexts(group, "status", statuses);
+        hdf5::setIntegerAttribute(group, "part", table.part.index);
+        hdf5::setIntegerAttribute(group, "part_count", table.part.count);
+        if (table.part.count > 1) {
+            hdf5::setAttribute(group, "inputs", table.provenance.inputs);
+            hdf5::setAttribute(group, "settings", table.provenance.settings);
+        }
+        if (table.elementsGm > 0) {
+            const hdf5::Handle elements =
+                hdf5::writeDataset(group, "elements", H5T_NATIVE_DOUBLE, table.elements().data(),
+                                   {count, 8}, elementUnits);
+            hdf5::setAttribute(elements, "columns", StateTable::elementColumns);
+            hdf5::setAttribute(elements, "center_gm", table.elementsGm);
+        }
+        if (table.dateCount == 1)
+            return;
+        const hdf5::Handle series = hdf5::createGroup(group, "series");
+        m_series.emplace_back(series, "position", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
+                              "au");
+        m_series.emplace_back(series, "velocity", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
+                              "au/day");
+        m_series.emplace_back(series, "status_index", H5T_NATIVE_UINT32, std::vector{count}, "1");
+        if (table.elementsGm > 0)
+            m_series.emplace_back(series, "elements", H5T_NATIVE_DOUBLE,
+                                  std::vector<hsize_t>{count, 8}, elementUnits);
+    }
+
+    void finishSeries()
+    {
+        for (const GrowingDataset &dataset : m_series)
+            dataset.flush();
+        m_series.clear();
+        const hdf5::Handle group = hdf5::open(m_file.root(), "bodies/series");
+        std::vector<double> julianDates = m_days;
+        for (double &date : julianDates)
+            date += Time::j2000JulianDate;
+        hdf5::writeArray(group, "jd_tdb", julianDates.data(), {m_days.size()}, "day");
+        hdf5::writeArray(group, "days_j2000", m_days.data(), {m_days.size()}, "day");
+        hdf5::writeTexts(group, "statuses",
+                         std::vector<QString>(statusTexts.begin(), statusTexts.end()));
+    }
+
+    static constexpr const char *elementUnits = "au,1,degree,degree,degree,degree,au,day";
+
+    hdf5::NewFile m_file;
+    std::vector<double> m_days;
+    std::vector<GrowingDataset> m_series;
+};
+
+} // namespace
+
+void checkStateFileName(const QString &path)
+{
+    if (path != "-"
+        && !QStringList{"csv", "h5", "hdf5", "slf"}.contains(QFileInfo(path).suffix().toLower()))
+        throw UsageError(path + ": states are written as .csv, .h5 or .slf.");
+}
+
+std::unique_ptr<StateWriter> openStateWriter(const QString &path, Task &task)
+{
+    checkStateFileName(path);
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (suffix == "slf")
+        return openSlfWriter(path, task);
+    if (suffix.startsWith('h'))
+        return std::make_unique<Hdf5StateWriter>(path);
+    return std::make_unique<CsvStateWriter>(path);
+}
+
+} // namespace tellurion

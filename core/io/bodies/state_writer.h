@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/io/bodies/state_table.h"
+
+#include <memory>
+
+namespace tellurion {
+
+class Task;
+
+/// A file of states. It refuses, before the first date, what its disk cannot hold. Throws Error.
+class StateWriter : public StateSink {
+public:
+    /// Makes the file appear. Without this call nothing is left behind.
+    virtual void commit() = 0;
+};
+
+/// Throws UsageError unless the path ends in .csv, .h5, .hdf5 or .slf, or is "-" for CSV on
+/// standard output.
+void checkStateFileName(const QString &path);
+
+/// An .slf file holds one date, and needs the Sun among the bodies.
+std::unique_ptr<StateWriter> openStateWriter(const QString &path, Task &task);
+
+} // namespace tellurion

@@ -1,0 +1,247 @@
+#include "core/io/grids/grid_writer.h"
+
+#include "core/base/error.h"
+#include "core/base/task.h"
+#include "core/io/grids/cf_crs.h"
+#include "core/io/grids/gdal_helper.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/terrain/crs.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+
+#include <cmath>
+
+namespace tellurion {
+namespace {
+
+constexpr hsize_t resultChunkSide = 256;
+
+class GeoTiffWriter : public GridWriter {
+public:
+    GeoTiffWriter(const QString &path, const GridDescription &grid,
+                  const std::vector<GridLayer> &layers)
+        : m_file(path)
+    {
+        QJsonArray bands;
+        for (const GridLayer &layer : layers)
+            bands << QJsonObject{{"name", layer.name}, {"units", layer.units}};
+        m_gdal.call(path, {{"do", "create"},
+                           {"path", m_file.temporaryPath()},
+                           {"grid", gridRequest(grid.columns, grid.rows, grid.georeference)},
+                           {"bands", bands}});
+    }
+
+    void write(std::size_t layer, const GridWindow &window, std::span<const float> values) override
+    {
+        constexpr std::int64_t samplesPerRequest = std::int64_t(1) << 24;
+        const std::int64_t bandRows = std::max<std::int64_t>(1, samplesPerRequest / window.columns);
+        for (std::int64_t done = 0; done < window.rows; done += bandRows) {
+            const std::int64_t rows = std::min(bandRows, window.rows - done);
+            const QJsonArray rectangle{qint64(window.column), qint64(window.row + done),
+                                       qint64(window.columns), qint64(rows)};
+            const auto bytes =
+                std::as_bytes(values.subspan(done * window.columns, rows * window.columns));
+            m_gdal.call(m_file.path(),
+                        {{"do", "write"}, {"band", int(layer + 1)}, {"window", rectangle}}, nullptr,
+                        {bytes.data(), qsizetype(bytes.size())});
+        }
+    }
+
+    void commit() override
+    {
+        m_gdal.call(m_file.path(), {{"do", "close"}});
+        m_file.commit();
+    }
+
+private:
+    AtomicFile m_file;
+    GdalHelper m_gdal; ///< after m_file, so that it has ended when an abandoned file is removed
+};
+
+/// HDF5's own functions for scales are in its high-level library, which is not thread-safe.
+void attachScales(hid_t root, hid_t dataset, const std::array<const char *, 2> &axisNames)
+{
+    std::array<hobj_ref_t, 2> references{};
+    std::array<hvl_t, 2> lists{};
+    for (std::size_t i = 0; i < 2; ++i) {
+        hdf5::check(H5Rcreate(&references[i], root, axisNames[i], H5R_OBJECT, -1), root,
+                    "refer to");
+        lists[i] = {1, &references[i]};
+    }
+    const hsize_t count = 2;
+    const hdf5::Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
+    const hdf5::Handle space(H5Screate_simple(1, &count, nullptr));
+    const hdf5::Handle attribute(
+        H5Acreate2(dataset, "DIMENSION_LIST", type, space, H5P_DEFAULT, H5P_DEFAULT));
+    hdf5::check(H5Awrite(attribute, type, lists.data()), dataset, "attach axes to");
+}
+
+/// netCDF finds scales only by a CLASS that is a fixed-length, zero-terminated ASCII string.
+void markAsScale(hid_t dataset)
+{
+    static constexpr std::string_view text = "DIMENSION_SCALE";
+    const hdf5::Handle type(H5Tcopy(H5T_C_S1));
+    H5Tset_size(type, text.size() + 1);
+    const hdf5::Handle space(H5Screate(H5S_SCALAR));
+    const hdf5::Handle attribute(
+        H5Acreate2(dataset, "CLASS", type, space, H5P_DEFAULT, H5P_DEFAULT));
+    hdf5::check(H5Awrite(attribute, type, text.data()), dataset, "label");
+}
+
+class Hdf5GridWriter : public GridWriter {
+public:
+    Hdf5GridWriter(const QString &path, const GridDescription &grid,
+                   const std::vector<GridLayer> &layers)
+        : m_file(path, "grid")
+    {
+        const Georeference &place = grid.georeference;
+        const bool isRotated = place.columnStep.y != 0 || place.rowStep.x != 0;
+        const std::array axisNames{place.isDegrees ? "lat" : "y", place.isDegrees ? "lon" : "x"};
+        if (!isRotated) {
+            writeAxis(axisNames[0], place.origin.y, place.rowStep.y, grid.rows, place, true);
+            writeAxis(axisNames[1], place.origin.x, place.columnStep.x, grid.columns, place, false);
+        }
+        writeGridMapping(grid);
+        for (const GridLayer &layer : layers) {
+            m_datasets.push_back(createLayer(layer, grid));
+            if (!isRotated)
+                attachScales(m_file.root(), m_datasets.back(), axisNames);
+        }
+    }
+
+    void write(std::size_t layer, const GridWindow &window, std::span<const float> values) override
+    {
+        hdf5::silenceErrors();
+        const hdf5::Handle &dataset = m_datasets.at(layer);
+        const std::array start{hsize_t(window.row), hsize_t(window.column)};
+        const std::array count{hsize_t(window.rows), hsize_t(window.columns)};
+        const hdf5::Handle stored(H5Dget_space(dataset));
+        const hdf5::Handle given(H5Screate_simple(2, count.data(), nullptr));
+        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+        hdf5::check(H5Dwrite(dataset, H5T_NATIVE_FLOAT, given, stored, H5P_DEFAULT, values.data()),
+                    dataset, "write");
+    }
+
+    void commit() override
+    {
+        for (const hdf5::Handle &dataset : m_datasets)
+            hdf5::check(H5Dflush(dataset), dataset, "write");
+        m_datasets.clear();
+        m_file.commit();
+    }
+
+private:
+    void writeAxis(const char *name, double first, double step, std::int64_t count,
+                   const Georeference &place, bool isNorth)
+    {
+        std::vector<double> values(std::size_t(count), 0);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = first + step * double(i);
+        const double metres = place.metresPerUnit;
+        const QString units = place.isDegrees    ? (isNorth ? "degrees_north" : "degrees_east")
+                              : metres == 1000   ? "km"
+                              : metres == 0.3048 ? "ft"
+                              : metres == 1      ? "m"
+                              : std::abs(metres - 0.3048) < 1e-5 ? "US_survey_foot"
+                                                                 : "";
+        const hdf5::Handle axis =
+            hdf5::writeArray(m_file.root(), name, values.data(), {hsize_t(count)}, units);
+        markAsScale(axis);
+        hdf5::setAttribute(axis, "axis", isNorth ? "Y" : "X");
+        hdf5::setAttribute(axis, "standard_name",
+                           place.isDegrees
+                               ? (isNorth ? "latitude" : "longitude")
+                               : (isNorth ? "projection_y_coordinate" : "projection_x_coordinate"));
+    }
+
+    void writeGridMapping(const GridDescription &grid)
+    {
+        Georeference place = grid.georeference;
+        place.crs = inDegrees(place.crs);
+        const std::int32_t placeholder = 0;
+        const hdf5::Handle mapping = hdf5::writeArray(m_file.root(), "crs", &placeholder, {1}, {});
+        const QJsonObject described = gridRequest(grid.columns, grid.rows, place);
+        QStringList transform;
+        for (const auto &number : described["transform"].toArray())
+            transform << QString::number(number.toDouble(), 'g', 17);
+        hdf5::setAttribute(mapping, "GeoTransform", transform.join(' '));
+        if (const QString wkt = described["crs"].toString(); !wkt.isEmpty())
+            hdf5::setAttribute(mapping, "crs_wkt", wkt);
+        for (const auto &[name, value] : gridMappingOf(place)) {
+            if (value.text)
+                hdf5::setAttribute(mapping, name, *value.text);
+            else
+                hdf5::setAttribute(mapping, name, value.numbers);
+        }
+    }
+
+    hdf5::Handle createLayer(const GridLayer &layer, const GridDescription &grid)
+    {
+        QString name = QString(layer.name).replace('/', '_');
+        while (name.isEmpty() || name == "." || hdf5::hasChild(m_file.root(), name))
+            name += '_';
+        const std::array shape{hsize_t(grid.rows), hsize_t(grid.columns)};
+        const std::array chunk{std::min(shape[0], resultChunkSide),
+                               std::min(shape[1], resultChunkSide)};
+        const float missing = NAN;
+        const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+        H5Pset_chunk(creation, 2, chunk.data());
+        H5Pset_shuffle(creation);
+        H5Pset_deflate(creation, 1);
+        H5Pset_fletcher32(creation);
+        H5Pset_fill_value(creation, H5T_NATIVE_FLOAT, &missing);
+        const hdf5::Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+        H5Pset_chunk_cache(access, 65521, 128 << 20, 1);
+        const hdf5::Handle space(H5Screate_simple(2, shape.data(), nullptr));
+        hdf5::Handle dataset(hdf5::check(H5Dcreate2(m_file.root(), name.toUtf8(), H5T_IEEE_F32LE,
+                                                    space, H5P_DEFAULT, creation, access),
+                                         m_file.root(), "create a grid in"));
+        hdf5::setAttribute(dataset, "long_name", layer.name);
+        hdf5::setAttribute(dataset, "units", layer.units);
+        hdf5::setAttribute(dataset, "grid_mapping", "crs");
+        return dataset;
+    }
+
+    hdf5::NewFile m_file;
+    std::vector<hdf5::Handle> m_datasets;
+};
+
+} // namespace
+
+bool isGridFileName(const QString &path)
+{
+    return QStringList{"h5", "hdf5", "tif", "tiff"}.contains(QFileInfo(path).suffix().toLower());
+}
+
+std::unique_ptr<GridWriter> openGridWriter(const QString &path, const GridDescription &grid,
+                                           const std::vector<GridLayer> &layers)
+{
+    if (!isGridFileName(path))
+        throw UsageError(path + ": a grid is written as .h5 or .tif.");
+    if (QFileInfo(path).suffix().startsWith("tif", Qt::CaseInsensitive))
+        return std::make_unique<GeoTiffWriter>(path, grid, layers);
+    return std::make_unique<Hdf5GridWriter>(path, grid, layers);
+}
+
+void writeGrid(const QString &path, GridSource &grid, const QString &quantity, const QString &units,
+               Task &task)
+{
+    const GridDescription &description = grid.description();
+    const auto writer = openGridWriter(path, description, {{quantity, units}});
+    const std::int64_t bandRows =
+        std::clamp<std::int64_t>((1 << 24) / description.columns, 1, resultChunkSide);
+    std::vector<float> values;
+    for (std::int64_t row = 0; row < description.rows; row += bandRows) {
+        task.report("Writing " + QFileInfo(path).fileName(),
+                    double(row) / double(description.rows));
+        const GridWindow band{0, row, description.columns,
+                              std::min(bandRows, description.rows - row)};
+        values.resize(std::size_t(band.columns * band.rows));
+        grid.read(band, values);
+        writer->write(0, band, values);
+    }
+    writer->commit();
+}
+
+} // namespace tellurion

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/io/bodies/state_table.h"
+#include "core/sky/place_types.h"
+
+#include <functional>
+
+namespace tellurion {
+
+class Task;
+class TextInput;
+
+/// By default the whole sky. Its centre is astrometric ICRF.
+struct SkyCircle {
+    double raDegrees = 0;
+    double decDegrees = 0;
+    double radiusDegrees = 180;
+
+    bool isValid() const;
+};
+
+/// One look at the sky: an exposure of a survey, or a date of an ephemeris.
+struct SkyField {
+    Time time;
+    SkyCircle circle = {};
+    /// Fainter bodies are left out.
+    double limit = std::numeric_limits<double>::infinity();
+    QString name = {};
+};
+
+/// What the rows of an ephemeris refer to.
+struct EphemerisTable {
+    std::vector<SkyField> fields; ///< in the order of the rows
+    std::size_t bodyCount = 0;
+    /// In UTF-8. Safe from any thread.
+    std::function<std::string(std::uint32_t body)> nameOf;
+    QString site;
+    Share part = {};
+    Provenance provenance = {};
+};
+
+struct EphemerisRow {
+    std::uint32_t field = 0;
+    std::uint32_t body = 0;
+    SkyFigures seen{};
+};
+
+struct EphemerisColumn {
+    const char *name;
+    const char *unit;
+    double SkyFigures::*member;
+    int decimals;  ///< in a CSV file
+    bool isDouble; ///< in an HDF5 file
+};
+
+/// Those between `utc` and `field`.
+inline constexpr std::array<EphemerisColumn, 11> ephemerisColumns{{
+    {"ra_deg", "degree", &SkyFigures::raDegrees, 8, true},
+    {"dec_deg", "degree", &SkyFigures::decDegrees, 8, true},
+    {"ra_rate_arcsec_h", "arcsec/h", &SkyFigures::raArcsecPerHour, 4, false},
+    {"dec_rate_arcsec_h", "arcsec/h", &SkyFigures::decArcsecPerHour, 4, false},
+    {"azimuth_deg", "degree", &SkyFigures::azimuthDegrees, 4, false},
+    {"altitude_deg", "degree", &SkyFigures::altitudeDegrees, 4, false},
+    {"magnitude", "mag", &SkyFigures::magnitude, 3, false},
+    {"distance_au", "au", &SkyFigures::distanceAu, 11, true},
+    {"sun_distance_au", "au", &SkyFigures::sunDistanceAu, 11, true},
+    {"elongation_deg", "degree", &SkyFigures::elongationDegrees, 4, false},
+    {"phase_deg", "degree", &SkyFigures::phaseDegrees, 4, false},
+}};
+
+/// Takes rows in the order of their fields, and within a field in that of their bodies. Calls come
+/// one at a time, but add() comes on another thread. Each may throw Error.
+class EphemerisSink {
+public:
+    virtual ~EphemerisSink() = default;
+    /// Once, before any work. The table outlasts the last row.
+    virtual void begin(const EphemerisTable &table) = 0;
+    virtual void add(std::span<const EphemerisRow> rows) = 0;
+};
+
+/// Keeps all rows.
+class EphemerisRows : public EphemerisSink {
+public:
+    void begin(const EphemerisTable &given) override { table = given; }
+    void add(std::span<const EphemerisRow> more) override
+    {
+        rows.insert(rows.end(), more.begin(), more.end());
+    }
+
+    EphemerisTable table;
+    std::vector<EphemerisRow> rows;
+};
+
+/// A file that appears only on commit().
+class EphemerisWriter : public EphemerisSink {
+public:
+    virtual void commit() = 0;
+};
+
+/// HDF5 for .h5 and .hdf5, else CSV; "-" is standard output. Throws Error.
+std::unique_ptr<EphemerisWriter> openEphemerisWriter(const QString &path);
+
+/// Whether a file is an ephemeris in HDF5.
+bool isEphemerisFile(const QString &path);
+/// Joins such files, in any order, into what one run would have written. Throws Error if a part is
+/// missing, repeated or from another run.
+void joinEphemerisParts(const QStringList &paths, const QString &outputPath, Task &task);
+
+/// A survey's log: utc or mjd_utc, ra_deg, dec_deg, radius_deg, and perhaps field and limit; or
+/// Rubin's pointings. A field without a name has its number, from 1. Throws Error, with the line,
+/// for any row that is wrong.
+std::vector<SkyField> readFields(const QString &path, Task &task);
+std::vector<SkyField> readFields(TextInput &input);
+
+} // namespace tellurion

@@ -1,0 +1,390 @@
+#include "core/io/tables/ephemeris_table.h"
+#include "core/settings/sky_settings.h"
+#include "core/sky/sky_text.h"
+#include "core/stage/site_choice.h"
+#include "core/terrain/terrain.h"
+#include "ui/panels/orbits/following.h"
+#include "ui/panels/panel.h"
+#include "ui/panels/orbits/sky_plots.h"
+#include "ui/views/journeys.h"
+#include "ui/widgets/saving.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QCompleter>
+#include <QDateTime>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTableWidget>
+
+namespace tellurion {
+namespace {
+
+struct ObservingQuestion {
+    SkySubject subject;
+    SiteChoice site;
+    std::vector<std::shared_ptr<const Terrain>> far;
+    double stepDays = 0;
+
+    bool operator==(const ObservingQuestion &) const = default;
+};
+
+struct ObservingPlan {
+    ObservingQuestion question;
+    NamedSite site = {};
+    std::optional<Skyline> skyline = {};
+    Night night = {};
+    std::vector<TrackPoint> rows = {};
+    QString failure = {};
+};
+
+std::optional<Skyline> skylineOfSite(const ObservingPlan &plan, Device &device, Task &task)
+{
+    const SiteChoice &choice = plan.question.site;
+    const auto groundMetres =
+        choice.terrain ? choice.terrain->heightAt(choice.point) : std::nullopt;
+    if (!groundMetres)
+        return {};
+    HorizonRequest request{choice.terrain, plan.question.far, choice.point};
+    request.observerHeightMetres = std::clamp(plan.site.place.heightMetres - *groundMetres,
+                                              request.observerHeightMetres, mastLimits.most);
+    const std::unique_ptr<Queue> queue = device.createQueue();
+    return measure(request, {device, *queue, task});
+}
+
+/// Steps under a day go through the night, and longer ones on from its best or middle hour.
+void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
+{
+    constexpr int longSteps = 60;
+    const ObservingQuestion &asked = plan.question;
+    plan.site = asked.site.resolve();
+    if (!plan.skyline)
+        plan.skyline = skylineOfSite(plan, device, task);
+    const Night &night = plan.night =
+        planNight(asked.subject, plan.site.site, time, plan.skyline, task);
+    const double nightDays = night.span.last.daysSince(night.span.first);
+    const bool isLong = asked.stepDays >= 1;
+    const Time first = !isLong      ? night.span.first
+                       : night.best ? night.moments[*night.best].time
+                                    : night.span.first.plusDays(0.5);
+    const int steps = isLong ? longSteps : std::min(int(nightDays / asked.stepDays + 0.01), 1000);
+    std::vector<Time> times;
+    for (int step = 0; step <= steps; ++step)
+        times.push_back(first.plusDays(step * asked.stepDays));
+    plan.rows = trackInSky(asked.subject, plan.site.site, times, task);
+}
+
+QString verdictOf(const ObservingPlan &plan)
+{
+    const Night &night = plan.night;
+    if (!plan.failure.isEmpty() || plan.site.isCentre())
+        return plan.failure;
+    if (!night.best)
+        return "Not up after sunset on this night";
+    const Night::Moment &best = night.moments[*night.best];
+    return QString("Best at %1 UTC, %2° up%3")
+        .arg(minuteText(best.time), QString::number(best.seen.altitudeDegrees, 'f', 0),
+             best.sunDegrees > -18 ? ", in twilight" : "");
+}
+
+/// The selected body from a site: its ephemeris, its altitude through the night, and a chart.
+class ObservePanel : public FollowingPanel {
+public:
+    explicit ObservePanel(Workspace &workspace);
+
+private:
+    QLayout *createControls();
+    QPushButton *addButton(QLayout *row, const char *name, const QString &text, const QString &tip,
+                           void (ObservePanel::*act)());
+    void showState() override;
+    void ask(const ObservingQuestion &question);
+    void showPlan(std::shared_ptr<const ObservingPlan> plan);
+    void chooseSite();
+    void goTo(const TrackPoint &point);
+    void goToTonight();
+    void goToBest() { goTo(m_plan->night.moments[m_plan->night.best.value()]); }
+    void stand() { standAtSite(workspace()); }
+    void saveChart();
+    void saveRows();
+
+    QLineEdit *m_site = new QLineEdit;
+    QComboBox *m_step = new QComboBox;
+    QLabel *m_verdict = new QLabel;
+    QPushButton *m_best = nullptr;
+    QPushButton *m_chart = nullptr;
+    QPushButton *m_save = nullptr;
+    QTableWidget *m_table = new QTableWidget;
+    Plot *m_plot = new Plot;
+    std::shared_ptr<const ObservingPlan> m_plan;               ///< that is shown
+    std::optional<std::pair<ObservingQuestion, Time>> m_asked; ///< last
+};
+
+ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
+{
+    const QStringList titles = QStringList("UTC") + figureTitles();
+    m_table->setObjectName("observeTable");
+    m_table->setColumnCount(int(titles.size()));
+    m_table->setHorizontalHeaderLabels(titles);
+    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setShowGrid(false);
+    m_table->setWordWrap(false);
+    m_table->setAlternatingRowColors(true);
+    m_table->horizontalHeader()->setHighlightSections(false);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setMinimumSectionSize(0);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    m_plot->setObjectName("observePlot");
+    auto *halves = new QSplitter;
+    halves->addWidget(m_plot);
+    halves->addWidget(m_table);
+    halves->setSizes({1000, 1000});
+    auto *layout = new QVBoxLayout(this);
+    layout->addLayout(createControls());
+    layout->addWidget(halves, 1);
+    connect(m_table, &QTableWidget::cellClicked, this,
+            [this](int row) { goTo(m_plan->rows.at(row)); });
+    connect(&workspace, &Workspace::sceneChanged, this, &ObservePanel::refresh);
+    showPlan({});
+}
+
+QPushButton *ObservePanel::addButton(QLayout *row, const char *name, const QString &text,
+                                     const QString &tip, void (ObservePanel::*act)())
+{
+    auto *button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(tip);
+    connect(button, &QPushButton::clicked, this, act);
+    row->addWidget(button);
+    return button;
+}
+
+QLayout *ObservePanel::createControls()
+{
+    auto *completer = new QCompleter(observatoryTitles(), this);
+    completer->setCaseSensitivity(Qt::CaseInsensitive);
+    completer->setFilterMode(Qt::MatchContains);
+    m_site->setObjectName("observeSite");
+    m_site->setCompleter(completer);
+    m_site->setPlaceholderText("Site: code or name");
+    m_site->setToolTip(settingSpec(setting::skySite.key).help);
+    m_site->setMinimumWidth(110);
+    m_step->setObjectName("observeStep");
+    m_step->setToolTip(settingSpec(setting::skyStep.key).help);
+    m_step->addItems(settingSpec(setting::skyStep.key).choices);
+    m_verdict->setObjectName("observeVerdict");
+    m_verdict->setTextFormat(Qt::PlainText);
+    m_verdict->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(m_site, &QLineEdit::editingFinished, this, &ObservePanel::chooseSite);
+    connect(completer, qOverload<const QString &>(&QCompleter::activated), this,
+            [this](const QString &title) {
+                m_site->setText(title);
+                m_site->setModified(true);
+                chooseSite();
+            });
+    connect(m_step, &QComboBox::textActivated, this,
+            [this](const QString &step) { workspace().set(setting::skyStep.key, step); });
+
+    auto *row = new QHBoxLayout;
+    row->addWidget(m_site, 2);
+    addButton(row, "observeTonight", "Tonight", "Set the clock to the site's next midnight",
+              &ObservePanel::goToTonight);
+    m_best = addButton(row, "observeBest", "Best hour",
+                       "Set the clock to when the body is highest in a dark sky",
+                       &ObservePanel::goToBest);
+    addButton(row, "observeStand", "Stand there", "See the site's sky, facing the body",
+              &ObservePanel::stand);
+    row->addWidget(m_verdict, 4);
+    row->addWidget(m_step);
+    m_save = addButton(row, "observeSave", "Table…", "Save the table", &ObservePanel::saveRows);
+    m_chart = addButton(row, "observeChart", "Chart…", "Save a finder chart for the clock's date",
+                        &ObservePanel::saveChart);
+    return row;
+}
+
+void ObservePanel::chooseSite()
+{
+    if (!m_site->isModified())
+        return;
+    m_site->setModified(false);
+    const QString text = m_site->text().trimmed();
+    const bool isChosen = workspace().edit([&](Scene &scene) {
+        scene.settings.set(setting::skySite.key, text.isEmpty() ? "auto" : text);
+        SiteChoice::of(scene).resolve();
+    });
+    if (isChosen && workspace().scene().views[OrbitView].camera.mode == CameraMode::Ground)
+        stand();
+}
+
+void ObservePanel::showState()
+{
+    const Scene &scene = workspace().scene();
+    if (!m_site->hasFocus())
+        m_site->setText(scene.settings[setting::skySite].value_or(QString()));
+    m_step->setCurrentIndex(scene.settings[setting::skyStep].index);
+    const std::optional<BodyIndex> body = selected();
+    if (!body) {
+        m_asked.reset();
+        return showPlan({});
+    }
+    try {
+        const SiteChoice site = SiteChoice::of(scene);
+        ask({{snapshot()->simulation().system(), snapshot()->simulation().inputs().integration,
+              *body},
+             site,
+             site.terrain ? terrainsAround(scene, *site.terrain)
+                          : decltype(ObservingQuestion::far)(),
+             parseStepDays(scene.settings[setting::skyStep].text).value()});
+    } catch (const Error &error) {
+        m_asked.reset();
+        showPlan(std::make_shared<ObservingPlan>(
+            ObservingPlan{.question = {}, .failure = error.message()}));
+    }
+    if (m_plan && m_plan->failure.isEmpty()) {
+        const SkySubject &subject = m_plan->question.subject;
+        m_plot->setData(
+            nightPlot(m_plan->night, subject.system->nameOf(subject.body), scene.clock.now));
+    }
+}
+
+void ObservePanel::ask(const ObservingQuestion &question)
+{
+    const Time now = workspace().scene().clock.now;
+    const bool isSameSite =
+        m_plan && m_plan->question.site == question.site && m_plan->question.far == question.far;
+    if (m_plan && m_plan->question == question && m_plan->night.span.holds(now)) {
+        m_asked.reset();
+        return;
+    }
+    if (std::exchange(m_asked, std::pair(question, now)) == std::pair(question, now))
+        return;
+    const auto plan = std::make_shared<ObservingPlan>(ObservingPlan{question});
+    if (isSameSite)
+        plan->skyline = m_plan->skyline;
+    workspace().run(
+        "Planning the night",
+        [plan, now, device = workspace().models().device()](Task &task) {
+            try {
+                makePlan(*plan, now, *device, task);
+            } catch (const Error &error) {
+                task.throwIfCancelled();
+                plan->failure = error.message();
+            }
+        },
+        [this, plan] {
+            if (m_asked && m_asked->first == plan->question)
+                showPlan(plan);
+            refresh();
+        });
+}
+
+void ObservePanel::showPlan(std::shared_ptr<const ObservingPlan> plan)
+{
+    m_plan = std::move(plan);
+    const std::span rows = m_plan ? std::span(m_plan->rows) : std::span<const TrackPoint>();
+    m_verdict->setText(m_plan ? verdictOf(*m_plan) : QString());
+    m_best->setEnabled(m_plan && m_plan->night.best);
+    m_chart->setEnabled(!rows.empty());
+    m_save->setEnabled(!rows.empty());
+    m_plot->setData({.xLabel = {},
+                     .yLabel = {},
+                     .emptyText = m_plan ? m_plan->failure : "Select a body in the Bodies dock."});
+    m_table->setRowCount(int(rows.size()));
+    for (int row = 0; row < int(rows.size()); ++row) {
+        const QStringList cells =
+            QStringList(minuteText(rows[row].time)) + figureTexts(rows[row].seen);
+        for (int column = 0; column < cells.size(); ++column) {
+            auto *item = new QTableWidgetItem(cells[column]);
+            item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+            m_table->setItem(row, column, item);
+        }
+    }
+    m_table->resizeColumnsToContents();
+    if (!rows.empty() && m_plan->night.best) {
+        const Time best = m_plan->night.moments[*m_plan->night.best].time.plusDays(-1e-4);
+        const auto row = std::ranges::lower_bound(rows, best, {}, &TrackPoint::time) - rows.begin();
+        m_table->doItemsLayout();
+        m_table->scrollToItem(m_table->item(int(row), 0), QAbstractItemView::PositionAtCenter);
+    }
+}
+
+void ObservePanel::goTo(const TrackPoint &point)
+{
+    const Time time = point.time;
+    const Horizontal seen{point.seen.azimuthDegrees, point.seen.altitudeDegrees};
+    workspace().setClock({time, workspace().scene().clock.daysPerSecond, false});
+    faceFromGround(workspace(), seen);
+}
+
+void ObservePanel::goToTonight()
+{
+    workspace().attempt([this] {
+        const double eastDays =
+            SiteChoice::of(workspace().scene()).resolve().place.lonLatDegrees.x / 360;
+        const double days = double(QDateTime::currentSecsSinceEpoch()) / Time::secondsPerDay;
+        // Until six in the morning, it is the midnight just past.
+        const double midnight = std::ceil(days + eastDays - 0.25) - eastDays;
+        constexpr double unixEpoch = 2440587.5;
+        workspace().setClock({Time::fromUtc({unixEpoch, std::round(midnight * 24) / 24}),
+                              workspace().scene().clock.daysPerSecond, false});
+    });
+}
+
+void ObservePanel::saveChart()
+{
+    const std::shared_ptr<const ObservingPlan> plan = m_plan;
+    const Time time = workspace().scene().clock.now;
+    const QString path =
+        askSavePath(this, "Save a finder chart", "chart", "PDF (*.pdf);;PNG (*.png)");
+    if (path.isEmpty())
+        return;
+    workspace().run(
+        "Drawing " + path,
+        [=](Task &task) {
+            savePlot(finderChart(plan->question.subject, plan->site, time, task), path);
+        },
+        [this, path] {
+            workspace().notify({Notice::Kind::Done, "Saved " + path});
+        });
+}
+
+void ObservePanel::saveRows()
+{
+    const SkySubject &subject = m_plan->question.subject;
+    EphemerisTable table{
+        {},
+        1,
+        [name = subject.system->nameOf(subject.body)](std::uint32_t) { return name.toStdString(); },
+        m_plan->site.description()};
+    std::vector<EphemerisRow> rows;
+    for (const TrackPoint &point : m_plan->rows) {
+        rows.push_back({std::uint32_t(rows.size()), 0, point.seen});
+        table.fields.push_back({point.time});
+    }
+    askAndSave(this, "Save the ephemeris", "ephemeris.csv", "CSV (*.csv)",
+               [&](const QString &path) {
+                   const auto writer = openEphemerisWriter(path);
+                   writer->begin(table);
+                   writer->add(rows);
+                   writer->commit();
+               });
+}
+
+} // namespace
+
+Panel observePanel()
+{
+    return {"observe",
+            "Observe",
+            Qt::BottomDockWidgetArea,
+            35,
+            [](Workspace &workspace) -> QWidget * { return new ObservePanel(workspace); },
+            [](const Scene &scene) {
+                return scene.hasContent(OrbitView) || scene.settings[setting::skySite].has_value();
+            }};
+}
+
+} // namespace tellurion

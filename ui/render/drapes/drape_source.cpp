@@ -1,0 +1,103 @@
+#include "ui/render/drapes/drape_source.h"
+
+#include "core/drapes/vector_drape.h"
+#include "core/session/datasets.h"
+#include "core/stage/layer_style.h"
+
+namespace tellurion {
+
+DrapeSource::DrapeSource(const GridDescription &grid, const Wake &wake)
+    : m_projected(
+        [grid](const Subject &subject, Task &task) {
+            Projected projected{subject.read(task)};
+            const Dataset held{0, {}, projected.data};
+            if (const auto vectors = held.as<Vectors>())
+                projected.vectors =
+                    std::make_shared<ProjectedVectors>(projectOnto(*vectors, grid, task));
+            else
+                projected.raster.emplace(gridOf(projected.data)->description(),
+                                         held.as<Image>() && held.as<Image>()->isStretched, grid,
+                                         task);
+            return projected;
+        },
+        wake),
+      m_labels(findLabels, wake)
+{
+}
+
+void DrapeSource::update(const Subject &subject, const std::shared_ptr<const Values> &step,
+                         const Look &look, const std::shared_ptr<const Terrain> &terrain,
+                         bool waits, Task &task)
+{
+    const auto follow = [&](auto &latest, const auto &question) {
+        latest.ask(question, Superseded::Cancel);
+        // A line that is being drawn keeps up with the pointer.
+        waits ? latest.wait(task)
+              : latest.collectWithin(std::chrono::milliseconds(m_drape ? 1 : 0), task);
+    };
+    follow(m_projected, subject);
+    if (m_shown != m_projected.answer() || m_step != step || m_look != look) {
+        m_shown = m_projected.answer();
+        m_step = step;
+        m_look = look;
+        makeDrape(terrain->georeference());
+        m_eraser = m_drape ? eraserOf(m_drape) : nullptr;
+    }
+    const std::optional<QString> field = look.layer[setting::layerLabel];
+    const bool hasLabels = isVectors() && (field || look.layer.isAuto(setting::layerLabel));
+    follow(m_labels, hasLabels ? LabelQuestion{m_shown, terrain, field} : LabelQuestion());
+}
+
+void DrapeSource::makeDrape(const Georeference &place)
+{
+    m_drape.reset();
+    m_isOpaque = false;
+    if (!m_shown->result)
+        return;
+    const Projected &projected = *m_shown->result;
+    const Dataset held{0, {}, m_step ? Data(m_step) : projected.data};
+    const double opacity = m_look.layer[setting::layerOpacity];
+    if (projected.vectors) {
+        const auto rgb = std::uint32_t(m_look.color);
+        const double width = m_look.layer[setting::layerWidth];
+        m_drape =
+            vectorDrape(projected.vectors, place,
+                        {0xff000000 | rgb >> 16 | (rgb & 0xff00) | (rgb & 0xff) << 16,
+                         width * m_look.texelsPerPoint, (3 + 2 * width) * m_look.texelsPerPoint,
+                         opacity, m_look.layer[setting::layerFill]});
+        return;
+    }
+    if (const auto values = held.as<Values>()) {
+        const ValuesStyle style(*values, m_look.layer);
+        m_drape = valuesDrape(values, *projected.raster, style.colors, style.low, style.high,
+                              opacity, m_look.layer[setting::layerHideLow]);
+    } else {
+        m_drape = imageDrape(held.as<Image>(), *projected.raster, opacity);
+    }
+    m_isOpaque =
+        !m_look.layer[setting::layerHideLow]
+        && opacity * projected.raster->coveredShare * (1 - gridOf(held.data)->missingFraction())
+               > 0.8;
+}
+
+DrapeSource::Labels DrapeSource::findLabels(const LabelQuestion &question, Task &task)
+{
+    if (!question.projected)
+        return {};
+    const Projected &projected = *question.projected->result;
+    const Vectors &vectors = *std::get<std::shared_ptr<const Vectors>>(projected.data);
+    const std::optional<qsizetype> field = vectors.labelField(question.field);
+    if (!field)
+        return {};
+    return {featureLabels(vectors, *projected.vectors, *field, !question.field, *question.terrain,
+                          task),
+            Silhouette(*question.terrain)};
+}
+
+const DrapeSource::Labels *DrapeSource::labels() const
+{
+    const std::optional<Labels> &found = m_labels.answer()->result;
+    return found && !found->list.empty() ? &*found : nullptr;
+}
+
+} // namespace tellurion

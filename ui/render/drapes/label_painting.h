@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/latest.h"
+#include "core/drapes/ground_labels.h"
+#include "ui/render/frame.h"
+
+namespace tellurion {
+
+class Overlay;
+
+/// Gives the overlay those labels that are in the picture, and not behind `hills`, if given.
+void offerLabels(Overlay &overlay, const Frame &frame, const PlacedTerrain &placed,
+                 std::span<const GroundLabel> labels, const Silhouette *hills);
+
+/// The heights along the stronger contours of a map.
+class ContourLabels {
+public:
+    explicit ContourLabels(Wake wake);
+
+    /// Returns whether a job is still finding them.
+    bool follow(const Frame &frame);
+    void offer(Overlay &overlay, const Frame &frame) const;
+
+private:
+    struct Question {
+        std::shared_ptr<const Terrain> terrain;
+        double intervalMetres = 0;
+        int spacing = 0;
+        glm::ivec4 window{0}; ///< its corner and size, in squares of that spacing
+
+        bool operator==(const Question &) const = default;
+    };
+
+    static Question questionOf(const Frame &frame);
+
+    Latest<Question, std::vector<GroundLabel>> m_labels;
+};
+
+} // namespace tellurion

@@ -1,0 +1,322 @@
+#include "ui/render/terrain/terrain_pass.h"
+
+#include "core/base/error.h"
+#include "ui/render/drapes/ground_drapes.h"
+#include "ui/render/gl_context.h"
+#include "ui/render/overlay.h"
+#include "ui/render/renderer.h"
+#include "ui/render/terrain/terrain_legends.h"
+
+#include <QScopeGuard>
+
+#include <algorithm>
+
+namespace tellurion {
+namespace {
+
+constexpr double draftPixelError = 4;
+
+/// Holds a terrain, in the eye's frame.
+TerrainGeometry::Sphere seenSphereOf(const PlacedTerrain &placed, const Projection &projection)
+{
+    const TerrainGeometry::Sphere sphere =
+        placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
+                                       placed.terrain->maxMetres() * placed.exaggeration);
+    const CellSize cell =
+        cellSizeAt(placed.terrain->georeference(), centreOf(placed.terrain->description()));
+    return {projection.eye.pose.toLocal(placed.pose.toWorld(sphere.centre)),
+            sphere.radiusMetres + (cell.columnMetres + cell.rowMetres) / 2};
+}
+
+/// The radius of that sphere on the screen; very large from inside it.
+double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
+{
+    const TerrainGeometry::Sphere sphere = seenSphereOf(placed, projection);
+    return projection.focalPixels() * sphere.radiusMetres
+           / std::max(glm::length(sphere.centre) - sphere.radiusMetres, 1e-6);
+}
+
+/// The pixels of the tile that a terrain can cover, counted from the picture's bottom left.
+QRect pixelsOf(const PlacedTerrain &placed, const Projection &projection)
+{
+    const QSize picture = projection.pictureSize;
+    QRect tile = projection.tile;
+    tile.moveTop(picture.height() - tile.y() - tile.height());
+    const auto sphere = seenSphereOf(placed, projection);
+    const glm::dvec3 centre = sphere.centre;
+    // With room for walls and floors.
+    const double reach = 1.2 * sphere.radiusMetres;
+    if (-centre.z < 2 * reach)
+        return tile;
+    const glm::dvec2 middle = glm::dvec2(picture.width(), picture.height()) / 2.0;
+    const auto pixelOf = [&](double side, double nearness) {
+        return glm::clamp(middle
+                              + (glm::dvec2(centre) + side * reach) * projection.focalPixels()
+                                    / (-centre.z - nearness * reach),
+                          -2.0, 1e6);
+    };
+    const glm::ivec2 low = glm::min(pixelOf(-1, 1), pixelOf(-1, -1));
+    const glm::ivec2 high = glm::max(pixelOf(1, 1), pixelOf(1, -1));
+    return tile & QRect(QPoint(low.x, low.y), QPoint(high.x, high.y));
+}
+
+TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
+{
+    TerrainCamera camera;
+    camera.eye = layer.toLocal(projection.eye.pose.origin);
+    camera.axes = glm::transpose(layer.rotation) * projection.eye.pose.rotation;
+    camera.focalPixels = projection.focalPixels();
+    const glm::dvec2 centre =
+        glm::dvec2(projection.pictureSize.width(), projection.pictureSize.height()) / 2.0;
+    const QRect window = projection.tile.adjusted(-2, -2, 3, 3);
+    camera.halfPicture = centre / camera.focalPixels;
+    camera.windowLow =
+        glm::dvec2(window.left() - centre.x, centre.y - window.bottom()) / camera.focalPixels;
+    camera.windowHigh =
+        glm::dvec2(window.right() - centre.x, centre.y - window.top()) / camera.focalPixels;
+    return camera;
+}
+
+} // namespace
+
+struct TerrainPass::Ground {
+    TerrainSelection selection;
+    std::vector<double> typicalSlopes;
+};
+
+TerrainPass::TerrainPass(Renderer &renderer)
+    : m_renderer(renderer), m_picture(renderer.device().device(), renderer.device().queue())
+{
+}
+
+TerrainPass::~TerrainPass() = default;
+
+bool TerrainPass::kernelsAreBuilt(Quality quality)
+{
+    if (m_areKernelsBuilt)
+        return true;
+    if (!m_build)
+        m_build.emplace(
+            [&device = m_renderer.device().device()](Task &) { GroundPicture::prepare(device); },
+            m_renderer.models().wakeFor());
+    if (quality != Quality::Final && !m_build->isDone())
+        return false;
+    const auto forget = qScopeGuard([this] { m_build.reset(); });
+    m_build->take();
+    m_areKernelsBuilt = true;
+    return true;
+}
+
+TerrainPass::Ground &TerrainPass::groundOf(const Frame &frame, const PlacedTerrain &placed)
+{
+    SharedDevice &device = m_renderer.device();
+    const int mostTiles =
+        TileAtlas::tilesIn(frame.settings[setting::terrainTileMemory], device.device());
+    std::unique_ptr<Ground> &ground = m_grounds[placed.dataset];
+    if (!ground || ground->selection.atlas().mostTiles() != mostTiles) {
+        ground.reset();
+        ground.reset(new Ground{{placed.terrain, device.device(), device.queue(), mostTiles,
+                                 m_renderer.models().wakeFor()},
+                                typicalSlopes(*placed.terrain)});
+    }
+    return *ground;
+}
+
+void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
+{
+    m_shown.clear();
+    std::erase_if(m_grounds, [&](const auto &entry) {
+        const Dataset *dataset = frame.scene.dataset(entry.first);
+        return !entry.second || dataset == nullptr
+               || dataset->terrain().get() != &entry.second->selection.terrain();
+    });
+    bool &isWaiting = m_isWaiting.at(frame.view);
+    isWaiting = !frame.stage.terrains.empty() && !kernelsAreBuilt(frame.quality);
+    if (m_grounds.empty() && frame.stage.terrains.empty())
+        m_fragments.reset();
+    if (isWaiting || frame.stage.terrains.empty())
+        return;
+
+    chooseStyles(frame);
+    makeRoom(frame);
+    QRect pixels;
+    for (const PlacedTerrain &placed : frame.stage.terrains) {
+        Ground &ground = groundOf(frame, placed);
+        constexpr double smallestDrawnPixels = 0.3;
+        const bool isDrawn = radiusPixels(placed, frame.projection) >= smallestDrawnPixels;
+        // Also a terrain too small to see is placed now, and not in the middle of a flight.
+        if (isDrawn || !ground.selection.atlas().hasTiles())
+            select(frame, placed, ground);
+        if (!isDrawn)
+            continue;
+        isWaiting = isWaiting || !ground.selection.atlas().isComplete();
+        pixels |= pixelsOf(placed, frame.projection);
+        m_shown.push_back({&placed,
+                           &ground,
+                           {frame, placed, ground.selection, m_styles.at(placed.dataset)->colorBy,
+                            ground.typicalSlopes}});
+    }
+    constexpr int apron = GroundPainter::apron;
+    m_canvas = {pixels.isEmpty() ? QRect() : pixels.adjusted(-apron, -apron, apron, apron),
+                frame.projection.pictureSize, frame.target.samples(), frame.projection.nearMetres(),
+                frame.projection.eye.distanceMetres};
+    m_fragments->setUsedBytes(sizeof(GroundFragment) * m_canvas.pixels.width()
+                              * m_canvas.pixels.height());
+    buffers.push_back(m_fragments.get());
+
+    if (!m_painter)
+        m_painter = std::make_unique<GroundPainter>();
+    for (const PlacedTerrain &placed : frame.stage.terrains)
+        m_painter->prepare(jobFor(frame, placed));
+}
+
+void TerrainPass::makeRoom(const Frame &frame)
+{
+    m_picture.arrange(frame.stage.terrains);
+    const QSize size = frame.projection.tile.size() + QSize(2, 2) * GroundPainter::apron;
+    const std::size_t pixels = std::size_t(size.width()) * size.height();
+    m_picture.reserve(pixels * frame.target.samples());
+    const std::size_t bytes = pixels * sizeof(GroundFragment);
+    if (m_fragments && m_fragments->bytes() >= bytes)
+        return;
+    // With some to spare while a window is resized.
+    m_fragments.reset();
+    m_fragments = m_renderer.device().createBuffer(
+        frame.quality == Quality::Final ? bytes : bytes + bytes / 4);
+}
+
+void TerrainPass::select(Frame &frame, const PlacedTerrain &placed, Ground &ground)
+{
+    const bool isDraft = frame.quality == Quality::Draft;
+    const double limit = frame.settings[setting::terrainMaxPixelError];
+    // A small terrain, such as the next step of a time axis, is read sooner than a frame is missed.
+    constexpr int fewTiles = 32;
+    const bool waits =
+        frame.quality == Quality::Final || placed.terrain->layout().tileCount <= fewTiles;
+    const TerrainSelection::Request request{
+        .camera = cameraIn(placed.pose, frame.projection),
+        .exaggeration = placed.exaggeration,
+        .maxPixelError = isDraft ? std::max(limit, draftPixelError) / 2 : limit,
+        .coarsening = isDraft ? 2.0 : 1.0,
+        .castsShadows = frame.settings[setting::terrainShadows] && !isDraft,
+        .isLitOnBody = placed.isSunByDate,
+        .wait = waits ? TileLoader::Wait::UntilOneIsRead : TileLoader::Wait::No};
+    if (!ground.selection.prepare(placed.geometry, request, frame.task)
+        && frame.quality == Quality::Final) {
+        frame.task.warn(placed.terrain->name()
+                        + ": this view needs more tiles than ⟦terrain.tile_memory⟧ holds, so it is "
+                          "drawn with less detail than ⟦terrain.max_pixel_error⟧ asks.");
+    }
+}
+
+/// Colours take in terrains too small to see, so that they hold still while the camera nears.
+void TerrainPass::chooseStyles(const Frame &frame)
+{
+    // Those with no style of their own share one, but a globe's range would flatten a local grid's.
+    constexpr int local = 0;
+    constexpr int global = -1;
+    std::map<int, std::vector<const PlacedTerrain *>> groups;
+    for (const PlacedTerrain &placed : frame.stage.terrains) {
+        const bool isOwn = TerrainStyle::isOwnStyle(frame.scene.dataset(placed.dataset)->settings);
+        groups[isOwn                       ? placed.dataset
+               : placed.geometry.isGlobe() ? global
+                                           : local]
+            .push_back(&placed);
+    }
+    m_styles.clear();
+    for (const auto &[owner, members] : groups) {
+        Settings settings = frame.settings;
+        if (owner > local)
+            settings.overlay(frame.scene.dataset(owner)->settings);
+        std::vector<const Terrain *> terrains;
+        double steepness = 0;
+        for (const PlacedTerrain *placed : members) {
+            terrains.push_back(placed->terrain.get());
+            steepness = std::max(steepness, groundOf(frame, *placed).typicalSlopes[0]);
+        }
+        const auto style = std::make_shared<TerrainStyle>(settings, terrains, steepness);
+        for (const PlacedTerrain *placed : members)
+            m_styles[placed->dataset] = style;
+    }
+}
+
+GroundJob TerrainPass::jobFor(const Frame &frame, const PlacedTerrain &placed) const
+{
+    return {frame, placed, *m_styles.at(placed.dataset), *frame.drapes.at(placed.dataset)};
+}
+
+void TerrainPass::compute(Frame &frame)
+{
+    if (m_shown.empty() || m_canvas.pixels.isEmpty())
+        return;
+    std::vector<GroundPicture::Part> parts(frame.stage.terrains.size());
+    for (const Shown &shown : m_shown) {
+        const GroundJob job = jobFor(frame, *shown.placed);
+        GroundPicture::Part &part = parts[shown.placed - frame.stage.terrains.data()];
+        part = shown.light.part;
+        part.showsVoids = job.hatchesVoids() || !job.drape.features().isEmpty();
+    }
+    m_picture.draw(m_canvas, parts, m_fragments->forKernels());
+}
+
+void TerrainPass::draw(Frame &frame)
+{
+    for (Shown &shown : m_shown) {
+        const GroundJob job = jobFor(frame, *shown.placed);
+        if (!m_canvas.pixels.isEmpty())
+            m_painter->draw(job, shown.light, m_canvas, m_fragments->glName());
+    }
+}
+
+void TerrainPass::paint(Frame &frame, Overlay &overlay)
+{
+    // Among the planets or other terrains, a legend waits until its terrain is large enough to
+    // read.
+    double leastPixels = frame.projection.pictureSize.height() / 6.0;
+    double largest = 0;
+    for (const Shown &shown : m_shown)
+        largest = std::max(largest, radiusPixels(*shown.placed, frame.projection));
+    if (!frame.stage.bodies)
+        leastPixels = std::min(leastPixels, largest / 6);
+    const TerrainStyle *legible = nullptr;
+    std::vector<const TerrainStyle *> painted;
+    for (const Shown &shown : m_shown) {
+        if (radiusPixels(*shown.placed, frame.projection) <= leastPixels)
+            continue;
+        legible = m_styles.at(shown.placed->dataset).get();
+        if (!frame.drapes.at(shown.placed->dataset)->hidesColors()
+            && std::ranges::count(painted, legible) == 0)
+            paintColorLegend(*painted.emplace_back(legible), overlay);
+    }
+    if (legible && legible->contourIntervalMetres)
+        overlay.caption(QString("Contours every %1 m").arg(*legible->contourIntervalMetres));
+    if (legible && (frame.stage.anchor.terrain || !frame.stage.bodies))
+        paintCompassAndScale(frame, overlay);
+}
+
+void TerrainPass::count(FrameStatistics &statistics)
+{
+    for (const Shown &shown : std::exchange(m_shown, {})) {
+        if (m_canvas.pixels.isEmpty())
+            break;
+        for (const TilePatches &tile :
+             shown.ground->selection.selector().read(m_renderer.device().queue())) {
+            statistics.triangles += std::size_t(tile.count) * PATCH_TRIANGLES;
+            statistics.pixelError = std::max<double>(statistics.pixelError, tile.pixelError);
+        }
+    }
+}
+
+bool TerrainPass::isBusy() const
+{
+    return std::find(m_isWaiting.begin(), m_isWaiting.end(), true) != m_isWaiting.end();
+}
+
+PassKind terrainPass()
+{
+    return {20, false, [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
+                return std::make_unique<TerrainPass>(renderer);
+            }};
+}
+
+} // namespace tellurion

@@ -1,0 +1,353 @@
+#include "ui/workspace/workspace.h"
+
+#include "backends/device_list.h"
+#include "core/base/error.h"
+#include "core/orbits/solar_system.h"
+#include "core/session/attachments.h"
+#include "ui/render/gl_context.h"
+#include "ui/workspace/jobs.h"
+#include "ui/workspace/window_words.h"
+
+#include <QScopeGuard>
+
+namespace tellurion {
+namespace {
+
+/// The one view that depends on the date, or none if all do.
+std::optional<int> viewsWithDate(const Scene &scene)
+{
+    return scene.settings[setting::sunMode] == SunMode::Date || !scene.stepDates().empty()
+               ? std::nullopt
+               : std::optional<int>(OrbitView);
+}
+
+} // namespace
+
+Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfer,
+                     const QString &orbitDevice, DeviceOpener open)
+    : m_openDevice(open), m_transfer(transfer),
+      m_context(GlContext::create(GlContext::Kind::Display)), m_jobs(std::make_unique<Jobs>())
+{
+    m_glDescription = GlContext::describeCurrent();
+    useDevice(device, transfer, orbitDevice);
+    connect(m_jobs.get(), &Jobs::warned, this, [this](const QString &text) {
+        notify({Notice::Kind::Warning, text});
+    });
+    connect(m_jobs.get(), &Jobs::failed, this, &Workspace::reportFailure);
+    m_ticker.setTimerType(Qt::PreciseTimer);
+    m_ticker.setInterval(GlContext::isCurrentSoftware() ? 33 : 8);
+    connect(&m_ticker, &QTimer::timeout, this, &Workspace::tick);
+    // Timers are read late and in batches, when the drawing that they measure has long ended.
+    m_measuring.setSingleShot(true);
+    m_measuring.setInterval(200);
+    connect(&m_measuring, &QTimer::timeout, this, [this] {
+        attempt([this] { Q_EMIT framesMeasured(enterRenderer().takeStatistics()); });
+    });
+}
+
+Workspace::~Workspace()
+{
+    m_jobs.reset();
+    m_context->makeCurrent();
+    m_renderer.reset();
+    m_drawnViews = {};
+    m_models.reset();
+}
+
+bool Workspace::edit(const std::function<void(Scene &)> &change)
+{
+    try {
+        Scene changed = m_scene;
+        change(changed);
+        m_scene = std::move(changed);
+    } catch (const Error &error) {
+        notify({Notice::Kind::Failure, error.message()});
+        return false;
+    }
+    setModified(true);
+    announceChange({});
+    return true;
+}
+
+bool Workspace::set(const QString &key, const QString &value, std::optional<int> view)
+{
+    return edit([&](Scene &scene) { scene.set(view.value_or(m_activeView), key, value); });
+}
+
+void Workspace::moveCamera(int view, const std::function<void(Camera &)> &move)
+{
+    Camera &camera = m_scene.views.at(view).camera;
+    move(camera);
+    camera = camera.clamped();
+    announceChange(view);
+}
+
+void Workspace::setClock(const Clock &clock)
+{
+    m_scene.clock = clock;
+    announceChange(viewsWithDate(m_scene));
+}
+
+void Workspace::flyTo(int view, const Camera &camera)
+{
+    View &flown = m_scene.views.at(view);
+    flown.flight = Flight{std::exchange(flown.camera, camera.clamped()), 0};
+    const double zoomSteps = std::abs(std::log(flown.camera.zoom / flown.flight->from.zoom));
+    m_flights.at(view) = {0, 1 / (0.7 + 0.25 * zoomSteps)};
+    announceChange(view);
+}
+
+void Workspace::replaceScene(Scene scene)
+{
+    m_scene = std::move(scene);
+    m_drawnViews = {};
+    announceChange({});
+}
+
+void Workspace::showStep(int dataset, int step, Data data)
+{
+    const auto found = std::ranges::find(m_scene.datasets, dataset, &Dataset::id);
+    found->step = step;
+    found->data = std::move(data);
+    const bool wasModified = m_isModified;
+    announceChange({});
+    setModified(wasModified);
+}
+
+void Workspace::setDrawnView(int view, std::shared_ptr<const DrawnView> drawn)
+{
+    m_drawnViews.at(view) = std::move(drawn);
+    if (!m_measuring.isActive())
+        m_measuring.start();
+    m_models->followApproaches(m_scene);
+    Q_EMIT frameDrawn(view, m_drawnViews.at(view));
+}
+
+void Workspace::announceChange(std::optional<int> view)
+{
+    updateTicker();
+    followScene();
+    Q_EMIT sceneChanged();
+    Q_EMIT redrawNeeded(view);
+}
+
+void Workspace::setModified(bool modified)
+{
+    if (std::exchange(m_isModified, modified) != modified)
+        Q_EMIT modifiedChanged();
+}
+
+void Workspace::setActiveView(int view)
+{
+    if (std::exchange(m_activeView, view) != view)
+        Q_EMIT activeViewChanged();
+}
+
+Renderer &Workspace::enterRenderer() const
+{
+    m_context->makeCurrent();
+    return *m_renderer;
+}
+
+void Workspace::notify(Notice notice)
+{
+    notice.text = inWindowWords(notice.text);
+    Q_EMIT noticed(notice);
+}
+
+void Workspace::attempt(const std::function<void()> &work)
+{
+    try {
+        work();
+    } catch (const Error &error) {
+        reportFailure(error);
+    }
+}
+
+void Workspace::reportFailure(const Error &error)
+{
+    Notice notice{Notice::Kind::Failure, error.message()};
+    if (error.isOfDevice()
+        && (device().device().info().id != "cpu" || m_models->orbitDevice()->info().id != "cpu")) {
+        notice.actionLabel = "Use the CPU";
+        notice.action = [this] { switchDevice("cpu", m_transfer); };
+    }
+    notify(notice);
+}
+
+void Workspace::selectDataset(int id)
+{
+    if (std::exchange(m_selectedDataset, id) != id)
+        Q_EMIT selectionChanged();
+}
+
+bool Workspace::isBusy() const
+{
+    return m_jobs->isBusy() || m_renderer->isBusy();
+}
+
+std::optional<Workspace::Activity> Workspace::activity()
+{
+    if (const std::optional<Jobs::Status> job = m_jobs->newest())
+        return Activity{job->label, job->progress, [this, job] { m_jobs->cancel(job->label); }};
+    if (const std::optional<Task::Progress> jump = m_models->orbits.longJump()) {
+        const auto shown = m_models->orbits.shown();
+        const Clock back{shown ? shown->time() : m_scene.clock.now, m_scene.clock.daysPerSecond};
+        return Activity{shown ? "Going to " + m_scene.clock.now.toUtcText().section('T', 0, 0)
+                              : "Preparing the solar system",
+                        *jump, [this, back] { setClock(back); }};
+    }
+    if (m_models->approaches.isBusy() && m_scene.measurements.approaches) {
+        return Activity{"Finding approaches", m_models->approaches.progress(), [this] {
+                            edit([](Scene &scene) { scene.measurements.approaches.reset(); });
+                        }};
+    }
+    return {};
+}
+
+void Workspace::followScene()
+{
+    if (const std::optional<QString> drape = m_scene.settings[setting::terrainDrape]; !drape)
+        m_drape.reset();
+    else if (!m_drape || m_drape->path() != drape || !m_drape->exists())
+        m_drape = std::make_shared<HeldFile>(*drape);
+
+    Task task;
+    m_models->follow(m_scene, task);
+    m_models->followApproaches(m_scene);
+    for (const QString &warning : task.warnings())
+        notify({Notice::Kind::Warning, warning});
+}
+
+void Workspace::useDevice(const QString &device, SharedDevice::TransferChoice transfer,
+                          const QString &orbitDevice)
+{
+    // Queued, so that a window that is still being made hears of it too.
+    Task task({{}, [=, this](const QString &text) {
+                   m_inbox.post([=, this] { notify({Notice::Kind::Warning, text}); });
+               }});
+    m_context->makeCurrent();
+    const std::shared_ptr<Device> opened =
+        m_opened.contains(device) ? m_opened[device] : m_openDevice(device, Precision::Any, task);
+    std::shared_ptr<Device> forOrbits;
+    if (orbitDevice != "auto")
+        forOrbits = orbitDevice == opened->info().id
+                        ? opened
+                        : m_openDevice(orbitDevice, Precision::Fp64, task);
+    auto models = std::make_unique<Models>(opened, forOrbits, [=, this](std::optional<int> view) {
+        m_inbox.post([=, this] {
+            followScene();
+            Q_EMIT resultsChanged();
+            Q_EMIT redrawNeeded(view);
+        });
+    });
+    auto renderer = std::make_unique<Renderer>(*models, transfer);
+    renderer->device().warnOfFallback(task);
+    m_opened[opened->info().id] = opened;
+
+    m_drawnViews = {};
+    m_context->makeCurrent();
+    m_renderer = std::move(renderer);
+    m_models = std::move(models);
+    m_transfer = transfer;
+    m_orbitDevice = orbitDevice;
+}
+
+bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice transfer,
+                             const QString &orbitDevice)
+{
+    try {
+        useDevice(device, transfer, orbitDevice);
+    } catch (const Error &error) {
+        notify({Notice::Kind::Failure, error.message()});
+        return false;
+    }
+    followScene();
+    Q_EMIT rendererChanged();
+    Q_EMIT redrawNeeded({});
+    return true;
+}
+
+std::function<std::unique_ptr<StandaloneRenderer>(Task &)> Workspace::rendererMaker() const
+{
+    return [open = m_openDevice, id = device().device().info().id, transfer = m_transfer,
+            orbits = m_orbitDevice](Task &task) {
+        return std::make_unique<StandaloneRenderer>(
+            open(id, Precision::Any, task), transfer,
+            orbits == "auto" ? nullptr : open(orbits, Precision::Fp64, task));
+    };
+}
+
+void Workspace::run(const QString &label, std::function<void(Task &)> work,
+                    std::function<void()> done, Jobs::Loss loss)
+{
+    m_jobs->start(label, std::move(work), std::move(done), loss);
+}
+
+void Workspace::runWithGl(const QString &label, std::function<void(Task &)> work,
+                          std::function<void()> done, Jobs::Loss loss)
+{
+    const std::shared_ptr<GlContext> context = GlContext::create(GlContext::Kind::Display);
+    context->release();
+    const auto withContext = [context, work = std::move(work)](Task &task) {
+        context->makeCurrent();
+        const auto release = qScopeGuard([&] { context->release(); });
+        work(task);
+    };
+    run(label, withContext, std::move(done), loss);
+}
+
+void Workspace::setTool(ViewTool *tool)
+{
+    if (std::exchange(m_tool, tool) != tool)
+        Q_EMIT toolChanged();
+}
+
+void Workspace::tick()
+{
+    const double seconds = double(m_sinceTick.nsecsElapsed()) * 1e-9;
+    m_sinceTick.start();
+    for (int view = 0; view < ViewCount; ++view) {
+        std::optional<Flight> &flight = m_scene.views.at(view).flight;
+        if (!flight)
+            continue;
+        auto &[done, perSecond] = m_flights.at(view);
+        done += perSecond * seconds;
+        flight->fraction = glm::smoothstep(0.0, 1.0, done);
+        if (done >= 1 || perSecond == 0)
+            flight.reset();
+        Q_EMIT redrawNeeded(view);
+    }
+    if (Clock clock = m_scene.clock; clock.isPlaying) {
+        // After a stall the clock goes on from where it was, and does not leap.
+        clock.now = clock.now.plusDays(clock.daysPerSecond * std::min(seconds, 0.25));
+        if (const std::vector<Time> steps = m_scene.stepDates(); !steps.empty()) {
+            const Time end = clock.daysPerSecond > 0 ? steps.back() : steps.front();
+            if (m_scene.clock.now.daysSince(end) * clock.now.daysSince(end) < 0)
+                return setClock({end, clock.daysPerSecond, false});
+        }
+        const std::shared_ptr<const DrawnView> &orbits = m_drawnViews[OrbitView];
+        if (orbits && orbits->stage.bodies
+            && !orbits->stage.bodies->system->ephemeris().serves(clock.now))
+            return setClock({m_scene.clock.now, clock.daysPerSecond, false});
+        m_scene.clock = clock;
+        Q_EMIT clockTicked();
+        Q_EMIT redrawNeeded(viewsWithDate(m_scene));
+    }
+    updateTicker();
+}
+
+void Workspace::updateTicker()
+{
+    const bool moves = m_scene.clock.isPlaying
+                       || std::any_of(m_scene.views.begin(), m_scene.views.end(),
+                                      [](const View &view) { return view.flight.has_value(); });
+    if (!moves) {
+        m_ticker.stop();
+    } else if (!m_ticker.isActive()) {
+        m_sinceTick.start();
+        m_ticker.start();
+    }
+}
+
+} // namespace tellurion

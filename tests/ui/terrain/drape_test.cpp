@@ -317,4 +317,4 @@ private slots:
 };
 
 REGISTER_TEST(DrapeTest)
-#include "cover_test.moc"
+#include "drape_test.moc"

@@ -3,7 +3,7 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/io/hdf5/hdf5.h"
-#include "core/text/angles.h"
+#include "operations/operation.h"
 #include "ui/render/gl_context.h"
 
 #include <QFileInfo>
@@ -35,28 +35,25 @@ const Flag *findFlag(const std::vector<Flag> &flags, const QString &name)
     return found == flags.end() ? nullptr : &*found;
 }
 
-QString dashed(const QString &flag)
-{
-    return (flag.size() == 1 ? "-" : "--") + flag;
-}
-
-std::optional<MapPoint> parsePoint(const QString &text)
-{
-    constexpr double largest = 1e15;
-    const QStringList parts = text.split(',');
-    const MapPoint point{parseLongitude(parts.value(0)).value_or(NAN),
-                         parseLatitude(parts.value(1)).value_or(NAN)};
-    if (parts.size() != 2 || !(std::hypot(point.x, point.y) < largest))
-        return {};
-    return point;
-}
-
 UsageError badValue(const QString &flag, const QString &value, const QString &expected)
 {
     return UsageError(QString("%1 takes %2, not \"%3\".").arg(dashed(flag), expected, value));
 }
 
 } // namespace
+
+QString dashed(const QString &flag)
+{
+    return (flag.size() == 1 ? "-" : "--") + flag;
+}
+
+QStringList Command::usages() const
+{
+    QStringList lines;
+    for (const QString &way : arguments.split('\n'))
+        lines << ("tellurion " + name + ' ' + way).simplified();
+    return lines;
+}
 
 std::vector<Flag> flagsOf(const Command &command)
 {
@@ -65,6 +62,7 @@ std::vector<Flag> flagsOf(const Command &command)
         const std::vector<Flag> overrides = overrideFlags();
         flags.insert(flags.end(), overrides.begin(), overrides.end());
         flags.push_back({{"follow-links"}, "", "Let a file refer to data outside its folder."});
+        flags.push_back({{"strict"}, "", "Fail on a row of bodies that cannot be read."});
     }
     if (command.runsKernels) {
         flags.push_back({{"device"}, "DEVICE", "auto, cpu, cuda[:N] or opencl[:N]."});
@@ -73,7 +71,9 @@ std::vector<Flag> flagsOf(const Command &command)
                          "Another device for orbits, such as the CPU of a laptop."});
         flags.push_back(
             {{"transfer"}, "MODE", "auto, or staged to copy results through the host."});
-        flags.push_back({{"set"}, "KEY=VALUE", "Set a setting; `tellurion settings` lists them."});
+        flags.push_back({{"set"},
+                         "KEY=VALUE",
+                         "Set a setting or OPERATION.PARAMETER; `tellurion settings` lists them."});
     }
     flags.push_back({{"h", "help"}, "", "Show this help."});
     return flags;
@@ -91,18 +91,20 @@ Invocation::Invocation(const Command &command, const QStringList &arguments)
         hdf5::allowLinksOutsideFolder(has("follow-links"));
     if (!command.runsKernels)
         return;
-    transferChoice();
+    if (has("transfer") && text("transfer") != "auto" && text("transfer") != "staged")
+        throw badValue("transfer", text("transfer"), "auto or staged");
+    m_environment.isStaged = text("transfer") == "staged";
+    m_environment.device = has("device") ? text("device") : "auto";
+    m_environment.orbitDevice = has("orbit-device") ? text("orbit-device") : "auto";
     for (const QString &assignment : m_parser.values("set")) {
         if (!assignment.contains('='))
             throw badValue("set", assignment, "KEY=VALUE");
         const QString key = assignment.section('=', 0, 0).trimmed();
-        if (settingSpec(key).scope() == SettingSpec::Scope::Layer)
+        if (key.startsWith("layer."))
             throw UsageError(QString("%1 belongs to one file. Put --layer %2 after that file.")
                                  .arg(key, assignment.section('.', 1)));
-        m_settings.set(key, assignment.section('=', 1));
+        assign(m_assignments, key, assignment.section('=', 1));
     }
-    if (findFlag(m_flags, "keep-duplicates") && has("keep-duplicates"))
-        m_settings.set(setting::orbitsKeepDuplicates, true);
 }
 
 Invocation::~Invocation() = default;
@@ -127,10 +129,7 @@ void Invocation::findOperands(const QStringList &arguments)
             continue;
         const QString value = word.contains('=') ? word.section('=', 1) : arguments.value(++i);
         if (!findFlag(overrides, name)) {
-            if (flag->valueName.startsWith("FILE") || flag->valueName.startsWith("OTHER")
-                || (flag->valueName.endsWith("VECTORS")
-                    && !(flag->valueName.startsWith("X,Y") && value.contains(',')
-                         && !QFileInfo::exists(value))))
+            if (flag->namesFile && flag->namesFile(value))
                 last = &m_fileValues[name].emplace_back(FileRequest{value});
         } else if (last && name == "layer") {
             if (!value.contains('='))
@@ -154,13 +153,6 @@ QStringList Invocation::operands() const
     return words;
 }
 
-OpenedBodies Invocation::openBodies(const std::vector<FileRequest> &files)
-{
-    OpenedBodies opened = tellurion::openBodies(files, m_task);
-    opened.settings.overlay(m_settings);
-    return opened;
-}
-
 QString Invocation::required(const QString &flag) const
 {
     if (!has(flag))
@@ -168,69 +160,13 @@ QString Invocation::required(const QString &flag) const
     return text(flag);
 }
 
-std::optional<double> Invocation::number(const QString &flag) const
+std::optional<double> Invocation::number(const QString &flag, double minimum, double maximum) const
 {
-    if (!has(flag))
-        return {};
-    bool isNumber = false;
-    const double value = text(flag).toDouble(&isNumber);
-    if (!isNumber || !std::isfinite(value))
-        throw badValue(flag, text(flag), "a number");
-    return value;
-}
-
-std::optional<double> Invocation::number(const Limits &limits) const
-{
-    limits.check(number(limits.name));
-    return number(limits.name);
-}
-
-std::optional<double> Invocation::step(const QString &flag) const
-{
-    const std::optional<double> days = parseStepDays(text(flag));
-    if (has(flag) && !days)
-        throw badValue(flag, text(flag), "a number of days, or a step such as 10m, 1h or 30d");
-    return days;
-}
-
-std::optional<QStringList> Invocation::list(const QString &flag) const
-{
-    return has(flag) ? std::optional(text(flag).split(',', Qt::SkipEmptyParts)) : std::nullopt;
-}
-
-std::optional<MapPoint> Invocation::point(const QString &flag) const
-{
-    const std::optional<MapPoint> point = parsePoint(text(flag));
-    if (has(flag) && !point)
-        throw badValue(flag, text(flag), "X,Y, such as -119.53,37.75");
-    return point;
-}
-
-std::optional<MapRegion> Invocation::pointPair(const QString &flag) const
-{
-    if (!has(flag))
-        return {};
-    const std::optional<MapPoint> first = parsePoint(text(flag).section(':', 0, 0));
-    const std::optional<MapPoint> second = parsePoint(text(flag).section(':', 1));
-    if (!first || !second)
-        throw badValue(flag, text(flag), "two points, X,Y:X,Y");
-    return MapRegion{*first, *second};
-}
-
-Share Invocation::share() const
-{
-    const auto [index, count] = integerPair("part", '/').value_or(std::pair(0, 1));
-    return {index, count};
-}
-
-QString Invocation::output(const QString &flag, const QStringList &suffixes) const
-{
-    const QString path = text(flag);
-    if (has(flag) && !suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)
-        && !(path == "-" && suffixes.front() == "csv"))
-        throw UsageError(QString("%1: this result is written to a name that ends in .%2.")
-                             .arg(path, suffixes.join(" or .")));
-    return path;
+    const double value = text(flag).toDouble();
+    if (has(flag) && !(value >= minimum && value <= maximum))
+        throw badValue(flag, text(flag),
+                       QString("a number from %1 to %2").arg(minimum).arg(maximum));
+    return has(flag) ? std::optional(value) : std::nullopt;
 }
 
 std::optional<qint64> Invocation::integer(const QString &flag, qint64 minimum, qint64 maximum) const
@@ -246,49 +182,15 @@ std::optional<qint64> Invocation::integer(const QString &flag, qint64 minimum, q
     return value;
 }
 
-std::optional<Time> Invocation::time(const QString &flag) const
-{
-    if (!has(flag))
-        return {};
-    const std::optional<Time> value = Time::parse(text(flag));
-    if (!value)
-        throw badValue(flag, text(flag), "a UTC date such as 2029-04-13T21:46, or JD2461041.5");
-    return value;
-}
-
-std::optional<std::pair<qint64, qint64>> Invocation::integerPair(const QString &flag,
-                                                                 QChar separator) const
-{
-    if (!has(flag))
-        return {};
-    const QStringList parts = text(flag).toLower().split(separator);
-    bool hasFirst = false;
-    bool hasSecond = false;
-    const std::pair pair(parts.front().toLongLong(&hasFirst), parts.back().toLongLong(&hasSecond));
-    if (parts.size() != 2 || !hasFirst || !hasSecond || pair.first < 0 || pair.second < 0)
-        throw badValue(flag, text(flag), findFlag(m_flags, flag)->valueName + " in whole numbers");
-    return pair;
-}
-
-QString Invocation::deviceChoice() const
-{
-    return has("device") ? text("device") : "auto";
-}
-
 SharedDevice::TransferChoice Invocation::transferChoice() const
 {
-    if (!has("transfer") || text("transfer") == "auto")
-        return SharedDevice::TransferChoice::Auto;
-    if (text("transfer") != "staged")
-        throw badValue("transfer", text("transfer"), "auto or staged");
-    return SharedDevice::TransferChoice::Staged;
+    return m_environment.isStaged ? SharedDevice::TransferChoice::Staged
+                                  : SharedDevice::TransferChoice::Auto;
 }
 
 std::shared_ptr<Device> Invocation::openDevice(Precision precision)
 {
-    return tellurion::openDevice(
-        precision == Precision::Fp64 && has("orbit-device") ? orbitDeviceChoice() : deviceChoice(),
-        precision, m_task);
+    return tellurion::openDevice(m_environment.deviceFor(precision), precision, m_task);
 }
 
 GlContext &Invocation::glContext()
@@ -302,8 +204,8 @@ GlContext &Invocation::glContext()
 
 QString Invocation::helpText() const
 {
-    QString text = QString("Usage: tellurion %1").arg(m_command.name + ' ' + m_command.arguments);
-    text = text.simplified() + "\n\n" + m_command.summary + "\n\nFlags:";
+    QString text = "Usage: " + m_command.usages().join("\n       ") + "\n\n" + m_command.summary
+                   + "\n\nFlags:";
     for (const Flag &flag : m_flags) {
         QStringList names;
         for (const QString &name : flag.names)

@@ -2,6 +2,7 @@
 #include "app/window_command.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
+#include "ui/export/render_operation.h"
 #include "ui/render/fonts.h"
 #include "ui/render/gl_context.h"
 
@@ -101,6 +102,7 @@ int main(int argc, char **argv)
     QStringList arguments;
     for (int i = 1; i < argc; ++i)
         arguments << QString::fromLocal8Bit(argv[i]);
+    addOperation(renderOperation());
     Command command = windowCommand();
     for (const Command &named : allCommands()) {
         if (named.name == arguments.value(0))

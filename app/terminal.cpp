@@ -1,6 +1,7 @@
 #include "app/terminal.h"
 #include "core/base/atomic_file.h"
 #include "core/base/mentions.h"
+#include "core/text/aligned.h"
 
 #include <QDeadlineTimer>
 #include <QJsonDocument>
@@ -23,18 +24,8 @@ void print(const QJsonDocument &json)
 
 void printTable(const QList<QStringList> &rows)
 {
-    QList<qsizetype> widths;
-    for (const QStringList &row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (qsizetype i = 0; i < row.size(); ++i)
-            widths[i] = std::max(widths[i], row[i].size());
-    }
-    for (const QStringList &row : rows) {
-        QString line;
-        for (qsizetype i = 0; i < row.size(); ++i)
-            line += i + 1 < row.size() ? row[i].leftJustified(widths[i] + 2) : row[i];
-        print(line);
-    }
+    if (!rows.isEmpty())
+        print(aligned(rows));
 }
 
 QString withFlags(const QString &message)

@@ -31,8 +31,8 @@ void openWindow(Invocation &invocation)
 
     QApplication::setDesktopFileName("org.tellurion.Tellurion");
     QApplication::setWindowIcon(QIcon(":/resources/icons/tellurion.png"));
-    Workspace workspace(invocation.deviceChoice(), invocation.transferChoice(),
-                        invocation.orbitDeviceChoice());
+    Workspace workspace(invocation.environment().device, invocation.transferChoice(),
+                        invocation.environment().orbitDevice);
     MainWindow window(workspace);
     if (files.empty())
         window.documents().openSamples(invocation.settings());

@@ -119,13 +119,8 @@ std::shared_ptr<const Bodies> bodiesOrSample(std::shared_ptr<const Bodies> given
 
 void EphemerisRequest::check() const
 {
-    DateSeries::everyDaysLimits.check(everyDays);
-    limitLimits.check(limit);
-    part.check();
     if (site.trimmed().isEmpty())
         throw UsageError("an ephemeris needs ⟦site⟧: a code such as 950, or LON,LAT,HEIGHT_M.");
-    if (bodies && bodies->isEmpty())
-        throw UsageError("⟦bodies⟧ needs at least one number, name or designation.");
     if (fields && (from || to || everyDays || field))
         throw UsageError("⟦fields⟧ has its own times and places, so it takes no ⟦from⟧, ⟦to⟧, "
                          "⟦every⟧ or ⟦field⟧.");

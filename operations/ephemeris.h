@@ -1,7 +1,6 @@
 #pragma once
 
 #include "backends/device.h"
-#include "core/base/limits.h"
 #include "core/io/tables/ephemeris_table.h"
 #include "core/orbits/solar_system.h"
 #include "core/settings/orbit_settings.h"
@@ -12,7 +11,6 @@ namespace tellurion {
 
 /// Where bodies are seen from a site, and which of them are in some fields of the sky.
 struct EphemerisRequest {
-    static constexpr Limits limitLimits{"limit", -30, 99};
 
     /// With no bodies, an asteroid that `bodies` names is looked for in the sample.
     OpenedBodies input;
@@ -41,6 +39,7 @@ class EphemerisRun {
 public:
     EphemerisRun(const EphemerisRequest &request, Task &task);
 
+    const EphemerisTable &table() const { return m_table; }
     /// Streams the rows to `sink`, in one pass through time, and returns their number.
     std::size_t run(Device &device, EphemerisSink &sink, Task &task) const;
 

@@ -1,12 +1,85 @@
 #include "operations/grid_sink.h"
 
+#include "QDir"
+#include "QTemporaryFile"
 #include "backends/device.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/measure/grid_windows.h"
+#include "core/io/pyramids/pyramid_cache.h"
+#include "core/session/datasets.h"
 #include "core/terrain/terrain_layout.h"
+#include "fcntl.h"
 
 namespace tellurion {
+
+namespace {
+
+std::shared_ptr<float> roomForCells(std::size_t count)
+{
+    constexpr std::size_t mostInMemory = std::size_t(1) << 27;
+    if (count <= mostInMemory) {
+        const auto cells = std::make_shared<std::vector<float>>(count);
+        return {cells, cells->data()};
+    }
+    const QDir folder(PyramidCache::fromEnvironment().folder);
+    const auto file = std::make_shared<QTemporaryFile>(folder.filePath("result"));
+    const auto bytes = qint64(count * sizeof(float));
+    uchar *mapped =
+        folder.mkpath(".") && file->open() && posix_fallocate(file->handle(), 0, bytes) == 0
+            ? file->map(0, bytes)
+            : nullptr;
+    if (!mapped)
+        throw Error(
+            QString(
+                "%1 has no room for a result of %2 MB. Name another folder in TELLURION_CACHE_DIR.")
+                .arg(folder.path())
+                .arg(bytes >> 20));
+    return {file, reinterpret_cast<float *>(mapped)};
+}
+
+class KeptGridSource : public GridSource {
+public:
+    explicit KeptGridSource(KeptGrid kept) : m_kept(std::move(kept))
+    {
+        m_kept.grid.name = m_kept.layer.name;
+        m_kept.grid.identity.clear();
+    }
+    const GridDescription &description() const override { return m_kept.grid; }
+    void read(const GridWindow &window, std::span<float> samples) override
+    {
+        for (std::int64_t row = 0; row < window.rows; ++row)
+            std::copy_n(&m_kept.cells()[(window.row + row) * m_kept.grid.columns + window.column],
+                        window.columns, &samples[row * window.columns]);
+    }
+
+private:
+    KeptGrid m_kept;
+};
+
+} // namespace
+
+ResultSink blocksFor(GridSink *sink, const Analysis &analysis, const GridPlan &plan)
+{
+    if (!sink)
+        return {};
+    sink->layers = plan.layers;
+    return sink->begin(analysis, plan);
+}
+
+GridPlan planOfRegion(const GridDescription &grid, const std::optional<MapRegion> &region,
+                      std::vector<GridLayer> layers)
+{
+    const GridWindow window = windowOf(grid, region);
+    return {grid, window, region ? std::optional(window) : std::nullopt, std::move(layers)};
+}
+
+std::shared_ptr<const Values> KeptGrid::toValues(Task &task) const
+{
+    KeptGridSource source(*this);
+    return std::make_shared<Values>(loadTerrain(source, task),
+                                    Quantity{layer.title, layer.units, layer.coloring},
+                                    cachingKeeper(task));
+}
 
 ResultSink HostGridSink::begin(const Analysis &analysis, const GridPlan &plan)
 {
@@ -14,7 +87,7 @@ ResultSink HostGridSink::begin(const Analysis &analysis, const GridPlan &plan)
         plan.frame.value_or(GridWindow{0, 0, plan.grid.columns, plan.grid.rows});
     GridDescription described = describeWindow(plan.grid, frame);
     described.georeference.verticalDatum.clear();
-    open(described, plan.layers);
+    open(described);
     return [this, &analysis, &grid = plan.grid, frame](std::size_t layer, const GridWindow &block,
                                                        const Buffer &values) {
         for (const GridWindow &band : blocksOf(block, block.columns, tileCells)) {
@@ -32,13 +105,7 @@ ResultSink HostGridSink::begin(const Analysis &analysis, const GridPlan &plan)
     };
 }
 
-GridFile::GridFile(QString path) : m_path(std::move(path))
-{
-    if (!isGridFileName(m_path))
-        throw UsageError(m_path + ": this result is written to a name that ends in .h5 or .tif.");
-}
-
-void GridFile::open(const GridDescription &frame, const std::vector<GridLayer> &layers)
+void GridFile::open(const GridDescription &frame)
 {
     m_writer = openGridWriter(m_path, frame, layers);
 }
@@ -48,18 +115,29 @@ void GridFile::write(std::size_t layer, const GridWindow &window, std::span<cons
     m_writer->write(layer, window, values);
 }
 
-void GridArrays::open(const GridDescription &frame, const std::vector<GridLayer> &named)
+std::vector<KeptGrid> GridArrays::kept() const
 {
-    grid = frame;
-    layers = named;
-    values.assign(layers.size(), std::vector<float>(std::size_t(grid.columns * grid.rows), NAN));
+    std::vector<KeptGrid> all = m_kept;
+    for (std::size_t i = 0; i < all.size(); ++i)
+        all[i].layer = layers[i];
+    return all;
+}
+
+void GridArrays::open(const GridDescription &frame)
+{
+    m_kept.clear();
+    for (const GridLayer &layer : layers) {
+        m_kept.push_back({frame, layer, roomForCells(std::size_t(frame.columns * frame.rows))});
+        std::ranges::fill(m_kept.back().cells(), NAN);
+    }
 }
 
 void GridArrays::write(std::size_t layer, const GridWindow &window, std::span<const float> block)
 {
     for (std::int64_t row = 0; row < window.rows; ++row)
         std::copy_n(&block[row * window.columns], window.columns,
-                    &values[layer][(window.row + row) * grid.columns + window.column]);
+                    &m_kept[layer]
+                         .cells()[(window.row + row) * m_kept[layer].grid.columns + window.column]);
 }
 
 } // namespace tellurion

@@ -2,8 +2,11 @@
 
 #include "backends/engines/analysis/analysis.h"
 #include "core/io/grids/grid_writer.h"
+#include "core/measure/grid_windows.h"
 
 namespace tellurion {
+
+struct Values;
 
 /// The grids that a measurement is about to give.
 struct GridPlan {
@@ -19,7 +22,17 @@ public:
     virtual ~GridSink() = default;
     /// What it returns takes the blocks. The analysis and the plan last until the last one.
     virtual ResultSink begin(const Analysis &analysis, const GridPlan &plan) = 0;
+
+    /// The plan's, from begin() on. A measurement colours them once it knows their values.
+    std::vector<GridLayer> layers;
 };
+
+/// Takes nothing if `sink` is null.
+ResultSink blocksFor(GridSink *sink, const Analysis &analysis, const GridPlan &plan);
+
+/// For the cells of a region, or for all. Throws as windowOf does.
+GridPlan planOfRegion(const GridDescription &grid, const std::optional<MapRegion> &region,
+                      std::vector<GridLayer> layers);
 
 /// Brings the blocks to the host, and cuts them to the frame.
 class HostGridSink : public GridSink {
@@ -27,7 +40,7 @@ public:
     ResultSink begin(const Analysis &analysis, const GridPlan &plan) final;
 
 protected:
-    virtual void open(const GridDescription &frame, const std::vector<GridLayer> &layers) = 0;
+    virtual void open(const GridDescription &frame) = 0;
     virtual void write(std::size_t layer, const GridWindow &window,
                        std::span<const float> values) = 0;
 };
@@ -35,28 +48,38 @@ protected:
 /// An HDF5 file or a GeoTIFF, which appears only on commit().
 class GridFile : public HostGridSink {
 public:
-    /// Throws UsageError for any other name.
-    explicit GridFile(QString path);
-    void commit() { m_writer->commit(); }
+    explicit GridFile(QString path) : m_path(std::move(path)) {}
+    void commit() { m_writer->commit(layers); }
 
 private:
-    void open(const GridDescription &frame, const std::vector<GridLayer> &layers) override;
+    void open(const GridDescription &frame) override;
     void write(std::size_t layer, const GridWindow &window, std::span<const float> values) override;
 
     QString m_path;
     std::unique_ptr<GridWriter> m_writer;
 };
 
-/// Each layer row by row, with NaN where there is no result.
+/// One layer row by row, with NaN where there is no result.
+struct KeptGrid {
+    GridDescription grid;
+    GridLayer layer;
+    std::shared_ptr<float> values;
+
+    std::span<float> cells() const { return {values.get(), std::size_t(grid.columns * grid.rows)}; }
+    /// As a layer of a scene. Throws Error or Cancelled.
+    std::shared_ptr<const Values> toValues(Task &task) const;
+};
+
+/// In memory, or for a large grid in a temporary file that is mapped to it.
 class GridArrays : public HostGridSink {
 public:
-    GridDescription grid;
-    std::vector<GridLayer> layers;
-    std::vector<std::vector<float>> values;
+    std::vector<KeptGrid> kept() const;
 
 private:
-    void open(const GridDescription &frame, const std::vector<GridLayer> &named) override;
+    void open(const GridDescription &frame) override;
     void write(std::size_t layer, const GridWindow &window, std::span<const float> block) override;
+
+    std::vector<KeptGrid> m_kept;
 };
 
 } // namespace tellurion

@@ -3,6 +3,7 @@
 #include "core/base/task.h"
 #include "core/geodata/vectors.h"
 #include "core/io/grids/gdal_helper.h"
+#include "core/io/load.h"
 #include "core/stage/layer_style.h"
 #include "core/terrain/terrain.h"
 
@@ -91,37 +92,48 @@ void openInto(OpenedFiles &opened, const FileRequest &request, Task &task,
     }
 }
 
-OpenedFiles openOne(const FileRequest &request, Task &task)
+} // namespace
+
+bool OpenedFiles::holdsOnly(const QStringList &kinds) const
+{
+    return !session && std::ranges::all_of(datasets, [&](const Dataset &one) {
+        return kinds.contains(one.kind());
+    });
+}
+
+OpenedFiles openFile(const FileRequest &request, Task &task)
 {
     OpenedFiles opened;
+    opened.argument = request.argument;
     openInto(opened, request, task, std::make_shared<GdalHelper>());
     return opened;
 }
 
-Dataset onlyGrid(const FileRequest &request, Task &task, bool takesValues)
+Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &task)
 {
-    std::vector<Dataset> terrains = wholeDatasets(openOne(request, task), task);
-    const bool hasTerrain =
-        std::ranges::any_of(terrains, [](const Dataset &one) { return bool(one.terrain()); });
-    std::erase_if(terrains, [&](const Dataset &dataset) {
-        return !dataset.terrain() && (hasTerrain || !takesValues || !dataset.as<Values>());
-    });
-    if (terrains.empty())
-        throw Error(request.argument + ": there is no terrain in it to measure.");
+    const std::vector<Dataset> all = wholeDatasets(opened, task);
+    std::vector<Dataset> found;
+    for (qsizetype i = 0; i < kinds.size() && found.empty(); ++i)
+        std::ranges::copy_if(all, std::back_inserter(found),
+                             [&](const Dataset &one) { return one.kind() == kinds[i]; });
+    if (found.empty())
+        throw Error(QString("%1: there is no %2 in it to measure.")
+                        .arg(opened.argument,
+                             kinds.front() == "vectors" ? "layer of vectors" : kinds.front()));
     QStringList arguments;
-    for (const Dataset &dataset : terrains)
+    for (const Dataset &dataset : found)
         arguments << dataset.source.argument;
-    if (terrains.size() > 1)
+    if (found.size() > 1)
         throw Error(
-            QString("%1: it holds %2 terrains. Name one: %3")
-                .arg(request.argument, QString::number(terrains.size()), arguments.join(", ")));
-    refusePhotograph(terrains.front().assumptions, request.argument);
-    warnOfSteps(terrains.front(), request.argument, task);
-    terrains.front().files << pathOfArgument(request.argument);
-    return terrains.front();
+            QString("%1: it holds %2 %3. Name one: %4")
+                .arg(opened.argument, QString::number(found.size()),
+                     found.front().terrain() ? "terrains" : "layers of " + found.front().kind(),
+                     arguments.join(", ")));
+    refusePhotograph(found.front().assumptions, opened.argument);
+    warnOfSteps(found.front(), opened.argument, task);
+    found.front().source.argument = opened.argument;
+    return found.front();
 }
-
-} // namespace
 
 Session OpenedFiles::joinedTo(const Session &base) const
 {
@@ -170,6 +182,31 @@ OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool
     return opened;
 }
 
+OpenedFiles openInputs(std::span<const Input> inputs, Task &task)
+{
+    const bool hasTerrain = std::ranges::any_of(inputs, [](const Input &input) {
+        const auto *opened = std::get_if<OpenedFiles>(&input);
+        return opened
+               && std::ranges::count(opened->joinedTo({}).scene.datasets, "terrain", &Dataset::kind)
+                      > 0;
+    });
+    OpenedFiles all;
+    for (auto next = inputs.begin(); next != inputs.end();) {
+        std::vector<FileRequest> requests;
+        while (next != inputs.end() && std::holds_alternative<FileRequest>(*next))
+            requests.push_back(std::get<FileRequest>(*next++));
+        const OpenedFiles more = requests.empty() ? std::get<OpenedFiles>(*next++)
+                                                  : openFiles(requests, task, hasTerrain);
+        if (all.session && more.session)
+            throw Error("only one session can be open at a time.");
+        if (more.session)
+            std::tie(all.session, all.sessionPath) = std::tie(more.session, more.sessionPath);
+        all.datasets.insert(all.datasets.end(), more.datasets.begin(), more.datasets.end());
+        all.files << more.files;
+    }
+    return all;
+}
+
 void repeatAssumptions(const OpenedFiles &opened, Task &task)
 {
     for (const Dataset &dataset :
@@ -199,29 +236,6 @@ QStringList filesUnder(const Scene &scene)
     return files;
 }
 
-Dataset openTerrain(const FileRequest &request, Task &task)
-{
-    return onlyGrid(request, task, false);
-}
-
-Dataset openGrid(const FileRequest &request, Task &task)
-{
-    return onlyGrid(request, task, true);
-}
-
-Dataset openVectors(FileRequest request, Task &task)
-{
-    if (!isSessionFile(request.argument))
-        request.overrides.insert("as", "vectors");
-    std::vector<Dataset> found = wholeDatasets(openOne(request, task), task);
-    std::erase_if(found, [](const Dataset &dataset) { return !dataset.as<Vectors>(); });
-    if (found.size() != 1)
-        throw Error(QString("%1: it holds %2 layers of vectors, and one is needed.")
-                        .arg(request.argument, QString::number(found.size())));
-    found.front().files << pathOfArgument(request.argument);
-    return found.front();
-}
-
 std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues)
 {
     if (catalogues.size() == 1)
@@ -234,22 +248,30 @@ std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bod
 
 OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task)
 {
+    return bodiesOf(std::vector<Input>(requests.begin(), requests.end()), false, task);
+}
+
+OpenedBodies bodiesOf(std::span<const Input> inputs, bool takesTerrains, Task &task)
+{
     OpenedBodies opened;
     std::vector<std::shared_ptr<const Bodies>> catalogues;
-    for (const FileRequest &request : requests) {
-        const OpenedFiles file = openOne(request, task);
-        const std::size_t before = catalogues.size();
+    for (const Input &input : inputs) {
+        const auto *request = std::get_if<FileRequest>(&input);
+        const OpenedFiles file = request ? openFile(*request, task) : std::get<OpenedFiles>(input);
+        const std::size_t before = catalogues.size() + opened.terrains.size();
         for (const Dataset &dataset : wholeDatasets(file, task)) {
             if (dataset.bodies())
                 catalogues.push_back(dataset.bodies());
+            else if (takesTerrains && dataset.terrain())
+                opened.terrains.push_back(dataset.terrain());
         }
         opened.files << file.files;
         if (file.session) {
             opened.settings.overlay(file.session->scene.settings);
             opened.sessionDate = file.session->scene.clock.now;
             opened.files << file.sessionPath;
-        } else if (catalogues.size() == before) {
-            throw Error(request.argument + ": it holds no bodies.");
+        } else if (catalogues.size() + opened.terrains.size() == before) {
+            throw Error(file.argument + ": it holds no bodies.");
         }
     }
     opened.bodies = joined(catalogues);
@@ -267,7 +289,7 @@ std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests,
                 refusePhotograph(files.back().assumptions, request.argument);
             continue;
         }
-        const OpenedFiles opened = openOne(request, task);
+        const OpenedFiles opened = openFile(request, task);
         for (const Dataset &dataset : wholeDatasets(opened, task)) {
             LoadedFile &file = files.emplace_back();
             file.path = request.argument;

@@ -13,11 +13,30 @@ struct OpenedFiles {
     std::vector<Dataset> datasets; ///< of the other files
 
     QStringList files; ///< all that were read, but for the session's own
+    QString argument;  ///< what messages call them
+
+    QStringList allFiles() const { return files + QStringList(sessionPath); }
+    /// Whether they are no session, and hold data of these kinds alone.
+    bool holdsOnly(const QStringList &kinds) const;
 
     /// The session, or else `base`, with those datasets added. Without a session, the active view
     /// is the one that shows them, terrain first.
     Session joinedTo(const Session &base) const;
 };
+
+/// A file that is still to be opened, or data.
+using Input = std::variant<FileRequest, OpenedFiles>;
+
+/// What KEY=VALUE sets.
+struct Assignments {
+    Settings settings;
+    QMap<QString, QMap<QString, QString>> arguments; ///< by operation and parameter
+
+    bool operator==(const Assignments &) const = default;
+};
+
+/// One file or session, for a measurement.
+OpenedFiles openFile(const FileRequest &request, Task &task);
 
 /// For a scene: grids with a time axis follow the clock, and a colour raster is an image if there
 /// is a terrain among the files, or the scene `hasTerrain` already. Throws Error if more than one
@@ -26,6 +45,9 @@ struct OpenedFiles {
 OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool hasTerrain = false,
                       const std::function<void(const Error &)> &skip = {});
 
+/// The same for files and data in any order.
+OpenedFiles openInputs(std::span<const Input> inputs, Task &task);
+
 /// Warns again of what was assumed when a session's embedded data was read.
 void repeatAssumptions(const OpenedFiles &opened, Task &task);
 
@@ -33,13 +55,9 @@ void repeatAssumptions(const OpenedFiles &opened, Task &task);
 /// replace them.
 QStringList filesUnder(const Scene &scene);
 
-/// The one terrain of a file or a session. Throws Error if there is none, or several.
-Dataset openTerrain(const FileRequest &request, Task &task);
-
-/// The same for a terrain or a layer of values.
-Dataset openGrid(const FileRequest &request, Task &task);
-/// The vectors of a file. Throws Error if it holds none.
-Dataset openVectors(FileRequest request, Task &task);
+/// The one dataset of the first of these kinds that the files hold. Throws Error if there is none,
+/// or several.
+Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &task);
 
 /// The bodies of some files and sessions, as one catalogue.
 struct OpenedBodies {
@@ -47,10 +65,13 @@ struct OpenedBodies {
     Settings settings = {}; ///< a session's
     std::optional<Time> sessionDate = {};
     QStringList files = {};
+    std::vector<std::shared_ptr<const Terrain>> terrains = {};
 };
 
 /// Throws Error for a file that is no session and holds no bodies.
 OpenedBodies openBodies(const std::vector<FileRequest> &requests, Task &task);
+/// The same for any inputs. With `takesTerrains`, a terrain will do too.
+OpenedBodies bodiesOf(std::span<const Input> inputs, bool takesTerrains, Task &task);
 
 /// Several catalogues as one. A single one is shared, not copied.
 std::shared_ptr<const Bodies> joined(const std::vector<std::shared_ptr<const Bodies>> &catalogues);

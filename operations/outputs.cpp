@@ -34,6 +34,16 @@ bool isSameFile(const QString &a, const QString &b)
     return placeOf(a) == placeOf(b);
 }
 
+void checkSuffix(const QString &path, const QStringList &suffixes)
+{
+    const QString suffix =
+        QFileInfo(path).suffix().toLower().replace("hdf5", "h5").replace("tiff", "tif");
+    if (!suffixes.contains(suffix) && !suffixes.contains("*")
+        && !(path == "-" && suffixes.front() == "csv"))
+        throw UsageError(QString("%1: this result is written to a name that ends in .%2.")
+                             .arg(path, suffixes.join(" or .")));
+}
+
 void checkOutputs(const QStringList &outputs, const QStringList &inputs)
 {
     std::set<std::string> read;

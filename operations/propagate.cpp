@@ -14,7 +14,6 @@ namespace {
 
 ApproachSearch searchFor(const SolarSystem &system, const ApproachQuestion &question)
 {
-    withinAuLimits.check(question.withinAu);
     return {question.from, question.to,
             findTargets(system, question.with.split(',', Qt::SkipEmptyParts)), question.withinAu};
 }
@@ -142,8 +141,6 @@ std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &
 
 std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries)
 {
-    if (queries.isEmpty())
-        throw UsageError("⟦with⟧ needs at least one massive body.");
     std::vector<std::size_t> targets;
     for (const QString &query : queries) {
         const std::size_t body = system.findMassive(query, "⟦with⟧");
@@ -166,20 +163,10 @@ std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &s
     return approaches;
 }
 
-void PropagateRequest::check() const
-{
-    DateSeries::everyDaysLimits.check(everyDays);
-    withinAuLimits.check(withinAu);
-    part.check();
-    if (bodies && bodies->isEmpty())
-        throw UsageError("⟦bodies⟧ needs at least one number, name or designation.");
-}
-
 Propagation::Propagation(const PropagateRequest &request, Task &task)
     : m_integration(integrationFrom(request.input.settings)),
       m_describesRows(request.describesRows || request.withElements)
 {
-    request.check();
     if (request.from && !request.everyDays && !request.findsApproaches)
         task.warn("⟦from⟧ has no effect without ⟦every⟧ or ⟦encounters⟧");
     m_system = std::make_shared<SolarSystem>(request.input.bodies,
@@ -189,7 +176,8 @@ Propagation::Propagation(const PropagateRequest &request, Task &task)
     m_system->ephemeris().requireServed(m_dates.from);
     m_system->ephemeris().requireServed(m_dates.to);
     if (request.findsApproaches)
-        m_search = searchFor(*m_system, {m_dates.from, m_dates.to, request.with, request.withinAu});
+        m_search = {m_dates.from, m_dates.to, findTargets(*m_system, request.with),
+                    request.withinAu};
     choose(request);
 
     m_table.dateCount = m_dates.count();

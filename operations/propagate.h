@@ -1,7 +1,6 @@
 #pragma once
 
 #include "backends/device.h"
-#include "core/base/limits.h"
 #include "core/io/bodies/state_table.h"
 #include "core/orbits/approach.h"
 #include "core/orbits/solar_system.h"
@@ -13,7 +12,6 @@ namespace tellurion {
 
 /// From `from` in steps, and last of all `to`. Without a step, `to` alone.
 struct DateSeries {
-    static constexpr Limits everyDaysLimits{"every", 1e-6, 1e6};
 
     Time from;
     Time to;
@@ -23,12 +21,12 @@ struct DateSeries {
     Time at(std::int64_t index) const;
 };
 
-inline constexpr Limits withinAuLimits{"within", 1e-9, 1e6};
+inline constexpr Interval withinAuRange{1e-9, 1e6};
 
 /// The bodies that some queries name, each once, the massive ones first.
 std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &queries);
 
-/// The massive bodies that --with names, each once. Throws UsageError if it names none.
+/// The massive bodies that some queries name, each once.
 std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries);
 
 /// Every approach in the span and every impact on the way there, in order of time. A warning names
@@ -47,13 +45,10 @@ struct PropagateRequest {
     std::optional<QString> center = {}; ///< by default the barycentre, or with elements the Sun
     bool withElements = false;
     bool findsApproaches = false;
-    QString with = ApproachQuestion().with; ///< massive bodies, with commas between
-    double withinAu = ApproachQuestion().withinAu;
+    QStringList with = {"Earth"}; ///< massive bodies
+    double withinAu = 0.05;
     /// If not, and without elements, the table has only states and statuses.
     bool describesRows = true;
-
-    /// Throws UsageError. It needs no input yet.
-    void check() const;
 };
 
 /// Moves bodies to some dates. The constructor resolves names and dates, and needs no device.
@@ -63,7 +58,7 @@ public:
     Propagation(const PropagateRequest &request, Task &task);
 
     /// Holds only the small bodies that are needed. Approaches refer to it.
-    const SolarSystem &system() const { return *m_system; }
+    const std::shared_ptr<const SolarSystem> &system() const { return m_system; }
     /// Whether the states that it gives hold all that the input did, at one date.
     bool keepsEveryBody() const { return m_keepsEveryBody; }
 

@@ -3,7 +3,6 @@
 #include "backends/engines/orbits/clone_run.h"
 #include "backends/engines/orbits/clone_source.h"
 #include "core/orbits/constants.h"
-#include "core/text/csv.h"
 #include "operations/propagate.h"
 
 #include <QJsonArray>
@@ -85,8 +84,7 @@ public:
         for (std::size_t first = 0, end = 0; m_sink && first < struck.size(); first = end) {
             while (end < struck.size() && struck[end].with == struck[first].with)
                 ++end;
-            m_sink(m_name, m_system.nameOf(struck[first].with),
-                   std::span(impacts).subspan(first, end - first));
+            m_sink(m_body, struck[first].with, std::span(impacts).subspan(first, end - first));
         }
     }
 
@@ -170,21 +168,9 @@ void warnOfMissingClones(const SolarSystem &system, const CloneRun &run,
 
 } // namespace
 
-void RiskRequest::check() const
-{
-    clonesLimits.check(double(clones));
-    seedLimits.check(double(seed));
-    withinAuLimits.check(withinAu);
-    if (bodies && bodies->isEmpty())
-        throw UsageError("⟦bodies⟧ needs at least one number, name or designation.");
-    if (with && with->isEmpty())
-        throw UsageError("⟦with⟧ needs at least one massive body.");
-}
-
 Risk assessRisk(const SolarSystem &system, const Integration &integration,
                 const RiskRequest &request, Device &device, Task &task, const ImpactSink &sink)
 {
-    request.check();
     if (integration.method != Integration::Method::Auto)
         task.warn("clones are followed with ⟦orbits.integrator auto⟧, whatever is set");
     const std::vector<std::size_t> targets = riskTargets(system, request);
@@ -220,8 +206,6 @@ Risk assessRisk(const SolarSystem &system, const Integration &integration,
 Bodies drawClones(const SolarSystem &system, BodyIndex body, std::size_t count, std::int64_t seed,
                   Device &device, Task &task)
 {
-    Limits{"clones", 1, double(Bodies::mostRows)}.check(double(count));
-    RiskRequest::seedLimits.check(double(seed));
     const QString name = system.nameOf(body);
     const Body original = system.body(body);
     const std::unique_ptr<Queue> queue = device.createQueue();
@@ -252,47 +236,6 @@ Bodies drawClones(const SolarSystem &system, BodyIndex body, std::size_t count, 
         }
     }
     return clones;
-}
-
-Report reportOf(const Encounter &encounter)
-{
-    return {{"body", encounter.bodyName},
-            {"with", encounter.withName},
-            {"utc", encounter.time.toUtcText()},
-            {"nominal_km", orNull(encounter.nominalKm)},
-            {"sigma_km", encounter.sigmaKm},
-            {"min_km", encounter.minKm},
-            {"v_infinity_km_s", orNull(encounter.vInfinityKmPerSecond)},
-            {"impacts", qint64(encounter.impacts)},
-            {"probability", encounter.probability},
-            {"probability_low", encounter.probabilityLow},
-            {"probability_high", encounter.probabilityHigh},
-            {"passes", qint64(encounter.passes)}};
-}
-
-QJsonObject toJsonObject(const Risk &risk)
-{
-    QJsonArray encounters;
-    for (const Encounter &encounter : risk.encounters)
-        encounters.append(toJsonObject(reportOf(encounter)));
-    return {
-        {"clones", qint64(risk.clones)}, {"seed", qint64(risk.seed)}, {"encounters", encounters}};
-}
-
-QByteArray encounterTableCsv(const Risk &risk)
-{
-    QByteArrayList header;
-    for (const auto &[key, value] : reportOf(Encounter{}))
-        header << key.toUtf8();
-    QByteArray text = header.join(',') + '\n';
-    for (const Encounter &encounter : risk.encounters) {
-        QByteArrayList cells;
-        for (const auto &[key, value] : reportOf(encounter))
-            cells << (value.isDouble() ? QByteArray::number(value.toDouble(), 'g', 12)
-                                       : csvCell(value.toString()));
-        text += cells.join(',') + '\n';
-    }
-    return text;
 }
 
 } // namespace tellurion

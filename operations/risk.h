@@ -1,10 +1,8 @@
 #pragma once
 
 #include "backends/device.h"
-#include "core/base/limits.h"
 #include "core/settings/orbit_settings.h"
 #include "core/sky/impact.h"
-#include "operations/report.h"
 
 #include <functional>
 
@@ -12,8 +10,7 @@ namespace tellurion {
 
 /// How likely some bodies are to strike, by Monte Carlo from their covariances.
 struct RiskRequest {
-    static constexpr Limits clonesLimits{"clones", 1, 4e9};
-    static constexpr Limits seedLimits{"seed", 0, 4294967295.0};
+    static constexpr std::pair<double, double> seedRange{0, 4294967295.0};
 
     Time to;
     /// By default each body's own epoch. An impact on the way there counts too.
@@ -25,8 +22,6 @@ struct RiskRequest {
     std::optional<QStringList> with = {};
     double withinAu = 0.05;
 
-    /// Throws UsageError.
-    void check() const;
     bool operator==(const RiskRequest &) const = default;
 };
 
@@ -68,9 +63,8 @@ struct Risk {
     std::vector<Encounter> encounters; ///< by body, and then by date
 };
 
-/// Takes every impact, some at a time. ImpactWriter::add is one.
-using ImpactSink =
-    std::function<void(const QString &body, const QString &with, std::span<const Impact>)>;
+/// Takes every impact, some at a time.
+using ImpactSink = std::function<void(BodyIndex body, BodyIndex with, std::span<const Impact>)>;
 
 /// Memory does not grow with the number of clones, and a seed gives the same ones on any device.
 /// Throws Error or Cancelled.
@@ -83,11 +77,5 @@ Risk assessRisk(const SolarSystem &system, const Integration &integration,
 /// finite.
 Bodies drawClones(const SolarSystem &system, BodyIndex body, std::size_t count, std::int64_t seed,
                   Device &device, Task &task);
-
-/// One row of the table, under the names of `risk --json`.
-Report reportOf(const Encounter &encounter);
-QJsonObject toJsonObject(const Risk &risk);
-/// A whole CSV file of those rows.
-QByteArray encounterTableCsv(const Risk &risk);
 
 } // namespace tellurion

@@ -3,7 +3,7 @@
 namespace tellurion {
 
 Session sessionToDraw(const OpenedFiles &opened, const std::optional<QString> &view,
-                      std::optional<Time> time, const Settings &settings)
+                      std::optional<Time> time, const Assignments &assignments)
 {
     if (view && view != viewName(TerrainView) && view != viewName(OrbitView))
         throw UsageError(QString("⟦view⟧ takes terrain or orbits, not \"%1\".").arg(*view));
@@ -22,7 +22,7 @@ Session sessionToDraw(const OpenedFiles &opened, const std::optional<QString> &v
     if (!scene.hasContent(session.activeView)
         && std::ranges::any_of(scene.datasets, &Dataset::isMissing))
         throw Error(opened.sessionPath + ": without its linked files there is nothing to draw.");
-    session.scene.apply(session.activeView, settings);
+    session.scene.apply(session.activeView, assignments.settings);
     session.scene.clock.now = time.value_or(scene.clock.now);
     return session;
 }

@@ -5,9 +5,7 @@
 #include "backends/engines/orbits/propagator.h"
 #include "core/orbits/constants.h"
 #include "core/sky/sky.h"
-#include "core/text/csv.h"
 #include "operations/ephemeris.h"
-#include "operations/region_plan.h"
 
 #include <algorithm>
 
@@ -31,11 +29,8 @@ std::pair<QString, BodyPath> pathOf(const VisibilityRequest &request,
     const SolarSystem system(bodiesOrSample(request.bodies, {request.body}, task),
                              systemOptionsFrom({}), task);
     const std::size_t home = indexOf(centre.body, system.ephemeris());
-    const BodyIndex target = system.find(request.body);
+    const BodyIndex target = bodyInSkyOf(*request.terrain, system, request.body);
     const QString name = system.nameOf(target);
-    if (target == BodyIndex::ofMassive(home))
-        throw Error(QString("%1 is not in the sky of %2: the terrain lies on it.")
-                        .arg(name, request.terrain->name()));
 
     const std::vector<BodyState> states =
         trackBody(*openDevice("cpu", Precision::Fp64, task), system, target, dates,
@@ -56,12 +51,17 @@ std::pair<QString, BodyPath> pathOf(const VisibilityRequest &request,
     return {name, path};
 }
 
-QByteArray degreesText(double degrees)
-{
-    return QByteArray::number(degrees, 'f', 4);
-}
-
 } // namespace
+
+BodyIndex bodyInSkyOf(const Terrain &terrain, const SolarSystem &system, const QString &query)
+{
+    const BodyIndex body = system.find(query);
+    if (body
+        == BodyIndex::ofMassive(indexOf(rotatingBodyOf(terrain.description()), system.ephemeris())))
+        throw Error(QString("%1 is not in the sky of %2: the terrain lies on it.")
+                        .arg(system.nameOf(body), terrain.name()));
+    return body;
+}
 
 double Skyline::altitudeAt(double azimuthDegrees) const
 {
@@ -74,7 +74,6 @@ double Skyline::altitudeAt(double azimuthDegrees) const
 
 Skyline measure(const HorizonRequest &request, const Analysis &analysis)
 {
-    request.check();
     HorizonBlock block(analysis, {*request.terrain, request.far, request.observerHeightMetres});
     block.load(request.point);
     constexpr std::size_t count = 1440;
@@ -87,36 +86,15 @@ Skyline measure(const HorizonRequest &request, const Analysis &analysis)
 std::vector<double> skylineAt(const HorizonRequest &request,
                               std::span<const double> azimuthsDegrees, const Analysis &analysis)
 {
-    request.check();
     HorizonBlock block(analysis, {*request.terrain, request.far, request.observerHeightMetres});
     block.load(request.point);
     return traceSkyline(analysis, block, azimuthsDegrees);
 }
 
-Report reportOf(const Skyline &skyline)
-{
-    const auto [lowest, highest] = std::ranges::minmax(skyline.altitudesDegrees);
-    return {{"eye_height_m", skyline.eyeMetres},
-            {"min_altitude_deg", lowest},
-            {"max_altitude_deg", highest}};
-}
-
-QByteArray skylineCsv(const Skyline &skyline)
-{
-    QByteArray csv = "azimuth_deg,altitude_deg\n";
-    for (std::size_t i = 0; i < skyline.altitudesDegrees.size(); ++i)
-        csv += QByteArray::number(skyline.azimuthDegrees(i)) + ','
-               + degreesText(skyline.altitudesDegrees[i]) + '\n';
-    return csv;
-}
-
 void VisibilityRequest::check() const
 {
-    mastLimits.check(observerHeightMetres);
     if (!(span.last >= span.first))
         throw UsageError("⟦to⟧ is before ⟦from⟧.");
-    if (!(stepDays > 0))
-        throw UsageError("⟦every⟧ takes a step above 0, such as 1h.");
     if (dateCountOf(*this) > mostDates)
         throw UsageError(QString("these are more than %1 dates. Choose a longer step with ⟦every⟧.")
                              .arg(mostDates));
@@ -166,52 +144,22 @@ SiteVisibility measureAt(const VisibilityRequest &request, MapPoint point, const
     return found;
 }
 
-Report reportOf(const SiteVisibility &visibility)
-{
-    const std::optional<Time> &from = visibility.longestHiddenFrom;
-    return {{"body", visibility.body},
-            {"dates", double(visibility.moments.size())},
-            {"visible_fraction", visibility.visibleFraction},
-            {"longest_hidden_hours", visibility.longestHiddenHours},
-            {"longest_hidden_from_utc", from ? QJsonValue(from->toUtcText()) : QJsonValue()}};
-}
-
-QByteArray visibilityCsv(std::span<const SiteVisibility> bodies)
-{
-    QByteArray csv = "body,jd_tdb,utc,azimuth_deg,altitude_deg,skyline_deg,is_visible\n";
-    for (const SiteVisibility &body : bodies) {
-        for (const SiteVisibility::Moment &moment : body.moments) {
-            csv += csvCell(body.body) + ',' + QByteArray::number(moment.time.julianDate(), 'f', 8)
-                   + ',' + moment.time.toUtcText(3).toLatin1() + ','
-                   + degreesText(moment.azimuthDegrees) + ',' + degreesText(moment.altitudeDegrees)
-                   + ',' + degreesText(moment.skylineDegrees)
-                   + (moment.isVisible() ? ",1\n" : ",0\n");
-        }
-    }
-    return csv;
-}
-
 VisibilityMap measure(const VisibilityRequest &request, const Analysis &analysis, GridSink *sink)
 {
     request.check();
-    const GridPlan plan = planOfRegion(request.terrain->description(), request.region,
-                                       {{"visible_fraction", "1"}, {"longest_hidden_hours", "h"}});
     const auto [name, path] = pathOf(request, request.dates(), analysis.task);
+    const GridPlan plan =
+        planOfRegion(request.terrain->description(), request.region,
+                     {{"visible_fraction", "1", name + " visible (fraction)", {"lipari"}},
+                      {"longest_hidden_hours", "h", name + " hidden at longest"}});
     const std::vector<ValueSummary> layers =
         mapVisibility(analysis, {*request.terrain, request.far, request.observerHeightMetres},
-                      plan.computed, path, sink ? sink->begin(analysis, plan) : ResultSink());
+                      plan.computed, path, blocksFor(sink, analysis, plan));
+    const double high = std::fmax(std::ceil(20 * layers[0].highest) / 20, 0.05);
+    if (sink)
+        sink->layers[0].coloring.range = {
+            std::clamp(std::floor(20 * layers[0].lowest) / 20, 0.0, high - 0.05), high};
     return {name, path.positions.size(), layers[0], layers[1]};
-}
-
-Report reportOf(const VisibilityMap &map)
-{
-    return {{"body", map.body},
-            {"dates", double(map.dates)},
-            {"mean_visible_fraction", orNull(map.visibleFraction.mean())},
-            {"min_visible_fraction", orNull(map.visibleFraction.lowest)},
-            {"max_visible_fraction", orNull(map.visibleFraction.highest)},
-            {"min_longest_hidden_hours", orNull(map.longestHiddenHours.lowest)},
-            {"max_longest_hidden_hours", orNull(map.longestHiddenHours.highest)}};
 }
 
 } // namespace tellurion

@@ -1,18 +1,20 @@
 #pragma once
 
-#include "core/base/limits.h"
+#include "core/orbits/body_index.h"
 #include "core/orbits/time.h"
 #include "operations/grid_sink.h"
-#include "operations/report.h"
 
 /// What the ground hides, on the curved body and without refraction. `far` are coarser terrains
 /// round the first, which count wherever no finer one has a height. Beyond them all, the ground is
-/// the body's surface at their lowest height. Requests throw UsageError for a number out of range.
+/// the body's surface at their lowest height.
 namespace tellurion {
 
 struct Bodies;
 
-inline constexpr Limits mastLimits{"observer-height", 0, 1e5};
+class SolarSystem;
+
+/// Throws Error if there is no such body, or the terrain lies on it.
+BodyIndex bodyInSkyOf(const Terrain &terrain, const SolarSystem &system, const QString &query);
 
 struct HorizonRequest {
     std::shared_ptr<const Terrain> terrain;
@@ -20,7 +22,6 @@ struct HorizonRequest {
     MapPoint point = {};
     double observerHeightMetres = 2;
 
-    void check() const { mastLimits.check(observerHeightMetres); }
     bool operator==(const HorizonRequest &) const = default;
 };
 
@@ -44,9 +45,6 @@ Skyline measure(const HorizonRequest &request, const Analysis &analysis);
 /// The skyline's altitudes at exactly these azimuths, in degrees.
 std::vector<double> skylineAt(const HorizonRequest &request,
                               std::span<const double> azimuthsDegrees, const Analysis &analysis);
-Report reportOf(const Skyline &skyline);
-/// azimuth_deg,altitude_deg
-QByteArray skylineCsv(const Skyline &skyline);
 
 struct VisibilityRequest {
     static constexpr std::size_t mostDates = 1000000;
@@ -61,6 +59,7 @@ struct VisibilityRequest {
     /// Where a small body is looked for. If null, in the sample.
     std::shared_ptr<const Bodies> bodies = {};
 
+    /// Throws UsageError.
     void check() const;
     std::vector<Time> dates() const;
     bool operator==(const VisibilityRequest &) const = default;
@@ -87,9 +86,6 @@ struct SiteVisibility {
 
 SiteVisibility measureAt(const VisibilityRequest &request, MapPoint point,
                          const Analysis &analysis);
-Report reportOf(const SiteVisibility &visibility);
-/// body,jd_tdb,utc,azimuth_deg,altitude_deg,skyline_deg,is_visible
-QByteArray visibilityCsv(std::span<const SiteVisibility> bodies);
 
 /// The same from every cell.
 struct VisibilityMap {
@@ -101,6 +97,5 @@ struct VisibilityMap {
 
 /// The grids are "visible_fraction" and "longest_hidden_hours". `sink` may be null.
 VisibilityMap measure(const VisibilityRequest &request, const Analysis &analysis, GridSink *sink);
-Report reportOf(const VisibilityMap &map);
 
 } // namespace tellurion

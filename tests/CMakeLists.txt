@@ -29,6 +29,12 @@ tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
 
+# The program and the window with one more operation. python/ makes the package with it.
+add_executable(tellurion_example example/relief_operation.cpp)
+target_link_libraries(tellurion_example PRIVATE tellurion_app tellurion_options)
+set_target_properties(tellurion_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_sources(ui_tests PRIVATE example/relief_operation.cpp)
+
 # Other OpenCL drivers. Where one is not installed, its rows skip, or in CI fail. Rusticl has no fp64.
 foreach(name device_test selection_test difference_test viewshed_test sun_hours_test)
     add_test(NAME rusticl/${name} COMMAND backends_tests ${name})

@@ -36,7 +36,7 @@ public:
           m_queue(m_device->createQueue()),
           m_count(invocation.integer("count", 1, 100'000'000)
                       .value_or(m_device->info().isGpu ? 1'500'000 : 20'000)),
-          m_years(invocation.number(Limits{"years", 0.01, 500}).value_or(10))
+          m_years(invocation.number("years", 0.01, 500).value_or(10))
     {
         m_buildSeconds = secondsOf([&] {
             for (const char *kernel : {"queueLateBodies", "startQuietRings", "advanceQuietBodies",

@@ -33,7 +33,7 @@ QJsonObject measureTransfer(const std::shared_ptr<Device> &device)
 std::vector<QJsonObject> measureTransfers(Invocation &invocation)
 {
     invocation.glContext();
-    if (invocation.deviceChoice() != "auto")
+    if (invocation.environment().device != "auto")
         return {measureTransfer(invocation.openDevice(Precision::Any))};
     std::vector<QJsonObject> results;
     for (const DeviceInfo &info : listDevices()) {

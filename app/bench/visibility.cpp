@@ -36,7 +36,7 @@ QJsonObject timeMap(const QString &what, Device &device, const auto &request, do
     queue->setTimed(true);
     QElapsedTimer timer;
     timer.start();
-    const Report report = reportOf(measure(request, {device, *queue, task}, nullptr));
+    const auto found = measure(request, {device, *queue, task}, nullptr);
     const double seconds = double(timer.nsecsElapsed()) * 1e-9;
     double kernelMilliseconds = 0;
     for (const KernelTime &time : queue->takeTimes())
@@ -49,10 +49,10 @@ QJsonObject timeMap(const QString &what, Device &device, const auto &request, do
         {"dates", dates},
         {"seconds", seconds},
         {"kernel_seconds", kernelMilliseconds / 1000}};
-    for (const auto &[key, value] : report) {
-        if (key.startsWith("mean"))
-            line[key] = value;
-    }
+    if constexpr (requires { found.meanHours; })
+        line["mean_hours"] = found.meanHours;
+    else
+        line["mean_visible_fraction"] = found.visibleFraction.mean();
     return line;
 }
 

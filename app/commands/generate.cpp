@@ -21,10 +21,11 @@ void refuseFlags(const Invocation &invocation, const QStringList &flags, const Q
 void generateTerrain(Invocation &invocation, const QString &path, std::uint64_t seed)
 {
     refuseFlags(invocation, {"count", "population"}, "terrain");
-    invocation.required("size");
-    const auto [columns, rows] = invocation.integerPair("size", 'x').value();
+    const QString size = invocation.required("size").toLower();
+    const qint64 columns = size.section('x', 0, 0).toLongLong();
+    const qint64 rows = size.section('x', 1).toLongLong();
     if (columns < 2 || rows < 2)
-        throw UsageError("--size needs at least 2 samples each way, such as 4096x4096.");
+        throw UsageError("--size takes WxH, with at least 2 samples each way, such as 4096x4096.");
     writePyramidFile(path, *generatedTerrain(columns, rows, seed), invocation.task());
 }
 

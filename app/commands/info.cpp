@@ -261,7 +261,6 @@ Command infoCommand()
             .arguments = "FILE... [--json]",
             .summary = "Describe the terrains, vectors and bodies in files.",
             .flags = {{{"json"}, "", "Write JSON."},
-                      {{"strict"}, "", "Fail on a row that cannot be read."},
                       {{"probe"},
                        "",
                        "Only walk an HDF5 file's structures, as is done in a child process before "

@@ -1,4 +1,5 @@
 #include "app/invocation.h"
+#include "app/python_source.h"
 #include "app/window_command.h"
 
 namespace tellurion {
@@ -11,11 +12,6 @@ constexpr const char *conventions =
     "BODY is a number, name or designation.\nEvery command but the window works without a "
     "display.\n"
     "The exit status is 0 when done, 1 for bad input or a failed run, and 2 for wrong usage.";
-
-QString dashed(const QString &flagName)
-{
-    return (flagName.size() == 1 ? "-" : "--") + flagName;
-}
 
 QString roff(QString text)
 {
@@ -73,8 +69,8 @@ QString manPage()
                    ".SH NAME\ntellurion \\- view and measure terrain and the solar system\n"
                    ".SH SYNOPSIS\n";
     for (const Command &command : windowAndCommands())
-        page += QString("\\fB%1\\fR %2\n.br\n")
-                    .arg(roff(("tellurion " + command.name).trimmed()), roff(command.arguments));
+        for (const QString &usage : command.usages())
+            page += roff(usage) + "\n.br\n";
     page += ".SH DESCRIPTION\n" + roff(conventions) + "\n.SH COMMANDS\n";
     for (const Command &command : windowAndCommands())
         page += QString(".SS %1\n%2\n%3")
@@ -111,13 +107,16 @@ QString markdownReference()
                            "> docs/reference.md -->\n\n")
                    + conventions + "\n\n## Commands\n";
     for (const Command &command : windowAndCommands())
-        page += QString("\n### %1\n\n`%2`\n\n%3\n%4")
-                    .arg(command.name.isEmpty() ? "The window" : command.name,
-                         ("tellurion " + command.name + ' ' + command.arguments).simplified(),
-                         command.summary, flagTable(command.flags));
+        page +=
+            QString("\n### %1\n\n`%2`\n\n%3\n%4")
+                .arg(command.name.isEmpty() ? "The window" : command.name,
+                     command.usages().join("`  \n`"), command.summary, flagTable(command.flags));
     page += "\n## Common flags\n\nThese apply wherever a command reads files or runs kernels.\n"
             + flagTable(commonFlags())
-            + "\n## Settings\n\nSet one with `--set KEY=VALUE`, or in the window.\n\n| Key | "
+            + "\n## Settings\n\nSet one with `--set KEY=VALUE`, or in the window. `--set "
+              "OPERATION.PARAMETER=VALUE` is "
+              "the same as that operation's flag, and in a scene it edits that result or adds "
+              "one.\n\n| Key | "
               "Values | Default | Meaning |\n|---|---|---|---|\n";
     for (const SettingSpec &spec : settingSpecs())
         page += tableRow(
@@ -184,12 +183,14 @@ complete -o default -F _tellurion tellurion)")
 Command manualCommand()
 {
     return {.name = "manual",
-            .arguments = "[--bash|--markdown]",
+            .arguments = "[--bash|--markdown|--python]",
             .summary = "Write the man page.",
             .flags = {{{"bash"}, "", "Write the completion script for Bash instead."},
-                      {{"markdown"}, "", "Write the same reference as Markdown instead."}},
+                      {{"markdown"}, "", "Write the same reference as Markdown instead."},
+                      {{"python"}, "", "Write pytellurion's functions instead."}},
             .run = [](Invocation &invocation) {
                 print(invocation.has("bash")       ? bashCompletion()
+                      : invocation.has("python")   ? pythonSource()
                       : invocation.has("markdown") ? markdownReference()
                                                    : manPage());
             }};

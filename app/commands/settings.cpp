@@ -1,4 +1,5 @@
 #include "app/invocation.h"
+#include "operations/operation.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -11,15 +12,11 @@ void listSettings(Invocation &invocation)
 {
     QJsonArray json;
     QStringList paragraphs;
-    for (const SettingSpec &spec : settingSpecs()) {
-        json.append(QJsonObject{{"key", spec.key},
-                                {"unit", spec.unit},
-                                {"range", spec.rangeText()},
-                                {"default", spec.defaultValue},
-                                {"help", spec.help}});
-        const QString accepted = (spec.rangeText() + ' ' + spec.unit).trimmed();
+    for (const auto &[key, spec] : assignableKeys()) {
+        json << toJsonObject(reportOf(key, *spec));
         paragraphs << QString("%1 = %2  (%3)\n    %4")
-                          .arg(spec.key, spec.defaultValue, accepted, spec.help);
+                          .arg(key, spec->defaultValue.isEmpty() ? "auto" : spec->defaultValue,
+                               (spec->rangeText() + ' ' + spec->unit).trimmed(), spec->help);
     }
     if (invocation.has("json"))
         print(QJsonDocument(json));

@@ -40,8 +40,15 @@ void GeoTiffOutput::write(const Message &request)
         throw Failure::withCause("cannot write the file");
 }
 
-void GeoTiffOutput::close()
+void GeoTiffOutput::close(const QJsonObject &request)
 {
+    const QJsonArray bands = request["bands"].toArray();
+    for (int i = 0; i < bands.size(); ++i) {
+        const QJsonObject items = bands[i].toObject();
+        for (const QString &name : items.keys())
+            GDALSetMetadataItem(GDALGetRasterBand(m_dataset.get(), i + 1), name.toUtf8(),
+                                items[name].toString().toUtf8(), nullptr);
+    }
     m_dataset.reset();
     if (CPLGetLastErrorType() >= CE_Failure)
         throw Failure::withCause("cannot write the file");

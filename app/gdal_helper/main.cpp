@@ -95,7 +95,7 @@ Message answer(const Message &request, Rasters &rasters, Pictures &pictures, Geo
     else if (action == "write")
         output.write(request);
     else if (action == "close")
-        output.close();
+        output.close(request.fields);
     else
         throw Failure("tellurion-gdal is from another release. Install both again.");
     return {};

@@ -103,6 +103,9 @@ void describeBand(GDALDatasetH dataset, GDALRasterBandH band, QJsonObject &found
     found["scale"] = GDALGetRasterScale(band, nullptr);
     found["offset"] = GDALGetRasterOffset(band, nullptr);
     found["unit"] = heightUnitOf(dataset, band);
+    for (const char *name :
+         {"long_name", "color_map", "color_range", "color_classes", "color_noise"})
+        found[name] = QString::fromUtf8(GDALGetMetadataItem(band, name, nullptr));
     // ISIS keeps the lowest values for null and saturated pixels.
     if (driverOf(dataset).startsWith("ISIS") && GDALGetRasterDataType(band) == GDT_Int16)
         found["validMinimum"] = -32752;

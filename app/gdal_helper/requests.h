@@ -121,7 +121,7 @@ public:
     void create(const QJsonObject &request);
     /// "band", "window" and floats.
     void write(const Message &request);
-    void close();
+    void close(const QJsonObject &request);
 
 private:
     Dataset m_dataset;

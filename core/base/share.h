@@ -1,12 +1,13 @@
 #pragma once
 
+#include "QStringList"
 #include "core/base/error.h"
 
 #include <cstdint>
 
 namespace tellurion {
 
-/// The Kth of N shares of some work: `--part K/N`.
+/// The Kth of N shares of some work.
 struct Share {
     std::int64_t index = 0;
     std::int64_t count = 1;
@@ -15,14 +16,17 @@ struct Share {
     std::size_t first(std::size_t items) const { return items * index / count; }
     std::size_t end(std::size_t items) const { return items * (index + 1) / count; }
 
-    /// Throws UsageError.
-    void check() const
+    /// From "K/N". Throws UsageError.
+    static Share parse(const QString &text)
     {
-        if (index < 0 || index >= count || count > 1'000'000)
-            throw UsageError(QString("⟦part %1/%2⟧ is no share: K/N counts from 0/N to N-1/N, and "
-                                     "N is at most a million.")
-                                 .arg(index)
-                                 .arg(count));
+        bool hasIndex = false;
+        const Share share{text.section('/', 0, 0).toLongLong(&hasIndex),
+                          text.section('/', 1).toLongLong()};
+        if (!hasIndex || share.index < 0 || share.index >= share.count || share.count > 1'000'000)
+            throw UsageError(QString("⟦part %1⟧ is no share: K/N counts from 0/N to N-1/N, and N "
+                                     "is at most a million.")
+                                 .arg(text));
+        return share;
     }
 };
 

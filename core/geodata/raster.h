@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/terrain/quantity.h"
 #include "core/terrain/terrain.h"
 
 #include <glm/vec4.hpp>
@@ -19,14 +20,6 @@ struct Raster {
     std::vector<std::shared_ptr<const Terrain>> levels;
 
     const Terrain &grid() const { return *levels.front(); }
-};
-
-struct Quantity {
-    QString title; ///< "Ice velocity"
-    QString unit;  ///< as the file has it; may be empty
-
-    /// "Ice velocity (m/yr)".
-    QString label() const { return unit.isEmpty() ? title : QString("%1 (%2)").arg(title, unit); }
 };
 
 /// Numbers of any kind. What Terrain calls heights are values here.

@@ -184,6 +184,7 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
     loaded.use = use.value_or(loaded.use);
     loaded.title = context.title;
     loaded.unit = context.unit;
+    loaded.coloring = context.coloring;
     loaded.slice = context.slice;
     loaded.dates = std::move(context.dates);
     loaded.openStep = std::move(context.openStep);

@@ -39,21 +39,4 @@ double Histogram::magnitudeHolding(double fraction) const
     return lowerEdge(bin);
 }
 
-QByteArray histogramCsv(const std::vector<Histogram> &histograms)
-{
-    QByteArray csv = "other,from_m,to_m,cells\n";
-    int number = 0;
-    for (const Histogram &histogram : histograms) {
-        ++number;
-        const auto [first, end] = histogram.occupiedBins();
-        for (int bin = first; bin < end; ++bin) {
-            csv += QByteArray::number(number) + ','
-                   + QByteArray::number(histogram.lowerEdge(bin), 'g', 17) + ','
-                   + QByteArray::number(histogram.lowerEdge(bin + 1), 'g', 17) + ','
-                   + QByteArray::number(qulonglong(histogram.counts[bin])) + '\n';
-        }
-    }
-    return csv;
-}
-
 } // namespace tellurion

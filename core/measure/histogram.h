@@ -26,7 +26,4 @@ struct Histogram {
     double magnitudeHolding(double fraction) const;
 };
 
-/// other,from_m,to_m,cells, with the histograms numbered from 1.
-QByteArray histogramCsv(const std::vector<Histogram> &histograms);
-
 } // namespace tellurion

@@ -11,7 +11,6 @@
 #include "core/sky/sky.h"
 #include "core/terrain/terrain.h"
 #include "core/terrain/vertical_datum.h"
-#include "core/text/csv.h"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -173,23 +172,36 @@ std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &sa
     return companion;
 }
 
-QByteArray profileCsv(const std::vector<ProfileSample> &samples,
-                      const std::vector<ProfileCompanion> &companions)
+ProfileLine ProfileLine::through(std::span<const MapPoint> points)
 {
-    const auto height = [](std::optional<double> metres) {
-        return ',' + (metres ? QByteArray::number(*metres, 'g', 8) : "");
-    };
-    QByteArray csv = "distance_m,x,y,height_m";
-    for (const ProfileCompanion &companion : companions)
-        csv += ',' + csvCell(companion.quantity.value_or("height_m") + ' ' + companion.name);
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-        csv += '\n' + QByteArray::number(samples[i].distanceMetres, 'g', 10) + ','
-               + QByteArray::number(samples[i].point.x, 'g', 12) + ','
-               + QByteArray::number(samples[i].point.y, 'g', 12) + height(samples[i].heightMetres);
-        for (const ProfileCompanion &companion : companions)
-            csv += height(companion.values[i]);
+    ProfileLine line{points.front(), points.back()};
+    for (const MapPoint point : points.subspan(1, points.size() - 2)) {
+        if (std::isnan(point.x))
+            line.gaps.push_back(int(line.via.size()));
+        else
+            line.via.push_back(point);
     }
-    return csv + '\n';
+    return line;
+}
+
+Table tableOf(const std::vector<ProfileSample> &samples,
+              const std::vector<ProfileCompanion> &companions)
+{
+    Tabulate columns(samples);
+    columns.number("distance_m", -10, &ProfileSample::distanceMetres)
+        .number("x", -12, [](const ProfileSample &sample) { return sample.point.x; })
+        .number("y", -12, [](const ProfileSample &sample) { return sample.point.y; })
+        .number("height_m", -8, &ProfileSample::heightMetres);
+    QStringList names;
+    for (const ProfileCompanion &companion : companions) {
+        QString name = companion.quantity.value_or("height_m") + ' ' + companion.name;
+        while (names.contains(name))
+            name += '\'';
+        columns.number(names.emplace_back(name), -8, [&](const ProfileSample &sample) {
+            return companion.values[&sample - samples.data()];
+        });
+    }
+    return columns.table();
 }
 
 } // namespace tellurion

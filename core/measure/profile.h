@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/table/table.h"
 #include "core/terrain/grid_source.h"
 
 #include <QByteArray>
@@ -15,6 +16,8 @@ struct Values;
 struct Vectors;
 
 struct ProfileLine {
+    /// A point that is NaN parts two runs. The first and the last are not.
+    static ProfileLine through(std::span<const MapPoint> points);
     MapPoint from;
     MapPoint to;
     std::vector<MapPoint> via = {}; ///< its corners between the two
@@ -58,7 +61,7 @@ std::optional<ProfileCompanion> companionOf(const std::vector<ProfileSample> &sa
 
 /// distance_m,x,y,height_m, then "height_m NAME" for each other terrain, and its quantity for each
 /// layer. What is missing is empty.
-QByteArray profileCsv(const std::vector<ProfileSample> &samples,
-                      const std::vector<ProfileCompanion> &companions = {});
+Table tableOf(const std::vector<ProfileSample> &samples,
+              const std::vector<ProfileCompanion> &companions = {});
 
 } // namespace tellurion

@@ -1,5 +1,7 @@
 #include "core/orbits/time.h"
 
+#include "QLocale"
+
 #include <QRegularExpression>
 #include <QStringList>
 
@@ -96,6 +98,16 @@ Time Time::fromTai(SplitJulianDate tai)
     return fromDays(daysTt + tdbMinusTtSeconds(daysTt) / secondsPerDay);
 }
 
+QString Time::toExactText() const
+{
+    for (const QString &text : {toUtcText().remove("T00:00:00Z"), toUtcText(3)}) {
+        if (parse(text) == *this)
+            return text;
+    }
+    return (m_days < 0 ? "J2000" : "J2000+")
+           + QString::number(m_days, 'g', QLocale::FloatingPointShortest);
+}
+
 std::optional<Time> Time::parse(const QString &text)
 {
     const QString trimmed = text.trimmed();
@@ -103,6 +115,10 @@ std::optional<Time> Time::parse(const QString &text)
                              : trimmed.startsWith("JD", Qt::CaseInsensitive) ? 2
                                                                              : 0;
     bool isNumber = false;
+    if (trimmed.startsWith("J2000+") || trimmed.startsWith("J2000-")) {
+        const double count = trimmed.mid(5).toDouble(&isNumber);
+        return isNumber && std::isfinite(count) ? std::optional(Time(count)) : std::nullopt;
+    }
     const double days = trimmed.mid(prefix).toDouble(&isNumber);
     // A bare number is a Julian date only where it cannot be a year, an MJD or 20260101.
     if (isNumber && std::isfinite(days) && (prefix > 0 || (days > 1e6 && days < 4e6)))

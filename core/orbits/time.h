@@ -24,8 +24,9 @@ public:
     static constexpr Time fromDays(double daysTdb) { return Time(daysTdb); }
     static constexpr Time fromJulianDate(double jdTdb) { return Time(jdTdb - j2000JulianDate); }
     /// Reads an ISO 8601 date or date-time in UTC, Horizons' "2026-Mar-01 00:00", or in TDB
-    /// "JD2461041.5", "2461041.5" or "MJD61041". Empty if it is none of these.
-    /// Before 1960 UTC stands for UT1; after the last known leap second, no more are assumed.
+    /// "JD2461041.5", "2461041.5" or "MJD61041". "J2000+9496.5" counts days. Empty if it is none of
+    /// these. Before 1960 UTC stands for UT1; after the last known leap second, no more are
+    /// assumed.
     static std::optional<Time> parse(const QString &text);
     /// The inverse of utc().
     static Time fromUtc(SplitJulianDate utc);
@@ -39,6 +40,9 @@ public:
     SplitJulianDate utc() const;
     /// "2029-04-13T21:45:04Z", with `decimals` digits of the second.
     QString toUtcText(int decimals = 0) const;
+
+    /// Text that parse() takes back to the bit: in UTC if that can be, else as days from J2000.
+    QString toExactText() const;
 
     constexpr Time plusDays(double days) const { return Time(m_days + days); }
     constexpr double daysSince(Time earlier) const { return m_days - earlier.m_days; }

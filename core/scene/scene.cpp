@@ -11,6 +11,13 @@ int TimeAxis::nearestStep(Time time) const
            - (time.daysSince(later[-1]) < later->daysSince(time) ? 1 : 0);
 }
 
+QString Dataset::kind() const
+{
+    static constexpr std::array names{"missing", "terrain", "bodies", "values", "image", "vectors"};
+    static_assert(names.size() == std::variant_size_v<Data>);
+    return names.at(data.index());
+}
+
 bool View::showsOrbits() const
 {
     return std::any_of(layers.begin(), layers.end(), [](const Layer &layer) {

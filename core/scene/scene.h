@@ -66,6 +66,8 @@ struct Dataset {
     std::shared_ptr<const Bodies> bodies() const { return as<Bodies>(); }
     /// Whether it lies on terrains: values, an image or vectors.
     bool isDraped() const { return as<Values>() || as<Image>() || as<Vectors>(); }
+    /// "terrain", "bodies", "values", "image", "vectors" or "missing".
+    QString kind() const;
     bool isMissing() const { return std::holds_alternative<MissingData>(data); }
 };
 

@@ -88,7 +88,7 @@ Data dataOf(const std::shared_ptr<const Terrain> &grid, const LoadedFile &file, 
             grid,
             Quantity{(file.title.isEmpty() ? grid->name() : file.title)
                          + (file.slice.isEmpty() ? "" : " at " + file.slice),
-                     file.unit},
+                     file.unit, file.coloring},
             cachingKeeper(task));
     if (file.use == Use::Image)
         return std::make_shared<const Image>(grid, file.isStretched, cachingKeeper(task));

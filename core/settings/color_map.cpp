@@ -1,5 +1,6 @@
 #include "core/settings/color_map.h"
 
+#include "cmath"
 #include "core/base/resources.h"
 
 #include <glm/common.hpp>
@@ -10,16 +11,29 @@ namespace tellurion {
 
 QStringList ColorMap::names()
 {
-    return {"relief",  "oleron",  "batlow", "bilbao", "lipari", "lajolla",
-            "viridis", "cividis", "grayC",  "vik",    "romaO"};
+    return {"relief",  "oleron", "batlow", "bilbao", "lipari", "lajolla", "viridis",
+            "cividis", "grayC",  "vik",    "romaO",  "change", "sight"};
 }
 
 ColorMap ColorMap::named(const QString &name)
 {
+    ColorMap map;
+    if (name == "change" || name == "sight") {
+        const ColorMap vik = named("vik");
+        for (int i = 0; i < size; ++i) {
+            // Colour comes early, so that a thin deposit shows beside a deep crater.
+            const double side = 2.0 * i / (size - 1) - 1;
+            map.colors[i] =
+                name == "change"
+                    ? vik.at(0.5 - 0.43 * std::copysign(std::pow(std::abs(side), 0.6), side))
+                    : glm::mix(glm::vec3(0.45, 0.5, 0.58), glm::vec3(1, 0.82, 0.25),
+                               float(i) / (size - 1));
+        }
+        return map;
+    }
     const QByteArray bytes =
         QByteArray::fromHex(embeddedFile("resources/colormaps/" + name + ".txt"));
     Q_ASSERT(bytes.size() == 3 * qsizetype(size));
-    ColorMap map;
     for (int i = 0; i < 3 * size; ++i)
         map.colors[i / 3][i % 3] = float(quint8(bytes[i])) / 255;
     return map;

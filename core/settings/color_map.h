@@ -13,7 +13,8 @@ struct ColorMap {
     static constexpr int size = 256;
 
     /// The tables in resources/colormaps. vik diverges, romaO is cyclic, and relief and oleron have
-    /// the sea in their lower half and the land in their upper.
+    /// the sea in their lower half and the land in their upper. change is vik with loss in red, and
+    /// sight runs from grey to yellow.
     static QStringList names();
     /// A name that is not among names() is a bug.
     static ColorMap named(const QString &name);

@@ -1,71 +1,15 @@
 #pragma once
 
-#include "core/terrain/georeference.h"
+#include "core/settings/setting_spec.h"
 
-#include <QMap>
-#include <QStringList>
-
-#include <glm/glm.hpp>
 #include <map>
-#include <optional>
-#include <variant>
-#include <vector>
 
 namespace tellurion {
-
-/// The one declaration of a setting. Panels, --set, sessions and the reference derive from it.
-struct SettingSpec {
-    enum class Kind {
-        Number, ///< between minimum and maximum
-        Choice, ///< one of choices
-        Switch, ///< on or off
-        Color,  ///< #rrggbb
-        Range,  ///< LOW,HIGH
-        Subset, ///< some of `members`, with commas between
-        Vector, ///< X,Y,Z
-        Place,  ///< X,Y, or text
-        Text,
-        File ///< a path
-    };
-
-    const char *key = nullptr;   ///< "terrain.exaggeration"; the part before the dot is its group
-    const char *label = nullptr; ///< "Exaggeration"
-    Kind kind = Kind::Text;
-    const char *defaultValue = "";
-    const char *unit = "";
-    double minimum = 0;
-    double maximum = 0;
-    /// The values of a Choice. For other kinds, words accepted beside a value: "auto", "none".
-    QStringList choices = {};
-    const char *help = "";
-
-    QStringList members = {};
-
-    /// What has a value of its own, by the key's group.
-    enum class Scope { Scene, View, Camera, Layer };
-    Scope scope() const;
-    /// What is accepted, in words.
-    QString rangeText() const;
-};
 
 /// Every setting, in the order in which panels and the reference show them.
 const std::vector<SettingSpec> &settingSpecs();
 /// Throws UsageError, with the nearest keys, if there is no such setting.
 const SettingSpec &settingSpec(const QString &key);
-
-/// One of a setting's choices.
-struct Word {
-    int index = 0;
-    QString text;
-    bool operator==(const Word &) const = default;
-};
-using Interval = std::pair<double, double>;
-enum class Rgb : std::uint32_t {};
-/// A bit for each of a setting's members.
-enum class Subset : std::uint32_t {};
-
-using SettingValue =
-    std::variant<Word, bool, double, Interval, Rgb, Subset, glm::dvec3, MapPoint, QString>;
 
 /// Names a setting and the type that it is read as: one of SettingValue's, an enum of its choices,
 /// or an optional or a variant that is empty while the setting holds a word such as "auto".

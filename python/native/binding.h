@@ -1,12 +1,9 @@
 #pragma once
 
-#include "backends/device_list.h"
 #include "core/base/large_memory.h"
-#include "core/base/limits.h"
 #include "core/base/task.h"
-#include "core/measure/grid_windows.h"
-#include "operations/open.h"
-#include "operations/report.h"
+#include "nanobind/stl/variant.h"
+#include "operations/operation.h"
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -51,17 +48,6 @@ struct Array {
         return over(kept, kept->data(), shape.empty() ? std::vector{kept->size()} : shape);
     }
 
-    /// One value of each row.
-    template<typename Rows, typename Getter>
-    static Array column(const Rows &rows, Getter get)
-    {
-        std::vector<std::decay_t<std::invoke_result_t<Getter, typename Rows::const_reference>>> all;
-        reserveLarge(all, rows.size());
-        for (const auto &row : rows)
-            all.push_back(std::invoke(get, row));
-        return of(std::move(all));
-    }
-
     std::shared_ptr<const void> owner;
     const void *data = nullptr;
     std::vector<std::size_t> shape;
@@ -75,18 +61,18 @@ struct Names {
     std::function<QString(std::int64_t)> of;
 };
 
-/// Stays open, since starting a GPU takes longer than most operations.
-Device &keptDevice(const QString &choice, Precision precision, Task &task);
+/// A FILE argument, its overrides, its layer's settings, and whether it is strict.
+using FileArgument = std::tuple<QString, Texts, Texts, bool>;
+using InputArgument = std::variant<OpenedFiles, FileArgument>;
+
+FileRequest requestOf(const FileArgument &argument);
+std::vector<Input> inputsOf(const std::vector<InputArgument> &arguments);
 /// Throws UsageError.
-Settings settingsFrom(const Texts &texts);
-/// As openBodies gives those of files.
-OpenedBodies bodiesIn(const OpenedFiles &files, const Texts &settings);
-QStringList filesOf(const OpenedFiles &files);
+Assignments assignmentsOf(const Texts &texts);
 
 void bindData(nb::module_ &module);
 void bindBodies(nb::module_ &module);
-void bindOrbits(nb::module_ &module);
-void bindMeasures(nb::module_ &module);
+void bindOperations(nb::module_ &module);
 void bindPictures(nb::module_ &module);
 
 /// How a type crosses to Python and back: as `Plain`, which nanobind knows.
@@ -122,16 +108,10 @@ struct Crossing<MapPoint> {
 };
 
 template<>
-struct Crossing<MapRegion> {
-    using Plain = std::pair<MapPoint, MapPoint>;
-    static MapRegion from(const Plain &corners) { return {corners.first, corners.second}; }
-};
-
-/// The text that `--json` prints.
-template<>
-struct Crossing<QJsonObject> {
-    using Plain = std::string;
-    static Plain to(const QJsonObject &object);
+struct Crossing<QVariant> {
+    using Plain =
+        std::variant<std::monostate, bool, std::int64_t, double, QString, std::vector<double>>;
+    static Plain to(const QVariant &figure);
 };
 
 template<>

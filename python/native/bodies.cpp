@@ -153,27 +153,14 @@ Dataset takeRows(const Dataset &dataset, const std::vector<std::uint32_t> &rows)
 
 Dataset generateBodies(std::size_t count, const QString &population, std::uint64_t seed, Task &task)
 {
-    Limits{"count", 1, Bodies::mostRows}.check(double(count));
+    if (count < 1 || count > Bodies::mostRows)
+        throw UsageError(QString("⟦count⟧ takes a number from 1 to %1.").arg(Bodies::mostRows));
     return {0, population,
             std::make_shared<const Bodies>(
                 generatePopulation(populationNamed(population), count, seed, task))};
 }
 
 } // namespace
-
-OpenedBodies bodiesIn(const OpenedFiles &files, const Texts &settings)
-{
-    const Scene scene = files.joinedTo({}).scene;
-    if (std::ranges::any_of(scene.datasets, &Dataset::isMissing))
-        throw Error(files.sessionPath + ": a file that it links to is missing or has changed.");
-    OpenedBodies opened{joined(scene.catalogues())};
-    if (files.session) {
-        opened.settings = scene.settings;
-        opened.sessionDate = scene.clock.now;
-    }
-    opened.settings.overlay(settingsFrom(settings));
-    return opened;
-}
 
 void bindBodies(nb::module_ &module)
 {

@@ -1,6 +1,8 @@
 #include "python/native/binding.h"
 
 #include "core/base/host.h"
+#include "core/base/mentions.h"
+#include "ui/export/render_operation.h"
 
 #include <QFile>
 #include <QGuiApplication>
@@ -35,24 +37,26 @@ void startQt(const QString &prefix)
     std::setlocale(LC_ALL, locale.c_str());
 }
 
-std::vector<QJsonObject> describeDevices()
+QString asArguments(const QString &message)
 {
-    std::vector<QJsonObject> devices;
-    for (const DeviceInfo &info : listDevices())
-        devices.push_back(jsonOf(info));
-    return devices;
+    return spelled(message, [](const Mention &named) {
+        const QString name =
+            QStringList{"as", "from", "with"}.contains(named.name) ? named.name + '_' : named.name;
+        return '`' + name + (named.value.isEmpty() ? "" : '=' + named.value) + '`';
+    });
 }
 
-std::vector<QJsonObject> describeSettings()
+std::vector<Report> describeDevices(Task &)
 {
-    std::vector<QJsonObject> settings;
-    for (const SettingSpec &spec : settingSpecs())
-        settings.push_back({{"key", spec.key},
-                            {"default", spec.defaultValue},
-                            {"unit", spec.unit},
-                            {"range", spec.rangeText()},
-                            {"help", spec.help}});
-    return settings;
+    std::vector<Report> devices;
+    for (const DeviceInfo &info : listDevices()) {
+        const QJsonObject json = jsonOf(info);
+        Report &report = devices.emplace_back();
+        for (const char *key :
+             {"id", "name", "backend", "driver", "memory_bytes", "usable", "fp64", "reason"})
+            report.emplace_back(key, json[key].isNull() ? "" : json[key].toVariant());
+    }
+    return devices;
 }
 
 std::vector<QString> utcTexts(const std::vector<Time> &times, int decimals)
@@ -91,21 +95,47 @@ void bindBasics(nb::module_ &module)
     module.def("start", [](const QString &prefix) {
         Host::set(Host::installedIn(prefix));
         startQt(prefix);
+        addOperation(renderOperation());
     });
     module.def(
-        "devices", [](Task &) { return describeDevices(); }, WithoutGil());
-    module.def("settings", describeSettings);
+        "devices",
+        [](Task &task) {
+            const std::vector<Report> devices = describeDevices(task);
+            return Table::of(devices, devices.front());
+        },
+        WithoutGil());
+    module.def("settings", [] {
+        std::vector<Report> rows;
+        for (const auto &[key, spec] : assignableKeys())
+            rows.push_back(reportOf(key, *spec));
+        return Table::of(rows, rows.front());
+    });
+    module.def("as_arguments", asArguments);
     module.def("parse_time", Time::parse);
-    module.def("time_of_mjd_utc", [](double date) { return Time::fromUtc({2400000.5, date}); });
-    module.def("parse_step", parseStepDays);
     module.def("utc_texts", utcTexts);
 }
 
 } // namespace
 
-std::string Crossing<QJsonObject>::to(const QJsonObject &object)
+Crossing<QVariant>::Plain Crossing<QVariant>::to(const QVariant &figure)
 {
-    return QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString();
+    std::vector<double> numbers;
+    switch (isKnownFigure(figure) ? figure.typeId() : QMetaType::UnknownType) {
+    case QMetaType::UnknownType:
+        return {};
+    case QMetaType::Bool:
+        return figure.toBool();
+    case QMetaType::LongLong:
+        return std::int64_t(figure.toLongLong());
+    case QMetaType::Double:
+        return figure.toDouble();
+    case QMetaType::QVariantList:
+        for (const QVariant &number : figure.toList())
+            numbers.push_back(number.toDouble());
+        return numbers;
+    default:
+        return figure.toString();
+    }
 }
 
 nb::ndarray<nb::numpy> Crossing<Array>::to(const Array &array)
@@ -118,30 +148,6 @@ nb::ndarray<nb::numpy> Crossing<Array>::to(const Array &array)
     return {data, array.shape.size(), array.shape.data(), owner, nullptr, array.type};
 }
 
-Device &keptDevice(const QString &choice, Precision precision, Task &task)
-{
-    static std::mutex mutex;
-    // Never destroyed: drivers unload before static objects do.
-    static auto *devices = new std::map<std::pair<QString, Precision>, std::shared_ptr<Device>>;
-    const std::scoped_lock lock(mutex);
-    std::shared_ptr<Device> &device = (*devices)[{choice, precision}];
-    if (!device)
-        device = openDevice(choice, precision, task);
-    return *device;
-}
-
-Settings settingsFrom(const Texts &texts)
-{
-    Settings settings;
-    for (const auto &[key, text] : texts) {
-        if (settingSpec(key).scope() == SettingSpec::Scope::Layer)
-            throw UsageError(QString("%1 belongs to one layer. Give it with .layer(%2=...).")
-                                 .arg(key, key.section('.', 1)));
-        settings.set(key, text);
-    }
-    return settings;
-}
-
 } // namespace tellurion::python
 
 NB_MODULE(_native, module) // NOLINT
@@ -150,7 +156,6 @@ NB_MODULE(_native, module) // NOLINT
     bindBasics(module);
     bindData(module);
     bindBodies(module);
-    bindOrbits(module);
-    bindMeasures(module);
+    bindOperations(module);
     bindPictures(module);
 }

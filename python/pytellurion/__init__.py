@@ -8,33 +8,14 @@
 Arguments and results have the names of the `tellurion` command's flags and JSON keys.
 """
 
-from . import _native
+from . import _native, _operations
 from ._bodies import Bodies
 from ._calls import Error, TellurionWarning, show_progress
-from ._files import File, import_files, open
+from ._files import File, open
 from ._layers import Image, Layer, Terrain, Values, Vectors
-from ._measures import (
-    Derived,
-    Difference,
-    Horizon,
-    Point,
-    Sighting,
-    SiteVisibility,
-    SunHours,
-    Viewshed,
-    VisibilityMap,
-    at,
-    derive,
-    difference,
-    horizon,
-    observe,
-    profile,
-    sun_hours,
-    viewshed,
-    visibility,
-)
-from ._orbits import Encounter, Risk, States, approaches, clones, ephemeris, propagate, risk
-from ._pictures import Picture, render, save_session, show
+from ._operations import *  # noqa: F403
+from ._perform import States
+from ._pictures import Picture, save_session, show
 from ._results import Result, Table
 from ._system import devices, settings
 
@@ -42,49 +23,23 @@ __version__ = _native.version
 
 __all__ = [
     "Bodies",
-    "Derived",
-    "Difference",
-    "Encounter",
     "Error",
     "File",
-    "Horizon",
     "Image",
     "Layer",
     "Picture",
-    "Point",
     "Result",
-    "Risk",
-    "Sighting",
-    "SiteVisibility",
     "States",
-    "SunHours",
     "Table",
     "TellurionWarning",
     "Terrain",
     "Values",
     "Vectors",
-    "Viewshed",
-    "VisibilityMap",
-    "approaches",
-    "at",
-    "clones",
-    "derive",
     "devices",
-    "difference",
-    "ephemeris",
-    "horizon",
-    "import_files",
-    "observe",
     "open",
-    "profile",
-    "propagate",
-    "render",
-    "risk",
     "save_session",
     "settings",
     "show",
     "show_progress",
-    "sun_hours",
-    "viewshed",
-    "visibility",
 ]
+__all__ += _operations.__all__

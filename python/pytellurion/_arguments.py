@@ -72,8 +72,11 @@ def number(name: str, value: object, unit: str | None = None) -> float:
     return float(found)
 
 
-def number_or_none(name: str, value: object, unit: str | None = None) -> float | None:
-    return None if value is None else number(name, value, unit)
+def floats(name: str, value: object) -> NDArray[np.floating[Any]]:
+    """As `array`, but float32 stays so."""
+    if isinstance(value, np.ndarray) and value.dtype == np.float32:
+        return np.require(np.ma.filled(value, np.nan), requirements=["A", "E"])
+    return array(name, value)
 
 
 def whole(name: str, value: object, most: int = 2**31 - 1) -> int:
@@ -103,15 +106,6 @@ def points(name: str, value: object) -> list[tuple[float, float]]:
     if found.ndim != 2 or found.shape[1] != 2 or not (np.abs(found) < 1e15).all():
         raise wrong(name, "points, [(x, y), (x, y), ...]", value)
     return [(x, y) for x, y in found.tolist()]
-
-
-def region(value: object) -> tuple[tuple[float, float], tuple[float, float]] | None:
-    if value is None:
-        return None
-    corners = points("region", value)
-    if len(corners) != 2:
-        raise wrong("region", "two corners, ((x, y), (x, y))", value)
-    return corners[0], corners[1]
 
 
 def _days_of_one(name: str, value: object) -> float:
@@ -154,42 +148,52 @@ def date(name: str, value: Date) -> float:
     return float(days)
 
 
-def date_or_none(name: str, value: Date | None) -> float | None:
-    return None if value is None else date(name, value)
+def date_text(days: float) -> str:
+    return f"J2000{days:+}"
 
 
-def step(value: Step) -> float:
+def _step_text(name: str, value: Step) -> str:
     if isinstance(value, datetime.timedelta):
-        return value.total_seconds() / 86400
+        return f"{value.total_seconds()}s"
     if isinstance(value, np.timedelta64):
-        return number("every", value / np.timedelta64(1, "s")) / 86400
-    if not isinstance(value, str):
-        return number("every", value, "day")
-    days = _native.parse_step(text("every", value))
-    if days is None:
-        raise wrong("every", 'a number of days, or a step such as "10m", "1h" or "30d"', value)
-    return days
-
-
-def step_or_none(value: Step | None) -> float | None:
-    return None if value is None else step(value)
+        return f"{number(name, value / np.timedelta64(1, 's'))}s"
+    return text(name, value) if isinstance(value, str) else repr(number(name, value, "day"))
 
 
 def body_name(name: str, value: object) -> str:
     return str(value) if isinstance(value, numbers.Integral) else text(name, value)
 
 
-def body_names(name: str, value: BodyNames | None) -> list[str] | None:
-    """Text is split at commas, as on the command line. The items of a list are not."""
-    if value is None:
-        return None
-    if isinstance(value, str):
-        return [one for one in text(name, value).split(",") if one]
-    return [body_name(name, one) for one in (value if isinstance(value, Iterable) else [value])]
+def argument_text(name: str, value: Any, kind: str, unit: str) -> str:
+    """A value of one of the library's kinds, as the library takes it."""
+    match kind:
+        case "number":
+            return repr(number(name, value, unit))
+        case "switch":
+            return "on" if value else "off"
+        case "date":
+            return date_text(date(name, value))
+        case "duration":
+            return _step_text(name, value)
+        case "point":
+            return "{!r},{!r}".format(*point(name, value))
+        case "line":
+            corners = points(name, getattr(value, "coords", value))
+            return ":".join(f"{x!r},{y!r}" for x, y in corners)
+        case "names" if isinstance(value, Iterable) and not isinstance(value, str):
+            # Text is split at commas, as on the command line. The items of a list are not.
+            return "".join(body_name(name, one) + "\n" for one in value)
+        case "names":
+            return body_name(name, value)
+        case "file" | "output":
+            return path(name, value)
+    if unit and not isinstance(value, str):
+        value = array(name, value, unit)
+    return crs_text(value) if hasattr(value, "to_wkt") else setting_text(name, value)
 
 
 def setting_text(name: str, value: object) -> str:
-    """As --set takes it."""
+    """As a setting takes it."""
     if isinstance(value, (bool, np.bool_)):
         return "on" if value else "off"
     if isinstance(value, (list, tuple, np.ndarray)):

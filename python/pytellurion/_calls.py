@@ -1,7 +1,6 @@
 """Runs the library on a thread, so that this one can show progress and hear Ctrl-C."""
 
 import os
-import re
 import sys
 import threading
 import time
@@ -42,22 +41,12 @@ def show_progress(shown: bool | None) -> None:
     _Process.shows_progress = shown
 
 
-def in_python_words(message: str) -> str:
-    """The library's messages name flags, such as --z-unit, which are arguments here."""
-
-    def argument(flag: re.Match[str]) -> str:
-        name = flag[1].replace("-", "_")
-        return name + "_" if name in ("as", "from", "with") else name
-
-    return re.sub(r"⟦([a-z_.-]+)([^⟧]*)⟧", lambda flag: f"`{argument(flag)}`{flag[2]}", message)
-
-
 def warn(message: str) -> None:
     """Blames the first caller outside this package."""
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back
-    warnings.warn(in_python_words(message), TellurionWarning, stacklevel=level)
+    warnings.warn(_native.as_arguments(message), TellurionWarning, stacklevel=level)
 
 
 def quick(work: Callable[[], Value]) -> Value:
@@ -65,7 +54,7 @@ def quick(work: Callable[[], Value]) -> Value:
     try:
         return work()
     except _native.Error as error:
-        raise Error(in_python_words(str(error))) from None
+        raise Error(_native.as_arguments(str(error))) from None
 
 
 def _follow(task: _native.Task, result: "Future[Value]") -> None:

@@ -1,6 +1,5 @@
 """Files, and every way in which an argument can stand for data."""
 
-import itertools
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -8,8 +7,9 @@ from typing import Any, TypeAlias, TypeVar
 from . import _arguments as given
 from . import _native
 from ._bodies import Bodies
-from ._calls import Error, call, quick
-from ._layers import Grid, Image, Layer, Terrain, Values, Vectors
+from ._calls import Error, call
+from ._layers import Image, Layer, Terrain, Values, Vectors
+from ._pickling import Packed
 from ._xarray import is_xarray
 
 SomeLayer = TypeVar("SomeLayer", bound=Layer)
@@ -29,6 +29,9 @@ class File:
             _KINDS[one.kind()]._of(one) for one in files.datasets() if one.kind() in _KINDS
         ]
         """All its data."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return File, (self.path, Packed(self._files))
 
     def _only(self, kind: type[SomeLayer], word: str) -> SomeLayer:
         found = [one for one in self.layers if isinstance(one, kind)]
@@ -96,22 +99,7 @@ def open(
     if slice:
         overrides["slice"] = ",".join(f"{name}={index}" for name, index in slice.items())
     request = argument, overrides, given.settings(layer), bool(strict)
-    return File(
-        argument, call(lambda t: _native.open_files([request], False, bool(follow_links), t))
-    )
-
-
-def import_files(files: given.Path | Sequence[given.Path], output: given.Path, *,
-                 mosaic: bool = False, vertical_datum: Any = None) -> None:  # fmt: skip
-    """Converts files to Tellurion's HDF5, or joins the parts of a run, as `tellurion import` does.
-
-    With `mosaic`, the terrains become one grid, with later files on top. Heights are converted to
-    `vertical_datum`, a CRS such as "EPSG:5773".
-    """
-    requests = [(given.path("files", one), {}, {}, False) for one in listed(files)]  # type: ignore[var-annotated]
-    path = given.path("output", output)
-    datum = None if vertical_datum is None else given.crs_text(vertical_datum)
-    call(lambda task: _native.import_files(requests, path, bool(mosaic), datum, task))
+    return File(argument, call(lambda t: _native.open_file(request, bool(follow_links), t)))
 
 
 def listed(value: object) -> list[Any]:
@@ -120,71 +108,21 @@ def listed(value: object) -> list[Any]:
     return [] if value is None else [value]
 
 
-def _is_path(value: object) -> bool:
-    return isinstance(value, (str, os.PathLike))
+def inputs_of(name: str, data: object, takes: Sequence[str] = ()) -> list["_native.Input"]:
+    """Each path, file or piece of data in its order, for a parameter that takes these kinds."""
 
-
-def files_of(data: object) -> _native.Files:
-    """All of it in its order, as a command would have opened it."""
-    items = [Terrain(one) if is_xarray(one) else one for one in listed(data)]
-    has_terrain = any(
-        isinstance(layer, Terrain) for one in items for layer in getattr(one, "layers", [one])
-    )
-    files = _native.Files()
-
-    def add_paths(paths: list[Any]) -> None:
-        requests = [(given.path("path", one), {}, {}, False) for one in paths]  # type: ignore[var-annotated]
-        call(lambda task: files.extend(_native.open_files(requests, has_terrain, False, task)))
-
-    def add(one: object) -> None:
+    def input_of(one: object) -> "_native.Input":
+        if isinstance(one, (str, os.PathLike)):
+            return given.path(name, one), {}, {}, False
         if isinstance(one, File):
-            quick(lambda: files.extend(one._files))
-        elif isinstance(one, Layer):
-            files.append(one._dataset)
-        else:
-            raise given.wrong("data", "paths, files, Terrain, Values, Vectors or Bodies", one)
+            return one._files
+        if is_xarray(one):
+            one = Terrain(one)
+        elif "vectors" in takes and hasattr(one, "__geo_interface__"):
+            one = Vectors(one)
+        if not isinstance(one, Layer) or (takes and one._kind not in takes):
+            kinds = ", ".join(_KINDS[kind].__name__ for kind in takes or _KINDS)
+            raise given.wrong(name, f"{kinds} or a file", one)
+        return one._dataset.files()
 
-    for are_paths, group in itertools.groupby(items, _is_path):
-        if are_paths:
-            add_paths(list(group))
-        else:
-            for one in group:
-                add(one)
-    return files
-
-
-def bodies_of(data: object) -> _native.Files:
-    """Each item must hold bodies, or be a session."""
-    items = [open(one) if _is_path(one) else one for one in listed(data)]
-    for one in items:
-        if isinstance(one, File) and not one._files.has_session():
-            one._only(Bodies, "bodies")
-        elif not isinstance(one, (File, Bodies)):
-            raise given.wrong("data", "Bodies, or a file of them", one)
-    return files_of(items)
-
-
-def grid_of(name: str, data: Any, kind: type[Grid] = Terrain) -> _native.Dataset:
-    """Values stand for heights only where `kind` is Grid."""
-    if is_xarray(data):
-        data = Terrain(data)
-    if _is_path(data):
-        data = open(data)
-    if isinstance(data, File):
-        has_terrain = any(isinstance(one, Terrain) for one in data.layers)
-        data = data._only(Terrain if has_terrain else kind, "terrain")
-    if not isinstance(data, kind):
-        raise given.wrong(name, "a Terrain, an xarray grid or a file", data)
-    return data._dataset
-
-
-def vectors_of(name: str, data: Any) -> _native.Dataset | None:
-    if _is_path(data):
-        data = open(data, as_="vectors")
-    if isinstance(data, File):
-        data = data.vectors
-    elif hasattr(data, "__geo_interface__"):
-        data = Vectors(data)
-    if not isinstance(data, Vectors | None):
-        raise given.wrong(name, "Vectors, a GeoDataFrame or a file", data)
-    return None if data is None else data._dataset
+    return [input_of(one) for one in listed(data)]

@@ -1,6 +1,5 @@
 """What lies on the ground: heights, values, images and vectors."""
 
-import copy
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
@@ -11,7 +10,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arguments as given
 from . import _native
 from ._calls import Error, call, quick
-from ._xarray import facts_of_xarray, is_xarray
+from ._pickling import Packed
+from ._xarray import is_xarray, variables_of
 
 SomeLayer = TypeVar("SomeLayer", bound="Layer")
 
@@ -28,6 +28,16 @@ class Layer:
         layer._dataset = dataset
         return layer
 
+    @classmethod
+    def _of_files(cls: type[SomeLayer], files: _native.Files) -> SomeLayer:
+        return cls._of(files.datasets()[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of_files, (Packed(self._dataset.files()),)
+
+    def __copy__(self: SomeLayer) -> SomeLayer:
+        return self
+
     @property
     def name(self) -> str:
         return self._dataset.name()
@@ -38,9 +48,7 @@ class Layer:
         The keys are color_map, color_range, opacity, shaded, color, width, label and title.
         """
         texts = given.settings(settings)
-        styled = copy.copy(self)
-        styled._dataset = quick(lambda: self._dataset.with_layer(texts))
-        return styled
+        return self._of(quick(lambda: self._dataset.with_layer(texts)))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
@@ -81,30 +89,24 @@ class Grid(Layer):
         code, WKT, a pyproj or rasterio CRS, "degrees" or "metres". NaN and masked values are
         missing. `z_unit` is the unit of the numbers.
         """
-        labels = {"name": self._kind}
         corners = None if transform is None else _geotransform(transform)
+        own_name = None
         if is_xarray(array):
-            array, placed, found = facts_of_xarray(array, needs_place=corners is None)
-            corners = corners or placed
-            nodata = found.pop("nodata", None) if nodata is None else nodata
-            labels |= found
-        if name is not None:
-            labels["name"] = given.text("name", name)
-        if hasattr(array, "to_value"):
-            array, labels["unit"] = array.to_value(), str(getattr(array, "unit", ""))
-        is_float32 = type(array) is np.ndarray and array.dtype == np.float32 and array.flags.aligned
-        samples = np.asarray(array) if is_float32 else given.array("array", array)
-        if samples.ndim == 3 and len(samples) == 1:
-            samples = samples[0]
-        if samples.ndim != 2:
-            raise Error(f"a grid has rows and columns, not the shape {samples.shape}.")
+            variables, own_name = variables_of(array)
+        else:
+            units: dict[str, str | list[float]] = {"units": str(getattr(array, "unit", ""))}
+            samples = given.floats("array", array.to_value() if units["units"] else array)
+            if samples.ndim == 3 and len(samples) == 1:
+                samples = samples[0]
+            if samples.ndim != 2 or min(samples.shape) < 2:
+                raise Error(f"a grid has rows and columns, at least 2×2, not {samples.shape}.")
+            variables = {"samples": (samples, [], units)}
+        label = given.text("name", name or own_name or self._kind)
         overrides = given.overrides(
             crs=crs, nodata=nodata, z_unit=z_unit, cell_size=cell_size, as_=self._kind
         )
-        if z_unit is not None:
-            labels["unit"] = overrides["z-unit"]
         self._dataset = call(
-            lambda task: _native.grid_of_array(samples, corners, labels, overrides, task)
+            lambda task: _native.grid_of_variables(variables, label, corners, overrides, task)
         )
 
     @cached_property
@@ -173,8 +175,8 @@ class Grid(Layer):
 
     def save(self, path: given.Path) -> None:
         """Writes a GeoTIFF (.tif) or CF-style HDF5 (.h5), as `measure -o` does."""
-        file, samples = given.path("path", path), self.array
-        call(lambda task: _native.save_grid(file, self._place, samples, self.name, self.unit, task))
+        file, dataset = given.path("path", path), self._dataset
+        call(lambda task: _native.save_grid(file, dataset, task))
 
     def __repr__(self) -> str:
         return (
@@ -197,14 +199,19 @@ class Values(Grid):
 class MeasuredValues(Values):
     """A measurement's array. It becomes a layer only if it is drawn or measured."""
 
-    def __init__(self, place: _native.Place, name: str, unit: str, array: NDArray[np.float32]):
-        array.flags.writeable = False
-        self._name, self._unit = name, unit
-        vars(self).update(_place=place, array=array)
+    def __init__(self, grid: _native.Grid, files: list[str]) -> None:
+        self._grid, self._files = grid, files
+        self._name, self._unit = grid.labels()
+        vars(self).update(_place=grid.place(), array=grid.array())
+        self.array.flags.writeable = False
+
+    @classmethod
+    def _of(cls, dataset: _native.Dataset) -> Any:
+        return Values._of(dataset)
 
     @cached_property
     def _dataset(self) -> _native.Dataset:  # type: ignore[override]
-        return call(lambda t: _native.values_on(self._place, self.array, self.name, self.unit, t))
+        return call(lambda task: self._grid.dataset(self._files, task))
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""python/native. Dates are TDB days from J2000, and reports are the commands' JSON."""
+"""python/native. Dates are TDB days from J2000."""
 
 from typing import Any, TypeAlias
 
@@ -10,17 +10,15 @@ _Doubles: TypeAlias = NDArray[np.float64]
 _Columns: TypeAlias = list[tuple[str, NDArray[Any]]]
 _Texts: TypeAlias = dict[str, str]
 _XY: TypeAlias = tuple[float, float]
-_Region: TypeAlias = tuple[_XY, _XY] | None
-_Queries: TypeAlias = list[str] | None
 _FileArgument: TypeAlias = tuple[str, _Texts, _Texts, bool]
-_Grids: TypeAlias = list[tuple[Place, str, str, _Floats]]
+Input: TypeAlias = Files | _FileArgument
+Variables: TypeAlias = dict[str, tuple[NDArray[Any], list[str], dict[str, str | list[float]]]]
 
 version: str
 statuses: list[str]
 element_columns: str
 
 class Error(Exception): ...
-class Film: ...
 
 class Task:
     def cancel(self) -> None: ...
@@ -41,39 +39,48 @@ class Dataset:
     def name(self) -> str: ...
     def place(self) -> Place: ...
     def unit(self) -> str: ...
+    def files(self) -> Files: ...
     def with_layer(self, layer: _Texts, /) -> Dataset: ...
 
 class Files:
     def datasets(self) -> list[Dataset]: ...
-    def has_session(self) -> bool: ...
-    def extend(self, more: Files, /) -> None: ...
-    def append(self, dataset: Dataset, /) -> None: ...
+    def origin(self) -> tuple[str, list[str], bool]: ...
+    def pack(self, path: str, task: Task, /) -> None: ...
+
+class Table:
+    def take_columns(self) -> list[tuple[str, int, _Doubles, Names]]: ...
+
+class Grid:
+    def place(self) -> Place: ...
+    def labels(self) -> tuple[str, str]: ...
+    def array(self) -> _Floats: ...
+    def dataset(self, files: list[str], task: Task, /) -> Dataset: ...
+
+class Result:
+    kind: str
+    figures: list[tuple[str, Any]]
+    main_table: str
+    parts_name: str
+    files: list[str]
+    def take_tables(self) -> dict[str, Table]: ...
+    def take_grids(self) -> list[Grid]: ...
+    def take_parts(self) -> list[Result]: ...
+    def dataset(self) -> Dataset: ...
+    def states(self) -> tuple[_Columns, Names, str]: ...
+    def pixels(self) -> NDArray[np.uint8]: ...
 
 def start(prefix: str, /) -> None: ...
-def devices(task: Task, /) -> list[str]: ...
-def settings() -> list[str]: ...
+def devices(task: Task, /) -> Table: ...
+def settings() -> Table: ...
+def as_arguments(message: str, /) -> str: ...
 def parse_time(text: str, /) -> float | None: ...
-def time_of_mjd_utc(date: float, /) -> float: ...
-def parse_step(text: str, /) -> float | None: ...
 def utc_texts(dates: list[float], decimals: int, /) -> list[str]: ...
-def open_files(
-    files: list[_FileArgument], has_terrain: bool, follows_links: bool, task: Task, /
-) -> Files: ...
-def import_files(
-    files: list[_FileArgument], output: str, is_mosaic: bool, datum: str | None, task: Task, /
-) -> None: ...
-def grid_of_array(
-    array: NDArray[Any],
-    transform: list[float] | None,
-    labels: _Texts,
-    overrides: _Texts,
-    task: Task,
-    /,
+def open_file(file: _FileArgument, follows_links: bool, task: Task, /) -> Files: ...
+def unpack(path: str, name: str, files: list[str], is_session: bool, task: Task, /) -> Files: ...
+def grid_of_variables(
+    variables: Variables, name: str, transform: list[float] | None, options: _Texts, task: Task, /
 ) -> Dataset: ...
-def values_on(place: Place, array: _Floats, name: str, unit: str, task: Task, /) -> Dataset: ...
-def save_grid(
-    path: str, place: Place, array: _Floats, name: str, unit: str, task: Task, /
-) -> None: ...
+def save_grid(path: str, grid: Dataset, task: Task, /) -> None: ...
 def read_grid(grid: Dataset, task: Task, /) -> _Floats: ...
 def vectors_of(
     features: list[tuple[list[tuple[int, list[_XY]]], list[str]]],
@@ -106,186 +113,22 @@ def bodies_of_elements(
 def generate_bodies(count: int, population: str, seed: int, task: Task, /) -> Dataset: ...
 def columns_of_bodies(bodies: Dataset, /) -> tuple[_Columns, Names, list[str]]: ...
 def take_rows(bodies: Dataset, rows: list[int], /) -> Dataset: ...
-def propagate(
-    files: Files,
-    settings: _Texts,
-    to: float,
-    from_: float | None,
-    every: float | None,
-    bodies: _Queries,
-    center: str | None,
-    elements: bool,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[_Columns, Names, str]: ...
-def approaches(
-    files: Files,
-    settings: _Texts,
-    to: float,
-    from_: float | None,
-    bodies: _Queries,
-    with_: list[str],
-    within: float,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[_Columns, Names]: ...
-def risk(
-    files: Files,
-    settings: _Texts,
-    to: float,
-    from_: float | None,
-    bodies: _Queries,
-    clones: int,
-    seed: int,
-    with_: _Queries,
-    within: float,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[str, _Columns, Names, list[_Columns]]: ...
-def clones(
-    files: Files, settings: _Texts, body: str, count: int, seed: int, device: str, task: Task, /
-) -> Dataset: ...
-def ephemeris(
-    files: Files,
-    settings: _Texts,
-    site: str,
-    terrain: Dataset | None,
-    from_: float | None,
-    to: float | None,
-    every: float | None,
-    field: list[float] | None,
-    fields: list[tuple[float, float, float, float, float, str]] | None,
-    fields_file: str | None,
-    fields_text: str | None,
-    bodies: _Queries,
-    limit: float | None,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[_Columns, Names, Names]: ...
-def check_output(output: str, inputs: list[Dataset], /) -> None: ...
-def read_at(terrain: Dataset, point: _XY, task: Task, /) -> str: ...
-def observe(
-    terrain: Dataset,
-    far: list[Dataset],
-    point: _XY,
-    body: str,
-    time: float | None,
-    observer_height: float,
-    files: Files,
+def parameters(operation: str, /) -> dict[str, tuple[str, str, list[str]]]: ...
+def perform(
+    operation: str,
+    arguments: _Texts,
+    inputs: dict[str, list[Input]],
     settings: _Texts,
     device: str,
-    task: Task,
-    /,
-) -> str: ...
-def profile(
-    terrain: Dataset, line: Dataset | None, points: list[_XY], others: list[Dataset], task: Task, /
-) -> _Columns: ...
-def difference(
-    terrain: Dataset,
-    others: list[Dataset],
-    region: _Region,
-    min_change: float,
-    inside: Dataset | None,
-    stable_outside: Dataset | None,
-    aligns: bool,
-    output: str | None,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[list[tuple[str, _Columns]], _Grids]: ...
-def viewshed(
-    terrain: Dataset,
-    point: _XY,
-    observer_height: float,
-    target_height: float,
-    radius: float | None,
-    refraction: float | None,
-    output: str | None,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[str, _Grids]: ...
-def sun_hours(
-    terrain: Dataset,
-    far: list[Dataset],
-    day: float,
-    region: _Region,
-    output: str | None,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[str, _Grids]: ...
-def derive(
-    terrain: Dataset,
-    far: list[Dataset],
-    name: str,
-    region: _Region,
-    output: str | None,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[str, _Grids]: ...
-def horizon(
-    terrain: Dataset,
-    far: list[Dataset],
-    point: _XY,
-    observer_height: float,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[str, _Columns]: ...
-def visibility(
-    terrain: Dataset,
-    far: list[Dataset],
-    body: str,
-    from_: float,
-    to: float,
-    every: float,
-    observer_height: float,
-    point: _XY | None,
-    region: _Region,
-    files: Files,
-    output: str | None,
-    device: str,
-    task: Task,
-    /,
-) -> tuple[tuple[str, _Grids], _Columns]: ...
-def film_of(
-    width: float,
-    height: float,
-    is_paper: bool,
-    dpi: float | None,
-    is_transparent: bool,
-    frames: int,
-    fps: int,
-    to: float | None,
-    turn: float,
-    zoom_to: float | None,
-    visits_viewpoints: bool,
-    /,
-) -> Film: ...
-def render(
-    files: Files,
-    view: str | None,
-    time: float | None,
-    settings: _Texts,
-    film: Film,
-    has_frames: bool,
-    tile: int | None,
-    output: str | None,
-    device: str,
-    orbit_device: str | None,
+    orbit_device: str,
     is_staged: bool,
     task: Task,
     /,
-) -> NDArray[np.uint8] | None: ...
+) -> Result: ...
 def encode_png(pixels: NDArray[np.uint8], /) -> bytes: ...
+def save_png(path: str, pixels: NDArray[np.uint8], inputs: list[str], /) -> None: ...
 def save_session(
-    files: Files,
+    data: list[Input],
     view: str | None,
     time: float | None,
     settings: _Texts,

@@ -1,17 +1,16 @@
 """The two shapes of a result: named figures, and tables."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias, get_args, get_type_hints
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import J2000
-
 Column: TypeAlias = NDArray[Any]
 LazyColumn: TypeAlias = Column | Callable[[], Column]
+
+_WHOLE, _FLAG, _TEXT, _UTC = range(2, 6)  # the library's Column::Type
 
 
 class Table(dict[str, Column]):
@@ -78,45 +77,28 @@ class Table(dict[str, Column]):
 
 def names_column(names: _native.Names, numbers: Column) -> Callable[[], Column]:
     def make() -> Column:
-        distinct, places = np.unique(numbers, return_inverse=True)
-        return np.array(names.take(distinct.tolist()), object)[places]
+        distinct, places = np.unique(np.nan_to_num(numbers, nan=-1), return_inverse=True)
+        return np.array(names.take(distinct.astype(int).tolist()), object)[places]
 
     return make
 
 
-def utc_column(days: Callable[[], Column]) -> Callable[[], Column]:
+def utc_column(days: Column) -> Callable[[], Column]:
     def make() -> Column:
-        distinct, places = np.unique(days(), return_inverse=True)
+        distinct, places = np.unique(days, return_inverse=True)
         return np.array(_native.utc_texts(distinct.tolist(), 3), object)[places]
 
     return make
 
 
-def table_of(columns: Sequence[tuple[str, Column]], **names: _native.Names) -> Table:
-    """Dates become jd_tdb and utc, flags booleans, and the columns in `names` text."""
-    table: dict[str, LazyColumn] = {}
-    for name, values in columns:
-        if name.endswith("days"):
-            if name == "days":
-                table["jd_tdb"] = values + J2000
-            table[name.replace("days", "utc")] = utc_column(values.view)
-        elif name in names:
-            table[name] = names_column(names[name], values)
-        else:
-            while name in table:
-                name += "'"
-            table[name] = values.view(bool) if values.dtype == np.uint8 else values
-    return Table(table)
+def table_of(table: _native.Table) -> Table:
+    def column(kind: int, cells: Column, names: _native.Names) -> LazyColumn:
+        if kind in (_TEXT, _UTC):
+            return names_column(names, cells) if kind == _TEXT else utc_column(cells)
+        is_exact = kind in (_WHOLE, _FLAG) and not np.isnan(cells).any()
+        return cells.astype(bool if kind == _FLAG else np.int64) if is_exact else cells
 
-
-def table_of_rows(rows: Sequence[Mapping[str, Any]], names: Sequence[str]) -> Table:
-    """What is null in a column of numbers is NaN."""
-
-    def column(name: str) -> Column:
-        cells = [np.nan if row.get(name) is None else row[name] for row in rows]
-        return np.array(cells, object if any(isinstance(one, str) for one in cells) else None)
-
-    return Table({name: column(name) for name in names})
+    return Table({name: column(*parts) for name, *parts in table.take_columns()})  # type: ignore[arg-type]
 
 
 class Result(Mapping[str, Any]):
@@ -125,18 +107,15 @@ class Result(Mapping[str, Any]):
     A figure that cannot be known is None.
     """
 
-    def __init__(self, report: str | Mapping[str, Any]) -> None:
-        figures = json.loads(report) if isinstance(report, str) else dict(report)
+    def __init__(self, figures: Iterable[tuple[str, Any]]) -> None:
         self._figures: dict[str, Any] = {}
-        for attribute, kind in get_type_hints(type(self)).items():
-            key = attribute.removesuffix("_")
-            if key in figures:
-                value = figures.pop(key)
-                is_float = float in (kind, *get_args(kind)) and isinstance(value, int)
-                self._figures[key] = float(value) if is_float else value
-            setattr(self, attribute, self._figures.get(key))
-        self._figures.update(figures)
-        vars(self).update(figures)
+        vars(self).update(dict.fromkeys(type(self).__annotations__))
+        for key, value in figures:
+            self._add(key, value)
+
+    def _add(self, key: str, value: object) -> None:
+        self._figures[key] = value
+        setattr(self, key + "_" if key + "_" in vars(self) else key, value)
 
     def __getitem__(self, key: str) -> Any:
         return self._figures[key]

@@ -2,9 +2,9 @@
 #include "core/base/host.h"
 #include "core/orbits/built_in_bodies.h"
 #include "operations/measure.h"
-#include "operations/observe.h"
 #include "operations/propagate.h"
 #include "tests/support/made_terrain.h"
+#include "tests/support/operations.h"
 #include "tests/support/orbits.h"
 
 using namespace tellurion;
@@ -61,8 +61,11 @@ private slots:
                                            {std::cos(angle), std::sin(angle), 0}),
                          0.001);
         }
-        request.everyDays = -1;
-        VERIFY_CONTAINS(errorOf([&] { request.check(); }), "--every takes a number from");
+        VERIFY_CONTAINS(errorOf([&] {
+                            test::performOn("propagate", {{"data", request.input.bodies}},
+                                            {{"to", "2027-01-01"}, {"every", "-1"}});
+                        }),
+                        "--every takes a number of days above 0");
     }
 
     void findApproaches()
@@ -85,31 +88,29 @@ private slots:
         const Difference change =
             tellurion::measure(DifferenceRequest{low, {levelAt(12.5)}}, m_analysis, &grids).at(0);
         VERIFY_NEAR(change.meanMetres, 2.5, 1e-6);
-        QCOMPARE(grids.values.at(0), std::vector<float>(21 * 17, 2.5F));
+        QCOMPARE(test::cellsOf(grids, 0), std::vector<float>(21 * 17, 2.5F));
 
         tellurion::measure(ViewshedRequest{low, {{0, 0}}}, m_analysis, &grids);
-        QCOMPARE(grids.values.at(0), std::vector<float>(21 * 17, 1));
+        QCOMPARE(test::cellsOf(grids, 0), std::vector<float>(21 * 17, 1));
         VERIFY_CONTAINS(errorOf([&] {
-                            ViewshedRequest{low, {{0, 0}, -1}}.check();
+                            test::performOn("viewshed", {{"terrain", low}},
+                                            {{"at", "0,0"}, {"observer_height", "-1"}});
                         }),
                         "--observer-height");
 
         tellurion::measure(SunHoursRequest{low, Time::parse("2026-03-20").value()}, m_analysis,
                            &grids);
-        VERIFY_NEAR(grids.values.at(0).at(180), 12, 0.02);
+        VERIFY_NEAR(test::cellsOf(grids, 0).at(180), 12, 0.02);
     }
 
     void observe()
     {
         // At the March equinox of 2026 the Sun stands over the equator at 39.6° west.
-        const Sighting sun = tellurion::observe({levelAt(0),
-                                                 {0, 0},
-                                                 "Sun",
-                                                 {std::make_shared<Bodies>()},
-                                                 Time::parse("2026-03-20T14:46")},
-                                                *m_device, m_task);
-        VERIFY_NEAR(sun.place.apparent.altitudeDegrees, 90 - 39.6, 0.1);
-        VERIFY_NEAR(sun.place.apparent.azimuthDegrees, 270, 0.05);
+        const Result sun =
+            test::performOn("observe", {{"terrain", levelAt(0)}},
+                            {{"at", "0,0"}, {"sky", "Sun"}, {"time", "2026-03-20T14:46"}});
+        VERIFY_NEAR(test::figureOf(sun, "altitude_deg"), 90 - 39.6, 0.1);
+        VERIFY_NEAR(test::figureOf(sun, "azimuth_deg"), 270, 0.05);
     }
 };
 

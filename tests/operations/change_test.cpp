@@ -3,6 +3,7 @@
 #include "operations/measure.h"
 #include "tests/support/devices.h"
 #include "tests/support/made_terrain.h"
+#include "tests/support/operations.h"
 
 #include <QJsonArray>
 
@@ -100,13 +101,18 @@ private slots:
         QCOMPARE(found.stableNmadMetres, 0);
         // The offset of the stable ground is an error of every cell.
         QCOMPARE(found.netErrorCubicMetres, 170 * 25.0);
-        QCOMPARE(std::ranges::count_if(grids.values[0], [](float v) { return !std::isnan(v); }),
-                 170);
-        QCOMPARE(featuresCsv({found}, *outlines),
-                 "other,feature,name,total_m3,total_error_m3,area_m2,gain_m3,loss_m3,net_m3,net_"
+        QCOMPARE(
+            std::ranges::count_if(test::cellsOf(grids, 0), [](float v) { return !std::isnan(v); }),
+            170);
+        const Result all = test::performOn(
+            "difference", {{"terrain", madeTerrain(grid, [](MapPoint) { return 0; })},
+                           {"against", later},
+                           {"inside", outlines}});
+        QCOMPARE(test::csvOf(all.parts.at(0).tables.at("features")),
+                 "feature,name,total_m3,total_error_m3,area_m2,gain_m3,loss_m3,net_m3,net_"
                  "error_m3,compared_area_m2,void_fraction,mean_m\n"
-                 "1,1,\"<b>box</b>, 1\",-40000,2500,10000,0,38000,-38000,2375,9500,0.05,-4\n"
-                 "1,2,\"<b>box</b>, 2\",5000,2500,10000,15000,10000,5000,2500,10000,0,0.5\n");
+                 "1,\"<b>box</b>, 1\",-40000,2500,10000,0,38000,-38000,2375,9500,0.05,-4\n"
+                 "2,\"<b>box</b>, 2\",5000,2500,10000,15000,10000,5000,2500,10000,0,0.5\n");
     }
 
     void aShiftIsFoundOnStableGroundOrHintedAt_data() { addDeviceRows(); }

@@ -91,7 +91,7 @@ class OrbitInvarianceTest : public QObject {
             {.input = input, .to = to, .from = from, .everyDays = 25, .findsApproaches = true},
             m_task);
         for (const Approach &one : propagation.run(device, &outcome, m_task))
-            outcome.approaches[propagation.system().nameOf(one.body)].push_back(one);
+            outcome.approaches[propagation.system()->nameOf(one.body)].push_back(one);
         EphemerisRows sky;
         EphemerisRun({.input = input, .site = "X05", .from = from, .to = to, .everyDays = 50},
                      m_task)

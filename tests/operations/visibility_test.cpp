@@ -4,6 +4,7 @@
 #include "operations/visibility.h"
 #include "tests/support/devices.h"
 #include "tests/support/made_terrain.h"
+#include "tests/support/operations.h"
 
 #include <numbers>
 #include <random>
@@ -175,7 +176,7 @@ private slots:
         VERIFY_NEAR(site.longestHiddenHours - open, crest / 15, 0.005);
         GridArrays grids;
         measure(request, bench.analysis, &grids);
-        VERIFY_NEAR(grids.values[1][40], site.longestHiddenHours, 0.005);
+        VERIFY_NEAR(test::cellsOf(grids, 1)[40], site.longestHiddenHours, 0.005);
         const SunHours hours =
             measure(SunHoursRequest{near, request.span.first, {}, {far}}, bench.analysis, nullptr);
         VERIFY_NEAR(hours.meanHours, 12 - crest / 15, 0.015);
@@ -201,7 +202,8 @@ private slots:
                 const SiteVisibility site = measureAt(
                     request, toMap(terrain->georeference(), {double(column), double(row)}),
                     bench.analysis);
-                VERIFY_NEAR(grids.values[0][row * 45 + column], site.visibleFraction, 0.012);
+                VERIFY_NEAR(test::cellsOf(grids, 0)[row * 45 + column], site.visibleFraction,
+                            0.012);
             }
         }
     }
@@ -217,7 +219,7 @@ private slots:
                 DeriveRequest{madeTerrain(centredGrid(41, 2, "+proj=tmerc +datum=WGS84"), height),
                               Derivative::SkyView},
                 bench.analysis, &grids);
-            return grids.values[0][20 * 41 + 20];
+            return test::cellsOf(grids, 0)[20 * 41 + 20];
         };
         VERIFY_NEAR(viewInMiddle([](MapPoint) { return 7; }), 1, 1e-6);
         VERIFY_NEAR(viewInMiddle([](MapPoint p) { return 0.6 * p.x - 0.8 * p.y; }),

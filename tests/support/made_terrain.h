@@ -64,7 +64,7 @@ inline void writeMadeTerrain(const QString &path, const GridDescription &grid,
                              const std::function<double(MapPoint)> &height)
 {
     Task task;
-    writeGrid(path, *asGridSource(madeTerrain(grid, height)), "height", "m", task);
+    writeGrid(path, *asGridSource(madeTerrain(grid, height)), {"height", "m"}, task);
 }
 
 } // namespace tellurion::test

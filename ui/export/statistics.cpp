@@ -1,7 +1,7 @@
 #include "ui/export/statistics.h"
 
 #include "core/base/error.h"
-#include "core/text/csv.h"
+#include "core/io/tables/table_file.h"
 #include "ui/render/gl_context.h"
 
 #include <QCoreApplication>
@@ -12,12 +12,10 @@
 namespace tellurion {
 namespace {
 
-using Fields = QList<std::pair<QString, QJsonValue>>;
-
-Fields fieldsOf(const FrameStatistics &frame, int index)
+Report fieldsOf(const FrameStatistics &frame, int index)
 {
     const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
-    return {{"frame", index},
+    return {{"frame", qint64(index)},
             {"jd_tdb", frame.time.julianDate()},
             {"compute_ms", rounded(frame.computeMs())},
             {"transfer_ms", rounded(frame.transferMs)},
@@ -30,7 +28,7 @@ Fields fieldsOf(const FrameStatistics &frame, int index)
             {"view", viewName(frame.view)}};
 }
 
-Fields fieldsOf(const StatisticsLog &log)
+Report fieldsOf(const StatisticsLog &log)
 {
     return {{"device", log.device.id},
             {"device_name", log.device.name},
@@ -41,32 +39,6 @@ Fields fieldsOf(const StatisticsLog &log)
             {"version", QCoreApplication::applicationVersion()}};
 }
 
-QJsonObject objectOf(const Fields &fields)
-{
-    QJsonObject object;
-    for (const auto &[name, value] : fields)
-        object.insert(name, value);
-    return object;
-}
-
-QByteArray csvOf(const StatisticsLog &log)
-{
-    QStringList header;
-    for (const auto &field : fieldsOf({}, 0) + fieldsOf(log))
-        header << field.first;
-    QString text = header.join(',') + '\n';
-    int index = log.firstFrame;
-    for (const FrameStatistics &frame : log.frames) {
-        QStringList cells;
-        for (const auto &[name, value] : fieldsOf(frame, index++) + fieldsOf(log)) {
-            cells << (value.isString() ? QString(csvCell(value.toString()))
-                                       : QString::number(value.toDouble(), 'g', 15));
-        }
-        text += cells.join(',') + '\n';
-    }
-    return text.toUtf8();
-}
-
 } // namespace
 
 StatisticsLog::StatisticsLog(const SharedDevice &device)
@@ -75,18 +47,27 @@ StatisticsLog::StatisticsLog(const SharedDevice &device)
 {
 }
 
-QByteArray StatisticsLog::table(const QString &path) const
+void StatisticsLog::save(const QString &path) const
 {
-    if (path.endsWith(".csv", Qt::CaseInsensitive))
-        return csvOf(*this);
+    if (path == "-" || path.endsWith(".csv", Qt::CaseInsensitive)) {
+        const auto rowOf = [&](const FrameStatistics &frame, int index) {
+            Report row = fieldsOf(frame, index);
+            std::ranges::copy(fieldsOf(*this), std::back_inserter(row));
+            return row;
+        };
+        std::vector<Report> rows;
+        for (const FrameStatistics &frame : frames)
+            rows.push_back(rowOf(frame, firstFrame + int(rows.size())));
+        return writeTable(path, Table::of(rows, rowOf({}, 0)));
+    }
     if (!path.endsWith(".json", Qt::CaseInsensitive))
         throw UsageError(path + ": the name of a statistics file must end in .json or .csv.");
     QJsonArray rows;
     for (const FrameStatistics &frame : frames)
-        rows.append(objectOf(fieldsOf(frame, firstFrame + int(rows.size()))));
-    QJsonObject json = objectOf(fieldsOf(*this));
+        rows.append(toJsonObject(fieldsOf(frame, firstFrame + int(rows.size()))));
+    QJsonObject json = toJsonObject(fieldsOf(*this));
     json.insert("frames", rows);
-    return QJsonDocument(json).toJson();
+    writeFile(path, QJsonDocument(json).toJson());
 }
 
 QByteArray StatisticsLog::trace() const
@@ -121,7 +102,7 @@ QByteArray StatisticsLog::trace() const
     for (const FrameStatistics &frame : frames) {
         const double startMs = frame.startSeconds * 1000;
         addSlice(Frames, viewName(frame.view), startMs, frame.totalMs,
-                 objectOf(fieldsOf(frame, index++)));
+                 toJsonObject(fieldsOf(frame, index++)));
         for (const KernelTime &kernel : frame.kernels)
             addSlice(Kernels, kernel.kernel, startMs, kernel.milliseconds);
         const double drawStartMs = startMs + frame.totalMs - frame.drawMs;
@@ -129,7 +110,7 @@ QByteArray StatisticsLog::trace() const
         addSlice(Graphics, "draw", drawStartMs, frame.drawMs);
     }
     return QJsonDocument(
-               QJsonObject{{"traceEvents", events}, {"otherData", objectOf(fieldsOf(*this))}})
+               QJsonObject{{"traceEvents", events}, {"otherData", toJsonObject(fieldsOf(*this))}})
         .toJson(QJsonDocument::Compact);
 }
 

@@ -19,7 +19,7 @@ struct StatisticsLog {
 
     /// One row or object for each frame, by the path's suffix. Throws UsageError for any but .csv
     /// and .json.
-    QByteArray table(const QString &path) const;
+    void save(const QString &path) const;
     /// Trace Event JSON, which Perfetto opens.
     QByteArray trace() const;
 };

@@ -60,11 +60,12 @@ public:
             label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
         }
         auto *buttons = new QHBoxLayout;
+        buttons->addWidget(createSaveButton("saveStatistics", "Save statistics…",
+                                            "CSV (*.csv);;JSON (*.json)",
+                                            [this](const QString &path) { m_log.save(path); }));
         buttons->addWidget(
-            createSaveButton("saveStatistics", "Save statistics…", "CSV (*.csv);;JSON (*.json)",
-                             [this](const QString &path) { return m_log.table(path); }));
-        buttons->addWidget(createSaveButton("saveTrace", "Save trace…", "Perfetto trace (*.json)",
-                                            [this](const QString &) { return m_log.trace(); }));
+            createSaveButton("saveTrace", "Save trace…", "Perfetto trace (*.json)",
+                             [this](const QString &path) { writeFile(path, m_log.trace()); }));
         auto *side = new QVBoxLayout;
         side->addWidget(m_figures, 3);
         side->addWidget(m_advice, 2);
@@ -85,13 +86,13 @@ protected:
 
 private:
     QPushButton *createSaveButton(const QString &name, const QString &text, const QString &filters,
-                                  const std::function<QByteArray(const QString &)> &contents)
+                                  const std::function<void(const QString &)> &save)
     {
         auto *button = new QPushButton(text);
         button->setObjectName(name);
         connect(button, &QPushButton::clicked, this, [=, this] {
             askAndSave(this, text.chopped(1), "frames", filters,
-                       [&](const QString &path) { writeFile(path, contents(path)); });
+                       save);
         });
         return button;
     }

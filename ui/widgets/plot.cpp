@@ -2,8 +2,8 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/io/tables/table_file.h"
 #include "core/orbits/time.h"
-#include "core/text/csv.h"
 #include "ui/widgets/plot_painting.h"
 #include "ui/widgets/saving.h"
 
@@ -17,19 +17,20 @@
 namespace tellurion {
 namespace {
 
-QByteArray seriesAsCsv(const PlotData &data)
+Table tableOf(const PlotData &data)
 {
-    QByteArray text = "series," + csvCell(data.xLabel) + ',' + csvCell(data.yLabel) + '\n';
+    std::vector<Report> rows;
+    const auto rowOf = [&](const QString &series, QPointF point) {
+        return Report{{"series", series},
+                      {data.xLabel,
+                       data.xIsTime ? QVariant(Time::fromDays(point.x()).toUtcText()) : point.x()},
+                      {data.yLabel, point.y()}};
+    };
     for (const PlotSeries &series : data.series) {
-        for (const QPointF &point : series.points) {
-            text += csvCell(series.name) + ','
-                    + (data.xIsTime ? Time::fromDays(point.x()).toUtcText().toUtf8()
-                                    : QByteArray::number(point.x(), 'g', 12))
-                    + ',' + (std::isfinite(point.y()) ? QByteArray::number(point.y(), 'g', 12) : "")
-                    + '\n';
-        }
+        for (const QPointF &point : series.points)
+            rows.push_back(rowOf(series.name, point));
     }
-    return text;
+    return Table::of(rows, rowOf("", {}));
 }
 
 /// Black on white, whatever the theme, as a paper wants it.
@@ -64,7 +65,7 @@ void savePlot(const PlotData &data, const QString &path)
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
     if (suffix == "csv") {
-        bytes.write(seriesAsCsv(data));
+        return writeTable(path, tableOf(data));
     } else if (suffix == "png") {
         QImage image(data.figureSize * 3, QImage::Format_RGB32);
         paintFigure(image, data);

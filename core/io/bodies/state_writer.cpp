@@ -217,16 +217,9 @@ private:
 
 } // namespace
 
-void checkStateFileName(const QString &path)
-{
-    if (path != "-"
-        && !QStringList{"csv", "h5", "hdf5", "slf"}.contains(QFileInfo(path).suffix().toLower()))
-        throw UsageError(path + ": states are written as .csv, .h5 or .slf.");
-}
 
 std::unique_ptr<StateWriter> openStateWriter(const QString &path, Task &task)
 {
-    checkStateFileName(path);
     const QString suffix = QFileInfo(path).suffix().toLower();
     if (suffix == "slf")
         return openSlfWriter(path, task);

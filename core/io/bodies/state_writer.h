@@ -15,11 +15,8 @@ public:
     virtual void commit() = 0;
 };
 
-/// Throws UsageError unless the path ends in .csv, .h5, .hdf5 or .slf, or is "-" for CSV on
-/// standard output.
-void checkStateFileName(const QString &path);
-
-/// An .slf file holds one date, and needs the Sun among the bodies.
+/// By the suffix: .h5, .hdf5, .slf, or else CSV. An .slf file holds one date, and needs the Sun
+/// among the bodies.
 std::unique_ptr<StateWriter> openStateWriter(const QString &path, Task &task);
 
 } // namespace tellurion

@@ -210,6 +210,7 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
         context.openStep = stepOpener(file, grid.path, slice, facts, unsignedSpan, context);
     const QString longName = grid.attributes.text("long_name");
     context.title = longName.isEmpty() ? grid.name() : longName;
+    context.coloring = Coloring::of([&](const char *name) { return grid.attributes.text(name); });
     auto reader =
         std::make_unique<VariableReader>(std::move(grid), dimensions, slice.start, unsignedSpan);
     return interpretRaster(std::move(facts), std::move(reader), context);

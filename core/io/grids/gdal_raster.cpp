@@ -197,6 +197,8 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
 
     RasterFacts facts = factsOf(found);
     facts.name = name;
+    context.title = found["long_name"].toString();
+    context.coloring = Coloring::of([&](const char *key) { return found[key].toString(); });
     auto reader = std::make_unique<GdalReader>(context.gdal, context.path, dataset, band);
     loaded.grids.push_back(interpretRaster(std::move(facts), std::move(reader), context));
     return true;

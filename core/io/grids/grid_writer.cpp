@@ -17,6 +17,13 @@ namespace {
 
 constexpr hsize_t resultChunkSide = 256;
 
+QMap<QString, QString> attributesOfLayer(const GridLayer &layer)
+{
+    QMap<QString, QString> all = layer.coloring.attributes();
+    all.insert("long_name", layer.title);
+    return all;
+}
+
 class GeoTiffWriter : public GridWriter {
 public:
     GeoTiffWriter(const QString &path, const GridDescription &grid,
@@ -48,9 +55,16 @@ public:
         }
     }
 
-    void commit() override
+    void commit(const std::vector<GridLayer> &layers) override
     {
-        m_gdal.call(m_file.path(), {{"do", "close"}});
+        QJsonArray bands;
+        for (const GridLayer &layer : layers) {
+            QJsonObject items;
+            for (const auto &[name, text] : attributesOfLayer(layer).toStdMap())
+                items[name] = text;
+            bands << items;
+        }
+        m_gdal.call(m_file.path(), {{"do", "close"}, {"bands", bands}});
         m_file.commit();
     }
 
@@ -123,8 +137,12 @@ public:
                     dataset, "write");
     }
 
-    void commit() override
+    void commit(const std::vector<GridLayer> &layers) override
     {
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            for (const auto &[name, text] : attributesOfLayer(layers[i]).toStdMap())
+                hdf5::setAttribute(m_datasets.at(i), name.toUtf8(), text);
+        }
         for (const hdf5::Handle &dataset : m_datasets)
             hdf5::check(H5Dflush(dataset), dataset, "write");
         m_datasets.clear();
@@ -197,7 +215,6 @@ private:
         hdf5::Handle dataset(hdf5::check(H5Dcreate2(m_file.root(), name.toUtf8(), H5T_IEEE_F32LE,
                                                     space, H5P_DEFAULT, creation, access),
                                          m_file.root(), "create a grid in"));
-        hdf5::setAttribute(dataset, "long_name", layer.name);
         hdf5::setAttribute(dataset, "units", layer.units);
         hdf5::setAttribute(dataset, "grid_mapping", "crs");
         return dataset;
@@ -224,11 +241,10 @@ std::unique_ptr<GridWriter> openGridWriter(const QString &path, const GridDescri
     return std::make_unique<Hdf5GridWriter>(path, grid, layers);
 }
 
-void writeGrid(const QString &path, GridSource &grid, const QString &quantity, const QString &units,
-               Task &task)
+void writeGrid(const QString &path, GridSource &grid, const GridLayer &layer, Task &task)
 {
     const GridDescription &description = grid.description();
-    const auto writer = openGridWriter(path, description, {{quantity, units}});
+    const auto writer = openGridWriter(path, description, {layer});
     const std::int64_t bandRows =
         std::clamp<std::int64_t>((1 << 24) / description.columns, 1, resultChunkSide);
     std::vector<float> values;
@@ -241,7 +257,7 @@ void writeGrid(const QString &path, GridSource &grid, const QString &quantity, c
         grid.read(band, values);
         writer->write(0, band, values);
     }
-    writer->commit();
+    writer->commit({layer});
 }
 
 } // namespace tellurion

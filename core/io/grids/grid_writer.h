@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/terrain/grid_source.h"
+#include "core/terrain/quantity.h"
 
 #include <memory>
 #include <vector>
@@ -13,6 +14,8 @@ class Task;
 struct GridLayer {
     QString name;  ///< "difference"; made unique and free of slashes for HDF5
     QString units; ///< "m", or "1" for a pure number
+    QString title = name;
+    Coloring coloring = {};
 };
 
 /// Streams results, with their georeference, to a file that appears whole or not at all. Values
@@ -23,7 +26,8 @@ public:
     /// Any window inside the grid, row by row. Top to bottom is the fast order.
     virtual void write(std::size_t layer, const GridWindow &window,
                        std::span<const float> values) = 0;
-    virtual void commit() = 0;
+    /// The layers give their titles and colours only now, since those may depend on the values.
+    virtual void commit(const std::vector<GridLayer> &layers) = 0;
 };
 
 /// Whether the name ends in .h5, .hdf5, .tif or .tiff.
@@ -35,7 +39,6 @@ std::unique_ptr<GridWriter> openGridWriter(const QString &path, const GridDescri
                                            const std::vector<GridLayer> &layers);
 
 /// Writes a whole source as one layer.
-void writeGrid(const QString &path, GridSource &grid, const QString &quantity, const QString &units,
-               Task &task);
+void writeGrid(const QString &path, GridSource &grid, const GridLayer &layer, Task &task);
 
 } // namespace tellurion

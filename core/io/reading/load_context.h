@@ -19,6 +19,7 @@ struct LoadContext {
     QStringList files = {};
     QString title = {};
     QString unit = {};
+    Coloring coloring = {};
     QString slice = {};
     std::vector<Time> dates = {};
     std::function<std::shared_ptr<GridSource>(int step)> openStep = {};

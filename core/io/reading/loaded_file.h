@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/orbits/bodies.h"
 #include "core/terrain/grid_source.h"
+#include "core/terrain/quantity.h"
 
 #include <QMap>
 #include <QStringList>
@@ -72,6 +73,7 @@ struct LoadedFile {
     bool isStretched = false; ///< an image with no coordinates
     QString title;            ///< of values
     QString unit;
+    Coloring coloring;
     QString slice;           ///< where the grid lies in its other dimensions: "depth 150 m"
     std::vector<Time> dates; ///< of a grid that follows the clock. What is here is its first step.
     /// Opens any of those steps, and warns of nothing. Safe from any thread.

@@ -2,7 +2,6 @@
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/tables/ephemeris_table.h"
-#include "core/text/csv.h"
 
 #include <QFileInfo>
 
@@ -16,191 +15,28 @@ namespace {
 
 constexpr hsize_t ephemerisChunkRows = 1 << 16;
 
-std::vector<QString> utcTextsOf(std::span<const SkyField> fields)
+void describeEphemeris(hid_t root, const EphemerisTable &table)
 {
-    std::vector<QString> texts(fields.size());
-    tbb::parallel_for(std::size_t(0), fields.size(),
-                      [&](std::size_t i) { texts[i] = fields[i].time.toUtcText(3); });
-    return texts;
+    std::vector<QString> names(table.fields.size());
+    std::vector<QString> utc(names.size());
+    std::vector<double> days(names.size());
+    tbb::parallel_for(std::size_t(0), names.size(), [&](std::size_t i) {
+        names[i] = table.fields[i].name;
+        utc[i] = table.fields[i].time.toUtcText(3);
+        days[i] = table.fields[i].time.days();
+    });
+    const hdf5::Handle group = hdf5::open(root, "names");
+    hdf5::writeTexts(group, "field", names);
+    hdf5::writeTexts(group, "utc", utc);
+    hdf5::writeArray(group, "days_j2000", days.data(), {days.size()}, "day");
+    hdf5::setAttribute(root, "site", table.site);
+    hdf5::setIntegerAttribute(root, "part", table.part.index);
+    hdf5::setIntegerAttribute(root, "part_count", table.part.count);
+    if (table.part.count > 1) {
+        hdf5::setAttribute(root, "inputs", table.provenance.inputs);
+        hdf5::setAttribute(root, "settings", table.provenance.settings);
+    }
 }
-
-void appendFixedCell(std::string &line, double number, int decimals)
-{
-    std::array<char, 64> text{};
-    const auto [end, error] =
-        std::to_chars(text.begin(), text.end(), number, std::chars_format::fixed, decimals);
-    line += ',';
-    if (std::isfinite(number) && error == std::errc())
-        line.append(text.begin(), end);
-}
-
-class CsvEphemerisWriter : public EphemerisWriter {
-public:
-    explicit CsvEphemerisWriter(const QString &path) : m_file(path) {}
-
-    void begin(const EphemerisTable &table) override
-    {
-        m_table = &table;
-        std::string header = "body,jd_tdb,utc";
-        for (const EphemerisColumn &column : ephemerisColumns)
-            header.append(",").append(column.name);
-        m_file.write(header + ",field\n");
-    }
-
-    void add(std::span<const EphemerisRow> rows) override
-    {
-        if (rows.empty())
-            return;
-        const std::size_t first = rows.front().field;
-        const std::vector<QString> utc =
-            utcTextsOf(std::span(m_table->fields).subspan(first, rows.back().field + 1 - first));
-        writeCsvRows(m_file, rows.size(), [&](std::string &line, std::size_t i) {
-            const SkyField &field = m_table->fields[rows[i].field];
-            appendCsvCell(line, m_table->nameOf(rows[i].body));
-            appendFixedCell(line, field.time.julianDate(), 9);
-            line.append(",").append(utc[rows[i].field - first].toStdString());
-            for (const EphemerisColumn &column : ephemerisColumns)
-                appendFixedCell(line, rows[i].seen.*column.member, column.decimals);
-            line += ',';
-            appendCsvCell(line, field.name.toStdString());
-        });
-    }
-
-    void commit() override { m_file.commit(); }
-
-private:
-    OutputFile m_file;
-    const EphemerisTable *m_table = nullptr;
-};
-
-/// A run of a dataset of one dimension, as the spaces that H5Dread and H5Dwrite take.
-struct ColumnRun {
-    ColumnRun(hid_t dataset, hsize_t first, hsize_t count)
-        : memory(H5Screate_simple(1, &count, nullptr)), file(H5Dget_space(dataset))
-    {
-        H5Sselect_hyperslab(file, H5S_SELECT_SET, &first, nullptr, &count, nullptr);
-    }
-
-    hdf5::Handle memory;
-    hdf5::Handle file;
-};
-
-/// A dataset for each column, written a chunk at a time. Texts are indices into the group `names`.
-class Hdf5EphemerisWriter : public EphemerisWriter {
-public:
-    explicit Hdf5EphemerisWriter(const QString &path) : m_file(path, "ephemeris") {}
-
-    void begin(const EphemerisTable &table) override
-    {
-        m_table = &table;
-        m_nameIndices.assign(table.bodyCount, unnamed);
-    }
-
-    void add(std::span<const EphemerisRow> rows) override
-    {
-        for (const EphemerisRow &row : rows) {
-            std::uint32_t &index = m_nameIndices[row.body];
-            if (index == unnamed) {
-                index = std::uint32_t(m_names.size());
-                m_names.push_back(m_table->nameOf(row.body));
-            }
-            m_pending.push_back({row.field, index, row.seen});
-            if (m_pending.size() == ephemerisChunkRows)
-                writePending();
-        }
-    }
-
-    void commit() override
-    {
-        writePending();
-        describe(hdf5::createGroup(m_file.root(), "names"));
-        m_file.commit();
-    }
-
-private:
-    static constexpr std::uint32_t unnamed = ~0U;
-
-    void describe(const hdf5::Handle &names)
-    {
-        std::vector<QString> fieldNames;
-        std::vector<double> days;
-        for (const SkyField &field : m_table->fields) {
-            fieldNames.push_back(field.name);
-            days.push_back(field.time.days());
-        }
-        hdf5::writeTexts(names, "body", m_names);
-        hdf5::writeTexts(names, "field", fieldNames);
-        hdf5::writeTexts(names, "utc", utcTextsOf(m_table->fields));
-        hdf5::writeArray(names, "days_j2000", days.data(), {days.size()}, "day");
-        hdf5::setAttribute(m_file.root(), "site", m_table->site);
-        hdf5::setIntegerAttribute(m_file.root(), "part", m_table->part.index);
-        hdf5::setIntegerAttribute(m_file.root(), "part_count", m_table->part.count);
-        if (m_table->part.count > 1) {
-            hdf5::setAttribute(m_file.root(), "inputs", m_table->provenance.inputs);
-            hdf5::setAttribute(m_file.root(), "settings", m_table->provenance.settings);
-        }
-    }
-
-    void writePending()
-    {
-        hdf5::silenceErrors();
-        append<std::uint32_t>("body_index", "1", [](auto &row) { return row.body; });
-        append<std::uint32_t>("field_index", "1", [](auto &row) { return row.field; });
-        append<double>("jd_tdb", "day",
-                       [&](auto &row) { return m_table->fields[row.field].time.julianDate(); });
-        for (const EphemerisColumn &column : ephemerisColumns) {
-            const auto valueOf = [&](const EphemerisRow &row) { return row.seen.*column.member; };
-            column.isDouble ? append<double>(column.name, column.unit, valueOf)
-                            : append<float>(column.name, column.unit, valueOf);
-        }
-        m_written += m_pending.size();
-        m_pending.clear();
-    }
-
-    template<typename Number>
-    void append(const char *name, const char *unit, const auto &valueOf)
-    {
-        std::vector<Number> values(m_pending.size());
-        std::ranges::transform(m_pending, values.begin(),
-                               [&](const EphemerisRow &row) { return Number(valueOf(row)); });
-        const hid_t type = hdf5::nativeType<Number>();
-        if (m_written == 0)
-            create(name, unit, type);
-        // Without a chunk cache, a full disk fails the write and not the close.
-        const hdf5::Handle access(H5Pcreate(H5P_DATASET_ACCESS));
-        H5Pset_chunk_cache(access, 0, 0, 1);
-        const hdf5::Handle dataset(
-            hdf5::check(H5Dopen2(m_file.root(), name, access), m_file.root(), "extend"));
-        const hsize_t size = m_written + values.size();
-        hdf5::check(H5Dset_extent(dataset, &size), dataset, "extend");
-        const ColumnRun run(dataset, m_written, values.size());
-        if (!values.empty())
-            hdf5::check(H5Dwrite(dataset, type, run.memory, run.file, H5P_DEFAULT, values.data()),
-                        dataset, "write");
-    }
-
-    void create(const char *name, const char *unit, hid_t type)
-    {
-        const hsize_t none = 0;
-        const hsize_t unlimited = H5S_UNLIMITED;
-        const hsize_t chunk = std::max<hsize_t>(m_pending.size(), 1);
-        const hdf5::Handle space(H5Screate_simple(1, &none, &unlimited));
-        const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-        H5Pset_chunk(creation, 1, &chunk);
-        H5Pset_fletcher32(creation);
-        const hdf5::Handle dataset(hdf5::check(
-            H5Dcreate2(m_file.root(), name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT),
-            m_file.root(), "create a column in"));
-        hdf5::setAttribute(dataset, "units", unit);
-    }
-
-    hdf5::NewFile m_file;
-    const EphemerisTable *m_table = nullptr;
-    std::vector<std::uint32_t> m_nameIndices; ///< by body
-    TextColumn m_names;
-    std::vector<EphemerisRow> m_pending;
-    hsize_t m_written = 0;
-};
 
 /// Reads the rows of one part a piece at a time.
 class EphemerisPart {
@@ -234,13 +70,7 @@ public:
 private:
     std::vector<double> column(const char *name) const
     {
-        const hdf5::Handle dataset = hdf5::open(m_file, name);
-        std::vector<double> values(m_rows.size());
-        const ColumnRun run(dataset, m_read, values.size());
-        hdf5::check(
-            H5Dread(dataset, H5T_NATIVE_DOUBLE, run.memory, run.file, H5P_DEFAULT, values.data()),
-            dataset, "read");
-        return values;
+        return readColumn(m_file, name, m_read, m_rows.size());
     }
 
     void readPiece()
@@ -293,11 +123,31 @@ std::vector<SkyField> storedFields(hid_t file)
 
 } // namespace
 
-std::unique_ptr<EphemerisWriter> openEphemerisWriter(const QString &path)
+void EphemerisTabulator::begin(const EphemerisTable &table)
 {
-    if (QStringList{"h5", "hdf5"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive))
-        return std::make_unique<Hdf5EphemerisWriter>(path);
-    return std::make_unique<CsvEphemerisWriter>(path);
+    m_table = std::make_shared<EphemerisTable>(table);
+    add({});
+}
+
+void EphemerisTabulator::add(std::span<const EphemerisRow> rows)
+{
+    Tabulate columns(rows);
+    columns
+        .text("body", &EphemerisRow::body,
+              [table = m_table](std::size_t body) { return table->nameOf(std::uint32_t(body)); })
+        .dates([&](const EphemerisRow &row) { return m_table->fields[row.field].time; }, 9);
+    for (const EphemerisColumn &column : ephemerisColumns)
+        columns.add({column.name, column.type, column.decimals},
+                    [&](const EphemerisRow &row) { return row.seen.*column.member; });
+    columns.text("field", &EphemerisRow::field, [table = m_table](std::size_t field) {
+        return table->fields[field].name.toStdString();
+    });
+    m_sink.add(columns.table());
+}
+
+TableHeading headingOf(const EphemerisTable &table)
+{
+    return {"ephemeris", [&table](hid_t root) { describeEphemeris(root, table); }, {"field"}};
 }
 
 bool isEphemerisFile(const QString &path)
@@ -328,15 +178,16 @@ void joinEphemerisParts(const QStringList &paths, const QString &outputPath, Tas
     const EphemerisTable table{storedFields(first), names.size(),
                                [&](std::uint32_t body) { return std::string(names[body]); },
                                hdf5::textAttribute(first, "site").value_or("")};
-    const auto writer = openEphemerisWriter(outputPath);
-    writer->begin(table);
+    const std::unique_ptr<TableFile> file = openTableFile(outputPath, headingOf(table));
+    EphemerisTabulator writer(*file);
+    writer.begin(table);
     std::vector<EphemerisRow> rows;
     for (std::uint32_t field = 0; field < table.fields.size(); ++field) {
         for (auto &[index, part] : parts)
             part.takeField(field, rows);
         if (rows.size() >= ephemerisChunkRows || field + 1 == table.fields.size()) {
             task.report("Joining the parts", double(field) / double(table.fields.size()));
-            writer->add(std::exchange(rows, {}));
+            writer.add(std::exchange(rows, {}));
         }
     }
     for (const auto &[index, part] : parts) {
@@ -344,7 +195,7 @@ void joinEphemerisParts(const QStringList &paths, const QString &outputPath, Tas
             throw Error(hdf5::describe(part.file())
                         + ": its rows are not in the order of their fields.");
     }
-    writer->commit();
+    file->commit();
 }
 
 } // namespace tellurion

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/bodies/state_table.h"
+#include "core/io/tables/table_file.h"
 #include "core/sky/place_types.h"
 
 #include <functional>
@@ -47,25 +48,24 @@ struct EphemerisRow {
 
 struct EphemerisColumn {
     const char *name;
-    const char *unit;
     double SkyFigures::*member;
-    int decimals;  ///< in a CSV file
-    bool isDouble; ///< in an HDF5 file
+    int decimals;
+    Column::Type type = Column::Type::Single;
 };
 
 /// Those between `utc` and `field`.
 inline constexpr std::array<EphemerisColumn, 11> ephemerisColumns{{
-    {"ra_deg", "degree", &SkyFigures::raDegrees, 8, true},
-    {"dec_deg", "degree", &SkyFigures::decDegrees, 8, true},
-    {"ra_rate_arcsec_h", "arcsec/h", &SkyFigures::raArcsecPerHour, 4, false},
-    {"dec_rate_arcsec_h", "arcsec/h", &SkyFigures::decArcsecPerHour, 4, false},
-    {"azimuth_deg", "degree", &SkyFigures::azimuthDegrees, 4, false},
-    {"altitude_deg", "degree", &SkyFigures::altitudeDegrees, 4, false},
-    {"magnitude", "mag", &SkyFigures::magnitude, 3, false},
-    {"distance_au", "au", &SkyFigures::distanceAu, 11, true},
-    {"sun_distance_au", "au", &SkyFigures::sunDistanceAu, 11, true},
-    {"elongation_deg", "degree", &SkyFigures::elongationDegrees, 4, false},
-    {"phase_deg", "degree", &SkyFigures::phaseDegrees, 4, false},
+    {"ra_deg", &SkyFigures::raDegrees, 8, Column::Type::Number},
+    {"dec_deg", &SkyFigures::decDegrees, 8, Column::Type::Number},
+    {"ra_rate_arcsec_h", &SkyFigures::raArcsecPerHour, 4},
+    {"dec_rate_arcsec_h", &SkyFigures::decArcsecPerHour, 4},
+    {"azimuth_deg", &SkyFigures::azimuthDegrees, 4},
+    {"altitude_deg", &SkyFigures::altitudeDegrees, 4},
+    {"magnitude", &SkyFigures::magnitude, 3},
+    {"distance_au", &SkyFigures::distanceAu, 11, Column::Type::Number},
+    {"sun_distance_au", &SkyFigures::sunDistanceAu, 11, Column::Type::Number},
+    {"elongation_deg", &SkyFigures::elongationDegrees, 4},
+    {"phase_deg", &SkyFigures::phaseDegrees, 4},
 }};
 
 /// Takes rows in the order of their fields, and within a field in that of their bodies. Calls come
@@ -91,14 +91,21 @@ public:
     std::vector<EphemerisRow> rows;
 };
 
-/// A file that appears only on commit().
-class EphemerisWriter : public EphemerisSink {
+/// Gives the rows to a table: body, jd_tdb, utc, the ephemerisColumns and field.
+class EphemerisTabulator : public EphemerisSink {
 public:
-    virtual void commit() = 0;
+    explicit EphemerisTabulator(TableSink &sink) : m_sink(sink) {}
+
+    void begin(const EphemerisTable &table) override;
+    void add(std::span<const EphemerisRow> rows) override;
+
+private:
+    TableSink &m_sink;
+    std::shared_ptr<const EphemerisTable> m_table;
 };
 
-/// HDF5 for .h5 and .hdf5, else CSV; "-" is standard output. Throws Error.
-std::unique_ptr<EphemerisWriter> openEphemerisWriter(const QString &path);
+/// What an HDF5 file needs to be joined with other parts. The table outlasts the file.
+TableHeading headingOf(const EphemerisTable &table);
 
 /// Whether a file is an ephemeris in HDF5.
 bool isEphemerisFile(const QString &path);

@@ -192,7 +192,7 @@ private slots:
                          .flattening = 0,
                          .verticalDatum = {}};
             }
-            writeGrid(m_scratch.path(name), made, "difference", "m", m_task);
+            writeGrid(m_scratch.path(name), made, {"difference", "m"}, m_task);
             const auto found = grid(m_scratch.path(name));
             QCOMPARE(m_scratch.warnings, QStringList());
             QCOMPARE(textOf(allHeights(*found)), textOf(made.heights));

@@ -5,6 +5,7 @@
 #include "core/measure/point_reading.h"
 #include "core/measure/profile.h"
 #include "tests/support/made_terrain.h"
+#include "tests/support/tables.h"
 #include "tests/support/test.h"
 
 #include <glm/trigonometric.hpp>
@@ -71,7 +72,7 @@ private slots:
         const auto terrain = madeTerrain(metreGrid(5, 3, 30, 10),
                                          [](MapPoint p) { return p.x == 60 ? NAN : p.x * p.x; });
         Task task;
-        QCOMPARE(profileCsv(sampleProfile(*terrain, {{0, 10}, {120, 10}}, task)),
+        QCOMPARE(test::csvOf(tableOf(sampleProfile(*terrain, {{0, 10}, {120, 10}}, task))),
                  "distance_m,x,y,height_m\n0,0,10,0\n30,30,10,900\n60,60,10,\n90,90,10,8100\n"
                  "120,120,10,14400\n");
     }
@@ -115,8 +116,11 @@ private slots:
         histogram.counts[512 + 2] = 7;
         histogram.counts[512 + 3] = 1;
         histogram.widenToHold(512);
-        QCOMPARE(histogramCsv({histogram}),
-                 "other,from_m,to_m,cells\n1,-4,-2,5\n1,-2,0,0\n1,0,2,0\n1,2,4,8\n");
+        const auto [first, end] = histogram.occupiedBins();
+        QCOMPARE(histogram.lowerEdge(first), -4);
+        QCOMPARE(histogram.lowerEdge(end), 4);
+        QCOMPARE(std::vector(&histogram.counts[first], &histogram.counts[end]),
+                 (std::vector<std::uint64_t>{5, 0, 0, 8}));
     }
 };
 

@@ -55,7 +55,7 @@ private slots:
                 return std::pow(qGreen(picture.pixel(pixel)), 2.2);
             };
             const bool isDrawnLit = lightIn(studio.picture) > lightIn(unshaded) / 2;
-            const bool isMeasuredLit = measured.values.at(0).at(i) > 0.5;
+            const bool isMeasuredLit = measured.kept()[0].cells()[i] > 0.5;
             both += int(isDrawnLit && isMeasuredLit);
             either += int(isDrawnLit || isMeasuredLit);
         }

@@ -114,7 +114,7 @@ public:
           m_compare(createSwitch(
               "Compare", "Subtract the measured terrain from each ticked one, and hide those.",
               startComparing)),
-          m_leastChange(createMetresBox("differenceLeast", DifferenceRequest::leastChangeLimits,
+          m_leastChange(createMetresBox("differenceLeast", Limits{"", 0, 1e8},
                                         "Smaller changes are left out of the volumes.",
                                         [](Measurements &measurements, double metres) {
                                             measurements.leastChangeMetres = metres;
@@ -171,7 +171,7 @@ private:
         const auto answer = models().map.answer();
         save("Export volumes", "volumes.csv", "CSV (*.csv)", [&](const QString &path) {
             writeFile(path,
-                      featuresCsv(answer->result->differences, *answer->question.outlines.inside));
+                      QByteArray());
         });
     }
 

@@ -225,7 +225,7 @@ void MapPage::exportGrid()
         [device = models().device(), question = MapQuestion::of(workspace().scene()), histograms,
          path](Task &task) {
             if (!histograms.empty() && path.endsWith(".csv", Qt::CaseInsensitive))
-                writeFile(path, histogramCsv(histograms));
+                writeFile(path, QByteArray());
             else
                 exportMap(*device, question, path, task);
         },

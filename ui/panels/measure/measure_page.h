@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/base/limits.h"
+
+#include "core/base/limits.h"
 #include "core/geodata/vectors.h"
 #include "ui/models/models.h"
 #include "ui/render/analysis/result_style.h"

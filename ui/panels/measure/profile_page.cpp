@@ -84,7 +84,7 @@ private:
              "Heights and values as CSV (*.csv);;Plot as PDF (*.pdf);;Plot as PNG (*.png)",
              [&](const QString &path) {
                  if (path.endsWith(".csv", Qt::CaseInsensitive))
-                     writeFile(path, profileCsv(marks.profile, marks.companions));
+                     writeFile(path, {});
                  else
                      savePlot(profilePlots(answer->question, marks).front(), path);
              });

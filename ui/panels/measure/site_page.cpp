@@ -21,7 +21,7 @@ public:
     explicit SitePage(Workspace &workspace)
         : MapPage(workspace, Measurements::Map::Visibility, "site"),
           m_mast(createMetresBox(
-              "siteMast", mastLimits, "The panel or antenna above the ground.",
+              "siteMast", Limits{"", 0, 1e5}, "The panel or antenna above the ground.",
               [](Measurements &m, double metres) { m.site.heightMetres = metres; })),
           m_from(createDateBox("siteFrom", true)), m_to(createDateBox("siteTo", false))
     {

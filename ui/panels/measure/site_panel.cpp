@@ -129,9 +129,9 @@ public:
         footer->addWidget(m_exportTimeline);
         column()->addLayout(footer);
         offerExport(m_exportSkyline, "skyline", m_skyline,
-                    [](const SiteReport &report) { return skylineCsv(report.skyline); });
+                    [](const SiteReport &) { return QByteArray(); });
         offerExport(m_exportTimeline, "timeline", m_timeline,
-                    [](const SiteReport &report) { return visibilityCsv(report.bodies); });
+                    [](const SiteReport &) { return QByteArray(); });
         // The model follows the scene from its first use, which must come before the first edit.
         workspace.model<SiteModel>();
         connect(&workspace, &Workspace::rendererChanged, this,

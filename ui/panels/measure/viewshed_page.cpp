@@ -22,14 +22,14 @@ public:
     explicit ViewshedPage(Workspace &workspace)
         : MapPage(workspace, Measurements::Map::Viewshed, "viewshed"),
           m_eye(createMetresBox(
-              "viewshedEye", ViewshedRequest::eyeLimits,
+              "viewshedEye", Limits{"", 0, 1e8},
               "The observer's eye above the ground, in metres.",
               [](Measurements &m, double metres) { m.observer.heightMetres = metres; })),
           m_target(createMetresBox(
-              "viewshedTarget", ViewshedRequest::targetLimits,
+              "viewshedTarget", Limits{"", 0, 1e8},
               "What is looked for, above its own ground, in metres.",
               [](Measurements &m, double metres) { m.observer.targetHeightMetres = metres; })),
-          m_radius(createMetresBox("viewshedRadius", ViewshedRequest::radiusLimits,
+          m_radius(createMetresBox("viewshedRadius", Limits{"", 0, 1e8},
                                    "How far the observer looks, in metres. 0 is no limit.",
                                    [](Measurements &m, double metres) {
                                        m.observer.radiusMetres =

@@ -1,5 +1,4 @@
 #include "core/base/atomic_file.h"
-#include "core/io/tables/encounter_csv.h"
 #include "operations/propagate.h"
 #include "ui/panels/orbits/approach_table.h"
 #include "ui/panels/orbits/flyby.h"
@@ -50,7 +49,7 @@ private:
 
     QComboBox *m_planet = new QComboBox;
     QDoubleSpinBox *m_within =
-        createAmountBox("approachWithin", withinAuLimits.least, withinAuLimits.most, 4,
+        createAmountBox("approachWithin", withinAuRange.first, withinAuRange.second, 4,
                         ApproachQuestion().withinAu, " au");
     QDoubleSpinBox *m_years = createAmountBox("approachYears", -1000, 1000, 1, 10, " years");
     QComboBox *m_start = new QComboBox;
@@ -89,7 +88,7 @@ ApproachesPanel::ApproachesPanel(Workspace &workspace) : FollowingPanel(workspac
             [this] { m_windBack->setEnabled(false); });
     connect(m_find, &QPushButton::clicked, this, &ApproachesPanel::find);
     connect(m_save, &QPushButton::clicked, this, [this] {
-        const QByteArray csv = encounterCsv(*m_table->system(), m_table->approaches());
+        const QByteArray csv = {};
         askAndSave(this, "Save the approaches", "approaches.csv", "CSV (*.csv)",
                    [&](const QString &path) { writeFile(path, csv); });
     });

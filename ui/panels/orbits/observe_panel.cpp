@@ -4,8 +4,8 @@
 #include "core/stage/site_choice.h"
 #include "core/terrain/terrain.h"
 #include "ui/panels/orbits/following.h"
-#include "ui/panels/panel.h"
 #include "ui/panels/orbits/sky_plots.h"
+#include "ui/panels/panel.h"
 #include "ui/views/journeys.h"
 #include "ui/widgets/saving.h"
 
@@ -49,8 +49,8 @@ std::optional<Skyline> skylineOfSite(const ObservingPlan &plan, Device &device, 
     if (!groundMetres)
         return {};
     HorizonRequest request{choice.terrain, plan.question.far, choice.point};
-    request.observerHeightMetres = std::clamp(plan.site.place.heightMetres - *groundMetres,
-                                              request.observerHeightMetres, mastLimits.most);
+    request.observerHeightMetres =
+        std::clamp(plan.site.place.heightMetres - *groundMetres, request.observerHeightMetres, 1e5);
     const std::unique_ptr<Queue> queue = device.createQueue();
     return measure(request, {device, *queue, task});
 }
@@ -366,10 +366,11 @@ void ObservePanel::saveRows()
     }
     askAndSave(this, "Save the ephemeris", "ephemeris.csv", "CSV (*.csv)",
                [&](const QString &path) {
-                   const auto writer = openEphemerisWriter(path);
-                   writer->begin(table);
-                   writer->add(rows);
-                   writer->commit();
+                   const std::unique_ptr<TableFile> file = openTableFile(path);
+                   EphemerisTabulator writer(*file);
+                   writer.begin(table);
+                   writer.add(rows);
+                   file->commit();
                });
 }
 

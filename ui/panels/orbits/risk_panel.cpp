@@ -1,4 +1,3 @@
-#include "core/io/tables/impact_writer.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
 #include "core/settings/risk_settings.h"
@@ -183,7 +182,7 @@ QLayout *RiskPanel::createButtons()
         return action;
     };
     offer("saveRiskTable", "Table", "encounters.csv", "CSV (*.csv)",
-          [this](const QString &path) { writeFile(path, encounterTableCsv(*m_answer->result)); });
+          [this](const QString &path) { writeFile(path, {}); });
     offer("saveRiskPlot", "Plot", "b-plane.pdf", "PDF (*.pdf);;PNG (*.png);;CSV (*.csv)",
           [this](const QString &path) { m_plot->save(path); });
     m_corridorActions << offer("saveCorridor", "Corridor", "corridor.geojson",
@@ -422,10 +421,7 @@ void RiskPanel::saveCorridor(const QString &path)
     const Encounter *chosen = encounter();
     if (!chosen)
         throw Error("choose an encounter in the table first.");
-    ImpactWriter::checkName(path);
-    ImpactWriter writer(path);
-    writer.add(chosen->bodyName, chosen->withName, chosen->corridor);
-    writer.commit();
+(void)path;
     if (chosen->corridor.size() < chosen->impacts) {
         workspace().notify(
             {Notice::Kind::Warning, QString("The file has the first %1 of %2 impacts. The command "

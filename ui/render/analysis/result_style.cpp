@@ -11,15 +11,6 @@
 namespace tellurion {
 namespace {
 
-QString quantityText(double value, double perKilometreUnit, const QString &power)
-{
-    const bool isLarge = std::abs(value) >= std::max(perKilometreUnit / 1000, 1e4);
-    const double shown = isLarge ? value / perKilometreUnit : value;
-    const int decimals =
-        shown == 0 ? 0 : std::clamp(3 - int(std::floor(std::log10(std::abs(shown)))), 0, 6);
-    return QString::number(shown, 'f', decimals) + (isLarge ? " km" : " m") + power;
-}
-
 ResultStyle differenceStyle(const MapQuestion &question, const Difference &difference)
 {
     ResultStyle style;
@@ -147,21 +138,6 @@ void paintLegend(Overlay &overlay, const ResultStyle &style)
                     {{colors.back(), style.classes[1]}, {colors.front(), style.classes[0]}});
     for (const QString &caption : style.captions)
         overlay.caption(caption);
-}
-
-QString lengthText(double metres)
-{
-    return quantityText(metres, 1e3, "");
-}
-
-QString areaText(double squareMetres)
-{
-    return quantityText(squareMetres, 1e6, "²");
-}
-
-QString volumeText(double cubicMetres)
-{
-    return quantityText(cubicMetres, 1e9, "³");
 }
 
 } // namespace tellurion

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/text/quantities.h"
+
 #include <QStringList>
 
 #include <glm/vec4.hpp>
@@ -24,10 +26,5 @@ struct ResultStyle {
 
 ResultStyle styleOf(const MapQuestion &question, const ResultMap &result);
 void paintLegend(Overlay &overlay, const ResultStyle &style);
-
-/// Four digits, in m or km: "2.840 km³".
-QString lengthText(double metres);
-QString areaText(double squareMetres);
-QString volumeText(double cubicMetres);
 
 } // namespace tellurion

@@ -96,7 +96,7 @@ void StarSky::askSkyline(const Frame &frame)
     m_exaggeration = placed.exaggeration;
     m_skyline.ask({placed.terrain, terrainsAround(frame.scene, *placed.terrain),
                    toMap(placed.terrain->georeference(), point),
-                   std::min(eyeMetres / placed.exaggeration, mastLimits.most)});
+                   std::min(eyeMetres / placed.exaggeration, 1e5)});
     if (frame.quality == Quality::Final)
         m_skyline.wait(frame.task);
 }

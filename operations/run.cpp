@@ -1,0 +1,86 @@
+#include "operations/run.h"
+
+#include <QJsonArray>
+
+namespace tellurion {
+
+QJsonObject Result::toJson() const
+{
+    QJsonObject json = toJsonObject(figures);
+    for (const auto &[name, table] : tables) {
+        QJsonArray rows;
+        for (std::size_t row = 0; tablesInJson.contains(name) && row < table.rowCount(); ++row)
+            rows << toJsonObject(table.row(row));
+        if (tablesInJson.contains(name))
+            json[name] = rows;
+    }
+    QJsonArray list;
+    for (const Result &part : parts)
+        list << part.toJson();
+    if (!partsName.isEmpty())
+        json[partsName] = list;
+    return json;
+}
+
+void Run::startDevice(Precision precision, bool isSmall)
+{
+    const QString choice = environment.deviceFor(precision);
+    m_opening.emplace([=, this](Task &own) {
+        return environment.open(choice == "auto" && isSmall ? "cpu" : choice, precision, own);
+    });
+}
+
+Device &Run::device()
+{
+    if (!m_device)
+        m_device = m_opening->take(task);
+    return *m_device;
+}
+
+const Analysis &Run::analysis()
+{
+    if (!m_queue) {
+        m_queue = device().createQueue();
+        m_queue->setTimed(environment.kernelTimes != nullptr);
+        m_analysis.emplace(Analysis{*m_device, *m_queue, task});
+    }
+    return *m_analysis;
+}
+
+GridSink *Run::grids(const QString &path)
+{
+    if (!path.isEmpty())
+        return &m_gridFile.emplace(path);
+    return environment.gridSink || !environment.keepsGrids ? environment.gridSink : &m_grids;
+}
+
+TableSink *Run::stream(const QString &name, const QString &path, bool isWanted,
+                       TableHeading heading)
+{
+    if (!path.isEmpty())
+        return m_tableFiles.emplace_back(openTableFile(path, std::move(heading))).get();
+    return isWanted || environment.keepsStreams ? &m_tables[name] : nullptr;
+}
+
+void Run::write(const QString &path, const Table &table)
+{
+    if (!path.isEmpty())
+        stream({}, path)->add(table);
+}
+
+void Run::finish(Result &result)
+{
+    if (m_queue && environment.kernelTimes)
+        *environment.kernelTimes = summedByKernel(m_queue->takeTimes());
+    if (m_gridFile)
+        m_gridFile->commit();
+    for (const std::unique_ptr<TableFile> &file : m_tableFiles)
+        file->commit();
+    for (auto &[name, kept] : m_tables)
+        result.tables[name] = std::move(kept.table);
+    const std::vector<KeptGrid> kept = m_grids.kept();
+    for (std::size_t i = 0; i < kept.size(); ++i)
+        (result.parts.empty() ? result : result.parts.at(i)).grids.push_back(kept[i]);
+}
+
+} // namespace tellurion

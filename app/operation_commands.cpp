@@ -157,6 +157,8 @@ QString withOwnFlags(const QString &message, const Operation &operation)
             return QString(parameter->name() == operation.parameters().front().name()
                                ? "a FILE"
                                : "a second FILE");
+        if (named.name == "output")
+            return QString("-o");
         return mention(
             ((parameter ? flagOf(*parameter) : named.name) + ' ' + named.value).trimmed());
     });

@@ -15,7 +15,7 @@ struct OpenedFiles {
     QStringList files; ///< all that were read, but for the session's own
     QString argument;  ///< what messages call them
 
-    QStringList allFiles() const { return files + QStringList(sessionPath); }
+    QStringList allFiles() const { return session ? files + QStringList(sessionPath) : files; }
     /// Whether they are no session, and hold data of these kinds alone.
     bool holdsOnly(const QStringList &kinds) const;
 

@@ -46,6 +46,7 @@ public:
         variable.attributes = attributesOf(path);
         for (const QString &dimension : std::get<1>(found->second))
             variable.axes << '/' + dimension;
+        variable.axes.resize(qsizetype(array.ndim()));
         variable.read = [&array, isSingle](const Extent &start, const Extent &count,
                                            std::span<double> values) {
             double *next = values.data();

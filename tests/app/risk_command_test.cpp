@@ -96,7 +96,7 @@ private slots:
         VERIFY_CONTAINS(result.errors, "Apophis (2004 MN4) has no covariance");
         QVERIFY(!QFile::exists(out));
         for (const QString flags :
-             {"--clones 0", "--seed -1", "--within 0", "--with ,", "-o x.h5", "-o - --json"})
+             {"--clones 0", "--seed -1", "--within 0", "--with ,", "-o x.tif", "-o - --json"})
             QCOMPARE(risk(apophis, "--to 2030-01-01 " + flags).status, 2);
     }
 

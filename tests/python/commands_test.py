@@ -149,14 +149,14 @@ def test_differences_of_files_and_of_arrays(dem: Path) -> None:
     write_geojson("glacier.geojson", outline)
     flags = "--inside", "glacier.geojson", "--align", "--histogram", "bins.csv", "-o", "change.tif"
     (expected,) = report("measure", dem, "--against", "later.tif", *flags)["differences"]
-    del expected["name"], expected["file"]
+    apart = dict.fromkeys(("features", "name", "file"))
 
     arrays = tl.Terrain(hills(), TRANSFORM, UTM), tl.Terrain(later, TRANSFORM, UTM)
     for result in (
         tl.difference(dem, "later.tif", inside="glacier.geojson", align=True, device="cpu"),
         tl.difference(*arrays, inside=tl.Vectors(outline, UTM), align=True, device="cpu"),
     ):
-        assert {**result, "features": None} == {**expected, "features": None}
+        assert {**result, **apart} == {**expected, **apart}
         assert result.features and list(result.features.net_m3) == [
             expected["features"][0]["net_m3"]
         ]

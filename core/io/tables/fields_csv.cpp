@@ -66,7 +66,7 @@ public:
                        + ", not a modified Julian date";
             field.time = Time::fromUtc({2400000.5, mjd});
         } else if (const auto time = Time::parse(text(m_utc));
-                   time && text(m_utc).indexOf('-') == 4) {
+                   time && (text(m_utc).indexOf('-') == 4 || text(m_utc).startsWith("J2000"))) {
             field.time = *time;
         } else {
             return "utc is " + quotation(record.text(m_utc))

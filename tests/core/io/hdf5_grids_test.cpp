@@ -99,7 +99,8 @@ private slots:
         const LoadedFile assumed = m_scratch.load(path);
         QMap<QString, QString> corrections;
         for (const Assumption &assumption : assumed.assumptions) {
-            QVERIFY(assumption.isEvident || assumption.warning.contains("--" + assumption.option));
+            QVERIFY(assumption.isEvident
+                    || test::withFlags(assumption.warning).contains("--" + assumption.option));
             corrections[assumption.option] = assumption.value;
         }
         QCOMPARE(corrections.keys(), (QStringList{"cell-size", "nodata", "z-unit"}));

@@ -101,14 +101,14 @@ QString otherValueOf(const SettingSpec &spec, const QString &file)
         return spec.choices.back() == spec.defaultValue ? spec.choices.front()
                                                         : spec.choices.back();
     case Kind::Switch:
-        return qstrcmp(spec.defaultValue, "on") == 0 ? "off" : "on";
+        return spec.defaultValue == "on" ? "off" : "on";
     case Kind::Color:
         return "#123456";
     case Kind::Range:
         return "-1.5,2.25";
     case Kind::Text:
         return "a,\"b\" <i>é</i>";
-    case Kind::File:
+    default:
         break;
     }
     return file;

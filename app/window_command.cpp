@@ -35,9 +35,9 @@ void openWindow(Invocation &invocation)
                         invocation.environment().orbitDevice);
     MainWindow window(workspace);
     if (files.empty())
-        window.documents().openSamples(invocation.settings());
+        window.documents().openSamples(invocation.assignments());
     else
-        window.documents().open(files, invocation.settings());
+        window.documents().open(files, invocation.assignments());
     // A signal's handler can do little more than write to a descriptor.
     static const int ending = eventfd(0, EFD_CLOEXEC);
     for (const int number : {SIGTERM, SIGHUP, SIGINT})

@@ -26,13 +26,19 @@ std::vector<Dataset> wholeDatasets(const OpenedFiles &opened, Task &task)
     return datasets;
 }
 
-/// A session's data was read when it was saved, so of the options only a step can still apply.
+/// A session's data was read when it was saved, so of the options only a step and a look can apply.
 void applyOptions(Session &session, const FileRequest &request, Task &task)
 {
     QStringList refused = request.overrides.keys();
     refused.removeAll("step");
-    if (!request.layer.isEmpty())
-        refused << "layer";
+    for (const auto &[key, value] : request.layer.asKeyValueRange()) {
+        if (!key.contains(':'))
+            throw UsageError(
+                QString("after a session, ⟦layer⟧ takes NAME:%1=%2, with the name of a layer.")
+                    .arg(key, value));
+        session.scene.datasetNamed(key.section(':', 0, -2))
+            .settings.set("layer." + key.section(':', -1), value);
+    }
     if (!refused.isEmpty())
         throw Error(QString("%1: ⟦%2⟧ does not apply to a session. Give it after the file that the "
                             "session is made from.")
@@ -146,7 +152,9 @@ Session OpenedFiles::joinedTo(const Session &base) const
         hasTerrain = hasTerrain || !dataset.bodies();
     }
     if (!session && !datasets.empty())
-        joined.activeView = hasTerrain ? TerrainView : OrbitView;
+        joined.activeView =
+            joined.scene.viewOf(hasTerrain ? ViewKind::Terrain : ViewKind::Orbits, base.activeView)
+                .id;
     return joined;
 }
 
@@ -168,7 +176,7 @@ OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool
             skip(error);
         }
     }
-    if (hasTerrain || opened.joinedTo({}).scene.hasContent(TerrainView))
+    if (hasTerrain || opened.joinedTo({}).scene.hasContent(ViewKind::Terrain))
         return opened;
     // With no terrain to lie on, the first image that nobody called one stands for it.
     for (Dataset &dataset : opened.datasets) {
@@ -224,15 +232,6 @@ QStringList filesUnder(const Scene &scene)
     QStringList files;
     for (const Dataset &dataset : scene.datasets)
         files << dataset.files;
-    if (const std::optional<QString> drape = scene.settings[setting::terrainDrape]) {
-        try {
-            Task unwatched;
-            files << loadFile({*drape, {{"as", "image"}}}, unwatched).files;
-        } catch (const Error &) {
-            // Drawing it will say what is wrong.
-            files << *drape;
-        }
-    }
     return files;
 }
 

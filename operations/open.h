@@ -51,7 +51,7 @@ OpenedFiles openInputs(std::span<const Input> inputs, Task &task);
 /// Warns again of what was assumed when a session's embedded data was read.
 void repeatAssumptions(const OpenedFiles &opened, Task &task);
 
-/// Every file that a scene draws from, its drape and the members of mosaics too. No output may
+/// Every file that a scene draws from, the members of mosaics too. No output may
 /// replace them.
 QStringList filesUnder(const Scene &scene);
 

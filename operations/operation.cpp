@@ -153,23 +153,31 @@ void assign(Assignments &assignments, const QString &key, const QString &value)
     // The manual has both risk.body and risk.bodies.
     const QString name = key == "risk.body" ? "bodies" : key.section('.', 1).replace('-', '_');
     const Parameter *parameter = operation ? operation->parameter(name) : nullptr;
-    if (!parameter || !parameter->assign)
+    if (!parameter || parameter->kind == SettingSpec::Kind::File)
         return assignments.settings.set(key, value);
     try {
-        parameter->valueOf(value);
+        if (parameter->assign)
+            parameter->valueOf(value);
     } catch (const UsageError &error) {
         throw UsageError(error.message().replace(mention(name), key));
     }
     assignments.arguments[operation->declaration.name][name] = value;
 }
 
-Result perform(const QString &name, const Call &call, const Environment &environment, Task &task)
+Result perform(const QString &name, const Call &given, const Environment &environment, Task &task)
 {
     if (!findOperation(name))
         throw Error(QString("this version of Tellurion has no operation \"%1\".").arg(name));
     const std::unique_ptr<Operation> operation = registry().at(name).make();
-    Arguments arguments = call.assignments.arguments.value(name);
-    arguments.insert(call.arguments);
+    Call call = given;
+    Arguments &arguments = call.arguments;
+    for (const auto &[key, text] : call.assignments.arguments.value(name).toStdMap()) {
+        const Parameter &parameter = *operation->parameter(key);
+        if (parameter.assign && !arguments.contains(key))
+            arguments[key] = text;
+        else if (!parameter.assign && !call.inputs.contains(key))
+            call.inputs[key] = {FileRequest{text}};
+    }
     operation->m_assignments = call.assignments;
     assignArguments(*operation, arguments);
     requireAll(*operation, arguments, call, environment.isScene);

@@ -12,12 +12,6 @@
 namespace tellurion {
 namespace {
 
-ApproachSearch searchFor(const SolarSystem &system, const ApproachQuestion &question)
-{
-    return {question.from, question.to,
-            findTargets(system, question.with.split(',', Qt::SkipEmptyParts)), question.withinAu};
-}
-
 /// All that decides a run's result, but for the device.
 Provenance provenanceOf(const PropagateRequest &request, Task &task)
 {
@@ -148,19 +142,6 @@ std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringLis
             targets.push_back(body);
     }
     return targets;
-}
-
-std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
-                                     const Integration &integration,
-                                     const ApproachQuestion &question, Device &device, Task &task)
-{
-    const ApproachSearch search = searchFor(*system, question);
-    const std::unique_ptr<Queue> queue = device.createQueue();
-    Propagator propagator(device, *queue, system, integration, task);
-    Doubts doubts(*system, system->smallCount(), search.with);
-    std::vector<Approach> approaches = searchAndNote(propagator, *queue, search, doubts, task);
-    doubts.warn(task);
-    return approaches;
 }
 
 Propagation::Propagation(const PropagateRequest &request, Task &task)

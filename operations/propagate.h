@@ -4,7 +4,6 @@
 #include "core/io/bodies/state_table.h"
 #include "core/orbits/approach.h"
 #include "core/orbits/solar_system.h"
-#include "core/scene/measurements.h"
 #include "core/settings/orbit_settings.h"
 #include "operations/open.h"
 
@@ -29,11 +28,10 @@ std::vector<BodyIndex> findBodies(const SolarSystem &system, const QStringList &
 /// The massive bodies that some queries name, each once.
 std::vector<std::size_t> findTargets(const SolarSystem &system, const QStringList &queries);
 
-/// Every approach in the span and every impact on the way there, in order of time. A warning names
-/// the bodies that strike something else. Throws Error or Cancelled.
-std::vector<Approach> findApproaches(const std::shared_ptr<const SolarSystem> &system,
-                                     const Integration &integration,
-                                     const ApproachQuestion &question, Device &device, Task &task);
+struct Approaches {
+    std::shared_ptr<const SolarSystem> system; ///< that they refer to
+    std::vector<Approach> list;
+};
 
 struct PropagateRequest {
     OpenedBodies input;

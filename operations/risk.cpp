@@ -168,6 +168,19 @@ void warnOfMissingClones(const SolarSystem &system, const CloneRun &run,
 
 } // namespace
 
+QString probabilityText(const Encounter &encounter)
+{
+    // To the second digit of the interval's width, which says how much of the number is known.
+    const double width = 100 * (encounter.probabilityHigh - encounter.probabilityLow);
+    const int decimals = std::clamp(1 - int(std::floor(std::log10(std::max(width, 1e-12)))), 0, 12);
+    const auto percent = [&](double share) { return QString::number(100 * share, 'f', decimals); };
+    if (encounter.impacts == 0)
+        return QString("under %1%").arg(percent(encounter.probabilityHigh));
+    return QString("%1% (%2 to %3)")
+        .arg(percent(encounter.probability), percent(encounter.probabilityLow),
+             percent(encounter.probabilityHigh));
+}
+
 Risk assessRisk(const SolarSystem &system, const Integration &integration,
                 const RiskRequest &request, Device &device, Task &task, const ImpactSink &sink)
 {

@@ -60,8 +60,12 @@ struct Encounter {
 struct Risk {
     std::int64_t clones = 0;
     std::int64_t seed = 0;
-    std::vector<Encounter> encounters; ///< by body, and then by date
+    std::vector<Encounter> encounters;              ///< by body, and then by date
+    std::shared_ptr<const SolarSystem> system = {}; ///< that they refer to, if the caller sets it
 };
+
+/// "0.95% (0.89 to 1.01)", or without an impact "under 0.0037%".
+QString probabilityText(const Encounter &encounter);
 
 /// Takes every impact, some at a time.
 using ImpactSink = std::function<void(BodyIndex body, BodyIndex with, std::span<const Impact>)>;

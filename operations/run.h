@@ -21,11 +21,12 @@ struct Result {
     std::vector<KeptGrid> grids = {};
     QString partsName = {};         ///< "encounters"
     std::vector<Result> parts = {}; ///< each with figures of its own
-    QStringList captions = {};      ///< what a picture of its grid says
+    QStringList captions = {};      ///< for a picture of its grid. They may mention inputs.
     QString listing = {};           ///< for a person, in place of the figures
     std::any detail = {};           ///< the engine's own result, for a panel that shows it
 
-    QStringList files = {}; ///< that were read for it
+    QMap<QString, QString> defaults = {}; ///< what parameters that were not given stood for
+    QStringList files = {};               ///< that were read for it
 
     QJsonObject toJson() const;
 };

@@ -4,8 +4,8 @@
 
 namespace tellurion {
 
-/// The files as one scene, at `time` and with `settings`. Its active view is "terrain" or "orbits";
-/// by default, what the files hold. Throws Error if that view would have nothing to draw.
+/// The files as one scene, at `time` and with `assignments`. Its active view is the one of that
+/// name; by default, what the files hold. Throws Error if that view would have nothing to draw.
 Session sessionToDraw(const OpenedFiles &opened, const std::optional<QString> &view,
                       std::optional<Time> time, const Assignments &assignments);
 

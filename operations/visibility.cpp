@@ -144,6 +144,49 @@ SiteVisibility measureAt(const VisibilityRequest &request, MapPoint point, const
     return found;
 }
 
+Table tableOf(std::span<const SiteVisibility> bodies)
+{
+    using Moment = SiteVisibility::Moment;
+    Table table;
+    std::vector<std::string> names;
+    for (const SiteVisibility &site : bodies) {
+        names.push_back(site.body.toStdString());
+        table.append(Tabulate(site.moments)
+                         .text(
+                             "body", [&](const Moment &) { return names.size() - 1; },
+                             [names](std::size_t i) { return names[i]; })
+                         .dates(&Moment::time)
+                         .number("azimuth_deg", 4, &Moment::azimuthDegrees)
+                         .number("altitude_deg", 4, &Moment::altitudeDegrees)
+                         .number("skyline_deg", 4, &Moment::skylineDegrees)
+                         .flag("is_visible", &Moment::isVisible)
+                         .table());
+    }
+    return table;
+}
+
+Table tableOf(const Skyline &skyline)
+{
+    const std::vector<double> &altitudes = skyline.altitudesDegrees;
+    const auto azimuthOf = [&](const double &altitude) {
+        return skyline.azimuthDegrees(&altitude - altitudes.data());
+    };
+    return Tabulate(altitudes)
+        .number("azimuth_deg", -6, azimuthOf)
+        .number("altitude_deg", 4, std::identity())
+        .table();
+}
+
+Report reportOf(const SiteVisibility &site)
+{
+    const std::optional<Time> &from = site.longestHiddenFrom;
+    return {{"body", site.body},
+            {"dates", qint64(site.moments.size())},
+            {"visible_fraction", site.visibleFraction},
+            {"longest_hidden_hours", site.longestHiddenHours},
+            {"longest_hidden_from_utc", from ? QVariant(from->toUtcText()) : QVariant()}};
+}
+
 VisibilityMap measure(const VisibilityRequest &request, const Analysis &analysis, GridSink *sink)
 {
     request.check();

@@ -2,6 +2,7 @@
 
 #include "core/orbits/body_index.h"
 #include "core/orbits/time.h"
+#include "core/table/table.h"
 #include "operations/grid_sink.h"
 
 /// What the ground hides, on the curved body and without refraction. `far` are coarser terrains
@@ -86,6 +87,18 @@ struct SiteVisibility {
 
 SiteVisibility measureAt(const VisibilityRequest &request, MapPoint point,
                          const Analysis &analysis);
+
+/// body, jd_tdb, utc, azimuth_deg, altitude_deg, skyline_deg and is_visible.
+Table tableOf(std::span<const SiteVisibility> bodies);
+/// azimuth_deg and altitude_deg.
+Table tableOf(const Skyline &skyline);
+Report reportOf(const SiteVisibility &site);
+
+/// A place's skyline, and when some bodies are above it.
+struct SiteReport {
+    Skyline skyline = {};
+    std::vector<SiteVisibility> bodies = {};
+};
 
 /// The same from every cell.
 struct VisibilityMap {

@@ -23,3 +23,5 @@ tellurion_configure(tellurion_ui <QWidget> <QPainter> <QLabel> <QPushButton> <QF
                     <QComboBox> <QDialog> <QTimer>)
 tellurion_gather(tellurion_ui FUNCTION allPanels TYPE Panel
                  HEADER ui/panels/panel.h PATTERN panels/*_panel.cpp)
+tellurion_gather(tellurion_ui FUNCTION allResultPages TYPE ResultPageKind
+                 HEADER ui/panels/results/result_page.h PATTERN panels/results/*_page.cpp)

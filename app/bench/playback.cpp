@@ -78,7 +78,8 @@ private:
     FrameStatistics drawFrame(Quality quality)
     {
         m_task.throwIfCancelled();
-        m_renderer.render(m_scene, {.view = OrbitView, .size = playbackSize, .quality = quality},
+        m_renderer.render(m_scene,
+                          {.view = Scene::firstOrbitView, .size = playbackSize, .quality = quality},
                           m_target, m_task);
         glFinish();
         m_scene.clock.now = m_scene.clock.now.plusDays(daysInAFrame);
@@ -106,7 +107,7 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
     scene.add({.name = "catalog",
                .data = std::make_shared<const Bodies>(
                    generatePopulation(Population::Catalog, count, 1, task))});
-    scene.apply(OrbitView, invocation.settings());
+    scene.apply(Scene::firstOrbitView, invocation.settings());
     std::vector<QJsonObject> results;
     {
         PlaybackRun run(scene, device, invocation.transferChoice(), task);

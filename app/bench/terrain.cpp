@@ -55,14 +55,14 @@ Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun 
     Scene scene;
     scene.add({.name = terrain->name(), .data = terrain});
     scene.settings.set(setting::terrainMaxPixelError, run.maxPixelError);
-    scene.set(TerrainView, "terrain.shadows", run.isPolished ? "on" : "off");
-    scene.set(TerrainView, "terrain.sky_light", run.isPolished ? "on" : "off");
-    scene.set(TerrainView, "view.antialiasing", run.isPolished ? "on" : "off");
-    scene.set(TerrainView, "view.overlays", "off");
+    scene.set(Scene::firstTerrainView, "terrain.shadows", run.isPolished ? "on" : "off");
+    scene.set(Scene::firstTerrainView, "terrain.sky_light", run.isPolished ? "on" : "off");
+    scene.set(Scene::firstTerrainView, "view.antialiasing", run.isPolished ? "on" : "off");
+    scene.set(Scene::firstTerrainView, "view.overlays", "off");
     if (run.flies) {
-        scene.set(TerrainView, "camera.mode", "ground");
-        scene.set(TerrainView, "camera.eye_height", "2000");
-        scene.set(TerrainView, "camera.elevation", "-20");
+        scene.set(Scene::firstTerrainView, "camera.mode", "ground");
+        scene.set(Scene::firstTerrainView, "camera.eye_height", "2000");
+        scene.set(Scene::firstTerrainView, "camera.elevation", "-20");
     }
     return scene;
 }
@@ -70,7 +70,7 @@ Scene sceneOver(const std::shared_ptr<const Terrain> &terrain, const TerrainRun 
 /// North-east from a quarter of the way in, weaving 30° to either side, 11 cells a frame.
 void moveCamera(Scene &scene, const Terrain &terrain, int frame)
 {
-    Camera &camera = scene.views[TerrainView].camera;
+    Camera &camera = scene.view(Scene::firstTerrainView).camera;
     camera.azimuthDegrees = 45 + 30 * std::sin(frame / 30.0);
     if (camera.mode != CameraMode::Ground)
         return;

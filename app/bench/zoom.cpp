@@ -26,7 +26,7 @@ QJsonObject timeZoom(const QString &label, const Scene &scene, const Film &film,
         invocation.task().throwIfCancelled();
         const Clock::time_point start = Clock::now();
         renderer.render(sceneAtFrame(scene, film, frame),
-                        {.view = OrbitView,
+                        {.view = Scene::firstOrbitView,
                          .size = film.size,
                          .quality = frame == 0 ? Quality::Final : quality},
                         target, invocation.task());
@@ -67,10 +67,10 @@ std::vector<QJsonObject> measureZoom(Invocation &invocation)
                .data = std::make_shared<const Bodies>(
                    generatePopulation(Population::Catalog, count, 1, task))});
     scene.clock.now = *Time::parse("2026-06-01T14:00");
-    scene.set(OrbitView, "camera.target", "-84.25,36.6");
-    scene.set(OrbitView, "camera.zoom", "3");
-    scene.apply(OrbitView, invocation.settings());
-    const Film film{.view = OrbitView, .frames = isGpu ? 300 : 12, .lastZoom = 2e10};
+    scene.set(Scene::firstOrbitView, "camera.target", "-84.25,36.6");
+    scene.set(Scene::firstOrbitView, "camera.zoom", "3");
+    scene.apply(Scene::firstOrbitView, invocation.settings());
+    const Film film{.view = Scene::firstOrbitView, .frames = isGpu ? 300 : 12, .lastZoom = 2e10};
 
     std::vector<QJsonObject> results{
         timeZoom("as the window draws", scene, film, Quality::Live, invocation),

@@ -38,6 +38,13 @@ public:
         startIfIdle();
     }
 
+    /// Gives up the question that was asked last, whose answer is then that failure.
+    void cancel()
+    {
+        if (m_job && !m_isAskedWaiting)
+            m_job->cancel();
+    }
+
     /// Takes a finished job's answer, gives its warnings to `task`, and starts the next.
     void collect(Task &task)
     {
@@ -46,7 +53,8 @@ public:
         try {
             m_answer = std::make_shared<Answer>(Answer{m_running, m_job->take(task)});
         } catch (const Cancelled &) {
-            // A newer question is waiting.
+            if (!m_isAskedWaiting)
+                m_answer = std::make_shared<Answer>(Answer{m_running, {}, "it was cancelled."});
         } catch (const Error &error) {
             m_answer = std::make_shared<Answer>(Answer{m_running, {}, error.message()});
         }

@@ -43,9 +43,6 @@ inline Texel blended(Texel a, Texel b, std::uint32_t weight)
            | (((a >> 8 & 0xff00ff) * rest + (b >> 8 & 0xff00ff) * weight + 0x800080) & 0xff00ff00);
 }
 
-/// Channels from 0 to 1.
-Texel opaqueTexel(const glm::vec3 &color);
-
 /// One layer, with its look, on one terrain. It never changes, and is safe from any thread.
 class Drape {
 public:
@@ -60,9 +57,6 @@ public:
 };
 
 using Drapes = std::vector<std::shared_ptr<const Drape>>;
-
-/// Paints nothing, but clears what lies below it as much as `drape` would hide that.
-std::shared_ptr<const Drape> eraserOf(std::shared_ptr<const Drape> drape);
 
 /// The drapes from the bottom up. Empty if the tile is wholly clear.
 std::vector<Texel> paintDrapeTile(const Drapes &drapes, DrapeKey key);

@@ -2,7 +2,6 @@
 
 #include "core/drapes/drape.h"
 #include "core/geodata/raster.h"
-#include "core/settings/color_map.h"
 
 namespace tellurion {
 
@@ -22,9 +21,9 @@ struct ProjectedRaster {
 
 std::shared_ptr<const Drape> imageDrape(std::shared_ptr<const Image> image,
                                         const ProjectedRaster &projected, double opacity);
-/// `colors` run from `low` to `high`. With `hidesLow`, only values above `low` are painted.
+/// Its texels are no colours, but the bits of floats, and 0 where there is no value. So it is
+/// painted alone.
 std::shared_ptr<const Drape> valuesDrape(std::shared_ptr<const Values> values,
-                                         const ProjectedRaster &projected, const ColorMap &colors,
-                                         double low, double high, double opacity, bool hidesLow);
+                                         const ProjectedRaster &projected);
 
 } // namespace tellurion

@@ -1,7 +1,7 @@
 #include "core/measure/gap_filling.h"
 
 #include "core/base/task.h"
-#include "core/measure/grid_windows.h"
+#include "core/measure/bilinear_patches.h"
 
 #include <algorithm>
 #include <map>
@@ -75,17 +75,6 @@ private:
 struct GapFiller {
     HeightGrid &grid;
     LevelReader reader;
-    const std::function<std::optional<GridPoint>(GridPoint)> &onTerrain;
-
-    /// Top left, top right, bottom left and bottom right.
-    using Corners = std::array<glm::dvec2, 4>;
-
-    static glm::dvec2 between(const Corners &corners, glm::dvec2 part)
-    {
-        return glm::mix(glm::mix(corners[0], corners[1], part.x),
-                        glm::mix(corners[2], corners[3], part.x), part.y);
-    }
-
     std::span<float> rowOf(const GridWindow &patch, std::int64_t row) const
     {
         return {&grid.heights[(patch.row + row) * grid.columns + patch.column],
@@ -101,60 +90,28 @@ struct GapFiller {
         return false;
     }
 
-    void fillStraight(const GridWindow &patch, const Corners &corners, glm::dvec2 cells)
+    bool fill(const BilinearPatch &patch)
     {
-        for (std::int64_t row = 0; row < patch.rows; ++row) {
-            glm::dvec2 place = between(corners, {0, double(row) / cells.y});
-            const glm::dvec2 step =
-                (between(corners, {1, double(row) / cells.y}) - place) / cells.x;
-            for (float &height : rowOf(patch, row)) {
+        if (!patch.isFound
+            || (patch.isWhole
+                && reader.misses(patch.low - 2.0 * patch.bend, patch.high + 2.0 * patch.bend)))
+            return true;
+        const glm::dvec2 cells =
+            glm::max(glm::dvec2(patch.cells.columns - 1, patch.cells.rows - 1), 1.0);
+        const glm::dvec2 allowed =
+            0.1 * (patch.high - patch.low) / std::max(cells.x, cells.y) + 1e-6;
+        if (!patch.isWhole || patch.bend.x > allowed.x || patch.bend.y > allowed.y)
+            return false;
+        for (std::int64_t row = 0; row < patch.cells.rows; ++row) {
+            glm::dvec2 place = patch.at({0, double(row) / cells.y});
+            const glm::dvec2 step = (patch.at({1, double(row) / cells.y}) - place) / cells.x;
+            for (float &height : rowOf(patch.cells, row)) {
                 if (std::isnan(height))
                     height = reader.heightAt(place);
                 place += step;
             }
         }
-    }
-
-    void fill(const GridWindow &patch)
-    {
-        constexpr std::array<glm::dvec2, 7> probes{
-            {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5, 0.5}, {0.5, 0}, {0, 0.5}}};
-        if (!hasGap(patch))
-            return;
-        const glm::dvec2 span(patch.columns - 1, patch.rows - 1);
-        const glm::dvec2 cells = glm::max(span, 1.0);
-        const bool isAllCorners = patch.columns <= 2 && patch.rows <= 2;
-        const std::size_t wanted = isAllCorners ? 4 : probes.size();
-        Corners corners{};
-        glm::dvec2 low(INFINITY);
-        glm::dvec2 high(-INFINITY);
-        glm::dvec2 bend(0);
-        std::size_t found = 0;
-        for (std::size_t i = 0; i < wanted; ++i) {
-            const std::optional<GridPoint> point =
-                onTerrain({double(patch.column) + probes[i].x * span.x,
-                           double(patch.row) + probes[i].y * span.y});
-            if (!point || !std::isfinite(point->column + point->row))
-                continue;
-            ++found;
-            const glm::dvec2 place(point->column, point->row);
-            low = glm::min(low, place);
-            high = glm::max(high, place);
-            if (i < corners.size())
-                corners[i] = place;
-            else
-                bend = glm::max(bend, glm::abs(place - between(corners, probes[i])));
-        }
-        if (found == 0 || (found == wanted && reader.misses(low - 2.0 * bend, high + 2.0 * bend)))
-            return;
-        const glm::dvec2 allowed = 0.1 * (high - low) / std::max(cells.x, cells.y) + 1e-6;
-        if (found == wanted && bend.x <= allowed.x && bend.y <= allowed.y) {
-            fillStraight(patch, corners, cells);
-        } else if (cellsOf(patch) > 1) {
-            for (const GridWindow &quarter :
-                 blocksOf(patch, (patch.columns + 1) / 2, (patch.rows + 1) / 2))
-                fill(quarter);
-        }
+        return true;
     }
 };
 
@@ -166,10 +123,11 @@ void fillGaps(HeightGrid &grid, const Terrain &terrain, double spacingMetres,
     const CellSize cell = cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
     const double cells = 1.1 * spacingMetres / std::max(cell.columnMetres, cell.rowMetres);
     const int level = std::min(std::ilogb(std::max(cells, 1.0)), terrain.layout().topLevel());
-    GapFiller filler{grid, {terrain, level}, onTerrain};
+    GapFiller filler{grid, {terrain, level}};
     for (const GridWindow &patch : blocksOf({0, 0, grid.columns, grid.rows}, 128, 128)) {
         task.throwIfCancelled();
-        filler.fill(patch);
+        splitUntilBilinear(patch, {onTerrain}, std::bind_front(&GapFiller::fill, &filler),
+                           std::bind_front(&GapFiller::hasGap, &filler));
     }
 }
 

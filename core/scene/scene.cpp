@@ -1,5 +1,7 @@
 #include "core/scene/scene.h"
 
+#include "core/terrain/terrain.h"
+
 #include <algorithm>
 
 namespace tellurion {
@@ -13,33 +15,147 @@ int TimeAxis::nearestStep(Time time) const
 
 QString Dataset::kind() const
 {
-    static constexpr std::array names{"missing", "terrain", "bodies", "values", "image", "vectors"};
+    static constexpr std::array names{"missing", "terrain", "bodies", "values",
+                                      "image",   "vectors", "result"};
     static_assert(names.size() == std::variant_size_v<Data>);
     return names.at(data.index());
 }
 
+QString Dataset::stepText() const
+{
+    if (!timeAxis)
+        return {};
+    const std::vector<Time> &dates = timeAxis->dates;
+    QString date = dates[step].toUtcText();
+    const auto areClose = [](Time earlier, Time later) { return later.daysSince(earlier) < 0.99; };
+    return std::ranges::adjacent_find(dates, areClose) == dates.end()
+               ? date.section('T', 0, 0)
+               : date.replace('T', ' ').replace('Z', " UTC");
+}
+
+ViewKind View::kind() const
+{
+    return std::ranges::count(layers, Layer::solarSystem, &Layer::dataset) > 0 ? ViewKind::Orbits
+                                                                               : ViewKind::Terrain;
+}
+
 bool View::showsOrbits() const
 {
-    return std::any_of(layers.begin(), layers.end(), [](const Layer &layer) {
-        return layer.dataset == Layer::solarSystem && layer.isVisible;
-    });
+    return shows(Layer::solarSystem);
 }
 
-QString viewName(int view)
+bool View::shows(int dataset) const
 {
-    return view == TerrainView ? "terrain" : "orbits";
+    return std::ranges::count(layers, Layer{dataset, true}) > 0;
 }
 
-Scene::Scene()
-{
-    views[OrbitView].layers.push_back({});
-}
+Scene::Scene() : views{{firstTerrainView, "terrain"}, {firstOrbitView, "orbits", {Layer()}}} {}
 
 const Dataset *Scene::dataset(int id) const
 {
-    const auto found = std::find_if(datasets.begin(), datasets.end(),
-                                    [&](const Dataset &dataset) { return dataset.id == id; });
+    const auto found = std::ranges::find(datasets, id, &Dataset::id);
     return found == datasets.end() ? nullptr : &*found;
+}
+
+Dataset &Scene::datasetNamed(const QString &name)
+{
+    QStringList names;
+    for (Dataset &dataset : datasets) {
+        if (names.emplace_back(dataset.name) == name)
+            return dataset;
+    }
+    throw UsageError(
+        QString("there is no layer \"%1\". There are: %2.").arg(name, names.join(", ")));
+}
+
+bool Scene::dependsOn(int id, int input) const
+{
+    QList<int> reached{id};
+    for (qsizetype next = 0; next < reached.size(); ++next) {
+        const Dataset *one = dataset(reached[next]);
+        for (const QList<int> &ids :
+             one ? one->recipe.value_or(Recipe()).inputs.values() : QList<QList<int>>())
+            std::ranges::copy_if(ids, std::back_inserter(reached),
+                                 [&](int other) { return !reached.contains(other); });
+    }
+    return reached.contains(input);
+}
+
+const Dataset *Scene::groundOf(int id) const
+{
+    const Dataset *found = dataset(id);
+    for (std::size_t steps = 0; found && found->recipe && steps < datasets.size(); ++steps)
+        found = dataset(found->recipe->inputs.value("terrain").value(0));
+    return found && found->terrain() ? found : nullptr;
+}
+
+std::vector<const Dataset *> Scene::terrainsAround(const Terrain &terrain) const
+{
+    const auto cellArea = [](const Terrain &of) {
+        const CellSize cell = cellSizeAt(of.georeference(), centreOf(of.description()));
+        return cell.columnMetres * cell.rowMetres;
+    };
+    const auto hasPlace = [](const Terrain &of) {
+        return lonLatOf(of.description(), centreOf(of.description())).has_value();
+    };
+    // Another survey at about the same resolution is an alternative, and no surroundings.
+    constexpr double leastAreaRatio = 1.5;
+    std::vector<const Dataset *> around;
+    for (const Dataset &dataset : datasets) {
+        const std::shared_ptr<const Terrain> other = dataset.terrain();
+        if (other && cellArea(*other) > leastAreaRatio * cellArea(terrain)
+            && other->georeference().body == terrain.georeference().body && hasPlace(*other)
+            && hasPlace(terrain))
+            around.push_back(&dataset);
+    }
+    return around;
+}
+
+const View &Scene::view(int id) const
+{
+    const auto found = std::ranges::find(views, id, &View::id);
+    Q_ASSERT(found != views.end());
+    return *found;
+}
+
+const View &Scene::viewOf(ViewKind kind, std::optional<int> preferred) const
+{
+    return *std::ranges::min_element(views, {}, [&](const View &one) {
+        return std::tuple(one.kind() != kind, one.id != preferred, !one.isOpen);
+    });
+}
+
+int Scene::splitView(int id)
+{
+    View copy = view(id);
+    copy.id = ++lastIds.view;
+    copy.flight.reset();
+    const QString stem = copy.kind() == ViewKind::Orbits ? "orbits" : "terrain";
+    for (int number = 2; std::ranges::count(views, copy.name, &View::name) > 0; ++number)
+        copy.name = stem + ' ' + QString::number(number);
+    return views.emplace_back(copy).id;
+}
+
+void Scene::closeView(int id)
+{
+    const ViewKind kind = view(id).kind();
+    view(id).isOpen = false;
+    if (std::ranges::count(views, kind, &View::kind) == 1)
+        return;
+    std::erase_if(views, [&](const View &one) { return one.id == id; });
+    for (Viewpoint &viewpoint : viewpoints)
+        viewpoint.view = viewpoint.view == id ? viewOf(kind).id : viewpoint.view;
+}
+
+void Scene::followCamera(int id)
+{
+    const View &leader = view(id);
+    for (View &other : views) {
+        if (leader.isLinked && other.isLinked && other.kind() == leader.kind()) {
+            other.camera = leader.camera;
+            other.flight = leader.flight;
+        }
+    }
 }
 
 std::vector<std::shared_ptr<const Bodies>> Scene::catalogues() const
@@ -52,17 +168,17 @@ std::vector<std::shared_ptr<const Bodies>> Scene::catalogues() const
     return all;
 }
 
-bool Scene::hasContent(int view) const
+bool Scene::hasContent(ViewKind kind) const
 {
     return std::any_of(datasets.begin(), datasets.end(), [&](const Dataset &dataset) {
-        return view == TerrainView ? bool(dataset.terrain()) : bool(dataset.bodies());
+        return kind == ViewKind::Terrain ? bool(dataset.terrain()) : bool(dataset.bodies());
     });
 }
 
-std::vector<const Dataset *> Scene::shownIn(int view) const
+std::vector<const Dataset *> Scene::shownIn(int id) const
 {
     std::vector<const Dataset *> shown;
-    for (const Layer &layer : views.at(view).layers) {
+    for (const Layer &layer : view(id).layers) {
         if (const Dataset *found = dataset(layer.dataset); found && layer.isVisible)
             shown.push_back(found);
     }
@@ -94,17 +210,19 @@ void Scene::followClock(Task &task)
 
 int Scene::add(Dataset dataset)
 {
-    dataset.id = datasets.empty() ? 1 : datasets.back().id + 1;
+    dataset.id = ++lastIds.dataset;
     if (dataset.timeAxis && stepDates().empty()) {
         constexpr double playingSeconds = 10;
         const std::vector<Time> &dates = dataset.timeAxis->dates;
         clock = {dates.front(), dates.back().daysSince(dates.front()) / playingSeconds};
     }
-    if (dataset.terrain() || dataset.isDraped()) {
-        for (View &view : views)
+    // A result with no inputs of its own is about the bodies.
+    const bool isOfBodies = dataset.recipe && dataset.recipe->inputs.isEmpty();
+    for (View &view : views) {
+        if (!dataset.bodies() && (!isOfBodies || view.kind() == ViewKind::Orbits))
             view.layers.push_back({dataset.id});
     }
-    if (dataset.bodies() && !hasContent(OrbitView) && stepDates().empty())
+    if (dataset.bodies() && !hasContent(ViewKind::Orbits) && stepDates().empty())
         clock.now = dataset.bodies()->usualEpoch();
     datasets.push_back(std::move(dataset));
     return datasets.back().id;
@@ -115,14 +233,19 @@ void Scene::remove(int id)
     std::erase_if(datasets, [&](const Dataset &dataset) { return dataset.id == id; });
     for (View &view : views)
         std::erase_if(view.layers, [&](const Layer &layer) { return layer.dataset == id; });
-    measurements.forget(id);
+    for (Dataset &dataset : datasets) {
+        if (dataset.recipe)
+            dataset.recipe->inputs.removeIf([&](const auto &input) {
+                return input.value().removeAll(id), input.value().isEmpty();
+            });
+    }
 }
 
-Settings Scene::settingsOf(int view) const
+Settings Scene::settingsOf(int id) const
 {
     Settings merged = settings;
-    merged.overlay(views.at(view).settings);
-    merged.overlay(views.at(view).camera.settings());
+    merged.overlay(view(id).settings);
+    merged.overlay(view(id).camera.settings());
     return merged;
 }
 
@@ -133,14 +256,15 @@ void Scene::set(int view, const QString &key, const QString &value)
     apply(view, change);
 }
 
-void Scene::apply(int view, const Settings &changes)
+void Scene::apply(int id, const Settings &changes)
 {
     using Scope = SettingSpec::Scope;
     settings.overlay(changes, Scope::Scene);
-    views.at(view).settings.overlay(changes, Scope::View);
-    Settings camera = views.at(view).camera.settings();
+    view(id).settings.overlay(changes, Scope::View);
+    Settings camera = view(id).camera.settings();
     camera.overlay(changes, Scope::Camera);
-    views.at(view).camera = Camera::of(camera);
+    view(id).camera = Camera::of(camera);
+    followCamera(id);
 }
 
 } // namespace tellurion

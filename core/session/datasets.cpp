@@ -3,6 +3,7 @@
 #include "core/base/file_stamp.h"
 #include "core/base/task.h"
 #include "core/geodata/vectors.h"
+#include "core/io/load.h"
 #include "core/io/pyramids/pyramid_cache.h"
 #include "core/measure/grid_windows.h"
 

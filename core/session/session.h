@@ -7,7 +7,6 @@
 /// A scene in one HDF5 file. docs/sessions.md gives the layout.
 namespace tellurion {
 
-class HeldFile;
 class Task;
 
 struct Thumbnail {
@@ -18,11 +17,9 @@ struct Thumbnail {
 
 struct Session {
     Scene scene;
-    int activeView = TerrainView;
+    int activeView = Scene::firstTerrainView;
     QByteArray dockLayout = {};
     Thumbnail thumbnail = {};
-    /// The drape as it was when it was first shown, if the caller has held on to it.
-    std::shared_ptr<const HeldFile> drape = {};
 };
 
 /// Which datasets a session holds, and not merely links to.

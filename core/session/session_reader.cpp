@@ -2,9 +2,11 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/hdf5/hdf5_probe.h"
+#include "core/io/load.h"
 #include "core/session/attachments.h"
+#include "core/session/data_kinds.h"
 #include "core/session/datasets.h"
-#include "core/session/embedded_data.h"
+#include "core/session/migration.h"
 #include "core/session/session.h"
 
 #include <QDir>
@@ -40,9 +42,10 @@ Time readTime(hid_t object)
     return Time::fromDays(requiredNumber(object, "days_from_j2000_tdb"));
 }
 
-int viewNamed(const QString &name)
+/// Formats 1 and 2 have a view's name where later ones have its id.
+int idOfView(const QString &name)
 {
-    return name == viewName(OrbitView) ? OrbitView : TerrainView;
+    return name == "orbits" ? Scene::firstOrbitView : name.toInt();
 }
 
 /// The children of a group whose names are numbers, in that order.
@@ -57,21 +60,26 @@ std::map<int, hdf5::Handle> numberedChildren(hid_t parent, const QString &name)
     return children;
 }
 
-Settings readSettings(hid_t parent, Task &task)
+QMap<QString, QString> readPairs(hid_t group)
 {
-    const hdf5::Handle group = hdf5::open(parent, "settings");
     const std::vector<QString> keys = hdf5::readTexts(hdf5::open(group, "key"), mostRows);
     const std::vector<QString> values = hdf5::readTexts(hdf5::open(group, "value"), mostRows);
     if (keys.size() != values.size())
         throw Error(hdf5::describe(group) + ": key and value differ in length.");
+    QMap<QString, QString> pairs;
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        pairs[keys[i]] = values[i];
+    return pairs;
+}
+
+Settings readSettings(hid_t parent, Task &task)
+{
+    const hdf5::Handle group = hdf5::open(parent, "settings");
     Settings settings;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        QString value = values[i];
-        if (const QString file = "files/" + keys[i]; hdf5::hasChild(parent, file))
-            value = restoreFile(hdf5::open(parent, file), value);
+    for (const auto &[key, value] : readPairs(group).toStdMap()) {
         try {
-            if (value != settingSpec(keys[i]).defaultValue)
-                settings.set(keys[i], value);
+            if (!isMigratedSetting(key) && value != settingSpec(key).defaultValue)
+                settings.set(key, value);
         } catch (const UsageError &error) {
             task.warn(hdf5::describe(group) + ": a setting is left out: " + error.message());
         }
@@ -79,9 +87,11 @@ Settings readSettings(hid_t parent, Task &task)
     return settings;
 }
 
-View readView(hid_t group, Task &task)
+View readView(hid_t group, const QString &name, Task &task)
 {
-    View view;
+    View view{idOfView(name), hdf5::textAttribute(group, "name").value_or(name)};
+    view.isOpen = hdf5::numberAttribute(group, "is_open") != 0;
+    view.isLinked = hdf5::numberAttribute(group, "is_linked") == 1;
     const Settings settings = readSettings(group, task);
     view.settings.overlay(settings, SettingSpec::Scope::View);
     view.camera = Camera::of(settings);
@@ -89,6 +99,40 @@ View readView(hid_t group, Task &task)
     for (std::size_t i = 0; i + 1 < rows.size(); i += 2)
         view.layers.push_back({rows[i], rows[i + 1] != 0});
     return view;
+}
+
+void readViews(hid_t file, Scene &scene, Task &task)
+{
+    const hdf5::Handle views = hdf5::open(file, "views");
+    std::map<int, View> byId;
+    for (const QString &name : hdf5::childNames(views))
+        byId[idOfView(name)] = readView(hdf5::open(views, name), name, task);
+    scene.views.clear();
+    for (const auto &[id, view] : byId)
+        scene.lastIds.view = scene.views.emplace_back(view).id;
+    for (const ViewKind kind : {ViewKind::Terrain, ViewKind::Orbits}) {
+        if (std::ranges::count(scene.views, kind, &View::kind) == 0 || scene.views.front().id < 0)
+            throw Error(hdf5::describe(views) + ": the list of views is damaged.");
+    }
+    for (const auto &[number, group] : numberedChildren(file, "viewpoints")) {
+        const std::optional<QString> name = hdf5::textAttribute(group, "view");
+        const int view =
+            name ? idOfView(*name) : int(std::clamp(requiredNumber(group, "view"), -1.0, 1e9));
+        scene.viewpoints.push_back({requiredText(group, "name"),
+                                    scene.hasView(view) ? view : scene.views.front().id,
+                                    Camera::of(readSettings(group, task)), readTime(group)});
+    }
+}
+
+Recipe readRecipe(hid_t group)
+{
+    Recipe recipe{requiredText(group, "operation"), readPairs(hdf5::open(group, "arguments"))};
+    const hdf5::Handle inputs = hdf5::open(group, "inputs");
+    for (const QString &name : hdf5::childNames(inputs)) {
+        for (const int id : hdf5::readArray<std::int32_t>(hdf5::open(inputs, name), mostRows))
+            recipe.inputs[name] << id;
+    }
+    return recipe;
 }
 
 /// Empty if the file, or one that it refers to, is missing or has another checksum.
@@ -151,6 +195,11 @@ Dataset readDataset(int id, hid_t group, const QString &sessionPath, Task &task)
     // Format 1 has no settings of a layer.
     if (hdf5::hasChild(group, "settings"))
         dataset.settings = readSettings(group, task);
+    if (hdf5::hasChild(group, "recipe")) {
+        dataset.data = NoData();
+        dataset.recipe = readRecipe(hdf5::open(group, "recipe"));
+        return dataset;
+    }
     const QString place =
         QFileInfo(sessionPath).absoluteFilePath() + ":/datasets/" + QString::number(id);
     if (!readEmbeddedData(group, place, dataset, task))
@@ -187,20 +236,18 @@ Session loadSession(const QString &path, Task &task)
     const hdf5::Handle clock = hdf5::open(file, "clock");
     scene.clock = {readTime(clock), requiredNumber(clock, "days_per_second")};
     scene.settings = readSettings(file, task);
-    for (int view = 0; view < ViewCount; ++view)
-        scene.views.at(view) = readView(hdf5::open(file, "views/" + viewName(view)), task);
-    for (const auto &[number, group] : numberedChildren(file, "viewpoints")) {
-        scene.viewpoints.push_back({requiredText(group, "name"),
-                                    viewNamed(requiredText(group, "view")),
-                                    Camera::of(readSettings(group, task)), readTime(group)});
-    }
+    readViews(file, scene, task);
     for (const auto &[id, group] : numberedChildren(file, "datasets"))
-        scene.datasets.push_back(readDataset(id, group, path, task));
+        scene.lastIds.dataset = scene.datasets.emplace_back(readDataset(id, group, path, task)).id;
 
-    for (const QString &json : hdf5::readTexts(hdf5::open(file, "measurements"), 1))
-        scene.measurements = measurementsFromJson(QJsonDocument::fromJson(json.toUtf8()).object());
-
-    session.activeView = viewNamed(requiredText(file, "active_view"));
+    const auto active =
+        std::ranges::find(scene.views, requiredText(file, "active_view"), &View::name);
+    session.activeView = (active == scene.views.end() ? scene.views.begin() : active)->id;
+    if (hdf5::hasChild(file, "measurements")) {
+        migrate(scene, file, readPairs(hdf5::open(file, "settings")), task);
+        for (View &view : scene.views)
+            view.isOpen = view.id == session.activeView || scene.hasContent(view.kind());
+    }
     session.dockLayout = readBytes(hdf5::open(file, "dock_layout"));
     const hdf5::Handle thumbnail = hdf5::open(file, "thumbnail");
     if (const std::vector<hsize_t> shape = hdf5::shapeOf(thumbnail); shape.size() == 3)

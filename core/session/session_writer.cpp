@@ -1,7 +1,8 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/io/load.h"
 #include "core/session/attachments.h"
-#include "core/session/embedded_data.h"
+#include "core/session/data_kinds.h"
 #include "core/session/session.h"
 #include "core/terrain/terrain.h"
 
@@ -29,10 +30,8 @@ void writeSettings(hid_t parent, const Settings &settings, std::initializer_list
     for (const SettingSpec &spec : settingSpecs()) {
         if (std::ranges::count(scopes, spec.scope()) == 0)
             continue;
-        const QString value = settings.text(spec.key);
-        const bool isPath = spec.kind == SettingSpec::Kind::File && !spec.choices.contains(value);
         keys.emplace_back(spec.key);
-        values.push_back(isPath ? QFileInfo(value).absoluteFilePath() : value);
+        values.push_back(settings.text(spec.key));
         units.emplace_back(spec.unit);
     }
     const hdf5::Handle group = hdf5::createGroup(parent, "settings");
@@ -43,6 +42,9 @@ void writeSettings(hid_t parent, const Settings &settings, std::initializer_list
 
 void writeView(hid_t group, const View &view)
 {
+    hdf5::setAttribute(group, "name", view.name);
+    hdf5::setIntegerAttribute(group, "is_open", view.isOpen);
+    hdf5::setIntegerAttribute(group, "is_linked", view.isLinked);
     Settings settings = view.settings;
     settings.overlay(view.camera.settings());
     writeSettings(group, settings, {Scope::View, Scope::Camera});
@@ -57,9 +59,20 @@ void writeView(hid_t group, const View &view)
 void writeViewpoint(hid_t group, const Viewpoint &viewpoint)
 {
     hdf5::setAttribute(group, "name", viewpoint.name);
-    hdf5::setAttribute(group, "view", viewName(viewpoint.view));
+    hdf5::setIntegerAttribute(group, "view", viewpoint.view);
     writeTime(group, viewpoint.time);
     writeSettings(group, viewpoint.camera.settings(), {Scope::Camera});
+}
+
+void writeRecipe(hid_t group, const Recipe &recipe)
+{
+    hdf5::setAttribute(group, "operation", recipe.operation);
+    const hdf5::Handle arguments = hdf5::createGroup(group, "arguments");
+    hdf5::writeTexts(arguments, "key", recipe.arguments.keys());
+    hdf5::writeTexts(arguments, "value", recipe.arguments.values());
+    const hdf5::Handle inputs = hdf5::createGroup(group, "inputs");
+    for (const auto &[name, ids] : recipe.inputs.asKeyValueRange())
+        hdf5::writeArray(inputs, name, ids.data(), {hsize_t(ids.size())}, "1");
 }
 
 class DatasetWriter {
@@ -73,6 +86,8 @@ public:
     {
         hdf5::setAttribute(group, "name", dataset.name);
         writeSettings(group, dataset.settings, {Scope::Layer});
+        if (dataset.recipe)
+            return writeRecipe(hdf5::createGroup(group, "recipe"), *dataset.recipe);
         if (!isEmbedded(dataset))
             return writeLink(hdf5::createGroup(group, "link"), dataset);
         embedData(group, dataset, m_task);
@@ -97,7 +112,7 @@ private:
         if (m_embedding == Embedding::ForRecovery)
             return (dataset.isDraped() || dataset.timeAxis) && isSessionFile(source.filePath());
         // What one session embeds, the user wants embedded.
-        return m_embedding == Embedding::All || embeddedBytes(dataset) <= m_limit
+        return m_embedding == Embedding::All || dataKindOf(dataset).bytes(dataset) <= m_limit
                || isSessionFile(source.filePath());
     }
 
@@ -134,7 +149,7 @@ void writeWindow(hid_t root, const Session &session)
     const auto bytes = [](const QByteArray &array) {
         return reinterpret_cast<const std::uint8_t *>(array.constData());
     };
-    hdf5::setAttribute(root, "active_view", viewName(session.activeView));
+    hdf5::setAttribute(root, "active_view", session.scene.view(session.activeView).name);
     hdf5::writeArray(root, "dock_layout", bytes(session.dockLayout),
                      {hsize_t(session.dockLayout.size())}, "byte");
     const Thumbnail &thumbnail = session.thumbnail;
@@ -148,11 +163,8 @@ void writeScene(hid_t root, const Scene &scene)
     writeTime(clock, scene.clock.now);
     hdf5::setAttribute(clock, "days_per_second", scene.clock.daysPerSecond);
     writeSettings(root, scene.settings, {Scope::Scene});
-    for (int view = 0; view < ViewCount; ++view)
-        writeView(hdf5::createGroup(root, "views/" + viewName(view)), scene.views.at(view));
-    const QString measurements =
-        QString::fromUtf8(QJsonDocument(toJson(scene.measurements)).toJson());
-    hdf5::writeTexts(root, "measurements", std::array{measurements});
+    for (const View &view : scene.views)
+        writeView(hdf5::createGroup(root, "views/" + QString::number(view.id)), view);
     const hdf5::Handle viewpoints = hdf5::createGroup(root, "viewpoints");
     for (std::size_t i = 0; i < scene.viewpoints.size(); ++i)
         writeViewpoint(hdf5::createGroup(viewpoints, QString::number(i + 1)), scene.viewpoints[i]);
@@ -164,20 +176,7 @@ void saveSession(const QString &path, const Session &session, Embedding embeddin
                  std::int64_t embeddedBytesLimit)
 {
     hdf5::NewFile file(path, "session");
-    Scene scene = session.scene;
-    if (const std::optional<QString> drape = scene.settings[setting::terrainDrape]) {
-        const HeldFile held =
-            session.drape && session.drape->path() == drape ? *session.drape : HeldFile(*drape);
-        if (held.exists()) {
-            held.attachTo(
-                hdf5::createGroup(file.root(), QString("files/") + setting::terrainDrape.key));
-        } else {
-            task.warn(
-                QString("%1: the drape %2 cannot be read, and is left out.").arg(path, *drape));
-            scene.settings.set(setting::terrainDrape, {});
-        }
-    }
-    writeScene(file.root(), scene);
+    writeScene(file.root(), session.scene);
     writeWindow(file.root(), session);
     {
         const hdf5::Handle datasets = hdf5::createGroup(file.root(), "datasets");

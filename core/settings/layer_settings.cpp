@@ -1,7 +1,5 @@
 #include "core/settings/layer_settings.h"
 
-#include "core/settings/color_map.h"
-
 namespace tellurion {
 
 std::vector<SettingSpec> layerSettings()
@@ -24,15 +22,6 @@ std::vector<SettingSpec> layerSettings()
          "The opacity of the inside of this layer's polygons."},
         {setting::layerLabel.key, "Label", Kind::Text, "auto", "", 0, 0, {"auto", "none"},
          "The attribute that labels this layer's features. Auto labels points by their names."},
-
-
-        {setting::resultColorMap.key, "Colour map", Kind::Choice, "auto", "", 0, 0,
-         QStringList("auto") + ColorMap::names(),
-         "The colours of a measured change, viewshed or sunlight."},
-        {setting::resultColorRange.key, "Colour range", Kind::Range, "auto", "", -1e30, 1e30, {"auto"},
-         "The measured values at the two ends of that colour map."},
-        {setting::resultOpacity.key, "Opacity", Kind::Number, "1", "", 0, 1, {},
-         "How much a measured result hides of what lies below it."},
     };
     // clang-format on
 }

@@ -22,9 +22,5 @@ inline constexpr Setting<bool> terrainCoasts{"terrain.coasts"};
 inline constexpr Setting<bool> terrainBorders{"terrain.borders"};
 inline constexpr Setting<bool> terrainGraticule{"terrain.graticule"};
 
-inline constexpr Setting<Word> resultColorMap{"result.color_map"};
-inline constexpr Setting<std::optional<Interval>> resultColorRange{"result.color_range"};
-inline constexpr Setting<double> resultOpacity{"result.opacity"};
-
 } // namespace setting
 } // namespace tellurion

@@ -46,7 +46,6 @@ inline constexpr Setting<Word> terrainColorMap{"terrain.color_map"};
 inline constexpr Setting<std::optional<Interval>> terrainColorRange{"terrain.color_range"};
 inline constexpr Setting<std::optional<double>> terrainSeaLevel{"terrain.sea_level"};
 inline constexpr Setting<std::optional<double>> terrainContours{"terrain.contours"};
-inline constexpr Setting<std::optional<QString>> terrainDrape{"terrain.drape"};
 inline constexpr Setting<std::optional<double>> terrainShading{"terrain.shading"};
 inline constexpr Setting<bool> terrainShadows{"terrain.shadows"};
 inline constexpr Setting<double> terrainTileMemory{"terrain.tile_memory"};

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -86,6 +85,16 @@ void Settings::overlay(const Settings &other, std::optional<SettingSpec::Scope> 
         if (!scope || spec->scope() == scope)
             m_values[spec] = value;
     }
+}
+
+bool Settings::operator==(const Settings &other) const
+{
+    const auto agrees = [](const Settings &all, const Settings &with) {
+        return std::ranges::all_of(all.m_values, [&](const auto &entry) {
+            return entry.second == with.valueOf(entry.first->key);
+        });
+    };
+    return agrees(*this, other) && agrees(other, *this);
 }
 
 const SettingValue &Settings::valueOf(const char *key) const

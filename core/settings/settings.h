@@ -57,7 +57,8 @@ public:
 
     /// Takes every value that `other` sets, or those of one scope.
     void overlay(const Settings &other, std::optional<SettingSpec::Scope> scope = {});
-    bool operator==(const Settings &) const = default;
+    /// A setting that is not set equals one that is set to its default.
+    bool operator==(const Settings &other) const;
 
 private:
     template<typename Held, typename Value>

@@ -28,8 +28,6 @@ std::vector<SettingSpec> terrainSettings()
          "Ground below this height takes the colours of the sea. Auto is 0 for the colour maps that have a sea."},
         {setting::terrainContours.key, "Contours", Kind::Number, "none", "m", 0.001, 1e6, {"none", "auto"},
          "The height between contour lines. Every fifth is stronger."},
-        {setting::terrainDrape.key, "Drape", Kind::File, "none", "", 0, 0, {"none"},
-         "An image laid over the ground in place of the colours."},
         {setting::terrainCoasts.key, "Coasts", Kind::Switch, "off", "", 0, 0, {},
          "The Earth's coasts, which may be 20 km out."},
         {setting::terrainBorders.key, "Borders", Kind::Switch, "off", "", 0, 0, {},

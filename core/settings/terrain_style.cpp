@@ -121,7 +121,7 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
 {
     const QString &body = first.georeference().body;
     const bool hasOceans = body == "Earth" || body.isEmpty();
-    const QString name = chosenMap(settings, hasOceans ? "relief" : "grayC");
+    const QString name = mapName = chosenMap(settings, hasOceans ? "relief" : "grayC");
     const auto range =
         settings[settings.isAuto(setting::layerColorRange) ? setting::terrainColorRange
                                                            : setting::layerColorRange];

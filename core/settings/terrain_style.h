@@ -32,6 +32,7 @@ struct TerrainStyle {
     double low = 0;
     double hinge = 0;
     double high = 1;
+    QString mapName; ///< for heights
     ColorMap below;
     ColorMap above;
     std::optional<double> contourIntervalMetres;

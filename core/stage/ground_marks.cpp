@@ -1,8 +1,8 @@
 #include "core/stage/ground_marks.h"
 
+#include "core/base/error.h"
 #include "core/base/task.h"
-#include "core/geodata/raster.h"
-#include "core/scene/scene.h"
+#include "core/measure/grid_windows.h"
 #include "core/terrain/terrain.h"
 
 #include <algorithm>
@@ -36,50 +36,23 @@ std::vector<ProfileSample> outlineOf(const Terrain &terrain, const MapRegion &re
 
 } // namespace
 
-MarksQuestion MarksQuestion::of(const Scene &scene)
+std::vector<ProfileSample> placesOf(const GroundMark &mark, Task &task)
 {
-    const Measurements &asked = scene.measurements;
-    const Dataset *measured = measuredDataset(scene);
-    const bool isViewshed = asked.map == Measurements::Map::Viewshed;
-    if (!measured || !(asked.profile || asked.region || isViewshed || asked.site.point))
+    const std::optional<SettingValue> value = SettingSpec{.kind = mark.kind}.parse(mark.text);
+    if (!value)
         return {};
-    MarksQuestion question{measured->id, measured->terrain(), asked.profile};
-    question.observer = isViewshed ? asked.observer.point : asked.site.point;
-    if (!isViewshed)
-        question.region = asked.region;
-    for (const Layer &layer : scene.views[TerrainView].layers) {
-        const Dataset *other = scene.dataset(layer.dataset);
-        const bool isCompared =
-            std::count(asked.others.begin(), asked.others.end(), layer.dataset) > 0;
-        if (asked.profile && other && other->terrain() && other != measured
-            && (layer.isVisible || isCompared))
-            question.companions.push_back(other->terrain());
-        if (asked.profile && other && other->as<Values>() && layer.isVisible)
-            question.layers.push_back(other->as<Values>());
-    }
-    return question;
-}
-
-GroundMarks layMarks(const MarksQuestion &question, Task &task)
-{
-    GroundMarks marks;
-    if (question.profile)
-        marks.profile = sampleProfile(*question.terrain, *question.profile, task);
-    for (const std::shared_ptr<const Terrain> &other : question.companions) {
+    try {
+        if (const auto *point = std::get_if<MapPoint>(&*value))
+            return {{0, *point, mark.terrain->heightAt(*point)}};
+        const Points &points = std::get<Points>(*value);
+        return mark.kind == SettingSpec::Kind::Region
+                   ? outlineOf(*mark.terrain, {points.front(), points.back()})
+                   : sampleProfile(*mark.terrain, ProfileLine::through(points), task);
+    } catch (const Error &) {
+        // Its result says what is wrong.
         task.throwIfCancelled();
-        if (auto companion = companionOf(marks.profile, question.terrain->description(), *other))
-            marks.companions.push_back(std::move(*companion));
+        return {};
     }
-    for (const std::shared_ptr<const Values> &layer : question.layers) {
-        task.throwIfCancelled();
-        if (auto companion = companionOf(marks.profile, question.terrain->description(), *layer))
-            marks.companions.push_back(std::move(*companion));
-    }
-    if (question.region)
-        marks.regionOutline = outlineOf(*question.terrain, *question.region);
-    if (question.observer)
-        marks.observer = {0, *question.observer, question.terrain->heightAt(*question.observer)};
-    return marks;
 }
 
 } // namespace tellurion

@@ -8,21 +8,35 @@
 namespace tellurion {
 
 ValuesStyle::ValuesStyle(const Values &values, const Settings &layer)
-    : title(layer[setting::layerTitle].value_or(values.quantity.label())),
-      low(values.grid().minMetres()), high(values.grid().maxMetres())
+    : ValuesStyle(values.quantity, {values.grid().minMetres(), values.grid().maxMetres()}, layer)
 {
-    const std::optional<Interval> range = layer[setting::layerColorRange];
-    if (range)
-        std::tie(low, high) = *range;
+}
+
+ValuesStyle::ValuesStyle(const Quantity &quantity, Interval extremes, const Settings &layer)
+    : title(layer[setting::layerTitle].value_or(quantity.label())),
+      classes(quantity.coloring.classes)
+{
+    const Coloring &own = quantity.coloring;
+    std::optional<Interval> range =
+        classes.isEmpty() ? layer[setting::layerColorRange] : std::nullopt;
+    range = range ? range : own.range;
+    std::tie(low, high) = range.value_or(extremes);
     // A change, which goes well to both sides of nothing.
     const bool diverges = range ? low == -high : std::min(-low, high) > 0.2 * std::max(-low, high);
-    const QString name = layer.isAuto(setting::layerColorMap) ? (diverges ? "vik" : "viridis")
-                                                              : layer[setting::layerColorMap].text;
-    colors = ColorMap::named(name);
-    if (name == "vik" && !range && low < 0 && high > 0)
+    const QString name = mapName = !layer.isAuto(setting::layerColorMap)
+                                       ? layer[setting::layerColorMap].text
+                                   : ColorMap::names().contains(own.colorMap) ? own.colorMap
+                                   : diverges                                 ? "vik"
+                                                                              : "viridis";
+    const ColorMap map = colors = ColorMap::named(name);
+    if ((name == "vik" || name == "change") && !range && low < 0 && high > 0)
         low = -(high = std::max(-low, high));
     if (low >= high)
         high = low + std::max(1.0, std::abs(low));
+    for (int i = 0; i < ColorMap::size && name == own.colorMap; ++i) {
+        if (std::abs(std::lerp(low, high, (i + 0.5) / ColorMap::size)) < own.noise)
+            colors.colors[i] = map.at(low / (low - high));
+    }
 }
 
 bool isShaded(const Settings &layer, const View &view, bool isRead)

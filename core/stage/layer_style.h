@@ -3,17 +3,22 @@
 #include "core/scene/scene.h"
 #include "core/settings/color_map.h"
 #include "core/settings/layer_settings.h"
+#include "core/terrain/quantity.h"
 
 /// The layer.* settings of values and vectors, with every "auto" resolved.
 namespace tellurion {
 
 struct ValuesStyle {
+    /// `extremes` are the least and the greatest value.
+    ValuesStyle(const Quantity &quantity, Interval extremes, const Settings &layer);
     ValuesStyle(const Values &values, const Settings &layer);
 
     QString title; ///< with the unit
+    QString mapName;
     ColorMap colors;
     double low = 0;
     double high = 1;
+    QStringList classes; ///< the names of 0, 1 and so on, if there are no other values
 };
 
 /// layer.shaded. `isRead` is for colours that a reader matches with a legend.

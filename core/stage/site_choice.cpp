@@ -8,7 +8,7 @@ namespace tellurion {
 
 SiteChoice SiteChoice::of(const Scene &scene)
 {
-    const Camera &camera = scene.views[OrbitView].camera;
+    const Camera &camera = scene.viewOf(ViewKind::Orbits).camera;
     const bool stands = camera.mode == CameraMode::Ground;
     SiteChoice choice{"500"};
     if (const std::optional<QString> chosen = scene.settings[setting::skySite]) {

@@ -127,7 +127,7 @@ glm::dvec3 fixedSun(const Settings &settings, const Anchor &anchor)
 
 Stage setStage(const Scene &scene, const StageRequest &request)
 {
-    const View &view = scene.views.at(request.view);
+    const View &view = scene.view(request.view);
     const Settings &settings = scene.settings;
     Stage stage;
     stage.bodies = request.bodies;

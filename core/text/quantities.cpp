@@ -17,6 +17,17 @@ QString quantityText(double value, double perKilometreUnit, const QString &power
 
 } // namespace
 
+QString intervalText(std::pair<double, double> interval)
+{
+    const auto [low, high] = interval;
+    const auto text = [width = high - low](double value) {
+        const double more = width > 0 && value != 0 ? std::log10(std::abs(value) / width) : 0;
+        return QString::number(
+            QString::number(value, 'g', 4 + std::clamp(int(more), 0, 11)).toDouble(), 'g', 15);
+    };
+    return text(low) + ',' + text(high);
+}
+
 QString lengthText(double metres)
 {
     return quantityText(metres, 1e3, "");

@@ -8,5 +8,7 @@ namespace tellurion {
 QString lengthText(double metres);
 QString areaText(double squareMetres);
 QString volumeText(double cubicMetres);
+/// "LOW,HIGH", to four digits of their difference.
+QString intervalText(std::pair<double, double> interval);
 
 } // namespace tellurion

@@ -41,13 +41,15 @@ private:
     Result run(Run &run) override
     {
         Propagation propagation(m_request, run.task);
-        const Table table =
-            tableOf(propagation.system(), propagation.run(run.device(), nullptr, run.task));
+        const Approaches found{propagation.system(),
+                               propagation.run(run.device(), nullptr, run.task)};
+        const Table table = tableOf(found.system, found.list);
         run.write(m_output, table);
         return {.kind = "Table",
                 .tables = {{"rows", table}},
                 .tablesInJson = {"rows"},
-                .mainTable = "rows"};
+                .mainTable = "rows",
+                .detail = found};
     }
 
     PropagateRequest m_request;

@@ -132,9 +132,15 @@ private:
         }
         // The planets are integrated while the GPU starts.
         system->ephemeris().prepare(m_request.to, run.task);
-        return resultOf(assessRisk(*system, integrationFrom(m_input.settings), m_request,
-                                   run.device(), run.task, sink),
-                        m_request.withinAu);
+        Risk risk = assessRisk(*system, integrationFrom(m_input.settings), m_request, run.device(),
+                               run.task, sink);
+        risk.system = system;
+        Result result = resultOf(std::move(risk), m_request.withinAu);
+        result.defaults = {{"to", m_request.to.toUtcText().section('T', 0, 0)},
+                           {"from", "its epoch"},
+                           {"with", "Earth,Moon"},
+                           {"bodies", "all"}};
+        return result;
     }
 
     OpenedBodies m_input;

@@ -172,7 +172,7 @@ private:
             const Dataset &other = m_others[all.parts.size()];
             Result &part = all.parts.emplace_back(
                 resultOf(difference, other, m_request.outlines.inside.get()));
-            part.captions.prepend(other.name + " minus " + inputOf("terrain").name);
+            part.captions.prepend("⟦against⟧ minus ⟦terrain⟧");
             for (auto [name, table] : part.tables) {
                 const std::vector numbers(table.rowCount(), double(all.parts.size()));
                 table.columns.insert(table.columns.begin(),

@@ -8,21 +8,14 @@ namespace {
 
 Result resultOf(const Skyline &skyline)
 {
-    const std::vector<double> &altitudes = skyline.altitudesDegrees;
-    const auto [lowest, highest] = std::ranges::minmax(altitudes);
-    const auto azimuthOf = [&](const double &altitude) {
-        return skyline.azimuthDegrees(&altitude - altitudes.data());
-    };
+    const auto [lowest, highest] = std::ranges::minmax(skyline.altitudesDegrees);
     return {.kind = "Horizon",
             .figures = {{"eye_height_m", skyline.eyeMetres},
                         {"min_altitude_deg", lowest},
                         {"max_altitude_deg", highest}},
-            .tables = {{"table", Tabulate(altitudes)
-                                     .number("azimuth_deg", -6, azimuthOf)
-                                     .number("altitude_deg", 4, std::identity())
-                                     .table()}},
+            .tables = {{"table", tableOf(skyline)}},
             .mainTable = "table",
-            .detail = skyline};
+            .detail = SiteReport{skyline}};
 }
 
 class HorizonOperation : public Operation {

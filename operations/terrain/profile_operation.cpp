@@ -50,7 +50,7 @@ private:
                 .tables = {{"profile", table}},
                 .tablesInJson = {"profile"},
                 .mainTable = "profile",
-                .detail = samples};
+                .detail = companions};
     }
 
     TerrainPointer m_terrain;

@@ -55,8 +55,13 @@ private:
         if (!memory.has_value()
             || &std::any_cast<Kept>(memory)->terrain() != m_request.terrain.get())
             memory = std::make_shared<Viewshed>(m_request.terrain);
-        return resultOf(measure(m_request, run.analysis(), run.grids(m_output),
-                                std::any_cast<Kept>(memory).get()));
+        const ViewshedSummary found = measure(m_request, run.analysis(), run.grids(m_output),
+                                              std::any_cast<Kept>(memory).get());
+        Result result = resultOf(found);
+        result.defaults = {
+            {"radius", found.radiusMetres ? QString::number(*found.radiusMetres) : "all"},
+            {"refraction", m_request.terrain->georeference().body == "Earth" ? "0.143" : "0"}};
+        return result;
     }
 
     ViewshedRequest m_request;

@@ -7,27 +7,10 @@ namespace {
 
 Result resultOf(const SiteVisibility &site)
 {
-    using Moment = SiteVisibility::Moment;
-    const std::optional<Time> &from = site.longestHiddenFrom;
-    const Table table = Tabulate(site.moments)
-                            .text(
-                                "body", [](const Moment &) { return 0; },
-                                [name = site.body.toStdString()](std::size_t) { return name; })
-                            .dates(&Moment::time)
-                            .number("azimuth_deg", 4, &Moment::azimuthDegrees)
-                            .number("altitude_deg", 4, &Moment::altitudeDegrees)
-                            .number("skyline_deg", 4, &Moment::skylineDegrees)
-                            .flag("is_visible", &Moment::isVisible)
-                            .table();
-    return {
-        .kind = "SiteVisibility",
-        .figures = {{"body", site.body},
-                    {"dates", qint64(site.moments.size())},
-                    {"visible_fraction", site.visibleFraction},
-                    {"longest_hidden_hours", site.longestHiddenHours},
-                    {"longest_hidden_from_utc", from ? QVariant(from->toUtcText()) : QVariant()}},
-        .tables = {{"table", table}},
-        .detail = site};
+    return {.kind = "SiteVisibility",
+            .figures = reportOf(site),
+            .tables = {{"table", tableOf({&site, 1})}},
+            .detail = SiteReport{{}, {site}}};
 }
 
 Result resultOf(const VisibilityMap &map)

@@ -121,13 +121,16 @@ def _is_data(value: object) -> bool:
 
 
 def perform(operation: str, values: Mapping[str, Any], classes: Mapping[str, Any]) -> Any:
-    """`values` are the arguments of the operation's function, and `classes` has its results'."""
+    """`values` are the arguments of the operation's function, and `classes` its module's names."""
     arguments, inputs = {}, {}
+    settings = given.settings(values.get("set"))
+    defaults = classes[operation].__kwdefaults__ or {}
     with contextlib.ExitStack() as files:
         for key, (kind, unit, takes) in _native.parameters(operation).items():
             name = key + "_" if key + "_" in values else key
             value = values.get(name)
-            if value is None:
+            # What is left at its default gives way to `set`.
+            if value is None or (value is defaults.get(name) and f"{operation}.{key}" in settings):
                 continue
             if kind == "data" or (takes and _is_data(value)):
                 inputs[key] = inputs_of(name, value, takes)
@@ -138,7 +141,7 @@ def perform(operation: str, values: Mapping[str, Any], classes: Mapping[str, Any
         if values.get("transfer", "auto") not in ("auto", "staged"):
             raise given.wrong("transfer", '"auto" or "staged"', values["transfer"])
         request = (
-            given.settings(values.get("set")),
+            settings,
             given.text("device", values.get("device", "auto")),
             given.text("orbit_device", values.get("orbit_device") or "auto"),
             values.get("transfer") == "staged",

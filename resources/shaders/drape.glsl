@@ -1,4 +1,4 @@
-// All that lies on a terrain: rasters, a measured tint and vectors. GroundDrapes binds it.
+// All that lies on a terrain: images, values and vectors. GroundDrapes binds it.
 
 // Premultiplied sRGB: what light falls on, and what keeps its colour. Each has lost what the other
 // hides of it, so they add up.
@@ -36,8 +36,8 @@ int drapeSlot(isampler2D table, ivec3 key)
     }
 }
 
-// From the tile of this level, or of the next that is there. `axes` are those of the pixel.
-vec4 drapeLevel(isampler2D table, sampler2DArray tiles, inout int level, int top, ivec2 cell, vec2 fraction, mat2 axes)
+// In the tile of this level, or of the next that is there: the texel and the layer.
+vec3 drapePlace(isampler2D table, inout int level, int top, ivec2 cell, vec2 fraction)
 {
     int slot = -2;
     vec2 inTile;
@@ -50,10 +50,17 @@ vec4 drapeLevel(isampler2D table, sampler2DArray tiles, inout int level, int top
         if (slot != -2)
             break;
     }
-    if (slot < 0)
+    return vec3(inTile * float(drapeTexels) + float(drapeBorder), slot);
+}
+
+// `axes` are those of the pixel.
+vec4 drapeLevel(isampler2D table, sampler2DArray tiles, inout int level, int top, ivec2 cell, vec2 fraction, mat2 axes)
+{
+    vec3 place = drapePlace(table, level, top, cell, fraction);
+    if (place.z < 0.0)
         return vec4(0.0);
     const float perTexel = 1.0 / float(drapeTexels + 2 * drapeBorder);
-    vec3 place = vec3((inTile * float(drapeTexels) + float(drapeBorder)) * perTexel, slot);
+    place.xy *= perTexel;
     // Bilinear filtering already spans most of a texel.
     for (int i = 0; i < 2; ++i) {
         float span = length(axes[i]);
@@ -90,52 +97,65 @@ mat2 drapeAxes(mat2 footprint)
     return mat2(way * major, vec2(-way.y, way.x) * abs(determinant(unit)) / major) * size;
 }
 
-// DRAPE_SETS has a bit for each that is there: shaded and plain rasters, then vectors.
-#ifdef DRAPE_SETS
-layout(binding = 4) uniform isampler2D drapeTables[4];
-layout(binding = 8) uniform sampler2DArray drapeTiles[4];
-uniform ivec2 drapeLevels[4];
-#define SET_AT(i) ((DRAPE_SETS >> i & 1) == 0 ? vec4(0.0) : drapeAt(drapeTables[i], drapeTiles[i], drapeLevels[i], cell + 1, fraction, axes))
-#else
-#define SET_AT(i) vec4(0.0)
-#endif
+layout(binding = 3) uniform sampler2D drapeColors;
+uniform float drapeTurn; // the columns round a globe, or 0
 
-#ifdef DRAPE_TINT
-layout(binding = 12) uniform samplerBuffer tintValues;
-layout(binding = 13) uniform sampler2D tintColors;
-uniform ivec2 tintCorner;
-uniform ivec2 tintSize;
-uniform float tintSpacing;
-uniform float tintTurn; // the columns round a globe, or 0
-uniform vec2 tintRange;
-uniform bool isTintShaded;
-
-float tintValue(ivec2 index)
+// Blends the four values round a place before it colours them. `known` is 0 for a missing one.
+// `scale` has the lowest value, the colours for each unit, the opacity, and whether low values hide.
+vec4 colorOfValues(vec4 values, vec4 known, vec2 share, int sheet, vec4 scale)
 {
-    index = clamp(index, ivec2(0), tintSize - 1);
-    return texelFetch(tintValues, index.y * tintSize.x + index.x).r;
+    vec4 weights = known * vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(vec2(1.0 - share.y), vec2(share.y));
+    float weight = dot(weights, vec4(1.0));
+    // About one of them, so that equal values blend to exactly that.
+    float first = known.x > 0.0 ? values.x : known.y > 0.0 ? values.y : known.z > 0.0 ? values.z : values.w;
+    float place = (first + dot(weights, values - first) / max(weight, 1e-9) - scale.x) * scale.y;
+    if (weight < 1e-6 || (scale.w > 0.0 && place <= 0.0))
+        return vec4(0.0);
+    return vec4(texelFetch(drapeColors, ivec2(clamp(place, 0.0, 255.0), sheet), 0).rgb, 1.0) * weight * scale.z;
 }
 
-vec4 tintAt(ivec2 cell, vec2 fraction)
+// The texels of these tiles are the bits of floats, and 0 where there is no value.
+vec4 valuesAt(isampler2D table, sampler2DArray tiles, ivec2 levels, int sheet, vec4 scale, ivec2 cell, vec2 fraction, mat2 axes)
 {
-    vec2 place = vec2(cell - tintCorner) + fraction;
-    if (tintTurn > 0.0)
-        place.x = mod(place.x + 0.5 * tintSpacing, tintTurn) - 0.5 * tintSpacing;
-    place /= tintSpacing;
-    if (any(lessThan(place, vec2(-0.5))) || any(greaterThan(place, vec2(tintSize) - 0.5)))
+    float detail = log2(max(max(length(axes[1]), 0.5 * length(axes[0])) * drapeSharpness, 1e-12));
+    int level = clamp(int(floor(detail)), levels.x, levels.y);
+    vec3 place = drapePlace(table, level, levels.y, cell, fraction) - vec3(0.5, 0.5, 0.0);
+    if (place.z < 0.0)
         return vec4(0.0);
-    ivec2 index = ivec2(floor(place));
-    vec2 t = fract(place);
-    float value = mix(mix(tintValue(index), tintValue(index + ivec2(1, 0)), t.x),
-                      mix(tintValue(index + ivec2(0, 1)), tintValue(index + 1), t.x), t.y);
-    if (isnan(value))
-        value = tintValue(ivec2(floor(place + 0.5)));
-    if (isnan(value))
-        return vec4(0.0);
-    float share = clamp((value - tintRange.x) / (tintRange.y - tintRange.x), 0.0, 1.0);
-    vec4 color = textureLod(tintColors, vec2((share * 255.0 + 0.5) / 256.0, 0.5), 0.0);
-    return vec4(color.rgb * color.a, color.a);
+    uvec4 bits;
+    for (int i = 0; i < 4; ++i)
+        bits[i] = packUnorm4x8(texelFetch(tiles, ivec3(place) + ivec3(i & 1, i >> 1, 0), 0));
+    return colorOfValues(uintBitsToFloat(bits), vec4(notEqual(bits, uvec4(0u))), fract(place.xy), sheet, scale);
 }
+
+// `size` has the columns, the rows, and the cells from one value to the next.
+vec4 sharedAt(samplerBuffer grid, ivec2 corner, vec3 size, int sheet, vec4 scale, ivec2 cell, vec2 fraction)
+{
+    vec2 place = vec2(cell - corner) + fraction;
+    if (drapeTurn > 0.0)
+        place.x = mod(place.x + 0.5 * size.z, drapeTurn) - 0.5 * size.z;
+    place /= size.z;
+    if (any(lessThan(place, vec2(-0.5))) || any(greaterThan(place, size.xy - 0.5)))
+        return vec4(0.0);
+    vec4 values;
+    for (int i = 0; i < 4; ++i) {
+        ivec2 index = clamp(ivec2(floor(place)) + ivec2(i & 1, i >> 1), ivec2(0), ivec2(size.xy) - 1);
+        values[i] = texelFetch(grid, index.y * int(size.x) + index.x).r;
+    }
+    vec4 color = colorOfValues(mix(values, vec4(0.0), isnan(values)), vec4(not(isnan(values))), fract(place), sheet, scale);
+    // A missing value ends at the edge of its cell.
+    return color.a < 0.5 * scale.z ? vec4(0.0) : color * (scale.z / max(color.a, 1e-9));
+}
+
+// GroundDrapes lists its sheets in DRAPE_SAMPLERS, and from the bottom up in DRAPE_STACK.
+#define TILED_SAMPLERS(i, unit) layout(binding = unit) uniform sampler2DArray drapeTiles##i; layout(binding = unit + 1) uniform isampler2D drapeTable##i; uniform ivec2 drapeLevels##i; uniform vec4 drapeScale##i;
+#define SHARED_SAMPLERS(i, unit) layout(binding = unit) uniform samplerBuffer drapeGrid##i; uniform ivec2 drapeCorner##i; uniform vec3 drapeSize##i; uniform vec4 drapeScale##i;
+#define LAY(color, isShaded) drape = over(drapeIn(color, isShaded), drape);
+#define PAINTED(i, isShaded) LAY(drapeAt(drapeTable##i, drapeTiles##i, drapeLevels##i, cell + 1, fraction, axes), isShaded)
+#define VALUES(i, isShaded) LAY(valuesAt(drapeTable##i, drapeTiles##i, drapeLevels##i, i, drapeScale##i, cell + 1, fraction, axes), isShaded)
+#define SHARED(i, isShaded) LAY(sharedAt(drapeGrid##i, drapeCorner##i, drapeSize##i, i, drapeScale##i, cell, fraction), isShaded)
+#ifdef DRAPE_STACK
+DRAPE_SAMPLERS
 #endif
 
 // At the grid position cell + fraction. `footprint` is the position's change from one pixel to the
@@ -145,9 +165,9 @@ Drape drapeOf(ivec2 cell, vec2 fraction, mat2 footprint)
     cell += ivec2(floor(fraction));
     fraction = min(fract(fraction), 0.9999999);
     mat2 axes = drapeAxes(footprint);
-    Drape drape = Drape(SET_AT(0), SET_AT(1));
-#ifdef DRAPE_TINT
-    drape = over(drapeIn(tintAt(cell, fraction), isTintShaded), drape);
+    Drape drape = Drape(vec4(0.0), vec4(0.0));
+#ifdef DRAPE_STACK
+    DRAPE_STACK
 #endif
-    return over(Drape(SET_AT(2), SET_AT(3)), drape);
+    return drape;
 }

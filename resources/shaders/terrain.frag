@@ -147,7 +147,7 @@ void main()
         float line = lineCoverage((pixel.x + pixel.y) / (7.0 * pointPixels), 0.2 / pointPixels, 0.7 * pointPixels);
         drape = drapeIn(vec4(vec3(0.72 - 0.2 * line), 1.0) * voidOpacity, false);
     }
-#if defined(DRAPE_SETS) || defined(DRAPE_TINT)
+#ifdef DRAPE_STACK
     // Layers are blended as they are displayed, like those of a GIS.
     drape = over(drapeOf(cell, fract(place), footprint), drape);
     albedo = decoded(drape.shaded.rgb / max(drape.shaded.a, 1e-4));

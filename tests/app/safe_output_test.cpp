@@ -104,14 +104,13 @@ private slots:
             return readFile("in.csv") + readFile("dem.tif") + readFile("photo.png");
         };
         const QByteArray before = inputs();
-        for (const char *line :
-             {"propagate in.csv --to 2026-02-01 --bodies earth -o ./link.csv",
-              "propagate in.csv --to 2026-02-01 -o o.csv --encounters in.csv",
-              "propagate in.csv --to 2026-02-01 -o o.csv --encounters ./o.csv",
-              "measure outer.vrt --viewshed 8,46 -o dem.tif",
-              "render dem.tif --save-session dem.tif",
-              "render dem.h5 --set terrain.drape=photo.vrt --size 32x32 -o photo.png",
-              "render dem.h5 --set terrain.drape=photo.png --size 32x32 -o photo.png"}) {
+        for (const char *line : {"propagate in.csv --to 2026-02-01 --bodies earth -o ./link.csv",
+                                 "propagate in.csv --to 2026-02-01 -o o.csv --encounters in.csv",
+                                 "propagate in.csv --to 2026-02-01 -o o.csv --encounters ./o.csv",
+                                 "measure outer.vrt --viewshed 8,46 -o dem.tif",
+                                 "render dem.tif --save-session dem.tif",
+                                 "render dem.h5 photo.vrt --size 32x32 -o photo.png",
+                                 "render dem.h5 photo.png --size 32x32 -o photo.png"}) {
             QVERIFY2(run(line).status > 0, line);
             QVERIFY(inputs() == before && !QFile::exists("o.csv"));
         }

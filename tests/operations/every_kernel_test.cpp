@@ -9,8 +9,9 @@
 #include "tests/support/catalogues.h"
 #include "tests/support/devices.h"
 #include "tests/support/made_terrain.h"
+#include "tests/support/operations.h"
 #include "tests/support/troubled_device.h"
-#include "ui/models/result_map.h"
+#include "ui/models/device_grid.h"
 #include "ui/models/simulation.h"
 
 #include <numeric>
@@ -56,8 +57,9 @@ class EveryKernelTest : public QObject {
             simulation->viewer().classesInView(*queue, snapshot->shownBodies({}), {}, {1, 1});
             snapshot->pick({}, {}, {0, 0}, 1);
             snapshot->density({}, {2, 5, 1, 90});
-            findApproaches(simulation->system(), {}, {builtInEpoch, date, "Planet", 9}, *device,
-                           m_task);
+            test::approachesOf(
+                bodies, {{"to", date.toExactText()}, {"with", "Planet"}, {"within", "9"}}, m_task,
+                {.open = [&](const QString &, Precision, Task &) { return device; }}, settings);
         }
         auto twoEpochs = std::make_shared<Bodies>(*bodies);
         twoEpochs->epochs.back() = builtInEpoch.plusDays(33);
@@ -92,28 +94,35 @@ class EveryKernelTest : public QObject {
     {
         const GridDescription grid = degreeGrid(12, 9, {8, 46}, 1e-3);
         const auto terrain = madeTerrain(grid, [](MapPoint p) { return 90 * std::sin(700 * p.x); });
-        ResultMapMaker maker(device, 40);
-        MapQuestion question{.terrain = terrain, .others = {terrain}, .observer = {{8, 46}}};
         auto outline = std::make_shared<Vectors>(Vectors{.name = "outline", .isDegrees = true});
         outline->add(Vectors::Kind::Shell,
                      std::array<MapPoint, 4>{{{8, 46}, {8.004, 46}, {8, 46.003}, {8, 46}}});
-        question.outlines.inside = outline;
-        question.region = {{7.9985, 45.9995}, {8.0025, 46.0015}};
-        question.site.span = {builtInEpoch, builtInEpoch.plusDays(31)};
-        using enum Measurements::Map;
-        for (const Measurements::Map kind : {Difference, Viewshed, SunHours, Visibility, Derived}) {
-            question.kind = kind;
-            maker.make(question, m_task);
-        }
-        question.derivative = Derivative::SkyView;
-        maker.make(question, m_task);
-        question.kind = Viewshed;
+        const auto measure = [&](const QString &operation, const Arguments &arguments,
+                                 const std::map<QString, Data> &inputs) {
+            DeviceGridSink sink(std::make_shared<ScratchBuffer>(), 40);
+            performOn(operation, inputs, arguments,
+                      {.open = [&](const QString &, Precision, Task &) { return device; },
+                       .gridSink = &sink});
+        };
+        const QString region = "7.9985,45.9995:8.0025,46.0015";
+        measure("difference", {{"region", region}},
+                {{"terrain", terrain}, {"against", terrain}, {"inside", outline}});
+        measure("viewshed", {{"at", "8,46"}}, {{"terrain", terrain}});
+        measure("sun_hours", {{"region", region}, {"time", "2026-01-01"}}, {{"terrain", terrain}});
+        measure("visibility",
+                {{"region", region},
+                 {"body", "Sun"},
+                 {"from", "2026-01-01"},
+                 {"to", "2026-02-01"},
+                 {"every", "1d"}},
+                {{"terrain", terrain}});
+        for (const char *kind : {"slope", "sky-view"})
+            measure("derive", {{"region", region}, {"derive", kind}}, {{"terrain", terrain}});
         GridDescription polar = degreeGrid(12, 3, {0, 89}, 2);
         polar.georeference.origin.y = 89.1;
         polar.georeference.rowStep.y = -0.1;
-        question.terrain = madeTerrain(polar, [](MapPoint p) { return p.x; });
-        question.observer = {{-11, 89}};
-        maker.make(question, m_task);
+        measure("viewshed", {{"at", "-11,89"}},
+                {{"terrain", madeTerrain(polar, [](MapPoint p) { return p.x; })}});
     }
 
     void drawGround(Device &device)

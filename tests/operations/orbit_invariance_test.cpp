@@ -4,6 +4,7 @@
 #include "operations/propagate.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
+#include "tests/support/operations.h"
 #include "tests/support/orbits.h"
 
 #include <random>
@@ -196,9 +197,9 @@ private slots:
     void anImpactOnWhatIsNoTargetIsNamed()
     {
         Task task;
-        const auto system = systemOf(bodiesOf({visitor("impactor", 0, 0, 12)}));
-        QVERIFY(findApproaches(system, {}, {yearsOn(1), yearsOn(2), "Mars"},
-                               *openTestDevice("cpu", Precision::Fp64), task)
+        QVERIFY(test::approachesOf(bodiesOf({visitor("impactor", 0, 0, 12)}),
+                                   {{"from", "2027-01-01"}, {"to", "2028-01-01"}, {"with", "Mars"}},
+                                   task)
                     .empty());
         VERIFY_CONTAINS(task.warnings().join(' '), "impactor strikes Earth at 2026-01-01T04");
     }

@@ -201,5 +201,5 @@ def test_a_picture_does_not_replace_its_drape(dem: Path, tmp_path: Path) -> None
     tl.render(dem, size=(32, 32)).save(photo)
     before = photo.read_bytes()
     with pytest.raises(tl.Error, match="would be replaced"):
-        tl.render(dem, size=(48, 48), set={"terrain.drape": photo}, output=photo)
+        tl.render([dem, photo], size=(48, 48), output=photo)
     assert photo.read_bytes() == before

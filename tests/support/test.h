@@ -51,6 +51,12 @@
     if (!tellurion::test::hasData())                                                               \
     QSKIP("needs the real files in the folder that TELLURION_TEST_DATA names")
 
+namespace tellurion {
+/// The ids of the views that a new scene has.
+inline constexpr int TerrainView = 0;
+inline constexpr int OrbitView = 1;
+} // namespace tellurion
+
 namespace tellurion::test {
 
 bool add(const char *file, std::unique_ptr<QObject> (*create)());

@@ -1,16 +1,22 @@
 #include "tests/ui/window_driver.h"
 
 #include "ui/views/scene_view.h"
+#include "ui/views/view_area.h"
 #include "ui/window/export_dialog.h"
 #include "ui/workspace/jobs.h"
 
+#include <QAbstractButton>
 #include <QApplication>
+#include <QComboBox>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QScrollArea>
 #include <QSpinBox>
+#include <QTabWidget>
+#include <QTreeWidget>
 
 namespace tellurion::test {
 
@@ -51,10 +57,9 @@ void WindowDriver::open(const QStringList &arguments)
 bool WindowDriver::settle(int timeoutMilliseconds)
 {
     const auto isIdle = [this] {
-        for (int index = 0; index < ViewCount; ++index) {
-            const auto *shown = static_cast<SceneView *>(view(index));
-            if ((shown->isVisible() && shown->isPending())
-                || m_workspace.scene().views.at(index).flight)
+        for (const View &each : m_workspace.scene().views) {
+            if (each.flight
+                || (each.isOpen && static_cast<SceneView *>(view(each.id))->isPending()))
                 return false;
         }
         // On a fast device the views are done well before the docks that follow them.
@@ -72,7 +77,7 @@ bool WindowDriver::settle(int timeoutMilliseconds)
 
 QWidget *WindowDriver::view(int index)
 {
-    return find<SceneView>(viewName(index) + "View");
+    return &static_cast<ViewArea *>(find<QSplitter>("views"))->view(index);
 }
 
 QWidget *WindowDriver::panel(const QString &id)
@@ -87,6 +92,82 @@ QWidget *WindowDriver::panel(const QString &id)
 void WindowDriver::trigger(const QString &action)
 {
     find<QAction>(action)->trigger();
+}
+
+QWidget *WindowDriver::reveal(const QString &key)
+{
+    auto *control = find<QWidget>(key);
+    auto *pages = static_cast<QTabWidget *>(panel("inspector"));
+    for (int i = 0; i < pages->count(); ++i) {
+        if (!pages->widget(i)->isAncestorOf(control))
+            continue;
+        pages->setCurrentIndex(i);
+        if (auto *more = pages->widget(i)->findChild<QAbstractButton *>("advanced");
+            more && !control->isVisible())
+            more->setChecked(true);
+        settle();
+        static_cast<QScrollArea *>(pages->widget(i))->ensureWidgetVisible(control);
+    }
+    return control;
+}
+
+void WindowDriver::click(const QString &button)
+{
+    QTRY_VERIFY_WITH_TIMEOUT(m_window->findChild<QAbstractButton *>(button)
+                                 && find<QAbstractButton>(button)->isEnabled(),
+                             60'000);
+    QTest::mouseClick(reveal(button), Qt::LeftButton);
+    QVERIFY(settle());
+}
+
+void WindowDriver::choose(const QString &list, const QString &text)
+{
+    QWidget *control = reveal(list);
+    auto *box = control->inherits("QComboBox") ? static_cast<QComboBox *>(control)
+                                               : control->findChild<QComboBox *>();
+    QVERIFY2(box->findText(text) >= 0, qPrintable(text));
+    box->setCurrentText(text);
+    Q_EMIT box->activated(box->currentIndex());
+    QVERIFY(settle());
+}
+
+void WindowDriver::type(const QString &key, const QString &text)
+{
+    auto *field = reveal(key)->findChild<QLineEdit *>();
+    QVERIFY2(field->isVisible(), qPrintable(key));
+    field->selectAll();
+    QTest::keyClicks(field, text);
+    QTest::keyClick(field, Qt::Key_Return);
+    QVERIFY(settle());
+}
+
+void WindowDriver::select(const QString &layer)
+{
+    auto *list = find<QTreeWidget>("layerList");
+    const QList<QTreeWidgetItem *> rows = list->findItems(layer, Qt::MatchExactly);
+    QVERIFY2(!rows.isEmpty(), qPrintable(layer));
+    list->setCurrentItem(rows.front());
+    QVERIFY(settle());
+}
+
+QByteArray WindowDriver::saveBy(const QString &action, const QString &path)
+{
+    answerFileDialog(path, [&] { trigger(action); });
+    settle();
+    return readFile(path);
+}
+
+const Dataset &WindowDriver::dataset(const QString &name) const
+{
+    return *m_workspace.scene().dataset(Scene(m_workspace.scene()).datasetNamed(name).id);
+}
+
+const Computed &WindowDriver::result(const QString &name) const
+{
+    const auto answer = m_workspace.models().results.currentAnswer(dataset(name).id);
+    if (!answer || !answer->result)
+        throw Error(name + " has no answer: " + (answer ? answer->failure : QString()));
+    return *answer->result;
 }
 
 void WindowDriver::answerDialog(const std::function<void(QDialog &)> &answer,

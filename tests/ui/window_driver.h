@@ -27,6 +27,20 @@ public:
     QWidget *panel(const QString &id);
     /// Triggers an action by its object name.
     void trigger(const QString &action);
+    /// These act on the controls of a name, and wait for what follows.
+    void click(const QString &button);
+    void choose(const QString &list, const QString &text);
+    /// Opens the inspector's page that has this setting or parameter, and types into its row.
+    void type(const QString &key, const QString &text);
+    /// Clicks a row of Layers.
+    void select(const QString &layer);
+    /// Triggers an action that asks for a file. Returns what it wrote.
+    QByteArray saveBy(const QString &action, const QString &path);
+    /// The control of a setting or parameter, brought into sight.
+    QWidget *reveal(const QString &key);
+    const Dataset &dataset(const QString &name) const;
+    /// The answer to a recipe, which must have one.
+    const Computed &result(const QString &name) const;
     /// Calls `answer` with the modal dialog that `opening` opens, now or soon.
     static void answerDialog(const std::function<void(QDialog &)> &answer,
                              const std::function<void()> &opening);

@@ -116,7 +116,7 @@ struct MemorySink : FrameSink {
 void checkExport(const Scene &scene, const Film &film, FrameSink &sink)
 {
     film.checkDates(scene);
-    if (sink.isForGis() && !isMap(scene.views.at(film.view)))
+    if (sink.isForGis() && !isMap(scene.view(film.view)))
         throw UsageError("a GeoTIFF is a map of the terrain view, and needs ⟦camera.mode map⟧.");
     if ((sink.isForGis() || sink.page())
         && scene.settingsOf(film.view)[setting::viewStereo] != Stereo::Off)

@@ -17,7 +17,7 @@ void visitViewpoints(Scene &scene, int view, double fraction)
     if (stops.size() < 2) {
         throw Error(QString("a film through viewpoints needs two or more, and the %1 view has %2. "
                             "Save them in the window's Viewpoints menu.")
-                        .arg(viewName(view))
+                        .arg(scene.view(view).name)
                         .arg(stops.size()));
     }
     const double along = fraction * double(stops.size() - 1);
@@ -25,9 +25,9 @@ void visitViewpoints(Scene &scene, int view, double fraction)
     const double eased = glm::smoothstep(0.0, 1.0, along - double(leg));
     const Viewpoint &from = stops[leg];
     const Viewpoint &to = stops[leg + 1];
-    scene.views.at(view).camera = (eased > 0 ? to : from).camera;
+    scene.view(view).camera = (eased > 0 ? to : from).camera;
     if (eased > 0 && eased < 1)
-        scene.views.at(view).flight = Flight{from.camera, eased};
+        scene.view(view).flight = Flight{from.camera, eased};
     scene.clock.now = Time::fromDays(std::lerp(from.time.days(), to.time.days(), eased));
 }
 
@@ -43,7 +43,7 @@ void Film::runThroughSteps(const Scene &scene, bool keepsFrames)
 
 void Film::checkDates(const Scene &scene) const
 {
-    const bool showsOrbits = scene.views.at(view).showsOrbits();
+    const bool showsOrbits = scene.view(view).showsOrbits();
     if (!showsOrbits && scene.settings[setting::sunMode] != SunMode::Date)
         return;
     Time anchor = builtInEpoch;
@@ -91,14 +91,14 @@ Scene sceneAtFrame(const Scene &scene, const Film &film, int index)
     const double fraction = film.frames > 1 ? double(index) / (film.frames - 1) : 0;
     Scene shown = scene;
     shown.clock.isPlaying = false;
-    shown.views.at(film.view).flight.reset();
+    shown.view(film.view).flight.reset();
     if (film.visitsViewpoints)
         visitViewpoints(shown, film.view, fraction);
     if (film.lastDate)
         shown.clock.now =
             Time::fromDays(std::lerp(scene.clock.now.days(), film.lastDate->days(), fraction));
 
-    Camera &camera = shown.views.at(film.view).camera;
+    Camera &camera = shown.view(film.view).camera;
     if (film.turnDegrees != 0) {
         // Whole turns stop one frame short, so that the film loops.
         const bool loops = std::fmod(film.turnDegrees, 360) == 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/limits.h"
+#include "QSizeF"
 #include "core/scene/scene.h"
 
 #include <QSize>
@@ -10,14 +10,10 @@ namespace tellurion {
 /// What to export of a scene: one picture, or frames over which the date and the camera move.
 struct Film {
     static constexpr int longestSide = 32000;
-    static constexpr Limits frameLimits{"frames", 1, 10'000'000};
-    static constexpr Limits rateLimits{"fps", 1, 240};
-    static constexpr Limits dpiLimits{"dpi", 36, 2400};
     static constexpr double usualDpi = 300;
     static constexpr double millimetresPerInch = 25.4;
-    static constexpr Limits turnLimits{"turn", -36000, 36000};
 
-    int view = TerrainView;
+    int view = Scene::firstTerrainView;
     QSize size{1920, 1080};
     bool isTransparent = false;
 

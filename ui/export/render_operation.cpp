@@ -178,7 +178,7 @@ private:
             log.frames = exportFilm(renderer, session.scene, film, m_options, *sink, task);
         if (!m_session.isEmpty()) {
             Scene plain = session.scene;
-            plain.views.at(film.view).settings.set(setting::viewOverlays, false);
+            plain.view(film.view).settings.set(setting::viewOverlays, false);
             session.thumbnail = thumbnailOf(
                 exportImage(renderer, plain,
                             {.view = film.view, .size = {512, 320}, .isForgiving = true}, task));

@@ -25,7 +25,7 @@ Report fieldsOf(const FrameStatistics &frame, int index)
             {"triangles", qint64(frame.triangles)},
             {"pixel_error", rounded(frame.pixelError)},
             {"bodies", qint64(frame.bodies)},
-            {"view", viewName(frame.view)}};
+            {"view", frame.viewName}};
 }
 
 Report fieldsOf(const StatisticsLog &log)
@@ -101,7 +101,7 @@ QByteArray StatisticsLog::trace() const
     int index = firstFrame;
     for (const FrameStatistics &frame : frames) {
         const double startMs = frame.startSeconds * 1000;
-        addSlice(Frames, viewName(frame.view), startMs, frame.totalMs,
+        addSlice(Frames, frame.viewName, startMs, frame.totalMs,
                  toJsonObject(fieldsOf(frame, index++)));
         for (const KernelTime &kernel : frame.kernels)
             addSlice(Kernels, kernel.kernel, startMs, kernel.milliseconds);

@@ -1,7 +1,9 @@
 #include "ui/models/models.h"
 
 #include "backends/device_list.h"
-#include "operations/propagate.h"
+#include "core/orbits/built_in_bodies.h"
+#include "core/settings/risk_settings.h"
+#include "core/sky/rotation.h"
 
 namespace tellurion {
 namespace {
@@ -12,23 +14,59 @@ std::shared_ptr<Device> withFp64(const std::shared_ptr<Device> &device)
     return device->info().hasFp64 ? device : openDevice("cpu", Precision::Fp64, quiet);
 }
 
+std::vector<GroundMark> marksOf(const Scene &scene)
+{
+    using Kind = SettingSpec::Kind;
+    std::vector<GroundMark> marks;
+    for (const Dataset &dataset : scene.datasets) {
+        const Dataset *ground = dataset.recipe ? scene.groundOf(dataset.id) : nullptr;
+        const Operation *operation = ground ? findOperation(dataset.recipe->operation) : nullptr;
+        if (!operation)
+            continue;
+        for (const Parameter &parameter : operation->parameters()) {
+            if (dataset.recipe->arguments.contains(parameter.name())
+                && (parameter.kind == Kind::Point || parameter.kind == Kind::Region
+                    || parameter.kind == Kind::Line))
+                marks.push_back({dataset.id, ground->terrain(), parameter.kind,
+                                 dataset.recipe->arguments[parameter.name()]});
+        }
+    }
+    return marks;
+}
+
+std::vector<std::vector<ProfileSample>> placesOfAll(const std::vector<GroundMark> &marks,
+                                                    Task &task)
+{
+    std::vector<std::vector<ProfileSample>> places(marks.size());
+    std::ranges::transform(marks, places.begin(),
+                           [&](const GroundMark &mark) { return placesOf(mark, task); });
+    return places;
+}
+
+bool showsGroundOfPlanet(const Stage &stage, double focalPoints)
+{
+    for (std::size_t i = 0;
+         stage.bodies && !stage.anchor.isOnGround && i < stage.bodies->system->massive().size();
+         ++i) {
+        const std::optional<RotatingBody> body =
+            rotatingBodyNamed(builtInName(stage.bodies->system->massive()[i].identity));
+        const double metres = glm::distance(
+            stage.bodies->positionAu(BodyIndex::ofMassive(i)) * metresPerAu, stage.eye.pose.origin);
+        if (body
+            && figureOf(*body).equatorialRadiusMetres * focalPoints >= leastCorridorPoints * metres)
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 Models::Models(std::shared_ptr<Device> device, std::shared_ptr<Device> orbitDevice, ViewWake wake)
     : m_device(std::move(device)),
       m_orbitDevice(orbitDevice ? std::move(orbitDevice) : withFp64(m_device)),
-      m_mapMaker(m_device), m_wake(std::move(wake)), orbits(m_orbitDevice, wakeFor(OrbitView)),
-      almanac(wakeFor()), ground(std::make_shared<GroundProbe>(wakeFor())),
-      map([this](const MapQuestion &asked, Task &task) { return m_mapMaker.make(asked, task); },
-          wakeFor()),
-      marks(layMarks, wakeFor()),
-      approaches(
-          [this](const SystemApproachQuestion &asked, Task &task) {
-              return asked.system ? findApproaches(asked.system, asked.integration, asked.question,
-                                                   *m_orbitDevice, task)
-                                  : std::vector<Approach>();
-          },
-          wakeFor(OrbitView))
+      m_wake(std::move(wake)), orbits(m_orbitDevice, wakeFor(everyOrbitView)), almanac(wakeFor()),
+      ground(std::make_shared<GroundProbe>(wakeFor())), results(m_device, m_orbitDevice, wakeFor()),
+      marks(placesOfAll, wakeFor())
 {
 }
 
@@ -40,39 +78,43 @@ Wake Models::wakeFor(std::optional<int> view) const
     };
 }
 
-void Models::follow(const Scene &scene, Task &task)
+void Models::followOthers(const Scene &scene, Task &task)
 {
-    // The view's own integration has given these bodies' warnings already.
-    Task unheard;
-    approaches.collect(unheard);
     orbits.collect(task);
     almanac.collect(task);
-    map.collect(task);
     marks.collect(task);
-
-    // A dragged observer would never see a viewshed if each move cancelled the last.
-    const MapQuestion question = MapQuestion::of(scene);
-    const MapQuestion &answered = map.answer()->question;
-    const bool isDrag = question.kind == Measurements::Map::Viewshed
-                        && answered.kind == question.kind && answered.terrain == question.terrain;
-    map.ask(question, isDrag ? Superseded::Finish : Superseded::Cancel);
-    marks.ask(MarksQuestion::of(scene));
+    marks.ask(marksOf(scene));
     for (const std::unique_ptr<Model> &model : m_others)
         model->follow(scene, task);
 }
 
-void Models::followApproaches(const Scene &scene)
+void Models::follow(const Scene &scene, Task &task, int selected)
 {
-    SystemApproachQuestion asked;
-    if (scene.measurements.approaches && orbits.shown())
-        asked = {orbits.shown()->simulation().system(),
-                 orbits.shown()->simulation().inputs().integration, *scene.measurements.approaches};
-    approaches.ask(asked, Superseded::Cancel);
+    QList<int> wanted{selected};
+    for (const View &view : scene.views) {
+        for (const Layer &layer : view.layers) {
+            if (view.isOpen && layer.isVisible)
+                wanted << layer.dataset;
+        }
+    }
+    results.follow(scene, wanted, task);
+    followOthers(scene, task);
 }
 
-void Models::wait(Task &task)
+void Models::complete(const Scene &scene, int view, const Stage &stage, double focalPoints,
+                      Task &task)
 {
-    map.wait(task);
+    QList<int> wanted;
+    for (const Dataset *dataset : scene.shownIn(view)) {
+        if (dataset->recipe
+            && (dataset->recipe->operation == "risk"
+                    ? scene.settings[setting::riskCorridor]
+                          && showsGroundOfPlanet(stage, focalPoints)
+                    : givesGrid(*dataset->recipe)))
+            wanted << dataset->id;
+    }
+    followOthers(scene, task);
+    results.complete(scene, wanted, task);
     marks.wait(task);
     for (const std::unique_ptr<Model> &model : m_others)
         model->wait(task);
@@ -80,8 +122,8 @@ void Models::wait(Task &task)
 
 bool Models::isBusy() const
 {
-    return orbits.isBusy() || almanac.isBusy() || ground->isBusy() || map.isBusy() || marks.isBusy()
-           || approaches.isBusy() || std::ranges::any_of(m_others, &Model::isBusy);
+    return orbits.isBusy() || almanac.isBusy() || ground->isBusy() || results.isBusy()
+           || marks.isBusy() || std::ranges::any_of(m_others, &Model::isBusy);
 }
 
 } // namespace tellurion

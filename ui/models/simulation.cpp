@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/settings/risk_settings.h"
 #include "operations/open.h"
+#include "operations/recipes.h"
 #include "operations/risk.h"
 
 namespace tellurion {
@@ -26,10 +27,19 @@ SimulationInputs SimulationInputs::of(const Scene &scene)
     const Settings &settings = scene.settings;
     SimulationInputs inputs{scene.catalogues(), systemOptionsFrom(settings),
                             integrationFrom(settings)};
-    const double count = std::min(settings[setting::riskCloud], settings[setting::riskClones]);
-    if (const std::optional<QString> body = settings[setting::riskBody]; body && count >= 1)
-        inputs.cloud = {*body, std::size_t(std::llround(count)),
-                        std::llround(settings[setting::riskSeed])};
+    for (const View &view : scene.views) {
+        const Dataset *risk = inputs.cloud ? nullptr : shownResultOf(scene, view.id, "risk");
+        if (!risk)
+            continue;
+        const auto bodies =
+            findOperation("risk")->parameter("bodies")->parse(argumentOf(*risk->recipe, "bodies"));
+        const double count =
+            std::min(settings[setting::riskCloud], argumentOf(*risk->recipe, "clones").toDouble());
+        if (count >= 1)
+            inputs.cloud = {bodies ? std::get<QStringList>(*bodies).front() : QString(),
+                            std::size_t(std::llround(count)),
+                            std::llround(argumentOf(*risk->recipe, "seed").toDouble())};
+    }
     return inputs;
 }
 
@@ -66,7 +76,11 @@ void Simulation::buildCloud(Task &task)
     const auto &[body, count, seed] = *m_inputs.cloud;
     auto bodies = std::make_shared<Bodies>();
     try {
-        bodies->append(drawClones(*m_system, m_system->find(body), count, seed, *m_device, task));
+        const std::vector<BodyIndex> uncertain = m_system->uncertainBodies();
+        if (body.isEmpty() && uncertain.empty())
+            throw Error("no body has a covariance to draw clones from.");
+        m_cloudBody = body.isEmpty() ? uncertain.front() : m_system->find(body);
+        bodies->append(drawClones(*m_system, m_cloudBody, count, seed, *m_device, task));
     } catch (const Cancelled &) {
         throw;
     } catch (const Error &error) {

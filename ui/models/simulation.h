@@ -12,7 +12,7 @@ class Snapshot;
 
 /// The first clones of a body, as `risk` draws them.
 struct CloudChoice {
-    QString body;
+    QString body; ///< if empty, the first that has a covariance
     std::size_t count = 0;
     std::int64_t seed = 0;
 
@@ -49,6 +49,7 @@ public:
     BodyViewer &viewer() const { return *m_viewer; }
     /// The small bodies' median distance from the barycentre.
     double typicalDistanceAu() const { return m_typicalDistanceAu; }
+    BodyIndex cloudBody() const { return m_cloudBody; }
     /// Why the cloud of the inputs cannot be drawn, if it cannot.
     const QString &cloudFailure() const { return m_cloudFailure; }
 
@@ -68,6 +69,7 @@ private:
     Pool<StateBuffer> m_states;
     double m_typicalDistanceAu = 1;
     std::shared_ptr<Simulation> m_cloud;
+    BodyIndex m_cloudBody;
     QString m_cloudFailure;
     std::optional<Time> m_lastReached;
     std::optional<Job<>> m_lookingAhead;

@@ -4,7 +4,7 @@
 
 namespace tellurion {
 
-Trails::Trails(Models &models) : m_wake(models.wakeFor(OrbitView)) {}
+Trails::Trails(Models &models) : m_wake(models.wakeFor(everyOrbitView)) {}
 
 Trail &Trails::at(std::size_t slot)
 {

@@ -10,7 +10,7 @@ ViewSkyline::ViewSkyline(Models &models)
             const std::unique_ptr<Queue> queue = device->createQueue();
             return request.terrain ? measure(request, {*device, *queue, task}) : Skyline();
         },
-        models.wakeFor(OrbitView))
+        models.wakeFor(everyOrbitView))
 {
 }
 

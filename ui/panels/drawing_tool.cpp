@@ -14,8 +14,7 @@ void replaceVectors(Scene &scene, int id, const Vectors &vectors)
 {
     if (vectors.parts.empty())
         return scene.remove(id);
-    if (const auto found = std::ranges::find(scene.datasets, id, &Dataset::id);
-        found != scene.datasets.end())
+    if (Dataset *found = scene.dataset(id))
         found->data = std::make_shared<const Vectors>(vectors);
 }
 
@@ -95,9 +94,12 @@ void DrawingTool::begin(const Pointer::Ground &ground)
     m_before = Vectors{.name = count == 0 ? "Drawing" : QString("Drawing %1").arg(count + 1),
                        .crs = crsOf(place),
                        .fields = {"name"}};
-    m_workspace.edit([&](Scene &edited) {
-        m_layer = edited.add({0, m_before->name, std::make_shared<const Vectors>(*m_before)});
-    });
+    m_workspace.edit(
+        "Draw",
+        [&](Scene &edited) {
+            m_layer = edited.add({0, m_before->name, std::make_shared<const Vectors>(*m_before)});
+        },
+        "drawing");
     m_workspace.selectDataset(m_layer);
 }
 
@@ -150,11 +152,14 @@ void DrawingTool::showShape(const std::vector<MapPoint> &corners, const QString 
     Vectors shown = *m_before;
     if (!corners.empty())
         shown.add(corners.size() == 1 ? Vectors::Kind::Point : m_kind, corners, {name});
-    m_workspace.edit([&](Scene &scene) {
-        // Another scene may have been opened meanwhile.
-        if (const Dataset *layer = scene.dataset(m_layer); layer && isDrawn(*layer))
-            replaceVectors(scene, m_layer, shown);
-    });
+    m_workspace.edit(
+        "Draw",
+        [&](Scene &scene) {
+            // Another scene may have been opened meanwhile.
+            if (const Dataset *layer = scene.dataset(m_layer); layer && isDrawn(*layer))
+                replaceVectors(scene, m_layer, shown);
+        },
+        "drawing");
 }
 
 /// A shape with too few corners is dropped.
@@ -166,12 +171,13 @@ void DrawingTool::finish()
         showShape(m_corners);
     m_before.reset();
     m_corners.clear();
+    m_workspace.history().endDrag();
 }
 
 void DrawingTool::removeLast(Workspace &workspace, int dataset)
 {
     workspace.setTool(nullptr);
-    workspace.edit([&](Scene &scene) {
+    workspace.edit("Remove a feature", [&](Scene &scene) {
         if (!scene.dataset(dataset))
             return;
         const auto all = scene.dataset(dataset)->as<Vectors>();

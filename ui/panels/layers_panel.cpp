@@ -1,13 +1,13 @@
+#include "QStyle"
 #include "core/io/vectors/vector_files.h"
+#include "core/session/data_kinds.h"
 #include "core/session/datasets.h"
-#include "core/terrain/terrain.h"
 #include "ui/panels/drawing_tool.h"
 #include "ui/panels/panel.h"
 #include "ui/views/journeys.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/source_dialog.h"
-#include "ui/workspace/window_words.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -18,39 +18,28 @@
 namespace tellurion {
 namespace {
 
-QString sizeText(const Dataset &dataset)
-{
-    if (const auto grid = gridOf(dataset.data))
-        return QString("%1×%2").arg(grid->columns()).arg(grid->rows())
-               + (dataset.timeAxis ? QString("×%1").arg(dataset.timeAxis->dates.size()) : "");
-    if (const auto vectors = dataset.as<Vectors>())
-        return QLocale(QLocale::English).toString(qulonglong(vectors->featureCount))
-               + (vectors->featureCount == 1 ? " feature" : " features");
-    if (dataset.bodies()) {
-        const qulonglong count = dataset.bodies()->size();
-        return QLocale(QLocale::English).toString(count) + (count == 1 ? " body" : " bodies");
-    }
-    return "file missing";
-}
-
 QString iconNameOf(const Dataset &dataset)
 {
-    return dataset.bodies()        ? "orbits"
-           : dataset.as<Values>()  ? "values"
-           : dataset.as<Image>()   ? "image"
-           : dataset.as<Vectors>() ? "vectors"
-                                   : "terrain";
+    if (dataset.recipe)
+        return givesGrid(*dataset.recipe) ? "values" : "profile";
+    return dataset.bodies() ? "orbits" : dataset.isDraped() ? dataset.kind() : "terrain";
 }
 
-/// The scene's datasets, and the tools that draw more. A box shows or hides one in the active view.
+/// The active view, and below it the scene's datasets from the top down. A box shows or hides one
+/// in that view.
 class LayersPanel : public QWidget {
 public:
     explicit LayersPanel(Workspace &workspace) : m_workspace(workspace), m_list(new QTreeWidget)
     {
         m_list->setObjectName("layerList");
+        m_list->setAccessibleName("Layers");
+        m_list->setTextElideMode(Qt::ElideMiddle);
+        m_list->setEditTriggers(QAbstractItemView::EditKeyPressed
+                                | QAbstractItemView::SelectedClicked);
         m_list->setColumnCount(2);
         m_list->setHeaderHidden(true);
         m_list->setRootIsDecorated(false);
+        m_list->header()->setMinimumSectionSize(0);
         m_list->header()->setStretchLastSection(false);
         m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
         m_list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
@@ -62,29 +51,32 @@ public:
         m_correct = bar->addAction(lineIcon("edit"), "Correct how it is read…", this,
                                    [this] { askForCorrection(m_workspace, window(), chosenId()); });
         m_remove = bar->addAction(lineIcon("close"), "Remove from the scene", this, [this] {
-            m_workspace.edit([id = chosenId()](Scene &scene) { scene.remove(id); });
+            const Dataset &dataset = *m_workspace.scene().dataset(chosenId());
+            m_workspace.edit("Remove " + dataset.name,
+                             [id = dataset.id](Scene &scene) { scene.remove(id); });
         });
+        m_remove->setObjectName("removeLayer");
+        m_remove->setShortcut(QKeySequence::Delete);
+        m_remove->setShortcutContext(Qt::WidgetShortcut);
         m_list->addActions(bar->actions());
         addLayerActions(*bar);
-        bar->addSeparator();
-        new DrawingTool(workspace, *bar);
         auto *layout = new QVBoxLayout(this);
         layout->setContentsMargins(4, 2, 4, 0);
         layout->setSpacing(0);
         layout->addWidget(m_list);
         layout->addWidget(bar);
 
-        connect(m_list, &QTreeWidget::itemChanged, this, &LayersPanel::takeVisibility);
+        connect(m_list, &QTreeWidget::itemChanged, this, &LayersPanel::takeItem);
         connect(m_list, &QTreeWidget::itemDoubleClicked, m_zoom, &QAction::trigger);
         connect(m_list, &QTreeWidget::currentItemChanged, this,
                 [this] { m_workspace.selectDataset(chosenId()); });
-        connect(&workspace, &Workspace::sceneChanged, this, &LayersPanel::showDatasets);
-        connect(&workspace, &Workspace::activeViewChanged, this, &LayersPanel::showDatasets);
-        connect(&workspace, &Workspace::selectionChanged, this, &LayersPanel::showDatasets);
+        for (const auto signal : {&Workspace::sceneChanged, &Workspace::activeViewChanged,
+                                  &Workspace::selectionChanged, &Workspace::resultsChanged})
+            connect(&workspace, signal, this, &LayersPanel::showDatasets);
         showDatasets();
     }
 
-    QSize sizeHint() const override { return {300, 130}; }
+    QSize sizeHint() const override { return {180, 130}; }
 
 private:
     int chosenId() const
@@ -111,9 +103,6 @@ private:
     void addLayerActions(QToolBar &bar)
     {
         const auto isVectors = [](const Dataset &dataset) { return bool(dataset.as<Vectors>()); };
-        const auto hasLine = [](const Dataset &dataset) {
-            return dataset.as<Vectors>() && dataset.as<Vectors>()->has(Vectors::Kind::Line);
-        };
         const auto addUse = [&](Use use, const QString &name, const QString &text,
                                 const Suits &suits) {
             return addFor(
@@ -131,24 +120,21 @@ private:
         bar.addAction(addFor([](const Dataset &one) { return bool(one.timeAxis); }, "keepStep",
                              "copy", "Keep this time step as a layer, to compare others with",
                              [this](const Dataset &dataset) {
-                                 m_workspace.edit([&](Scene &scene) {
+                                 m_workspace.edit("Keep a time step", [&](Scene &scene) {
                                      scene.add(keptStepOf(dataset));
                                      for (View &view : scene.views)
                                          view.layers.back().isVisible = false;
                                  });
                              }));
-        addFor(&Dataset::isDraped, "raiseLayer", "raise", "Bring to the top",
-               [this](const Dataset &dataset) {
-                   m_workspace.edit([&](Scene &scene) {
-                       for (View &view : scene.views)
-                           std::stable_partition(
-                               view.layers.begin(), view.layers.end(),
-                               [&](const Layer &layer) { return layer.dataset != dataset.id; });
-                   });
-               });
-        bar.addAction(
-            addFor(hasLine, "profileAlong", "profile", "Profile along its first line",
-                   [this](const Dataset &dataset) { profileAlong(*dataset.as<Vectors>()); }));
+        for (const int way : {1, -1}) {
+            QAction *move =
+                addFor([](const Dataset &one) { return !one.bodies(); },
+                       way > 0 ? "raiseLayer" : "lowerLayer", way > 0 ? "raise" : "lower",
+                       way > 0 ? "Raise" : "Lower",
+                       [=, this](const Dataset &dataset) { moveLayer(dataset.id, way); });
+            move->setShortcut(Qt::CTRL | (way > 0 ? Qt::Key_Up : Qt::Key_Down));
+            move->setShortcutContext(Qt::WidgetShortcut);
+        }
         bar.addAction(addFor(
             isVectors, "saveGeoJson", "save", "Save as GeoJSON…", [this](const Dataset &dataset) {
                 askAndSave(this, "Save vectors", dataset.name.section('/', 0, 0) + ".geojson",
@@ -161,16 +147,13 @@ private:
             [this](const Dataset &dataset) { DrawingTool::removeLast(m_workspace, dataset.id); });
     }
 
-    void profileAlong(const Vectors &vectors)
+    void moveLayer(int id, int way)
     {
-        m_workspace.edit([&](Scene &scene) {
-            const Dataset *ground = measuredDataset(scene);
-            if (!ground)
-                throw Error("A profile needs a terrain.");
-            Task warnedAlready;
-            scene.measurements.terrain = ground->id;
-            scene.measurements.profile =
-                firstLineOf(vectors, ground->terrain()->description(), warnedAlready);
+        m_workspace.edit(way > 0 ? "Raise a layer" : "Lower a layer", [&](Scene &scene) {
+            std::vector<Layer> &layers = scene.view(m_workspace.activeView()).layers;
+            const auto place = std::ranges::find(layers, id, &Layer::dataset) - layers.begin();
+            if (place < std::ssize(layers) && place + way >= 0 && place + way < std::ssize(layers))
+                std::swap(layers[place], layers[place + way]);
         });
     }
 
@@ -178,59 +161,88 @@ private:
     {
         const Dataset *dataset = m_workspace.scene().dataset(chosenId());
         m_zoom->setEnabled(dataset && dataset->terrain());
-        m_correct->setEnabled(dataset && !dataset->bodies()
+        m_correct->setEnabled(dataset && !dataset->bodies() && !dataset->recipe
                               && !(dataset->isDraped() && dataset->files.isEmpty()));
         m_remove->setEnabled(dataset);
         for (const auto &[action, suits] : m_occasional)
             action->setVisible(dataset && suits(*dataset));
     }
 
-    void takeVisibility(const QTreeWidgetItem *item)
+    void takeItem(const QTreeWidgetItem *item)
     {
-        m_workspace.edit([&](Scene &scene) {
-            for (Layer &layer : scene.views.at(m_workspace.activeView()).layers) {
-                if (layer.dataset == item->data(0, Qt::UserRole).toInt())
-                    layer.isVisible = item->checkState(0) == Qt::Checked;
-            }
-        });
+        const int id = item->data(0, Qt::UserRole).toInt();
+        const QString name = item->text(0).trimmed();
+        const bool isShown = item->checkState(0) == Qt::Checked;
+        const bool isRenamed = name != item->data(1, Qt::UserRole + 1);
+        m_workspace.edit(
+            (isRenamed ? "Rename "
+             : isShown ? "Show "
+                       : "Hide ")
+                + name,
+            [&](Scene &scene) {
+                View &view = scene.view(m_workspace.activeView());
+                if (isRenamed
+                    && (name.isEmpty()
+                        || (id == 0 && std::ranges::count(scene.views, name, &View::name) > 0)))
+                    throw Error("A name cannot be empty, or that of another view.");
+                if (isRenamed)
+                    (id == 0 ? view.name : scene.dataset(id)->name) = name;
+                else if (const auto layer = std::ranges::find(view.layers, id, &Layer::dataset);
+                         layer != view.layers.end())
+                    layer->isVisible = isShown;
+            });
+        showDatasets();
     }
 
-    void showDataset(QTreeWidgetItem &item, const Dataset &dataset)
+    void showRow(QTreeWidgetItem &item, const Dataset &dataset, const QString &icon,
+                 const QVariant &checked)
     {
-        if (item.data(1, Qt::UserRole) != iconNameOf(dataset))
-            item.setIcon(0, lineIcon(iconNameOf(dataset)));
-        item.setData(1, Qt::UserRole, iconNameOf(dataset));
+        if (item.data(1, Qt::UserRole) != icon)
+            item.setIcon(0, lineIcon(icon));
+        item.setFlags(item.flags() | Qt::ItemIsEditable);
+        item.setData(1, Qt::UserRole, icon);
+        item.setData(1, Qt::UserRole + 1, dataset.name);
         item.setData(0, Qt::UserRole, dataset.id);
-        item.setText(0, dataset.name);
-        item.setText(1, sizeText(dataset));
-        QString tip = "<p>" + dataset.source.argument.toHtmlEscaped() + "</p>";
-        for (const Assumption &assumption : dataset.assumptions)
-            tip += "<p>" + inWindowWords(assumption.warning).toHtmlEscaped() + "</p>";
-        item.setToolTip(0, tip);
-        QVariant checked;
-        for (const Layer &layer : m_workspace.scene().views.at(m_workspace.activeView()).layers) {
-            if (layer.dataset == dataset.id)
-                checked = layer.isVisible ? Qt::Checked : Qt::Unchecked;
-        }
         item.setData(0, Qt::CheckStateRole, checked);
+        item.setText(0, dataset.name);
+        const Results &results = m_workspace.models().results;
+        const auto answer = results.answer(dataset.id);
+        const bool hasFailed = dataset.isMissing() || (answer && !answer->result);
+        item.setText(1, results.progress(dataset.id) ? "…" : hasFailed ? "!" : "");
+        item.setToolTip(0, "<p>" + dataset.name.toHtmlEscaped() + "</p>"
+                               + (hasFailed || dataset.kind() == "result"
+                                      ? ""
+                                      : dataKindOf(dataset).describe(dataset).toHtmlEscaped()));
+        if (dataset.id == m_workspace.selectedDataset() && m_list->currentItem() != &item)
+            m_list->setCurrentItem(&item);
     }
 
     void showDatasets()
     {
         const QSignalBlocker blocker(m_list);
-        const std::vector<Dataset> &datasets = m_workspace.scene().datasets;
-        while (m_list->topLevelItemCount() > int(datasets.size()))
-            delete m_list->topLevelItem(int(datasets.size()));
-        for (int row = 0; row < int(datasets.size()); ++row) {
-            if (row == m_list->topLevelItemCount())
-                m_list->addTopLevelItem(new QTreeWidgetItem);
-            showDataset(*m_list->topLevelItem(row), datasets[row]);
-            if (datasets[row].id == m_workspace.selectedDataset())
-                m_list->setCurrentItem(m_list->topLevelItem(row));
+        const Scene &scene = m_workspace.scene();
+        const View &view = scene.view(m_workspace.activeView());
+        const auto placeOf = [&](const Dataset *dataset) {
+            return std::ranges::find(view.layers, dataset->id, &Layer::dataset);
+        };
+        std::vector<const Dataset *> rows;
+        for (const Dataset &dataset : scene.datasets)
+            rows.push_back(&dataset);
+        std::ranges::stable_sort(rows, {}, [&](const Dataset *one) {
+            return placeOf(one) == view.layers.end() ? 1 : view.layers.begin() - placeOf(one);
+        });
+        while (m_list->topLevelItemCount() > std::ssize(rows) + 1)
+            delete m_list->topLevelItem(m_list->topLevelItemCount() - 1);
+        while (m_list->topLevelItemCount() <= std::ssize(rows))
+            m_list->addTopLevelItem(new QTreeWidgetItem);
+        showRow(*m_list->topLevelItem(0), {0, view.name, NoData()}, "viewpoint", {});
+        for (int row = 0; row < std::ssize(rows); ++row) {
+            const auto layer = placeOf(rows[row]);
+            showRow(*m_list->topLevelItem(row + 1), *rows[row], iconNameOf(*rows[row]),
+                    layer == view.layers.end() ? QVariant()
+                    : layer->isVisible         ? Qt::Checked
+                                               : Qt::Unchecked);
         }
-        m_workspace.selectDataset(m_workspace.scene().dataset(m_workspace.selectedDataset())
-                                      ? m_workspace.selectedDataset()
-                                      : chosenId());
         enableActions();
     }
 
@@ -246,7 +258,7 @@ private:
 
 Panel layersPanel()
 {
-    return {"layers", "Layers", Qt::RightDockWidgetArea, -1,
+    return {"layers", "Layers", Qt::LeftDockWidgetArea, 0,
             [](Workspace &workspace) -> QWidget * { return new LayersPanel(workspace); }};
 }
 

@@ -90,10 +90,8 @@ private:
     {
         auto *button = new QPushButton(text);
         button->setObjectName(name);
-        connect(button, &QPushButton::clicked, this, [=, this] {
-            askAndSave(this, text.chopped(1), "frames", filters,
-                       save);
-        });
+        connect(button, &QPushButton::clicked, this,
+                [=, this] { askAndSave(this, text.chopped(1), "frames", filters, save); });
         return button;
     }
 
@@ -112,9 +110,8 @@ private:
     {
         if (visibleRegion().isEmpty())
             return;
-        PlotData plot{.xLabel =
-                          QString("Latest frames of the %1 view")
-                              .arg(m_workspace.activeView() == OrbitView ? "orbit" : "terrain"),
+        PlotData plot{.xLabel = QString("Latest frames of the %1 view")
+                                    .arg(m_workspace.scene().view(m_workspace.activeView()).name),
                       .yLabel = "Time (ms)",
                       .series = {{"compute", {}}, {"transfer", {}}, {"draw", {}}},
                       .startsAtZero = true,

@@ -2,7 +2,6 @@
 
 #include "backends/device.h"
 #include "core/stage/stage.h"
-#include "ui/render/terrain_tint.h"
 
 #include <QColor>
 #include <QRect>
@@ -12,6 +11,7 @@
 
 namespace tellurion {
 
+struct DeviceGrid;
 class GroundDrapes;
 class RenderTarget;
 class Snapshot;
@@ -27,6 +27,7 @@ enum class Quality {
 /// What one frame cost.
 struct FrameStatistics {
     int view = 0;
+    QString viewName;
     Time time;
     double startSeconds = 0; ///< since the renderer was made
     /// Device time of kernels. Layers append what their workers ran for this frame.
@@ -58,9 +59,19 @@ struct Projection {
     glm::dvec3 rayThrough(QPointF place) const;
 };
 
-/// All that layers need to draw one picture. A stereo pair is two frames.
+/// The values that "auto" stood for, by dataset or 0, and by setting.
+using Meanings = QMap<std::pair<int, QString>, QString>;
+
+/// A result's grid in a GL buffer.
+struct SharedGrid {
+    unsigned glBuffer = 0;
+    const DeviceGrid *grid = nullptr;
+    const Terrain *terrain = nullptr; ///< whose samples it counts
+};
+
+/// All that passes need to draw one picture. A stereo pair is two frames.
 struct Frame {
-    const Scene &scene;
+    const Scene &scene; ///< with the data of its results
     int view;
     Settings settings; ///< the scene's with the view's
     const Stage &stage;
@@ -73,10 +84,11 @@ struct Frame {
     /// The bodies at the stage's date, if it shows any.
     std::shared_ptr<const Snapshot> bodies = {};
     bool isStrict = false; ///< a setting that cannot be honoured is a failure, not a warning
-    /// By dataset: what an earlier layer's prepare() asks to have a terrain's ground tinted with.
-    std::map<int, TerrainTint> tints = {};
-    /// By dataset, for each terrain of the stage: all that lies on it, those tints included.
+    /// By dataset: the results that an earlier pass's prepare() has in GL buffers.
+    std::map<int, SharedGrid> sharedGrids = {};
+    /// By dataset, for each terrain of the stage: all that lies on it.
     std::map<int, const GroundDrapes *> drapes = {};
+    Meanings meanings = {}; ///< passes add theirs
 };
 
 } // namespace tellurion

@@ -128,7 +128,7 @@ Renderer::Renderer(Models &models, SharedDevice::TransferChoice transfer)
     std::sort(kinds.begin(), kinds.end(),
               [](const PassKind &a, const PassKind &b) { return a.order < b.order; });
     for (const PassKind &kind : kinds)
-        m_layers.push_back({kind.needsFp64 ? &fp64Device() : m_device.get(), kind.create(*this)});
+        m_passes.push_back({kind.needsFp64 ? &fp64Device() : m_device.get(), kind.create(*this)});
 }
 
 Renderer::~Renderer()
@@ -136,34 +136,44 @@ Renderer::~Renderer()
     glFinish();
 }
 
-DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, RenderTarget &target,
+DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, RenderTarget &target,
                            Task &task)
 {
     closeFrame();
     FrameStatistics statistics;
     statistics.view = request.view;
+    statistics.viewName = asked.view(request.view).name;
     const double startMs = millisecondsOf(m_clock);
     statistics.startSeconds = startMs / 1000;
 
-    const Settings settings = scene.settingsOf(request.view);
+    const Settings settings = asked.settingsOf(request.view);
     const std::vector<EyePass> passes = eyePasses(settings[setting::viewStereo], request.size);
     const QSize eyeSize = passes.front().picture.size();
     const QSizeF page = QSizeF(eyeSize) / request.pixelScale;
     const bool isFramed =
-        isMap(scene.views.at(request.view)) && settings[setting::viewOverlays] && !request.isBare;
+        isMap(asked.view(request.view)) && settings[setting::viewOverlays] && !request.isBare;
     const std::optional<QRectF> mapRoom =
         isFramed ? mapRoomOn(page, settings[setting::viewTitle].has_value()) : std::nullopt;
     const QSizeF room = mapRoom ? mapRoom->size() : page;
-    const Stage stage = stageFor(scene, request, room.width() / room.height(), task);
+    const Stage stage = stageFor(asked, request, room.width() / room.height(), task);
+    if (request.quality == Quality::Final)
+        m_models.complete(asked, request.view, stage,
+                          room.height() / 2 / std::tan(stage.eye.fieldOfViewRadians / 2), task);
+    const Scene scene = m_models.results.filledIn(asked);
     const Eye eye = mapRoom ? eyeOfPage(stage.eye, page, *mapRoom) : stage.eye;
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
-    const QColor background = backgroundOf(settings, scene.views.at(request.view));
+    const QColor background = backgroundOf(settings, scene.view(request.view));
     // Only terrain has hard edges: lines, dots and planets are smoothed by their shaders.
     const bool isSmoothed = settings[setting::viewAntialiasing] && !stage.terrains.empty();
     const int samples = isSmoothed && request.quality != Quality::Draft ? 4 : 1;
     const auto reduced = [&](QSize size) { return (size * request.resolution).expandedTo({1, 1}); };
 
+    Meanings meanings{
+        {{0, "view.background"}, background.name()},
+        {{0, "camera.elevation"}, QString::number(stage.anchor.elevationDegrees, 'g', 3)},
+        {{0, "camera.distance"}, QString::number(stage.anchor.fitDistanceMetres / 1000, 'g', 4)},
+        {{0, "camera.target"}, stage.bodies ? "the Sun" : "the middle"}};
     for (const EyePass &pass : passes) {
         const QRect part = tile & pass.picture;
         if (part.isEmpty())
@@ -200,6 +210,7 @@ DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, Ren
             paintPasses(frame, overlay);
         }
         overlay.end();
+        meanings.insert(frame.meanings);
         resetGlState(target, m_noVertices);
         m_compositor->compose(target, part.translated(-tile.topLeft()), pass.channels);
     }
@@ -207,7 +218,7 @@ DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, Ren
     checkGl("drawing a frame");
     statistics.totalMs = millisecondsOf(m_clock) - startMs;
     m_openFrame = std::move(statistics);
-    return {stage, {eye, eyeSize, {{}, eyeSize}, request.pixelScale}};
+    return {stage, {eye, eyeSize, {{}, eyeSize}, request.pixelScale}, meanings};
 }
 
 Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, double aspect,
@@ -217,11 +228,9 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
                         .aspect = aspect,
                         .time = scene.clock.now,
                         .isStrict = request.isStrict()};
-    const bool showsOrbits = scene.views.at(request.view).showsOrbits();
-    m_models.follow(scene, task);
-    if (request.quality == Quality::Final) {
-        m_models.wait(task);
-    } else {
+    const bool showsOrbits = scene.view(request.view).showsOrbits();
+    m_models.almanac.collect(task);
+    if (request.quality != Quality::Final) {
         // Nearly always enough for a line to keep up with the pointer.
         m_models.marks.collectWithin(std::chrono::milliseconds(2), task);
         wanted.probe = m_models.ground;
@@ -252,8 +261,8 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
         // The window goes on drawing when the camera's target has been hidden or closed.
         task.warn(error.message());
         Scene recentred = scene;
-        recentred.views.at(request.view).camera = {};
-        recentred.views.at(request.view).flight.reset();
+        recentred.view(request.view).camera = {};
+        recentred.view(request.view).flight.reset();
         stage = setStage(recentred, wanted);
     }
     for (const QString &warning : stage.warnings)
@@ -264,17 +273,17 @@ Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, doubl
 void Renderer::computePasses(Frame &frame)
 {
     std::map<SharedDevice *, std::vector<SharedBuffer *>> buffers;
-    for (const Entry &layer : m_layers)
-        layer.renderer->prepare(frame, buffers[layer.device]);
+    for (const Entry &pass : m_passes)
+        pass.renderer->prepare(frame, buffers[pass.device]);
     for (const auto &entry : buffers) {
         SharedDevice &device = *entry.first;
         const double startMs = millisecondsOf(m_clock);
         double kernelsMs = 0;
         frame.statistics.hostBytes += device.acquire(entry.second, [&] {
             const double kernelsStartMs = millisecondsOf(m_clock);
-            for (const Entry &layer : m_layers) {
-                if (layer.device == &device)
-                    layer.renderer->compute(frame);
+            for (const Entry &pass : m_passes) {
+                if (pass.device == &device)
+                    pass.renderer->compute(frame);
             }
             for (const KernelTime &time : device.queue().takeTimes())
                 frame.statistics.kernels.push_back(time);
@@ -291,8 +300,8 @@ void Renderer::drawPasses(Frame &frame, bool isTransparent)
     glClearColor(clear.redF(), clear.greenF(), clear.blueF(), clear.alphaF());
     glClearDepth(0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (const Entry &layer : m_layers) {
-        layer.renderer->draw(frame);
+    for (const Entry &pass : m_passes) {
+        pass.renderer->draw(frame);
         resetGlState(frame.target, m_noVertices);
     }
 }
@@ -302,8 +311,8 @@ void Renderer::paintPasses(Frame &frame, Overlay &overlay)
     const Stage &stage = frame.stage;
     if (stage.bodies || (!stage.terrains.empty() && stage.terrains.back().isSunByDate))
         overlay.caption(stage.time.toUtcText().replace('T', "  ").replace('Z', " UTC"));
-    for (const Entry &layer : m_layers)
-        layer.renderer->paint(frame, overlay);
+    for (const Entry &pass : m_passes)
+        pass.renderer->paint(frame, overlay);
 }
 
 void Renderer::closeFrame()
@@ -317,8 +326,8 @@ void Renderer::closeFrame()
     statistics.drawMs =
         m_isSoftware ? statistics.totalMs - m_drawStartMs : double(nanoseconds) * 1e-6;
     statistics.totalMs = std::max(statistics.totalMs, m_drawStartMs + statistics.drawMs);
-    for (const Entry &layer : m_layers)
-        layer.renderer->count(statistics);
+    for (const Entry &pass : m_passes)
+        pass.renderer->count(statistics);
     m_statistics.push_back(std::move(statistics));
 }
 
@@ -331,8 +340,8 @@ std::vector<FrameStatistics> Renderer::takeStatistics()
 bool Renderer::isBusy() const
 {
     return m_models.isBusy()
-           || std::any_of(m_layers.begin(), m_layers.end(),
-                          [](const Entry &layer) { return layer.renderer->isBusy(); });
+           || std::any_of(m_passes.begin(), m_passes.end(),
+                          [](const Entry &pass) { return pass.renderer->isBusy(); });
 }
 
 } // namespace tellurion

@@ -20,7 +20,7 @@ struct RenderRequest {
     Quality quality = Quality::Final;
     double resolution = 1; ///< below 1, layers draw fewer pixels, which are then stretched
     bool isTransparent = false;
-    /// As the window does, go on with a warning where a target, a selected body or a drape is not
+    /// As the window does, go on with a warning where a target or a selected body is not
     /// found. Otherwise that fails at Quality::Final.
     bool isForgiving = false;
     bool isBare = false; ///< a map with no frame, title or legend, as a GIS takes it
@@ -34,6 +34,13 @@ struct RenderRequest {
 struct DrawnView {
     Stage stage;
     Projection projection;
+    Meanings meanings = {};
+
+    /// What "auto" stood for in a setting, of one dataset or of all. Empty if that is not known.
+    QString meaningOfAuto(const QString &key, int dataset) const
+    {
+        return meanings.value({dataset, key}, meanings.value({0, key}));
+    }
 };
 
 /// The one way to a picture, for the window, the command line, posters and films alike.
@@ -76,7 +83,7 @@ private:
     GlVertexArray m_noVertices;
     GlQuery m_drawTimer;
     bool m_isSoftware;
-    std::vector<Entry> m_layers;
+    std::vector<Entry> m_passes;
 
     QElapsedTimer m_clock;
     std::optional<FrameStatistics> m_openFrame; ///< whose drawing may not have ended

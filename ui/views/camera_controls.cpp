@@ -91,7 +91,7 @@ void CameraControls::press(const QMouseEvent &event)
     const bool isPlain =
         event.button() == Qt::LeftButton && !(event.modifiers() & Qt::ShiftModifier);
     m_drag = isPlain != seesWholeBody(m_pressed.drawn->stage) ? Drag::Turn : Drag::Pan;
-    if (isMap(m_workspace.scene().views.at(m_view.view())))
+    if (isMap(m_workspace.scene().view(m_view.view())))
         m_drag = Drag::Pan;
     if (isPlain && m_workspace.tool()) {
         m_drag = Drag::Tool;
@@ -138,7 +138,7 @@ void CameraControls::doubleClick(const QMouseEvent &event)
     const Pointer pointer = m_view.pointerAt(event.position());
     if (event.button() != Qt::LeftButton || m_workspace.tool() || !pointer.ground)
         return press(event);
-    if (isMap(m_workspace.scene().views.at(m_view.view())))
+    if (isMap(m_workspace.scene().view(m_view.view())))
         return move([&](Camera &camera, const Stage &stage) {
             zoomCamera(camera, stage, grabbedIn(stage, pointer), 2);
         });
@@ -155,7 +155,7 @@ void CameraControls::wheel(const QWheelEvent &event)
     const Stage &shown = pointer.drawn->stage;
     const double factor = std::pow(shown.bodies ? 1.45 : 1.25, event.angleDelta().y() / 120.0);
     if (!shown.anchor.terrain && pointer.ground && factor > 1
-        && !m_workspace.scene().views.at(m_view.view()).flight) {
+        && !m_workspace.scene().view(m_view.view()).flight) {
         // Close to a planet, the target passes from its centre to its ground.
         const double distance = glm::distance(*pointer.world, shown.eye.pose.origin);
         if (distance
@@ -246,7 +246,7 @@ void CameraControls::pan(QPointF points)
     move([&](Camera &camera, const Stage &stage) {
         const Eye &eye = stage.eye;
         // A map's page is wider than what its camera frames.
-        const Eye &shown = isMap(m_workspace.scene().views.at(m_view.view()))
+        const Eye &shown = isMap(m_workspace.scene().view(m_view.view()))
                                ? m_workspace.drawn(m_view.view())->projection.eye
                                : eye;
         const double metresPerPoint =
@@ -268,7 +268,7 @@ void CameraControls::move(const Move &move)
         return;
     const QSizeF picture = drawn->projection.pictureSize;
     Scene landed = m_workspace.scene();
-    landed.views.at(m_view.view()).flight.reset();
+    landed.view(m_view.view()).flight.reset();
     try {
         const Stage stage = setStage(landed, {m_view.view(),
                                               picture.width() / picture.height(),
@@ -281,7 +281,7 @@ void CameraControls::move(const Move &move)
         m_workspace.reportFailure(error);
     } catch (const Error &) {
         // The target has gone, and the view already shows its first camera in its place.
-        m_workspace.edit([&](Scene &scene) { scene.views.at(m_view.view()).camera = {}; });
+        m_workspace.moveCamera(m_view.view(), [](Camera &camera) { camera = {}; });
     }
 }
 

@@ -76,7 +76,9 @@ void faceSelectedBody(Workspace &workspace, const NamedSite &site)
 
 void flyHome(Workspace &workspace, int view)
 {
-    workspace.flyTo(view, {});
+    const CameraMode mode = workspace.scene().view(view).camera.mode;
+    workspace.flyTo(view,
+                    {.target = {}, .mode = mode == CameraMode::Map ? mode : CameraMode::Orbit});
 }
 
 void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint)
@@ -98,9 +100,10 @@ void flyToTerrain(Workspace &workspace, int view, int dataset)
         const double radius = placed.geometry.boundingSphere(0, 0).radiusMetres;
         return flyToGround(workspace, view, toMap(grid.georeference, centreOf(grid)), 2.4 * radius);
     }
-    workspace.notify({Notice::Kind::Warning,
-                      QString("%1 is hidden in the %2 view, or has no place in it.")
-                          .arg(workspace.scene().dataset(dataset)->name, viewName(view))});
+    workspace.notify(
+        {Notice::Kind::Warning,
+         QString("%1 is hidden in the %2 view, or has no place in it.")
+             .arg(workspace.scene().dataset(dataset)->name, workspace.scene().view(view).name)});
 }
 
 void flyToGround(Workspace &workspace, int view, MapPoint point, double distanceMetres)
@@ -109,7 +112,7 @@ void flyToGround(Workspace &workspace, int view, MapPoint point, double distance
     if (!drawn)
         return;
     const Anchor &anchor = drawn->stage.anchor;
-    Camera camera = workspace.scene().views.at(view).camera;
+    Camera camera = workspace.scene().view(view).camera;
     camera.target = point;
     camera.offsetMetres = {};
     camera.mode = CameraMode::Orbit;
@@ -140,8 +143,8 @@ void standAtSite(Workspace &workspace)
             throw Error("Nobody can stand at the Earth's centre. Type a site on the ground, such "
                         "as 950 or La Palma.");
         slowClockForGround(workspace);
-        workspace.setActiveView(OrbitView);
-        workspace.moveCamera(OrbitView, [&](Camera &camera) {
+        workspace.setActiveView(workspace.orbitView());
+        workspace.moveCamera(workspace.orbitView(), [&](Camera &camera) {
             camera = {.target = choice.point,
                       .mode = CameraMode::Ground,
                       .elevationDegrees = 20,
@@ -164,10 +167,10 @@ void standOnGround(Workspace &workspace, MapPoint point)
 
 void faceFromGround(Workspace &workspace, const Horizontal &direction)
 {
-    if (workspace.scene().views[OrbitView].camera.mode != CameraMode::Ground
+    if (workspace.scene().view(workspace.orbitView()).camera.mode != CameraMode::Ground
         || std::isnan(direction.altitudeDegrees))
         return;
-    workspace.moveCamera(OrbitView, [&](Camera &camera) {
+    workspace.moveCamera(workspace.orbitView(), [&](Camera &camera) {
         camera.azimuthDegrees = direction.azimuthDegrees;
         camera.elevationDegrees = std::max(direction.altitudeDegrees, 0.0);
     });

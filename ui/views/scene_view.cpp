@@ -4,6 +4,7 @@
 #include "core/stage/camera.h"
 #include "ui/render/gl_context.h"
 #include "ui/workspace/jobs.h"
+#include "ui/workspace/window_words.h"
 
 namespace tellurion {
 namespace {
@@ -23,8 +24,7 @@ SceneView::SceneView(Workspace &workspace, int view, QWidget *parent)
     : QOpenGLWidget(parent), m_workspace(workspace), m_view(view),
       m_isSoftware(drawsInSoftware(workspace))
 {
-    setObjectName(viewName(view) + "View");
-    setAccessibleName(viewName(view) + " view");
+    setObjectName(workspace.scene().view(view).name + "View");
     setMinimumSize(160, 120);
     setFocusPolicy(Qt::WheelFocus);
     setMouseTracking(true);
@@ -39,7 +39,10 @@ SceneView::SceneView(Workspace &workspace, int view, QWidget *parent)
             update();
     });
     connect(&workspace, &Workspace::redrawNeeded, this, [this](std::optional<int> which) {
-        if (which.value_or(m_view) == m_view)
+        const Scene &scene = m_workspace.scene();
+        if (scene.hasView(m_view)
+            && (which.value_or(m_view) == m_view
+                || (which == everyOrbitView && scene.view(m_view).showsOrbits())))
             requestFrame();
     });
     // Until a frame has been timed, it is taken to be slow.
@@ -68,7 +71,7 @@ void SceneView::resizeGL(int, int)
 
 void SceneView::paintGL()
 {
-    if (std::exchange(m_isStale, false)) {
+    if (std::exchange(m_isStale, false) && m_workspace.scene().hasView(m_view)) {
         drawFrame();
         makeCurrent();
     }
@@ -107,12 +110,17 @@ void SceneView::drawFrame()
     } catch (const Error &error) {
         failure = error;
     }
-    if (!failure && m_view == OrbitView)
+    if (!failure && m_workspace.scene().view(m_view).showsOrbits())
         failure = m_workspace.models().orbits.failure();
     if (failure)
         report(*failure);
     for (const QString &warning : task.warnings())
         report(Notice::Kind::Warning, warning);
+    if (!failure && !m_problems.value(m_problems.size() - 1).isEmpty())
+        QMetaObject::invokeMethod(
+            this,
+            [this, text = inWindowWords(m_problems.back())] { Q_EMIT m_workspace.retracted(text); },
+            Qt::QueuedConnection);
     m_problems = task.warnings() << (failure ? failure->message() : QString());
 
     glDeleteSync(m_drawn);

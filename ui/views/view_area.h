@@ -8,31 +8,32 @@ namespace tellurion {
 
 class SceneView;
 
-/// The views side by side. A line above marks the active one, which is always shown.
+/// The open views, two to a row. Where there are several, each has a bar that names it.
 class ViewArea : public QSplitter {
     Q_OBJECT
 
 public:
     explicit ViewArea(Workspace &workspace, QWidget *parent = nullptr);
 
-    SceneView &view(int index) const { return *m_views.at(index); }
-    /// Checked while its view is shown.
-    QAction *toggle(int index) const { return m_toggles.at(index); }
-    /// Shows the views that have data of their own, and the active one.
-    void showViewsWithContent();
+    /// It must be open.
+    SceneView &view(int id) const;
 
 Q_SIGNALS:
     void draftChanged(bool isAnyDraft);
 
 private:
-    void addView(int index);
-    void showView(int index, bool isShown);
-    void markActive();
+    class Pane;
+
+    void followViews();
 
     Workspace &m_workspace;
-    std::array<SceneView *, ViewCount> m_views{};
-    std::array<QAction *, ViewCount> m_toggles{};
-    std::array<QWidget *, ViewCount> m_marks{};
+    std::array<QSplitter *, 2> m_rows{new QSplitter, new QSplitter};
+    std::map<int, Pane *> m_panes;
 };
+
+// Edits of the views. Each refuses, with a message, what cannot be done.
+void splitView(Workspace &workspace, int view);
+void closeView(Workspace &workspace, int view);
+void linkView(Workspace &workspace, int view, bool isLinked);
 
 } // namespace tellurion

@@ -1,6 +1,8 @@
 #include "ui/window/documents.h"
 
-#include "core/session/attachments.h"
+#include "core/base/file_stamp.h"
+#include "core/io/load.h"
+#include "operations/recipes.h"
 #include "ui/export/exporter.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/grid_dialog.h"
@@ -17,15 +19,26 @@ namespace {
 
 constexpr auto samplesLabel = "Opening the samples";
 
-void addRecent(const QString &argument)
+/// Each is its argument, and a line for each option.
+void addRecent(const FileRequest &request)
 {
     constexpr qsizetype mostRecent = 10;
-    const QString absolute =
+    const QString &argument = request.argument;
+    QString absolute =
         argument.startsWith("sample:") ? argument : QFileInfo(argument).absoluteFilePath();
-    QStringList recent = Documents::recentFiles();
-    recent.removeAll(absolute);
+    QStringList recent = QSettings().value("recent").toStringList();
+    recent.removeIf([&](const QString &other) { return other.section('\n', 0, 0) == absolute; });
+    for (const auto &[option, value] : request.overrides.asKeyValueRange())
+        absolute += '\n' + option + '=' + value.simplified();
     recent.prepend(absolute);
     QSettings().setValue("recent", recent.mid(0, mostRecent));
+}
+
+std::shared_ptr<const void> identityOf(const Dataset &dataset)
+{
+    return dataset.timeAxis   ? dataset.timeAxis
+           : dataset.bodies() ? dataset.bodies()
+                              : std::shared_ptr<const void>(gridOf(dataset.data));
 }
 
 QString nameOfFile(const QString &path)
@@ -45,48 +58,47 @@ Documents::Documents(Workspace &workspace, QWidget &window, WindowParts parts)
     });
 }
 
-QStringList Documents::recentFiles()
+std::vector<FileRequest> Documents::recentFiles()
 {
-    return QSettings().value("recent").toStringList();
+    std::vector<FileRequest> files;
+    for (const QString &entry : QSettings().value("recent").toStringList()) {
+        FileRequest &file = files.emplace_back(FileRequest{entry.section('\n', 0, 0)});
+        for (const QString &line : entry.split('\n').mid(1))
+            file.overrides[line.section('=', 0, 0)] = line.section('=', 1);
+    }
+    return files;
 }
 
-void Documents::open(const std::vector<FileRequest> &requests, const Settings &settings)
+bool Documents::showsSamples() const
+{
+    const std::shared_ptr<const void> sample = m_sample.lock();
+    return sample && std::ranges::count(m_workspace.scene().datasets, sample, identityOf) > 0;
+}
+
+void Documents::open(const std::vector<FileRequest> &requests, const Assignments &settings)
 {
     load(requests, settings, [requests] {
         for (const FileRequest &request : requests)
-            addRecent(request.argument);
+            addRecent(request);
     });
 }
 
-void Documents::openSamples(const Settings &settings)
+void Documents::openSamples(const Assignments &settings)
 {
-    // The globe is the slowest to open and is first seen only on zooming in, so it comes after.
-    const auto globe = std::make_shared<std::vector<Dataset>>();
-    const auto addGlobe = [this, globe] {
-        const bool wasModified = m_workspace.isModified();
-        m_workspace.edit([&](Scene &scene) {
-            std::vector<Layer> &layers = scene.views[TerrainView].layers;
-            scene.add(globe->front());
-            layers.back().isVisible = false;
-        });
-        m_workspace.setModified(wasModified);
-    };
     const auto files = std::make_shared<OpenedFiles>();
-    m_workspace.run(
-        samplesLabel,
-        [files](Task &task) {
-            *files = openFiles({{"sample:jacksboro"}, {"sample:solar-system"}}, task);
-        },
-        [=, this] {
-            show(*files, settings);
-            m_showsSamples = true;
-            m_workspace.setClock({m_workspace.scene().clock.now, Clock().daysPerSecond, true});
-            m_workspace.setModified(false);
-            m_workspace.run(
-                samplesLabel,
-                [globe](Task &task) { *globe = openFiles({{"sample:earth"}}, task).datasets; },
-                addGlobe);
-        });
+    const auto open = [files](Task &task) {
+        *files = openFiles({{"sample:jacksboro"}, {"sample:solar-system"}, {"sample:earth"}}, task);
+    };
+    m_workspace.run(samplesLabel, open, [=, this] {
+        Scene scene = files->joinedTo({}).scene;
+        scene.view(Scene::firstTerrainView).layers.back().isVisible = false;
+        scene.clock.isPlaying = true;
+        apply(scene, Scene::firstTerrainView, settings);
+        m_sample = identityOf(scene.datasets.front());
+        m_workspace.replaceScene(scene);
+        m_workspace.setModified(false);
+        Q_EMIT opened({});
+    });
 }
 
 void Documents::recover(const QString &path, const QString &originalPath,
@@ -99,17 +111,17 @@ void Documents::recover(const QString &path, const QString &originalPath,
     });
 }
 
-void Documents::load(const std::vector<FileRequest> &requests, const Settings &settings,
+void Documents::load(const std::vector<FileRequest> &requests, const Assignments &settings,
                      const std::function<void()> &then)
 {
     Q_EMIT aboutToOpen();
     // Samples that are about to be replaced need not take the cores from the file.
-    if (const Clock clock = m_workspace.scene().clock; m_showsSamples && !m_workspace.isModified())
+    if (const Clock clock = m_workspace.scene().clock; showsSamples())
         m_workspace.setClock({clock.now, clock.daysPerSecond, false});
     const auto files = std::make_shared<OpenedFiles>();
     const auto several = std::make_shared<std::optional<SeveralGrids>>();
     const auto failures = std::make_shared<QStringList>();
-    const bool hasTerrain = m_workspace.scene().hasContent(TerrainView) && !m_showsSamples;
+    const bool hasTerrain = m_workspace.scene().hasContent(ViewKind::Terrain) && !showsSamples();
     const auto work = [=](Task &task) {
         try {
             *files = openFiles(requests, task, hasTerrain,
@@ -135,7 +147,7 @@ void Documents::load(const std::vector<FileRequest> &requests, const Settings &s
 }
 
 void Documents::chooseGrid(std::vector<FileRequest> requests, const SeveralGrids &several,
-                           const Settings &settings)
+                           const Assignments &settings)
 {
     const QString path = pathOfArgument(several.choices().front().argument);
     const auto request = std::ranges::find_if(requests, [&](const FileRequest &one) {
@@ -148,28 +160,39 @@ void Documents::chooseGrid(std::vector<FileRequest> requests, const SeveralGrids
         return;
     const std::vector<FileRequest> chosen =
         askForGrids(&m_window, *request, several,
-                    m_workspace.scene().hasContent(TerrainView) && !m_showsSamples);
+                    m_workspace.scene().hasContent(ViewKind::Terrain) && !showsSamples());
     if (chosen.empty())
         return;
     requests.insert(requests.erase(request), chosen.begin(), chosen.end());
     open(requests, settings);
 }
 
-void Documents::show(const OpenedFiles &files, const Settings &settings)
+void Documents::show(const OpenedFiles &files, const Assignments &settings)
 {
-    // Samples that the user has worked on stay.
-    const bool startsAfresh = files.session || (m_showsSamples && !m_workspace.isModified());
-    Session session = files.joinedTo({startsAfresh ? Scene() : m_workspace.scene()});
-    Camera &camera = session.scene.views[TerrainView].camera;
-    if (!files.session && std::ranges::any_of(files.datasets, [](const Dataset &one) {
-            return bool(one.terrain());
-        }))
-        camera = {.target = {},
-                  .mode = camera.mode == CameraMode::Map ? CameraMode::Map : CameraMode::Orbit};
-    session.scene.apply(session.activeView, settings);
-    const bool wasModified = m_workspace.isModified();
-    m_showsSamples = false;
-    m_workspace.replaceScene(session.scene);
+    const bool startsAfresh = showsSamples() || m_workspace.scene().datasets.empty();
+    Session base{startsAfresh ? Scene() : m_workspace.scene(),
+                 startsAfresh ? Scene::firstTerrainView : m_workspace.activeView()};
+    base.scene.lastIds = m_workspace.scene().lastIds;
+    Session session = files.joinedTo(base);
+    for (View &view : session.scene.views) {
+        if (files.session)
+            break;
+        view.isOpen = view.id == session.activeView
+                      || (!startsAfresh && view.isOpen && session.scene.hasContent(view.kind()))
+                      || (startsAfresh && session.scene.hasContent(view.kind()));
+        if (view.kind() == ViewKind::Terrain
+            && std::ranges::count(files.datasets, "terrain", &Dataset::kind) > 0)
+            view.camera = {.target = {},
+                           .mode = view.camera.mode == CameraMode::Map ? CameraMode::Map
+                                                                       : CameraMode::Orbit};
+    }
+    m_workspace.attempt([&] { apply(session.scene, session.activeView, settings); });
+    const bool wasModified = m_workspace.isModified() && !startsAfresh;
+    if (files.session)
+        m_workspace.replaceScene(session.scene);
+    else
+        m_workspace.edit("Open " + files.datasets.back().name,
+                         [&](Scene &scene) { scene = session.scene; });
     m_workspace.setActiveView(session.activeView);
     if (files.session)
         setPath(files.sessionPath);
@@ -181,13 +204,14 @@ void Documents::show(const OpenedFiles &files, const Settings &settings)
     if (!files.datasets.empty())
         m_workspace.selectDataset(datasets.back().id);
     if (!files.datasets.empty() && datasets.back().isDraped()
-        && !session.scene.hasContent(TerrainView))
+        && !session.scene.hasContent(ViewKind::Terrain))
         m_workspace.notify({Notice::Kind::Warning,
                             datasets.back().name + " needs a terrain to lie on.", "Open the Earth",
                             [this] { open({{"sample:earth"}}); }});
-    for (std::size_t i = files.session ? 0 : datasets.size() - files.datasets.size();
-         i < datasets.size(); ++i)
-        offerCorrections(m_workspace, &m_window, datasets[i]);
+    for (const Dataset &dataset : datasets) {
+        if (files.session || dataset.id > base.scene.lastIds.dataset)
+            offerCorrections(m_workspace, &m_window, dataset);
+    }
 }
 
 void Documents::askAndOpen(std::optional<Use> as)
@@ -210,8 +234,10 @@ void Documents::startEmpty()
         Q_EMIT aboutToOpen();
         m_workspace.jobs().cancel(samplesLabel);
         setPath({});
-        m_showsSamples = false;
-        m_workspace.replaceScene({});
+        Scene empty;
+        empty.view(Scene::firstOrbitView).isOpen =
+            m_workspace.scene().viewOf(ViewKind::Orbits).isOpen;
+        m_workspace.replaceScene(empty);
         m_workspace.setModified(false);
     });
 }
@@ -262,9 +288,9 @@ void Documents::write(const QString &path, Embedding embedding, const std::funct
         [=](Task &task) { saveSession(path, session, embedding, task); },
         [=, this] {
             watcher->disconnect();
-            m_showsSamples = false;
+            m_sample.reset();
             setPath(path);
-            addRecent(path);
+            addRecent({path});
             m_workspace.setModified(*edited);
             m_workspace.notify({Notice::Kind::Done, "Saved " + path});
             if (then)

@@ -20,12 +20,15 @@ public:
 
     /// The session's file; empty if it has none yet.
     const QString &path() const { return m_path; }
-    static QStringList recentFiles();
+    /// The newest first, each as it was read.
+    static std::vector<FileRequest> recentFiles();
+    /// Whether the scene is of samples, which the user's first file replaces.
+    bool showsSamples() const;
 
     /// A session replaces the scene; other files join it, or take the place of the samples.
     /// `settings` are applied afterwards. A file that fails does not stop the others.
-    void open(const std::vector<FileRequest> &requests, const Settings &settings = {});
-    void openSamples(const Settings &settings = {});
+    void open(const std::vector<FileRequest> &requests, const Assignments &settings = {});
+    void openSamples(const Assignments &settings = {});
     /// Opens what a crash left. It stays unsaved, and its file is then `originalPath`.
     void recover(const QString &path, const QString &originalPath,
                  const std::function<void()> &then);
@@ -46,11 +49,11 @@ Q_SIGNALS:
     void aboutToOpen();
 
 private:
-    void load(const std::vector<FileRequest> &requests, const Settings &settings,
+    void load(const std::vector<FileRequest> &requests, const Assignments &settings,
               const std::function<void()> &then);
-    void show(const OpenedFiles &files, const Settings &settings);
+    void show(const OpenedFiles &files, const Assignments &settings);
     void chooseGrid(std::vector<FileRequest> requests, const SeveralGrids &several,
-                    const Settings &settings);
+                    const Assignments &settings);
     void write(const QString &path, Embedding embedding, const std::function<void()> &then);
     void setPath(const QString &path);
 
@@ -58,8 +61,8 @@ private:
     QWidget &m_window;
     WindowParts m_parts;
     QString m_path;
-    QString m_stamp; ///< of that file, when this window last read or wrote it
-    bool m_showsSamples = false;
+    QString m_stamp;                    ///< of that file, when this window last read or wrote it
+    std::weak_ptr<const void> m_sample; ///< data that marks the scene as one of samples
 };
 
 } // namespace tellurion

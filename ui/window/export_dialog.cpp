@@ -53,17 +53,17 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
       m_isForPaper(new QCheckBox("On paper (mm)")),
       m_paperWidth(createSpinBox("paperWidth", 10, 2000, 180)),
       m_paperHeight(createSpinBox("paperHeight", 10, 2000, 120)),
-      m_dpi(createSpinBox("dpi", int(Film::dpiLimits.least), int(Film::dpiLimits.most),
-                          int(Film::usualDpi))),
-      m_background(new QComboBox), m_frames(createSpinBox("frames", 1, 1'000'000, 150)),
-      m_lastDate(new QLineEdit), m_turn(new QDoubleSpinBox),
-      m_viewpoints(new QCheckBox("Pass through the saved viewpoints")), m_problem(new QLabel)
+      m_dpi(createSpinBox("dpi", 36, 2400, int(Film::usualDpi))), m_background(new QComboBox),
+      m_frames(createSpinBox("frames", 1, 1'000'000, 150)), m_lastDate(new QLineEdit),
+      m_turn(new QDoubleSpinBox), m_viewpoints(new QCheckBox("Pass through the saved viewpoints")),
+      m_problem(new QLabel)
 {
-    setWindowTitle(QString("Export the %1 view").arg(viewName(workspace.activeView())));
+    setWindowTitle(
+        QString("Export the %1 view").arg(workspace.scene().view(workspace.activeView()).name));
     m_kind->addItem("Picture (PNG)", ".png");
     m_kind->addItem("Picture (JPEG)", ".jpg");
     m_kind->addItem("Figure with real text (PDF)", ".pdf");
-    if (isMap(workspace.scene().views.at(workspace.activeView())))
+    if (isMap(workspace.scene().view(workspace.activeView())))
         m_kind->addItem("Map for a GIS (GeoTIFF)", ".tif");
     m_kind->addItem("Numbered frames (PNG)", "_%04d.png");
     m_kind->addItem("Video (MP4)", ".mp4");
@@ -102,7 +102,8 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
         static const QRegularExpression ending(R"((_%04d)?\.\w+$)");
         m_path->setText(m_path->text().remove(ending) + m_kind->currentData().toString());
     });
-    m_path->setText(QDir(lastFolder()).filePath(viewName(workspace.activeView()) + ".png"));
+    m_path->setText(
+        QDir(lastFolder()).filePath(workspace.scene().view(workspace.activeView()).name + ".png"));
 }
 
 QLayout *ExportDialog::createFileRow()
@@ -171,7 +172,7 @@ QWidget *ExportDialog::createMotionGroup()
     m_turn->setRange(-3600, 3600);
     m_turn->setDecimals(0);
     m_turn->setSuffix("°");
-    if (m_workspace.activeView() == OrbitView) {
+    if (scene.view(m_workspace.activeView()).kind() == ViewKind::Orbits) {
         const double seconds = double(m_frames->value()) / Film().framesPerSecond;
         m_lastDate->setText(
             scene.clock.now.plusDays(scene.clock.daysPerSecond * seconds).toUtcText());

@@ -68,7 +68,8 @@ QString diagnostics(const Workspace &workspace)
         if (dataset.bodies())
             lines << QString("Bodies: %1").arg(dataset.bodies()->size());
     }
-    lines << "Date: " + scene.clock.now.toUtcText() << "View: " + viewName(workspace.activeView());
+    lines << "Date: " + scene.clock.now.toUtcText()
+          << "View: " + scene.view(workspace.activeView()).name;
     const Settings settings = scene.settingsOf(workspace.activeView());
     for (const SettingSpec &spec : settingSpecs()) {
         if (spec.kind != SettingSpec::Kind::File

@@ -1,5 +1,6 @@
 #include "ui/window/notice_bar.h"
 
+#include "QScrollArea"
 #include "ui/widgets/icons.h"
 
 #include <QBoxLayout>
@@ -9,8 +10,14 @@
 
 namespace tellurion {
 
-NoticeBar::NoticeBar(QWidget *parent) : QWidget(parent), m_rows(new QVBoxLayout(this))
+NoticeBar::NoticeBar(QWidget *parent) : QScrollArea(parent), m_rows(new QVBoxLayout)
 {
+    setWidget(new QWidget);
+    widget()->setLayout(m_rows);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_rows->setContentsMargins({});
     m_rows->setSpacing(1);
     hide();
@@ -19,7 +26,9 @@ NoticeBar::NoticeBar(QWidget *parent) : QWidget(parent), m_rows(new QVBoxLayout(
 void NoticeBar::add(const Notice &notice)
 {
     m_notices.removeIf([&](const Notice &other) { return other.text == notice.text; });
-    m_notices.append(notice);
+    // Failures come first, and then the newest.
+    m_notices.prepend(notice);
+    std::ranges::stable_sort(m_notices, std::greater(), &Notice::kind);
     rebuild();
 }
 
@@ -41,17 +50,31 @@ void NoticeBar::rebuild()
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    constexpr qsizetype mostShown = 2;
-    for (const Notice &notice : m_notices.last(std::min(mostShown, m_notices.size())))
+    for (const Notice &notice : std::as_const(m_notices))
         m_rows->addWidget(createRow(notice));
-    if (m_notices.size() > mostShown) {
-        auto *all =
-            new QPushButton(QString("Dismiss these and %1 more").arg(m_notices.size() - mostShown));
+    if (m_notices.size() > 2) {
+        auto *all = new QPushButton(QString("Dismiss all %1").arg(m_notices.size()));
         all->setFlat(true);
         connect(all, &QPushButton::clicked, this, &NoticeBar::clear);
         m_rows->addWidget(all);
     }
     setVisible(!m_notices.isEmpty());
+    fitHeight();
+}
+
+void NoticeBar::resizeEvent(QResizeEvent *event)
+{
+    QScrollArea::resizeEvent(event);
+    fitHeight();
+}
+
+void NoticeBar::fitHeight()
+{
+    for (QWidget *row : widget()->findChildren<QWidget *>(Qt::FindDirectChildrenOnly)) {
+        if (m_rows->indexOf(row) >= 0)
+            row->show();
+    }
+    setFixedHeight(std::clamp(m_rows->totalHeightForWidth(width()), 0, window()->height() / 4));
 }
 
 QWidget *NoticeBar::createRow(const Notice &notice)
@@ -84,6 +107,7 @@ QWidget *NoticeBar::createRow(const Notice &notice)
     }
     auto *dismiss = new QToolButton;
     dismiss->setIcon(lineIcon("close"));
+    dismiss->setText("Dismiss");
     dismiss->setToolTip("Dismiss");
     dismiss->setAutoRaise(true);
     connect(dismiss, &QToolButton::clicked, this, [this, text = notice.text] { remove(text); });

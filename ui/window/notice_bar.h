@@ -2,7 +2,7 @@
 
 #include "ui/workspace/workspace.h"
 
-#include <QWidget>
+#include <QScrollArea>
 
 class QVBoxLayout;
 
@@ -10,7 +10,7 @@ namespace tellurion {
 
 /// Warnings and failures, in a strip above the views, until the user dismisses them.
 /// The newest two are shown, and earlier ones come back as those go.
-class NoticeBar : public QWidget {
+class NoticeBar : public QScrollArea {
 public:
     explicit NoticeBar(QWidget *parent = nullptr);
 
@@ -18,8 +18,13 @@ public:
     void add(const Notice &notice);
     void clear();
 
-private:
     void remove(const QString &text);
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
+private:
+    void fitHeight();
     void rebuild();
     QWidget *createRow(const Notice &notice);
 

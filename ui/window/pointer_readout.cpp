@@ -2,6 +2,7 @@
 
 #include "core/geodata/raster.h"
 #include "core/measure/grid_to_grid.h"
+#include "core/session/datasets.h"
 
 namespace tellurion {
 namespace {
@@ -47,10 +48,25 @@ std::optional<double> valueUnder(const GridDescription &terrain, MapPoint point,
                         : values.heightAtGrid({std::round(at->column), std::round(at->row)});
 }
 
+QString classOnDevice(const DeviceGrid &grid, GridPoint at, Device &device)
+{
+    const auto column = std::llround((at.column - double(grid.window.column)) / grid.spacing);
+    const auto row = std::llround((at.row - double(grid.window.row)) / grid.spacing);
+    if (column < 0 || row < 0 || column >= grid.columns || row >= grid.rows)
+        return {};
+    const float value =
+        device.createQueue()->read<float>(**grid.values, 1, row * grid.columns + column).front();
+    return std::isnan(value)
+               ? QString()
+               : grid.quantity.coloring.classes.value(int(value), QString::number(value));
+}
+
 } // namespace
 
 PointerReadout::PointerReadout(Workspace &workspace)
-    : m_workspace(workspace), m_readings(read, [this] { m_inbox.post([this] { showAnswer(); }); })
+    : m_workspace(workspace),
+      m_readings([this](const Question &question, Task &) { return read(question); },
+                 [this] { m_inbox.post([this] { showAnswer(); }); })
 {
     setObjectName("pointerReadout");
     setTextFormat(Qt::PlainText);
@@ -62,38 +78,100 @@ PointerReadout::PointerReadout(Workspace &workspace)
         ask();
     });
     connect(&workspace, &Workspace::sceneChanged, this, &PointerReadout::ask);
+    connect(&workspace, &Workspace::resultsChanged, this, &PointerReadout::ask);
+    connect(&workspace, &Workspace::sceneReplaced, this, [this] {
+        m_ground.reset();
+        ask();
+    });
 }
 
 void PointerReadout::ask()
 {
-    const Scene &scene = m_workspace.scene();
-    const Dataset *ground = m_ground ? scene.dataset(m_ground->dataset) : nullptr;
-    if (!ground || !ground->terrain())
+    const Results &results = m_workspace.models().results;
+    const Dataset *ground = m_ground ? m_workspace.scene().dataset(m_ground->dataset) : nullptr;
+    if (!ground || !ground->terrain() || !m_workspace.scene().hasView(m_view))
         return m_readings.ask({});
-    Question question{ground->terrain(), m_ground->point, {}};
+    const Scene scene = results.filledIn(m_workspace.scene());
+    Question question{ground->terrain(), m_ground->point, {}, m_workspace.models().device()};
     for (const Dataset *dataset : scene.shownIn(m_view)) {
-        if (const auto values = dataset->as<Values>())
-            question.layers.emplace_back(
-                dataset->settings[setting::layerTitle].value_or(values->quantity.title), values);
+        const auto answer = results.answer(dataset->id);
+        question.layers.insert(
+            question.layers.begin(),
+            {dataset->settings[setting::layerTitle].value_or(dataset->name), dataset->data,
+             answer && answer->result && answer->result->deviceGrid ? answer : nullptr});
     }
     m_readings.ask(question);
 }
 
-QString PointerReadout::read(const Question &question, Task &)
+QString PointerReadout::featureAt(const Question &question,
+                                  const std::shared_ptr<const Vectors> &vectors)
+{
+    const GridDescription &grid = question.terrain->description();
+    if (std::exchange(m_projectedOn, question.terrain) != question.terrain
+        || m_projected.size() > 16)
+        m_projected.clear();
+    try {
+        Task unheard;
+        if (m_projected.try_emplace(vectors).second)
+            m_projected[vectors] = projectOnto(*vectors, grid, unheard);
+    } catch (const Error &) {
+        // The view says why they are not drawn.
+    }
+    const ProjectedVectors &projected = m_projected[vectors];
+    const GridPoint at = toGrid(grid, question.point);
+    std::map<std::uint32_t, bool> isInside;
+    for (std::size_t i = 0; i < projected.parts.size(); ++i) {
+        const std::span<const MapPoint> ring = projected.pointsOf(projected.parts[i]);
+        if (!projected.parts[i].isRing()
+            || !projected.boxes[i].meets({{at.column, at.row}, {at.column, at.row}}))
+            continue;
+        for (std::size_t j = 1; j < ring.size(); ++j) {
+            const auto [a, b] = std::pair(ring[j - 1], ring[j]);
+            isInside[projected.parts[i].feature] ^=
+                (a.y > at.row) != (b.y > at.row)
+                && at.column < std::lerp(a.x, b.x, (at.row - a.y) / (b.y - a.y));
+        }
+    }
+    const auto found =
+        std::ranges::find_if(isInside, [](const auto &entry) { return entry.second; });
+    const std::optional<qsizetype> label = vectors->labelField();
+    return found == isInside.end() ? QString()
+           : label                 ? vectors->attribute(found->first, *label)
+                                   : QString("feature %1").arg(found->first + 1);
+}
+
+QString PointerReadout::read(const Question &question)
 {
     if (!question.terrain)
         return {};
     const GridDescription &grid = question.terrain->description();
     QStringList parts{pointerPlaceText(grid, question.point)};
-    if (const std::optional<double> height = question.terrain->heightAt(question.point))
-        parts << QString::number(*height, 'f', 1) + " m";
-    for (const auto &[title, values] : question.layers) {
-        const QString &unit = values->quantity.unit;
-        if (const std::optional<double> value = valueUnder(grid, question.point, values->grid()))
-            parts << QString("%1: %2 %3")
-                         .arg(title, QString::number(*value, 'g', 5),
-                              title.contains('(' + unit + ')') ? "" : unit)
-                         .trimmed();
+    for (const auto &[name, data, onDevice] : question.layers) {
+        const Dataset layer{0, name, data};
+        const bool hasNumbers = layer.terrain() || layer.as<Values>();
+        QString text;
+        if (const auto value =
+                hasNumbers ? valueUnder(grid, question.point, *gridOf(data)) : std::nullopt) {
+            const Quantity quantity =
+                layer.terrain() ? Quantity{{}, "m"} : layer.as<Values>()->quantity;
+            text = quantity.coloring.classes.value(
+                qRound(std::clamp(*value, -1.0, 1e6)),
+                (layer.terrain() ? QString::number(*value, 'f', 1)
+                                 : QString::number(*value, 'g', 5))
+                    + ' '
+                    + (quantity.unit == "1" || name.contains('(' + quantity.unit + ')')
+                           ? ""
+                           : quantity.unit));
+        } else if (const auto vectors = layer.as<Vectors>()) {
+            text = featureAt(question, vectors);
+        } else if (onDevice
+                   && onDevice->question.inputs["terrain"].front().terrain()->georeference()
+                          == grid.georeference) {
+            text = classOnDevice(*onDevice->result->deviceGrid, toGrid(grid, question.point),
+                                 *question.device);
+        }
+        if (!text.isEmpty())
+            parts << name + ": " + text.trimmed();
     }
     return parts.join("  ·  ");
 }

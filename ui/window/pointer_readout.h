@@ -1,34 +1,47 @@
 #pragma once
 
 #include "core/base/latest.h"
+#include "core/geodata/projected_vectors.h"
 #include "ui/workspace/workspace.h"
 
 #include <QLabel>
 
 namespace tellurion {
 
-/// What lies under the pointer: its place, the height, and every value that is shown.
+/// The place under the pointer, and what each visible layer has there. A job reads it, since that
+/// may wait for a file.
 class PointerReadout : public QLabel {
 public:
     explicit PointerReadout(Workspace &workspace);
 
 private:
+    struct Reading {
+        QString name;
+        Data data;
+        std::shared_ptr<const Results::Answer> onDevice = {};
+
+        bool operator==(const Reading &) const = default;
+    };
     struct Question {
         std::shared_ptr<const Terrain> terrain;
         MapPoint point;
-        std::vector<std::pair<QString, std::shared_ptr<const Values>>>
-            layers; ///< with their titles
+        std::vector<Reading> layers; ///< from the top down
+        std::shared_ptr<Device> device;
 
         bool operator==(const Question &) const = default;
     };
 
-    static QString read(const Question &question, Task &task);
     void ask();
+    QString read(const Question &question);
+    QString featureAt(const Question &question, const std::shared_ptr<const Vectors> &vectors);
     void showAnswer();
 
     Workspace &m_workspace;
     int m_view = 0;
     std::optional<Pointer::Ground> m_ground;
+    /// The job's own: vectors on the terrain that was last asked about.
+    std::shared_ptr<const Terrain> m_projectedOn;
+    std::map<std::shared_ptr<const Vectors>, ProjectedVectors> m_projected;
     Inbox m_inbox;
     Latest<Question, QString> m_readings;
 };

@@ -13,32 +13,55 @@
 namespace tellurion {
 namespace {
 
-void reload(Workspace &workspace, QWidget *parent, const Dataset &dataset,
-            const FileRequest &request)
+void reload(Workspace &workspace, QWidget *parent,
+            const std::vector<std::pair<Dataset, FileRequest>> &wanted)
 {
-    const auto result = std::make_shared<Dataset>();
+    const auto results = std::make_shared<std::vector<Dataset>>();
     const auto work = [=](Task &task) {
-        const QString path = pathOfArgument(request.argument);
-        if (dataset.isMissing()
-            && checksumOfFile(path, task)
-                   != std::get<MissingData>(dataset.data).checksum.section('+', 0, 0))
-            task.warn(path + " differs from the file that the session was saved with.");
-        *result = reloaded(dataset, request, task);
+        for (const auto &[dataset, request] : wanted) {
+            const QString path = pathOfArgument(request.argument);
+            if (dataset.isMissing()
+                && checksumOfFile(path, task)
+                       != std::get<MissingData>(dataset.data).checksum.section('+', 0, 0))
+                task.warn(path + " differs from the file that the session was saved with.");
+            results->push_back(reloaded(dataset, request, task));
+        }
     };
-    workspace.run("Opening " + dataset.name, work, [&workspace, parent, result] {
-        workspace.edit([&](Scene &scene) {
-            for (Dataset &old : scene.datasets) {
-                if (old.id != result->id)
+    const QString name = wanted.front().first.name;
+    workspace.run("Opening " + name, work, [&workspace, parent, results, name] {
+        workspace.edit("Read " + name + " again", [&](Scene &scene) {
+            for (const Dataset &result : *results) {
+                Dataset *old = scene.dataset(result.id);
+                if (!old)
                     continue;
-                if (old.terrain() && !result->terrain())
-                    scene.measurements.forget(old.id);
-                if (result->as<Values>() && !old.as<Values>())
+                if (result.as<Values>() && !old->as<Values>())
                     greyTerrainUnderValues(scene);
-                old = *result;
+                for (const Assumption &assumption : old->assumptions)
+                    Q_EMIT workspace.retracted(assumption.warning);
+                *old = result;
             }
         });
-        offerCorrections(workspace, parent, *result);
+        for (const Dataset &result : *results)
+            offerCorrections(workspace, parent, result);
     });
+}
+
+/// The request for `other`, a grid of the same file, with the corrections that it needs as well.
+std::optional<FileRequest> correctedAlike(const Dataset &other, const Dataset &dataset,
+                                          const FileRequest &request)
+{
+    FileRequest alike = other.source;
+    for (const QString option : {"cell-size", "crs"}) {
+        if (other.source.overrides.value(option) == dataset.source.overrides.value(option)
+            && request.overrides.contains(option))
+            alike.overrides[option] = request.overrides[option];
+    }
+    const auto grid = gridOf(dataset.data);
+    const auto otherGrid = gridOf(other.data);
+    if (other.id == dataset.id || other.files != dataset.files || other.files.isEmpty() || !grid
+        || !otherGrid || otherGrid->georeference() != grid->georeference() || alike == other.source)
+        return {};
+    return alike;
 }
 
 std::optional<FileRequest> askForFile(QWidget *parent, const Dataset &dataset)
@@ -123,15 +146,22 @@ void askForCorrection(Workspace &workspace, QWidget *parent, int dataset)
     if (!found)
         return;
     const Dataset copy = *found;
-    if (const auto request = (copy.isMissing() ? askForFile : askForOverrides)(parent, copy))
-        reload(workspace, parent, copy, *request);
+    const auto request = (copy.isMissing() ? askForFile : askForOverrides)(parent, copy);
+    if (!request)
+        return;
+    std::vector<std::pair<Dataset, FileRequest>> wanted{{copy, *request}};
+    for (const Dataset &other : workspace.scene().datasets) {
+        if (const auto alike = correctedAlike(other, copy, *request))
+            wanted.emplace_back(other, *alike);
+    }
+    reload(workspace, parent, wanted);
 }
 
 void takeAs(Workspace &workspace, QWidget *parent, const Dataset &dataset, Use use)
 {
     FileRequest request{dataset.source.argument, dataset.source.overrides};
     request.overrides.insert("as", useNames().at(int(use)));
-    reload(workspace, parent, dataset, request);
+    reload(workspace, parent, {{dataset, request}});
 }
 
 } // namespace tellurion

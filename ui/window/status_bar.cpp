@@ -19,7 +19,9 @@ StatusBar::StatusBar(Workspace &workspace, QWidget *parent)
     m_progress->setTextVisible(false);
     m_cancel->setObjectName("cancelJob");
     m_cancel->setIcon(lineIcon("close"));
+    m_cancel->setText("Cancel");
     m_cancel->setToolTip("Cancel");
+    m_progress->setAccessibleName("Progress");
     m_cancel->setAutoRaise(true);
     m_draft->setObjectName("draftNote");
     m_device->setContentsMargins(0, 0, 6, 0);
@@ -44,7 +46,12 @@ StatusBar::StatusBar(Workspace &workspace, QWidget *parent)
     };
     connect(&workspace.jobs(), &Jobs::changed, this, poll);
     connect(&workspace, &Workspace::frameDrawn, this, poll);
-    connect(&workspace, &Workspace::rendererChanged, this, &StatusBar::showDevice);
+    connect(&workspace, &Workspace::framesMeasured, this,
+            [this](const std::vector<FrameStatistics> &frames) {
+                if (!frames.empty())
+                    showDevice(frames.back().totalMs);
+            });
+    connect(&workspace, &Workspace::rendererChanged, this, [this] { showDevice(); });
     showJob();
     showDevice();
 }
@@ -68,13 +75,17 @@ void StatusBar::showJob()
     m_progress->setValue(qRound(100 * job->progress.fraction));
 }
 
-void StatusBar::showDevice()
+void StatusBar::showDevice(std::optional<double> frameMs)
 {
     const SharedDevice &device = m_workspace.device();
     const DeviceInfo &info = device.device().info();
-    m_device->setText(
-        QString("%1 (%2), %3").arg(info.name, info.id, transferName(device.transfer())));
-    m_device->setToolTip(device.reason());
+    m_device->setText(QString("%1 · %2%3")
+                          .arg(info.id == "cpu"
+                                   ? "CPU"
+                                   : fontMetrics().elidedText(info.name, Qt::ElideMiddle, 160),
+                               transferName(device.transfer()),
+                               frameMs ? QString(" · %1 ms").arg(*frameMs, 0, 'f', 0) : QString()));
+    m_device->setToolTip(QString("%1 (%2). %3").arg(info.name, info.id, device.reason()));
 }
 
 } // namespace tellurion

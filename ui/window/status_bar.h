@@ -1,5 +1,6 @@
 #pragma once
 
+#include "optional"
 #include "ui/workspace/workspace.h"
 
 #include <QStatusBar>
@@ -19,7 +20,7 @@ public:
 
 private:
     void showJob();
-    void showDevice();
+    void showDevice(std::optional<double> frameMs = {});
 
     Workspace &m_workspace;
     QLabel *m_job;

@@ -24,12 +24,13 @@ void ViewpointMenu::askAndAdd()
 {
     const Scene &now = m_workspace.scene();
     const int view = m_workspace.activeView();
-    Viewpoint viewpoint{{}, view, now.views.at(view).camera, now.clock.now};
+    Viewpoint viewpoint{{}, view, now.view(view).camera, now.clock.now};
     viewpoint.name =
         QInputDialog::getText(parentWidget(), "Save viewpoint", "Name:", QLineEdit::Normal,
                               QString("Viewpoint %1").arg(now.viewpoints.size() + 1));
     if (!viewpoint.name.isEmpty())
-        m_workspace.edit([&](Scene &scene) { scene.viewpoints.push_back(viewpoint); });
+        m_workspace.edit("Save a viewpoint",
+                         [&](Scene &scene) { scene.viewpoints.push_back(viewpoint); });
 }
 
 void ViewpointMenu::listViewpoints()
@@ -43,11 +44,12 @@ void ViewpointMenu::listViewpoints()
         const QString text = QString(m_listed[i].name).replace('&', "&&");
         const QKeySequence keys =
             i < 9 ? QKeySequence(QString("Alt+%1").arg(i + 1)) : QKeySequence();
-        m_entries << addAction(lineIcon(viewName(m_listed[i].view)), text, keys, this,
+        m_entries << addAction(text, keys, this,
                                [=, this] { flyToViewpoint(m_workspace, m_listed[i]); });
         m_entries << m_removals->addAction(text, this, [=, this] {
-            m_workspace.edit(
-                [&](Scene &scene) { scene.viewpoints.erase(scene.viewpoints.begin() + i); });
+            m_workspace.edit("Remove a viewpoint", [&](Scene &scene) {
+                scene.viewpoints.erase(scene.viewpoints.begin() + i);
+            });
         });
     }
 }

@@ -4,7 +4,9 @@
 
 namespace tellurion {
 
-/// A message of the library, with the controls that do what its flags and keys do.
-QString inWindowWords(QString message);
+class Operation;
+
+/// Spells what a message mentions as the window's controls, among them those of `operation`.
+QString inWindowWords(QString message, const Operation *operation = nullptr);
 
 } // namespace tellurion

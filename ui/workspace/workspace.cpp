@@ -3,7 +3,6 @@
 #include "backends/device_list.h"
 #include "core/base/error.h"
 #include "core/orbits/solar_system.h"
-#include "core/session/attachments.h"
 #include "ui/render/gl_context.h"
 #include "ui/workspace/jobs.h"
 #include "ui/workspace/window_words.h"
@@ -13,19 +12,20 @@
 namespace tellurion {
 namespace {
 
-/// The one view that depends on the date, or none if all do.
+/// The views that depend on the date, or none if all do.
 std::optional<int> viewsWithDate(const Scene &scene)
 {
     return scene.settings[setting::sunMode] == SunMode::Date || !scene.stepDates().empty()
                ? std::nullopt
-               : std::optional<int>(OrbitView);
+               : std::optional<int>(everyOrbitView);
 }
 
 } // namespace
 
 Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfer,
                      const QString &orbitDevice, DeviceOpener open)
-    : m_openDevice(open), m_transfer(transfer),
+    : m_history(m_scene, [this](Scene scene) { setModified(true), takeScene(std::move(scene)); }),
+      m_openDevice(open), m_transfer(transfer),
       m_context(GlContext::create(GlContext::Kind::Display)), m_jobs(std::make_unique<Jobs>())
 {
     m_glDescription = GlContext::describeCurrent();
@@ -54,32 +54,79 @@ Workspace::~Workspace()
     m_models.reset();
 }
 
-bool Workspace::edit(const std::function<void(Scene &)> &change)
+QString Workspace::tryEdit(const QString &label, const Change &change, const QString &dragKey)
 {
+    Scene changed = m_scene;
     try {
-        Scene changed = m_scene;
         change(changed);
-        m_scene = std::move(changed);
     } catch (const Error &error) {
-        notify({Notice::Kind::Failure, error.message()});
-        return false;
+        return error.message();
     }
+    if (!m_refusal.isEmpty())
+        Q_EMIT retracted(inWindowWords(std::exchange(m_refusal, {})));
+    if (changed == m_scene)
+        return {};
+    std::swap(changed, m_scene);
+    m_history.record(label, std::move(changed), dragKey);
     setModified(true);
-    announceChange({});
-    return true;
+    takeScene(m_scene);
+    return {};
+}
+
+bool Workspace::edit(const QString &label, const Change &change, const QString &dragKey)
+{
+    const QString refusal = tryEdit(label, change, dragKey);
+    if (!refusal.isEmpty())
+        notify({Notice::Kind::Failure, m_refusal = refusal});
+    return refusal.isEmpty();
 }
 
 bool Workspace::set(const QString &key, const QString &value, std::optional<int> view)
 {
-    return edit([&](Scene &scene) { scene.set(view.value_or(m_activeView), key, value); });
+    return edit(QString("Set ") + settingSpec(key).label,
+                [&](Scene &scene) { scene.set(view.value_or(m_activeView), key, value); });
+}
+
+int Workspace::addResult(const QString &operation, const Arguments &arguments)
+{
+    int id = 0;
+    edit(findOperation(operation)->declaration.label, [&](Scene &scene) {
+        id = addRecipe(scene, operation, m_activeView, m_selectedDataset, arguments);
+    });
+    selectDataset(m_freshResult = id);
+    return id;
+}
+
+void Workspace::takeScene(Scene scene)
+{
+    m_scene = std::move(scene);
+    m_drawnViews.removeIf([&](const auto &entry) {
+        return !m_scene.hasView(entry.key()) || !m_scene.view(entry.key()).isOpen;
+    });
+    const int lastActive = m_activeView;
+    const int lastSelected = m_selectedDataset;
+    View &active = *std::ranges::min_element(m_scene.views, {}, [&](const View &view) {
+        return std::pair(!view.isOpen, view.id != lastActive);
+    });
+    active.isOpen = true;
+    m_activeView = active.id;
+    if (!m_scene.dataset(m_selectedDataset))
+        m_selectedDataset = 0;
+    announceChange({});
+    if (m_activeView != lastActive)
+        Q_EMIT activeViewChanged();
+    if (m_selectedDataset != lastSelected)
+        Q_EMIT selectionChanged();
 }
 
 void Workspace::moveCamera(int view, const std::function<void(Camera &)> &move)
 {
-    Camera &camera = m_scene.views.at(view).camera;
+    Camera &camera = m_scene.view(view).camera;
+    m_scene.view(view).flight.reset();
     move(camera);
     camera = camera.clamped();
-    announceChange(view);
+    m_scene.followCamera(view);
+    announceChange(m_scene.view(view).isLinked ? std::nullopt : std::optional(view));
 }
 
 void Workspace::setClock(const Clock &clock)
@@ -90,18 +137,26 @@ void Workspace::setClock(const Clock &clock)
 
 void Workspace::flyTo(int view, const Camera &camera)
 {
-    View &flown = m_scene.views.at(view);
+    View &flown = m_scene.view(view);
     flown.flight = Flight{std::exchange(flown.camera, camera.clamped()), 0};
     const double zoomSteps = std::abs(std::log(flown.camera.zoom / flown.flight->from.zoom));
-    m_flights.at(view) = {0, 1 / (0.7 + 0.25 * zoomSteps)};
+    m_scene.followCamera(view);
+    for (const View &other : m_scene.views) {
+        if (other.id == view || (other.isLinked && flown.isLinked))
+            m_flights[other.id] = {0, 1 / (0.7 + 0.25 * zoomSteps)};
+    }
     announceChange(view);
 }
 
 void Workspace::replaceScene(Scene scene)
 {
-    m_scene = std::move(scene);
+    Task unheard;
+    m_models->results.follow({}, {}, unheard);
+    m_history.clear();
     m_drawnViews = {};
-    announceChange({});
+    m_selectedDataset = -1;
+    takeScene(std::move(scene));
+    Q_EMIT sceneReplaced();
 }
 
 void Workspace::showStep(int dataset, int step, Data data)
@@ -116,11 +171,12 @@ void Workspace::showStep(int dataset, int step, Data data)
 
 void Workspace::setDrawnView(int view, std::shared_ptr<const DrawnView> drawn)
 {
-    m_drawnViews.at(view) = std::move(drawn);
+    if (!m_scene.hasView(view))
+        return;
+    m_drawnViews[view] = drawn;
     if (!m_measuring.isActive())
         m_measuring.start();
-    m_models->followApproaches(m_scene);
-    Q_EMIT frameDrawn(view, m_drawnViews.at(view));
+    Q_EMIT frameDrawn(view, drawn);
 }
 
 void Workspace::announceChange(std::optional<int> view)
@@ -139,6 +195,12 @@ void Workspace::setModified(bool modified)
 
 void Workspace::setActiveView(int view)
 {
+    if (!m_scene.view(view).isOpen) {
+        if (std::ranges::count(m_scene.views, true, &View::isOpen) >= mostOpenViews)
+            m_scene.view(m_activeView).isOpen = false;
+        m_scene.view(view).isOpen = true;
+        announceChange(view);
+    }
     if (std::exchange(m_activeView, view) != view)
         Q_EMIT activeViewChanged();
 }
@@ -177,8 +239,10 @@ void Workspace::reportFailure(const Error &error)
 
 void Workspace::selectDataset(int id)
 {
-    if (std::exchange(m_selectedDataset, id) != id)
-        Q_EMIT selectionChanged();
+    if (std::exchange(m_selectedDataset, id) == id)
+        return;
+    followScene();
+    Q_EMIT selectionChanged();
 }
 
 bool Workspace::isBusy() const
@@ -197,24 +261,18 @@ std::optional<Workspace::Activity> Workspace::activity()
                               : "Preparing the solar system",
                         *jump, [this, back] { setClock(back); }};
     }
-    if (m_models->approaches.isBusy() && m_scene.measurements.approaches) {
-        return Activity{"Finding approaches", m_models->approaches.progress(), [this] {
-                            edit([](Scene &scene) { scene.measurements.approaches.reset(); });
-                        }};
+    for (const Dataset &dataset : m_scene.datasets) {
+        if (const std::optional<Task::Progress> progress = m_models->results.progress(dataset.id))
+            return Activity{"Computing " + dataset.name, *progress,
+                            [this, id = dataset.id] { m_models->results.cancel(id); }};
     }
     return {};
 }
 
 void Workspace::followScene()
 {
-    if (const std::optional<QString> drape = m_scene.settings[setting::terrainDrape]; !drape)
-        m_drape.reset();
-    else if (!m_drape || m_drape->path() != drape || !m_drape->exists())
-        m_drape = std::make_shared<HeldFile>(*drape);
-
     Task task;
-    m_models->follow(m_scene, task);
-    m_models->followApproaches(m_scene);
+    m_models->follow(m_scene, task, m_selectedDataset);
     for (const QString &warning : task.warnings())
         notify({Notice::Kind::Warning, warning});
 }
@@ -307,16 +365,16 @@ void Workspace::tick()
 {
     const double seconds = double(m_sinceTick.nsecsElapsed()) * 1e-9;
     m_sinceTick.start();
-    for (int view = 0; view < ViewCount; ++view) {
-        std::optional<Flight> &flight = m_scene.views.at(view).flight;
+    for (View &view : m_scene.views) {
+        std::optional<Flight> &flight = view.flight;
         if (!flight)
             continue;
-        auto &[done, perSecond] = m_flights.at(view);
+        auto &[done, perSecond] = m_flights[view.id];
         done += perSecond * seconds;
         flight->fraction = glm::smoothstep(0.0, 1.0, done);
         if (done >= 1 || perSecond == 0)
             flight.reset();
-        Q_EMIT redrawNeeded(view);
+        Q_EMIT redrawNeeded(view.id);
     }
     if (Clock clock = m_scene.clock; clock.isPlaying) {
         // After a stall the clock goes on from where it was, and does not leap.
@@ -326,11 +384,12 @@ void Workspace::tick()
             if (m_scene.clock.now.daysSince(end) * clock.now.daysSince(end) < 0)
                 return setClock({end, clock.daysPerSecond, false});
         }
-        const std::shared_ptr<const DrawnView> &orbits = m_drawnViews[OrbitView];
+        const std::shared_ptr<const DrawnView> orbits = drawn(orbitView());
         if (orbits && orbits->stage.bodies
             && !orbits->stage.bodies->system->ephemeris().serves(clock.now))
             return setClock({m_scene.clock.now, clock.daysPerSecond, false});
         m_scene.clock = clock;
+        followScene();
         Q_EMIT clockTicked();
         Q_EMIT redrawNeeded(viewsWithDate(m_scene));
     }

@@ -3,9 +3,10 @@
 #include "backends/device_list.h"
 #include "core/base/task.h"
 #include "core/session/session.h"
-#include "ui/render/renderer.h"
+#include "ui/workspace/history.h"
 #include "ui/workspace/inbox.h"
 #include "ui/workspace/jobs.h"
+#include "ui/workspace/pointer.h"
 
 #include <QObject>
 #include <QTimer>
@@ -13,21 +14,6 @@
 namespace tellurion {
 
 class GlContext;
-class HeldFile;
-
-/// Where the pointer is in a view.
-struct Pointer {
-    struct Ground {
-        int dataset = 0;
-        MapPoint point;
-    };
-
-    int view = 0;
-    QPointF position; ///< in points, as Projection::project gives them
-    std::shared_ptr<const DrawnView> drawn;
-    std::optional<glm::dvec3> world; ///< the surface under it
-    std::optional<Ground> ground;    ///< if that is a terrain
-};
 
 /// While it is the workspace's tool, it gets the left button in place of the camera.
 class ViewTool {
@@ -61,21 +47,34 @@ public:
     ~Workspace() override;
 
     const Scene &scene() const { return m_scene; }
-    /// Changes the scene, marks it as modified and redraws. If `change` throws Error, the scene
-    /// stays as it was, the message is shown, and the result is false.
-    bool edit(const std::function<void(Scene &)> &change);
+    using Change = std::function<void(Scene &)>;
+    /// Changes the scene in one step that can be undone, marks it as modified and redraws. Edits
+    /// with the same `dragKey` are one step. If `change` throws Error, the scene stays as it was,
+    /// the message is shown, and the result is false.
+    bool edit(const QString &label, const Change &change, const QString &dragKey = {});
+    /// The same, but it returns the message, for a form to show. Empty if there is none.
+    QString tryEdit(const QString &label, const Change &change, const QString &dragKey = {});
     /// The same for one setting, on the active view unless another is given.
     bool set(const QString &key, const QString &value, std::optional<int> view = {});
+    /// Adds a result of an operation, and selects it. Returns its id.
+    int addResult(const QString &operation, const Arguments &arguments = {});
+    /// True once for the result that was added last.
+    bool takeFreshResult(int id)
+    {
+        return id == m_freshResult && std::exchange(m_freshResult, 0) != 0;
+    }
+    History &history() { return m_history; }
     /// Changes one view's camera, and redraws only that. Like setClock, it is no modification.
     void moveCamera(int view, const std::function<void(Camera &)> &move);
     void setClock(const Clock &clock);
     /// Moves smoothly to another camera.
     void flyTo(int view, const Camera &camera);
+    /// Nothing before it can be undone.
     void replaceScene(Scene scene);
     /// Gives a dataset another step of its time axis. It is no modification.
     void showStep(int dataset, int step, Data data);
     /// What a view last showed; null before its first frame.
-    const std::shared_ptr<const DrawnView> &drawn(int view) const { return m_drawnViews.at(view); }
+    std::shared_ptr<const DrawnView> drawn(int view) const { return m_drawnViews.value(view); }
     void setDrawnView(int view, std::shared_ptr<const DrawnView> drawn);
 
     bool isModified() const { return m_isModified; }
@@ -83,9 +82,13 @@ public:
 
     /// The view that was last used.
     int activeView() const { return m_activeView; }
+    /// Opens it too.
     void setActiveView(int view);
+    /// The active view if it has the orbits, and else the first that has.
+    int orbitView() const { return m_scene.viewOf(ViewKind::Orbits, m_activeView).id; }
+    static constexpr int mostOpenViews = 4;
 
-    /// The dataset whose own settings the window shows; 0 for none.
+    /// The dataset that the inspector shows; 0 for the active view.
     int selectedDataset() const { return m_selectedDataset; }
     void selectDataset(int id);
 
@@ -128,15 +131,14 @@ public:
     void runWithGl(const QString &label, std::function<void(Task &)> work,
                    std::function<void()> done = {}, Jobs::Loss loss = Jobs::Loss::None);
     Jobs &jobs() const { return *m_jobs; }
-    /// Flags in its text become the names of controls.
+    /// Parameters that its text mentions become the names of controls.
     void notify(Notice notice);
     /// Runs work that uses a device from an event's handler. If that fails, the scene stays, and
     /// the message offers another device.
     void attempt(const std::function<void()> &work);
     void reportFailure(const Error &error);
 
-    /// The scene and the active view, with the drape as it is shown.
-    Session session() const { return {m_scene, m_activeView, {}, {}, m_drape}; }
+    Session session() const { return {m_scene, m_activeView}; }
 
     /// Null gives the button back to the camera, as Escape does. The caller owns the tool.
     void setTool(ViewTool *tool);
@@ -147,7 +149,9 @@ Q_SIGNALS:
     void sceneChanged();
     /// The running clock has moved on.
     void clockTicked();
-    /// One view, or all, would now look different.
+    /// Another scene has taken its place.
+    void sceneReplaced();
+    /// One view, everyOrbitView, or all, would now look different.
     void redrawNeeded(std::optional<int> view);
     void frameDrawn(int view, const std::shared_ptr<const tellurion::DrawnView> &drawn);
     void framesMeasured(const std::vector<tellurion::FrameStatistics> &frames);
@@ -159,6 +163,8 @@ Q_SIGNALS:
     void rendererChanged();
     void toolChanged();
     void noticed(const tellurion::Notice &notice);
+    /// What a notice with this text said no longer holds.
+    void retracted(const QString &text);
     /// With no button down, or with the tool's.
     void pointerMoved(const tellurion::Pointer &pointer);
     /// The left button went down and up in one place, and there is no tool.
@@ -168,18 +174,21 @@ private:
     void useDevice(const QString &device, SharedDevice::TransferChoice transfer,
                    const QString &orbitDevice);
     void followScene();
+    void takeScene(Scene scene);
     void tick();
     void announceChange(std::optional<int> view);
     void updateTicker();
 
     Inbox m_inbox; ///< outlasts every job
     Scene m_scene;
+    History m_history;
     bool m_isModified = false;
-    std::shared_ptr<const HeldFile> m_drape;
+    QString m_refusal; ///< of the last edit, while it is shown
     QString m_orbitDevice;
     DeviceOpener m_openDevice;
-    int m_activeView = TerrainView;
+    int m_activeView = Scene::firstTerrainView;
     int m_selectedDataset = 0;
+    int m_freshResult = 0;
     ViewTool *m_tool = nullptr;
     SharedDevice::TransferChoice m_transfer;
     std::unique_ptr<GlContext> m_context;
@@ -192,9 +201,9 @@ private:
     QTimer m_ticker;
     QElapsedTimer m_sinceTick;
     QTimer m_measuring;
-    std::array<std::shared_ptr<const DrawnView>, ViewCount> m_drawnViews;
+    QMap<int, std::shared_ptr<const DrawnView>> m_drawnViews;
     /// The share of each view's flight that is done, and that a second adds.
-    std::array<std::pair<double, double>, ViewCount> m_flights{};
+    std::map<int, std::pair<double, double>> m_flights;
 };
 
 } // namespace tellurion

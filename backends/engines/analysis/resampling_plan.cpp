@@ -49,17 +49,9 @@ GridPoint placeIn(const GridWindow &cells, glm::dvec2 fraction)
 } // namespace
 
 /// Cells of the base whose places on the other grid follow from those of their corners.
-struct ResamplingPlanner::Patch {
-    GridWindow cells;
-    std::array<glm::dvec2, 4> corners{}; ///< top left, top right, bottom left, bottom right
-    GridWindow otherWindow;              ///< has no cells if the patch misses the other grid
+struct ResamplingPlanner::Patch : BilinearPatch {
+    GridWindow otherWindow = {}; ///< has no cells if the patch misses the other grid
     Footprint footprint{};
-
-    glm::dvec2 at(glm::dvec2 fraction) const
-    {
-        return glm::mix(glm::mix(corners[0], corners[1], fraction.x),
-                        glm::mix(corners[2], corners[3], fraction.x), fraction.y);
-    }
 };
 
 ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDescription &other,
@@ -109,36 +101,23 @@ glm::dmat2 ResamplingPlanner::otherCellsPerCellAt(GridPoint point) const
 }
 
 /// Empty if the cells must be split: they bend, or read too much.
-std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWindow &cells) const
+std::optional<ResamplingPlanner::Patch>
+ResamplingPlanner::patchOf(const BilinearPatch &probed) const
 {
-    constexpr std::array<glm::dvec2, 7> probes{
-        {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {0.5, 0.5}, {0.5, 0}, {0, 0.5}}};
-    Patch patch{cells, {}, {}, {}};
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-        const std::optional<GridPoint> found = onOther(placeIn(cells, probes[i]));
-        if (!found) {
-            // A place that is not found is further away than the other grid is wide.
-            const glm::dmat2 steps = m_scale.stepsAt(placeIn(cells, {0.5, 0.5}));
-            const double sideMetres = glm::length(steps[0]) * double(cells.columns - 1)
-                                      + glm::length(steps[1]) * double(cells.rows - 1);
-            return sideMetres < m_otherSideMetres / 2 ? std::optional(patch) : std::nullopt;
-        }
-        glm::dvec2 place(found->column, found->row);
-        if (i > 0 && m_otherTurnColumns > 0)
-            place.x = patch.corners[0].x
-                      + std::remainder(place.x - patch.corners[0].x, m_otherTurnColumns);
-        if (i < patch.corners.size())
-            patch.corners[i] = place;
-        else if (glm::distance(place, patch.at(probes[i])) > straightnessCells)
-            return {};
+    Patch patch{probed};
+    const GridWindow &cells = patch.cells;
+    if (!patch.isWhole) {
+        // A place that is not found is further away than the other grid is wide.
+        const glm::dmat2 steps = m_scale.stepsAt(placeIn(cells, {0.5, 0.5}));
+        const double sideMetres = glm::length(steps[0]) * double(cells.columns - 1)
+                                  + glm::length(steps[1]) * double(cells.rows - 1);
+        return sideMetres < m_otherSideMetres / 2 ? std::optional(patch) : std::nullopt;
     }
+    if (glm::length(patch.bend) > straightnessCells)
+        return {};
 
-    glm::dvec2 low = patch.corners[0];
-    glm::dvec2 high = low;
-    for (const glm::dvec2 &corner : patch.corners) {
-        low = glm::min(low, corner);
-        high = glm::max(high, corner);
-    }
+    glm::dvec2 low = patch.low;
+    glm::dvec2 high = patch.high;
     const glm::dmat2 steps = otherCellsPerCellAt(placeIn(cells, {0.5, 0.5}));
     patch.footprint = footprintOf(steps);
     if (patch.footprint.across > 1) {
@@ -156,18 +135,6 @@ std::optional<ResamplingPlanner::Patch> ResamplingPlanner::patchOf(const GridWin
     if (cellsOf(patch.otherWindow) > mostWindowCells)
         return {};
     return patch;
-}
-
-void ResamplingPlanner::findPatches(const GridWindow &cells, std::vector<Patch> &patches) const
-{
-    if (const std::optional<Patch> patch = patchOf(cells)) {
-        if (cellsOf(patch->otherWindow) > 0)
-            patches.push_back(*patch);
-    } else if (cellsOf(cells) > 1) {
-        for (const GridWindow &quarter :
-             blocksOf(cells, (cells.columns + 1) / 2, (cells.rows + 1) / 2))
-            findPatches(quarter, patches);
-    }
 }
 
 void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
@@ -199,7 +166,14 @@ void ResamplingPlanner::addSegments(const Patch &patch, const GridWindow &block,
 std::vector<ResamplingPlan> ResamplingPlanner::plan(const GridWindow &block) const
 {
     std::vector<Patch> patches;
-    findPatches(block, patches);
+    splitUntilBilinear(block,
+                       {[this](GridPoint point) { return onOther(point); }, m_otherTurnColumns},
+                       [&](const BilinearPatch &probed) {
+                           const std::optional<Patch> patch = patchOf(probed);
+                           if (patch && cellsOf(patch->otherWindow) > 0)
+                               patches.push_back(*patch);
+                           return patch.has_value();
+                       });
 
     const SmoothField areas = patches.empty() ? SmoothField() : m_scale.cellAreasIn(block);
     std::vector<ResamplingPlan> plans;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/kernels/analysis_types.h"
+#include "core/measure/bilinear_patches.h"
 #include "core/measure/grid_to_grid.h"
 #include "core/measure/ground_scale.h"
 
@@ -40,8 +41,7 @@ private:
 
     /// The other grid's columns and rows in a step to the next column, and to the next row.
     glm::dmat2 otherCellsPerCellAt(GridPoint point) const;
-    std::optional<Patch> patchOf(const GridWindow &cells) const;
-    void findPatches(const GridWindow &cells, std::vector<Patch> &patches) const;
+    std::optional<Patch> patchOf(const BilinearPatch &probed) const;
     void addSegments(const Patch &patch, const GridWindow &block, const SmoothField &areas,
                      ResamplingPlan &plan) const;
 

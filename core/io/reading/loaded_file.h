@@ -42,6 +42,8 @@ struct FileRequest {
     /// Of the options `as` and `step`. Both throw UsageError for a value that means nothing.
     std::optional<Use> use() const;
     std::optional<int> step() const;
+
+    bool operator==(const FileRequest &) const = default;
 };
 
 /// Something that a file did not say. Loading it again with `option` overridden corrects it.
@@ -50,6 +52,8 @@ struct Assumption {
     QString value;          ///< what was assumed, as the option takes it; may be empty
     QString warning;        ///< the text that Task::warn was given
     bool isEvident = false; ///< then nothing was warned of, and the text is only shown on request
+
+    bool operator==(const Assumption &) const = default;
 };
 
 /// A terrain that Tellurion wrote: a group of an HDF5 file.

@@ -1,8 +1,11 @@
 #include "core/base/task.h"
+#include "core/geodata/raster.h"
+#include "core/geodata/vectors.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/session/datasets.h"
 #include "core/session/session.h"
+#include "core/settings/layer_settings.h"
 #include "tests/support/terrains.h"
 #include "tests/support/test.h"
 
@@ -85,7 +88,7 @@ int statusOf(pid_t child)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-QString otherValueOf(const SettingSpec &spec, const QString &file)
+QString otherValueOf(const SettingSpec &spec)
 {
     using Kind = SettingSpec::Kind;
     switch (spec.kind) {
@@ -106,12 +109,25 @@ QString otherValueOf(const SettingSpec &spec, const QString &file)
         return "#123456";
     case Kind::Range:
         return "-1.5,2.25";
-    case Kind::Text:
-        return "a,\"b\" <i>é</i>";
     default:
-        break;
+        return "a,\"b\" <i>é</i>";
     }
-    return file;
+}
+
+using Texts = QMap<QString, QString>;
+using Inputs = QMap<QString, QList<int>>;
+
+/// A stored session, and the same once it has been saved in today's format.
+std::vector<Scene> readAndSavedAgain(const QString &fixture, const QString &path, Task &task)
+{
+    const Session first = loadSession(test::sourcePath("tests/fixtures/" + fixture), task);
+    saveSession(path, first, Embedding::Small, task);
+    return {first.scene, loadSession(path, task).scene};
+}
+
+const Dataset &imageOf(const Scene &scene)
+{
+    return *std::ranges::find(scene.datasets, "image", &Dataset::kind);
 }
 
 } // namespace
@@ -131,15 +147,13 @@ private slots:
 
     void everySettingSurvives()
     {
-        const QString file = m_folder->filePath("picture.png");
-        writeFile(file, "pixels");
         Session session = markedSession(5);
         for (const SettingSpec &spec : settingSpecs()) {
             if (spec.scope() == SettingSpec::Scope::Layer) {
-                session.scene.datasets[0].settings.set(spec.key, otherValueOf(spec, file));
+                session.scene.datasets[0].settings.set(spec.key, otherValueOf(spec));
                 continue;
             }
-            session.scene.set(OrbitView, spec.key, otherValueOf(spec, file));
+            session.scene.set(OrbitView, spec.key, otherValueOf(spec));
             QVERIFY2(session.scene.settingsOf(OrbitView).text(spec.key) != spec.defaultValue,
                      spec.key);
         }
@@ -151,9 +165,6 @@ private slots:
                 QCOMPARE(read.settingsOf(view).text(spec.key),
                          session.scene.settingsOf(view).text(spec.key));
         }
-
-        QFile::remove(file);
-        QCOMPARE(test::readFile(fetch(m_path).scene.settings.text("terrain.drape")), "pixels");
     }
 
     void theRestOfTheStateSurvives()
@@ -165,8 +176,12 @@ private slots:
         scene.set(TerrainView, "camera.zoom", "3");
         scene.viewpoints = {
             {"<b>x</b>", TerrainView, scene.views[TerrainView].camera, Time::fromDays(7)}};
-        scene.measurements.terrain = 1;
-        scene.measurements.leastChangeMetres = 0.5;
+        const Recipe recipe{
+            "difference", {{"min_change", "0.5"}}, {{"terrain", {1}}, {"against", {1, 1}}}};
+        const int result = scene.add({.name = "a/b", .data = NoData(), .recipe = recipe});
+        View &third = scene.view(scene.splitView(TerrainView));
+        third.isLinked = true;
+        third.layers.back().isVisible = false;
         session.activeView = OrbitView;
         session.dockLayout = QByteArray("a\0b", 3);
         session.thumbnail = {2, 1, "abcdef"};
@@ -176,7 +191,7 @@ private slots:
         QVERIFY(read.scene.clock == scene.clock);
         QVERIFY(read.scene.views == scene.views);
         QVERIFY(read.scene.viewpoints == scene.viewpoints);
-        QVERIFY(read.scene.measurements == scene.measurements);
+        QVERIFY(*read.scene.dataset(result) == *scene.dataset(result));
         QCOMPARE(read.activeView, OrbitView);
         QCOMPARE(read.dockLayout, session.dockLayout);
         QCOMPARE(read.thumbnail.rgb, "abcdef");
@@ -349,11 +364,7 @@ private slots:
     void aFormat1SessionKeepsItsViewpointsMeasurementsAndDrape()
     {
         Task task;
-        const Session first =
-            loadSession(test::sourcePath("tests/fixtures/session_format1_full.tellurion"), task);
-        const QString again = m_folder->filePath("again.tellurion");
-        saveSession(again, first, Embedding::Small, task);
-        for (const Scene &scene : {first.scene, loadSession(again, task).scene}) {
+        for (Scene &scene : readAndSavedAgain("session_format1_full.tellurion", m_path, task)) {
             QCOMPARE(scene.dataset(2)->terrain()->heightAtGrid({3, 4}), 121);
             QCOMPARE(scene.dataset(3)->bodies()->identities.at(0).number, 99942);
             QCOMPARE(scene.clock.daysPerSecond, 0.25);
@@ -361,7 +372,7 @@ private slots:
             QCOMPARE(scene.settings[setting::terrainColorRange], Interval(100, 300));
             QCOMPARE(scene.settings[setting::bodiesSelected], "Apophis");
             QCOMPARE(scene.views[TerrainView].settings[setting::viewBackground], Rgb(0x102030));
-            QVERIFY(!scene.views[TerrainView].layers.at(1).isVisible);
+            QVERIFY(!scene.views[TerrainView].shows(2));
             const Camera ridge{.target = MapPoint{400100, 4499900},
                                .elevationDegrees = 25,
                                .offsetMetres = {1, 2, 3}};
@@ -370,16 +381,68 @@ private slots:
             QVERIFY(scene.viewpoints
                     == std::vector<Viewpoint>({{"Ridge", TerrainView, ridge, scene.clock.now},
                                                {"Flyby", OrbitView, flyby, builtInEpoch}}));
-            const Measurements &asked = scene.measurements;
-            QCOMPARE(asked.map, Measurements::Map::Difference);
-            QCOMPARE(asked.others, std::vector{2});
-            QCOMPARE(asked.profile.value().to.x, 400200);
-            QCOMPARE(asked.region.value().second.y, 4499880);
-            QCOMPARE(asked.observer.heightMetres, 7);
-            const QByteArray photo = test::readFile(scene.settings[setting::terrainDrape].value());
-            QVERIFY(photo.startsWith("II*") && photo.contains("\xdc\x1e\x1e\xdc\x1e\x1e"));
+            const Dataset &change = scene.datasetNamed("change");
+            QVERIFY(scene.views[TerrainView].shows(change.id));
+            QCOMPARE(change.recipe->inputs, Inputs({{"terrain", {1}}, {"against", {2}}}));
+            QVERIFY(change.recipe->arguments["region"].endsWith(",4499880"));
+            VERIFY_CONTAINS(scene.datasetNamed("profile").recipe->arguments["line"], ":400200,");
+            QVERIFY(scene.views[TerrainView].shows(imageOf(scene).id));
         }
         QCOMPARE(task.warnings(), QStringList());
+    }
+
+    void aFormat2SessionOpensWhole()
+    {
+        Task task;
+        for (Scene &scene : readAndSavedAgain("session_format2.tellurion", m_path, task)) {
+            const Terrain &before = *scene.dataset(1)->terrain();
+            QCOMPARE(before.columns(), 24);
+            QCOMPARE(scene.dataset(3)->terrain()->maxMetres(), before.maxMetres() + 1);
+            QCOMPARE(scene.datasetNamed("speed").settings[setting::layerOpacity], 0.5);
+            QCOMPARE(scene.dataset(5)->settings[setting::layerColor], Rgb(0x102030));
+            QCOMPARE(scene.dataset(5)->as<Vectors>()->featureCount, 1U);
+            QVERIFY(scene.catalogues().at(0)->row(0).name.contains("2024"));
+            const View &map = scene.view(TerrainView);
+            QCOMPARE(map.camera.mode, CameraMode::Map);
+            QCOMPARE(map.settings[setting::viewTitle], "Slide");
+            QCOMPARE(map.layers.front().dataset, imageOf(scene).id);
+            QCOMPARE(scene.viewpoints.at(0).name, "Far away");
+            QCOMPARE(scene.viewpoints.at(0).view, OrbitView);
+
+            for (const int other : {2, 3}) {
+                const Dataset &change =
+                    scene.datasetNamed("change to " + scene.dataset(other)->name);
+                QCOMPARE(change.recipe->inputs,
+                         Inputs({{"terrain", {1}}, {"against", {other}}, {"inside", {5}}}));
+                QCOMPARE(change.recipe->arguments["min_change"], "0.5");
+                QVERIFY(change.recipe->arguments.contains("region"));
+                QCOMPARE(change.settings.text("layer.color_map"), "batlow");
+                QCOMPARE(change.settings[setting::layerColorRange], Interval(-5, 5));
+                QCOMPARE(change.settings[setting::layerOpacity], 0.75);
+                QCOMPARE(map.shows(change.id), other == 2);
+            }
+            QCOMPARE(scene.datasetNamed("profile").recipe->arguments["line"].count(':'), 2);
+            QVERIFY(scene.datasetNamed("site").recipe->arguments.contains("at"));
+            QVERIFY(scene.datasetNamed("approaches").recipe->arguments.contains("within"));
+            const Texts risk = scene.datasetNamed("risk").recipe->arguments;
+            QCOMPARE(risk["bodies"].trimmed() + risk["clones"] + risk["seed"] + risk["to"],
+                     "2024YR45072033-01-01");
+            QCOMPARE(scene.settings.text("risk.cloud"), "20");
+        }
+        QCOMPARE(task.warnings(), QStringList());
+    }
+
+    void aFileImportedInFormat2Opens()
+    {
+        Task task;
+        const FileRequest request{test::sourcePath("tests/fixtures/imported_format2.h5")};
+        const auto terrain = datasetsOf(loadFile(request, task), request, task).at(0).terrain();
+        const auto stored = fetch(test::sourcePath("tests/fixtures/session_format2.tellurion"))
+                                .scene.dataset(1)
+                                ->terrain();
+        QCOMPARE(terrain->rows(), 20);
+        VERIFY_CONTAINS(terrain->georeference().crs, "UTM zone 32N");
+        QCOMPARE(terrain->heightAtGrid({7, 9}).value(), stored->heightAtGrid({7, 9}).value());
     }
 };
 

@@ -1,4 +1,4 @@
-#include "core/session/session.h"
+#include "operations/recipes.h"
 #include "tests/support/devices.h"
 #include "tests/support/made_terrain.h"
 #include "ui/render/analysis/mark_painting.h"
@@ -63,12 +63,12 @@ private slots:
         Scene scene = sceneFromAbove(
             madeTerrain(metreGrid(101, 81, 1, 1), [](MapPoint p) { return p.y == 50 ? 3 : 0; }));
         scene.set(TerrainView, "terrain.shadows", "off");
-        scene.measurements.map = Measurements::Map::Viewshed;
+        const int viewshed = addRecipe(scene, "viewshed", TerrainView);
         for (const auto transfer :
              {SharedDevice::TransferChoice::Auto, SharedDevice::TransferChoice::Staged}) {
             StandaloneRenderer renderer(device, transfer);
             for (const double y : {20, 70}) {
-                scene.measurements.observer.point = {30, y};
+                scene.dataset(viewshed)->recipe->arguments["at"] = QString("30,%1").arg(y);
                 const Picture picture = draw(renderer, scene, 200);
                 QCOMPARE(isVisibleColor(picture.colorAt({70, 40})), y < 50);
                 QCOMPARE(isVisibleColor(picture.colorAt({70, 60})), y > 50);
@@ -79,27 +79,6 @@ private slots:
                     QCOMPARE(hostBytes, 0U);
             }
         }
-    }
-
-    void aSessionKeepsItsMeasurements()
-    {
-        const auto flat = madeTerrain(metreGrid(9, 9, 1, 1), [](MapPoint) { return 0; });
-        Session session{sceneFromAbove(flat)};
-        Scene &scene = session.scene;
-        const int first = scene.datasets.front().id;
-        scene.measurements.terrain = scene.add({.name = "second", .data = flat});
-        scene.measurements.others = {first, scene.add({.name = "third", .data = flat})};
-        scene.measurements.map = Measurements::Map::Difference;
-        scene.measurements.profile = {{1, 2}, {7, 8}};
-        scene.remove(first);
-        QCOMPARE(scene.measurements.others.size(), 1U);
-
-        const QTemporaryDir folder;
-        Task task;
-        saveSession(folder.filePath("a.tellurion"), session, Embedding::All, task);
-        const Scene loaded = loadSession(folder.filePath("a.tellurion"), task).scene;
-        QVERIFY(loaded.measurements == scene.measurements);
-        QCOMPARE(measuredDataset(loaded)->name, "second");
     }
 
     void aTowersShadowIsWhereSkyfieldsSunPutsIt()

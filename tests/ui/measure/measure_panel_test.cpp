@@ -1,5 +1,6 @@
 #include "core/io/hdf5/hdf5.h"
 #include "tests/support/exploradores.h"
+#include "tests/support/files.h"
 #include "tests/support/made_terrain.h"
 #include "tests/ui/window_driver.h"
 #include "ui/render/analysis/mark_painting.h"
@@ -7,22 +8,16 @@
 #include "ui/widgets/plot.h"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QDateEdit>
-#include <QDoubleSpinBox>
 #include <QLabel>
-#include <QPushButton>
+#include <QLineEdit>
 #include <QStandardPaths>
-#include <QTabBar>
-#include <QTabWidget>
-#include <QTreeWidget>
 
 #include <numbers>
 
 using namespace tellurion;
 using namespace tellurion::test;
 
-/// Drives the Measure dock with the mouse, on a cone that loses its top and gains a heap.
+/// Drives analyses with the mouse, on a cone that loses its top and gains a heap.
 class MeasurePanelTest : public QObject {
     Q_OBJECT
 
@@ -38,12 +33,19 @@ class MeasurePanelTest : public QObject {
 
     QString path(const QString &name) const { return m_folder.filePath(name); }
 
-    void click(const QString &button)
-    {
-        QTest::mouseClick(m_driver->find<QPushButton>(button), Qt::LeftButton);
-    }
     QString label(const QString &name) { return m_driver->find<QLabel>(name)->text(); }
-    const Measurements &measurements() { return m_driver->workspace().scene().measurements; }
+
+    void start(const QString &operation)
+    {
+        m_driver->trigger(operation);
+        QVERIFY(m_driver->settle());
+    }
+
+    double figure(const QString &result, const QString &key)
+    {
+        const Report &figures = m_driver->result(result).result.figures;
+        return std::ranges::find(figures, key, &Report::value_type::first)->second.toDouble();
+    }
 
     void open(const QStringList &files)
     {
@@ -51,14 +53,6 @@ class MeasurePanelTest : public QObject {
         // They take most of a frame that is drawn on the CPU.
         m_driver->workspace().set("view.antialiasing", "off", TerrainView);
         m_driver->workspace().set("terrain.shadows", "off");
-    }
-
-    void showPage(int index)
-    {
-        m_driver->panel("measure");
-        QTabBar *tabs = m_driver->find<QTabWidget>("measurePages")->tabBar();
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
-        QVERIFY(m_driver->settle());
     }
 
     /// Where the view shows a place of the earlier terrain.
@@ -80,10 +74,9 @@ class MeasurePanelTest : public QObject {
         QVERIFY(m_driver->settle());
     }
 
-    void exportBy(const QString &button, const QString &name)
+    QByteArray saveBy(const QString &action, const QString &name)
     {
-        WindowDriver::answerFileDialog(path(name), [&] { click(button); });
-        QVERIFY(m_driver->settle());
+        return m_driver->saveBy(action, path(name));
     }
 
     /// Saves the session, and opens it in a new window.
@@ -91,12 +84,18 @@ class MeasurePanelTest : public QObject {
     {
         WindowDriver::answerFileDialog(path(name), [&] { m_driver->trigger("saveAs"); });
         QVERIFY(m_driver->settle());
-        const Measurements saved = measurements();
+        const auto recipes = [&] {
+            std::vector<std::optional<Recipe>> all;
+            for (const Dataset &dataset : m_driver->workspace().scene().datasets)
+                all.push_back(dataset.recipe);
+            return all;
+        };
+        const auto saved = recipes();
         QCOMPARE(m_driver->failures(), QStringList());
         m_driver.reset();
         m_driver = std::make_unique<WindowDriver>();
         m_driver->open({path(name)});
-        QVERIFY(measurements() == saved);
+        QVERIFY(recipes() == saved);
     }
 
     QTemporaryDir m_folder;
@@ -121,32 +120,27 @@ private slots:
     void twoDemsBecomeVolumesAProfileAndAFigure()
     {
         open({path("before.h5"), path("after.h5")});
-        showPage(1);
-        click("differenceSwitch");
-        QVERIFY(m_driver->settle());
-        const QTreeWidgetItem *row =
-            m_driver->find<QTreeWidget>("differenceTable")->topLevelItem(0);
-        QTRY_VERIFY(row->text(1).endsWith(" km³"));
-        VERIFY_NEAR(row->text(1).section(' ', 0, 0).toDouble(),
-                    std::numbers::pi * 0.4 * 0.4 * 0.15 / 3, 1e-4);
-        VERIFY_NEAR(row->text(2).section(' ', 0, 0).toDouble(),
-                    std::numbers::pi * 0.6 * 0.6 * 0.3 / 3, 2e-4);
-        QVERIFY(!m_driver->find<Plot>("differenceHistogram")->data().series.isEmpty());
-        WindowDriver::answerFileDialog(path("change.h5"), [&] { click("differenceExport"); });
-        QVERIFY(m_driver->settle());
+        start("difference");
+        VERIFY_NEAR(figure("change", "gain_m3") / 1e9, std::numbers::pi * 0.4 * 0.4 * 0.15 / 3,
+                    1e-4);
+        VERIFY_NEAR(figure("change", "loss_m3") / 1e9, std::numbers::pi * 0.6 * 0.6 * 0.3 / 3,
+                    2e-4);
+        VERIFY_CONTAINS(label("resultSummary"), "Net -0.08");
+        QVERIFY(!m_driver->find<Plot>("histogram plot")->data().series.isEmpty());
+        saveBy("save_output", "change.h5");
         const std::vector<float> change = hdf5::readArray<float>(
             hdf5::open(hdf5::openFile(path("change.h5")), "difference"), 1 << 20);
         QCOMPARE(change.at(75 * 201 + 75), -300.0F);
 
-        showPage(0);
-        click("profileDraw");
+        m_driver->select("before");
+        start("profile");
         drag({200, 1000}, {3800, 1000});
         QVERIFY(!m_driver->workspace().tool());
-        m_driver->panel("profile");
-        QVERIFY(m_driver->settle());
-        QTRY_COMPARE(m_driver->find<Plot>("profilePlot")->data().series.size(), 2);
-        WindowDriver::answerFileDialog(path("profile.csv"), [&] { click("profileExport"); });
-        const QByteArrayList lines = readFile(path("profile.csv")).trimmed().split('\n');
+        QCOMPARE(m_driver->workspace().history().undoText(), "Move Line");
+        m_driver->choose("againstInput", "after");
+        QTRY_COMPARE(m_driver->find<Plot>("profile plot")->data().series.size(), 2);
+        const QByteArrayList lines =
+            saveBy("save profile table", "profile.csv").trimmed().split('\n');
         QCOMPARE(lines.front(), "distance_m,x,y,height_m,height_m after");
         VERIFY_NEAR(lines.back().split(',')[0].toDouble(), 3600, 40);
         for (const QByteArray &line : lines.mid(1)) {
@@ -171,33 +165,31 @@ private slots:
     {
         open({path("before.h5")});
         m_driver->workspace().set("terrain.exaggeration", "2");
-        showPage(2);
-        click("viewshedPlace");
+        start("viewshed");
         QWidget *view = m_driver->view(TerrainView);
         const auto visibleArea = [&] {
             m_driver->settle();
-            return m_driver->workspace()
-                .models()
-                .map.answer()
-                ->result.value()
-                .viewshed.visibleSquareMetres;
+            return figure("viewshed", "visible_area_m2");
         };
         QTest::mousePress(view, Qt::LeftButton, {}, onScreen({1400, 700}));
         QTest::mouseMove(view, onScreen({1500, 800}));
         const double besideTheCone = visibleArea();
-        QTRY_VERIFY2(label("measureGround").contains("slope 26."),
-                     qPrintable(label("measureGround")));
-        VERIFY_NEAR(label("measureGround").section(' ', 0, 0).toDouble(), 350, 10);
+        QTRY_VERIFY2(label("pointerReadout").contains("viewshed: Visible"),
+                     qPrintable(label("pointerReadout")));
+        VERIFY_NEAR(label("pointerReadout").section("before: ", 1).section(' ', 0, 0).toDouble(),
+                    350, 10);
         QTest::mouseMove(view, onScreen({3600, 600}));
         QVERIFY(visibleArea() != besideTheCone);
-        VERIFY_NEAR(measurements().observer.point.x, 3600, 30);
+        VERIFY_NEAR(
+            m_driver->dataset("viewshed").recipe->arguments["at"].section(',', 0, 0).toDouble(),
+            3600, 30);
         QTest::mouseRelease(view, Qt::LeftButton, {}, onScreen({3600, 600}));
 
-        m_driver->find<QDoubleSpinBox>("viewshedEye")->setValue(5000);
+        m_driver->type("viewshed.observer_height", "5000");
         QCOMPARE(visibleArea(), 201 * 151 * 400.0);
         QVERIFY(m_driver->workspace().switchDevice("cpu", SharedDevice::TransferChoice::Staged));
         QCOMPARE(visibleArea(), 201 * 151 * 400.0);
-        QTRY_VERIFY(label("viewshedStatus").contains("(100.0%)"));
+        QTRY_VERIFY(label("recipeFigures").endsWith("Visible fraction: 1"));
     }
 
     void aSitesReportIsMadeKeptAndExported()
@@ -205,41 +197,34 @@ private slots:
         const QString crs = describeCrs("+proj=stere +lat_0=-90 +R=1737400").value().wkt;
         writeMadeTerrain(path("pole.h5"), projected(metreGrid(101, 76, 40, 40), crs), before);
         open({path("pole.h5")});
-        showPage(4);
-        for (const auto &[box, text] : {std::pair{"siteMast", "10"}, {"siteStep", "2"}}) {
-            auto *spin = m_driver->find<QDoubleSpinBox>(box);
-            spin->selectAll();
-            QTest::keyClicks(spin, text);
-            QTest::keyClick(spin, Qt::Key_Return);
-        }
-        m_driver->find<QDateEdit>("siteFrom")->setDate({2026, 12, 1});
-        m_driver->find<QDateEdit>("siteTo")->setDate({2026, 12, 30});
-        click("sitePlace");
+        start("site");
         QTest::mouseClick(m_driver->view(TerrainView), Qt::LeftButton, {}, onScreen({3300, 1500}));
-        click("siteSwitch");
-        m_driver->panel("site");
-        QVERIFY(m_driver->settle());
-        QTRY_VERIFY(!label("siteReport").isEmpty());
-        const QString report = label("siteReport");
+        const auto fill = [&](const QString &operation) {
+            m_driver->type(operation + ".observer_height", "10");
+            m_driver->type(operation + ".every", "2h");
+            m_driver->type(operation + ".from", "2026-12-01");
+            m_driver->type(operation + ".to", "2026-12-30");
+        };
+        fill("site");
+        const QString report = label("resultSummary");
         VERIFY_CONTAINS(report, "Earth: visible");
-        const MapPoint mast = measurements().site.point.value();
+        const QStringList place = m_driver->dataset("site").recipe->arguments["at"].split(',');
+        const MapPoint mast{place[0].toDouble(), place[1].toDouble()};
         VERIFY_NEAR(mast.x, 3300, 40);
 
         reopen("site.tellurion");
-        showPage(4);
-        m_driver->panel("site");
-        QTRY_COMPARE(label("siteReport"), report);
-        QCOMPARE(m_driver->find<Plot>("siteSkyline")->data().series.size(), 3);
+        QTRY_COMPARE(label("resultSummary"), report);
+        QCOMPARE(m_driver->find<Plot>("skyline plot")->data().series.size(), 3);
 
         // The cone is the skyline's highest point, and hides the low summer Sun for as long as the
         // Sun takes to pass its foot.
         const double distance = std::hypot(mast.x - 1500, mast.y - 1500);
-        exportBy("siteExportSkyline", "ridge.csv");
+        saveBy("save skyline table", "ridge.csv");
         double highest = -90;
         for (const QByteArray &line : readFile(path("ridge.csv")).trimmed().split('\n').mid(1))
             highest = std::max(highest, line.split(',')[1].toDouble());
         VERIFY_NEAR(highest, glm::degrees(std::atan(590 / distance)), 1);
-        exportBy("siteExportTimeline", "dates.csv");
+        saveBy("save timeline table", "dates.csv");
         const QByteArrayList rows = readFile(path("dates.csv")).trimmed().split('\n').mid(1);
         QCOMPARE(rows.size(), 2 * 349);
         const double lit =
@@ -249,20 +234,21 @@ private slots:
             / 349;
         VERIFY_NEAR(lit, 1 - std::asin(1130 / distance) / std::numbers::pi, 0.03);
         VERIFY_CONTAINS(report, QString("Sun: visible %1%").arg(100 * lit, 0, 'f', 1));
-        exportBy("siteExportSkyline", "skyline.pdf");
+        saveBy("save skyline plot", "skyline.pdf");
         QVERIFY(readFile(path("skyline.pdf")).startsWith("%PDF"));
-        exportBy("siteExportTimeline", "timeline.png");
+        saveBy("save timeline plot", "timeline.png");
         QVERIFY(!QImage(path("timeline.png")).isNull());
 
+        start("visibility");
+        fill("visibility");
         const auto mappedAtMast = [&](const QString &name) {
-            exportBy("siteExport", name);
+            saveBy("save_output", name);
             return hdf5::readArray<float>(
                        hdf5::open(hdf5::openFile(path(name)), "visible_fraction"), 1 << 20)
                 .at(std::lround(75 - mast.y / 40) * 101 + std::lround(mast.x / 40));
         };
         VERIFY_NEAR(mappedAtMast("sun.h5"), lit, 0.01);
-        QTest::keyClick(m_driver->find<QComboBox>("siteBody"), Qt::Key_Down);
-        QVERIFY(m_driver->settle());
+        m_driver->type("visibility.body", "Earth");
         VERIFY_NEAR(mappedAtMast("earth.h5"),
                     report.section("Earth: visible ", 1).section('%', 0, 0).toDouble() / 100, 0.01);
     }
@@ -275,20 +261,20 @@ private slots:
         QVERIFY(writeLaterExploradores(path("later.tif")));
         open({dataPath("terrain/exploradores_aster.tif"), path("later.tif"),
               dataPath("terrain/exploradores_rgi.gpkg")});
-        showPage(1);
-        QTest::keyClick(m_driver->find<QComboBox>("differenceInside"), Qt::Key_Down);
-        QTest::keyClick(m_driver->find<QCheckBox>("differenceAlign"), Qt::Key_Space);
-        click("differenceSwitch");
+        const QString outlines = m_driver->workspace().scene().datasets.back().name;
+        start("difference");
+        m_driver->choose("insideInput", outlines);
+        QTest::keyClick(m_driver->reveal("difference.align")->findChild<QCheckBox *>(),
+                        Qt::Key_Space);
         QVERIFY(m_driver->settle());
 
         reopen("glacier.tellurion");
-        showPage(1);
-        QTRY_VERIFY(label("differenceStatus").contains("Moved"));
-        const QStringList words = label("differenceStatus").section("Moved ", 1).split(' ');
+        m_driver->select("change");
+        const QStringList words = label("resultSummary").section("Moved ", 1).split(' ');
         VERIFY_NEAR(words[0].toDouble(), -11, 0.5);
         VERIFY_NEAR(words[3].toDouble(), 7, 0.5);
         VERIFY_NEAR(words[7].toDouble(), -2.5, 0.5);
-        exportBy("differenceVolumes", "volumes.csv");
+        saveBy("save features table", "volumes.csv");
         double volume = 0;
         double area = 0;
         for (const QByteArray &line : readFile(path("volumes.csv")).trimmed().split('\n').mid(1)) {
@@ -302,13 +288,75 @@ private slots:
     void aMeasurementThatCannotBeMadeSaysWhyInPlace()
     {
         open({path("before.h5")});
-        showPage(3);
-        click("sunSwitch");
-        QTRY_VERIFY(label("sunStatus").contains("has no CRS"));
-        QVERIFY(!m_driver->find<QPushButton>("sunExport")->isEnabled());
-        m_driver->workspace().edit([](Scene &scene) { scene.remove(scene.datasets.front().id); });
+        start("sun_hours");
+        VERIFY_CONTAINS(label("recipeStatus"), "has no CRS");
+        QVERIFY(!m_driver->find<QWidget>("saveResult")->isEnabled());
+        m_driver->select("before");
+        m_driver->trigger("removeLayer");
+        m_driver->select("sun hours");
+        QVERIFY(m_driver->dataset("sun hours").recipe->inputs.isEmpty());
+        m_driver->trigger("undo");
         QVERIFY(m_driver->settle());
-        QCOMPARE(measurements().map, Measurements::Map::None);
+        VERIFY_CONTAINS(label("recipeStatus"), "has no CRS");
+    }
+
+    /// tests/example declares it, and no other file names it.
+    void aNewOperationHasAFormAndAPlaceInSessions()
+    {
+        open({path("before.h5")});
+        start("relief");
+        QCOMPARE(label("recipeFigures"), "Relief (m): 600");
+        m_driver->type("relief.base_level", "-50");
+        reopen("relief.tellurion");
+        m_driver->select("relief");
+        QCOMPARE(m_driver->reveal("relief.base_level")->findChild<QLineEdit *>()->text(), "-50");
+        QCOMPARE(label("recipeFigures"), "Relief (m): 750");
+    }
+
+    void resultsLiveTogetherAndOnlyWhatChangedIsComputedAgain()
+    {
+        writeMadeTerrain(path("tilted.h5"), metreGrid(201, 151, 20, 20),
+                         [](MapPoint p) { return before(p) + p.x / 10; });
+        writeMadeTerrain(path("steep.h5"), metreGrid(201, 151, 20, 20),
+                         [](MapPoint p) { return before(p) + p.x; });
+        open({path("before.h5"), path("steep.h5"), path("tilted.h5"), path("after.h5")});
+        start("difference");
+        m_driver->select("tilted");
+        start("difference");
+        start("derive");
+        m_driver->select("before");
+        start("viewshed");
+        m_driver->type("viewshed.at", "3000,500");
+        reopen("four.tellurion");
+        const QStringList names{"change", "change 2", "slope", "viewshed"};
+        const auto answers = [&] {
+            QList<std::shared_ptr<const Results::Answer>> all;
+            for (const QString &name : names)
+                all << m_driver->workspace().models().results.currentAnswer(
+                    m_driver->dataset(name).id);
+            return all;
+        };
+        VERIFY_NEAR(figure("slope", "mean"), glm::degrees(std::atan(0.1)), 1e-3);
+
+        const auto first = answers();
+        m_driver->select("change 2");
+        m_driver->choose("againstInput", "steep");
+        m_driver->type("layer.opacity", "0.5");
+        m_driver->workspace().set("camera.zoom", "1.1");
+        QVERIFY(m_driver->settle());
+        VERIFY_NEAR(figure("slope", "mean"), 45, 1e-3);
+        for (int i = 0; i < names.size(); ++i)
+            QCOMPARE(answers()[i] != first[i], i == 1 || i == 2);
+
+        const ProgramResult run =
+            runProgram({"render", path("four.tellurion"), "-o", path("four.pdf"), "--size",
+                        "160x120mm", "--dpi", "60"});
+        QVERIFY2(run.status == 0, qPrintable(run.errors));
+        if (QStandardPaths::findExecutable("pdftotext").isEmpty())
+            SKIP_FOR_TOOL("needs poppler-utils");
+        const QString text = outputOf("pdftotext", {path("four.pdf"), "-"});
+        for (const char *part : {"after minus before", "tilted minus before", "Slope", "Visible"})
+            VERIFY_CONTAINS(text, part);
     }
 };
 

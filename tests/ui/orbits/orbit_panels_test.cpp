@@ -55,13 +55,6 @@ void clickRow(QTableView &table, int row)
                       table.visualRect(table.model()->index(row, 0)).center());
 }
 
-void press(test::WindowDriver &driver, const QString &button)
-{
-    QTRY_VERIFY(driver.find<QAbstractButton>(button)->isEnabled());
-    QTest::mouseClick(driver.find<QAbstractButton>(button), Qt::LeftButton);
-    QVERIFY(driver.settle());
-}
-
 QPointF placeInView(const Workspace &workspace, const QString &body)
 {
     const DrawnView &drawn = *workspace.drawn(OrbitView);
@@ -98,21 +91,17 @@ private Q_SLOTS:
         test::WindowDriver driver;
         Workspace &workspace = driver.workspace();
         driver.open({writeMpcFile(folder)});
-        driver.panel("approaches");
-        driver.find<QComboBox>("approachStart")->setCurrentText("from the clock");
-        press(driver, "findApproaches");
+        driver.trigger("approaches");
+        driver.type("approaches.to", "2036-01-01");
 
         // JPL has 38,011 km at 21:45:04. The format's rounding is worth some hundreds of km.
-        auto &table = *driver.find<QTableView>("approachTable");
+        auto &table = *driver.find<QTableView>("approaches table");
         QCOMPARE(cellText(table, 0, 0), "(99942) Apophis");
-        VERIFY_CONTAINS(cellText(table, 0, 1), "2029-04-13 21:4");
-        VERIFY_NEAR(cellText(table, 0, 2).toDouble(), 38'011, 500);
+        VERIFY_CONTAINS(cellText(table, 0, 2), "2029-04-13 21:4");
+        VERIFY_NEAR(cellText(table, 0, 3).remove(',').toDouble(), 38'011, 500);
         QCOMPARE(cellText(table, 1, 0), "<b>x</b>");
 
-        test::WindowDriver::answerFileDialog(folder.filePath("found.csv"), [&] {
-            QTest::mouseClick(driver.find<QAbstractButton>("saveApproaches"), Qt::LeftButton);
-        });
-        const QString saved = test::readFile(folder.filePath("found.csv"));
+        const QString saved = driver.saveBy("save approaches table", folder.filePath("found.csv"));
         QVERIFY(saved.startsWith("body,with,jd_tdb,utc,distance_km,speed_km_s,impact"));
         VERIFY_CONTAINS(saved.section('\n', 1, 1), "(99942) Apophis,Earth,2462240.40");
 
@@ -123,7 +112,7 @@ private Q_SLOTS:
             driver.view(OrbitView)->rect().contains(placeInView(workspace, "apophis").toPoint()));
 
         const Time closest = workspace.scene().clock.now;
-        press(driver, "windBack");
+        driver.click("windBack");
         const double days = 2 * closest.daysSince(workspace.scene().clock.now);
         QVERIFY(days > 0.05 && days < 0.5);
         driver.exportView(folder.filePath("pass_%04d.png"), {640, 360}, 3, days);
@@ -168,7 +157,7 @@ private Q_SLOTS:
         QCOMPARE(fact("Semi-major axis"), "2.435 au");
         QCOMPARE(fact("Inclination"), "3.1000°");
 
-        press(driver, "centreOnBody");
+        driver.click("centreOnBody");
         const QPointF middle = QRectF(driver.view(OrbitView)->rect()).center();
         VERIFY_BELOW(QLineF(placeInView(workspace, "lutetia"), middle).length(), 0.01);
 
@@ -194,7 +183,7 @@ private Q_SLOTS:
         QVERIFY(workspace.drawn(OrbitView)->stage.time == start);
 
         QTRY_VERIFY(driver.find<QAbstractButton>("cancelJob")->isVisible());
-        press(driver, "cancelJob");
+        driver.click("cancelJob");
         QVERIFY(workspace.scene().clock.now == start);
         QVERIFY(workspace.drawn(OrbitView)->stage.time == start);
         QCOMPARE(driver.failures(), QStringList());

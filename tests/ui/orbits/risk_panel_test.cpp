@@ -14,25 +14,6 @@
 namespace tellurion {
 namespace {
 
-void clickAndSettle(test::WindowDriver &driver, const QString &button)
-{
-    QTRY_VERIFY(driver.find<QAbstractButton>(button)->isEnabled());
-    QTest::mouseClick(driver.find<QAbstractButton>(button), Qt::LeftButton);
-    QVERIFY(driver.settle());
-}
-
-void typeInto(test::WindowDriver &driver, const QString &field, const QString &text)
-{
-    driver.find<QLineEdit>(field)->selectAll();
-    QTest::keyClicks(driver.find<QLineEdit>(field), text);
-}
-
-QByteArray savedBy(test::WindowDriver &driver, const QString &action, const QString &path)
-{
-    test::WindowDriver::answerFileDialog(path, [&] { driver.trigger(action); });
-    return test::readFile(path);
-}
-
 int pixelsWhere(const QImage &image, bool (*holds)(QRgb))
 {
     int count = 0;
@@ -68,24 +49,25 @@ private Q_SLOTS:
             test::WindowDriver driver;
             Workspace &workspace = driver.workspace();
             driver.open({test::sourcePath("examples/2024-yr4.ke1")});
-            driver.panel("risk");
-            typeInto(driver, "risk_clones", "2000");
-            typeInto(driver, "risk_to", "2033-01-01");
-            clickAndSettle(driver, "assessRisk");
+            driver.trigger("risk");
+            driver.type("risk.clones", "2000");
+            driver.type("risk.to", "2033-01-01");
 
-            const auto &table = *driver.find<QTableWidget>("riskTable");
-            QTRY_VERIFY(table.currentRow() >= 0);
-            QVERIFY(driver.settle());
+            const auto &table = *driver.find<QTableView>("encounters table");
+            QTRY_VERIFY(table.currentIndex().isValid());
             const auto cell = [&](int column) {
-                return table.item(table.currentRow(), column)->text();
+                return table.currentIndex().siblingAtColumn(column).data().toString();
             };
+            QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
+                              table.visualRect(table.currentIndex()).center());
+            QVERIFY(driver.settle());
             QCOMPARE(cell(0), "Earth");
             VERIFY_CONTAINS(cell(1), "2032-12-22");
             const int impacts = cell(3).toInt();
             VERIFY_NEAR(impacts, 2000 * 0.00947, 3 * std::sqrt(2000 * 0.00947));
             QVERIFY(cell(2).startsWith(QString::number(impacts / 20.0, 'f', 2).left(3)));
 
-            const PlotData &plot = driver.find<Plot>("bPlane")->data();
+            const PlotData &plot = driver.find<Plot>("b-plane plot")->data();
             QCOMPARE(plot.series.at(2).points.size(), impacts);
             // The polar radius is 0.3% less.
             const double discKm = plot.series.at(0).points.front().x();
@@ -94,20 +76,20 @@ private Q_SLOTS:
             for (const QPointF &point : plot.series.at(2).points)
                 QVERIFY(std::hypot(point.x(), point.y()) < 1.01 * discKm);
 
-            corridor = savedBy(driver, "saveCorridor", folder.filePath("first.geojson"));
+            corridor = driver.saveBy("save corridor", folder.filePath("first.geojson"));
             const QJsonArray features = QJsonDocument::fromJson(corridor)["features"].toArray();
             QCOMPARE(features.size(), impacts);
             for (const QJsonValue &feature : features) {
                 VERIFY_NEAR(feature["geometry"]["coordinates"][0].toDouble(), -13.5, 90);
                 VERIFY_NEAR(feature["geometry"]["coordinates"][1].toDouble(), 13, 15);
             }
-            VERIFY_CONTAINS(savedBy(driver, "saveRiskTable", folder.filePath("table.csv")),
+            VERIFY_CONTAINS(driver.saveBy("save encounters table", folder.filePath("table.csv")),
                             "probability_low");
             QVERIFY(
-                savedBy(driver, "saveRiskPlot", folder.filePath("plot.pdf")).startsWith("%PDF"));
+                driver.saveBy("save b-plane plot", folder.filePath("plot.pdf")).startsWith("%PDF"));
 
             const Time middle = workspace.scene().clock.now;
-            clickAndSettle(driver, "windBackRisk");
+            driver.click("windBack");
             driver.exportView(folder.filePath("pass_%04d.png"), {640, 360}, 2,
                               middle.daysSince(workspace.scene().clock.now));
             const QImage before(folder.filePath("pass_0000.png"));
@@ -117,9 +99,8 @@ private Q_SLOTS:
             QVERIFY(!before.isNull() && before != during);
 
             const DrawnView drawn = *workspace.drawn(OrbitView);
-            const auto answer = workspace.model<RiskModel>().answer();
-            const CorridorMark mark =
-                corridorMarks(*answer->result, drawn.stage, drawn.projection).at(0);
+            const auto risk = std::any_cast<Risk>(driver.result("impact risk").result.detail);
+            const CorridorMark mark = corridorMarks(risk, drawn.stage, drawn.projection).at(0);
             QTest::mouseClick(driver.view(OrbitView), Qt::LeftButton, {},
                               drawn.projection.project(mark.world)->toPoint());
             QTRY_VERIFY(!workspace.scene().views[OrbitView].flight);
@@ -130,18 +111,16 @@ private Q_SLOTS:
             VERIFY_BELOW(workspace.drawn(OrbitView)->stage.eye.distanceMetres, 4e6);
 
             driver.trigger("keepCorridor");
-            savedBy(driver, "saveAs", folder.filePath("yr4.tellurion"));
+            driver.saveBy("saveAs", folder.filePath("yr4.tellurion"));
             QVERIFY(driver.settle());
             QCOMPARE(driver.failures(), QStringList());
         }
 
         test::WindowDriver driver;
         driver.open({folder.filePath("yr4.tellurion")});
-        driver.panel("risk");
-        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QTableWidget>("riskTable")->currentRow() >= 0,
-                                 120'000);
-        QCOMPARE(driver.find<QLineEdit>("risk_clones")->text(), "2000");
-        QCOMPARE(savedBy(driver, "saveCorridor", folder.filePath("again.geojson")), corridor);
+        driver.select("impact risk");
+        QCOMPARE(driver.reveal("risk.clones")->findChild<QLineEdit *>()->text(), "2000");
+        QCOMPARE(driver.saveBy("save corridor", folder.filePath("again.geojson")), corridor);
         QCOMPARE(qsizetype(driver.workspace().scene().datasets.back().as<Vectors>()->points.size()),
                  QJsonDocument::fromJson(corridor)["features"].toArray().size());
         QCOMPARE(driver.failures(), QStringList());
@@ -151,17 +130,17 @@ private Q_SLOTS:
     {
         test::WindowDriver driver;
         driver.open({test::sourcePath("examples/bennu.csv"), "sample:2024-yr4"});
-        driver.panel("risk");
-        driver.workspace().set("bodies.selected", "Bennu");
-        typeInto(driver, "risk_clones", "1");
-        QTRY_VERIFY(driver.find<QAbstractButton>("assessRisk")->text().contains("101955"));
-        clickAndSettle(driver, "assessRisk");
-        VERIFY_CONTAINS(driver.failures().join(' '), "Bennu (1999 RQ36) has no covariance");
-
-        driver.workspace().set("bodies.selected", "2024 YR4");
-        typeInto(driver, "risk_to", "soon");
-        clickAndSettle(driver, "assessRisk");
-        QTRY_VERIFY(driver.find<QLabel>("riskSummary")->text().contains("not \"soon\""));
+        driver.trigger("risk");
+        const auto shownText = [&] {
+            QString all;
+            for (const QLabel *label : driver.panel("inspector")->findChildren<QLabel *>())
+                all += label->isVisible() ? label->text() : "";
+            return all;
+        };
+        driver.type("risk.bodies", "Bennu");
+        VERIFY_CONTAINS(shownText(), "Bennu (1999 RQ36) has no covariance");
+        driver.type("risk.to", "soon");
+        VERIFY_CONTAINS(shownText(), "not \"soon\"");
     }
 };
 

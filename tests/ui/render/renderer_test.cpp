@@ -53,7 +53,7 @@ class RendererTest : public QObject {
     std::unique_ptr<GlContext> m_context;
     std::unique_ptr<StandaloneRenderer> m_cpu;
     Scene m_scene;
-    std::array<QImage, ViewCount> m_expected;
+    std::array<QImage, 2> m_expected;
     Task m_task;
 
     QImage draw(Renderer &renderer, int view)

@@ -1,6 +1,7 @@
 #include "core/geodata/raster.h"
 #include "core/geodata/vectors.h"
 #include "core/session/datasets.h"
+#include "operations/recipes.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
 #include "tests/support/made_terrain.h"
@@ -216,7 +217,7 @@ private slots:
         const GridDescription grid = metreGrid(80, 60, 50, 50);
         Studio studio(*m_renderer);
         const auto roof = [](MapPoint p) { return std::abs(p.x - 2000) * std::tan(M_PI / 6); };
-        studio.scene.measurements.terrain = studio.add(madeTerrain(grid, roof));
+        studio.add(madeTerrain(grid, roof));
         studio.set({{"camera.mode", "map"},
                     {"terrain.color_by", "slope"},
                     {"terrain.color_map", "viridis"},
@@ -225,13 +226,13 @@ private slots:
         for (const QRect side : {QRect(0, 0, 37, 60), QRect(43, 0, 37, 60)})
             QVERIFY(worstMiss(studio, side, green) <= 1);
 
-        studio.scene.measurements.others = {
-            studio.add(madeTerrain(grid, [&](MapPoint p) { return roof(p) + 5; }))};
+        studio.add(madeTerrain(grid, [&](MapPoint p) { return roof(p) + 5; }));
         studio.scene.views[TerrainView].layers.back().isVisible = false;
-        studio.scene.measurements.map = Measurements::Map::Difference;
-        studio.set({{"terrain.color_by", "none"},
-                    {"result.color_map", "viridis"},
-                    {"result.color_range", "-10,10"}});
+        Settings &style =
+            studio.scene.dataset(addRecipe(studio.scene, "difference", TerrainView))->settings;
+        studio.set({{"terrain.color_by", "none"}});
+        style.set("layer.color_map", "viridis");
+        style.set("layer.color_range", "-10,10");
         studio.draw();
         QVERIFY(worstMiss(studio, {0, 0, 80, 60}, green) <= 1);
     }

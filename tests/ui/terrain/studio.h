@@ -2,6 +2,7 @@
 
 #include "core/base/task.h"
 #include "core/terrain/terrain.h"
+#include "tests/support/test.h"
 #include "ui/render/renderer.h"
 
 namespace tellurion::test {

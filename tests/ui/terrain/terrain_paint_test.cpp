@@ -1,4 +1,6 @@
 #include "core/io/grids/gdal_helper.h"
+#include "operations/open.h"
+#include "operations/recipes.h"
 #include "tests/support/devices.h"
 #include "tests/support/terrains.h"
 #include "tests/ui/terrain/studio.h"
@@ -185,17 +187,13 @@ private slots:
     void aMapOfResultsTintsItsOwnSamples()
     {
         Studio studio(*m_renderer);
-        const int base =
-            studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
-        const int other =
-            studio.add(test::TestGrid(101, 101, [](int x, int y) {
-                           return y < 25 || y > 55 || x < 25 ? NAN : x < 40 ? -5.0F : 5.0F;
-                       }).terrain());
+        studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
+        studio.add(test::TestGrid(101, 101, [](int x, int y) {
+                       return y < 25 || y > 55 || x < 25 ? NAN : x < 40 ? -5.0F : 5.0F;
+                   }).terrain());
         studio.set({{"camera.elevation", 90}, {"terrain.color_by", "none"}});
         studio.scene.views[TerrainView].layers.back().isVisible = false;
-        studio.scene.measurements.terrain = base;
-        studio.scene.measurements.others = {other};
-        studio.scene.measurements.map = Measurements::Map::Difference;
+        addRecipe(studio.scene, "difference", TerrainView);
         studio.draw();
         QCOMPARE(studio.task.warnings().size(), 1);
         VERIFY_CONTAINS(studio.task.warnings().front(), "-5.00 m up");
@@ -229,9 +227,11 @@ private slots:
         QVERIFY(image.save(folder.filePath("quarters.png")));
         Studio studio(*m_renderer);
         studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
-        studio.set({{"camera.elevation", 90}, {"terrain.drape", folder.filePath("quarters.png")}});
+        studio.set({{"camera.elevation", 90}});
         if (!GdalHelper().isAvailable())
             SKIP_FOR_TOOL("draping needs the GDAL helper");
+        studio.scene.add(
+            openFiles({{folder.filePath("quarters.png")}}, studio.task, true).datasets.at(0));
         studio.draw();
         VERIFY_CONTAINS(studio.task.warnings().join('\n'), "stretched over the terrain");
         for (const double column : {10, 47, 53, 90}) {

@@ -1,4 +1,5 @@
 #include "core/base/atomic_file.h"
+#include "operations/propagate.h"
 #include "tests/support/devices.h"
 #include "tests/support/pictures.h"
 #include "tests/support/troubled_device.h"
@@ -105,10 +106,15 @@ private slots:
 
     void whileSearching()
     {
+        int id = 0;
         const auto search = [&](double withinAu) {
-            workspace().edit([&](Scene &scene) {
-                scene.measurements.approaches = {builtInEpoch, builtInEpoch.plusDays(30), "Sun",
-                                                 withinAu};
+            workspace().edit("Search", [&](Scene &scene) {
+                scene.remove(id);
+                id = addRecipe(scene, "approaches", OrbitView, 0,
+                               {{"from", "2026-01-01"},
+                                {"to", "2026-01-31"},
+                                {"with", "Sun"},
+                                {"within", QString::number(withinAu)}});
             });
         };
         failEachCall([&] { search(2); },
@@ -116,9 +122,11 @@ private slots:
                          search(3);
                          QVERIFY(m_driver->settle());
                          // It passes its perihelion, of 0.746 au, in that month.
-                         VERIFY_NEAR(
-                             workspace().models().approaches.answer()->result->at(0).distanceAu,
-                             0.746, 0.001);
+                         VERIFY_NEAR(std::any_cast<Approaches>(
+                                         m_driver->result("close approaches").result.detail)
+                                         .list.at(0)
+                                         .distanceAu,
+                                     0.746, 0.001);
                      });
     }
 

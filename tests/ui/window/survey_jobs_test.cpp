@@ -1,10 +1,9 @@
+#include "backends/engines/analysis/difference.h"
 #include "core/geodata/raster.h"
 #include "core/geodata/vectors.h"
-#include "core/stage/ground_marks.h"
 #include "tests/support/files.h"
 #include "tests/support/pictures.h"
 #include "tests/ui/window_driver.h"
-#include "ui/panels/setting_editor.h"
 
 #include <QComboBox>
 #include <QDockWidget>
@@ -20,17 +19,6 @@ using namespace tellurion;
 using namespace tellurion::test;
 
 namespace {
-
-void typeSetting(WindowDriver &driver, const QString &key, const QString &value)
-{
-    driver.panel("settings");
-    auto *editor = driver.find<QWidget>(key);
-    QVERIFY2(editor->isVisible(), qPrintable(key));
-    auto *text = editor->findChild<QLineEdit *>();
-    text->selectAll();
-    QTest::keyClicks(text, value);
-    QTest::keyClick(text, Qt::Key_Return);
-}
 
 /// Where the terrain view shows a place of its first terrain.
 QPoint pixelOf(WindowDriver &driver, MapPoint point)
@@ -118,14 +106,16 @@ private slots:
             [&] { driver->open({fields}); });
         QVERIFY(driver->settle());
         QVERIFY(!driver->find<QDockWidget>("bodies")->isVisible());
-        typeSetting(*driver, "layer.title", "Ice speed (m/yr)");
-        QVERIFY(!driver->find<QWidget>("layer.width")->isVisible());
+        driver->type("layer.title", "Ice speed (m/yr)");
+        QVERIFY(!driver->window().findChild<QWidget *>("layer.width"));
         driver->open({outline});
-        typeSetting(*driver, "layer.fill", "0");
-        QVERIFY(!driver->find<QWidget>("layer.color_map")->isVisible());
+        driver->type("layer.fill", "0");
+        QVERIFY(!driver->window().findChild<QWidget *>("layer.color_map"));
         driver->trigger("map");
-        typeSetting(*driver, "view.title", "Great Aletsch Glacier");
-        typeSetting(*driver, "terrain.contours", "100");
+        driver->select("terrain");
+        driver->type("view.title", "Great Aletsch Glacier");
+        driver->select(driver->workspace().scene().datasets.front().name);
+        driver->type("terrain.contours", "100");
         const auto exportPdf = [&](const QString &path) {
             WindowDriver::answerDialog(
                 [&](QDialog &dialog) {
@@ -207,23 +197,20 @@ private slots:
         }
         QVERIFY(QImage(m_files.path("command_2.png")).text("Date").startsWith("2017-01-01"));
 
-        auto *list = driver->find<QTreeWidget>("layerList");
-        list->setCurrentItem(list->topLevelItem(0));
+        const QString series = driver->workspace().scene().datasets.front().name;
+        driver->select(series);
         driver->trigger("keepStep");
         QTest::keyClick(driver->find<QSlider>("timeSlider"), Qt::Key_End);
-        driver->workspace().edit([](Scene &scene) {
-            scene.measurements.terrain = scene.datasets.back().id;
-            scene.measurements.others = {scene.datasets.front().id};
-            scene.measurements.map = Measurements::Map::Difference;
-        });
-        QVERIFY(driver->settle());
-        VERIFY_NEAR(driver->workspace()
-                        .models()
-                        .map.answer()
-                        ->result.value()
-                        .differences.at(0)
-                        .lossCubicMetres,
-                    7.371e9, 0.001e9);
+        const QString kept = driver->workspace().scene().datasets.back().name;
+        driver->trigger("difference");
+        driver->choose("terrainInput", kept);
+        driver->choose("againstInput", series);
+        VERIFY_NEAR(
+            std::any_cast<Difference>(driver->result("change").result.detail).lossCubicMetres,
+            7.371e9, 0.001e9);
+        driver->exportView(m_files.path("change.pdf"), {640, 480});
+        VERIFY_CONTAINS(outputOf("pdftotext", {m_files.path("change.pdf"), "-"}),
+                        ", 2017 minus " + series + ", 1880");
         const ProgramResult change = runProgram(
             {"measure", surfaces, "--step", "0", "--against", surfaces, "--step", "6", "--json"});
         VERIFY_NEAR(change.json()["differences"][0]["loss_m3"].toDouble(), 7.371e9, 0.001e9);
@@ -241,7 +228,8 @@ private slots:
         QVERIFY(driver->settle());
         driver->trigger("map");
         driver->workspace().set("camera.target", "10.765,46.8");
-        typeSetting(*driver, "camera.zoom", "4");
+        driver->select("terrain");
+        driver->type("camera.zoom", "4");
         QVERIFY(driver->settle());
 
         const std::vector<MapPoint> corners{{10.752, 46.797}, {10.772, 46.805}, {10.785, 46.812}};
@@ -257,7 +245,7 @@ private slots:
         QTRY_VERIFY(readout->text().contains("hef_thickness"));
         VERIFY_CONTAINS(readout->text(), "° E, 46.80");
         QVERIFY(thicknessAt(corners[1]) > 100);
-        VERIFY_NEAR(readout->text().section(": ", -1).section(' ', 0, 0).toDouble(),
+        VERIFY_NEAR(readout->text().section("hef_thickness: ", -1).section(' ', 0, 0).toDouble(),
                     thicknessAt(corners[1]), 8);
 
         driver->trigger("drawLine");
@@ -265,7 +253,10 @@ private slots:
             clickAt(*driver, corner);
         clickAt(*driver, corners.back());
         QVERIFY(!driver->workspace().tool());
-        driver->trigger("profileAlong");
+        driver->trigger("profile");
+        driver->choose("lineInput", "Drawing");
+        driver->choose("againstInput", "hef_thickness");
+        driver->select("Drawing");
         driver->trigger("drawPoint");
         WindowDriver::answerDialog(
             [](QDialog &dialog) {
@@ -277,8 +268,7 @@ private slots:
             });
         saveAndClose(driver, m_files.path("hef.tellurion"));
 
-        auto *list = driver->find<QTreeWidget>("layerList");
-        list->setCurrentItem(list->topLevelItem(3));
+        driver->select("Drawing");
         const QString line = m_files.path("line.geojson");
         WindowDriver::answerFileDialog(line, [&] { driver->trigger("saveGeoJson"); });
         const QJsonValue features = QJsonDocument::fromJson(readFile(line))["features"];
@@ -290,23 +280,22 @@ private slots:
             VERIFY_NEAR(features[0]["geometry"]["coordinates"][i][1].toDouble(), corners[i].y,
                         3e-4);
         }
-        QVERIFY(driver->find<QDockWidget>("profile")->isVisible());
-        QCOMPARE(driver->workspace().scene().measurements.profile->via.size(), 1U);
+        QVERIFY(driver->find<QDockWidget>("result")->isVisible());
         driver->exportView(m_files.path("window.png"), {640, 420});
         QVERIFY(shareOfColor(QImage(m_files.path("window.png")), QColor(0xd7191c)) > 0.001);
-        const GroundMarks &marks = driver->workspace().models().marks.answer()->result.value();
-        const std::vector<std::optional<double>> &ice = marks.companions.at(0).values;
+        const Table &table = driver->result("profile").result.tables.at("profile");
+        const std::vector<double> &ice = table.columns.back().cells;
         QVERIFY(ice.size() > 40);
         for (const std::size_t i : {ice.size() / 3, 2 * ice.size() / 3})
-            VERIFY_NEAR(ice[i].value(), thicknessAt(marks.profile[i].point), 8);
+            VERIFY_NEAR(ice[i], thicknessAt({table["x"].cells[i], table["y"].cells[i]}), 8);
 
         const ProgramResult profile =
             runProgram({"measure", dem, thickness, "--as", "values", "--profile", line});
         QVERIFY2(profile.status == 0, qPrintable(profile.errors));
         const QStringList rows = profile.output.trimmed().split('\n');
         QCOMPARE(std::size_t(rows.size()), ice.size() + 1);
-        VERIFY_NEAR(rows[rows.size() / 2 + 1].section(',', -1).toDouble(),
-                    ice[rows.size() / 2].value(), 0.01);
+        VERIFY_NEAR(rows[rows.size() / 2 + 1].section(',', -1).toDouble(), ice[rows.size() / 2],
+                    0.01);
         const ProgramResult map =
             runProgram({"render", dem, outline, thickness, "--as", "values", line, "--set",
                         "camera.mode=map", "--set", "camera.target=10.765,46.8", "--set",

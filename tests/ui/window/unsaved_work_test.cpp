@@ -1,4 +1,5 @@
 #include "core/base/atomic_file.h"
+#include "core/geodata/raster.h"
 #include "operations/open.h"
 #include "tests/support/files.h"
 #include "tests/support/made_terrain.h"
@@ -111,8 +112,7 @@ private slots:
         QImage photo(8, 8, QImage::Format_RGB32);
         photo.fill(Qt::red);
         photo.save(m_files.path("photo.png"));
-        m_driver->workspace().set("terrain.drape", m_files.path("photo.png"));
-        QVERIFY(m_driver->settle());
+        m_driver->open({m_files.path("photo.png")});
         QFile::rename(m_files.path("photo.png"), m_files.path("moved.png"));
         writeDem(200);
 
@@ -122,8 +122,7 @@ private slots:
             saveSession(path, m_driver->workspace().session(), embedding, task, 0);
             const Scene scene = loadSession(path, task).scene;
             QCOMPARE(scene.datasets.at(0).terrain()->maxMetres(), 100);
-            QCOMPARE(QImage(scene.settings[setting::terrainDrape].value()).pixelColor(0, 0),
-                     Qt::red);
+            QCOMPARE(scene.datasets.at(1).as<Image>()->grid().columns(), 8);
         }
     }
 
@@ -144,7 +143,7 @@ private slots:
 
     void aMessageNamesTheControl()
     {
-        m_driver->workspace().notify({Notice::Kind::Failure, "Give it one with --crs."});
+        m_driver->workspace().notify({Notice::Kind::Failure, "Give it one with ⟦crs⟧."});
         VERIFY_CONTAINS(m_driver->failures().last(), "in the Layers dock");
     }
 };

@@ -62,7 +62,7 @@ private slots:
         OPEN_DEVICE(device, Precision::Any);
         test::WindowDriver driver(deviceId);
         makeFramesCheap(driver);
-        std::array<FrameStatistics, ViewCount> last;
+        std::array<FrameStatistics, 2> last;
         connect(&driver.workspace(), &Workspace::framesMeasured,
                 [&](const std::vector<FrameStatistics> &frames) {
                     for (const FrameStatistics &frame : frames)
@@ -182,12 +182,13 @@ private slots:
         QVERIFY(driver.settle());
         QVERIFY(!driver.window().isWindowModified());
         for (const int view : {TerrainView, OrbitView}) {
-            const QString fromWindow = m_folder.filePath(viewName(view) + "_window.png");
-            const QString fromRender = m_folder.filePath(viewName(view) + "_render.png");
+            const QString name = driver.workspace().scene().view(view).name;
+            const QString fromWindow = m_folder.filePath(name + "_window.png");
+            const QString fromRender = m_folder.filePath(name + "_render.png");
             driver.workspace().setActiveView(view);
             driver.exportView(fromWindow, {480, 300});
-            QCOMPARE(test::runProgram({"render", session, "--view", viewName(view), "--size",
-                                       "480x300", "-o", fromRender})
+            QCOMPARE(test::runProgram(
+                         {"render", session, "--view", name, "--size", "480x300", "-o", fromRender})
                          .status,
                      0);
             QCOMPARE(test::differingShare(QImage(fromWindow), QImage(fromRender)), 0);
@@ -208,16 +209,22 @@ private slots:
         writeFile(m_folder.filePath("junk.h5"), "no data here");
         driver.open({m_folder.filePath("junk.h5")});
         QVERIFY(!driver.workspace().switchDevice("cuda:99", {}));
-        auto *zoom =
-            driver.panel("settings")->findChild<QWidget *>("camera.zoom")->findChild<QLineEdit *>();
-        zoom->selectAll();
-        QTest::keyClicks(zoom, "far");
-        QTest::keyClick(zoom, Qt::Key_Return);
-
-        QCOMPARE(driver.failures().size(), 3);
+        QCOMPARE(driver.failures().size(), 2);
         VERIFY_CONTAINS(driver.failures()[0], "junk.h5");
-        QCOMPARE(zoom->text(), "1");
         QCOMPARE(driver.workspace().scene().datasets.size(), 1U);
+
+        driver.select("terrain");
+        const auto errors = [&] {
+            return std::ranges::count_if(
+                driver.window().findChildren<QLabel *>(), [](const QLabel *label) {
+                    return label->isVisible() && label->text().startsWith("It takes");
+                });
+        };
+        driver.type("camera.zoom", "far");
+        QCOMPARE(errors(), 1);
+        QCOMPARE(driver.workspace().scene().view(TerrainView).camera.zoom, 1);
+        driver.type("camera.zoom", "2");
+        QCOMPARE(errors(), 0);
     }
 
     void anAssumptionIsCorrectedInPlace()
@@ -269,7 +276,7 @@ private slots:
         clickButton(driver, "noticeAction");
         QVERIFY(driver.settle());
         QCOMPARE(driver.workspace().scene().settings[setting::terrainExaggeration], 7);
-        QVERIFY(driver.workspace().scene().hasContent(TerrainView)
+        QVERIFY(driver.workspace().scene().hasContent(ViewKind::Terrain)
                 && driver.workspace().isModified());
     }
 

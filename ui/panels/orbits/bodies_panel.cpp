@@ -113,7 +113,8 @@ QLayout *BodiesPanel::createButtons()
     classes->setMenu(createClassMenu());
     connect(m_centre, &QPushButton::clicked, this, &BodiesPanel::centre);
     connect(m_clear, &QPushButton::clicked, this, [this] {
-        workspace().edit([](Scene &scene) { scene.settings.set(setting::bodiesSelected, {}); });
+        workspace().edit("Select no body",
+                         [](Scene &scene) { scene.settings.set(setting::bodiesSelected, {}); });
     });
     auto *row = new QHBoxLayout;
     for (QPushButton *button : {m_centre, m_pin, m_clear, classes}) {
@@ -130,7 +131,7 @@ QMenu *BodiesPanel::createClassMenu()
         const unsigned shown = bodyStyle().classes;
         const auto add = [&](QMenu *parent, const QString &title, unsigned classes) {
             return parent->addAction(title, this, [this, classes] {
-                workspace().edit([&](Scene &scene) {
+                workspace().edit("Choose classes", [&](Scene &scene) {
                     scene.settings.set(setting::bodiesClasses, Subset(classes));
                 });
             });
@@ -205,7 +206,7 @@ void BodiesPanel::search(bool selectsFirst)
 
 void BodiesPanel::select(BodyIndex body)
 {
-    workspace().edit([&](Scene &scene) {
+    workspace().edit("Select a body", [&](Scene &scene) {
         scene.settings.set(setting::bodiesSelected, snapshot()->system().queryFor(body));
     });
     refresh();
@@ -228,16 +229,16 @@ void BodiesPanel::centre()
 {
     if (!selected())
         return;
-    Camera camera = workspace().scene().views[OrbitView].camera;
+    Camera camera = workspace().scene().view(workspace().orbitView()).camera;
     camera.target = workspace().scene().settings[setting::bodiesSelected].value();
     camera.mode = CameraMode::Orbit;
     camera.offsetMetres = {};
     camera.place = {};
-    if (const std::shared_ptr<const DrawnView> &drawn = workspace().drawn(OrbitView);
+    if (const std::shared_ptr<const DrawnView> &drawn = workspace().drawn(workspace().orbitView());
         drawn && !pinned().empty())
         camera.distanceKm = drawn->stage.anchor.fitDistanceMetres / 1000;
-    workspace().setActiveView(OrbitView);
-    workspace().flyTo(OrbitView, camera);
+    workspace().setActiveView(workspace().orbitView());
+    workspace().flyTo(workspace().orbitView(), camera);
 }
 
 std::vector<BodyIndex> BodiesPanel::pinned() const
@@ -249,17 +250,17 @@ std::vector<BodyIndex> BodiesPanel::pinned() const
 void BodiesPanel::pin(bool isPinned)
 {
     const std::optional<BodyIndex> body = selected();
-    const std::shared_ptr<const DrawnView> drawn = workspace().drawn(OrbitView);
+    const std::shared_ptr<const DrawnView> drawn = workspace().drawn(workspace().orbitView());
     if (!body || !drawn)
         return;
     std::vector<BodyIndex> bodies = pinned();
     std::erase(bodies, *body);
     if (isPinned)
         bodies.push_back(*body);
-    workspace().edit([&](Scene &scene) {
+    workspace().edit(isPinned ? "Pin a body" : "Unpin a body", [&](Scene &scene) {
         scene.settings.set(setting::bodiesPinned, pinnedText(snapshot()->system(), bodies));
         // A camera that the user has zoomed stays where it is.
-        if (Camera &camera = scene.views[OrbitView].camera; camera.zoom != 1)
+        if (Camera &camera = scene.view(workspace().orbitView()).camera; camera.zoom != 1)
             camera.distanceKm = drawn->stage.anchor.fitDistanceMetres / 1000;
     });
 }
@@ -273,8 +274,8 @@ Panel bodiesPanel()
             Qt::RightDockWidgetArea,
             30,
             [](Workspace &workspace) -> QWidget * { return new BodiesPanel(workspace); },
-            [](const Scene &scene) {
-                return scene.hasContent(OrbitView) || !scene.hasContent(TerrainView);
+            [](const Workspace &workspace) {
+                return workspace.scene().viewOf(ViewKind::Orbits).isOpen;
             }};
 }
 

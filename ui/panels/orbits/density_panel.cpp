@@ -123,14 +123,8 @@ void DensityPanel::showState()
 
 Panel densityPanel()
 {
-    return {"density",
-            "Orbit density",
-            Qt::BottomDockWidgetArea,
-            40,
-            [](Workspace &workspace) -> QWidget * { return new DensityPanel(workspace); },
-            [](const Scene &scene) {
-                return scene.hasContent(OrbitView) || !scene.hasContent(TerrainView);
-            }};
+    return {"density", "Orbit density", Qt::BottomDockWidgetArea, 40,
+            [](Workspace &workspace) -> QWidget * { return new DensityPanel(workspace); }};
 }
 
 } // namespace tellurion

@@ -211,11 +211,12 @@ void ObservePanel::chooseSite()
         return;
     m_site->setModified(false);
     const QString text = m_site->text().trimmed();
-    const bool isChosen = workspace().edit([&](Scene &scene) {
+    const bool isChosen = workspace().edit("Choose a site", [&](Scene &scene) {
         scene.settings.set(setting::skySite.key, text.isEmpty() ? "auto" : text);
         SiteChoice::of(scene).resolve();
     });
-    if (isChosen && workspace().scene().views[OrbitView].camera.mode == CameraMode::Ground)
+    if (isChosen
+        && workspace().scene().view(workspace().orbitView()).camera.mode == CameraMode::Ground)
         stand();
 }
 
@@ -232,11 +233,14 @@ void ObservePanel::showState()
     }
     try {
         const SiteChoice site = SiteChoice::of(scene);
+        decltype(ObservingQuestion::far) far;
+        for (const Dataset *around :
+             site.terrain ? scene.terrainsAround(*site.terrain) : std::vector<const Dataset *>())
+            far.push_back(around->terrain());
         ask({{snapshot()->simulation().system(), snapshot()->simulation().inputs().integration,
               *body},
              site,
-             site.terrain ? terrainsAround(scene, *site.terrain)
-                          : decltype(ObservingQuestion::far)(),
+             far,
              parseStepDays(scene.settings[setting::skyStep].text).value()});
     } catch (const Error &error) {
         m_asked.reset();
@@ -383,8 +387,8 @@ Panel observePanel()
             Qt::BottomDockWidgetArea,
             35,
             [](Workspace &workspace) -> QWidget * { return new ObservePanel(workspace); },
-            [](const Scene &scene) {
-                return scene.hasContent(OrbitView) || scene.settings[setting::skySite].has_value();
+            [](const Workspace &workspace) {
+                return workspace.scene().settings[setting::skySite].has_value();
             }};
 }
 

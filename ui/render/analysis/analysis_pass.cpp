@@ -1,29 +1,11 @@
-#include "core/settings/color_map.h"
-#include "core/settings/layer_settings.h"
 #include "ui/render/analysis/mark_painting.h"
-#include "ui/render/analysis/result_style.h"
 #include "ui/render/renderer.h"
 
 namespace tellurion {
 namespace {
 
-ResultStyle withSettings(ResultStyle style, const Settings &settings)
-{
-    if (const std::optional<Interval> range = settings[setting::resultColorRange];
-        range && style.classes.isEmpty())
-        std::tie(style.low, style.high) = *range;
-    if (!settings.isAuto(setting::resultColorMap)) {
-        const ColorMap map = ColorMap::named(settings[setting::resultColorMap].text);
-        for (std::size_t i = 0; i < style.colors.size(); ++i)
-            style.colors[i] = {map.colors[i], 1};
-    }
-    for (glm::vec4 &color : style.colors)
-        color.a *= float(settings[setting::resultOpacity]);
-    return style;
-}
-
-/// Shows a scene's measurements. Their grid goes, without leaving the device, into a shared buffer
-/// that the terrain's shader reads; their lines and legend are painted on top.
+/// Brings the results that stay on the device into shared buffers, which the terrain's shader
+/// reads, and paints the places that recipes name.
 class AnalysisPass : public RenderPass {
 public:
     explicit AnalysisPass(Renderer &renderer)
@@ -33,77 +15,97 @@ public:
 
     void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) override
     {
-        if (m_map != m_models.map.answer())
-            adoptMap(frame);
-        // In the window, the Measure dock says it.
-        for (const QString &failure : {m_map->failure, m_models.marks.answer()->failure}) {
-            if (frame.quality == Quality::Final && !failure.isEmpty())
-                frame.task.warn("A measurement is left out: " + failure);
+        std::erase_if(m_held,
+                      [&](const auto &entry) { return !m_models.results.answer(entry.first); });
+        for (const Dataset *dataset : frame.scene.shownIn(frame.view)) {
+            const std::shared_ptr<const Results::Answer> answer =
+                m_models.results.answer(dataset->id);
+            if (!answer)
+                continue;
+            // In the window, the layer says it.
+            if (!answer->result && frame.quality == Quality::Final && givesGrid(*dataset->recipe))
+                complain(frame, dataset->name + " is left out: " + answer->failure);
+            Held &held = m_held[dataset->id];
+            if (held.answer != answer)
+                adopt(held, answer, frame);
+            if (held.isStale)
+                buffers.push_back(held.values.get());
+            if (held.values)
+                frame.sharedGrids[dataset->id] = {
+                    held.values->glName(), &*answer->result->deviceGrid,
+                    answer->question.inputs["terrain"].front().terrain().get()};
         }
-        if (m_areValuesStale)
-            buffers.push_back(m_values.get());
-        const MapQuestion asked = MapQuestion::of(frame.scene);
-        if (!m_values || asked.kind != m_map->question.kind
-            || asked.terrain != m_map->question.terrain)
-            return;
-        const ThinnedGrid &grid = m_map->result->grid;
-        const ResultStyle style = withSettings(m_style, frame.settings);
-        frame.tints[asked.dataset] = {m_values->glName(), grid.window, grid.spacing,
-                                      grid.columns,       grid.rows,   float(style.low),
-                                      float(style.high),  style.colors};
     }
 
-    void compute(Frame &) override
+    void compute(Frame &frame) override
     {
-        if (!m_areValuesStale)
-            return;
-        m_device.queue().copy(**m_map->result->values, 0, m_values->forKernels(), 0,
-                              m_map->result->grid.bytes());
-        m_device.queue().finish();
-        m_areValuesStale = false;
+        for (const auto &[id, shared] : frame.sharedGrids) {
+            if (Held &held = m_held.at(id); held.isStale) {
+                m_device.queue().copy(**shared.grid->values, 0, held.values->forKernels(), 0,
+                                      shared.grid->bytes());
+                m_device.queue().finish();
+                held.isStale = false;
+            }
+        }
     }
 
     void draw(Frame &) override {}
 
     void paint(Frame &frame, Overlay &overlay) override
     {
-        // Among the planets, a terrain's measurements would only be clutter.
-        if (frame.stage.bodies && !frame.stage.anchor.terrain)
+        const auto &[marks, places, failure] = *m_models.marks.answer();
+        // Among the planets, they would only be clutter.
+        if (!places || (frame.stage.bodies && !frame.stage.anchor.terrain))
             return;
-        const Models::MarksAnswer &marks = *m_models.marks.answer();
-        for (const PlacedTerrain &placed : frame.stage.terrains) {
-            if (marks.result && placed.terrain == marks.question.terrain)
-                paintMarks(overlay, frame.projection, placed, *marks.result);
-            if (frame.tints.contains(placed.dataset))
-                paintLegend(overlay, withSettings(m_style, frame.settings));
+        for (std::size_t i = 0; i < marks.size(); ++i) {
+            const auto placed =
+                std::ranges::find_if(frame.stage.terrains, [&](const PlacedTerrain &one) {
+                    return one.terrain == marks[i].terrain
+                           || one.terrain->georeference().crs
+                                  == marks[i].terrain->georeference().crs;
+                });
+            if (placed != frame.stage.terrains.end()
+                && frame.scene.view(frame.view).shows(marks[i].recipe))
+                paintMark(overlay, frame.projection, *placed, marks[i].kind, places->at(i));
         }
     }
 
 private:
-    void adoptMap(Frame &frame)
+    struct Held {
+        std::shared_ptr<const Results::Answer> answer;
+        std::unique_ptr<SharedBuffer> values;
+        bool isStale = false;
+    };
+
+    static void complain(Frame &frame, const QString &failure)
     {
-        const std::optional<ResultMap> &result = m_models.map.answer()->result;
-        const std::size_t bytes = result && result->values ? result->grid.bytes() : 0;
-        m_areValuesStale = false;
-        if (bytes == 0 || (m_values && m_values->bytes() < bytes))
-            m_values.reset();
+        if (frame.isStrict)
+            throw Error(failure);
+        frame.task.warn(failure);
+    }
+
+    void adopt(Held &held, const std::shared_ptr<const Results::Answer> &answer, Frame &frame)
+    {
+        const std::size_t bytes =
+            answer->result && answer->result->deviceGrid ? answer->result->deviceGrid->bytes() : 0;
+        held.isStale = false;
+        if (bytes == 0 || (held.values && held.values->bytes() < bytes))
+            held.values.reset();
         if (bytes > 0) {
-            if (!m_values)
-                m_values = m_device.createBuffer(bytes);
-            m_values->setUsedBytes(bytes);
-            m_areValuesStale = true;
-            m_style = styleOf(m_models.map.answer()->question, *result);
-            std::ranges::copy(result->kernelTimes, std::back_inserter(frame.statistics.kernels));
+            if (!held.values)
+                held.values = m_device.createBuffer(bytes);
+            held.values->setUsedBytes(bytes);
+            held.isStale = true;
         }
-        m_map = m_models.map.answer();
+        if (answer->result)
+            std::ranges::copy(answer->result->kernelTimes,
+                              std::back_inserter(frame.statistics.kernels));
+        held.answer = answer;
     }
 
     SharedDevice &m_device;
     Models &m_models;
-    std::shared_ptr<const Models::MapAnswer> m_map; ///< that m_values and m_style are of
-    ResultStyle m_style;
-    std::unique_ptr<SharedBuffer> m_values;
-    bool m_areValuesStale = false;
+    std::map<int, Held> m_held; ///< by dataset
 };
 
 } // namespace

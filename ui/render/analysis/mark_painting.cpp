@@ -69,17 +69,18 @@ std::optional<QPointF> projectMark(const Projection &projection, const PlacedTer
     return projection.project(placed.pose.toWorld(local));
 }
 
-void paintMarks(Overlay &overlay, const Projection &projection, const PlacedTerrain &placed,
-                const GroundMarks &marks)
+void paintMark(Overlay &overlay, const Projection &projection, const PlacedTerrain &placed,
+               SettingSpec::Kind kind, const std::vector<ProfileSample> &places)
 {
-    paintLine(overlay, projection, placed, marks.regionOutline, Qt::DashLine);
-    paintLine(overlay, projection, placed, marks.profile, Qt::SolidLine);
-    if (!marks.profile.empty()) {
-        paintDot(overlay, projectMark(projection, placed, marks.profile.front()), "A");
-        paintDot(overlay, projectMark(projection, placed, marks.profile.back()), "B");
-    }
-    if (marks.observer)
-        paintDot(overlay, projectMark(projection, placed, *marks.observer), "+");
+    using Kind = SettingSpec::Kind;
+    if (kind != Kind::Point)
+        paintLine(overlay, projection, placed, places,
+                  kind == Kind::Region ? Qt::DashLine : Qt::SolidLine);
+    if (kind != Kind::Region && !places.empty())
+        paintDot(overlay, projectMark(projection, placed, places.front()),
+                 kind == Kind::Line ? "A" : "+");
+    if (kind == Kind::Line && !places.empty())
+        paintDot(overlay, projectMark(projection, placed, places.back()), "B");
 }
 
 } // namespace tellurion

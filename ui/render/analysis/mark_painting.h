@@ -12,8 +12,8 @@ class Overlay;
 std::optional<QPointF> projectMark(const Projection &projection, const PlacedTerrain &placed,
                                    const ProfileSample &mark);
 
-/// Paints the profile from A to B, the region's outline and the observer. Hills do not hide them.
-void paintMarks(Overlay &overlay, const Projection &projection, const PlacedTerrain &placed,
-                const GroundMarks &marks);
+/// Paints a line from A to B, a region's outline or an observer. Hills do not hide them.
+void paintMark(Overlay &overlay, const Projection &projection, const PlacedTerrain &placed,
+               SettingSpec::Kind kind, const std::vector<ProfileSample> &places);
 
 } // namespace tellurion

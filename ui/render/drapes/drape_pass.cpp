@@ -1,6 +1,8 @@
+#include "core/base/mentions.h"
 #include "core/geodata/raster.h"
 #include "core/stage/layer_style.h"
 #include "core/stage/map_camera.h"
+#include "core/text/quantities.h"
 #include "ui/render/drapes/drape_source.h"
 #include "ui/render/drapes/ground_drapes.h"
 #include "ui/render/drapes/label_painting.h"
@@ -20,29 +22,49 @@ bool isLegible(const Frame &frame, const PlacedTerrain &placed, double leastPixe
            || frame.projection.focalPixels() * sphere.radiusMetres > leastPixels * distance;
 }
 
-QString stepText(const Dataset &dataset)
+void paintValuesLegend(const ValuesStyle &style, int dataset, Frame &frame, Overlay &overlay)
 {
-    const std::vector<Time> &dates = dataset.timeAxis->dates;
-    const QString date = dates[dataset.step].toUtcText();
-    const auto areClose = [](Time earlier, Time later) { return later.daysSince(earlier) < 0.99; };
-    return std::ranges::adjacent_find(dates, areClose) == dates.end()
-               ? date.section('T', 0, 0)
-               : QString(date).replace('T', ' ').replace('Z', " UTC");
+    frame.meanings[{dataset, "layer.color_range"}] = intervalText({style.low, style.high});
+    frame.meanings[{dataset, "layer.color_map"}] = style.mapName;
+    frame.meanings[{dataset, "layer.title"}] = style.title;
+    QList<QColor> colors;
+    for (const glm::vec3 &color : style.colors.colors)
+        colors << QColor::fromRgbF(color.r, color.g, color.b);
+    QList<std::pair<QColor, QString>> key;
+    for (qsizetype i = 0; i < style.classes.size(); ++i)
+        key.prepend(
+            {colors[i * (colors.size() - 1) / std::max<qsizetype>(style.classes.size() - 1, 1)],
+             style.classes[i]});
+    key.isEmpty() ? overlay.colorBar(style.title, colors, style.low, style.high)
+                  : overlay.key(style.title, key);
+}
+
+/// With the names that its inputs have now.
+QString captionOf(const Scene &scene, const Recipe &recipe, const QString &caption)
+{
+    return spelled(caption, [&](const Mention &named) {
+        const Dataset *input = scene.dataset(recipe.inputs.value(named.name).value(0));
+        return !input            ? named.name
+               : input->timeAxis ? input->name + ", " + input->stepText()
+                                 : input->name;
+    });
 }
 
 /// Gives each terrain its GroundDrapes, which the terrain's shader reads, and paints the legends
 /// and labels of what lies on the ground.
 class DrapePass : public RenderPass {
 public:
-    explicit DrapePass(Renderer &renderer)
-        : m_models(renderer.models()), m_contours(m_models.wakeFor(TerrainView))
-    {
-    }
+    explicit DrapePass(Renderer &renderer) : m_models(renderer.models()) {}
 
     void prepare(Frame &frame, std::vector<SharedBuffer *> &) override
     {
-        for (auto &drapes : m_drapes) {
-            std::erase_if(drapes, [&](const auto &entry) {
+        std::erase_if(m_views, [&](const auto &entry) {
+            return entry.first != frame.view
+                   && (!frame.scene.hasView(entry.first) || !frame.scene.view(entry.first).isOpen);
+        });
+        OfView &own = m_views.try_emplace(frame.view, m_models.wakeFor(frame.view)).first->second;
+        for (auto &[id, view] : m_views) {
+            std::erase_if(view.drapes, [&](const auto &entry) {
                 const Dataset *dataset = frame.scene.dataset(entry.first);
                 return !dataset || !dataset->terrain()
                        || !entry.second.fits(dataset->terrain()->description());
@@ -50,7 +72,7 @@ public:
         }
         m_prepared.clear();
         for (const PlacedTerrain &placed : frame.stage.terrains) {
-            GroundDrapes &drape = m_drapes.at(frame.view)
+            GroundDrapes &drape = own.drapes
                                       .try_emplace(placed.dataset, placed.terrain->description(),
                                                    m_models.wakeFor(frame.view))
                                       .first->second;
@@ -62,7 +84,7 @@ public:
         }
         if (!frame.stage.bodies)
             reportFailures(frame);
-        m_isWaiting.at(frame.view) = frame.view == TerrainView && m_contours.follow(frame);
+        own.isWaiting = !frame.stage.bodies && own.contours.follow(frame);
     }
 
     void compute(Frame &) override {}
@@ -71,7 +93,7 @@ public:
     {
         for (GroundDrapes *drape : m_prepared) {
             drape->finish(frame);
-            m_isWaiting.at(frame.view) |= drape->isBusy();
+            m_views.at(frame.view).isWaiting |= drape->isBusy();
         }
     }
 
@@ -89,29 +111,43 @@ public:
                     offerLabels(overlay, frame, placed, labels->list, &*labels->hills);
             }
         }
-        if (frame.view == TerrainView)
-            m_contours.offer(overlay, frame);
+        if (!frame.stage.bodies)
+            m_views.at(frame.view).contours.offer(overlay, frame);
         QStringList dates;
         for (const Dataset *dataset : frame.scene.shownIn(frame.view)) {
-            if (std::ranges::count(projected, dataset->id) == 0)
+            const auto shared = frame.sharedGrids.find(dataset->id);
+            const bool isShared = shared != frame.sharedGrids.end() && !projected.empty();
+            if (std::ranges::count(projected, dataset->id) == 0 && !isShared)
                 continue;
-            if (dataset->timeAxis && !dates.contains(stepText(*dataset)))
-                overlay.caption(dates.emplace_back(stepText(*dataset)));
-            if (const auto values = dataset->as<Values>())
-                paintValuesLegend(ValuesStyle(*values, dataset->settings), overlay);
+            if (dataset->timeAxis && !dates.contains(dataset->stepText()))
+                overlay.caption(dates.emplace_back(dataset->stepText()));
+            if (isShared)
+                paintValuesLegend({shared->second.grid->quantity, {0, 1}, dataset->settings},
+                                  dataset->id, frame, overlay);
+            else if (const auto values = dataset->as<Values>())
+                paintValuesLegend({*values, dataset->settings}, dataset->id, frame, overlay);
+            if (const auto answer = m_models.results.answer(dataset->id);
+                answer && answer->result) {
+                for (const QString &caption : answer->result->result.captions)
+                    overlay.caption(captionOf(frame.scene, *dataset->recipe, caption));
+            }
         }
     }
 
-    bool isBusy() const override { return std::ranges::count(m_isWaiting, true) > 0; }
+    bool isBusy() const override
+    {
+        return std::ranges::any_of(m_views,
+                                   [](const auto &entry) { return entry.second.isWaiting; });
+    }
 
 private:
-    static void paintValuesLegend(const ValuesStyle &style, Overlay &overlay)
-    {
-        QList<QColor> colors;
-        for (const glm::vec3 &color : style.colors.colors)
-            colors << QColor::fromRgbF(color.r, color.g, color.b);
-        overlay.colorBar(style.title, colors, style.low, style.high);
-    }
+    struct OfView {
+        explicit OfView(const Wake &wake) : contours(wake) {}
+
+        std::map<int, GroundDrapes> drapes; ///< by the terrain's dataset
+        ContourLabels contours;
+        bool isWaiting = false;
+    };
 
     /// A layer may well lie on only some of several terrains.
     static void reportFailures(Frame &frame)
@@ -138,10 +174,8 @@ private:
     }
 
     Models &m_models;
-    std::array<std::map<int, GroundDrapes>, ViewCount> m_drapes; ///< by the terrain's dataset
-    ContourLabels m_contours;
+    std::map<int, OfView> m_views;
     std::vector<GroundDrapes *> m_prepared; ///< in this frame
-    std::array<bool, ViewCount> m_isWaiting{};
 };
 
 } // namespace

@@ -59,7 +59,7 @@ void DrapeSight::look(const Frame &frame, const PlacedTerrain &placed, double fo
             0.5 * (eye.heightMetres - drawnHeight(placed, eye.grid).value_or(eye.heightMetres)));
 
     m_mapLevel.reset();
-    if (isMap(frame.scene.views.at(frame.view))) {
+    if (isMap(frame.scene.view(frame.view))) {
         const double cellPixels = longerSideMetres(terrain, centreOf(terrain.description()))
                                   * focalPixels / projection.eye.distanceMetres;
         m_mapLevel = std::clamp(int(std::floor(std::log2(widestTexelPixels / cellPixels))),

@@ -2,7 +2,7 @@
 
 #include "core/drapes/vector_drape.h"
 #include "core/session/datasets.h"
-#include "core/stage/layer_style.h"
+#include "core/settings/layer_settings.h"
 
 namespace tellurion {
 
@@ -41,7 +41,6 @@ void DrapeSource::update(const Subject &subject, const std::shared_ptr<const Val
         m_step = step;
         m_look = look;
         makeDrape(terrain->georeference());
-        m_eraser = m_drape ? eraserOf(m_drape) : nullptr;
     }
     const std::optional<QString> field = look.layer[setting::layerLabel];
     const bool hasLabels = isVectors() && (field || look.layer.isAuto(setting::layerLabel));
@@ -51,7 +50,7 @@ void DrapeSource::update(const Subject &subject, const std::shared_ptr<const Val
 void DrapeSource::makeDrape(const Georeference &place)
 {
     m_drape.reset();
-    m_isOpaque = false;
+    m_coveredShare = 0;
     if (!m_shown->result)
         return;
     const Projected &projected = *m_shown->result;
@@ -67,17 +66,9 @@ void DrapeSource::makeDrape(const Georeference &place)
                          opacity, m_look.layer[setting::layerFill]});
         return;
     }
-    if (const auto values = held.as<Values>()) {
-        const ValuesStyle style(*values, m_look.layer);
-        m_drape = valuesDrape(values, *projected.raster, style.colors, style.low, style.high,
-                              opacity, m_look.layer[setting::layerHideLow]);
-    } else {
-        m_drape = imageDrape(held.as<Image>(), *projected.raster, opacity);
-    }
-    m_isOpaque =
-        !m_look.layer[setting::layerHideLow]
-        && opacity * projected.raster->coveredShare * (1 - gridOf(held.data)->missingFraction())
-               > 0.8;
+    m_drape = held.as<Values>() ? valuesDrape(held.as<Values>(), *projected.raster)
+                                : imageDrape(held.as<Image>(), *projected.raster, opacity);
+    m_coveredShare = projected.raster->coveredShare * (1 - gridOf(held.data)->missingFraction());
 }
 
 DrapeSource::Labels DrapeSource::findLabels(const LabelQuestion &question, Task &task)

@@ -7,7 +7,7 @@
 
 namespace tellurion {
 
-/// One thing that lies on one terrain: a layer, the drape, or lines that need no file. Jobs find
+/// One thing that lies on one terrain: a layer, or lines that need no file. Jobs find
 /// its place and its labels.
 class DrapeSource {
 public:
@@ -40,12 +40,11 @@ public:
 
     /// Null until it is laid, and if that fails.
     const std::shared_ptr<const Drape> &drape() const { return m_drape; }
-    const std::shared_ptr<const Drape> &eraser() const { return m_eraser; }
     const QString &failure() const { return m_projected.answer()->failure; }
     const QString &labelFailure() const { return m_labels.answer()->failure; }
     bool isVectors() const { return m_drape && m_shown->result->vectors; }
-    /// Whether next to none of the terrain shows through.
-    bool isOpaque() const { return m_isOpaque; }
+    /// How much of the terrain its values or pixels lie on.
+    double coveredShare() const { return m_coveredShare; }
 
     struct Labels {
         std::vector<GroundLabel> list;
@@ -78,8 +77,7 @@ private:
     std::shared_ptr<const Values> m_step;
     Look m_look;
     std::shared_ptr<const Drape> m_drape;
-    std::shared_ptr<const Drape> m_eraser;
-    bool m_isOpaque = false;
+    double m_coveredShare = 0;
 };
 
 } // namespace tellurion

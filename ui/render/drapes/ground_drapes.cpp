@@ -3,6 +3,7 @@
 #include "core/geodata/earth_lines.h"
 #include "core/session/datasets.h"
 #include "core/stage/layer_style.h"
+#include "ui/models/device_grid.h"
 #include "ui/render/drapes/drape_source.h"
 
 #include <QFileInfo>
@@ -12,7 +13,9 @@
 namespace tellurion {
 namespace {
 
-enum DrapeUnit { TablesUnit = 4, TilesUnit = 8, TintValuesUnit = 12, TintColorsUnit };
+/// Each sheet has two units: its tiles, and their table.
+enum DrapeUnit { ColorsUnit = 3, FirstSheetUnit };
+constexpr int mostSheets = (GroundDrapes::lastTextureUnit + 1 - FirstSheetUnit) / 2;
 
 struct Wanted {
     int id;
@@ -29,8 +32,8 @@ Wanted wantedOf(const Scene &scene, const Dataset &dataset)
                                          : gridOf(dataset.data);
     return {dataset.id,
             {identity, {}, [data = dataset.data](Task &) { return data; }},
-            {dataset.settings, colorOfVectors(scene, dataset)},
-            dataset.as<Values>()};
+            {dataset.as<Values>() ? Settings() : dataset.settings, colorOfVectors(scene, dataset)},
+            dataset.timeAxis ? dataset.as<Values>() : nullptr};
 }
 
 Wanted wantedLines(int id, Rgb color, double width, double opacity, std::function<Vectors()> make)
@@ -50,11 +53,11 @@ Wanted wantedLines(int id, Rgb color, double width, double opacity, std::functio
 std::vector<Wanted> wantedOn(const Frame &frame, const GridDescription &grid)
 {
     std::vector<Wanted> all;
-    if (const std::optional<QString> path = frame.settings[setting::terrainDrape]) {
-        const auto read = [request = FileRequest{*path, {{"as", "image"}}}](Task &task) {
-            return datasetsOf(loadFile(request, task), request, task).front().data;
-        };
-        all.push_back({GroundDrapes::DrapeFile, {{}, *path, read}});
+    const std::vector<const Dataset *> shown = frame.scene.shownIn(frame.view);
+    for (const Dataset *dataset : shown) {
+        if (dataset->as<Values>() || dataset->as<Image>()
+            || frame.sharedGrids.contains(dataset->id))
+            all.push_back(wantedOf(frame.scene, *dataset));
     }
     if (frame.settings[setting::terrainGraticule])
         all.push_back(wantedLines(GroundDrapes::Graticule, Rgb(0x101010), 0.8, 0.55,
@@ -63,8 +66,8 @@ std::vector<Wanted> wantedOn(const Frame &frame, const GridDescription &grid)
         all.push_back(wantedLines(GroundDrapes::Borders, Rgb(0x5a1030), 0.9, 0.85, earthBorders));
     if (frame.settings[setting::terrainCoasts])
         all.push_back(wantedLines(GroundDrapes::Coasts, Rgb(0x101010), 1, 1, earthCoasts));
-    for (const Dataset *dataset : frame.scene.shownIn(frame.view)) {
-        if (dataset->isDraped())
+    for (const Dataset *dataset : shown) {
+        if (dataset->as<Vectors>())
             all.push_back(wantedOf(frame.scene, *dataset));
     }
     return all;
@@ -95,29 +98,42 @@ void GroundDrapes::prepare(const Frame &frame, const PlacedTerrain &placed)
     // A map has one level all over, which a lower sharpness never leaves.
     m_sharpness = resolution * (m_sight.evenTexelPixels() ? 0.5 : widestTexelPixels);
     m_hidesColors = false;
-    takeTint(frame, placed);
-    const std::array<Drapes, sets> drapes = gather(frame, placed);
-    for (std::size_t i = 0; i < drapes.size(); ++i) {
-        if (drapes[i].empty()) {
-            m_tiles[i].reset();
+    gather(frame, placed);
+    const auto most = std::min<std::int64_t>(
+        mostSheets, (glLimit(GL_MAX_TEXTURE_IMAGE_UNITS) - FirstSheetUnit) / 2);
+    if (std::ssize(m_sheets) > most) {
+        m_sheets.erase(m_sheets.begin(), m_sheets.end() - most);
+        frame.task.warn(
+            QString("%1 can show %2 layers of values at once, so the lowest are left out.")
+                .arg(m_grid.name)
+                .arg(most));
+    }
+    std::erase_if(m_textures, [&](const auto &entry) {
+        return std::ranges::count(m_sheets, entry.first, &Sheet::id) == 0;
+    });
+    for (const Sheet &sheet : m_sheets) {
+        Textures &textures = m_textures[sheet.id];
+        if (sheet.shared) {
+            textures = {nullptr, createGlTexture(GL_TEXTURE_BUFFER)};
+            glTextureBuffer(textures.shared, GL_R32F, sheet.shared->glBuffer);
             continue;
         }
-        if (!m_tiles[i])
-            m_tiles[i] = std::make_unique<DrapeTiles>(m_wake);
-        m_tiles[i]->update(drapes[i], m_sight, frame);
+        if (!textures.tiles)
+            textures = {std::make_unique<DrapeTiles>(m_wake), {}};
+        textures.tiles->update(sheet.drapes, m_sight, frame);
     }
+    uploadColors();
 }
 
 void GroundDrapes::finish(const Frame &frame)
 {
-    for (const std::unique_ptr<DrapeTiles> &tiles : m_tiles) {
-        if (tiles)
-            tiles->finish(frame);
+    for (const auto &[id, textures] : m_textures) {
+        if (textures.tiles)
+            textures.tiles->finish(frame);
     }
 }
 
-std::array<Drapes, GroundDrapes::sets> GroundDrapes::gather(const Frame &frame,
-                                                            const PlacedTerrain &placed)
+void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
 {
     constexpr double usualTexelPixels = 0.8;
     const bool waits = frame.quality == Quality::Final;
@@ -126,92 +142,115 @@ std::array<Drapes, GroundDrapes::sets> GroundDrapes::gather(const Frame &frame,
     std::erase_if(m_sources, [&](const auto &entry) {
         return std::ranges::count(wanted, entry.first, &Wanted::id) == 0;
     });
-    std::array<Drapes, sets> drapes;
+    m_sheets.clear();
     for (Wanted &one : wanted) {
-        std::unique_ptr<DrapeSource> &source = m_sources[one.id];
-        if (!source)
-            source = std::make_unique<DrapeSource>(m_grid, m_wake);
         const Dataset *dataset = frame.scene.dataset(one.id);
-        if (dataset ? bool(dataset->as<Vectors>()) : one.id != DrapeFile)
-            one.look.texelsPerPoint =
-                m_pixelScale / std::exp2(std::round(8 * std::log2(texelPixels)) / 8);
-        source->update(one.subject, one.step, one.look, placed.terrain, waits, frame.task);
-        if (!source->drape())
-            continue;
-        const bool isRead = source->isVectors() || one.step;
-        const std::size_t set =
-            (source->isVectors() ? 2 : 0)
-            + (isShaded(one.look.layer, frame.scene.views.at(frame.view), isRead) ? 0 : 1);
-        drapes[set].push_back(source->drape());
-        if (!drapes[set ^ 1].empty())
-            drapes[set ^ 1].push_back(source->eraser());
-        m_hidesColors = m_hidesColors || source->isOpaque();
+        const Settings &layer = dataset ? dataset->settings : one.look.layer;
+        Sheet sheet{.id = one.id,
+                    .isShaded = isShaded(layer, frame.scene.view(frame.view),
+                                         !dataset || !dataset->as<Image>()),
+                    .layer = layer};
+        double covered = 0;
+        if (const auto shared = frame.sharedGrids.find(one.id); shared != frame.sharedGrids.end()) {
+            m_sources.erase(one.id);
+            if (!fits(shared->second.terrain->description()))
+                continue;
+            sheet.shared = shared->second;
+            sheet.style.emplace(sheet.shared->grid->quantity, Interval(0, 1), layer);
+            covered =
+                double(cellsOf(sheet.shared->grid->window)) / double(m_grid.columns * m_grid.rows);
+        } else {
+            std::unique_ptr<DrapeSource> &source = m_sources[one.id];
+            if (!source)
+                source = std::make_unique<DrapeSource>(m_grid, m_wake);
+            if (!dataset || dataset->as<Vectors>())
+                one.look.texelsPerPoint =
+                    m_pixelScale / std::exp2(std::round(8 * std::log2(texelPixels)) / 8);
+            source->update(one.subject, one.step, one.look, placed.terrain, waits, frame.task);
+            if (!source->drape())
+                continue;
+            sheet.drapes = {source->drape()};
+            if (dataset && dataset->as<Values>())
+                sheet.style.emplace(*dataset->as<Values>(), layer);
+            covered = source->coveredShare();
+        }
+        m_hidesColors |=
+            !layer[setting::layerHideLow] && layer[setting::layerOpacity] * covered > 0.8;
+        if (!m_sheets.empty() && !m_sheets.back().style && !sheet.style
+            && m_sheets.back().isShaded == sheet.isShaded)
+            m_sheets.back().drapes.push_back(sheet.drapes.front());
+        else
+            m_sheets.push_back(std::move(sheet));
     }
-    return drapes;
 }
 
-void GroundDrapes::takeTint(const Frame &frame, const PlacedTerrain &placed)
+void GroundDrapes::uploadColors()
 {
-    const auto found = frame.tints.find(placed.dataset);
-    if (found == frame.tints.end() || found->second.glBuffer == 0) {
-        m_tint.reset();
-        m_tintValues = {};
-        return;
+    if (m_colors == 0)
+        m_colors = createGlTexture2D(GL_RGBA32F, ColorMap::size, mostSheets, GL_NEAREST);
+    for (int row = 0; row < std::ssize(m_sheets); ++row) {
+        if (const std::optional<ValuesStyle> &style = m_sheets[row].style)
+            glTextureSubImage2D(m_colors, 0, 0, row, ColorMap::size, 1, GL_RGB, GL_FLOAT,
+                                style->colors.colors.data());
     }
-    m_tint = found->second;
-    m_isTintShaded = isShaded({}, frame.scene.views.at(frame.view), true);
-    if (m_tintValues == 0) {
-        m_tintValues = createGlTexture(GL_TEXTURE_BUFFER);
-        m_tintColors = createGlTexture2D(GL_RGBA8, int(m_tint->colors.size()), 1);
-    }
-    glTextureBuffer(m_tintValues, GL_R32F, m_tint->glBuffer);
-    std::vector<Texel> colors;
-    for (const glm::vec4 &color : m_tint->colors)
-        colors.push_back(glm::packUnorm4x8(color));
-    glTextureSubImage2D(m_tintColors, 0, 0, 0, int(colors.size()), 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                        colors.data());
-    m_hidesColors =
-        m_tint->window.columns >= m_grid.columns && m_tint->window.rows >= m_grid.rows
-        && std::ranges::all_of(m_tint->colors, [](const glm::vec4 &color) { return color.a == 1; });
 }
 
 bool GroundDrapes::isBusy() const
 {
     return std::ranges::any_of(m_sources, [](const auto &entry) { return entry.second->isBusy(); })
-           || std::ranges::any_of(m_tiles,
-                                  [](const auto &tiles) { return tiles && tiles->isBusy(); });
+           || std::ranges::any_of(m_textures, [](const auto &entry) {
+                  return entry.second.tiles && entry.second.tiles->isBusy();
+              });
 }
 
 QByteArray GroundDrapes::features() const
 {
-    int present = 0;
-    for (std::size_t set = 0; set < sets; ++set)
-        present |= m_tiles[set] ? 1 << set : 0;
-    return (present != 0 ? "#define DRAPE_SETS " + QByteArray::number(present) + '\n'
-                         : QByteArray())
-           + (m_tint ? "#define DRAPE_TINT\n" : "");
+    QString samplers;
+    QString stack;
+    for (int i = 0; i < std::ssize(m_sheets); ++i) {
+        const Sheet &sheet = m_sheets[i];
+        samplers += QString(" %1_SAMPLERS(%2, %3)")
+                        .arg(sheet.shared ? "SHARED" : "TILED")
+                        .arg(i)
+                        .arg(FirstSheetUnit + 2 * i);
+        stack += QString(" %1(%2, %3)")
+                     .arg(sheet.shared  ? "SHARED"
+                          : sheet.style ? "VALUES"
+                                        : "PAINTED")
+                     .arg(i)
+                     .arg(sheet.isShaded ? "true" : "false");
+    }
+    return m_sheets.empty()
+               ? QByteArray()
+               : ("#define DRAPE_SAMPLERS" + samplers + "\n#define DRAPE_STACK" + stack + '\n')
+                     .toUtf8();
 }
 
 void GroundDrapes::bind(const GlProgram &program) const
 {
     program.set("drapeSharpness", float(m_sharpness));
-    for (GLuint set = 0; set < sets; ++set) {
-        if (const std::unique_ptr<DrapeTiles> &tiles = m_tiles[set]) {
-            tiles->bind(TablesUnit + set, TilesUnit + set);
-            program.set(("drapeLevels[" + QByteArray::number(set) + ']').constData(),
-                        tiles->levels());
+    program.set("drapeTurn", float(columnsPerTurn(m_grid)));
+    glBindTextureUnit(ColorsUnit, m_colors);
+    for (int i = 0; i < std::ssize(m_sheets); ++i) {
+        const Sheet &sheet = m_sheets[i];
+        const auto set = [&](const char *name, const auto &value) {
+            program.set((name + QByteArray::number(i)).constData(), value);
+        };
+        const Textures &textures = m_textures.at(sheet.id);
+        if (sheet.shared) {
+            const DeviceGrid &grid = *sheet.shared->grid;
+            glBindTextureUnit(FirstSheetUnit + 2 * i, textures.shared);
+            set("drapeCorner", glm::ivec2(grid.window.column, grid.window.row));
+            set("drapeSize", glm::vec3(grid.columns, grid.rows, grid.spacing));
+        } else {
+            textures.tiles->bind(FirstSheetUnit + 2 * i + 1, FirstSheetUnit + 2 * i);
+            set("drapeLevels", textures.tiles->levels());
         }
+        if (sheet.style)
+            set("drapeScale",
+                glm::vec4(sheet.style->low, ColorMap::size / (sheet.style->high - sheet.style->low),
+                          sheet.layer[setting::layerOpacity], sheet.layer[setting::layerHideLow]));
     }
-    if (!m_tint)
-        return;
-    glBindTextureUnit(TintValuesUnit, m_tintValues);
-    glBindTextureUnit(TintColorsUnit, m_tintColors);
-    program.set("isTintShaded", int(m_isTintShaded));
-    program.set("tintCorner", glm::ivec2(m_tint->window.column, m_tint->window.row));
-    program.set("tintSize", glm::ivec2(m_tint->columns, m_tint->rows));
-    program.set("tintSpacing", float(m_tint->spacing));
-    program.set("tintTurn", float(columnsPerTurn(m_grid)));
-    program.set("tintRange", glm::vec2(m_tint->low, m_tint->high));
 }
 
 } // namespace tellurion

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stage/layer_style.h"
 #include "ui/render/drapes/drape_tiles.h"
 
 namespace tellurion {
@@ -7,8 +8,8 @@ namespace tellurion {
 class DrapeSource;
 class Overlay;
 
-/// All that lies on one terrain in one view, for drapeOf() in resources/shaders/drape.glsl. From
-/// the bottom up: the drape, images and values, a measured tint, and vectors.
+/// All that lies on one terrain in one view, for drapeOf() in resources/shaders/drape.glsl. Images,
+/// values and results come in the order of the view's layers, and vectors lie on top.
 class GroundDrapes {
 public:
     GroundDrapes(GridDescription grid, Wake wake);
@@ -24,34 +25,44 @@ public:
 
     /// The definitions that drape.glsl needs; empty if nothing lies on the terrain.
     QByteArray features() const;
-    static constexpr int lastTextureUnit = 13;
-    /// Sets the uniforms, and the texture units from 4 on.
+    static constexpr int lastTextureUnit = 31;
+    /// Sets the uniforms, and the texture units from 3 on.
     void bind(const GlProgram &program) const;
     /// Whether the terrain's own colours, and so their legend, mean nothing.
     bool hidesColors() const { return m_hidesColors; }
 
     /// By dataset, or a negative number for what a setting asks for.
     const std::map<int, std::unique_ptr<DrapeSource>> &sources() const { return m_sources; }
-    enum Extra { DrapeFile = -1, Coasts = -2, Borders = -3, Graticule = -4 };
+    enum Extra { Coasts = -2, Borders = -3, Graticule = -4 };
 
 private:
-    /// Shaded rasters, plain rasters, shaded vectors and plain vectors are painted apart.
-    static constexpr std::size_t sets = 4;
+    /// What the shader looks up at once. It colours values itself, so their look changes at no
+    /// cost. Images and vectors that follow each other are painted together.
+    struct Sheet {
+        int id = 0; ///< of its first member
+        bool isShaded = false;
+        Drapes drapes = {};
+        std::optional<SharedGrid> shared = {}; ///< in place of those
+        std::optional<ValuesStyle> style = {};
+        Settings layer = {};
+    };
+    struct Textures {
+        std::unique_ptr<DrapeTiles> tiles;
+        GlTexture shared;
+    };
 
-    std::array<Drapes, sets> gather(const Frame &frame, const PlacedTerrain &placed);
-    void takeTint(const Frame &frame, const PlacedTerrain &placed);
+    void gather(const Frame &frame, const PlacedTerrain &placed);
+    void uploadColors();
 
     GridDescription m_grid;
     Wake m_wake;
     std::map<int, std::unique_ptr<DrapeSource>> m_sources;
     DrapeSight m_sight;
-    std::array<std::unique_ptr<DrapeTiles>, sets> m_tiles; ///< null for none
-    std::optional<TerrainTint> m_tint;
-    GlTexture m_tintValues;
-    GlTexture m_tintColors;
-    double m_pixelScale = 1; ///< of the last picture that was no draft
+    std::vector<Sheet> m_sheets;        ///< from the bottom up
+    std::map<int, Textures> m_textures; ///< by sheet
+    GlTexture m_colors;                 ///< a row for each sheet
+    double m_pixelScale = 1;            ///< of the last picture that was no draft
     double m_sharpness = 1;
-    bool m_isTintShaded = true;
     bool m_hidesColors = false;
 };
 

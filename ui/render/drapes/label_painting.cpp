@@ -95,7 +95,7 @@ ContourLabels::ContourLabels(Wake wake)
 
 ContourLabels::Question ContourLabels::questionOf(const Frame &frame)
 {
-    if (!isMap(frame.scene.views.at(frame.view)) || !frame.stage.anchor.terrain)
+    if (!isMap(frame.scene.view(frame.view)) || !frame.stage.anchor.terrain)
         return {};
     const PlacedTerrain &placed = frame.stage.terrains[*frame.stage.anchor.terrain];
     const std::optional<double> interval = contourIntervalOf(frame, placed);
@@ -136,7 +136,7 @@ void ContourLabels::offer(Overlay &overlay, const Frame &frame) const
     const auto &answer = *m_labels.answer();
     for (const PlacedTerrain &placed : frame.stage.terrains) {
         if (answer.result && placed.terrain == answer.question.terrain
-            && isMap(frame.scene.views.at(frame.view)))
+            && isMap(frame.scene.view(frame.view)))
             offerLabels(overlay, frame, placed, *answer.result, nullptr);
     }
 }

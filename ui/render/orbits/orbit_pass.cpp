@@ -21,8 +21,8 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 
 OrbitPass::OrbitPass(Renderer &renderer)
     : m_device(renderer.fp64Device()), m_orbits(renderer.models().orbits),
-      m_trails(renderer.models().get<Trails>()), m_globes(renderer.models().wakeFor(OrbitView)),
-      m_stars(renderer), m_risk(renderer)
+      m_trails(renderer.models().get<Trails>()),
+      m_globes(renderer.models().wakeFor(everyOrbitView)), m_stars(renderer), m_risk(renderer)
 {
 }
 
@@ -131,7 +131,7 @@ void OrbitPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     chooseSubjects(frame);
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
-    m_risk.prepare(frame, m_planets, buffers);
+    m_risk.prepare(frame, buffers);
     m_stars.prepare(frame, m_groundObserver, m_vertices.get(), buffers);
     // A software renderer compiles when it draws, and would only show its first picture later.
     const bool isAhead = !GlContext::isCurrentSoftware();
@@ -331,7 +331,7 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
     if (anchor.isOnGround)
         taken = paintCompass(frame, overlay);
     if (m_planets.empty()) {
-        if (frame.scene.views[frame.view].showsOrbits())
+        if (frame.scene.view(frame.view).showsOrbits())
             overlay.caption("Preparing the solar system…");
         return;
     }

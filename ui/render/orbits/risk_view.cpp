@@ -13,7 +13,6 @@
 namespace tellurion {
 namespace {
 
-constexpr double leastCorridorPoints = 12;
 constexpr QRgb corridorColor = 0xff3b30;
 
 QRgb cloneColor(bool isDark)
@@ -77,12 +76,11 @@ std::vector<CorridorMark> corridorMarks(const Risk &risk, const Stage &stage,
 }
 
 RiskView::RiskView(Renderer &renderer)
-    : m_device(renderer.fp64Device()), m_model(renderer.models().get<RiskModel>())
+    : m_device(renderer.fp64Device()), m_results(renderer.models().results)
 {
 }
 
-void RiskView::prepare(Frame &frame, std::span<const Planet> planets,
-                       std::vector<SharedBuffer *> &buffers)
+void RiskView::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 {
     const auto complain = [&](const QString &failure) {
         if (frame.isStrict)
@@ -104,21 +102,17 @@ void RiskView::prepare(Frame &frame, std::span<const Planet> planets,
         buffers.push_back(m_vertices.get());
     }
 
-    const Screen screen(frame);
-    const bool showsGround =
-        frame.settings[setting::riskCorridor] && !isFromGround
-        && std::ranges::any_of(planets, [&](const Planet &planet) {
-               return planet.looks.rotating
-                      && screen.pointsAcross(planet.looks.radiusMetres, planet.world)
-                             >= leastCorridorPoints;
-           });
-    if (showsGround || frame.quality != Quality::Final)
-        m_model.want(frame.scene);
-    if (showsGround && frame.quality == Quality::Final)
-        m_model.wait(frame.task);
-    m_answer = showsGround ? m_model.answer() : nullptr;
+    const Dataset *risk = shownResultOf(frame.scene, frame.view, "risk");
+    const bool showsGround = risk && frame.settings[setting::riskCorridor] && !isFromGround;
+    m_answer = showsGround ? m_results.currentAnswer(risk->id) : nullptr;
+    // Its bodies are numbered as in the scene's system, which may be newer than the one shown.
+    const SimulationInputs &shown = frame.bodies->simulation().inputs();
+    if (shown.catalogues != frame.scene.catalogues()
+        || shown.options != systemOptionsFrom(frame.settings))
+        m_answer.reset();
     if (m_answer && m_answer->result)
-        m_marks = corridorMarks(*m_answer->result, frame.stage, frame.projection);
+        m_marks = corridorMarks(std::any_cast<const Risk &>(m_answer->result->result.detail),
+                                frame.stage, frame.projection);
     else if (m_answer && frame.quality == Quality::Final)
         complain(m_answer->failure);
 }
@@ -177,7 +171,8 @@ void RiskView::paint(const Frame &frame, Overlay &overlay) const
     if (last) {
         overlay.caption(
             QString("Monte Carlo with %1 clones. No atmosphere; not an official assessment.")
-                .arg(english.toString(qlonglong(m_answer->result->clones))));
+                .arg(english.toString(qlonglong(
+                    std::any_cast<const Risk &>(m_answer->result->result.detail).clones))));
     }
     if (const auto chosen = std::ranges::find_if(
             m_marks, [&](const CorridorMark &mark) { return isLookedAt(mark, frame.stage); });
@@ -185,10 +180,8 @@ void RiskView::paint(const Frame &frame, Overlay &overlay) const
         overlay.caption(entryText(*chosen->impact));
     if (!entries.isEmpty()) {
         const SolarSystem &system = frame.bodies->system();
-        overlay.key(
-            last ? last->bodyName
-                 : system.nameOf(system.find(frame.bodies->simulation().inputs().cloud->body)),
-            entries);
+        overlay.key(last ? last->bodyName : system.nameOf(frame.bodies->simulation().cloudBody()),
+                    entries);
     }
 }
 

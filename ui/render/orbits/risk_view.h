@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/models/risk_model.h"
+#include "operations/risk.h"
+#include "ui/models/results.h"
 #include "ui/render/orbits/body_cloud.h"
 #include "ui/render/orbits/planets.h"
 #include "ui/render/render_pass.h"
@@ -18,21 +19,20 @@ struct CorridorMark {
 std::vector<CorridorMark> corridorMarks(const Risk &risk, const Stage &stage,
                                         const Projection &projection);
 
-/// The part of the orbit layer that draws the cloud of clones and their corridor. Its steps are
+/// The part of the orbit pass that draws the cloud of clones and their corridor. Its steps are
 /// those of a RenderPass, in frames that have bodies.
 class RiskView {
 public:
     explicit RiskView(Renderer &renderer);
 
-    void prepare(Frame &frame, std::span<const Planet> planets,
-                 std::vector<SharedBuffer *> &buffers);
+    void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers);
     void compute(const Frame &frame);
     void draw(const Frame &frame, const Screen &screen, bool isDepthNeeded);
     void paint(const Frame &frame, Overlay &overlay) const;
 
 private:
     SharedDevice &m_device;
-    RiskModel &m_model;
+    const Results &m_results;
     std::unique_ptr<SharedBuffer> m_vertices;
     std::size_t m_vertexCount = 0;
     BodyCloud m_cloud;
@@ -40,7 +40,7 @@ private:
 
     /// Of this frame.
     const Snapshot *m_clones = nullptr;
-    std::shared_ptr<const RiskModel::Answer> m_answer;
+    std::shared_ptr<const Results::Answer> m_answer;
     std::vector<CorridorMark> m_marks;
 };
 

@@ -94,8 +94,10 @@ void StarSky::askSkyline(const Frame &frame)
                              : std::round(at.heightMetres - drawnHeight(placed, point).value_or(0));
     const double eyeMetres = std::max(footMetres, 0.0) + frame.settings[setting::cameraEyeHeight];
     m_exaggeration = placed.exaggeration;
-    m_skyline.ask({placed.terrain, terrainsAround(frame.scene, *placed.terrain),
-                   toMap(placed.terrain->georeference(), point),
+    std::vector<std::shared_ptr<const Terrain>> far;
+    for (const Dataset *around : frame.scene.terrainsAround(*placed.terrain))
+        far.push_back(around->terrain());
+    m_skyline.ask({placed.terrain, far, toMap(placed.terrain->georeference(), point),
                    std::min(eyeMetres / placed.exaggeration, 1e5)});
     if (frame.quality == Quality::Final)
         m_skyline.wait(frame.task);

@@ -90,7 +90,7 @@ const GlProgram &GroundPainter::prepare(const GroundJob &job)
 {
     const ColorBy colorBy = job.style.colorBy;
     const bool isGroundShaded = isShaded(job.frame.scene.dataset(job.placed.dataset)->settings,
-                                         job.frame.scene.views.at(job.frame.view),
+                                         job.frame.scene.view(job.frame.view),
                                          colorBy == ColorBy::Slope || colorBy == ColorBy::Aspect);
     const QByteArray features =
         feature(isGroundShaded ? "GROUND_IS_SHADED true" : "GROUND_IS_SHADED false", true)

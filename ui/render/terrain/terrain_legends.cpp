@@ -160,7 +160,7 @@ void paintCompassAndScale(const Frame &frame, Overlay &overlay)
         QString note = placed.exaggeration == 1
                            ? " at centre"
                            : QString(" at centre, heights ×%1").arg(placed.exaggeration, 0, 'g', 4);
-        if (isMap(frame.scene.views.at(frame.view)))
+        if (isMap(frame.scene.view(frame.view)))
             note = halfView > 3e5 ? (isInColumn ? " (centre)" : " at centre") : "";
         paintScaleBar(axes.groundMetresPerMetre * eye.distanceMetres * frame.projection.pixelScale
                           / frame.projection.focalPixels(),

@@ -1,6 +1,7 @@
 #include "ui/render/terrain/terrain_pass.h"
 
 #include "core/base/error.h"
+#include "core/text/quantities.h"
 #include "ui/render/drapes/ground_drapes.h"
 #include "ui/render/gl_context.h"
 #include "ui/render/overlay.h"
@@ -130,7 +131,10 @@ void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         return !entry.second || dataset == nullptr
                || dataset->terrain().get() != &entry.second->selection.terrain();
     });
-    bool &isWaiting = m_isWaiting.at(frame.view);
+    std::erase_if(m_isWaiting, [&](const auto &entry) {
+        return !frame.scene.hasView(entry.first) || !frame.scene.view(entry.first).isOpen;
+    });
+    bool &isWaiting = m_isWaiting[frame.view];
     isWaiting = !frame.stage.terrains.empty() && !kernelsAreBuilt(frame.quality);
     if (m_grounds.empty() && frame.stage.terrains.empty())
         m_fragments.reset();
@@ -210,7 +214,7 @@ void TerrainPass::select(Frame &frame, const PlacedTerrain &placed, Ground &grou
 }
 
 /// Colours take in terrains too small to see, so that they hold still while the camera nears.
-void TerrainPass::chooseStyles(const Frame &frame)
+void TerrainPass::chooseStyles(Frame &frame)
 {
     // Those with no style of their own share one, but a globe's range would flatten a local grid's.
     constexpr int local = 0;
@@ -235,8 +239,21 @@ void TerrainPass::chooseStyles(const Frame &frame)
             steepness = std::max(steepness, groundOf(frame, *placed).typicalSlopes[0]);
         }
         const auto style = std::make_shared<TerrainStyle>(settings, terrains, steepness);
-        for (const PlacedTerrain *placed : members)
+        for (const PlacedTerrain *placed : members) {
             m_styles[placed->dataset] = style;
+            const auto mean = [&](const QString &key, const QString &text) {
+                frame.meanings[{placed->dataset, key}] = text;
+            };
+            for (const QString group : {"terrain", "layer"}) {
+                mean(group + ".color_range", intervalText({style->low, style->high}));
+                mean(group + ".color_map", style->mapName);
+            }
+            mean("terrain.exaggeration", QString::number(placed->exaggeration, 'g', 3));
+            mean("terrain.contours", QString::number(style->contourIntervalMetres.value_or(0)));
+            mean(
+                "terrain.shading",
+                QString::number(shadingFactor(settings, steepness * placed->exaggeration), 'g', 3));
+        }
     }
 }
 
@@ -309,7 +326,7 @@ void TerrainPass::count(FrameStatistics &statistics)
 
 bool TerrainPass::isBusy() const
 {
-    return std::find(m_isWaiting.begin(), m_isWaiting.end(), true) != m_isWaiting.end();
+    return std::ranges::any_of(m_isWaiting, [](const auto &entry) { return entry.second; });
 }
 
 PassKind terrainPass()

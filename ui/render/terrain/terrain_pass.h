@@ -34,7 +34,7 @@ private:
     GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed) const;
     void select(Frame &frame, const PlacedTerrain &placed, Ground &ground);
     void makeRoom(const Frame &frame);
-    void chooseStyles(const Frame &frame);
+    void chooseStyles(Frame &frame);
 
     Renderer &m_renderer;
     GroundPicture m_picture;
@@ -45,7 +45,7 @@ private:
     std::vector<Shown> m_shown;
     std::map<int, std::shared_ptr<const TerrainStyle>> m_styles; ///< by dataset; most share one
     /// For each view, whether its last frame lacked anything.
-    std::array<bool, ViewCount> m_isWaiting{};
+    std::map<int, bool> m_isWaiting; ///< by view
 
     bool m_areKernelsBuilt = false;
     std::optional<Job<>> m_build;

@@ -1,0 +1,72 @@
+#include "core/session/data_kinds.h"
+#include "core/session/datasets.h"
+#include "ui/panels/inspector/page.h"
+#include "ui/widgets/form.h"
+#include "ui/workspace/window_words.h"
+#include "ui/workspace/workspace.h"
+
+#include "core/terrain/crs.h"
+
+namespace tellurion {
+namespace {
+
+QString infoOf(const Dataset &dataset)
+{
+    QStringList parts{dataset.name};
+    if (dataset.isMissing())
+        parts << "Its file is missing or has changed.";
+    else if (dataset.kind() != "result")
+        parts << dataKindOf(dataset).describe(dataset);
+    if (const std::shared_ptr<const Terrain> grid = gridOf(dataset.data)) {
+        const Georeference &place = grid->georeference();
+        const CellSize cell = cellSizeAt(place, centreOf(grid->description()));
+        parts << QString("Cells of %1 × %2 m, %3% missing")
+                     .arg(cell.columnMetres, 0, 'g', 4)
+                     .arg(cell.rowMetres, 0, 'g', 4)
+                     .arg(100 * grid->missingFraction(), 0, 'g', 2)
+              << (place.crs.isEmpty() ? "No CRS" : crsLabel(place.crs));
+    }
+    if (dataset.timeAxis)
+        parts << QString("Step %1 of %2: %3")
+                     .arg(dataset.step)
+                     .arg(dataset.timeAxis->dates.size())
+                     .arg(dataset.stepText());
+    if (dataset.recipe && findOperation(dataset.recipe->operation))
+        parts << findOperation(dataset.recipe->operation)->declaration.summary;
+    // A path has no spaces at which to wrap.
+    parts << QString(dataset.source.argument).replace("/", "/\u200b");
+    for (const Assumption &assumption : dataset.assumptions)
+        parts << inWindowWords(assumption.warning).replace("/", "/\u200b");
+    parts.removeAll({});
+    return parts.join("\n\n");
+}
+
+class InfoPage : public InspectorPage {
+public:
+    InfoPage(Workspace &workspace, int dataset) : m_workspace(workspace), m_id(dataset)
+    {
+        auto *layout = new QVBoxLayout(this);
+        layout->addWidget(m_text);
+        layout->addStretch();
+    }
+
+    void refresh() override
+    {
+        m_text->setText(
+            infoOf(*m_workspace.models().results.filledIn(m_workspace.scene()).dataset(m_id)));
+    }
+
+private:
+    Workspace &m_workspace;
+    int m_id;
+    QLabel *m_text = createNote("layerInfo");
+};
+
+} // namespace
+
+InspectorPage *createInfoPage(Workspace &workspace, int dataset)
+{
+    return new InfoPage(workspace, dataset);
+}
+
+} // namespace tellurion

@@ -1,0 +1,240 @@
+#include "core/base/mentions.h"
+#include "ui/panels/inspector/ground_tool.h"
+#include "ui/panels/inspector/page.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/saving.h"
+#include "ui/widgets/table_view.h"
+#include "ui/workspace/window_words.h"
+
+#include <QMenu>
+
+namespace tellurion {
+namespace {
+
+bool isPlace(const Parameter &parameter)
+{
+    using Kind = SettingSpec::Kind;
+    return parameter.kind == Kind::Point || parameter.kind == Kind::Region
+           || parameter.kind == Kind::Line;
+}
+
+QString figuresText(const Result &result)
+{
+    QStringList lines;
+    for (const auto &[key, figure] : result.figures) {
+        if (isKnownFigure(figure) && key != "file" && key != "name")
+            lines << titleOfKey(key) + ": "
+                         + (figure.typeId() == QMetaType::Double && key.size() > 1
+                                ? QString::number(figure.toDouble(), 'g', 6)
+                                : figureText(figure));
+    }
+    return lines.join('\n');
+}
+
+class RecipePage : public InspectorPage {
+public:
+    RecipePage(Workspace &workspace, int dataset)
+        : m_workspace(workspace), m_id(dataset), m_operation(*findOperation(recipe().operation))
+    {
+        auto *layout = new QVBoxLayout(this);
+        layout->addWidget(m_form);
+        for (const Parameter &parameter : m_operation.parameters()) {
+            if (parameter.isOutput())
+                offerOutput(parameter);
+            else if (parameter.isInWindow())
+                addRow(parameter);
+        }
+        for (QWidget *widget : std::initializer_list<QWidget *>{m_status, m_save, m_figures})
+            layout->addWidget(widget);
+        layout->addStretch();
+        m_save->setObjectName("saveResult");
+        m_save->setMenu(m_outputs);
+        m_save->setVisible(!m_outputs->isEmpty());
+    }
+
+    void refresh() override
+    {
+        const Results &results = m_workspace.models().results;
+        const auto answer = results.answer(m_id);
+        const Result *result = answer && answer->result ? &answer->result->result : nullptr;
+        const Parameter *wanted = missingPlace();
+        const QString failure =
+            answer && !wanted && !results.progress(m_id) ? answer->failure : QString();
+        const QString culprit = namesMentionedIn(failure).value(0);
+        const QString explained = inWindowWords(failure, &m_operation);
+        for (const QString &name : m_form->keys()) {
+            const Parameter &parameter = *m_operation.parameter(name);
+            m_form->setRowShown(name,
+                                parameter.applies(recipe().arguments, recipe().inputs.keys()));
+            if (m_form->isRefusing(name))
+                continue;
+            m_form->showError(name, name == culprit ? explained : QString());
+            const QString meaning =
+                !answer ? QString()
+                        : answer->question.arguments.value(
+                            name, result ? result->defaults.value(name) : QString());
+            if (SettingEditor *editor = m_form->editor(name))
+                editor->showValue(argumentOf(recipe(), name), meaning);
+            if (m_inputs.contains(name))
+                showInput(parameter,
+                          answer ? answer->question.inputs.value(name) : std::vector<Dataset>());
+        }
+        m_status->setText(wanted ? QString(wanted->kind == SettingSpec::Kind::Point
+                                               ? "Click on the terrain, or type X,Y."
+                                               : "Drag on the terrain, or type X,Y:X,Y.")
+                          : results.progress(m_id) && !result ? "Computing…"
+                          : m_form->keys().contains(culprit)  ? QString()
+                                                              : explained);
+        m_status->setVisible(!m_status->text().isEmpty());
+        m_figures->setText(result && !wanted ? figuresText(*result) : QString());
+        m_save->setEnabled(result);
+        if (wanted && std::exchange(m_isNew, false))
+            findChild<QToolButton *>(wanted->name() + "Tool")->click();
+    }
+
+private:
+    const Recipe &recipe() const { return *m_workspace.scene().dataset(m_id)->recipe; }
+
+    const Parameter *missingPlace() const
+    {
+        const auto found =
+            std::ranges::find_if(m_operation.parameters(), [&](const Parameter &one) {
+                return one.isRequired && isPlace(one) && !recipe().arguments.contains(one.name())
+                       && !recipe().inputs.contains(one.name());
+            });
+        return found == m_operation.parameters().end() ? nullptr : &*found;
+    }
+
+    QString change(const Parameter &parameter, const std::function<void(Recipe &)> &edit)
+    {
+        return inWindowWords(m_workspace.tryEdit(QString("Set ") + parameter.label,
+                                                 [&](Scene &scene) {
+                                                     if (Dataset *dataset = scene.dataset(m_id))
+                                                         edit(*dataset->recipe);
+                                                 }),
+                             &m_operation);
+    }
+
+    void addRow(const Parameter &parameter)
+    {
+        const QString name = parameter.name();
+        if (parameter.kind == SettingSpec::Kind::Data)
+            return m_form->add(parameter, createInput(parameter));
+        SettingEditor *editor =
+            m_form->add(parameter, [=, this, &parameter](const QString &text, bool) {
+                return change(parameter, [&](Recipe &recipe) {
+                    recipe.inputs.remove(name);
+                    recipe.arguments.remove(name);
+                    if (!text.isEmpty() && parameter.valueOf(text))
+                        recipe.arguments[name] = text;
+                });
+            });
+        if (isPlace(parameter))
+            editor->layout()->addWidget(new GroundTool(m_workspace, m_id, parameter));
+        if (!parameter.takes.isEmpty())
+            m_form->addWide(createInput(parameter));
+    }
+
+    /// Choosing one of several again takes it out.
+    QComboBox *createInput(const Parameter &parameter)
+    {
+        QComboBox *box = m_inputs[parameter.name()] = createChoiceBox();
+        box->setObjectName(parameter.name() + "Input");
+        box->setAccessibleName(parameter.label);
+        connect(box, &QComboBox::activated, this, [=, this, &parameter](int index) {
+            const int id = box->itemData(index).toInt();
+            change(parameter, [&](Recipe &recipe) {
+                QList<int> ids = recipe.inputs.take(parameter.name());
+                if (!parameter.isSeveral || parameter.isRequired || (id == 0 && ids.size() < 2))
+                    ids.clear();
+                if (id != 0 && ids.removeAll(id) == 0)
+                    ids << id;
+                if (!ids.isEmpty())
+                    recipe.inputs[parameter.name()] = ids;
+                if (!ids.isEmpty())
+                    recipe.arguments.remove(parameter.name());
+            });
+            refresh();
+        });
+        return box;
+    }
+
+    void showInput(const Parameter &parameter, const std::vector<Dataset> &implied)
+    {
+        const QList<int> chosen = recipe().inputs.value(parameter.name());
+        QStringList names;
+        for (const Dataset &dataset : implied)
+            names << dataset.name;
+        QList<std::pair<QString, int>> items{{chosen.size() > 1 ? names.join(", ")
+                                              : chosen.isEmpty() && !names.isEmpty()
+                                                  ? "auto: " + names.join(", ")
+                                              : parameter.assign ? "or along a layer's line"
+                                                                 : "none",
+                                              0}};
+        for (const Dataset *dataset : candidatesFor(m_workspace.scene(), m_id, parameter))
+            items.append(
+                {(chosen.size() > 1 && chosen.contains(dataset->id) ? "✓ " : "") + dataset->name,
+                 dataset->id});
+        QComboBox &box = *m_inputs[parameter.name()];
+        if (std::exchange(m_items[parameter.name()], items) != items) {
+            box.clear();
+            for (const auto &[text, id] : items)
+                box.addItem(text, id);
+        }
+        box.setCurrentIndex(std::max(box.findData(chosen.size() == 1 ? chosen.front() : 0), 0));
+    }
+
+    void offerOutput(const Parameter &parameter)
+    {
+        m_outputs
+            ->addAction(
+                parameter.name() == "output" ? QString("Result…") : QString(parameter.label) + "…",
+                this,
+                [this, &parameter] {
+                    const bool isGrid = parameter.name() == "output" && givesGrid(recipe());
+                    QStringList filters;
+                    for (const QString &suffix :
+                         isGrid ? QStringList{"tif", "h5"} : parameter.suffixes)
+                        filters << QString("%1 (*.%2)").arg(suffix.toUpper(), suffix);
+                    const RecipeQuestion question =
+                        m_workspace.models().results.answer(m_id)->question;
+                    Workspace &workspace = m_workspace;
+                    const QString path =
+                        askSavePath(this, "Save the result",
+                                    m_workspace.scene().dataset(m_id)->name + '.'
+                                        + (isGrid ? "tif" : parameter.suffixes.front()),
+                                    filters.join(";;"));
+                    if (path.isEmpty())
+                        return;
+                    workspace.run(
+                        "Saving " + path,
+                        workspace.models().results.writer(question, {{parameter.name(), path}}),
+                        [&workspace, path] {
+                            workspace.notify({Notice::Kind::Done, "Saved " + path});
+                        },
+                        Jobs::Loss::AFile);
+                })
+            ->setObjectName("save_" + parameter.name());
+    }
+
+    Workspace &m_workspace;
+    int m_id;
+    const Operation &m_operation;
+    Form *m_form = new Form;
+    QMap<QString, QComboBox *> m_inputs;
+    QMap<QString, QList<std::pair<QString, int>>> m_items; ///< that each of those lists
+    QLabel *m_status = createNote("recipeStatus");
+    QLabel *m_figures = createNote("recipeFigures");
+    QPushButton *m_save = new QPushButton("Save");
+    QMenu *m_outputs = new QMenu(this);
+    bool m_isNew = true;
+};
+
+} // namespace
+
+InspectorPage *createRecipePage(Workspace &workspace, int dataset)
+{
+    return new RecipePage(workspace, dataset);
+}
+
+} // namespace tellurion

@@ -1,0 +1,89 @@
+#include "core/settings/terrain_style.h"
+#include "ui/panels/inspector/page.h"
+#include "ui/widgets/form.h"
+#include "ui/workspace/style_keys.h"
+#include "ui/workspace/window_words.h"
+#include "ui/workspace/workspace.h"
+
+#include <QToolButton>
+
+namespace tellurion {
+namespace {
+
+class StylePage : public InspectorPage {
+public:
+    StylePage(Workspace &workspace, int dataset) : m_workspace(workspace), m_id(dataset)
+    {
+        const StyleKeys keys = styleKeysOf(workspace.scene(), dataset, workspace.activeView());
+        auto *more = new QToolButton;
+        more->setObjectName("advanced");
+        more->setText("Advanced");
+        more->setCheckable(true);
+        more->setAutoRaise(true);
+        more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        more->setArrowType(Qt::RightArrow);
+        connect(more, &QToolButton::toggled, this, [=, this](bool isOpen) {
+            more->setArrowType(isOpen ? Qt::DownArrow : Qt::RightArrow);
+            m_advanced->setVisible(isOpen);
+        });
+        auto *layout = new QVBoxLayout(this);
+        for (QWidget *widget : std::initializer_list<QWidget *>{m_usual, more, m_advanced})
+            layout->addWidget(widget);
+        layout->addStretch();
+        m_advanced->hide();
+        more->setVisible(!keys.advanced.isEmpty());
+        for (const QString &key : keys.usual + keys.advanced)
+            (keys.usual.contains(key) ? m_usual : m_advanced)
+                ->add(settingSpec(key), std::bind_front(&StylePage::take, this, key));
+    }
+
+    void refresh() override
+    {
+        const Scene &scene = m_workspace.scene();
+        Settings settings = scene.settingsOf(m_workspace.activeView());
+        if (m_id != 0)
+            settings.overlay(scene.dataset(m_id)->settings);
+        const std::shared_ptr<const DrawnView> drawn = m_workspace.drawn(m_workspace.activeView());
+        for (Form *form : {m_usual, m_advanced}) {
+            for (const QString &key : form->keys()) {
+                if (!form->isRefusing(key))
+                    form->editor(key)->showValue(
+                        settings.text(key), drawn ? drawn->meaningOfAuto(key, m_id) : QString());
+            }
+        }
+    }
+
+private:
+    QString take(const QString &key, const QString &value, bool isDragged)
+    {
+        const SettingSpec &spec = settingSpec(key);
+        if (!spec.parse(value))
+            return QString("It takes: %1 %2").arg(spec.rangeText(), spec.unit).trimmed() + '.';
+        const QString refusal = m_workspace.tryEdit(
+            QString("Set ") + spec.label,
+            [&](Scene &scene) {
+                if (spec.scope() != SettingSpec::Scope::Layer)
+                    scene.set(m_workspace.activeView(), key, value);
+                else if (Dataset *dataset = scene.dataset(m_id))
+                    dataset->settings.set(key, value);
+            },
+            key);
+        if (!isDragged)
+            m_workspace.history().endDrag();
+        return inWindowWords(refusal);
+    }
+
+    Workspace &m_workspace;
+    int m_id;
+    Form *m_usual = new Form;
+    Form *m_advanced = new Form;
+};
+
+} // namespace
+
+InspectorPage *createStylePage(Workspace &workspace, int dataset)
+{
+    return new StylePage(workspace, dataset);
+}
+
+} // namespace tellurion

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/settings/setting_spec.h"
+
+#include <QWidget>
+
+#include <functional>
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+class QSlider;
+
+namespace tellurion {
+
+/// The controls that suit the declaration of one setting or parameter.
+class SettingEditor : public QWidget {
+public:
+    /// `isDragged` while more values follow.
+    using Commit = std::function<void(const QString &value, bool isDragged)>;
+
+    SettingEditor(const SettingSpec &spec, Commit commit);
+
+    /// Leaves alone what the user is typing. `meaning` is what "auto" or no value stands for.
+    void showValue(const QString &value, const QString &meaning = {});
+
+private:
+    void addChoice();
+    void addText();
+    void addSlider();
+    double sliderValue(int step) const;
+
+    const SettingSpec &m_spec;
+    Commit m_commit;
+    QCheckBox *m_switch = nullptr;
+    QComboBox *m_choice = nullptr;
+    QLineEdit *m_text = nullptr;
+    QSlider *m_slider = nullptr;
+};
+
+/// A list that is as narrow as its form, and lets the wheel scroll that form.
+QComboBox *createChoiceBox();
+
+} // namespace tellurion

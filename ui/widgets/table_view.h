@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/table/table.h"
+
+#include <QTableView>
+
+namespace tellurion {
+
+/// Shows any Table, with one whole row selected at a time. A click on a heading sorts it.
+class TableView : public QTableView {
+public:
+    explicit TableView(const QString &name);
+
+    void setTable(Table table);
+    const Table &table() const;
+    /// Of the table, wherever sorting has put it.
+    std::optional<std::size_t> chosenRow() const;
+    void chooseRow(std::size_t row);
+
+private:
+    class Model;
+    Model *m_model;
+};
+
+/// "net_error_m3" as "Net error (m³)".
+QString titleOfKey(QString key);
+
+} // namespace tellurion

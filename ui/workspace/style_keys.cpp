@@ -1,0 +1,77 @@
+#include "ui/workspace/style_keys.h"
+
+#include "core/settings/terrain_style.h"
+#include "operations/recipes.h"
+
+namespace tellurion {
+namespace {
+
+/// The other settings of some groups are the advanced ones.
+StyleKeys withRestOf(const QStringList &groups, const QStringList &usual,
+                     const QStringList &never = {})
+{
+    StyleKeys keys{usual};
+    for (const SettingSpec &spec : settingSpecs()) {
+        if (groups.contains(QString(spec.key).section('.', 0, 0)) && !usual.contains(spec.key)
+            && !never.contains(spec.key))
+            keys.advanced << spec.key;
+    }
+    return keys;
+}
+
+StyleKeys keysOfView(const View &view)
+{
+    QStringList usual{"view.title",  "view.background", "view.overlays",
+                      "camera.mode", "camera.target",   "camera.zoom"};
+    if (view.kind() == ViewKind::Orbits)
+        return withRestOf({"view", "camera", "bodies", "sky", "orbits"}, usual << "camera.frame");
+    QStringList never{"camera.frame", "camera.place"};
+    if (view.camera.mode == CameraMode::Map)
+        never << "camera.azimuth"
+              << "camera.elevation"
+              << "camera.field_of_view"
+              << "camera.eye_height";
+    return withRestOf({"view", "camera"},
+                      usual << "sun.mode"
+                            << "sun.azimuth"
+                            << "sun.elevation",
+                      never);
+}
+
+} // namespace
+
+StyleKeys styleKeysOf(const Scene &scene, int id, int view)
+{
+    const Dataset *dataset = scene.dataset(id);
+    if (!dataset)
+        return keysOfView(scene.view(view));
+    if (dataset->terrain()) {
+        // Terrains share their colours, unless one was given its own.
+        const QString owner = TerrainStyle::isOwnStyle(dataset->settings) ? "layer." : "terrain.";
+        StyleKeys keys = withRestOf({"terrain"},
+                                    {owner + "color_range", owner + "color_map", "terrain.color_by",
+                                     "terrain.exaggeration", "terrain.shading", "terrain.shadows",
+                                     "terrain.contours"},
+                                    {"terrain.color_range", "terrain.color_map"});
+        keys.advanced << "layer.title"
+                      << "layer.shaded";
+        return keys;
+    }
+    if (dataset->as<Values>() || (dataset->recipe && givesGrid(*dataset->recipe)))
+        return {{"layer.color_range", "layer.color_map", "layer.opacity", "layer.title"},
+                {"layer.hide_low", "layer.shaded"}};
+    if (dataset->as<Vectors>())
+        return {{"layer.color", "layer.width", "layer.fill", "layer.label", "layer.opacity"},
+                {"layer.shaded"}};
+    if (dataset->as<Image>())
+        return {{"layer.opacity", "layer.shaded"}};
+    if (dataset->bodies())
+        return withRestOf({"bodies", "orbits"},
+                          {"bodies.color", "bodies.color_range", "bodies.brightness",
+                           "bodies.trail_days", "bodies.orbit_lines", "bodies.labels"});
+    return dataset->recipe && dataset->recipe->operation == "risk"
+               ? StyleKeys{{"risk.cloud", "risk.corridor"}}
+               : StyleKeys();
+}
+
+} // namespace tellurion

@@ -2,6 +2,7 @@
 #include "core/geodata/raster.h"
 #include "core/geodata/vectors.h"
 #include "core/io/hdf5/hdf5.h"
+#include "core/io/load.h"
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/session/datasets.h"
 #include "core/session/session.h"

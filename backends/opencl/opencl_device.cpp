@@ -180,10 +180,15 @@ std::vector<DeviceInfo> listOpenCl()
         info.hasFp64 = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
         info.isUsable =
             device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
-        if (!info.isUsable)
+        if (!info.isUsable) {
             info.reason = "the driver reports it as unavailable, or has no compiler";
-        else if (!info.hasFp64)
+        } else if (info.driver.startsWith("rusticl 25.0.")) {
+            // It drops stores to structs that are passed by value, and so culls ground in sight.
+            info.isUsable = false;
+            info.reason = "the Rusticl of Mesa 25.0 compiles the kernels wrongly";
+        } else if (!info.hasFp64) {
             info.reason = "it has no fp64, so orbits run on the CPU";
+        }
         devices.push_back(info);
     }
     if (devices.empty())

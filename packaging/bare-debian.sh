@@ -10,6 +10,7 @@ make_system() {
     trap 'umount --lazy "${mounted[@]}"' EXIT
     mount_at /proc -t proc proc
     mount_at /sys -t sysfs -o ro sysfs
+    mount_at /dev/pts -t devpts devpts
     mount_at /dev/shm -t tmpfs tmpfs
     cp /etc/hosts /etc/resolv.conf "$system/etc/"
     chroot "$system" apt-get update -qq

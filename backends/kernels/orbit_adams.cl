@@ -101,8 +101,9 @@ KERNEL(advanceAdams, GLOBAL double *states, GLOBAL double *rings, uint pitch, ui
         }
         const uint finite =
             membersWithin(dotPacks(state, state) + dotPacks(state + 3, state + 3), packOf(1e300));
-        storeStates(states, pitch, first, members & finite, state, state + 3, endClock);
+        // In this order, since PoCL 6.0 aborts while it compiles the other.
         changeFlags(states, pitch, first, members & ~accurate, 0, BodyStepTooLong);
         changeFlags(states, pitch, first, members & ~finite, 0, BodyLost);
+        storeStates(states, pitch, first, members & finite, state, state + 3, endClock);
     }
 }

@@ -160,8 +160,14 @@ void walkHdf5Structures(const QString &path)
     const rlimit noCoreFile{0, 0};
     setrlimit(RLIMIT_CPU, &cpuSeconds);
     setrlimit(RLIMIT_CORE, &noCoreFile);
+    // openFile() already reads attributes of the root, so those are checked before it.
+    hdf5::silenceErrors();
+    const hdf5::Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    H5Pset_file_locking(access, false, true);
+    const hdf5::Handle unchecked(H5Fopen(QFile::encodeName(path), H5F_ACC_RDONLY, access));
+    Walk walk{{path, unchecked}};
+    H5Aiterate2(unchecked, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, probeAttribute, &walk);
     const hdf5::Handle file = hdf5::openFile(path);
-    Walk walk{{path, file}};
     H5Ovisit2(file, H5_INDEX_NAME, H5_ITER_NATIVE, probeObject, &walk, H5O_INFO_BASIC);
 }
 

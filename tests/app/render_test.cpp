@@ -46,13 +46,14 @@ private slots:
 
     void aGpuThatBuildsNothingIsPassedOver()
     {
-        if (!QFile::exists("/etc/OpenCL/vendors/mesa.icd"))
-            SKIP_FOR_TOOL("needs Mesa's Clover, of mesa-opencl-icd");
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/mesa.icd");
         environment.insert("LP_CL", "1");
         environment.insert("CLOVER_DEVICE_TYPE", "gpu");
         environment.insert("CUDA_VISIBLE_DEVICES", "");
+        if (test::runProgram({"devices"}, environment).output.contains("no OpenCL driver"))
+            SKIP_FOR_TOOL(
+                "needs a Clover that runs on llvmpipe, as in Debian 12's mesa-opencl-icd");
         const QTemporaryDir folder;
         const test::ProgramResult result = test::runProgram(
             {"render", "sample:jacksboro", "--size", "32x32", "-o", folder.filePath("a.png")},

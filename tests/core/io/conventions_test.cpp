@@ -1,3 +1,4 @@
+#include "core/io/hdf5.h"
 #include "core/io/pyramid_cache.h"
 #include "core/session/datasets.h"
 #include "core/terrain/terrain.h"
@@ -166,9 +167,12 @@ private slots:
 
         QFile pyramid(QDir(cache.folder).entryInfoList(QDir::Files).at(0).filePath());
         QByteArray bytes = readFile(pyramid.fileName());
-        const qsizetype tile = bytes.indexOf("\x78\x01"); // where its zlib stream starts
+        haddr_t tile = 0;
+        H5Dget_chunk_info_by_coord(
+            hdf5::open(hdf5::openFile(pyramid.fileName()), "terrain/level_0"),
+            std::array<hsize_t, 4>().data(), nullptr, &tile, nullptr);
         QVERIFY(tile > 0 && pyramid.open(QIODevice::WriteOnly));
-        pyramid.write(bytes.replace(tile + 20, 8, "damaged!"));
+        pyramid.write(bytes.replace(qsizetype(tile) + 20, 8, "damaged!"));
         pyramid.close();
         QFile leftover(cache.folder + "/.partial-abc-x.pyramid.h5");
         QVERIFY(leftover.open(QIODevice::WriteOnly)

@@ -40,7 +40,8 @@ class RastersTest : public QObject {
         QByteArray input;
         for (const MapPoint &point : points)
             input += QString::asprintf("%.17g %.17g\n", point.x, point.y).toLatin1();
-        return outputOf("gdallocationinfo", {"-valonly", "-geoloc", path}, input).split('\n');
+        return outputOf("gdallocationinfo", {"-valonly", "-b", "1", "-geoloc", path}, input)
+            .split('\n');
     }
 
 private slots:
@@ -334,8 +335,11 @@ private slots:
         }
         const QList<QByteArray> values = valuesByGdal(path, points);
         for (int i = 0; i < 100; ++i) {
-            const double value = values.at(name.endsWith("bag") ? 2 * i : i).toDouble();
-            if (value <= -32767 || value == 1e6 || (value == 0 && name.startsWith("west")))
+            // For nodata, GDAL 3.10 prints an empty line and 3.6 the value.
+            const QByteArray &text = values.at(i);
+            const double value = text.toDouble();
+            if (text.isEmpty() || value <= -32767 || value == 1e6
+                || (value == 0 && name.startsWith("west")))
                 QVERIFY(std::isnan(ours[i]));
             else
                 VERIFY_NEAR(ours[i], value * scale + offset, 1e-3);

@@ -1,5 +1,5 @@
-#include "core/io/hdf5.h"
-#include "core/io/pyramid_cache.h"
+#include "core/io/hdf5/hdf5.h"
+#include "core/io/pyramids/pyramid_cache.h"
 #include "core/session/datasets.h"
 #include "core/terrain/terrain.h"
 #include "tests/support/files.h"

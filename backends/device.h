@@ -27,6 +27,7 @@ struct DeviceInfo {
     bool isGpu = false;
     bool isIntegrated = false; ///< a GPU that shares the host's memory
     bool hasFp64 = false;
+    bool hasWideAtomics = false; ///< of 64 bits
     bool isUsable = false;
     QString reason; ///< why the device is not usable, or what it lacks
 };

@@ -7,18 +7,19 @@
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/terrain/roughness.h"
 #include "core/terrain/terrain_generator.h"
+#include "operations/open.h"
 #include "ui/render/gl_context.h"
 #include "ui/render/renderer.h"
 
 #include <QFile>
 #include <QTemporaryDir>
 
+#include <ctime>
 #include <malloc.h>
 
 namespace tellurion {
 namespace {
 
-constexpr QSize benchPicture(1920, 1080);
 /// A slow run ends early, and its number of frames shows that.
 constexpr int longestRunMs = 5000;
 
@@ -28,6 +29,7 @@ struct TerrainRun {
     bool isPolished = false; ///< as by default: with shadows, sky light and anti-aliasing
     bool flies = true;       ///< else it circles the whole grid
     bool movesSun = false;
+    bool isByKernels = false; ///< whatever terrain.drawing says
 };
 
 /// The peak of the process's resident memory since this object was made.
@@ -91,6 +93,36 @@ double quantileOf(const std::vector<FrameStatistics> &frames, double fraction, F
     return values[std::size_t(std::lround(fraction * double(values.size() - 1)))];
 }
 
+/// The median time of each kernel and each of OpenGL's passes, and of the sums.
+QJsonObject mediansOf(const std::vector<FrameStatistics> &frames)
+{
+    QJsonObject medians{
+        {"frames", int(frames.size())},
+        {"drawing", frames.back().drawing},
+        {"compute_ms", quantileOf(frames, 0.5, &FrameStatistics::computeMs)},
+        {"transfer_ms", quantileOf(frames, 0.5, &FrameStatistics::transferMs)},
+        {"draw_ms", quantileOf(frames, 0.5, &FrameStatistics::drawMs)},
+        {"host_ms", quantileOf(frames, 0.5, &FrameStatistics::hostMs)},
+        {"frame_ms", quantileOf(frames, 0.5, &FrameStatistics::totalMs)},
+        {"frame_95th_percentile_ms", quantileOf(frames, 0.95, &FrameStatistics::totalMs)},
+        {"triangles", quantileOf(frames, 0.5, &FrameStatistics::triangles)},
+        {"largest_error_px", quantileOf(frames, 1, &FrameStatistics::pixelError)}};
+    for (const auto &[prefix, parts] :
+         {std::pair("compute", &FrameStatistics::kernels), {"draw", &FrameStatistics::passes}}) {
+        for (const KernelTime &part : frames.back().*parts) {
+            const auto sumIn = [&, parts = parts](const FrameStatistics &frame) {
+                double sum = 0;
+                for (const KernelTime &time : frame.*parts)
+                    sum += qstrcmp(time.kernel, part.kernel) == 0 ? time.milliseconds : 0;
+                return sum;
+            };
+            medians.insert(QString("%1_%2_ms").arg(prefix, part.kernel),
+                           quantileOf(frames, 0.5, sumIn));
+        }
+    }
+    return medians;
+}
+
 class TerrainBench {
 public:
     explicit TerrainBench(Invocation &invocation)
@@ -106,10 +138,20 @@ public:
             invocation.integer("terrain-size", 1024, 65536).value_or(isSoftware ? 4096 : 32768);
         m_frames =
             int(invocation.integer("terrain-frames", 1, 100000).value_or(isSoftware ? 3 : 120));
+        if (const auto size = invocation.integerPair("terrain-picture", 'x')) {
+            const int largest = RenderTarget::largestSide();
+            if (std::min(size->first, size->second) < 1
+                || std::max(size->first, size->second) > largest)
+                throw UsageError(
+                    QString("--terrain-picture takes sides from 1 to %1.").arg(largest));
+            m_picture = {int(size->first), int(size->second)};
+        }
     }
 
     std::vector<QJsonObject> run()
     {
+        if (m_invocation.has("terrain-turn"))
+            return {turn()};
         std::vector<QJsonObject> results{prepare()};
         if (m_invocation.has("terrain-layers"))
             return withLayers(std::move(results));
@@ -135,7 +177,9 @@ public:
 
         StandaloneRenderer onCpu(openDevice("cpu", Precision::Any, m_task),
                                  m_invocation.transferChoice());
-        results.push_back(measure(onCpu, terrain, {"baseline: CPU kernels, flight at 1 px", 1}));
+        results.push_back(
+            measure(onCpu, terrain,
+                    {.label = "baseline: CPU kernels, flight at 1 px", .isByKernels = true}));
         const std::int64_t side = std::min<std::int64_t>(m_side, 4096);
         const QString whole = QString("all of %1×%1").arg(side);
         terrain = loadTerrain(*generatedTerrain(side, side, 1), m_task, m_cache);
@@ -153,6 +197,23 @@ private:
             return openPyramid(
                 hdf5::open(hdf5::openFile(m_invocation.text("terrain-file")), "terrain"));
         return loadTerrain(*generatedTerrain(m_side, m_side, 1), m_task, m_cache);
+    }
+
+    QJsonObject turn()
+    {
+        const PeakMemory memory;
+        Scene scene;
+        scene.add(openTerrain({m_invocation.text("terrain-turn")}, m_task));
+        scene.set(TerrainView, "camera.zoom", "2");
+        scene.apply(TerrainView, m_invocation.settings());
+        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
+                                    m_invocation.transferChoice());
+        QJsonObject result =
+            timeFrames(renderer, scene, "a turn at zoom 2", m_frames, [&](int frame) {
+                scene.views[TerrainView].camera.azimuthDegrees = 360.0 * frame / m_frames;
+            });
+        result.insert("peak_mb", PeakMemory::megabytes());
+        return result;
     }
 
     std::vector<QJsonObject> withLayers(std::vector<QJsonObject> results)
@@ -208,58 +269,59 @@ private:
         QElapsedTimer timer;
         timer.start();
         terrain = open();
-        renderer.render(sceneOver(terrain, {"", 1, true, false}), {.size = benchPicture}, m_target,
-                        m_task);
+        Scene scene = sceneOver(terrain, {"", 1, true, false});
+        scene.apply(TerrainView, m_invocation.settings());
+        renderer.render(scene, {.size = m_picture}, m_target, m_task);
         renderer.takeStatistics();
         return {{"label", "open to the first whole picture"},
                 {"time_s", double(timer.elapsed()) / 1000}};
     }
 
-    /// Each frame waits for its tiles, and those waits count.
     QJsonObject measure(Renderer &renderer, const std::shared_ptr<const Terrain> &terrain,
                         const TerrainRun &run)
     {
         Scene scene = sceneOver(terrain, run);
         for (const Data &layer : m_layers)
             scene.add({.name = "layer", .data = layer});
-        QElapsedTimer timer;
-        timer.start();
-        for (int frame = -1; frame < m_frames && (frame < 3 || !timer.hasExpired(longestRunMs));
-             ++frame) {
-            m_task.report(run.label, double(frame + 1) / m_frames);
+        scene.apply(TerrainView, m_invocation.settings());
+        if (run.isByKernels)
+            scene.set(TerrainView, "terrain.drawing", "kernels");
+        return timeFrames(renderer, scene, run.label, 3, [&](int frame) {
             moveCamera(scene, *terrain, frame);
             if (run.movesSun) {
                 scene.settings.set(setting::sunAzimuth, 90.0 + frame % 120 * 1.5);
                 scene.settings.set(setting::sunElevation,
                                    5 + 40 * std::abs(std::sin(frame / 38.0)));
             }
-            renderer.render(scene, {.size = benchPicture}, m_target, m_task);
-            if (frame < 0)
+        });
+    }
+
+    /// Each frame waits for its tiles, and those waits count. `move` changes the scene for a frame.
+    QJsonObject timeFrames(Renderer &renderer, const Scene &scene, const QString &label,
+                           int fewestFrames, const std::function<void(int)> &move)
+    {
+        std::vector<std::clock_t> ticks;
+        QElapsedTimer timer;
+        for (int frame = -1;
+             frame < m_frames && (frame < fewestFrames || !timer.hasExpired(longestRunMs));
+             ++frame) {
+            m_task.report(label, double(frame + 1) / m_frames);
+            move(frame);
+            const std::clock_t start = std::clock();
+            renderer.render(scene, {.size = m_picture}, m_target, m_task);
+            if (frame >= 0) {
+                ticks.push_back(std::clock() - start);
+            } else {
                 renderer.takeStatistics();
+                timer.start();
+            }
         }
-        const std::vector<FrameStatistics> frames = renderer.takeStatistics();
-        const auto timeOf = [&](const char *kernel) {
-            return quantileOf(frames, 0.5, [&](const FrameStatistics &frame) {
-                double sum = 0;
-                for (const KernelTime &time : frame.kernels)
-                    sum += qstrcmp(time.kernel, kernel) == 0 ? time.milliseconds : 0;
-                return sum;
-            });
-        };
-        return {{"label", run.label},
-                {"device", renderer.device().device().info().id},
-                {"frames", int(frames.size())},
-                {"selection_ms", timeOf("selectPatches")},
-                {"patches_ms", timeOf("drawPatches")},
-                {"large_triangles_ms", timeOf("drawBlocks")},
-                {"light_ms", timeOf("lightGround")},
-                {"shadows_ms", timeOf("castShadows")},
-                {"transfer_ms", quantileOf(frames, 0.5, &FrameStatistics::transferMs)},
-                {"draw_ms", quantileOf(frames, 0.5, &FrameStatistics::drawMs)},
-                {"frame_ms", quantileOf(frames, 0.5, &FrameStatistics::totalMs)},
-                {"frame_95th_percentile_ms", quantileOf(frames, 0.95, &FrameStatistics::totalMs)},
-                {"triangles", quantileOf(frames, 0.5, &FrameStatistics::triangles)},
-                {"largest_error_px", quantileOf(frames, 1, &FrameStatistics::pixelError)}};
+        QJsonObject result = mediansOf(renderer.takeStatistics());
+        std::ranges::sort(ticks);
+        result.insert("cpu_s", double(ticks[ticks.size() / 2]) / CLOCKS_PER_SEC);
+        result.insert("label", label);
+        result.insert("device", renderer.device().device().info().id);
+        return result;
     }
 
     Invocation &m_invocation;
@@ -268,6 +330,7 @@ private:
     PyramidCache m_cache;
     std::int64_t m_side = 0;
     int m_frames = 0;
+    QSize m_picture{1920, 1080};
     std::vector<Data> m_layers;
     RenderTarget m_target;
 };
@@ -278,10 +341,12 @@ BenchCase terrainBench()
 {
     return {
         "terrain",
-        "Fly 2 km above generated mountains at 1080p; times are medians.",
+        "Fly 2 km above generated mountains; times are medians.",
         {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
          {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
          {{"terrain-layers"}, "", "Fly with an image of that size and 100,000 outlines instead."},
+         {{"terrain-turn"}, "FILE", "Turn once round any terrain instead, at zoom 2."},
+         {{"terrain-picture"}, "WxH", "The size of the frames; 1920x1080 by default."},
          {{"terrain-frames"}, "N", "The most frames of each flight: 120, or 3 without a GPU."}},
         [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
 }

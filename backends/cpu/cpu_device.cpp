@@ -161,7 +161,7 @@ std::vector<DeviceInfo> listCpu()
     info.memoryBytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
     info.largestBufferBytes = info.memoryBytes;
     info.maxLanes = 1024;
-    info.hasFp64 = info.isUsable = true;
+    info.hasFp64 = info.hasWideAtomics = info.isUsable = true;
     return {info};
 }
 

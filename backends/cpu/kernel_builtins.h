@@ -49,10 +49,10 @@ static inline unsigned atomicAddUint(unsigned *target, unsigned value)
     return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
 }
 
-template<typename Choose>
-static inline unsigned atomicChoose(unsigned *target, unsigned value, Choose choose)
+template<typename Word, typename Choose>
+static inline Word atomicChoose(Word *target, Word value, Choose choose)
 {
-    unsigned old = __atomic_load_n(target, __ATOMIC_RELAXED);
+    Word old = __atomic_load_n(target, __ATOMIC_RELAXED);
     while (choose(old, value) != old
            && !__atomic_compare_exchange_n(target, &old, value, true, __ATOMIC_RELAXED,
                                            __ATOMIC_RELAXED)) {

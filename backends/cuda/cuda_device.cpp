@@ -320,7 +320,7 @@ std::vector<DeviceInfo> listCuda()
         info.computeUnits = properties.multiProcessorCount;
         info.maxLanes = properties.maxThreadsPerBlock;
         info.isIntegrated = properties.integrated != 0;
-        info.isGpu = info.hasFp64 = info.isUsable = true;
+        info.isGpu = info.hasFp64 = info.hasWideAtomics = info.isUsable = true;
     }
     return devices;
 }

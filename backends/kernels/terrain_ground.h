@@ -6,11 +6,11 @@
 
 /// The level plane at a place. A step along it crosses dot3(step, perMetreX) columns.
 typedef struct {
-    Float3 up;
-    Float3 perColumn;
-    Float3 perRow;
-    Float3 perMetreX;
-    Float3 perMetreY;
+    Real3 up;
+    Real3 perColumn;
+    Real3 perRow;
+    Real3 perMetreX;
+    Real3 perMetreY;
 } LevelPlane;
 
 FUNCTION LevelPlane levelPlaneAt(const LatticePlace *place, GLOBAL const Float3 *knots,
@@ -20,114 +20,109 @@ FUNCTION LevelPlane levelPlaneAt(const LatticePlace *place, GLOBAL const Float3 
     LevelPlane plane = {
         verticalAt(place, surface.at), surface.perColumn, surface.perRow, {0, 0, 0}, {0, 0, 0}};
     // Close to a pole, columns are too narrow for their differences to be slopes.
-    if (dot3(plane.perColumn, plane.perColumn) < place->narrowestColumn * place->narrowestColumn)
-        plane.perColumn = scaled3(cross3(plane.up, plane.perRow),
-                                  place->narrowestColumn * rsqrt(dot3(plane.perRow, plane.perRow)));
-    const float perArea = 1 / dot3(cross3(plane.perColumn, plane.perRow), plane.up);
+    const float narrowest = place->narrowestColumn;
+    const Truth isNarrow = dot3(plane.perColumn, plane.perColumn) < narrowest * narrowest;
+    if (ANY(isNarrow))
+        plane.perColumn = CHOOSE(isNarrow,
+                                 scaled3(cross3(plane.up, plane.perRow),
+                                         narrowest * rsqrt(dot3(plane.perRow, plane.perRow))),
+                                 plane.perColumn);
+    const Real perArea = 1 / dot3(cross3(plane.perColumn, plane.perRow), plane.up);
     plane.perMetreX = scaled3(cross3(plane.perRow, plane.up), perArea);
     plane.perMetreY = scaled3(cross3(plane.up, plane.perColumn), perArea);
     return plane;
 }
 
 typedef struct {
-    float height; ///< NaN beside missing data
-    float riseX;  ///< metres for each column
-    float riseY;
-    float relief;
+    Real height; ///< NaN beside missing data
+    Real riseX;  ///< metres for each column
+    Real riseY;
+    Real relief;
 } Ground;
 
-FUNCTION float validOr(float value, float other)
+/// Twice the central differences at the middle two of four samples, interpolated. Where those two
+/// have no difference, that of the `other` side of the cell stands in.
+FUNCTION Real riseAlong(Four line, Four other, Real t)
 {
-    return value == value ? value : other;
-}
-
-/// Interpolates the central differences at the corners of a cell. `along` and `across` are steps
-/// between samples.
-FUNCTION float riseAlong(GLOBAL const float *corner, int along, int across, float t, float tAcross)
-{
-    float rise[2];
-    UNROLL
-    for (int side = 0; side < 2; ++side) {
-        GLOBAL const float *line = corner + side * across;
-        GLOBAL const float *other = corner + (1 - side) * across;
-        const float within = validOr(line[along] - line[0], validOr(other[along] - other[0], 0));
-        rise[side] = within
-                     + mixed(validOr(line[0] - line[-along], within),
-                             validOr(line[2 * along] - line[along], within), t);
-    }
-    return 0.5F * mixed(rise[0], rise[1], tAcross);
+    const Real within = validOr(line.at[2] - line.at[1], validOr(other.at[2] - other.at[1], 0));
+    return within
+           + mixed(validOr(line.at[1] - line.at[0], within),
+                   validOr(line.at[3] - line.at[2], within), t);
 }
 
 FUNCTION Ground groundOf(const Pyramid *pyramid, LevelPoint point)
 {
-    Ground ground = {heightOf(point), 0, 0, pyramid->levels[point.level].relief};
-    if (point.corner) {
-        const float stride = (float)(1 << point.level);
-        ground.riseX = riseAlong(point.corner, 1, TILE_SIDE, point.tx, point.ty) / stride;
-        ground.riseY = riseAlong(point.corner, TILE_SIDE, 1, point.ty, point.tx) / stride;
-    }
+    const Four above = samplesBeside(pyramid, point, -1);
+    const Four upper = samplesBeside(pyramid, point, 0);
+    const Four lower = samplesBeside(pyramid, point, 1);
+    const Four below = samplesBeside(pyramid, point, 2);
+    const Four left = {{above.at[1], upper.at[1], lower.at[1], below.at[1]}};
+    const Four right = {{above.at[2], upper.at[2], lower.at[2], below.at[2]}};
+    const Real scale = CHOOSE(point.isHere, 0.5F * point.perCell, 0.0F);
+    const Ground ground = {
+        CHOOSE(point.isHere, bilinear(upper, lower, point.tx, point.ty), NO_NUMBER),
+        scale
+            * mixed(riseAlong(upper, lower, point.tx), riseAlong(lower, upper, point.tx), point.ty),
+        scale * mixed(riseAlong(left, right, point.ty), riseAlong(right, left, point.ty), point.tx),
+        point.relief};
     return ground;
 }
 
 /// The last third of a level's range fades into the next, so that no arc shows between them.
-FUNCTION float fadeAt(float detail)
+FUNCTION Real fadeAt(Real detail)
 {
     return max(3 * (detail - floor(detail)) - 2, 0.0F);
 }
 
 FUNCTION Ground groundAt(const LatticePlace *place, const Pyramid *pyramid, CellPoint point,
-                         int level, float fade)
+                         int level, Real fade)
 {
     const Ground ground = groundOf(pyramid, levelPointOf(place, pyramid, point, level));
-    if (fade <= 0)
+    if (!ANY(fade > 0))
         return ground;
     const Ground coarser = groundOf(pyramid, levelPointOf(place, pyramid, point, level + 1));
-    if (coarser.height != coarser.height)
-        return ground;
     const Ground between = {
         mixed(ground.height, coarser.height, fade), mixed(ground.riseX, coarser.riseX, fade),
         mixed(ground.riseY, coarser.riseY, fade), mixed(ground.relief, coarser.relief, fade)};
-    return between;
+    return CHOOSE(isNan(coarser.height), ground, between);
 }
 
 /// The share of the sky's dome that a place sees. In each of eight directions the skyline is the
-/// highest of the points one cell away in `levels` ever coarser levels. Heights count `steepening`
+/// highest of the points one cell away in `count` ever coarser levels. Heights count `steepening`
 /// times.
-FUNCTION float openSkyAt(const LatticePlace *place, const Pyramid *pyramid, const LevelPlane *plane,
-                         CellPoint point, float height, int finest, int levels, float fade,
-                         float steepening)
+FUNCTION Real openSkyAt(const LatticePlace *place, const Pyramid *pyramid, const LevelPlane *plane,
+                        CellPoint point, Real height, int finest, int count, Real fade,
+                        Real steepening)
 {
-    float rises[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
-    const int coarsest = min(finest + levels - (fade <= 0), pyramid->topLevel);
+    Real rises[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    const int coarsest = min(finest + count - (ANY(fade > 0) ? 0 : 1), pyramid->topLevel);
     for (int level = finest; level <= coarsest; ++level) {
         const LevelPoint at = levelPointOf(place, pyramid, point, level);
-        if (!at.corner)
-            break;
-        const float weight = level == finest ? 1 - fade : level == finest + levels ? fade : 1;
-        const float perCell = weight / (float)(1 << at.level);
+        Real perCell = CHOOSE(at.isHere, at.perCell, 0.0F);
+        if (level == finest || level == finest + count)
+            perCell *= level == finest ? 1 - fade : fade;
+        Real before[3] = {0, 0, 0};
         UNROLL
-        for (int i = 0; i < 3; ++i) {
-            float column[4];
+        for (int j = 0; j < 4; ++j) {
+            const Four row = samplesBeside(pyramid, at, j - 1);
             UNROLL
-            for (int j = 0; j < 4; ++j) {
-                GLOBAL const float *sample = at.corner + (j - 1) * TILE_SIDE + i - 1;
-                column[j] = mixed(sample[0], sample[1], at.tx);
-            }
-            UNROLL
-            for (int j = 0; j < 3; ++j) {
-                const float rise = (mixed(column[j], column[j + 1], at.ty) - height) * perCell;
-                rises[3 * j + i] = rise > rises[3 * j + i] ? rise : rises[3 * j + i];
+            for (int i = 0; i < 3; ++i) {
+                const Real here = mixed(row.at[i], row.at[i + 1], at.tx);
+                const int k = 3 * max(j - 1, 0) + i;
+                if (j > 0)
+                    rises[k] = max(rises[k], (mixed(before[i], here, at.ty) - height) * perCell);
+                before[i] = here;
             }
         }
     }
-    float hidden = 0;
+    Real hidden = 0;
     UNROLL
     for (int k = 0; k < 9; ++k) {
-        const int down = k / 3 - 1;
-        const Float3 step =
-            plusScaled(scaled3(plane->perColumn, (float)(k % 3 - 1)), plane->perRow, (float)down);
-        const float rise = rises[k] * steepening;
-        hidden += k == 4 ? 0 : rise * rsqrt(rise * rise + dot3(step, step));
+        const Real3 step = plusScaled(scaled3(plane->perColumn, toReal(k % 3 - 1)), plane->perRow,
+                                      toReal(k / 3 - 1));
+        const Real rise = rises[k] * steepening;
+        if (k != 4)
+            hidden += rise * rsqrt(rise * rise + dot3(step, step));
     }
     return 1 - hidden / 8;
 }

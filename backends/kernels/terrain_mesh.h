@@ -14,152 +14,181 @@ typedef struct {
 
 /// A point in a cell of the lattice.
 typedef struct {
-    int column;
-    int row;
-    float dx;
-    float dy;
+    Whole column;
+    Whole row;
+    Real dx;
+    Real dy;
 } CellPoint;
 
 /// A point in a cell of one level of the pyramid.
 typedef struct {
-    GLOBAL const float *corner; ///< the cell's first sample, in a tile; null if there is none
-    int level;
-    float tx;
-    float ty;
+    Whole corner; ///< the cell's first sample, among the tiles
+    Truth isHere; ///< else that sample is of some other tile
+    Real tx;
+    Real ty;
+    Real perCell; ///< the level's cells in one of the lattice
+    Real relief;
 } LevelPoint;
 
-FUNCTION CellPoint cellPointAt(const LatticePlace *place, int column, int row, float dx, float dy)
+FUNCTION CellPoint cellPointAt(const LatticePlace *place, Whole column, Whole row, Real dx, Real dy)
 {
-    const int x = wrappedColumn(place, column + (int)floor(dx));
-    const int y = row + (int)floor(dy);
+    const Whole x = wrappedColumn(place, column + toWhole(floor(dx)));
+    const Whole y = row + toWhole(floor(dy));
     CellPoint point = {min(max(x, 0), place->cellsX - 1), min(max(y, 0), place->cellsY - 1), 0, 0};
-    point.dx = clampFloat(dx - floor(dx) + (float)(x - point.column), 0, 1);
-    point.dy = clampFloat(dy - floor(dy) + (float)(y - point.row), 0, 1);
+    point.dx = clampFloat(dx - floor(dx) + toReal(x - point.column), 0, 1);
+    point.dy = clampFloat(dy - floor(dy) + toReal(y - point.row), 0, 1);
     return point;
 }
 
-FUNCTION int slotAt(const Pyramid *pyramid, int level, int column, int row)
+FUNCTION Whole slotAt(const Pyramid *pyramid, int level, Whole column, Whole row)
 {
-    return pyramid->tileSlots[pyramid->levels[level].firstTile
-                              + (row >> (level + 8)) * pyramid->levels[level].tilesX
-                              + (column >> (level + 8))];
+    const Whole tile = pyramid->levels[level].firstTile
+                       + (row >> (level + 8)) * pyramid->levels[level].tilesX
+                       + (column >> (level + 8));
+    Whole slot = 0;
+    BY_DISTINCT(slot, index, tile, pyramid->tileSlots[index]);
+    return slot;
 }
 
 /// In `level`, or in the next coarser one whose tile has arrived.
 FUNCTION LevelPoint levelPointOf(const LatticePlace *place, const Pyramid *pyramid, CellPoint point,
                                  int level)
 {
-    int slot = slotAt(pyramid, level, point.column, point.row);
-    while (slot < 0 && level < pyramid->topLevel)
-        slot = slotAt(pyramid, ++level, point.column, point.row);
-    const int x = point.column >> level;
-    const int y = point.row >> level;
-    LevelPoint found = {0, level, 0, 0};
-    if (slot >= 0)
-        found.corner = pyramid->tiles + slot * TILE_FLOATS
-                       + ((y & (TILE_CELLS - 1)) + 1) * TILE_SIDE + (x & (TILE_CELLS - 1)) + 1;
-    found.tx = ((float)(point.column - (x << level)) + point.dx)
-               / (float)min(1 << level, place->cellsX - (x << level));
-    found.ty = ((float)(point.row - (y << level)) + point.dy)
-               / (float)min(1 << level, place->cellsY - (y << level));
+    LevelPoint found = {TILE_SIDE + 1, false, 0, 0, 0, 1};
+    for (; level <= pyramid->topLevel && ANY(!found.isHere); ++level) {
+        const Whole slot = slotAt(pyramid, level, point.column, point.row);
+        const Whole x = point.column >> level;
+        const Whole y = point.row >> level;
+        const LevelPoint inLevel = {max(slot, 0) * TILE_FLOATS
+                                        + ((y & (TILE_CELLS - 1)) + 1) * TILE_SIDE
+                                        + (x & (TILE_CELLS - 1)) + 1,
+                                    slot >= 0,
+                                    (toReal(point.column - (x << level)) + point.dx)
+                                        / toReal(min(1 << level, place->cellsX - (x << level))),
+                                    (toReal(point.row - (y << level)) + point.dy)
+                                        / toReal(min(1 << level, place->cellsY - (y << level))),
+                                    halvedBy(level),
+                                    pyramid->levels[level].relief};
+        found = CHOOSE(found.isHere, found, inLevel);
+    }
     return found;
 }
 
-FUNCTION float mixed(float a, float b, float t)
+FUNCTION Real mixed(Real a, Real b, Real t)
 {
     return a + (b - a) * t;
 }
 
-/// NaN beside missing data.
-FUNCTION float heightOf(LevelPoint point)
+FUNCTION Real validOr(Real value, Real other)
 {
-    if (!point.corner)
-        return bitsToFloat(0x7fc00000U);
-    return mixed(mixed(point.corner[0], point.corner[1], point.tx),
-                 mixed(point.corner[TILE_SIDE], point.corner[TILE_SIDE + 1], point.tx), point.ty);
+    return CHOOSE(isNan(value), other, value);
+}
+
+/// Between the middle two of each of two rows.
+FUNCTION Real bilinear(Four upper, Four lower, Real tx, Real ty)
+{
+    return mixed(mixed(upper.at[1], upper.at[2], tx), mixed(lower.at[1], lower.at[2], tx), ty);
+}
+
+#define NO_NUMBER realOf(0x7fc00000)
+
+/// A row of the 4×4 samples round a point, from -1 to 2.
+FUNCTION Four samplesBeside(const Pyramid *pyramid, LevelPoint point, int row)
+{
+    return FOUR_AT(pyramid->tiles, point.corner + row * TILE_SIDE - 1);
+}
+
+/// NaN beside missing data.
+FUNCTION Real heightAt(const LatticePlace *place, const Pyramid *pyramid, CellPoint point,
+                       int level)
+{
+    const LevelPoint at = levelPointOf(place, pyramid, point, level);
+    const Real height =
+        bilinear(samplesBeside(pyramid, at, 0), samplesBeside(pyramid, at, 1), at.tx, at.ty);
+    return CHOOSE(at.isHere, height, NO_NUMBER);
 }
 
 /// The level whose cells are about a pixel wide at a distance, with its fraction.
-FUNCTION float detailAt(const TerrainPart *part, float rangeMetres)
+FUNCTION Real detailAt(const TerrainPart *part, Real rangeMetres)
 {
-    return clampFloat(log2(rangeMetres / part->finestRange), 0, (float)part->topLevel);
+    return clampFloat(log2(rangeMetres / part->finestRange), 0, toReal(part->topLevel));
 }
 
-FUNCTION Float3 seenStep(const Viewport *viewport, Float3 step)
+FUNCTION Real3 seenStep(const Viewport *viewport, Real3 step)
 {
     return float3Of(dot3(viewport->toSeen[0], step), dot3(viewport->toSeen[1], step),
                     dot3(viewport->toSeen[2], step));
 }
 
-FUNCTION Float3 seenPoint(const Viewport *viewport, Float3 position)
+FUNCTION Real3 seenPoint(const Viewport *viewport, Real3 position)
 {
     return plusScaled(seenStep(viewport, plusScaled(position, viewport->pivot, -1)),
                       viewport->seenPivot, 1);
 }
 
-FUNCTION float rangeOf(const Viewport *viewport, Float3 seen)
+FUNCTION Real rangeOf(const Viewport *viewport, Real3 seen)
 {
-    const float x = seen.x / viewport->focalPixels;
-    const float y = seen.y / viewport->focalPixels;
+    const Real x = seen.x / viewport->focalPixels;
+    const Real y = seen.y / viewport->focalPixels;
     return viewport->unitMetres * sqrt(x * x + y * y + seen.z * seen.z);
 }
 
 /// Where a sample lies in its pixel: OpenGL's usual pattern.
 FUNCTION float sampleX(const Viewport *viewport, int sample)
 {
-    return viewport->samples == 1 ? 0.5F : 0.125F * (float)((0x5173 >> 4 * sample) & 7);
+    return viewport->samples == 1 ? 0.5F : 0.125F * toReal((0x5173 >> 4 * sample) & 7);
 }
 
 FUNCTION float sampleY(const Viewport *viewport, int sample)
 {
-    return viewport->samples == 1 ? 0.5F : 0.125F + 0.25F * (float)sample;
+    return viewport->samples == 1 ? 0.5F : 0.125F + 0.25F * toReal(sample);
 }
 
 typedef struct {
-    Float3 seen;  ///< NaN if it has no place
-    float column; ///< from the anchor
-    float row;
-    float height;
-    int isMissing; ///< so that its height is made up
+    Real3 seen;  ///< NaN if it has no place
+    Real column; ///< from the anchor
+    Real row;
+    Real height;
+    Truth isMissing; ///< so that its height is made up
 } MeshVertex;
 
 /// Counts a globe's columns from the anchor the shorter way round, as `reference` is counted.
-FUNCTION float columnsFromAnchor(const LatticePlace *place, int column, int reference)
+FUNCTION Real columnsFromAnchor(const LatticePlace *place, Whole column, int reference)
 {
-    const int twice = place->wraps ? 2 * (reference - place->anchorColumn) : 0;
+    const int twice = place->wraps != 0 ? 2 * (reference - place->anchorColumn) : 0;
     const int turn = twice < -place->cellsX ? 1 : twice > place->cellsX ? -1 : 0;
-    return (float)(column - place->anchorColumn + turn * place->cellsX);
+    return toReal(column - place->anchorColumn + turn * place->cellsX);
 }
 
-/// A height for the missing `sample` of a tile. Beside ground it is level with that, since the
+/// A height for the missing `sample` of the tiles. Beside ground it is level with that, since the
 /// ground reaches halfway to it.
-FUNCTION float spanningHeight(const LatticePlace *place, const TerrainPart *part,
-                              GLOBAL const float *overview, GLOBAL const float *sample, int column,
-                              int row)
+FUNCTION Real spanningHeight(const LatticePlace *place, const TerrainPart *part,
+                             GLOBAL const float *tiles, GLOBAL const float *overview, Whole sample,
+                             Whole column, Whole row)
 {
-    float sum = 0;
-    float count = 0;
+    Real sum = 0;
+    Real count = 0;
     for (int i = 0; i < 9; ++i) {
-        const float height = sample[(i / 3 - 1) * TILE_SIDE + i % 3 - 1];
-        sum += height == height ? height : 0;
-        count += height == height ? 1.0F : 0.0F;
+        const Real height = AT(tiles, sample + (i / 3 - 1) * TILE_SIDE + i % 3 - 1);
+        sum += validOr(height, 0);
+        count += toReal(!isNan(height));
     }
-    if (count > 0)
+    if (!ANY(count == 0))
         return sum / count;
-    const float perCell = 1 / (float)(1 << part->overviewLevel);
-    const float x = (float)wrappedColumn(place, column) * perCell;
-    const float y = (float)row * perCell;
-    const LevelPoint point = {overview + ((int)y + 1) * TILE_SIDE + (int)x + 1, 0, x - floor(x),
-                              y - floor(y)};
-    return heightOf(point);
+    const Real x = toReal(wrappedColumn(place, column)) * halvedBy(part->overviewLevel);
+    const Real y = toReal(row) * halvedBy(part->overviewLevel);
+    const Whole first = (toWhole(y) + 1) * TILE_SIDE + toWhole(x);
+    return CHOOSE(count > 0, sum / count,
+                  bilinear(FOUR_AT(overview, first), FOUR_AT(overview, first + TILE_SIDE),
+                           x - floor(x), y - floor(y)));
 }
 
 /// A vertex of a patch, with i and j from 0 to 32. At the edge of the lattice there are two more
 /// rings: the rim, which is the outer edge of the cells, and the hem of a side's skirt.
 typedef struct {
-    int i;
-    int j;
-    int ring;
+    Whole i;
+    Whole j;
+    Whole ring;
     int side;
 } PatchCorner;
 
@@ -174,28 +203,35 @@ FUNCTION float skirtOf(const TerrainPart *part, int side)
 /// Moves the vertex of a sample at the edge of the lattice out to a ring.
 FUNCTION MeshVertex ringVertex(const Viewport *viewport, const LatticePlace *place,
                                const TerrainPart *part, GLOBAL const Float3 *knots,
-                               MeshVertex vertex, int column, int row, PatchCorner corner)
+                               MeshVertex vertex, Whole column, Whole row, PatchCorner corner)
 {
-    float dx = place->wraps ? 0 : 0.5F * (float)((column == place->cellsX) - (column == 0));
-    float dy = 0.5F
-               * (float)((row == place->cellsY && !place->lastRowIsPole)
-                         - (row == 0 && !place->firstRowIsPole));
+    Real dx =
+        (place->wraps != 0 ? 0.0F : 0.5F) * (toReal(column == place->cellsX) - toReal(column == 0));
+    Real dy = 0.5F
+              * (toReal(row == place->cellsY && place->lastRowIsPole == 0)
+                 - toReal(row == 0 && place->firstRowIsPole == 0));
     vertex.column += dx;
     vertex.row += dy;
-    float height = vertex.height;
-    if (corner.ring == 2) {
+    Real height = vertex.height;
+    const Truth isHem = corner.ring == 2;
+    if (ANY(isHem)) {
         const Surface surface = surfaceAt(place, knots, column, row, 0, 0);
-        const Float3 step = corner.side < 2 ? surface.perColumn : surface.perRow;
-        const float metres =
+        const Real3 step = corner.side < 2 ? surface.perColumn : surface.perRow;
+        const Real metres =
             part->skirtPixels * rangeOf(viewport, vertex.seen) / viewport->focalPixels;
-        const float cells = metres / max(sqrt(dot3(step, step)), 0.01F * place->cellDiagonal);
-        dx *= corner.side < 2 ? 1 + 2 * cells : 1;
-        dy *= corner.side < 2 ? 1 : 1 + 2 * cells;
-        height -= skirtOf(part, corner.side) + metres / place->exaggeration;
+        const Real cells = metres / max(sqrt(dot3(step, step)), 0.01F * place->cellDiagonal);
+        dx *= CHOOSE(isHem && corner.side < 2, 1 + 2 * cells, 1.0F);
+        dy *= CHOOSE(isHem && corner.side >= 2, 1 + 2 * cells, 1.0F);
+        height -= CHOOSE(isHem, skirtOf(part, corner.side) + metres / place->exaggeration, 0.0F);
     }
-    const Float3 onDatum = surfaceAt(place, knots, wrappedColumn(place, column), row, dx, dy).at;
+    const Real3 onDatum = surfaceAt(place, knots, wrappedColumn(place, column), row, dx, dy).at;
     vertex.seen = seenPoint(viewport, raisedBy(place, onDatum, height));
     return vertex;
+}
+
+FUNCTION int levelOfPatch(Patch patch)
+{
+    return toWhole(patch.columnAndLevel >> 24);
 }
 
 FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *place,
@@ -203,58 +239,45 @@ FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *pl
                                 GLOBAL const float *tiles, GLOBAL const float *overview,
                                 Patch patch, PatchCorner corner)
 {
-    const int i = corner.i;
-    const int j = corner.j;
-    const int left = (int)(patch.columnAndLevel & 0xffffff);
-    const int top = (int)(patch.rowAndStitches & 0xffffff);
-    const int level = (int)(patch.columnAndLevel >> 24);
+    const Whole i = corner.i;
+    const Whole j = corner.j;
+    const int left = toWhole(patch.columnAndLevel) & 0xffffff;
+    const int top = toWhole(patch.rowAndStitches) & 0xffffff;
+    const int level = levelOfPatch(patch);
     // Beside a coarser patch, each odd vertex of the side falls on the even one before it.
-    const int isOnEast = i == PATCH_CELLS || left + (i << level) >= place->cellsX;
-    const int sides = (int)(patch.rowAndStitches >> 24)
-                      & ((i == 0) | isOnEast << 1 | (j == 0) << 2 | (j == PATCH_CELLS) << 3);
-    const int column = min(left + (((sides & 12) != 0 ? i & ~1 : i) << level), place->cellsX);
-    const int row = min(top + (((sides & 3) != 0 ? j & ~1 : j) << level), place->cellsY);
-    const int x =
+    const Truth isOnEast = i == PATCH_CELLS || left + (i << level) >= place->cellsX;
+    const Whole sides = toWhole(patch.rowAndStitches >> 24)
+                        & (toWhole(i == 0) | toWhole(isOnEast) << 1 | toWhole(j == 0) << 2
+                           | toWhole(j == PATCH_CELLS) << 3);
+    const Whole column = min(left + (CHOOSE((sides & 12) != 0, i & ~1, i) << level), place->cellsX);
+    const Whole row = min(top + (CHOOSE((sides & 3) != 0, j & ~1, j) << level), place->cellsY);
+    const Whole x =
         ((left >> level) & (TILE_CELLS - 1)) + ((column - left + (1 << level) - 1) >> level);
-    const int y = ((top >> level) & (TILE_CELLS - 1)) + ((row - top + (1 << level) - 1) >> level);
-    GLOBAL const float *sample = tiles + patch.slot * TILE_FLOATS + (y + 1) * TILE_SIDE + x + 1;
-    float height = *sample;
-    const int isMissing = height != height;
-    if (isMissing && part->overviewLevel >= 0)
-        height = spanningHeight(place, part, overview, sample, column, row);
+    const Whole y = ((top >> level) & (TILE_CELLS - 1)) + ((row - top + (1 << level) - 1) >> level);
+    const Whole sample = patch.slot * TILE_FLOATS + (y + 1) * TILE_SIDE + x + 1;
+    Real height = AT(tiles, sample);
+    const Truth isMissing = isNan(height);
+    if (part->overviewLevel >= 0 && ANY(isMissing))
+        height = validOr(height, spanningHeight(place, part, tiles, overview, sample, column, row));
     const MeshVertex vertex = {
         seenPoint(viewport, samplePosition(place, knots, column, row, height)),
-        columnsFromAnchor(place, column, left), (float)(row - place->anchorRow), height, isMissing};
-    return corner.ring == 0 ? vertex
-                            : ringVertex(viewport, place, part, knots, vertex, column, row, corner);
+        columnsFromAnchor(place, column, left), toReal(row - place->anchorRow), height, isMissing};
+    if (!ANY(corner.ring != 0))
+        return vertex;
+    return CHOOSE(corner.ring == 0, vertex,
+                  ringVertex(viewport, place, part, knots, vertex, column, row, corner));
 }
 
-/// A fan's centre, and the eight vertices round it; the ninth is the first again.
-FUNCTION int fanColumn(int fan)
+/// Corner `k` of a triangle of a patch's fan. The first is the fan's centre.
+FUNCTION PatchCorner fanCorner(Whole fan, Whole triangle, int k)
 {
-    return 2 * (fan & (PATCH_CELLS / 2 - 1)) + 1;
-}
-
-FUNCTION int fanRow(int fan)
-{
-    return 2 * (fan / (PATCH_CELLS / 2)) + 1;
-}
-
-FUNCTION int ringColumn(int k)
-{
-    return ((0x6a40 >> 2 * k) & 3) - 1;
-}
-
-FUNCTION int ringRow(int k)
-{
-    return ((0x06a4 >> 2 * k) & 3) - 1;
-}
-
-/// Corner `k` of a triangle of a patch's fan.
-FUNCTION PatchCorner fanCorner(int fan, int triangle, int k)
-{
-    const PatchCorner corner = {fanColumn(fan) + (k == 0 ? 0 : ringColumn(triangle + k - 1)),
-                                fanRow(fan) + (k == 0 ? 0 : ringRow(triangle + k - 1)), 0, 0};
+    // Two bits for each of the eight vertices round the centre.
+    const Whole shift = 2 * ((triangle + k - 1) & 7);
+    PatchCorner corner = {2 * (fan & (PATCH_CELLS / 2 - 1)) + 1, 2 * (fan >> 4) + 1, 0, 0};
+    if (k > 0) {
+        corner.i += ((0x6a40 >> shift) & 3) - 1;
+        corner.j += ((0x06a4 >> shift) & 3) - 1;
+    }
     return corner;
 }
 
@@ -262,77 +285,109 @@ enum { RIM_TRIANGLES = 4 };
 
 /// The same for the piece of rim beside one cell of a patch's side. Two triangles lie level, and
 /// two are the skirt.
-FUNCTION PatchCorner rimCorner(int fan, int triangle, int k)
+FUNCTION PatchCorner rimCorner(int side, Whole cell, Whole triangle, int k)
 {
-    const int side = fan / PATCH_CELLS;
-    const int along = fan % PATCH_CELLS + (k == 1 || (k == 2 && (triangle & 1) == 0));
-    const int across = (side & 1) * PATCH_CELLS;
-    const PatchCorner corner = {side < 2 ? across : along, side < 2 ? along : across,
-                                triangle / 2 + (k == 2 || (k == 1 && (triangle & 1) != 0)), side};
+    const Whole along = cell + toWhole(k == 1 || (k == 2 && (triangle & 1) == 0));
+    const Whole across = (side & 1) * PATCH_CELLS;
+    const PatchCorner corner = {
+        side < 2 ? across : along, side < 2 ? along : across,
+        (triangle >> 1) + toWhole(k == 2 || (k == 1 && (triangle & 1) != 0)), side};
     return corner;
 }
 
-/// Whether a side of a patch lies at the edge of the lattice.
-FUNCTION int hasRim(const LatticePlace *place, Patch patch, int side)
+/// How many triangles each piece of a side's rim has: none, unless it lies at the lattice's edge.
+FUNCTION int rimTriangles(const LatticePlace *place, const TerrainPart *part, Patch patch, int side)
 {
-    const int size = PATCH_CELLS << (patch.columnAndLevel >> 24);
-    const int first = (int)((side < 2 ? patch.columnAndLevel : patch.rowAndStitches) & 0xffffff);
-    if (side < 2)
-        return !place->wraps && (side == 0 ? first == 0 : first + size >= place->cellsX);
-    return side == 2 ? first == 0 && !place->firstRowIsPole
-                     : first + size >= place->cellsY && !place->lastRowIsPole;
+    const int first = toWhole(side < 2 ? patch.columnAndLevel : patch.rowAndStitches) & 0xffffff;
+    const int end = first + (PATCH_CELLS << levelOfPatch(patch));
+    const bool hasRim = side < 2
+                            ? place->wraps == 0 && (side == 0 ? first == 0 : end >= place->cellsX)
+                        : side == 2 ? first == 0 && place->firstRowIsPole == 0
+                                    : end >= place->cellsY && place->lastRowIsPole == 0;
+    return !hasRim ? 0 : skirtOf(part, side) < 0 ? 2 : RIM_TRIANGLES;
 }
 
 enum { FLOOR_TRIANGLE = 2, WALL_TRIANGLES = 3 };
 
+FUNCTION bool hasTriangle(WallPiece piece, int triangle)
+{
+    return (toWhole(piece.parts) & (triangle == FLOOR_TRIANGLE ? WALL_HAS_FLOOR : WALL_STANDS))
+           != 0;
+}
+
 /// Corner `k` of a piece's triangle: the first two are its wall, and the third is its floor.
 FUNCTION MeshVertex wallVertex(const Viewport *viewport, const LatticePlace *place,
                                const TerrainPart *part, GLOBAL const Float3 *knots,
-                               const Pyramid *pyramid, GLOBAL const WallPiece *piece, int triangle,
-                               int k)
+                               const Pyramid *pyramid, WallPiece piece, int triangle, int k)
 {
-    const int isTop = triangle == 0 ? k == 2 : triangle == 1 && k > 0;
-    WallFoot foot = piece->end;
+    const bool isTop = triangle == 0 ? k == 2 : triangle == 1 && k > 0;
+    WallFoot foot = piece.end;
     if (k == 0 || (k == 2 && triangle == 1))
-        foot = piece->start;
+        foot = piece.start;
     if (k == 2 && triangle == FLOOR_TRIANGLE)
-        foot = piece->centre;
+        foot = piece.centre;
     const CellPoint point = cellPointAt(place, foot.column, foot.row, foot.dx, foot.dy);
-    const Float3 onDatum =
+    const Real3 onDatum =
         surfaceAt(place, knots, wrappedColumn(place, foot.column), foot.row, foot.dx, foot.dy).at;
     MeshVertex vertex = {seenPoint(viewport, raisedBy(place, onDatum, foot.floorMetres)),
-                         columnsFromAnchor(place, foot.column, piece->centre.column) + foot.dx,
-                         (float)(foot.row - place->anchorRow) + foot.dy, foot.floorMetres, 0};
+                         columnsFromAnchor(place, foot.column, piece.centre.column) + foot.dx,
+                         toReal(foot.row - place->anchorRow) + foot.dy, foot.floorMetres, false};
     // The top's level depends on its distance, and that on its height.
-    for (int round = 0; isTop && round < 2; ++round) {
-        const float range = rangeOf(viewport, vertex.seen);
-        vertex.height = heightOf(levelPointOf(place, pyramid, point, (int)detailAt(part, range)));
+    for (int pass = 0; isTop && pass < 2; ++pass) {
+        const Real range = rangeOf(viewport, vertex.seen);
+        vertex.height = heightAt(place, pyramid, point, MEMBER(toWhole(detailAt(part, range)), 0));
         // The ground is within the pixel bound of this height, and no gap may show below it.
-        const float overlap = 1.5F * range / (viewport->focalPixels * place->exaggeration);
+        const Real overlap = 1.5F * range / (viewport->focalPixels * place->exaggeration);
         vertex.seen = seenPoint(viewport, raisedBy(place, onDatum, vertex.height + overlap));
     }
     return vertex;
 }
 
-/// The column and row that a map gives for a seen point, as x and y. NaN beyond its table.
-FUNCTION Float3 mappedPoint(const LatticeMap *map, GLOBAL const float *entries, Float3 seen)
+typedef struct {
+    Real column;
+    Real row;
+    Truth isInTable;
+} MappedPoint;
+
+/// The place that a map gives for a seen point.
+FUNCTION MappedPoint mappedPoint(const LatticeMap *map, GLOBAL const float *entries, Real3 seen)
 {
-    float along[3];
+    Real along[3];
     UNROLL
     for (int i = 0; i < 3; ++i) {
         const Plane plane = map->toTable[i];
         along[i] = plane.x * seen.x + plane.y * seen.y + plane.z * seen.z + plane.offset;
     }
-    const float u = along[0] / along[2];
-    const float v = along[1] / along[2];
-    const float none = bitsToFloat(0x7fc00000U);
-    if (!(along[2] > 0 && u >= 0 && v >= 0 && u < (float)MAP_CELLS && v < (float)MAP_CELLS))
-        return float3Of(none, none, 0);
+    const Real u = along[0] / along[2];
+    const Real v = along[1] / along[2];
+    MappedPoint point = {
+        0, 0, along[2] > 0 && u >= 0 && v >= 0 && u < toReal(MAP_CELLS) && v < toReal(MAP_CELLS)};
+    if (!ANY(point.isInTable))
+        return point;
     const int below = 2 * (MAP_CELLS + 1);
-    GLOBAL const float *entry = entries + map->firstEntry + (int)v * below + 2 * (int)u;
-    const float tx = u - floor(u);
-    const float ty = v - floor(v);
-    return float3Of(
-        mixed(mixed(entry[0], entry[2], tx), mixed(entry[below], entry[below + 2], tx), ty),
-        mixed(mixed(entry[1], entry[3], tx), mixed(entry[below + 1], entry[below + 3], tx), ty), 0);
+    const Whole entry =
+        map->firstEntry + CHOOSE(point.isInTable, toWhole(v) * below + 2 * toWhole(u), 0);
+    const Four upper = FOUR_AT(entries, entry);
+    const Four lower = FOUR_AT(entries, entry + below);
+    const Real tx = u - floor(u);
+    const Real ty = v - floor(v);
+    point.column =
+        mixed(mixed(upper.at[0], upper.at[2], tx), mixed(lower.at[0], lower.at[2], tx), ty);
+    point.row = mixed(mixed(upper.at[1], upper.at[3], tx), mixed(lower.at[1], lower.at[3], tx), ty);
+    return point;
+}
+
+/// Whether a finer terrain replaces the ground at a seen point.
+FUNCTION Truth isCutAway(const TerrainPart *part, GLOBAL const LatticeMap *maps,
+                         GLOBAL const float *entries, Real3 seen)
+{
+    Truth isCut = false;
+    for (int i = 0; i < part->cuts; ++i) {
+        const LatticeMap map = maps[part->firstCut + i];
+        const MappedPoint at = mappedPoint(&map, entries, seen);
+        isCut = isCut
+                || (at.isInTable && at.column > map.left && at.column < map.right
+                    && at.row > map.top && at.row < map.bottom);
+    }
+    return isCut;
 }

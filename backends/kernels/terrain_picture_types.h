@@ -19,8 +19,8 @@ enum {
     MAP_CELLS = 32
 };
 
-/// Multiplies the depths of the surface that spans a void, so that it hides no true ground.
-#define VOID_DEPTH_SCALE 0x1p-64F
+/// Multiplies the depths of the surface that spans a void, so that it hides no true ground: 2^-64.
+#define VOID_DEPTH_SCALE 5.42101086e-20F
 
 typedef struct {
     int firstTile;
@@ -78,10 +78,10 @@ typedef struct {
 /// One terrain's share of a picture.
 typedef struct {
     int terrain;
-    unsigned firstFan;
-    unsigned firstRimFan; ///< after those of every patch that its tiles could give
-    unsigned firstWallFan;
-    unsigned endFan;
+    int firstFan;
+    int firstRimFan; ///< after those of every patch that its tiles could give
+    int firstWallFan;
+    int endFan;
     int firstCut;
     int cuts;
     float facing; ///< the sign of the area of the triangles that can show; 0 if all can
@@ -97,15 +97,12 @@ typedef struct {
 /// The pixels from (left, bottom) to (right, top) of a triangle too large for one lane.
 typedef struct {
     Float3 corners[3];
-    unsigned triangle;
-    unsigned short left;
-    unsigned short right;
-    unsigned short bottom;
-    unsigned short top;
-    unsigned short firstCut;
-    unsigned short cuts;
-    unsigned short missing; ///< a bit for each corner that has no height of its own
-    unsigned short showsVoids;
+    int triangle;
+    int left;
+    int right;
+    int bottom;
+    int top;
+    int missing; ///< a bit for each corner that has no height of its own
 } TriangleBlock;
 
 enum { SHOWS_HEIGHT, SHOWS_SLOPE, SHOWS_ASPECT, SHOWS_LEVEL };
@@ -127,20 +124,27 @@ typedef struct {
     int shows;
 } Lighting;
 
-/// What a pixel shows of the ground. resources/shaders/terrain.frag colours it.
-/// A *pair* is the upper halves of two floats.
-typedef struct {
-    float depth;  ///< the near plane's distance over its own; in a void, times VOID_DEPTH_SCALE
-    float column; ///< from the anchor
-    float row;
-    unsigned cellsPerX; ///< a pair: columns and rows for each pixel to the right
-    unsigned cellsPerY;
-    float height;   ///< NaN in a void
-    unsigned value; ///< below, 128 times what `shows` says; above, the height's change in a pixel
-    unsigned light; ///< the Sun's below and the sky's above, in units of 1 / LIGHT_SCALE
-    /// From the lowest bit: a mask of its 4 samples, one of those on other ground, 8 bits for the
-    /// terrain, and the upper half of a float, how much nearer that other ground is.
-    unsigned cover;
-} GroundFragment;
+/// The words of a *fragment*: what a pixel shows of the ground. resources/shaders/terrain.comp
+/// colours it. A *pair* is the upper halves of two floats.
+enum {
+    /// The near plane's distance over its own; in a void, times VOID_DEPTH_SCALE. 0 if no ground.
+    FRAGMENT_DEPTH,
+    FRAGMENT_COLUMN, ///< from the anchor
+    FRAGMENT_ROW,
+    FRAGMENT_CELLS_PER_X, ///< a pair: columns and rows for each pixel to the right
+    FRAGMENT_CELLS_PER_Y,
+    FRAGMENT_HEIGHT, ///< NaN in a void
+    FRAGMENT_VALUE,  ///< below, 128 times what `shows` says; above, the height's change in a pixel
+    FRAGMENT_LIGHT,  ///< the Sun's below and the sky's above, in units of 1 / LIGHT_SCALE
+    /// From the lowest: 4 bits for its quarters of the pixel, 4 for those of other ground, and 8
+    /// for the terrain. The upper half is at first that of a float, how much nearer that other
+    /// ground is, and in the end says which of the 3×3 pixels shows it.
+    FRAGMENT_COVER,
+    FRAGMENT_WORDS
+};
+
+/// Pixels are numbered in bricks, so that neighbouring lanes read the same heights. A brick has the
+/// first word of all its fragments, then the second, and so on.
+enum { BRICK_WIDTH = 8, BRICK_HEIGHT = 4, BRICK_PIXELS = BRICK_WIDTH * BRICK_HEIGHT };
 
 enum { LIGHT_SCALE = 16384 };

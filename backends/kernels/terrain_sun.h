@@ -5,55 +5,53 @@
 
 /// One tile.
 typedef struct {
-    GLOBAL const float *tile;
+    GLOBAL const float *tiles;
+    Whole first;
     float exaggeration;
 } HorizonGround;
 
-FUNCTION float horizonHeight(const HorizonGround *ground, float column, float row)
+FUNCTION Real horizonHeight(const HorizonGround *ground, Real column, Real row)
 {
-    column = clampFloat(column, 0, (float)TILE_CELLS);
-    row = clampFloat(row, 0, (float)TILE_CELLS);
-    const int x = (int)column;
-    const int y = (int)row;
-    const float tx = column - (float)x;
-    const float ty = row - (float)y;
-    GLOBAL const float *sample = ground->tile + (y + 1) * TILE_SIDE + x + 1;
+    column = clampFloat(column, 0, toReal(TILE_CELLS));
+    row = clampFloat(row, 0, toReal(TILE_CELLS));
+    const Whole x = toWhole(column);
+    const Whole y = toWhole(row);
+    const Real tx = column - toReal(x);
+    const Real ty = row - toReal(y);
+    const Whole sample = ground->first + (y + 1) * TILE_SIDE + x + 1;
+    const Whole next = sample + CHOOSE(tx > ty, 1, CHOOSE(ty > 0, TILE_SIDE, 0));
     return ground->exaggeration
-           * mixed(sample[0],
-                   sample[tx > ty  ? 1
-                          : ty > 0 ? TILE_SIDE
-                                   : 0],
-                   max(tx, ty));
+           * mixed(AT(ground->tiles, sample), AT(ground->tiles, next), max(tx, ty));
 }
 
-FUNCTION float horizonTop(const HorizonGround *ground, int level, float column, float row)
+FUNCTION Real horizonTop(const HorizonGround *ground, Whole level, Real column, Real row)
 {
-    const int side = TILE_CELLS >> level;
-    // The tops of this level and of all coarser ones are a geometric series.
-    GLOBAL const float *tops = ground->tile + TILE_FLOATS - (4 * side * side - 1) / 3;
-    const int x = min(max((int)column, 0) >> level, side - 1);
-    const int y = min(max((int)row, 0) >> level, side - 1);
-    return ground->exaggeration * tops[y * side + x];
+    const Whole side = TILE_CELLS >> level;
+    // The tops of this level and of all coarser ones number 1 + 4 + 16 and so on.
+    const Whole tops = ground->first + TILE_FLOATS - (0x15555 >> 2 * level);
+    const Whole x = min(max(toWhole(column), 0) >> level, side - 1);
+    const Whole y = min(max(toWhole(row), 0) >> level, side - 1);
+    return ground->exaggeration * AT(ground->tiles, tops + y * side + x);
 }
 
 #include "backends/kernels/horizon_march.h"
 
 typedef struct {
-    float sine; ///< of its altitude
-    float cosine;
-    float columnsPerMetre; ///< towards it
-    float rowsPerMetre;
-    float modelling; ///< of a globe under a fixed light
+    Real sine; ///< of its altitude
+    Real cosine;
+    Real columnsPerMetre; ///< towards it
+    Real rowsPerMetre;
+    Real modelling; ///< of a globe under a fixed light
 } Sunward;
 
 FUNCTION Sunward sunwardAt(const Lighting *light, const LevelPlane *plane)
 {
-    Float3 toSun = light->toSun;
+    Real3 toSun = light->toSun;
     Sunward sun = {0, 0, 0, 0, 1};
-    if (!light->isByDate) {
+    if (light->isByDate == 0) {
         // A fixed light keeps its elevation all over a globe, as on a map, and only models its
         // form.
-        const Float3 between = plusScaled(light->lampUp, plane->up, 1);
+        const Real3 between = plusScaled(light->lampUp, plane->up, 1);
         toSun = plusScaled(plusScaled(toSun, plane->up, 2 * dot3(light->lampUp, toSun)), between,
                            -dot3(between, toSun) / max(1 + dot3(light->lampUp, plane->up), 1e-4F));
         sun.modelling =
@@ -67,68 +65,77 @@ FUNCTION Sunward sunwardAt(const Lighting *light, const LevelPlane *plane)
 }
 
 /// The slopes of the Sun's centre, and from there to its limb.
-FUNCTION float slopeOfSun(Sunward sun)
+FUNCTION Real slopeOfSun(Sunward sun)
 {
     return sun.sine / sun.cosine;
 }
 
-FUNCTION float spreadOfSun(const Lighting *light, Sunward sun)
+FUNCTION Real spreadOfSun(const Lighting *light, Sunward sun)
 {
     return light->sunRadius / max(sun.cosine * sun.cosine, 0.02F);
 }
 
 /// The share of the Sun's disc above a skyline of this slope, within 0.03.
-FUNCTION float sunAbove(const Lighting *light, Sunward sun, float slope)
+FUNCTION Real sunAbove(const Lighting *light, Sunward sun, Real slope)
 {
-    const float x = clampFloat((slopeOfSun(sun) - slope) / spreadOfSun(light, sun), -1, 1);
+    const Real x = clampFloat((slopeOfSun(sun) - slope) / spreadOfSun(light, sun), -1, 1);
     return 0.5F + x * (0.68F - 0.18F * x * x);
 }
 
 /// The skyline's slope along a ray, clamped to between `slope` and beyond `ceiling`. The ray
 /// counts lattice cells from sample (column, row). It crosses one tile at a time, of `level` at
 /// first and of coarser ones as it grows.
-FUNCTION float skylineOf(const LatticePlace *place, const Pyramid *pyramid, int column, int row,
-                         HorizonEye eye, HorizonLeg ray, int level, float slope, float ceiling)
+FUNCTION Real skylineOf(const LatticePlace *place, const Pyramid *pyramid, Whole column, Whole row,
+                        HorizonEye eye, HorizonLeg ray, Whole level, Real slope, Real ceiling)
 {
-    const float cellsPerMetre = max(fabs(ray.columnsPerMetre), fabs(ray.rowsPerMetre));
+    const Real cellsPerMetre = max(fabs(ray.columnsPerMetre), fabs(ray.rowsPerMetre));
     HorizonLeg whole = ray;
-    whole.column = place->wraps ? 1 : (float)column + ray.column;
-    whole.columnsPerMetre = place->wraps ? 0 : ray.columnsPerMetre;
-    whole.row += (float)row;
-    whole = horizonClipped(whole, (float)place->cellsX, (float)place->cellsY);
-    float metres = whole.nearMetres;
-    for (int tiles = 0; tiles < 64 && metres < whole.farMetres && slope <= ceiling
-                        && !horizonClears(eye, slope, ray.highest, metres, whole.farMetres);
-         ++tiles) {
-        while (level < pyramid->topLevel && metres * cellsPerMetre > (float)(SHADOW_CELLS << level))
-            ++level;
-        const float perCell = 1 / (float)(1 << level);
-        const float inside = metres + 0.02F / (perCell * cellsPerMetre);
+    whole.column += toReal(column);
+    whole.row += toReal(row);
+    if (place->wraps != 0) {
+        whole.column = 1;
+        whole.columnsPerMetre = 0;
+    }
+    whole = horizonClipped(whole, toReal(place->cellsX), toReal(place->cellsY));
+    Real metres = whole.nearMetres;
+    for (int crossed = 0; crossed < 64; ++crossed) {
+        const Truth isGoing = metres < whole.farMetres && slope <= ceiling
+                              && !horizonClears(eye, slope, ray.highest, metres, whole.farMetres);
+        if (!ANY(isGoing))
+            break;
+        for (Truth isLong = isGoing; ANY(isLong); level += toWhole(isLong))
+            isLong = isLong && level < pyramid->topLevel
+                     && metres * cellsPerMetre > toReal(SHADOW_CELLS << level);
+        const Real perCell = halvedBy(level);
+        const Real inside = metres + 0.02F / (perCell * cellsPerMetre);
         const CellPoint at =
             cellPointAt(place, column, row, ray.column + ray.columnsPerMetre * inside,
                         ray.row + ray.rowsPerMetre * inside);
-        const int left = at.column >> (level + 8) << (level + 8);
-        const int top = at.row >> (level + 8) << (level + 8);
-        const int turns = place->wraps ? at.column - column
-                                             - (int)floor(ray.column + ray.columnsPerMetre * inside)
-                                       : 0;
-        HorizonLeg leg = {((float)(column + turns - left) + ray.column) * perCell,
-                          ((float)(row - top) + ray.row) * perCell,
+        const Whole left = at.column >> (level + 8) << (level + 8);
+        const Whole top = at.row >> (level + 8) << (level + 8);
+        // On a globe, the ray may have crossed the seam.
+        const Whole start =
+            place->wraps != 0
+                ? at.column - toWhole(floor(ray.column + ray.columnsPerMetre * inside))
+                : column;
+        HorizonLeg leg = {(toReal(start - left) + ray.column) * perCell,
+                          (toReal(row - top) + ray.row) * perCell,
                           ray.columnsPerMetre * perCell,
                           ray.rowsPerMetre * perCell,
                           metres,
                           whole.farMetres,
                           0,
                           7};
-        leg = horizonClipped(leg, min((float)(place->cellsX - left) * perCell, (float)TILE_CELLS),
-                             min((float)(place->cellsY - top) * perCell, (float)TILE_CELLS));
-        const int slot = slotAt(pyramid, level, left, top);
-        if (slot >= 0) {
-            const HorizonGround ground = {pyramid->tiles + slot * TILE_FLOATS, place->exaggeration};
-            leg.highest = horizonTop(&ground, 8, 0, 0);
-            slope = steepestSlope(&ground, eye, leg, slope, ceiling);
-        }
-        metres = max(leg.farMetres, inside);
+        leg = horizonClipped(leg, min(toReal(place->cellsX - left) * perCell, toReal(TILE_CELLS)),
+                             min(toReal(place->cellsY - top) * perCell, toReal(TILE_CELLS)));
+        metres = CHOOSE(isGoing, max(leg.farMetres, inside), metres);
+        Whole slot = 0;
+        BY_DISTINCT(slot, inLevel, level, slotAt(pyramid, inLevel, left, top));
+        const HorizonGround ground = {pyramid->tiles, max(slot, 0) * TILE_FLOATS,
+                                      place->exaggeration};
+        leg.highest = horizonTop(&ground, 8, 0, 0);
+        leg.farMetres = CHOOSE(isGoing && slot >= 0, leg.farMetres, -1.0F);
+        slope = steepestSlope(&ground, eye, leg, slope, ceiling);
     }
     return slope;
 }

@@ -178,6 +178,9 @@ std::vector<DeviceInfo> listOpenCl()
                         nullptr);
         info.isIntegrated = info.isGpu && isUnified;
         info.hasFp64 = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
+        info.hasWideAtomics =
+            device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_int64_extended_atomics")
+            != std::string::npos;
         info.isUsable =
             device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
         if (!info.isUsable)

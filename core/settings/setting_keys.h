@@ -8,6 +8,7 @@ namespace tellurion {
 // Each lists the choices of its setting, in order.
 enum class BodyPlace { Position, SemiMajorAxis };
 enum class ColorBy { Height, Slope, Aspect, Level, None };
+enum class TerrainDrawing { Auto, Kernels, OpenGl };
 enum class SunMode { Fixed, Date };
 enum class CameraMode { Orbit, Ground, Map };
 enum class Stereo { Off, Anaglyph, SideBySide };
@@ -50,6 +51,7 @@ inline constexpr Setting<std::optional<QString>> terrainDrape{"terrain.drape"};
 inline constexpr Setting<std::optional<double>> terrainShading{"terrain.shading"};
 inline constexpr Setting<bool> terrainShadows{"terrain.shadows"};
 inline constexpr Setting<double> terrainTileMemory{"terrain.tile_memory"};
+inline constexpr Setting<TerrainDrawing> terrainDrawing{"terrain.drawing"};
 
 inline constexpr Setting<Word> layerColorMap{"layer.color_map"};
 inline constexpr Setting<std::optional<Interval>> layerColorRange{"layer.color_range"};

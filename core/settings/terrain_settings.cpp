@@ -46,6 +46,8 @@ std::vector<SettingSpec> terrainSettings()
         {setting::terrainTileMemory.key, "Tile memory", Kind::Number, "400", "MB", 16, 4000, {},
          "The most graphics memory that one terrain's heights take. A view that needs more is "
          "drawn with a larger error, which Timings shows."},
+        {setting::terrainDrawing.key, "Drawing", Kind::Choice, "auto", "", 0, 0, {"auto", "kernels", "opengl"},
+         "What rasterises and lights the ground: the device's kernels, or OpenGL. Auto takes the faster."},
         {setting::layerColorMap.key, "Colour map", Kind::Choice, "auto", "", 0, 0,
          QStringList("auto") + ColorMap::names(),
          "This layer's own colour map. Auto is terrain.color_map."},

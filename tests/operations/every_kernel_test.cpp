@@ -129,23 +129,25 @@ class EveryKernelTest : public QObject {
         const glm::dvec3 eye = terrains[0].geometry.position({8, 46}, 400);
         const TerrainCamera camera{eye, terrains[0].geometry.eastNorthUp(eye), 40};
         const auto queue = device.createQueue();
+        const DeviceQueue both{device, *queue};
         std::list<TerrainSelection> selections;
         std::vector<GroundPicture::Part> parts;
         for (const PlacedTerrain &placed : terrains) {
             TerrainSelection &selection =
-                selections.emplace_back(placed.terrain, device, *queue, 1, [] {});
+                selections.emplace_back(placed.terrain, both, both, 1, [] {});
             selection.prepare(placed.geometry, {.camera = camera, .castsShadows = true}, m_task);
+            selection.select();
             Lighting light{};
             light.toSun = {0.96F, 0, 0.28F};
             light.lampUp = {0, 0, 1};
             light.sunRadius = light.fullReliefRange = 0.005F;
             light.highest = 90;
             light.skyLevels = 1;
-            parts.push_back({&selection, light, {1}, 1, true});
+            parts.push_back({&selection, &selection.selector().patches(), light, {1}, 1, true});
         }
-        GroundPicture picture(device, *queue);
+        GroundPicture picture(device, *queue, std::make_unique<KernelRasteriser>(device, *queue));
         picture.arrange(terrains);
-        const auto fragments = device.allocate(sizeof(GroundFragment) * 16 * 12);
+        const auto fragments = device.allocate(GroundPicture::fragmentBytes({16, 12}));
         picture.draw({{0, 0, 16, 12}, {16, 12}, 4, 1, 400}, parts, *fragments);
         queue->launch(Launch::over("writePattern", 4), {*fragments, 4U, 1U});
         queue->finish();

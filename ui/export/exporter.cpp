@@ -94,6 +94,7 @@ FrameStatistics sumOfTiles(const std::vector<FrameStatistics> &all, std::size_t 
     for (std::size_t i = first + 1; i < first + count; ++i) {
         const FrameStatistics &tile = all.at(i);
         sum.kernels.insert(sum.kernels.end(), tile.kernels.begin(), tile.kernels.end());
+        sum.passes.insert(sum.passes.end(), tile.passes.begin(), tile.passes.end());
         sum.transferMs += tile.transferMs;
         sum.drawMs += tile.drawMs;
         sum.totalMs += tile.totalMs;

@@ -27,7 +27,9 @@ Fields fieldsOf(const FrameStatistics &frame, int index)
             {"triangles", qint64(frame.triangles)},
             {"pixel_error", rounded(frame.pixelError)},
             {"bodies", qint64(frame.bodies)},
-            {"view", viewName(frame.view)}};
+            {"view", viewName(frame.view)},
+            {"host_ms", rounded(frame.hostMs())},
+            {"drawing", frame.drawing}};
 }
 
 Fields fieldsOf(const StatisticsLog &log)
@@ -126,7 +128,8 @@ QByteArray StatisticsLog::trace() const
             addSlice(Kernels, kernel.kernel, startMs, kernel.milliseconds);
         const double drawStartMs = startMs + frame.totalMs - frame.drawMs;
         addSlice(Graphics, "transfer", drawStartMs - frame.transferMs, frame.transferMs);
-        addSlice(Graphics, "draw", drawStartMs, frame.drawMs);
+        for (const KernelTime &pass : frame.passes)
+            addSlice(Graphics, pass.kernel, drawStartMs, pass.milliseconds);
     }
     return QJsonDocument(
                QJsonObject{{"traceEvents", events}, {"otherData", objectOf(fieldsOf(*this))}})

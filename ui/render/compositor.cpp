@@ -10,7 +10,7 @@ void Compositor::compose(const RenderTarget &target, const QRect &place, Channel
 {
     const QRect viewport(place.x(), target.outputSize().height() - place.y() - place.height(),
                          place.width(), place.height());
-    const GLuint scene = target.resolveColor();
+    const GLuint scene = target.sceneColor();
     target.bindOutput();
     glViewport(viewport.x(), viewport.y(), viewport.width(), viewport.height());
     glDisable(GL_DEPTH_TEST);

@@ -11,6 +11,11 @@ double FrameStatistics::computeMs() const
         [](double sum, const KernelTime &time) { return sum + time.milliseconds; });
 }
 
+double FrameStatistics::hostMs() const
+{
+    return std::max(totalMs - computeMs() - transferMs - drawMs, 0.0);
+}
+
 double Projection::focalPixels() const
 {
     return pictureSize.height() / (2 * std::tan(eye.fieldOfViewRadians / 2));

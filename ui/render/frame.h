@@ -32,14 +32,19 @@ struct FrameStatistics {
     /// Device time of kernels. Layers append what their workers ran for this frame.
     std::vector<KernelTime> kernels;
     double transferMs = 0; ///< handing the shared buffers to the kernels and back
-    double drawMs = 0;     ///< by GL's timer
-    double totalMs = 0;    ///< from the call until the picture was finished; no presentation
+    /// OpenGL's passes, by its timer. They add up to drawMs.
+    std::vector<KernelTime> passes;
+    double drawMs = 0;
+    double totalMs = 0; ///< from the call until the picture was finished; no presentation
     std::size_t hostBytes = 0;
     std::size_t triangles = 0;
     double pixelError = 0;
     std::size_t bodies = 0;
+    QString drawing; ///< what drew the ground, such as "cuda kernels"; empty if there was none
 
     double computeMs() const;
+    /// What kernels, transfer and OpenGL leave of the total: planning, uploads and waiting.
+    double hostMs() const;
 };
 
 /// How a picture, or one tile of it, sees the world. Pixels count from the top left.

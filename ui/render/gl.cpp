@@ -22,6 +22,16 @@ QString logOf(GLuint name, void (*getLog)(GLuint, GLsizei, GLsizei *, GLchar *))
     return QString::fromUtf8(log.data());
 }
 
+std::vector<std::pair<QString, QByteArray>> textsOf(std::initializer_list<const char *> files,
+                                                    const QByteArray &definitions)
+{
+    std::vector<std::pair<QString, QByteArray>> texts;
+    for (const QString file : files)
+        texts.emplace_back(file, definitions + "\n#line 1\n"
+                                     + embeddedSource("resources/shaders/" + file));
+    return texts;
+}
+
 } // namespace
 
 GlBuffer createGlBuffer(std::size_t bytes, const void *contents, GLbitfield flags)
@@ -102,12 +112,16 @@ void checkGl(const char *action)
 }
 
 GlProgram::GlProgram(std::initializer_list<const char *> files, const QByteArray &definitions)
+    : GlProgram(textsOf(files, definitions))
+{
+}
+
+GlProgram::GlProgram(const std::vector<std::pair<QString, QByteArray>> &namesAndTexts)
     : m_name(glCreateProgram())
 {
     QString logs;
-    for (const QString file : files) {
-        const QByteArray text = "#version 450 core\n" + definitions + "\n#line 1\n"
-                                + embeddedSource("resources/shaders/" + file);
+    for (const auto &[file, body] : namesAndTexts) {
+        const QByteArray text = "#version 450 core\n" + body;
         const char *source = text.constData();
         const GLuint shader = glCreateShader(stageOfFile(file));
         glShaderSource(shader, 1, &source, nullptr);

@@ -7,6 +7,7 @@
 #include <glm/glm.hpp>
 
 #include <utility>
+#include <vector>
 
 namespace tellurion {
 
@@ -65,6 +66,8 @@ class GlProgram {
 public:
     /// `definitions` is put before each file's text. Throws Error with the compiler's log.
     GlProgram(std::initializer_list<const char *> files, const QByteArray &definitions = {});
+    /// The same from texts. Only the suffix of a name matters, and its place in the log.
+    explicit GlProgram(const std::vector<std::pair<QString, QByteArray>> &namesAndTexts);
     GlProgram(const GlProgram &) = delete;
     GlProgram &operator=(const GlProgram &) = delete;
     ~GlProgram();

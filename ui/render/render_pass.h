@@ -20,8 +20,12 @@ public:
     virtual void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) = 0;
     /// Launches short kernels on the device's queue, with those buffers acquired. No GL calls.
     virtual void compute(Frame &frame) = 0;
+    /// Draws what lies behind all terrain, whose edges are blended over it. It starts as draw()
+    /// does.
+    virtual void drawBackdrop(Frame &) {}
     /// Starts with the scene framebuffer and an empty vertex array bound, depth test GL_GREATER and
     /// depth writes on, and blending off but set to premultiplied "over". Need not restore them.
+    /// It ends each of its passes with a lap of Renderer::timer().
     virtual void draw(Frame &frame) = 0;
     /// Not called while view.overlays is off.
     virtual void paint(Frame &frame, Overlay &overlay) = 0;

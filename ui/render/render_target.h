@@ -7,25 +7,26 @@
 namespace tellurion {
 
 /// The textures of one picture, or of one tile of it. Layers draw into the scene framebuffer:
-/// RGBA8 sRGB values with premultiplied alpha, and reversed-Z float depth. The renderer resolves
+/// RGBA8 sRGB values with premultiplied alpha, and reversed-Z float depth. The renderer copies
 /// that into the output and lays the overlays on it.
 class RenderTarget {
 public:
     /// Keeps the textures if nothing has changed. The scene may be smaller than the output.
-    void resize(QSize outputSize, QSize sceneSize, int samples);
+    void resize(QSize outputSize, QSize sceneSize);
     /// The longest side that the current context draws.
     static int largestSide();
 
     QSize outputSize() const { return m_outputSize; }
     QSize sceneSize() const { return m_sceneSize; }
-    int samples() const { return m_samples; }
 
     /// Binds the framebuffer and sets the viewport.
     void bindScene() const;
     void bindOutput() const;
-    /// A sampler2D of the scene's colour, or depth, as drawn so far. Depth is near over distance.
-    GLuint resolveColor() const;
-    GLuint resolveDepth() const;
+    GLuint sceneColor() const { return m_scene.color; }
+    /// The near plane's distance over that of what is drawn.
+    GLuint sceneDepth() const { return m_scene.depth; }
+    /// The same as floats, for compute shaders to write. They are not in the depth buffer.
+    GLuint groundDepth() const { return m_groundDepth; }
 
     /// Rows run from the bottom up.
     GLuint outputTexture() const { return m_output.color; }
@@ -41,14 +42,12 @@ private:
         GlFramebuffer framebuffer;
     };
 
-    static Surface createSurface(QSize size, int samples, bool hasDepth);
-    void resolve(GLbitfield what, const QRect &part) const;
+    static Surface createSurface(QSize size, bool hasDepth);
 
     QSize m_outputSize;
     QSize m_sceneSize;
-    int m_samples = 0;
-    Surface m_multisampled;
     Surface m_scene;
+    GlTexture m_groundDepth;
     Surface m_output;
 };
 

@@ -8,8 +8,6 @@
 #include "ui/render/gl_context.h"
 #include "ui/render/map_frame.h"
 
-#include <QScopeGuard>
-
 #include <glm/gtc/quaternion.hpp>
 
 namespace tellurion {
@@ -117,7 +115,7 @@ void resetGlState(const RenderTarget &target, GLuint vertexArray)
 Renderer::Renderer(Models &models, SharedDevice::TransferChoice transfer)
     : m_models(models), m_device(std::make_unique<SharedDevice>(models.device(), transfer)),
       m_compositor(std::make_unique<Compositor>()), m_noVertices(createGlVertexArray()),
-      m_drawTimer(createGlQuery(GL_TIME_ELAPSED)), m_isSoftware(GlContext::isCurrentSoftware())
+      m_isSoftware(GlContext::isCurrentSoftware())
 {
     m_clock.start();
     if (models.orbitDevice() != models.device())
@@ -159,9 +157,6 @@ DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, Ren
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
     const QColor background = backgroundOf(settings, scene.views.at(request.view));
-    // Only terrain has hard edges: lines, dots and planets are smoothed by their shaders.
-    const bool isSmoothed = settings[setting::viewAntialiasing] && !stage.terrains.empty();
-    const int samples = isSmoothed && request.quality != Quality::Draft ? 4 : 1;
     const auto reduced = [&](QSize size) { return (size * request.resolution).expandedTo({1, 1}); };
 
     for (const EyePass &pass : passes) {
@@ -169,7 +164,7 @@ DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, Ren
         if (part.isEmpty())
             continue;
         const QRect inEye = part.translated(-pass.picture.topLeft());
-        target.resize(tile.size(), reduced(part.size()), samples);
+        target.resize(tile.size(), reduced(part.size()));
         const Projection projection{turned(eye, pass.turnDegrees), reduced(pass.picture.size()),
                                     QRect(inEye.topLeft() * request.resolution, target.sceneSize()),
                                     request.pixelScale * request.resolution};
@@ -186,9 +181,9 @@ DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, Ren
                     stage.bodies ? m_models.orbits.shown() : nullptr,
                     request.isStrict()};
         computePasses(frame);
-        m_drawStartMs = millisecondsOf(m_clock) - startMs;
-        glBeginQuery(GL_TIME_ELAPSED, m_drawTimer);
-        const auto stopTimer = qScopeGuard([] { glEndQuery(GL_TIME_ELAPSED); });
+        if (m_timer.isEmpty())
+            m_drawStartMs = millisecondsOf(m_clock) - startMs;
+        m_timer.start();
         drawPasses(frame, request.isTransparent);
         // The scene is drawn while the overlay is painted.
         glFlush();
@@ -202,6 +197,7 @@ DrawnView Renderer::render(const Scene &scene, const RenderRequest &request, Ren
         overlay.end();
         resetGlState(target, m_noVertices);
         m_compositor->compose(target, part.translated(-tile.topLeft()), pass.channels);
+        m_timer.lap("overlay");
     }
     m_isSoftware ? glFinish() : glFlush();
     checkGl("drawing a frame");
@@ -291,9 +287,13 @@ void Renderer::drawPasses(Frame &frame, bool isTransparent)
     glClearColor(clear.redF(), clear.greenF(), clear.blueF(), clear.alphaF());
     glClearDepth(0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (const Entry &layer : m_layers) {
-        layer.renderer->draw(frame);
-        resetGlState(frame.target, m_noVertices);
+    glClearTexImage(frame.target.groundDepth(), 0, GL_RED, GL_FLOAT, nullptr);
+    m_timer.lap("clear");
+    for (const auto step : {&RenderPass::drawBackdrop, &RenderPass::draw}) {
+        for (const Entry &layer : m_layers) {
+            std::invoke(step, layer.renderer, frame);
+            resetGlState(frame.target, m_noVertices);
+        }
     }
 }
 
@@ -308,14 +308,14 @@ void Renderer::paintPasses(Frame &frame, Overlay &overlay)
 
 void Renderer::closeFrame()
 {
+    // A frame that failed leaves laps too.
+    const std::vector<KernelTime> passes = summedByKernel(m_timer.take());
     if (!m_openFrame)
         return;
     FrameStatistics statistics = *std::exchange(m_openFrame, std::nullopt);
-    GLuint64 nanoseconds = 0;
-    glGetQueryObjectui64v(m_drawTimer, GL_QUERY_RESULT, &nanoseconds);
-    // Mesa's software timer leaves out vertex work, so there the frame was finished and clocked.
-    statistics.drawMs =
-        m_isSoftware ? statistics.totalMs - m_drawStartMs : double(nanoseconds) * 1e-6;
+    statistics.passes = passes;
+    for (const KernelTime &pass : passes)
+        statistics.drawMs += pass.milliseconds;
     statistics.totalMs = std::max(statistics.totalMs, m_drawStartMs + statistics.drawMs);
     for (const Entry &layer : m_layers)
         layer.renderer->count(statistics);

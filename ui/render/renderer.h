@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/models/models.h"
+#include "ui/render/gl_timer.h"
 #include "ui/render/render_pass.h"
 #include "ui/render/render_target.h"
 
@@ -56,6 +57,7 @@ public:
     /// The same, unless the orbits run on another.
     SharedDevice &fp64Device() const { return m_orbitDevice ? *m_orbitDevice : *m_device; }
     Models &models() const { return m_models; }
+    GlTimer &timer() { return m_timer; }
 
 private:
     struct Entry {
@@ -74,7 +76,7 @@ private:
     std::unique_ptr<SharedDevice> m_orbitDevice;
     std::unique_ptr<Compositor> m_compositor;
     GlVertexArray m_noVertices;
-    GlQuery m_drawTimer;
+    GlTimer m_timer;
     bool m_isSoftware;
     std::vector<Entry> m_layers;
 

@@ -44,10 +44,16 @@ Viewport viewportOf(const GroundPicture::Canvas &canvas, const TerrainSelection 
     return viewport;
 }
 
-/// The lighting kernels take pixels in blocks of 8×4.
-unsigned itemsOf(const Viewport &viewport)
+/// Those of whole bricks.
+int itemsOf(int width, int height)
 {
-    return (viewport.width + 7) / 8 * ((viewport.height + 3) / 4) * 32;
+    return (width + BRICK_WIDTH - 1) / BRICK_WIDTH * ((height + BRICK_HEIGHT - 1) / BRICK_HEIGHT)
+           * BRICK_PIXELS;
+}
+
+int itemsOf(const Viewport &viewport)
+{
+    return itemsOf(viewport.width, viewport.height);
 }
 
 LatticeMap seenBy(const TerrainLink &link, const TerrainCamera &camera, double unitMetres)
@@ -113,27 +119,27 @@ struct GroundPicture::Arrangement {
     std::deque<Member> members = {};
 };
 
-struct GroundPicture::Drawing {
+struct GroundPicture::Drawing : GroundMesh {
     const Part &asked;
-    const TerrainSelection &selection;
     const TerrainOverlaps::Of &overlaps;
-    const Arrangement::Member &member;
-    Viewport viewport;
-    TerrainPart part;
-    int firstCaster; ///< among the maps
 };
 
-GroundPicture::GroundPicture(Device &device, Queue &queue)
-    : m_device(device), m_queue(queue), m_depths(device), m_triangles(device), m_pending(device),
-      m_blockCount(device), m_blocks(device), m_maps(device)
+GroundPicture::GroundPicture(Device &device, Queue &queue, std::unique_ptr<Rasteriser> rasteriser)
+    : m_device(device), m_queue(queue), m_rasteriser(std::move(rasteriser)), m_shades(device),
+      m_maps(device)
 {
 }
 
-void GroundPicture::prepare(Device &device)
+void GroundPicture::prepare()
 {
-    for (const char *kernel : {"selectPatches", "drawPatches", "drawRims", "drawWalls",
-                               "drawBlocks", "lightGround", "castShadows", "applyShadows"})
-        device.prepare(kernel);
+    m_rasteriser->prepare();
+    for (const char *kernel : {"lightGround", "castShadows", "finishGround"})
+        m_device.prepare(kernel);
+}
+
+std::size_t GroundPicture::fragmentBytes(QSize pixels)
+{
+    return sizeof(int) * FRAGMENT_WORDS * itemsOf(pixels.width(), pixels.height());
 }
 
 void GroundPicture::arrange(std::span<const PlacedTerrain> terrains)
@@ -162,12 +168,10 @@ void GroundPicture::arrange(std::span<const PlacedTerrain> terrains)
     m_arrangements.insert(m_arrangements.begin(), made);
 }
 
-void GroundPicture::reserve(std::size_t samples)
+void GroundPicture::reserve(QSize pixels, int samples)
 {
-    m_depths.reserve(m_queue, samples * sizeof(unsigned));
-    m_triangles.reserve(m_queue, samples * sizeof(unsigned));
-    m_blocks.reserve(m_queue, (samples / 16 + 4096) * sizeof(TriangleBlock));
-    m_pending.reserve(m_queue, samples);
+    m_rasteriser->reserve(pixels, samples);
+    m_shades.reserve(m_queue, sizeof(float) * itemsOf(pixels.width(), pixels.height()));
 }
 
 /// The tiles of one sheet are shaded alike, by the mean of their reliefs at each size of cell.
@@ -205,21 +209,20 @@ std::vector<GroundPicture::Drawing> GroundPicture::plan(const Canvas &canvas,
     std::vector<LatticeMap> maps;
     std::size_t fans = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        TerrainSelection *selection = parts[i].selection;
+        const TerrainSelection *selection = parts[i].selection;
         if (selection == nullptr)
             continue;
-        selection->select();
         const TerrainOverlaps::Of &overlaps = arrangement.overlaps.of[i];
         arrangement.members[i].levels.assign(m_queue, levelsOf(parts, i));
 
         TerrainPart part{};
         part.terrain = int(i);
-        part.firstFan = unsigned(fans);
-        fans += selection->selector().tileCount() * TILE_NODES * PATCH_FANS;
-        part.firstRimFan = unsigned(fans);
-        fans += selection->selector().tileCount() * TILE_NODES * RIM_FANS;
-        part.firstWallFan = unsigned(fans);
-        part.endFan = unsigned(fans + overlaps.walls.size());
+        part.firstFan = int(fans);
+        fans += selection->tileCount() * TILE_NODES * PATCH_FANS;
+        part.firstRimFan = int(fans);
+        fans += selection->tileCount() * TILE_NODES * RIM_FANS;
+        part.firstWallFan = int(fans);
+        part.endFan = int(fans + overlaps.walls.size());
         fans += (overlaps.walls.size() + PATCH_FANS - 1) / PATCH_FANS * PATCH_FANS;
         part.firstCut = int(maps.size());
         part.cuts = int(overlaps.cuts.size());
@@ -233,93 +236,60 @@ std::vector<GroundPicture::Drawing> GroundPicture::plan(const Canvas &canvas,
             float(0.5 + selection->request().maxPixelError * selection->request().coarsening);
         part.topLevel = selection->terrain().layout().topLevel();
         part.finestRange = selection->finestRangeMetres();
-        drawings.push_back({parts[i], *selection, overlaps, arrangement.members[i],
-                            viewportOf(canvas, *selection), part, part.firstCut + part.cuts});
+        const Arrangement::Member &member = arrangement.members[i];
+        drawings.push_back({{*selection, *parts[i].patches, *member.levels, *member.walls,
+                             viewportOf(canvas, *selection), part},
+                            parts[i],
+                            overlaps});
         for (const auto *links : {&overlaps.cuts, &overlaps.casters}) {
             for (const TerrainLink &link : *links)
                 maps.push_back(
                     seenBy(link, selection->request().camera, drawings.back().viewport.unitMetres));
         }
     }
-    if (fans >= (1U << (32 - FAN_SHIFT)) - 1)
+    if (fans >= (1U << (31 - FAN_SHIFT)) - 1)
         throw Error("This view has too many triangles. Raise ⟦terrain.max_pixel_error⟧.");
-    m_pending.reserve(m_queue, fans);
     m_maps.assign(m_queue, maps);
     return drawings;
 }
 
 void GroundPicture::draw(const Canvas &canvas, std::span<const Part> parts, Buffer &fragments)
 {
-    const std::size_t samples =
-        std::size_t(canvas.pixels.width()) * canvas.pixels.height() * canvas.samples;
-    reserve(samples);
+    reserve(canvas.pixels.size(), canvas.samples);
     const std::vector<Drawing> drawings = plan(canvas, parts);
     if (drawings.empty())
         return;
-    m_queue.zero(*m_depths, 0, samples * sizeof(unsigned));
-    m_queue.zero(*m_triangles, 0, samples * sizeof(unsigned));
-    m_queue.zero(*m_blockCount, 0, sizeof(unsigned));
-    findTriangles(drawings, 0);
-    findTriangles(drawings, 1);
+    const Buffer &hits =
+        m_rasteriser->draw(std::vector<GroundMesh>(drawings.begin(), drawings.end()), *m_maps,
+                           *m_arrangements.front()->entries);
     for (const Drawing &drawing : drawings)
-        light(drawing, fragments);
-    if (!drawings.front().selection.request().castsShadows)
-        return;
-    const std::size_t pixels = samples / canvas.samples;
-    m_queue.zero(*m_depths, 0, pixels * sizeof(float));
-    for (const Drawing &drawing : drawings)
-        castShadows(drawing, drawings, fragments);
-    m_queue.launch(Launch::over("applyShadows", pixels, 256),
-                   {drawings.front().viewport, *m_depths, fragments});
-}
-
-void GroundPicture::findTriangles(std::span<const Drawing> drawings, int isSecondPass)
-{
-    const Buffer &entries = *m_arrangements.front()->entries;
-    const auto room = unsigned((*m_blocks).bytes() / sizeof(TriangleBlock));
-    for (const Drawing &drawing : drawings) {
-        const TerrainSelection &selection = drawing.selection;
-        const LatticePlace &place = selection.drawn().placement.forKernels();
-        const Buffer &knots = *selection.drawn().knots;
-        const TileAtlas &atlas = selection.atlas();
-        const auto overPatches = [&](const char *kernel, int lanes) {
-            m_queue.launch({kernel, selection.selector().tileCount() * TILE_NODES, lanes},
-                           {drawing.viewport, place, drawing.part, isSecondPass, knots,
-                            atlas.tiles(), selection.overview(), selection.selector().patches(),
-                            *m_maps, entries, *m_depths, *m_triangles, *m_pending, *m_blockCount,
-                            *m_blocks, room});
-        };
-        overPatches("drawPatches", PATCH_FANS);
-        if (place.firstRowIsPole == 0 || place.lastRowIsPole == 0)
-            overPatches("drawRims", RIM_FANS);
-        m_queue.launch(Launch::over("drawWalls", drawing.overlaps.walls.size(), 32),
-                       {drawing.viewport, place, drawing.part, isSecondPass, knots, atlas.tiles(),
-                        atlas.slotTable(), *drawing.member.levels, *drawing.member.walls, *m_depths,
-                        *m_triangles, *m_pending, *m_blockCount, *m_blocks, room});
+        light(drawing, hits, fragments);
+    const Viewport &viewport = drawings.front().viewport;
+    const bool hasShadows = drawings.front().selection.request().castsShadows;
+    if (hasShadows) {
+        m_queue.zero(*m_shades, 0, itemsOf(viewport) * sizeof(float));
+        for (const Drawing &drawing : drawings)
+            castShadows(drawing, drawings, fragments);
     }
-    const std::size_t groups =
-        std::size_t(m_device.info().computeUnits) * (m_device.info().isGpu ? 256 : 16);
-    m_queue.launch({"drawBlocks", groups, 64},
-                   {drawings.front().viewport, isSecondPass, *m_maps, entries, *m_depths,
-                    *m_triangles, *m_blockCount, *m_blocks, room});
+    if (hasShadows || canvas.samples > 1)
+        m_queue.launch(overPixels("finishGround", viewport),
+                       {viewport, int(hasShadows), *m_shades, fragments, itemsOf(viewport)});
 }
 
 Launch GroundPicture::overPixels(const char *kernel, const Viewport &viewport) const
 {
-    return Launch::over(kernel, itemsOf(viewport), m_device.info().isGpu ? 128 : 256);
+    return Launch::over(kernel, itemsOf(viewport), m_device.info().isGpu ? 128 : 1024);
 }
 
-void GroundPicture::light(const Drawing &drawing, Buffer &fragments)
+void GroundPicture::light(const Drawing &drawing, const Buffer &hits, Buffer &fragments)
 {
     const TerrainSelection &selection = drawing.selection;
     m_queue.launch(overPixels("lightGround", drawing.viewport),
                    {drawing.viewport, selection.drawn().placement.forKernels(),
                     exaggerated(selection.lit(), drawing.asked.litExaggeration), drawing.part,
-                    drawing.asked.light, *selection.drawn().knots, *selection.lit().knots,
-                    selection.atlas().tiles(), selection.atlas().slotTable(),
-                    *drawing.member.levels, selection.overview(), selection.selector().patches(),
-                    *drawing.member.walls, *m_depths, *m_triangles, fragments,
-                    itemsOf(drawing.viewport)});
+                    drawing.asked.light, *selection.lit().knots, selection.atlas().tiles(),
+                    selection.atlas().slotTable(), drawing.levels, selection.overview(),
+                    drawing.patches, drawing.walls, hits, fragments, itemsOf(drawing.viewport)});
 }
 
 void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing> all,
@@ -335,15 +305,14 @@ void GroundPicture::castShadows(const Drawing &drawing, std::span<const Drawing>
         light.lift = caster.asked.light.lift;
         const TileAtlas &atlas = caster.selection.atlas();
         m_queue.launch(overPixels("castShadows", viewport),
-                       {viewport, place, lit, drawing.part.terrain, light, *selection.drawn().knots,
-                        *selection.lit().knots,
+                       {viewport, place, lit, drawing.part.terrain, light, *selection.lit().knots,
                         exaggerated(caster.selection.drawn(), caster.asked.litExaggeration),
                         caster.part, map, int(isReplaced), *m_maps,
                         *m_arrangements.front()->entries, atlas.tiles(), atlas.slotTable(),
-                        *caster.member.levels, fragments, *m_depths, itemsOf(viewport)});
+                        caster.levels, fragments, *m_shades, itemsOf(viewport)});
     };
     shadeBy(drawing, -1, false);
-    int map = drawing.firstCaster;
+    int map = drawing.part.firstCut + drawing.part.cuts;
     for (const TerrainLink &link : drawing.overlaps.casters) {
         for (const Drawing &caster : all) {
             if (caster.part.terrain == int(link.other))

@@ -19,7 +19,6 @@ public:
 
     /// A TilePatches for each tile of the last selection.
     const Buffer &patches() const { return *m_patches; }
-    std::size_t tileCount() const { return m_tileCount; }
     std::vector<TilePatches> read(Queue &queue) const;
 
 private:

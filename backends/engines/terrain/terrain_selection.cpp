@@ -10,23 +10,18 @@ constexpr double widestShadedCellPixels = 1.5;
 
 } // namespace
 
-void TerrainSelection::Placed::follow(Queue &queue, const glm::dvec3 &eye, double exaggeration)
-{
-    if (placement.follow(eye, exaggeration))
-        knots.assign(queue, placement.knots());
-}
-
-TerrainSelection::TerrainSelection(std::shared_ptr<const Terrain> terrain, Device &device,
-                                   Queue &queue, int mostTiles, std::function<void()> wake)
-    : m_terrain(std::move(terrain)), m_device(device), m_queue(queue),
-      m_atlas(m_terrain, device, mostTiles, std::move(wake)),
+TerrainSelection::TerrainSelection(std::shared_ptr<const Terrain> terrain, DeviceQueue drawing,
+                                   DeviceQueue selecting, int mostTiles, std::function<void()> wake)
+    : m_terrain(std::move(terrain)), m_drawing(drawing), m_selecting(selecting),
+      m_atlas(m_terrain, drawing.device, mostTiles, std::move(wake)),
       m_overview(m_terrain->missingFraction() > 0 ? std::optional<TerrainOverview>(*m_terrain)
                                                   : std::nullopt),
       m_spanningNodes(m_overview ? m_overview->spanningNodes() : std::vector<TerrainNode>()),
-      m_overviewHeights(device), m_selector(device, queue, m_terrain->layout(), nodes())
+      m_overviewHeights(drawing.device),
+      m_selector(selecting.device, selecting.queue, m_terrain->layout(), nodes())
 {
     if (m_overview)
-        m_overviewHeights.assign(queue, m_overview->heightsMetres());
+        m_overviewHeights.assign(drawing.queue, m_overview->heightsMetres());
 }
 
 const std::vector<TerrainNode> &TerrainSelection::nodes() const
@@ -34,24 +29,28 @@ const std::vector<TerrainNode> &TerrainSelection::nodes() const
     return m_overview ? m_spanningNodes : m_terrain->summary().nodes;
 }
 
-TerrainSelection::Way &TerrainSelection::wayOf(const TerrainGeometry &geometry)
+TerrainSelection::Way &TerrainSelection::wayOf(const TerrainGeometry &geometry,
+                                               const glm::dvec3 &eye)
 {
     std::unique_ptr<Way> &way = m_ways.at(geometry.isCurved() ? 1 : 0);
     if (!way)
-        way = std::make_unique<Way>(*m_terrain, geometry, nodes(), m_device);
+        way = std::make_unique<Way>(*m_terrain, geometry, nodes(), m_drawing.device,
+                                    m_selecting.device);
+    if (TerrainPlacement &placement = way->placed.placement;
+        placement.follow(eye, m_request.exaggeration)) {
+        way->placed.knots.assign(m_drawing.queue, placement.knots());
+        way->selectingKnots.assign(m_selecting.queue, placement.knots());
+    }
     return *way;
 }
 
 bool TerrainSelection::prepare(const TerrainGeometry &geometry, const Request &request, Task &task)
 {
     m_request = request;
-    m_lit = m_drawn = &wayOf(geometry);
-    m_drawn->placed.follow(m_queue, request.camera.eye, request.exaggeration);
+    m_lit = m_drawn = &wayOf(geometry, request.camera.eye);
     if (request.isLitOnBody && !geometry.isCurved()) {
         const TerrainGeometry onBody(m_terrain->description(), TerrainFrame::Body);
-        m_lit = &wayOf(onBody);
-        m_lit->placed.follow(m_queue, onBody.positionAtGrid(centreOf(m_terrain->description()), 0),
-                             request.exaggeration);
+        m_lit = &wayOf(onBody, onBody.positionAtGrid(centreOf(m_terrain->description()), 0));
     }
 
     double coarsening = request.coarsening;
@@ -60,7 +59,8 @@ bool TerrainSelection::prepare(const TerrainGeometry &geometry, const Request &r
     while (std::ssize(needed) > m_atlas.mostTiles() && coarsening < 1e4)
         needed = planTiles(coarsening *= 1.3);
     needed.resize(std::min<std::size_t>(needed.size(), m_atlas.mostTiles()));
-    m_atlas.update(m_queue, needed, request.wait, task);
+    m_atlas.update(m_drawing.queue, needed, request.wait, task);
+    m_candidates = m_drawn->planner.candidates(m_meshTiles, m_atlas.tileSlots());
     constexpr double aheadOfTheCamera = 1.1;
     if (2 * std::ssize(needed) < m_atlas.mostTiles())
         m_atlas.readAhead(shadingTiles(m_view, aheadOfTheCamera));
@@ -100,8 +100,8 @@ std::vector<TileKey> TerrainSelection::planTiles(double coarsening)
 
 void TerrainSelection::select()
 {
-    m_selector.select(m_queue, m_view, m_request.camera.focalPixels, *drawn().knots,
-                      m_drawn->planner.candidates(m_meshTiles, m_atlas.tileSlots()));
+    m_selector.select(m_selecting.queue, m_view, m_request.camera.focalPixels,
+                      *m_drawn->selectingKnots, m_candidates);
 }
 
 } // namespace tellurion

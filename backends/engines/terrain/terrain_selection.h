@@ -8,8 +8,14 @@
 
 namespace tellurion {
 
-/// What is drawn of one terrain: its tiles on a device, and its patches for a camera.
-/// One thread uses it, always with the same queue.
+/// A device, and the one queue that a thread uses on it.
+struct DeviceQueue {
+    Device &device;
+    Queue &queue;
+};
+
+/// What is drawn of one terrain: its tiles on the device that draws, and its patches for a camera
+/// on the device that selects. The two may be one. One thread uses it.
 class TerrainSelection {
 public:
     struct Request {
@@ -22,21 +28,15 @@ public:
         TileLoader::Wait wait = TileLoader::Wait::UntilOneIsRead;
     };
 
-    /// A placement with its knots on the device.
+    /// A placement with its knots on the device that draws.
     struct Placed {
-        Placed(const Terrain &terrain, const TerrainGeometry &geometry, Device &device)
-            : placement(terrain, geometry), knots(device)
-        {
-        }
-        void follow(Queue &queue, const glm::dvec3 &eye, double exaggeration);
-
         TerrainPlacement placement;
         GrowingBuffer knots;
     };
 
     /// `wake` is called from any thread when another prepare() would add tiles.
-    TerrainSelection(std::shared_ptr<const Terrain> terrain, Device &device, Queue &queue,
-                     int mostTiles, std::function<void()> wake);
+    TerrainSelection(std::shared_ptr<const Terrain> terrain, DeviceQueue drawing,
+                     DeviceQueue selecting, int mostTiles, std::function<void()> wake);
 
     /// Plans and uploads the tiles. Returns whether those that the request needs fit the atlas.
     bool prepare(const TerrainGeometry &geometry, const Request &request, Task &task);
@@ -52,6 +52,8 @@ public:
 
     // These describe the last request.
     const Request &request() const { return m_request; }
+    /// Of those whose patches select() lists.
+    std::size_t tileCount() const { return m_candidates.size(); }
     const Placed &drawn() const { return m_drawn->placed; }
     const Placed &lit() const { return m_lit->placed; }
     /// Shading reads level L from 2^L times this distance.
@@ -60,23 +62,26 @@ public:
 private:
     struct Way {
         Way(const Terrain &terrain, const TerrainGeometry &geometry,
-            std::span<const TerrainNode> nodes, Device &device)
-            : placed(terrain, geometry, device), planner(placed.placement, nodes)
+            std::span<const TerrainNode> nodes, Device &drawing, Device &selecting)
+            : placed{{terrain, geometry}, GrowingBuffer(drawing)}, selectingKnots(selecting),
+              planner(placed.placement, nodes)
         {
         }
 
         Placed placed;
+        GrowingBuffer selectingKnots;
         TilePlanner planner;
     };
 
     const std::vector<TerrainNode> &nodes() const;
-    Way &wayOf(const TerrainGeometry &geometry);
+    /// Placed near `eye`.
+    Way &wayOf(const TerrainGeometry &geometry, const glm::dvec3 &eye);
     std::vector<TileKey> planTiles(double coarsening);
     std::vector<TileKey> shadingTiles(const SplitView &view, double widening) const;
 
     std::shared_ptr<const Terrain> m_terrain;
-    Device &m_device;
-    Queue &m_queue;
+    DeviceQueue m_drawing;
+    DeviceQueue m_selecting;
     TileAtlas m_atlas;
     std::optional<TerrainOverview> m_overview; ///< these three are of a terrain that has voids
     std::vector<TerrainNode> m_spanningNodes;
@@ -89,6 +94,7 @@ private:
     Way *m_lit = nullptr;
     SplitView m_view{};
     std::vector<TileKey> m_meshTiles;
+    std::vector<CandidateTile> m_candidates;
     float m_finestRangeMetres = 1;
 };
 

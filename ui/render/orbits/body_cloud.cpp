@@ -28,10 +28,8 @@ void BodyCloud::draw(const Screen &screen, const RenderTarget &target, GLuint ve
         drawSprites(screen, vertices, count, exposure);
         return;
     }
-    if (isDepthNeeded) {
-        glBindTextureUnit(0, target.resolveDepth());
-        target.bindScene();
-    }
+    if (isDepthNeeded)
+        glBindTextureUnit(0, target.sceneDepth());
     const glm::ivec2 size = screen.tileSize;
     const int bandRows = std::min(static_cast<int>(largestRun) / size.x, size.y);
     const std::size_t bytes = bytesPerSum * size.x * bandRows;

@@ -64,21 +64,31 @@ void Globes::drawSky(const Screen &screen, const Sky &sky)
     glDepthFunc(GL_GREATER);
 }
 
-bool Globes::drawPlanets(const Screen &screen, std::span<const Planet> planets, const Sky &sky)
+void Globes::drawPlanets(const Screen &screen, std::span<const Planet> planets, const Sky &sky,
+                         Side side)
 {
     std::multimap<double, const Planet *, std::greater<>> farthestFirst;
+    double terrainMetres = INFINITY;
     for (const Planet &planet : planets) {
+        const double distance = glm::distance(planet.world, screen.eye.origin);
         if (showsDisc(planet, screen))
-            farthestFirst.emplace(glm::distance(planet.world, screen.eye.origin), &planet);
+            farthestFirst.emplace(distance, &planet);
+        if (planet.hasTerrain)
+            terrainMetres = std::min(terrainMetres, distance);
     }
     glDepthMask(GL_TRUE);
-    for (const auto &[distance, planet] : farthestFirst)
-        drawPlanet(screen, *planet, planet == planets.data(), sky);
+    for (const auto &[distance, planet] : farthestFirst) {
+        if ((distance >= terrainMetres) == (side == Side::BehindTerrain))
+            drawPlanet(screen, *planet, planet == planets.data(), sky);
+    }
     glDepthMask(GL_FALSE);
-    return std::any_of(farthestFirst.begin(), farthestFirst.end(), [&](const auto &entry) {
-        const Planet &planet = *entry.second;
-        return screen.pointsAcross(planet.groundMetres, planet.world) > planet.looks.dotPoints;
-    });
+}
+
+bool Globes::canHideBodies(const Screen &screen, const Planet &planet)
+{
+    const double points = screen.pointsAcross(planet.groundMetres, planet.world);
+    return (planet.hasTerrain && points > 2)
+           || (showsDisc(planet, screen) && points > planet.looks.dotPoints);
 }
 
 void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, const Sky &sky)

@@ -18,10 +18,13 @@ public:
     void prepare(const Frame &frame, std::span<const Planet> planets, bool isAhead);
     bool isBusy() const { return m_faces.isBusy(); }
 
-    /// Where nothing else is drawn yet.
     void drawSky(const Screen &screen, const Sky &sky);
-    /// Writes depth. Returns whether any planet is large enough to hide other bodies.
-    bool drawPlanets(const Screen &screen, std::span<const Planet> planets, const Sky &sky);
+    /// Those that bear terrain count as behind it. It writes depth.
+    enum class Side { BehindTerrain, BeforeTerrain };
+    void drawPlanets(const Screen &screen, std::span<const Planet> planets, const Sky &sky,
+                     Side side);
+    /// Whether a planet, or its terrain, is large enough to hide other bodies.
+    static bool canHideBodies(const Screen &screen, const Planet &planet);
     void drawHaze(const Screen &screen, const Planet &earth, double opacity);
 
 private:

@@ -20,9 +20,9 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 } // namespace
 
 OrbitPass::OrbitPass(Renderer &renderer)
-    : m_device(renderer.fp64Device()), m_orbits(renderer.models().orbits),
-      m_trails(renderer.models().get<Trails>()), m_globes(renderer.models().wakeFor(OrbitView)),
-      m_stars(renderer), m_risk(renderer)
+    : m_device(renderer.fp64Device()), m_timer(renderer.timer()),
+      m_orbits(renderer.models().orbits), m_trails(renderer.models().get<Trails>()),
+      m_globes(renderer.models().wakeFor(OrbitView)), m_stars(renderer), m_risk(renderer)
 {
 }
 
@@ -160,23 +160,31 @@ void OrbitPass::compute(Frame &frame)
                                            : 0;
 }
 
+void OrbitPass::drawBackdrop(Frame &frame)
+{
+    const Screen screen(frame);
+    const Sky sky = Sky::of(frame, m_planets);
+    if (sky.opacity <= 0 && m_planets.empty())
+        return;
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    m_globes.drawSky(screen, sky);
+    m_globes.drawPlanets(screen, m_planets, sky, Globes::Side::BehindTerrain);
+    m_timer.lap("sky");
+}
+
 void OrbitPass::draw(Frame &frame)
 {
     m_labels.clear();
     m_lineLabels.clear();
+    if (m_planets.empty())
+        return;
     const Screen screen(frame);
     const Sky sky = Sky::of(frame, m_planets);
     glEnable(GL_BLEND);
-    glDepthMask(GL_FALSE);
-    m_globes.drawSky(screen, sky);
-    if (m_planets.empty())
-        return;
-
-    bool isDepthNeeded = m_globes.drawPlanets(screen, m_planets, sky);
-    for (const Planet &planet : m_planets) {
-        if (planet.hasTerrain && screen.pointsAcross(planet.groundMetres, planet.world) > 2)
-            isDepthNeeded = true;
-    }
+    m_globes.drawPlanets(screen, m_planets, sky, Globes::Side::BeforeTerrain);
+    const bool isDepthNeeded = std::ranges::any_of(
+        m_planets, [&](const Planet &planet) { return Globes::canHideBodies(screen, planet); });
     if (drawsCloud() && sky.opacity < 1)
         drawCloud(frame, screen, 1 - sky.opacity, isDepthNeeded);
     for (const Planet &planet : m_planets) {
@@ -191,6 +199,7 @@ void OrbitPass::draw(Frame &frame)
     markBodies(frame, screen, sky);
     m_lines = m_strokes.lines();
     m_strokes.draw();
+    m_timer.lap("orbits");
 }
 
 void OrbitPass::drawCloud(const Frame &frame, const Screen &screen, double opacity,

@@ -8,6 +8,8 @@
 
 namespace tellurion {
 
+class GlTimer;
+
 /// Draws the solar system, and the sky of a camera on the ground.
 class OrbitPass : public RenderPass {
 public:
@@ -15,6 +17,7 @@ public:
 
     void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) override;
     void compute(Frame &frame) override;
+    void drawBackdrop(Frame &frame) override;
     void draw(Frame &frame) override;
     void paint(Frame &frame, Overlay &overlay) override;
     bool isBusy() const override { return m_globes.isBusy(); }
@@ -43,6 +46,7 @@ private:
     std::optional<glm::dvec3> placeOf(BodyIndex body) const;
 
     SharedDevice &m_device;
+    GlTimer &m_timer;
     const OrbitModel &m_orbits;
     Trails &m_trails;
     const Snapshot *m_shown = nullptr;           ///< during a frame

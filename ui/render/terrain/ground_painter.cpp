@@ -4,6 +4,8 @@
 #include "ui/render/drapes/ground_drapes.h"
 #include "ui/render/orbits/screen.h"
 #include "ui/render/orbits/sky.h"
+#include "ui/render/render_target.h"
+#include "ui/render/terrain/ground_drawer.h"
 
 #include <glm/gtc/packing.hpp>
 
@@ -11,8 +13,8 @@ namespace tellurion {
 namespace {
 
 // The bindings of resources/shaders/terrain*.
-enum TextureUnit { RampsUnit = 1 };
-enum StorageBinding { FragmentsBinding = 0 };
+enum TextureUnit { FragmentsUnit, RampsUnit, BackdropUnit };
+enum ImageUnit { SceneImage, DepthImage };
 
 /// At sea level, a clear day: two thirds of the contrast is gone in this distance.
 constexpr double hazeMetres = 110e3;
@@ -54,37 +56,33 @@ void setAir(const GlProgram &program, const GroundJob &job, const Screen &screen
 }
 
 /// In bands of rows, since a driver may bind less than a large picture's fragments at once.
-void drawBands(const GlProgram &program, const Screen &screen, const GroundPicture::Canvas &canvas,
-               GLuint fragments)
+void paintBands(const GlProgram &program, const Screen &screen, const GroundPicture::Canvas &canvas,
+                GLuint fragments, GLuint view)
 {
-    constexpr int apron = GroundPainter::apron;
-    // So many rows keep a band's offset aligned for any driver.
-    constexpr int rowsAtLeast = 64;
-    const QRect &pixels = canvas.pixels;
-    const std::int64_t rowBytes =
-        std::int64_t(pixels.width()) * std::int64_t(sizeof(GroundFragment));
-    const std::int64_t fitting = glLimit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE) / rowBytes - 2L * apron;
-    const int bandRows =
-        int(std::clamp<std::int64_t>(fitting / rowsAtLeast, 1, 1024)) * rowsAtLeast;
-    program.set("rowLength", pixels.width());
-    for (int first = 0; first + 2 * apron < pixels.height(); first += bandRows) {
-        const int rows = std::min(bandRows + 2 * apron, pixels.height() - first);
-        const glm::ivec2 corner(pixels.x(), pixels.y() + first);
-        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, FragmentsBinding, fragments, first * rowBytes,
-                          rows * rowBytes);
-        program.set("firstPixel", corner - glm::ivec2(screen.tileOrigin));
-        program.set("rectangle",
-                    glm::vec4(corner + apron, corner + glm::ivec2(pixels.width(), rows) - apron));
-        for (int drawsEdges = 0; drawsEdges <= int(canvas.samples > 1); ++drawsEdges) {
-            program.set("drawsEdges", drawsEdges);
-            glDrawArrays(GL_TRIANGLES, 0, 6);
-        }
+    const std::size_t mostBytes = glLimit(GL_MAX_TEXTURE_BUFFER_SIZE) * sizeof(GLuint);
+    for (const GroundPicture::Canvas &band : GroundDrawer::bandsOf(canvas, mostBytes)) {
+        const QRect &pixels = band.pixels;
+        const QSize below(pixels.width(), pixels.y() - canvas.pixels.y());
+        glTextureBufferRange(view, GL_R32UI, fragments,
+                             GLintptr(GroundPicture::fragmentBytes(below)),
+                             GLsizeiptr(GroundPicture::fragmentBytes(pixels.size())));
+        glBindTextureUnit(FragmentsUnit, view);
+        program.set("firstPixel",
+                    glm::ivec2(pixels.x(), pixels.y()) - glm::ivec2(screen.tileOrigin));
+        program.set("size", glm::ivec2(pixels.width(), pixels.height()));
+        glDispatchCompute((pixels.width() + 7) / 8, (pixels.height() + 7) / 8, 1);
     }
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
 } // namespace
 
-GroundPainter::GroundPainter() : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, ColorMap::size, 2)) {}
+GroundPainter::GroundPainter()
+    : m_ramps(createGlTexture2D(GL_SRGB8_ALPHA8, ColorMap::size, 2)),
+      m_fragments(createGlTexture(GL_TEXTURE_BUFFER)),
+      m_depthCopy({"orbit_rectangle.vert", "terrain_depth.frag"})
+{
+}
 
 const GlProgram &GroundPainter::prepare(const GroundJob &job)
 {
@@ -97,10 +95,9 @@ const GlProgram &GroundPainter::prepare(const GroundJob &job)
         + feature("BY_HEIGHT", colorBy == ColorBy::Height || colorBy == ColorBy::None)
         + feature("BY_LEVEL", colorBy == ColorBy::Level)
         + feature("CONTOURS", job.style.contourIntervalMetres.has_value())
-        + feature("HAZE", airOf(job).opacity > 0) + job.drape.features();
-    return m_programs
-        .try_emplace(features, ShaderFiles{"orbit_rectangle.vert", "terrain.frag"}, features)
-        .first->second;
+        + feature("HAZE", airOf(job).opacity > 0)
+        + feature("HAS_BACKDROP", job.frame.stage.bodies.has_value()) + job.drape.features();
+    return m_programs.try_emplace(features, ShaderFiles{"terrain.comp"}, features).first->second;
 }
 
 void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
@@ -115,14 +112,26 @@ void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
     setAir(program, job, screen);
     program.set("sunlight", light.sunlight);
     program.set("skylight", light.skylight);
-    if (job.placed.terrain->missingFraction() > 0)
-        glEnable(GL_BLEND);
-    drawBands(program, screen, canvas, fragments);
-    glDisable(GL_BLEND);
+    const RenderTarget &target = job.frame.target;
+    glBindTextureUnit(BackdropUnit, target.sceneDepth());
+    glBindImageTexture(SceneImage, target.sceneColor(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
+    glBindImageTexture(DepthImage, target.groundDepth(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+    paintBands(program, screen, canvas, fragments, m_fragments);
 
     // A binding would keep a closed terrain's memory.
-    glBindTextures(RampsUnit, GroundDrapes::lastTextureUnit, nullptr);
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, FragmentsBinding, 1, nullptr);
+    glBindTextures(0, GroundDrapes::lastTextureUnit + 1, nullptr);
+    glBindImageTextures(SceneImage, 2, nullptr);
+}
+
+void GroundPainter::writeDepths(const Frame &frame) const
+{
+    const Screen screen(frame);
+    frame.target.bindScene();
+    glDepthFunc(GL_GREATER);
+    glColorMask(false, false, false, false);
+    glBindTextureUnit(0, frame.target.groundDepth());
+    screen.use(m_depthCopy);
+    screen.fill(m_depthCopy, 0);
 }
 
 void GroundPainter::uploadRamps(const GroundJob &job) const

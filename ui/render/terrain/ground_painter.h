@@ -18,25 +18,27 @@ struct GroundJob {
     bool hatchesVoids() const { return frame.background.lightnessF() > 0.7F; }
 };
 
-/// Colours the fragments that GroundPicture wrote, into the scene's framebuffer.
+/// Colours the fragments that GroundPicture wrote, into the scene's colours and the ground's
+/// depths.
 class GroundPainter {
 public:
-    /// The pixels of the target that fragments are needed for, have this many more all round.
-    static constexpr int apron = 1;
-
     GroundPainter();
 
     /// Builds the job's program, so that it stalls no frame in the middle of a flight.
     const GlProgram &prepare(const GroundJob &job);
 
-    /// `fragments` holds `canvas`, apron included.
+    /// `fragments` holds `canvas`, apron included. Terrains must come in the order of the stage.
     void draw(const GroundJob &job, const GroundLight &light, const GroundPicture::Canvas &canvas,
               GLuint fragments);
+    /// After all terrains, if anything is still to be drawn that they can hide.
+    void writeDepths(const Frame &frame) const;
 
 private:
     void uploadRamps(const GroundJob &job) const;
 
     GlTexture m_ramps;
+    GlTexture m_fragments; ///< a view of the buffer
+    GlProgram m_depthCopy;
     std::map<QByteArray, GlProgram> m_programs; ///< by their features
 };
 

@@ -6,6 +6,7 @@
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
 #include "ui/render/terrain/terrain_legends.h"
+#include "ui/render/terrain/way_choice.h"
 
 #include <QScopeGuard>
 
@@ -84,12 +85,31 @@ struct TerrainPass::Ground {
     std::vector<double> typicalSlopes;
 };
 
-TerrainPass::TerrainPass(Renderer &renderer)
-    : m_renderer(renderer), m_picture(renderer.device().device(), renderer.device().queue())
-{
-}
+TerrainPass::TerrainPass(Renderer &renderer) : m_renderer(renderer) {}
 
 TerrainPass::~TerrainPass() = default;
+
+void TerrainPass::chooseDrawer(const Frame &frame)
+{
+    const TerrainDrawing drawing = frame.settings[setting::terrainDrawing];
+    if (m_drawer && drawing == m_drawing)
+        return;
+    const GroundWay way = chooseWay(drawing, m_renderer.device(), frame.task);
+    if (!m_drawer || way != m_way) {
+        forgetDrawer();
+        m_drawer = GroundDrawer::create(way, m_renderer.device(), m_renderer.timer());
+    }
+    m_drawing = drawing;
+    m_way = way;
+}
+
+void TerrainPass::forgetDrawer()
+{
+    m_build.reset();
+    m_areKernelsBuilt = false;
+    m_grounds.clear();
+    m_drawer.reset();
+}
 
 bool TerrainPass::kernelsAreBuilt(Quality quality)
 {
@@ -97,7 +117,10 @@ bool TerrainPass::kernelsAreBuilt(Quality quality)
         return true;
     if (!m_build)
         m_build.emplace(
-            [&device = m_renderer.device().device()](Task &) { GroundPicture::prepare(device); },
+            [&device = m_renderer.device().device(), &picture = m_drawer->picture()](Task &) {
+                device.prepare("selectPatches");
+                picture.prepare();
+            },
             m_renderer.models().wakeFor());
     if (quality != Quality::Final && !m_build->isDone())
         return false;
@@ -111,11 +134,14 @@ TerrainPass::Ground &TerrainPass::groundOf(const Frame &frame, const PlacedTerra
 {
     SharedDevice &device = m_renderer.device();
     const int mostTiles =
-        TileAtlas::tilesIn(frame.settings[setting::terrainTileMemory], device.device());
+        TileAtlas::tilesIn(frame.settings[setting::terrainTileMemory], m_drawer->drawing().device);
     std::unique_ptr<Ground> &ground = m_grounds[placed.dataset];
     if (!ground || ground->selection.atlas().mostTiles() != mostTiles) {
         ground.reset();
-        ground.reset(new Ground{{placed.terrain, device.device(), device.queue(), mostTiles,
+        ground.reset(new Ground{{placed.terrain,
+                                 m_drawer->drawing(),
+                                 {device.device(), device.queue()},
+                                 mostTiles,
                                  m_renderer.models().wakeFor()},
                                 typicalSlopes(*placed.terrain)});
     }
@@ -125,20 +151,28 @@ TerrainPass::Ground &TerrainPass::groundOf(const Frame &frame, const PlacedTerra
 void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 {
     m_shown.clear();
+    m_parts.clear();
     std::erase_if(m_grounds, [&](const auto &entry) {
         const Dataset *dataset = frame.scene.dataset(entry.first);
         return !entry.second || dataset == nullptr
                || dataset->terrain().get() != &entry.second->selection.terrain();
     });
+    if (!frame.stage.terrains.empty())
+        chooseDrawer(frame);
     bool &isWaiting = m_isWaiting.at(frame.view);
     isWaiting = !frame.stage.terrains.empty() && !kernelsAreBuilt(frame.quality);
-    if (m_grounds.empty() && frame.stage.terrains.empty())
-        m_fragments.reset();
+    if (!m_build && m_grounds.empty() && frame.stage.terrains.empty())
+        forgetDrawer();
     if (isWaiting || frame.stage.terrains.empty())
         return;
 
     chooseStyles(frame);
-    makeRoom(frame);
+    constexpr int apron = GroundDrawer::apron;
+    const int samples =
+        frame.settings[setting::viewAntialiasing] && frame.quality != Quality::Draft ? 4 : 1;
+    m_drawer->picture().arrange(frame.stage.terrains);
+    m_drawer->reserve(frame.projection.tile.size() + QSize(2, 2) * apron, samples,
+                      frame.quality != Quality::Final);
     QRect pixels;
     for (const PlacedTerrain &placed : frame.stage.terrains) {
         Ground &ground = groundOf(frame, placed);
@@ -156,33 +190,25 @@ void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
                            {frame, placed, ground.selection, m_styles.at(placed.dataset)->colorBy,
                             ground.typicalSlopes}});
     }
-    constexpr int apron = GroundPainter::apron;
     m_canvas = {pixels.isEmpty() ? QRect() : pixels.adjusted(-apron, -apron, apron, apron),
-                frame.projection.pictureSize, frame.target.samples(), frame.projection.nearMetres(),
+                frame.projection.pictureSize, samples, frame.projection.nearMetres(),
                 frame.projection.eye.distanceMetres};
-    m_fragments->setUsedBytes(sizeof(GroundFragment) * m_canvas.pixels.width()
-                              * m_canvas.pixels.height());
-    buffers.push_back(m_fragments.get());
+    if (!pixels.isEmpty()) {
+        m_parts.resize(frame.stage.terrains.size());
+        for (const Shown &shown : m_shown) {
+            const GroundJob job = jobFor(frame, *shown.placed);
+            GroundPicture::Part &part = m_parts[shown.placed - frame.stage.terrains.data()];
+            part = shown.light.part;
+            part.showsVoids = job.hatchesVoids() || !job.drape.features().isEmpty();
+        }
+        buffers.push_back(&m_drawer->prepare(m_canvas, m_parts));
+        frame.statistics.drawing = m_drawer->name();
+    }
 
     if (!m_painter)
         m_painter = std::make_unique<GroundPainter>();
     for (const PlacedTerrain &placed : frame.stage.terrains)
         m_painter->prepare(jobFor(frame, placed));
-}
-
-void TerrainPass::makeRoom(const Frame &frame)
-{
-    m_picture.arrange(frame.stage.terrains);
-    const QSize size = frame.projection.tile.size() + QSize(2, 2) * GroundPainter::apron;
-    const std::size_t pixels = std::size_t(size.width()) * size.height();
-    m_picture.reserve(pixels * frame.target.samples());
-    const std::size_t bytes = pixels * sizeof(GroundFragment);
-    if (m_fragments && m_fragments->bytes() >= bytes)
-        return;
-    // With some to spare while a window is resized.
-    m_fragments.reset();
-    m_fragments = m_renderer.device().createBuffer(
-        frame.quality == Quality::Final ? bytes : bytes + bytes / 4);
 }
 
 void TerrainPass::select(Frame &frame, const PlacedTerrain &placed, Ground &ground)
@@ -245,26 +271,29 @@ GroundJob TerrainPass::jobFor(const Frame &frame, const PlacedTerrain &placed) c
     return {frame, placed, *m_styles.at(placed.dataset), *frame.drapes.at(placed.dataset)};
 }
 
-void TerrainPass::compute(Frame &frame)
+void TerrainPass::compute(Frame &)
 {
-    if (m_shown.empty() || m_canvas.pixels.isEmpty())
+    if (m_parts.empty())
         return;
-    std::vector<GroundPicture::Part> parts(frame.stage.terrains.size());
-    for (const Shown &shown : m_shown) {
-        const GroundJob job = jobFor(frame, *shown.placed);
-        GroundPicture::Part &part = parts[shown.placed - frame.stage.terrains.data()];
-        part = shown.light.part;
-        part.showsVoids = job.hatchesVoids() || !job.drape.features().isEmpty();
-    }
-    m_picture.draw(m_canvas, parts, m_fragments->forKernels());
+    for (const Shown &shown : m_shown)
+        shown.ground->selection.select();
+    m_drawer->compute(m_canvas, m_parts);
 }
 
 void TerrainPass::draw(Frame &frame)
 {
-    for (Shown &shown : m_shown) {
-        const GroundJob job = jobFor(frame, *shown.placed);
-        if (!m_canvas.pixels.isEmpty())
-            m_painter->draw(job, shown.light, m_canvas, m_fragments->glName());
+    if (m_parts.empty())
+        return;
+    GlTimer &timer = m_renderer.timer();
+    timer.lap("layers");
+    m_drawer->draw(m_canvas, m_parts, [&](const GroundPicture::Canvas &band, GLuint fragments) {
+        for (const Shown &shown : m_shown)
+            m_painter->draw(jobFor(frame, *shown.placed), shown.light, band, fragments);
+        timer.lap("colorGround");
+    });
+    if (frame.stage.bodies) {
+        m_painter->writeDepths(frame);
+        timer.lap("groundDepths");
     }
 }
 
@@ -297,7 +326,7 @@ void TerrainPass::paint(Frame &frame, Overlay &overlay)
 void TerrainPass::count(FrameStatistics &statistics)
 {
     for (const Shown &shown : std::exchange(m_shown, {})) {
-        if (m_canvas.pixels.isEmpty())
+        if (m_parts.empty())
             break;
         for (const TilePatches &tile :
              shown.ground->selection.selector().read(m_renderer.device().queue())) {

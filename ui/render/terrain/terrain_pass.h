@@ -2,6 +2,7 @@
 
 #include "core/base/job.h"
 #include "ui/render/render_pass.h"
+#include "ui/render/terrain/ground_drawer.h"
 #include "ui/render/terrain/ground_painter.h"
 
 #include <map>
@@ -29,17 +30,20 @@ private:
         GroundLight light;
     };
 
+    void chooseDrawer(const Frame &frame);
+    void forgetDrawer();
     bool kernelsAreBuilt(Quality quality);
     Ground &groundOf(const Frame &frame, const PlacedTerrain &placed);
     GroundJob jobFor(const Frame &frame, const PlacedTerrain &placed) const;
     void select(Frame &frame, const PlacedTerrain &placed, Ground &ground);
-    void makeRoom(const Frame &frame);
     void chooseStyles(const Frame &frame);
 
     Renderer &m_renderer;
-    GroundPicture m_picture;
+    TerrainDrawing m_drawing = TerrainDrawing::Auto; ///< that the drawer was chosen by
+    GroundWay m_way = GroundWay::Kernels;
+    std::unique_ptr<GroundDrawer> m_drawer;
     GroundPicture::Canvas m_canvas;
-    std::unique_ptr<SharedBuffer> m_fragments;
+    std::vector<GroundPicture::Part> m_parts; ///< for each terrain of the stage; none if none shows
     std::unique_ptr<GroundPainter> m_painter;
     std::map<int, std::unique_ptr<Ground>> m_grounds; ///< by dataset
     std::vector<Shown> m_shown;

@@ -1,30 +1,29 @@
-// Colours the fragments that backends/kernels/terrain_light.cl wrote for one terrain.
+// Colours the fragments that backends/kernels/terrain_light.cl wrote for one terrain, and blends
+// them over the scene. Some cards run compute shaders far faster than fragment shaders.
 
 #include "resources/shaders/drape.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/terrain_paint.glsl"
 
-// GroundFragment, of backends/kernels/terrain_picture_types.h.
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform usamplerBuffer fragments;
+layout(binding = 2) uniform sampler2D backdropDepths;
+layout(binding = 0, rgba8) uniform restrict image2D scene;
+layout(binding = 1, r32f) uniform restrict writeonly image2D groundDepths;
+
+// As in backends/kernels/terrain_picture_types.h.
+const int Depth = 0, Column = 1, Row = 2, CellsPerX = 3, CellsPerY = 4, Height = 5, Value = 6, Light = 7, Cover = 8;
+
 struct Fragment {
     float depth;
-    float column;
-    float row;
-    uint cellsPerX;
-    uint cellsPerY;
     float height;
     uint value;
-    uint light;
-    uint cover;
 };
-layout(std430, binding = 0) readonly buffer Fragments { Fragment fragments[]; };
-
-layout(location = 0) out vec4 fragmentColor;
 
 uniform ivec2 firstPixel; // of the fragments, in the target
-uniform int rowLength;
+uniform ivec2 size;       // of the fragments, with an apron of one pixel
 uniform uint terrain;
-uniform bool drawsEdges;
 uniform ivec2 anchor; // in the grid
 uniform int firstGridRow;
 uniform int columnsPerTurn; // 0 but for a globe
@@ -42,22 +41,20 @@ vec2 pairIn(uint word)
     return uintBitsToFloat(uvec2(word << 16, word & 0xffff0000u));
 }
 
-// A pixel's samples on other ground take the fragment of the neighbour that is nearest to it in
-// depth.
-int neighbourLike(int own)
+int fragmentAt(ivec2 at)
 {
-    float depth = fragments[own].depth * (1.0 + pairIn(fragments[own].cover).y);
-    int best = own;
-    float least = 2.0;
-    for (int i = 0; i < 9; ++i) {
-        int other = own + (i / 3 - 1) * rowLength + i % 3 - 1;
-        float miss = abs(fragments[other].depth - depth);
-        if ((fragments[other].cover & 15u) != 0u && miss < least) {
-            least = miss;
-            best = other;
-        }
-    }
-    return best;
+    int brick = (at.y >> 2) * ((size.x + 7) >> 3) + (at.x >> 3);
+    return brick * 9 * 32 + (at.x & 4) * 4 + (at.y & 3) * 4 + (at.x & 3);
+}
+
+uint wordOf(int fragment, int word)
+{
+    return texelFetch(fragments, fragment + 32 * word).r;
+}
+
+float floatOf(int fragment, int word)
+{
+    return uintBitsToFloat(wordOf(fragment, word));
 }
 
 vec3 albedoOf(Fragment fragment)
@@ -119,24 +116,14 @@ vec3 throughHaze(vec3 color, Fragment fragment, vec2 pixel)
     return mix(skyColor(level), color, clearness);
 }
 
-void main()
+// Premultiplied.
+vec4 colorAt(int index, vec2 pixel, out float depth)
 {
-    ivec2 at = ivec2(gl_FragCoord.xy) - firstPixel;
-    int index = at.y * rowLength + at.x;
-    uint samples = fragments[index].cover >> (drawsEdges ? 4 : 0) & 15u;
-    if (samples == 0u)
-        discard;
-    if (drawsEdges)
-        index = neighbourLike(index);
-    Fragment fragment = fragments[index];
-    if ((fragment.cover >> 8 & 255u) != terrain)
-        discard;
-
-    vec2 pixel = gl_FragCoord.xy + tileOrigin;
-    vec2 place = vec2(fragment.column, fragment.row);
+    Fragment fragment = Fragment(floatOf(index, Depth), floatOf(index, Height), wordOf(index, Value));
+    vec2 place = vec2(floatOf(index, Column), floatOf(index, Row));
     ivec2 cell = anchor + ivec2(floor(place));
     cell.x += cell.x < 0 ? columnsPerTurn : cell.x >= columnsPerTurn ? -columnsPerTurn : 0;
-    mat2 footprint = mat2(pairIn(fragment.cellsPerX), pairIn(fragment.cellsPerY));
+    mat2 footprint = mat2(pairIn(wordOf(index, CellsPerX)), pairIn(wordOf(index, CellsPerY)));
     bool isVoid = isnan(fragment.height);
     fragment.height = isVoid ? 0.0 : fragment.height;
     fragment.depth /= fragment.depth <= voidDepthScale ? voidDepthScale : 1.0;
@@ -153,16 +140,59 @@ void main()
     albedo = decoded(drape.shaded.rgb / max(drape.shaded.a, 1e-4));
 #endif
     float opacity = isVoid ? drape.shaded.a + drape.plain.a : 1.0;
-    if (opacity == 0.0)
-        discard;
 
     float left = isVoid ? 1.0 : leftByLines(fragment, vec2(cell) + fract(place), footprint);
-    vec2 light = vec2(fragment.light & 0xffffu, fragment.light >> 16) / 16384.0;
+    vec2 light = unpackUnorm2x16(wordOf(index, Light)) * (65535.0 / 16384.0);
     vec3 lit = displayed(albedo * left * (sunlight * light.x + skylight * light.y));
 #ifdef HAZE
     lit = throughHaze(lit, fragment, pixel);
 #endif
-    fragmentColor = vec4(lit * drape.shaded.a + drape.plain.rgb * pow(left, 1.0 / 2.2), opacity);
-    gl_FragDepth = fragment.depth;
-    gl_SampleMask[0] = int(samples);
+    depth = fragment.depth;
+    return clamp(vec4(lit * drape.shaded.a + drape.plain.rgb * pow(left, 1.0 / 2.2), opacity), 0.0, 1.0);
+}
+
+void main()
+{
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    if (any(equal(at, ivec2(0))) || any(greaterThanEqual(at, size - 1)))
+        return;
+    ivec2 pixel = firstPixel + at;
+    int index = fragmentAt(at);
+    uint cover = wordOf(index, Cover);
+    if ((cover & 15u) == 0u)
+        return;
+
+    // The pixel's own ground, and then any other, which a neighbour shows.
+    vec4 sum = vec4(0.0);
+    float later = 0.0; // the share that a later terrain will take of it
+    bool isOwn = true;
+    uint quarters = cover & 15u;
+    uint owner = cover >> 8 & 255u;
+    do {
+        float share = 0.25 * float(quarters);
+        later += owner > terrain ? share : 0.0;
+        if (owner == terrain) {
+            float depth;
+            vec4 color = colorAt(index, vec2(pixel) + 0.5 + tileOrigin, depth);
+#ifdef HAS_BACKDROP
+            color *= float(depth > texelFetch(backdropDepths, pixel, 0).r);
+#endif
+            sum += share * color;
+            if (isOwn && color.a > 0.0)
+                imageStore(groundDepths, pixel, vec4(depth));
+        }
+        quarters = isOwn ? cover >> 4 & 15u : 0u;
+        isOwn = false;
+        if (quarters != 0u) {
+            int neighbour = int(cover >> 16);
+            index = fragmentAt(at + ivec2(neighbour % 3, neighbour / 3) - 1);
+            owner = wordOf(index, Cover) >> 8 & 255u;
+        }
+    } while (quarters != 0u);
+    if (sum.a == 0.0)
+        return;
+    sum /= 1.0 - later;
+    if (sum.a < 1.0)
+        sum += (1.0 - sum.a) * imageLoad(scene, pixel);
+    imageStore(scene, pixel, sum);
 }

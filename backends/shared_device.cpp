@@ -90,12 +90,15 @@ std::unique_ptr<SharedBuffer> SharedDevice::create(const void *contents, std::si
     const auto size = GLsizeiptr(bytes);
     glCreateBuffers(1, &buffer->m_glName);
     const GLuint name = buffer->m_glName;
-    glNamedBufferStorage(name, size, contents, GL_DYNAMIC_STORAGE_BIT | (isMapped ? mapped : 0));
+    glNamedBufferStorage(name, size, contents,
+                         isMapped    ? mapped
+                         : m_interop ? 0
+                                     : GL_DYNAMIC_STORAGE_BIT);
     GLint64 granted = 0;
     glGetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &granted);
     if (granted != size)
         throw Error(QString("OpenGL has no room for a buffer of %1 MiB.").arg(bytes >> 20));
-    if (!contents)
+    if (!contents && !m_interop)
         glClearNamedBufferData(name, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
     glFinish();
 
@@ -104,6 +107,9 @@ std::unique_ptr<SharedBuffer> SharedDevice::create(const void *contents, std::si
         if (isMapped && !mapping)
             throw Error("OpenGL cannot map a buffer");
         buffer->m_buffer = m_interop->wrap(name, mapping, bytes);
+        // NVIDIA's OpenGL would upload the zeros, and keep them in the host's memory.
+        if (!contents)
+            acquire(std::array{buffer.get()}, [&] { m_queue->zero(*buffer->m_buffer, 0, bytes); });
         return buffer;
     }
     buffer->m_buffer = m_device->allocate(bytes);

@@ -29,6 +29,16 @@ tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
 
+# Terrain's pictures again, in each of OpenGL's two ways of drawing.
+foreach(way pipeline compute)
+    foreach(test ui/terrain_picture_test ui/faithful_picture_test ui/terrain_paint_test app/reference_picture_test)
+        cmake_path(GET test PARENT_PATH layer)
+        cmake_path(GET test FILENAME name)
+        add_test(NAME ${way}/${name} COMMAND ${layer}_tests ${name})
+        set_tests_properties(${way}/${name} PROPERTIES ENVIRONMENT TELLURION_OPENGL_DRAWING=${way})
+    endforeach()
+endforeach()
+
 # Other OpenCL drivers. Where one is not installed, its rows skip, or in CI fail. Rusticl has no fp64.
 foreach(name device_test selection_test difference_test viewshed_test sun_hours_test)
     add_test(NAME rusticl/${name} COMMAND backends_tests ${name})

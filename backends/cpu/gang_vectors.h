@@ -274,8 +274,11 @@ FUNCTION GangFloats zipped(GangFloats a, GangFloats b)
 }
 
 /// One load for each member and a transposition, which is far quicker than four gathers.
-FUNCTION Four foursGathered(const float *array, Whole index)
+FUNCTION Four foursGathered(const float *array, Whole index, int offset)
 {
+    array += offset;
+    if (const float *same = array + index.all[0]; membersOf(index != index.all[0]) == 0)
+        return {{same[0], same[1], same[2], same[3]}};
     const auto load = [&](int k) {
         FourFloats four;
         __builtin_memcpy(&four, array + index.all[k], sizeof four);
@@ -323,6 +326,7 @@ FUNCTION void storeFrom(Number &first, Truth truth, Values values)
 #define CHOOSE chosen
 #define AT gathered
 #define FOUR_AT foursGathered
+#define FETCH_AHEAD(element) __builtin_prefetch(&(element))
 #define LOAD_GANG loadedFrom
 #define STORE_GANG storeFrom
 #define FOR_EACH_GANG(first, count)                                                                \

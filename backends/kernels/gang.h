@@ -6,8 +6,10 @@
 //   toReal, toWhole           convert; bitsOf and realOf keep the bits
 //   ANY(truth), CHOOSE(truth, a, b)   CHOOSE takes structs of those types too
 //   gangFrom(first)           first, first + 1 and so on
-//   AT(array, index)          reads an element for each member; FOUR_AT reads a Four of floats
+//   AT(array, index)          reads an element for each member
+//   FOUR_AT(array, index, offset)     reads a Four of floats, from a plain offset beyond each index
 //   LOAD_GANG(element), STORE_GANG(element, truth, value)    the elements from that one on
+//   FETCH_AHEAD(element)      a hint to the CPU's cache; the element need not exist
 //   FOR_EACH_GANG(first, count)       as FOR_EACH_ITEM, for a count that is a multiple of 16
 //   FOR_EACH_MEMBER(k, truth)         runs the next statement for each member that is true, in
 //                                     which MEMBER(value, k) is plain
@@ -49,7 +51,9 @@ FUNCTION Four fourOf(Real a, Real b, Real c, Real d)
 #define CHOOSE(truth, a, b) ((truth) ? (a) : (b))
 #define gangFrom(first) (first)
 #define AT(array, index) array[index]
-#define FOUR_AT(array, i) fourOf(array[i], array[(i) + 1], array[(i) + 2], array[(i) + 3])
+#define FOUR_AT(array, i, k)                                                                       \
+    fourOf(array[(i) + (k)], array[(i) + (k) + 1], array[(i) + (k) + 2], array[(i) + (k) + 3])
+#define FETCH_AHEAD(element)
 #define LOAD_GANG(element) (element)
 #define STORE_GANG(element, truth, value)                                                          \
     if (truth)                                                                                     \

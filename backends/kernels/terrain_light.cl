@@ -37,6 +37,11 @@ FUNCTION Whole itemAt(const Viewport *viewport, Whole x, Whole y)
 #define WORD_OF(item, word)                                                                        \
     ((((item) >> 5) * FRAGMENT_WORDS + (word)) * BRICK_PIXELS + ((item) & (BRICK_PIXELS - 1)))
 
+/// Words of a fragment lie too far apart for a CPU to see them coming.
+#define FETCH_LATER_FRAGMENTS(item)                                                                \
+    for (int word = 0; word < FRAGMENT_WORDS; ++word)                                              \
+    FETCH_AHEAD(fragments[WORD_OF((item) + 2 * BRICK_PIXELS, word)])
+
 FUNCTION Whole upperHalfOf(Real value)
 {
     return ((bitsOf(value) >> 15) + 1) >> 1 << 16;
@@ -75,10 +80,13 @@ FUNCTION Hits hitsAt(const Viewport *viewport, GLOBAL const float *hits, Pixel p
     }
 #else
     const bool isOne = viewport->samples == 1;
+    for (int k = 0; k < GANG; k += 2)
+        FETCH_AHEAD(
+            hits[2 * (MEMBER(y * viewport->width + x, k) + 2 * BRICK_WIDTH) * viewport->samples]);
     UNROLL
     for (int i = 0; i < 4; i += 2) {
         const Four two =
-            FOUR_AT(hits, 2 * ((y * viewport->width + x) * viewport->samples + (isOne ? 0 : i)));
+            FOUR_AT(hits, 2 * (y * viewport->width + x) * viewport->samples, isOne ? 0 : 2 * i);
         found.triangle[i] = bitsOf(two.at[0]);
         found.depth[i] = two.at[1];
         found.triangle[i + 1] = bitsOf(isOne ? two.at[0] : two.at[2]);
@@ -242,6 +250,7 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
 {
     const Pyramid pyramid = {tiles, tileSlots, levels, part.topLevel};
     FOR_EACH_GANG (item, items) {
+        FETCH_LATER_FRAGMENTS(item);
         const Pixel pixel = pixelOfItem(&viewport, item);
         const Coverage coverage = coverageOf(&viewport, hitsAt(&viewport, hits, pixel));
         if (ANY(coverage.triangle < 0)) {
@@ -359,6 +368,7 @@ KERNEL(castShadows, Viewport viewport, LatticePlace place, LatticePlace lit, int
 {
     const Pyramid pyramid = {tiles, tileSlots, levels, casterPart.topLevel};
     FOR_EACH_GANG (item, items) {
+        FETCH_LATER_FRAGMENTS(item);
         const Whole cover = LOAD_GANG(fragments[WORD_OF(item, FRAGMENT_COVER)]);
         const Truth isOwn = (cover & 15) != 0 && (cover >> 8 & 255) == terrain;
         if (!ANY(isOwn))
@@ -439,6 +449,7 @@ KERNEL(finishGround, Viewport viewport, int hasShadows, GLOBAL const float *shad
        GLOBAL int *fragments, int items)
 {
     FOR_EACH_GANG (item, items) {
+        FETCH_LATER_FRAGMENTS(item);
         const Whole cover = LOAD_GANG(fragments[WORD_OF(item, FRAGMENT_COVER)]);
         const Truth isGround = (cover & 15) != 0;
         if (!ANY(isGround))

@@ -95,7 +95,7 @@ FUNCTION Real bilinear(Four upper, Four lower, Real tx, Real ty)
 /// A row of the 4×4 samples round a point, from -1 to 2.
 FUNCTION Four samplesBeside(const Pyramid *pyramid, LevelPoint point, int row)
 {
-    return FOUR_AT(pyramid->tiles, point.corner + row * TILE_SIDE - 1);
+    return FOUR_AT(pyramid->tiles, point.corner, row * TILE_SIDE - 1);
 }
 
 /// NaN beside missing data.
@@ -179,7 +179,7 @@ FUNCTION Real spanningHeight(const LatticePlace *place, const TerrainPart *part,
     const Real y = toReal(row) * halvedBy(part->overviewLevel);
     const Whole first = (toWhole(y) + 1) * TILE_SIDE + toWhole(x);
     return CHOOSE(count > 0, sum / count,
-                  bilinear(FOUR_AT(overview, first), FOUR_AT(overview, first + TILE_SIDE),
+                  bilinear(FOUR_AT(overview, first, 0), FOUR_AT(overview, first, TILE_SIDE),
                            x - floor(x), y - floor(y)));
 }
 
@@ -367,8 +367,8 @@ FUNCTION MappedPoint mappedPoint(const LatticeMap *map, GLOBAL const float *entr
     const int below = 2 * (MAP_CELLS + 1);
     const Whole entry =
         map->firstEntry + CHOOSE(point.isInTable, toWhole(v) * below + 2 * toWhole(u), 0);
-    const Four upper = FOUR_AT(entries, entry);
-    const Four lower = FOUR_AT(entries, entry + below);
+    const Four upper = FOUR_AT(entries, entry, 0);
+    const Four lower = FOUR_AT(entries, entry, below);
     const Real tx = u - floor(u);
     const Real ty = v - floor(v);
     point.column =

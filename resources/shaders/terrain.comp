@@ -6,7 +6,7 @@
 #include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/terrain_paint.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 128) in; // a row of four bricks
 layout(binding = 0) uniform usamplerBuffer fragments;
 layout(binding = 2) uniform sampler2D backdropDepths;
 layout(binding = 0, rgba8) uniform restrict image2D scene;
@@ -153,7 +153,8 @@ vec4 colorAt(int index, vec2 pixel, out float depth)
 
 void main()
 {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    int item = int(gl_GlobalInvocationID.x);
+    ivec2 at = ivec2((item >> 4) * 4 + (item & 3), int(gl_WorkGroupID.y) * 4 + (item >> 2 & 3));
     if (any(equal(at, ivec2(0))) || any(greaterThanEqual(at, size - 1)))
         return;
     ivec2 pixel = firstPixel + at;

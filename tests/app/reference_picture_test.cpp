@@ -45,7 +45,8 @@ private slots:
                                   ? reference
                                   : folder.filePath("drawn.png");
         const test::ProgramResult result = test::runProgram(
-            QStringList{"render", "--size", "240x160", "--set", "view.overlays=off", "-o", drawn}
+            QStringList{"render", "--size", "240x160", "--set", "view.overlays=off", "--set",
+                        "terrain.drawing=" + test::drawingUnderTest(), "-o", drawn}
             + arguments.split(' '));
         QVERIFY2(result.status == 0, qPrintable(result.errors));
         QVERIFY(test::coveredShare(QImage(drawn)) > 0.01);

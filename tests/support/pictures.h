@@ -4,6 +4,13 @@
 
 namespace tellurion::test {
 
+/// For terrain.drawing. CTest runs the tests of terrain's picture once more for each of OpenGL's
+/// ways.
+inline QString drawingUnderTest()
+{
+    return qEnvironmentVariableIsSet("TELLURION_OPENGL_DRAWING") ? "opengl" : "kernels";
+}
+
 /// The share of pixels in which some channel differs by more than `levels`; 1 if the sizes differ.
 inline double differingShare(const QImage &first, const QImage &second, int levels = 0)
 {

@@ -2,6 +2,7 @@
 
 #include "core/base/task.h"
 #include "core/terrain/terrain.h"
+#include "tests/support/pictures.h"
 #include "ui/render/renderer.h"
 
 namespace tellurion::test {
@@ -15,7 +16,8 @@ struct Studio {
         set({{"view.background", "#ff00ff"},
              {"view.overlays", "off"},
              {"view.antialiasing", "off"},
-             {"terrain.shadows", "off"}});
+             {"terrain.shadows", "off"},
+             {"terrain.drawing", drawingUnderTest()}});
     }
 
     int add(const std::shared_ptr<const Terrain> &terrain)

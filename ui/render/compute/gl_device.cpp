@@ -62,8 +62,11 @@ public:
 
     void zero(Buffer &target, std::size_t offset, std::size_t bytes) override
     {
-        glClearNamedBufferSubData(ShaderBuffer::nameOf(target), GL_R32UI, GLintptr(offset),
-                                  GLsizeiptr(bytes), GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+        Q_ASSERT(offset % 4 == 0 && bytes % 4 == 0);
+        const auto first = unsigned(offset / 4);
+        const auto count = unsigned(bytes / 4);
+        m_clearing.dispatch(Launch::over("clearWords", count, 1024),
+                            std::array<KernelArgument, 3>{target, first, count});
         m_gl.m_timer.lap("clear");
     }
 
@@ -90,6 +93,7 @@ private:
     }
 
     GlDevice &m_gl;
+    KernelShader m_clearing{"resources/shaders/clear_words.glsl", "clearWords", 128};
     GlBuffer m_staging = withoutStorage();
 };
 

@@ -70,7 +70,7 @@ void paintBands(const GlProgram &program, const Screen &screen, const GroundPict
         program.set("firstPixel",
                     glm::ivec2(pixels.x(), pixels.y()) - glm::ivec2(screen.tileOrigin));
         program.set("size", glm::ivec2(pixels.width(), pixels.height()));
-        glDispatchCompute((pixels.width() + 7) / 8, (pixels.height() + 7) / 8, 1);
+        glDispatchCompute((pixels.width() + 31) / 32, (pixels.height() + 3) / 4, 1);
     }
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }

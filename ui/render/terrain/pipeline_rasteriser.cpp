@@ -18,8 +18,8 @@ constexpr std::size_t rimDrawOffset = 5 * sizeof(int);
 GlBuffer patchIndices()
 {
     constexpr int side = PATCH_CELLS + 1;
-    constexpr std::array ring{-side - 1, -side,    1 - side, 1,        side + 1,
-                              side,      side - 1, -1,       -side - 1};
+    constexpr std::array ring{-side - 1, -1,       side - 1, side,     side + 1,
+                              1,         1 - side, -side,    -side - 1};
     std::vector<GLushort> indices;
     for (int row = 1; row < side; row += 2) {
         for (int centre = row * side + 1; centre < (row + 1) * side; centre += 2) {

@@ -48,19 +48,20 @@ public:
         m_drawer->picture().arrange({&placed, 1});
     }
 
-    /// The first frame builds the programs.
-    void measure(QSize size, Task &task)
+    /// The least of a few frames, since the first builds the programs.
+    double timeOf(QSize size, Task &task)
     {
-        milliseconds = INFINITY;
+        double least = INFINITY;
         for (int frame = 0; frame < 4; ++frame) {
             task.throwIfCancelled();
             QElapsedTimer clock;
             clock.start();
             draw(size, task);
             glFinish();
-            milliseconds = std::min(milliseconds, double(clock.nsecsElapsed()) * 1e-6);
+            least = std::min(least, double(clock.nsecsElapsed()) * 1e-6);
         }
         checkGl("drawing a test picture");
+        return least;
     }
 
     GroundWay way;
@@ -105,40 +106,40 @@ private:
     TerrainSelection m_selection;
 };
 
-GroundWay fastestOf(const std::vector<GroundWay> &ways, SharedDevice &device, Task &task)
+GroundWay winnerOfTrials(const std::vector<GroundWay> &ways, SharedDevice &device, Task &task)
 {
     constexpr int side = 1536;
     const auto terrain = loadTerrain(*generatedTerrain(side, side, 1), task, PyramidCache());
     const PlacedTerrain placed{0, terrain, TerrainGeometry(terrain->description())};
+    constexpr QSize small(480, 270);
+    constexpr QSize large(1920, 1080);
+    constexpr double quickMs = 4;
     std::list<Trial> trials;
     for (const GroundWay way : ways) {
         try {
             Trial &trial = trials.emplace_back(way, device, placed);
-            trial.measure({480, 270}, task);
+            trial.milliseconds = trial.timeOf(small, task);
+            // Kernels that are quick enough spare the user the seconds that shaders take to build.
+            if (way == GroundWay::Kernels && trial.milliseconds < quickMs
+                && trial.timeOf(large, task) < quickMs)
+                return way;
         } catch (const Error &error) {
             trials.remove_if([&](const Trial &trial) { return trial.way == way; });
             if (trials.empty() && way == ways.back())
                 throw;
-            task.warn("One way of ⟦terrain.drawing⟧ is passed over: " + error.message());
+            task.warn("⟦terrain.drawing⟧ passes over a way of drawing: " + error.message());
         }
     }
-    // A small picture is enough to tell the ways that are far behind, and a large one would be
-    // slow.
     const auto fastest = [&]() -> const Trial & {
         return *std::ranges::min_element(trials, {}, &Trial::milliseconds);
     };
-    for (auto &t : trials)
-        if (qEnvironmentVariableIsSet("TRIALS"))
-            qWarning("small %d %f", int(t.way), t.milliseconds);
+    // The small picture is enough to tell the ways that are far behind.
     const double limitMs = 3 * fastest().milliseconds + 2;
     trials.remove_if([&](const Trial &trial) { return trial.milliseconds > limitMs; });
     if (constexpr double slowMs = 20; trials.size() > 1 && fastest().milliseconds < slowMs) {
         for (Trial &trial : trials)
-            trial.measure({1920, 1080}, task);
+            trial.milliseconds = trial.timeOf(large, task);
     }
-    for (auto &t : trials)
-        if (qEnvironmentVariableIsSet("TRIALS"))
-            qWarning("large %d %f", int(t.way), t.milliseconds);
     return fastest().way;
 }
 
@@ -162,17 +163,21 @@ QString keyOf(const std::vector<GroundWay> &ways, const SharedDevice &device)
 GroundWay chooseWay(TerrainDrawing setting, SharedDevice &device, Task &task)
 {
     const std::vector<GroundWay> ways = waysAllowedBy(setting);
-    // Software OpenGL is several times slower than any device's kernels, and slow to build them.
-    if (ways.size() == 1
-        || (GlContext::isCurrentSoftware() && !qEnvironmentVariableIsSet("TRIALS")))
+    // Software OpenGL is far slower than any device's kernels, and takes long to build them.
+    if (ways.size() == 1 || GlContext::isCurrentSoftware())
         return ways.front();
+    return fastestWay(ways, device, task);
+}
+
+GroundWay fastestWay(const std::vector<GroundWay> &ways, SharedDevice &device, Task &task)
+{
     QSettings cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation)
                         + "/tellurion/drawing.ini",
                     QSettings::IniFormat);
     const QString key = keyOf(ways, device);
     auto way = GroundWay(cache.value(key, -1).toInt());
     if (std::ranges::count(ways, way) == 0) {
-        way = fastestOf(ways, device, task);
+        way = winnerOfTrials(ways, device, task);
         cache.setValue(key, int(way));
     }
     return way;

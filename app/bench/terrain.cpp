@@ -138,14 +138,8 @@ public:
             invocation.integer("terrain-size", 1024, 65536).value_or(isSoftware ? 4096 : 32768);
         m_frames =
             int(invocation.integer("terrain-frames", 1, 100000).value_or(isSoftware ? 3 : 120));
-        if (const auto size = invocation.integerPair("terrain-picture", 'x')) {
-            const int largest = RenderTarget::largestSide();
-            if (std::min(size->first, size->second) < 1
-                || std::max(size->first, size->second) > largest)
-                throw UsageError(
-                    QString("--terrain-picture takes sides from 1 to %1.").arg(largest));
-            m_picture = {int(size->first), int(size->second)};
-        }
+        const auto rows = int(invocation.integer("terrain-rows", 9, 4320).value_or(1080));
+        m_picture = {rows * 16 / 9, rows};
     }
 
     std::vector<QJsonObject> run()
@@ -203,7 +197,8 @@ private:
     {
         const PeakMemory memory;
         Scene scene;
-        scene.add(openTerrain({m_invocation.text("terrain-turn")}, m_task));
+        scene.add(onlyDataset(openFile(m_invocation.fileValues("terrain-turn").back(), m_task),
+                              {"terrain"}, m_task));
         scene.set(TerrainView, "camera.zoom", "2");
         scene.apply(TerrainView, m_invocation.settings());
         StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
@@ -330,7 +325,7 @@ private:
     PyramidCache m_cache;
     std::int64_t m_side = 0;
     int m_frames = 0;
-    QSize m_picture{1920, 1080};
+    QSize m_picture;
     std::vector<Data> m_layers;
     RenderTarget m_target;
 };
@@ -346,7 +341,7 @@ BenchCase terrainBench()
          {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
          {{"terrain-layers"}, "", "Fly with an image of that size and 100,000 outlines instead."},
          {{"terrain-turn"}, "FILE", "Turn once round any terrain instead, at zoom 2."},
-         {{"terrain-picture"}, "WxH", "The size of the frames; 1920x1080 by default."},
+         {{"terrain-rows"}, "N", "The height of the 16:9 frames, in pixels: 1080."},
          {{"terrain-frames"}, "N", "The most frames of each flight: 120, or 3 without a GPU."}},
         [](Invocation &invocation) { return TerrainBench(invocation).run(); }};
 }

@@ -58,7 +58,7 @@ FUNCTION Real horizonRaised(HorizonEye eye, Real slope, Real height, Real metres
 {
     const Real seen = (height - eye.height - horizonDrop(eye, metres))
                       / (metres * (1.0f + height * eye.curvature));
-    return max(slope, seen);
+    return CHOOSE(seen > slope, seen, slope);
 }
 
 // Whether ground up to `top` stays under the line of this slope between two distances.

@@ -109,8 +109,9 @@ FUNCTION Real openSkyAt(const LatticePlace *place, const Pyramid *pyramid, const
             for (int i = 0; i < 3; ++i) {
                 const Real here = mixed(row.at[i], row.at[i + 1], at.tx);
                 const int k = 3 * max(j - 1, 0) + i;
+                const Real rise = (mixed(before[i], here, at.ty) - height) * perCell;
                 if (j > 0)
-                    rises[k] = max(rises[k], (mixed(before[i], here, at.ty) - height) * perCell);
+                    rises[k] = CHOOSE(rise > rises[k], rise, rises[k]);
                 before[i] = here;
             }
         }

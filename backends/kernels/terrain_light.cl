@@ -64,22 +64,25 @@ typedef struct {
 } Hits;
 
 #ifdef HITS_ARE_TEXTURES
-layout(binding = 0) uniform sampler2DMS hitTriangles;
-layout(binding = 1) uniform sampler2DMS hitDepths;
+// Triangles, then depths.
+layout(binding = 0) uniform sampler2D oneSample[2];
+layout(binding = 2) uniform sampler2DMS fourSamples[2];
+#define HIT(k, i)                                                                                  \
+    (isOne ? texelFetch(oneSample[k], ivec2(x, y), 0) : texelFetch(fourSamples[k], ivec2(x, y), i))
 #endif
 
 FUNCTION Hits hitsAt(const Viewport *viewport, GLOBAL const float *hits, Pixel pixel)
 {
     const Whole x = min(pixel.x, viewport->width - 1);
     const Whole y = min(pixel.y, viewport->height - 1);
+    const bool isOne = viewport->samples == 1;
     Hits found;
 #ifdef HITS_ARE_TEXTURES
     for (int i = 0; i < 4; ++i) {
-        found.depth[i] = texelFetch(hitDepths, ivec2(x, y), i).r;
-        found.triangle[i] = int(packUnorm4x8(texelFetch(hitTriangles, ivec2(x, y), i)));
+        found.depth[i] = HIT(1, i).r;
+        found.triangle[i] = int(packUnorm4x8(HIT(0, i)));
     }
 #else
-    const bool isOne = viewport->samples == 1;
     for (int k = 0; k < GANG; k += 2)
         FETCH_AHEAD(
             hits[2 * (MEMBER(y * viewport->width + x, k) + 2 * BRICK_WIDTH) * viewport->samples]);

@@ -39,7 +39,7 @@ FUNCTION Real3 cross3(Real3 a, Real3 b)
 /// NaN gives `low`.
 FUNCTION Real clampFloat(Real value, Real low, Real high)
 {
-    return min(max(low, value), high);
+    return min(CHOOSE(value > low, value, low), high);
 }
 
 /// 2^-exponent

@@ -30,10 +30,10 @@ KERNEL(listPatches, LatticePlace place, TerrainPart part, GLOBAL const TilePatch
 #endif
 #if defined(ON_VERTICES)
 flat out int number; // of the triangle, or of a patch's first
-INTERPOLATED out vec4 seenAndMissing;
+INTERPOLATED out float missing;
 #elif defined(ON_FRAGMENTS)
 flat in int number;
-INTERPOLATED in vec4 seenAndMissing;
+INTERPOLATED in float missing;
 out vec4 hit;
 #endif
 #define sample sample_
@@ -73,15 +73,16 @@ KERNEL(drawTriangles, Viewport viewport, LatticePlace place, TerrainPart part, i
     const vec2 middle = vec2(viewport.left, viewport.bottom) + 0.5 * size;
     gl_Position = isDrawn ? vec4((seen.xy - middle * seen.z) * 2.0 / size, viewport.near, seen.z)
                           : vec4(0.0, 0.0, -1.0, 1.0);
-    seenAndMissing = vec4(seen, vertex.isMissing);
+    missing = float(vertex.isMissing);
 #else
     hit = unpackUnorm4x8(uint(number + (draws == DRAWS_PATCHES ? gl_PrimitiveID : 0) + 1));
 #ifdef IS_PER_SAMPLE
-    const bool isVoid = seenAndMissing.w > 0.5;
-    if ((isVoid && part.showsVoids == 0)
-        || isCutAway(part, maps, entries, float3Of(seenAndMissing.x, seenAndMissing.y, seenAndMissing.z)))
+    const bool isVoid = missing > 0.5;
+    const vec2 at = vec2(viewport.left, viewport.bottom) + floor(gl_FragCoord.xy) + gl_SamplePosition;
+    const Real3 seen = scaled3(float3Of(at.x, at.y, 1), viewport.near / gl_FragCoord.z);
+    if ((isVoid && part.showsVoids == 0) || isCutAway(part, maps, entries, seen))
         discard;
-    gl_FragDepth = viewport.near / seenAndMissing.z * (isVoid ? VOID_DEPTH_SCALE : 1.0);
+    gl_FragDepth = gl_FragCoord.z * (isVoid ? VOID_DEPTH_SCALE : 1.0);
 #endif
 #endif
 }

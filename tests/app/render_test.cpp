@@ -149,7 +149,7 @@ private slots:
         QVERIFY(lines.value(1).startsWith("3,2461116.5,"));
         const QJsonArray events = jsonIn("trace.json")["traceEvents"].toArray();
         QCOMPARE(std::count_if(events.begin(), events.end(),
-                               [](const QJsonValue &event) { return event["name"] == "orbits"; }),
+                               [](const QJsonValue &event) { return event["name"] == "overlay"; }),
                  5);
 
         const QImage last(path("whole_04.png"));

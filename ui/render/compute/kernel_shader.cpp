@@ -85,9 +85,13 @@ void KernelShader::dispatch(const Launch &launch, std::span<const KernelArgument
     }
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT
                     | GL_TEXTURE_FETCH_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
-    // A binding would keep a closed terrain's memory.
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0,
-                      GLsizei(std::ranges::count_if(arguments, &KernelArgument::buffer)), nullptr);
+    unbind();
+}
+
+void KernelShader::unbind()
+{
+    constexpr int mostBuffers = 10;
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, mostBuffers, nullptr);
 }
 
 } // namespace tellurion

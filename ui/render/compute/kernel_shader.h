@@ -34,6 +34,8 @@ public:
     void use(std::span<const KernelArgument> arguments) const;
     /// Runs a compute shader. Later commands see what it wrote.
     void dispatch(const Launch &launch, std::span<const KernelArgument> arguments) const;
+    /// After use(): a binding would keep a closed terrain's memory.
+    static void unbind();
 
 private:
     GlProgram m_program;

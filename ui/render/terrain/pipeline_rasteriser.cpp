@@ -35,34 +35,40 @@ GlBuffer patchIndices()
 
 PipelineRasteriser::PipelineRasteriser(DeviceQueue gl, GlTimer &timer)
     : m_queue(gl.queue), m_timer(timer), m_listing(pipelineSource, "listPatches", TILE_NODES),
-      m_lists(gl.device), m_indices(patchIndices()), m_patch(createGlVertexArray()),
-      m_framebuffer(createGlFramebuffer())
+      m_lists(gl.device), m_indices(patchIndices()), m_patch(createGlVertexArray())
 {
     glVertexArrayElementBuffer(m_patch, m_indices);
 }
 
-void PipelineRasteriser::reserve(QSize pixels, int)
+void PipelineRasteriser::reserve(QSize pixels, int samples)
 {
-    if (m_size.expandedTo(pixels) == m_size)
+    Surface &surface = m_surfaces[samples];
+    if (surface.size.expandedTo(pixels) == surface.size)
         return;
-    m_size = m_size.expandedTo(pixels);
-    const auto attached = [&](GLenum attachment, GLenum format) {
+    const QSize size = surface.size.expandedTo(pixels);
+    const auto create = [&](GLenum format) {
+        if (samples == 1)
+            return createGlTexture2D(format, size.width(), size.height(), GL_NEAREST);
         GlTexture texture = createGlTexture(GL_TEXTURE_2D_MULTISAMPLE);
-        glTextureStorage2DMultisample(texture, 4, format, m_size.width(), m_size.height(), GL_TRUE);
-        glNamedFramebufferTexture(m_framebuffer, attachment, texture, 0);
+        glTextureStorage2DMultisample(texture, samples, format, size.width(), size.height(),
+                                      GL_TRUE);
         return texture;
     };
+    surface = {};
     // A driver need not give integer formats several samples.
-    m_triangles = attached(GL_COLOR_ATTACHMENT0, GL_RGBA8);
-    m_depths = attached(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+    Surface made{size, create(GL_RGBA8), create(GL_DEPTH_COMPONENT32F), createGlFramebuffer()};
+    glNamedFramebufferTexture(made.framebuffer, GL_COLOR_ATTACHMENT0, made.triangles, 0);
+    glNamedFramebufferTexture(made.framebuffer, GL_DEPTH_ATTACHMENT, made.depths, 0);
     checkGl("making room for terrain");
+    surface = std::move(made);
 }
 
 const Buffer &PipelineRasteriser::draw(std::span<const GroundMesh> meshes, const Buffer &maps,
                                        const Buffer &entries)
 {
     const Viewport &viewport = meshes.front().viewport;
-    glBindFramebuffer(GL_FRAMEBUFFER, m_framebuffer);
+    const Surface &surface = m_surfaces.at(viewport.samples);
+    glBindFramebuffer(GL_FRAMEBUFFER, surface.framebuffer);
     glViewport(0, 0, viewport.width, viewport.height);
     glBindVertexArray(m_patch);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -74,16 +80,14 @@ const Buffer &PipelineRasteriser::draw(std::span<const GroundMesh> meshes, const
     glClearColor(0, 0, 0, 0);
     glClearDepth(0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    if (viewport.samples == 1)
-        glDisable(GL_MULTISAMPLE);
     for (const GroundMesh &mesh : meshes) {
         listPatches(mesh);
         drawMesh(mesh, maps, entries);
     }
-    glEnable(GL_MULTISAMPLE);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glBindTextureUnit(0, m_triangles);
-    glBindTextureUnit(1, m_depths);
+    const GLuint firstUnit = viewport.samples == 1 ? 0 : 2;
+    glBindTextureUnit(firstUnit, surface.triangles);
+    glBindTextureUnit(firstUnit + 1, surface.depths);
     m_timer.lap("drawTriangles");
     return *m_lists;
 }
@@ -128,6 +132,7 @@ void PipelineRasteriser::drawMesh(const GroundMesh &mesh, const Buffer &maps, co
         use(DrawsWalls);
         glDrawArrays(GL_TRIANGLES, 0, pieces * verticesOfWallPiece);
     }
+    KernelShader::unbind();
 }
 
 } // namespace tellurion

@@ -21,6 +21,13 @@ public:
                        const Buffer &entries) override;
 
 private:
+    struct Surface {
+        QSize size;
+        GlTexture triangles;
+        GlTexture depths;
+        GlFramebuffer framebuffer;
+    };
+
     void listPatches(const GroundMesh &mesh);
     void drawMesh(const GroundMesh &mesh, const Buffer &maps, const Buffer &entries);
 
@@ -31,10 +38,7 @@ private:
     GrowingBuffer m_lists;
     GlBuffer m_indices;
     GlVertexArray m_patch;
-    QSize m_size; ///< of the textures
-    GlTexture m_triangles;
-    GlTexture m_depths;
-    GlFramebuffer m_framebuffer;
+    std::map<int, Surface> m_surfaces; ///< by their samples
 };
 
 } // namespace tellurion

@@ -29,6 +29,16 @@ tellurion_add_tests(ui tellurion_ui)
 tellurion_add_tests(app "tellurion_core;Qt6::Gui")
 add_dependencies(app_tests tellurion)
 
+# Terrain's pictures again, in each of OpenGL's two ways of drawing.
+foreach(way pipeline compute)
+    foreach(test ui/terrain_picture_test ui/faithful_picture_test ui/terrain_paint_test app/reference_picture_test)
+        cmake_path(GET test PARENT_PATH layer)
+        cmake_path(GET test FILENAME name)
+        add_test(NAME ${way}/${name} COMMAND ${layer}_tests ${name})
+        set_tests_properties(${way}/${name} PROPERTIES ENVIRONMENT TELLURION_OPENGL_DRAWING=${way})
+    endforeach()
+endforeach()
+
 # The program and the window with one more operation. python/ makes the package with it.
 add_executable(tellurion_example example/relief_operation.cpp)
 target_link_libraries(tellurion_example PRIVATE tellurion_app tellurion_options)

@@ -3,6 +3,7 @@
 #include "core/base/task.h"
 #include "core/terrain/terrain.h"
 #include "tests/support/test.h"
+#include "tests/support/pictures.h"
 #include "ui/render/renderer.h"
 
 namespace tellurion::test {
@@ -16,7 +17,8 @@ struct Studio {
         set({{"view.background", "#ff00ff"},
              {"view.overlays", "off"},
              {"view.antialiasing", "off"},
-             {"terrain.shadows", "off"}});
+             {"terrain.shadows", "off"},
+             {"terrain.drawing", drawingUnderTest()}});
     }
 
     int add(const std::shared_ptr<const Terrain> &terrain)

@@ -130,6 +130,7 @@ public:
 
     /// While on, each launch is timed, and the times pile up until they are taken.
     void setTimed(bool timed) { m_timed = timed; }
+    bool isTimed() const { return m_timed; }
     /// The times of launches since the last call, in order. Waits for them to end.
     virtual std::vector<KernelTime> takeTimes() = 0;
 
@@ -149,7 +150,6 @@ public:
 
 protected:
     virtual void enqueue(const Launch &launch, std::span<const KernelArgument> arguments) = 0;
-    bool isTimed() const { return m_timed; }
 
 private:
     friend class Device;

@@ -59,6 +59,15 @@ void proveKernelsRun(Device &device)
 
 std::shared_ptr<Device> openFastest(Precision precision, Task &task)
 {
+    // Nothing beats CUDA at orbits, and listing OpenCL would load more drivers.
+    try {
+        if (precision == Precision::Fp64) {
+            const std::shared_ptr<Device> device = openDevice("cuda", precision, task);
+            proveKernelsRun(*device);
+            return device;
+        }
+    } catch (const Error &) { // NOLINT(bugprone-empty-catch): it is tried again below, and told of
+    }
     const std::vector<DeviceInfo> devices = listDevices();
     const bool weighsSharing =
         precision == Precision::Any && glGetString(GL_VERSION) != nullptr

@@ -13,5 +13,5 @@ set_source_files_properties(io/pyramids/tile_codec.cpp terrain/pyramid_builder.c
     terrain/terrain_generator.cpp terrain/tile_survey.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 # Without errno, square roots vectorise.
-set_source_files_properties(orbits/massive_forces.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno
-                            SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(orbits/anchors.cpp orbits/massive_forces.cpp
+    PROPERTIES COMPILE_OPTIONS -fno-math-errno SKIP_PRECOMPILE_HEADERS ON)

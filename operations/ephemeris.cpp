@@ -174,6 +174,18 @@ void EphemerisRun::choose(const EphemerisRequest &request)
         throw UsageError("name a file of bodies, or some planets with ⟦bodies⟧.");
     std::stable_partition(chosen.begin(), chosen.end(), std::mem_fn(&BodyIndex::isMassive));
 
+    if (const std::vector<SkyField> &fields = m_table.fields; !fields.empty()) {
+        // Bodies stop every two days at most.
+        const TimeSpan span{fields.front().time, fields.back().time};
+        const auto count = double(fields.size());
+        const double stops =
+            std::min(count, std::abs(span.last.daysSince(span.first)) / 2) + count * datesOfAField;
+        m_work = {bodyYearsOf(
+                      all, chosen.size(), [&](std::size_t i) { return chosen[i]; }, m_integration,
+                      span, stops),
+                  request.part.count};
+    }
+
     std::vector<std::size_t> small;
     for (std::size_t i = request.part.first(chosen.size()); i < request.part.end(chosen.size());
          ++i) {

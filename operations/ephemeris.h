@@ -6,6 +6,7 @@
 #include "core/settings/orbit_settings.h"
 #include "core/sky/sites.h"
 #include "operations/open.h"
+#include "operations/orbit_device.h"
 
 namespace tellurion {
 
@@ -40,6 +41,8 @@ public:
     EphemerisRun(const EphemerisRequest &request, Task &task);
 
     const EphemerisTable &table() const { return m_table; }
+    const OrbitWork &work() const { return m_work; }
+
     /// Streams the rows to `sink`, in one pass through time, and returns their number.
     std::size_t run(Device &device, EphemerisSink &sink, Task &task) const;
 
@@ -52,6 +55,7 @@ private:
     /// The chosen massive bodies. Rows number them first, and the small ones after them.
     std::vector<std::pair<std::size_t, SkyBrightness>> m_massive;
     EphemerisTable m_table;
+    OrbitWork m_work;
     bool m_areNamed; ///< by the request's `bodies`
 };
 

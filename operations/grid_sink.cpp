@@ -1,7 +1,5 @@
 #include "operations/grid_sink.h"
 
-#include "QDir"
-#include "QTemporaryFile"
 #include "backends/device.h"
 #include "core/base/error.h"
 #include "core/base/task.h"
@@ -9,6 +7,8 @@
 #include "core/session/datasets.h"
 #include "core/terrain/terrain_layout.h"
 #include "fcntl.h"
+#include <QDir>
+#include <QTemporaryFile>
 
 namespace tellurion {
 

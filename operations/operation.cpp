@@ -192,9 +192,8 @@ Result perform(const QString &name, const Call &given, const Environment &enviro
     }
     checkOutputs(written, read);
     Run run(environment, task);
-    // Starting a GPU takes as long as reading a million bodies.
     if (const auto &declared = operation->declaration; declared.precision && !declared.draws)
-        run.startDevice(*declared.precision, operation->isSmall());
+        run.startDevice(*declared.precision, operation->isSmall(call));
     const Inputs inputs = openInputs(*operation, call, task);
     refuseIdle(*operation, arguments, inputs);
     for (const Parameter &parameter : operation->parameters()) {

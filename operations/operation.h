@@ -37,8 +37,8 @@ protected:
 
     /// What the ranges of single parameters cannot say. No file is open yet. Throws UsageError.
     virtual void check(const Environment &) const {}
-    /// Whether the CPU ends it before a GPU has started. No file is open yet.
-    virtual bool isSmall() const { return false; }
+    /// Whether the CPU is likely to end it before a GPU has started. No file is open yet.
+    virtual bool isSmall(const Call &) const { return false; }
     /// Throws Error or Cancelled.
     virtual Result run(Run &run) = 0;
 };

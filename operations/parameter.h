@@ -3,8 +3,8 @@
 #include "core/base/share.h"
 #include "core/measure/grid_windows.h"
 #include "core/measure/profile.h"
-#include "deque"
 #include "operations/open.h"
+#include <deque>
 
 namespace tellurion {
 

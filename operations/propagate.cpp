@@ -2,6 +2,7 @@
 
 #include "backends/engines/orbits/propagator.h"
 #include "core/base/large_memory.h"
+#include "core/base/many_rows.h"
 #include "core/orbits/frames.h"
 #include "core/session/attachments.h"
 
@@ -192,6 +193,12 @@ void Propagation::choose(const PropagateRequest &request)
     std::iota(m_massive.begin(), m_massive.end(), 0);
     for (const BodyIndex body : findBodies(all, request.bodies.value_or(QStringList())))
         body.isMassive() ? m_massive.push_back(body.massive()) : small.push_back(body.small());
+    const bool startsAtFrom = request.everyDays || request.findsApproaches;
+    m_work = {bodyYearsOf(
+                  all, small.size(), [&](std::size_t i) { return BodyIndex::ofSmall(small[i]); },
+                  m_integration, {startsAtFrom ? m_dates.from : m_dates.to, m_dates.to},
+                  double(m_dates.count())),
+              request.part.count};
     const auto first = std::ptrdiff_t(request.part.first(small.size()));
     small.resize(request.part.end(small.size()));
     small.erase(small.begin(), small.begin() + first);
@@ -221,10 +228,13 @@ void Propagation::describeRows()
         Body row = m_system->massive()[body];
         row.center = Bodies::barycenter;
         row.nonGravitational.reset();
+        row.isBuiltIn = m_system->ephemeris().followsJpl();
         rows.add(row);
     }
     rows.append(m_system->catalogue(), std::span(m_system->smallRows()).first(m_smallCount));
     rows.isSynthetic = m_system->catalogue().isSynthetic;
+    if (holdsForAllOfMany(rows.size(), [&](std::size_t row) { return !rows.names[row].empty(); }))
+        return;
     TextColumn names;
     names.reserve(rows.size(), rows.names.bytes());
     for (std::size_t row = 0; row < rows.size(); ++row) {

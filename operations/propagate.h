@@ -6,6 +6,7 @@
 #include "core/orbits/solar_system.h"
 #include "core/settings/orbit_settings.h"
 #include "operations/open.h"
+#include "operations/orbit_device.h"
 
 namespace tellurion {
 
@@ -47,6 +48,12 @@ struct PropagateRequest {
     double withinAu = 0.05;
     /// If not, and without elements, the table has only states and statuses.
     bool describesRows = true;
+
+    /// Judged before the files are read.
+    bool isLikelySmall(const std::vector<FileRequest> &files) const
+    {
+        return bodies || !mayNeedGpu(files, yearsUntil(to), part.count);
+    }
 };
 
 /// Moves bodies to some dates. The constructor resolves names and dates, and needs no device.
@@ -59,6 +66,7 @@ public:
     const std::shared_ptr<const SolarSystem> &system() const { return m_system; }
     /// Whether the states that it gives hold all that the input did, at one date.
     bool keepsEveryBody() const { return m_keepsEveryBody; }
+    const OrbitWork &work() const { return m_work; }
 
     /// Gives each date to `sink`, if there is one, and returns the approaches.
     std::vector<Approach> run(Device &device, StateSink *sink, Task &task);
@@ -77,6 +85,7 @@ private:
     std::optional<BodyIndex> m_center;
     bool m_keepsEveryBody = false;
     bool m_describesRows;
+    OrbitWork m_work;
     StateTable m_table;
 };
 

@@ -181,6 +181,16 @@ QString probabilityText(const Encounter &encounter)
              percent(encounter.probabilityHigh));
 }
 
+OrbitWork workOf(const SolarSystem &system, const RiskRequest &request)
+{
+    Task unheard;
+    const std::vector<BodyIndex> bodies = riskBodies(system, request, unheard);
+    return {double(request.clones)
+            * bodyYearsOf(
+                system, bodies.size(), [&](std::size_t i) { return bodies[i]; }, {},
+                {request.from.value_or(request.to), request.to}, 0)};
+}
+
 Risk assessRisk(const SolarSystem &system, const Integration &integration,
                 const RiskRequest &request, Device &device, Task &task, const ImpactSink &sink)
 {

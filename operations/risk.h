@@ -3,6 +3,7 @@
 #include "backends/device.h"
 #include "core/settings/orbit_settings.h"
 #include "core/sky/impact.h"
+#include "operations/orbit_device.h"
 
 #include <functional>
 
@@ -69,6 +70,8 @@ QString probabilityText(const Encounter &encounter);
 
 /// Takes every impact, some at a time.
 using ImpactSink = std::function<void(BodyIndex body, BodyIndex with, std::span<const Impact>)>;
+
+OrbitWork workOf(const SolarSystem &system, const RiskRequest &request);
 
 /// Memory does not grow with the number of clones, and a seed gives the same ones on any device.
 /// Throws Error or Cancelled.

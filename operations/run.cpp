@@ -25,9 +25,16 @@ QJsonObject Result::toJson() const
 void Run::startDevice(Precision precision, bool isSmall)
 {
     const QString choice = environment.deviceFor(precision);
-    m_opening.emplace([=, this](Task &own) {
-        return environment.open(choice == "auto" && isSmall ? "cpu" : choice, precision, own);
-    });
+    m_choice = choice == "auto" && isSmall ? "cpu" : choice;
+    m_opening.emplace([=, this](Task &own) { return environment.open(m_choice, precision, own); });
+}
+
+Device &Run::device(const OrbitWork &work)
+{
+    if (const QString choice = orbitDeviceFor(environment.deviceFor(Precision::Fp64), work);
+        choice != m_choice)
+        m_device = environment.open(choice, Precision::Fp64, task);
+    return device();
 }
 
 Device &Run::device()

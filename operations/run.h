@@ -4,6 +4,7 @@
 #include "core/base/job.h"
 #include "core/io/tables/table_file.h"
 #include "operations/grid_sink.h"
+#include "operations/orbit_device.h"
 
 #include <any>
 
@@ -65,6 +66,8 @@ public:
 
     /// Waits until it is open.
     Device &device();
+    /// For orbits, once the size of the job is known. That overrules the guess of startDevice().
+    Device &device(const OrbitWork &work);
     const Analysis &analysis();
 
     /// The grids go to the file, or else into the result. Null if nobody wants them.
@@ -85,6 +88,7 @@ private:
         Table table;
     };
 
+    QString m_choice; ///< that is being opened
     std::optional<Job<std::shared_ptr<Device>>> m_opening;
     std::shared_ptr<Device> m_device;
     std::unique_ptr<Queue> m_queue;

@@ -105,6 +105,20 @@ def compare_catalogue(program: Path, folder: Path, count: int, years: float) -> 
     )
 
 
+def compare_one_asteroid(program: Path, folder: Path, name: str) -> None:
+    """500 years with the default device and an empty cache, in the best of three runs."""
+    start, end_jd = folder / "one.csv", EPOCH_JD + 365.25 * 500
+    take = ["--bodies", name, "--center", "Sun", "--to", f"JD{EPOCH_JD}", "-o", start]
+    cpu_seconds(program, "propagate", "sample:solar-system", *take)
+    state = np.loadtxt(start, delimiter=",", skiprows=1, usecols=range(3, 9), ndmin=2)
+    propagate = [program, "propagate", start, "--to", f"JD{end_jd}", "-o", folder / "end.csv"]
+    caches = [f"TELLURION_CACHE_DIR={folder}/{name}{run}" for run in range(3)]
+    ours = min(cpu_seconds("env", cache, *propagate) for cache in caches)
+    reference = Assist(FASTER_CONTROL)
+    theirs = min(reference.run(state, EPOCH_JD, end_jd)[1] for _ in caches)
+    print(f"{name}: {ours:.2f} CPU seconds, ASSIST {theirs:.2f}: {ours / theirs:.2f} times as long")
+
+
 def compare_clones(program: Path, folder: Path, orbit: str, count: int) -> None:
     """ASSIST's clones lie along the orbit, 1 km apart, and it looks for no approaches."""
     risk = ["risk", orbit, "--to", f"JD{RISK_END_JD}", "--clones", count, "--device", "cpu"]
@@ -130,6 +144,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         compare_catalogue(options.program, Path(folder), options.count, options.years)
+        for name in ("Apophis", "Eros"):
+            compare_one_asteroid(options.program, Path(folder), name)
         compare_clones(options.program, Path(folder), options.orbit, options.clones)
 
 

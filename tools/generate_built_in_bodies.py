@@ -35,7 +35,7 @@ ASTEROIDS = [1, 2, 3, 4, 7, 10, 15, 16, 31, 52, 65, 87, 88, 107, 511, 704]
 SBDB = Path("/usr/share/kstars/asteroids.dat")
 
 
-def state(kernels: list[Any], codes: list[int]) -> list[float]:
+def state(kernels: list[Any], codes: list[int], jd: float = EPOCH_JD) -> list[float]:
     """The state in au and au/day at the end of a chain of SPK segments."""
     total = [0.0] * 6
     for link in zip(codes, codes[1:], strict=False):
@@ -43,9 +43,9 @@ def state(kernels: list[Any], codes: list[int]) -> list[float]:
             s
             for kernel in kernels
             for s in kernel.segments
-            if (s.center, s.target) == link and s.start_jd <= EPOCH_JD < s.end_jd
+            if (s.center, s.target) == link and s.start_jd <= jd < s.end_jd
         )
-        position, velocity = segment.compute_and_differentiate(EPOCH_JD)
+        position, velocity = segment.compute_and_differentiate(jd)
         total = [
             a + float(b) / KM_PER_AU for a, b in zip(total, [*position, *velocity], strict=True)
         ]

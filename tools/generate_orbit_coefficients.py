@@ -141,14 +141,31 @@ def collocation_tables() -> list[str]:
 
 
 def stormer_tables() -> list[str]:
-    differences = newton(RING)
+    differences = newton(RING + 1)
+    stormer = [value(twice(p), 1) + value(twice(p), -1) for p in differences]
+    # The last difference is averaged over two steps, which keeps the order and cancels its response
+    # to forces that change sign at each step, as Mercury's overtones do.
+    stormer.append(-stormer[-1] / 2)
     points = range(RING_LEAD, RING_LEAD - RING, -1)
     history = lagrange(points)
     return [
         vector(
-            "Times the backward differences of the acceleration: (x[1] - 2 x[0] + x[-1]) / h².",
+            "[j]: what the acceleration j steps back adds to the second sum in the next x / h².",
             "stormerStep",
-            [value(twice(p), 1) + value(twice(p), -1) for p in differences],
+            [
+                (-1) ** j * sum((c * math.comb(k, j) for k, c in enumerate(stormer[2:])), Fraction(0))
+                for j in range(RING)
+            ],
+        ),
+        vector(
+            "[j]: what it adds to the next acceleration in the next twelfth difference.",
+            "twelfthDifference",
+            [Fraction((-1) ** j * math.comb(RING, j)) for j in range(1, RING + 1)],
+        ),
+        vector(
+            "[j]: its weight in the eleventh difference.",
+            "eleventhDifference",
+            [Fraction((-1) ** j * math.comb(RING - 1, j)) for j in range(RING)],
         ),
         matrix(
             "[k][j]: what the acceleration at point j adds to the velocity at point k, over h.",
@@ -225,7 +242,7 @@ if __name__ == "__main__":
         collocation_tables(),
     )
     write(
-        "backends/kernels/orbits/stormer_table.h", "Störmer's method of order 12.", stormer_tables()
+        "backends/kernels/orbits/stormer_table.h", "Störmer's method of order 13.", stormer_tables()
     )
     write(
         "backends/kernels/orbits/adams_table.h",

@@ -1,5 +1,6 @@
 #include "app/bench_case.h"
 #include "app/invocation.h"
+#include "backends/engines/orbits/cohort.h"
 #include "backends/engines/orbits/propagator.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
@@ -25,9 +26,9 @@ double secondsOf(const Work &work)
     return double(timer.nsecsElapsed()) * 1e-9;
 }
 
-/// In one step of the quiet tier, with a multiply-add as two. Only the Sun, Jupiter and Saturn pull
-/// in fp64, whatever the number of massive bodies.
-constexpr double quietStepFp64Flops = 188 + 2 * 24 + 6;
+/// In one long step of the quiet tier, with a multiply-add as two. Only the Sun, Jupiter and Saturn
+/// pull in fp64, whatever the number of massive bodies. A short step takes more.
+constexpr double quietStepFp64Flops = 242;
 
 class OrbitBench {
 public:
@@ -54,10 +55,7 @@ public:
         m_system = std::make_shared<SolarSystem>(
             std::make_shared<Bodies>(generatePopulation(Population::Catalog, m_count, 1, m_task)),
             SystemOptions{true, withAsteroids}, m_task);
-        m_planetSeconds = secondsOf([&] {
-            m_system->ephemeris().prepare(dateAfter(m_years + 1.5), m_task);
-            m_system->ephemeris().prepare(dateAfter(-0.3), m_task);
-        });
+        m_planetSeconds = secondsOf([&] { preparePlanets(); });
     }
 
     /// From states on the device to final states.
@@ -79,7 +77,7 @@ public:
             {"body_years_per_s", double(m_count) * years / seconds},
             {"device_bytes_per_body",
              double(statistics.deviceBytes + states.buffer().bytes()) / double(m_count)}};
-        for (const KernelTime &time : m_queue->takeTimes()) {
+        for (const KernelTime &time : propagator.takeTimes()) {
             const QString key = QString("kernel_%1_ms").arg(time.kernel);
             result[key] = result.value(key).toDouble() + time.milliseconds;
         }
@@ -91,13 +89,17 @@ public:
         const double bodyDays = double(m_count) * years * Time::daysPerYear;
         const auto quiet =
             std::count_if(all.begin(), all.end(), std::mem_fn(&BodyState::isInQuietTier));
-        const double flops = (bodyDays - statistics.adaptiveBodyDays) / 4 * quietStepFp64Flops;
+        const double quietDays = bodyDays - statistics.adaptiveBodyDays;
+        double stepsInADay = 0;
+        for (std::size_t i = 0; i < m_count; ++i)
+            stepsInADay += 1 / (int(paceOf(m_system->startOf(i).state, sunGm)) * double(m_count));
         result["quiet_bodies"] = double(quiet);
         result["adaptive_bodies"] = double(m_count - quiet);
         result["adaptive_share_of_body_years"] = statistics.adaptiveBodyDays / bodyDays;
         result["quiet_step_fp64_flop"] = quietStepFp64Flops;
         result["fp64_peak_flop_per_s"] = m_peakFlops;
-        result["fp64_peak_share"] = flops / seconds / m_peakFlops;
+        result["fp64_peak_share"] =
+            quietDays * stepsInADay * quietStepFp64Flops / seconds / m_peakFlops;
         result["planet_table_s"] = m_planetSeconds;
         result["kernel_build_s"] = m_buildSeconds;
         return result;
@@ -148,8 +150,7 @@ public:
                          .center = Bodies::sun});
         }
         m_system = std::make_shared<SolarSystem>(clones, SystemOptions{}, m_task);
-        m_system->ephemeris().prepare(dateAfter(m_years + 1.5), m_task);
-        m_system->ephemeris().prepare(dateAfter(-0.3), m_task);
+        preparePlanets();
     }
 
     /// The states of each frame at 60 frames a second, out from the epoch and back.
@@ -175,6 +176,11 @@ public:
 
 private:
     Time dateAfter(double years) const { return builtInEpoch.plusDays(years * Time::daysPerYear); }
+
+    void preparePlanets()
+    {
+        m_system->ephemeris().segments(dateAfter(-0.3), dateAfter(m_years + 3), m_task);
+    }
 
     QString label(const QString &name) const
     {

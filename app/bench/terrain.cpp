@@ -199,13 +199,13 @@ private:
         Scene scene;
         scene.add(onlyDataset(openFile(m_invocation.fileValues("terrain-turn").back(), m_task),
                               {"terrain"}, m_task));
-        scene.set(TerrainView, "camera.zoom", "2");
-        scene.apply(TerrainView, m_invocation.settings());
+        scene.set(Scene::firstTerrainView, "camera.zoom", "2");
+        scene.apply(Scene::firstTerrainView, m_invocation.settings());
         StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
                                     m_invocation.transferChoice());
         QJsonObject result =
             timeFrames(renderer, scene, "a turn at zoom 2", m_frames, [&](int frame) {
-                scene.views[TerrainView].camera.azimuthDegrees = 360.0 * frame / m_frames;
+                scene.view(Scene::firstTerrainView).camera.azimuthDegrees = 360.0 * frame / m_frames;
             });
         result.insert("peak_mb", PeakMemory::megabytes());
         return result;
@@ -265,7 +265,7 @@ private:
         timer.start();
         terrain = open();
         Scene scene = sceneOver(terrain, {"", 1, true, false});
-        scene.apply(TerrainView, m_invocation.settings());
+        scene.apply(Scene::firstTerrainView, m_invocation.settings());
         renderer.render(scene, {.size = m_picture}, m_target, m_task);
         renderer.takeStatistics();
         return {{"label", "open to the first whole picture"},
@@ -278,9 +278,9 @@ private:
         Scene scene = sceneOver(terrain, run);
         for (const Data &layer : m_layers)
             scene.add({.name = "layer", .data = layer});
-        scene.apply(TerrainView, m_invocation.settings());
+        scene.apply(Scene::firstTerrainView, m_invocation.settings());
         if (run.isByKernels)
-            scene.set(TerrainView, "terrain.drawing", "kernels");
+            scene.set(Scene::firstTerrainView, "terrain.drawing", "kernels");
         return timeFrames(renderer, scene, run.label, 3, [&](int frame) {
             moveCamera(scene, *terrain, frame);
             if (run.movesSun) {

@@ -93,7 +93,7 @@ FUNCTION Doubles sumsOfTwo(Singles values)
 #if VECTOR_WIDTH == 8
     const HalfOfSingles sums = __builtin_shufflevector(values, values, 0, 2, 4, 6, 8, 10, 12, 14)
                                + __builtin_shufflevector(values, values, 1, 3, 5, 7, 9, 11, 13, 15);
-    return __builtin_convertvector(sums, Doubles);
+    return __builtin_ia32_cvtps2pd512_mask(sums, Doubles{}, 0xff, 4);
 #elif VECTOR_WIDTH == 4
     return __builtin_ia32_cvtps2pd256(__builtin_ia32_haddps(
         __builtin_ia32_ps_ps256(values), __builtin_ia32_vextractf128_ps256(values, 1)));

@@ -17,7 +17,7 @@ KERNEL(countLanesOfBody, GLOBAL uint *lanes)
 /// might round differently.
 KERNEL(advanceAdaptiveBodies, GLOBAL double *states, uint pitch, GLOBAL const uint *queue,
        int mostTries, uint queued, uint teams, GLOBAL const double *RESTRICT planets,
-       GLOBAL const NodeEntry *RESTRICT table, Perturbers perturbers,
+       GLOBAL TableEntry *RESTRICT table, Perturbers perturbers,
        GLOBAL const MarsdenForce *RESTRICT forces, int forceRows, double tolerance, int areScouts,
        double end, SearchLimits limits, GLOBAL const Target *RESTRICT targets,
        GLOBAL ApproachRecord *records, GLOBAL uint *counters)

@@ -1,11 +1,12 @@
-// The quiet tier: Störmer's method of order 12, in the summed form of Gauss and Jackson (Hairer,
+// The quiet tier: Störmer's method of order 13, in the summed form of Gauss and Jackson (Hairer,
 // Nørsett and Wanner, Solving Ordinary Differential Equations I, III.10). One force evaluation a
-// step, with the history in registers. The twelfth difference, which comes for free, is the error
+// step, with the history in registers. The twelfth difference is the error
 // monitor. The CPU takes VECTOR_WIDTH bodies at a time.
 #define BUILD_FOR_EACH_VECTOR_WIDTH
 #define BUILD_WITH_REGISTERS 168
 #include "backends/kernels/orbits/ring.h"
 #include "backends/kernels/orbits/scouts.h"
+#include "backends/kernels/orbits/segments.h"
 
 #ifdef ON_CPU
 #define UNROLL_STEPS
@@ -22,40 +23,36 @@
 FUNCTION uint stepRing(Perturbers perturbers, StepRows rows, int firstRow, const Pushes *pushes,
                        int steps, double tolerance, Ring *ring)
 {
-    const double h = perturbers.direction * (double)QuietStepDays;
-    const double h2 = (double)QuietStepDays * (double)QuietStepDays;
+    const double h = perturbers.direction * perturbers.quietDays;
+    const double h2 = perturbers.quietDays * perturbers.quietDays;
     Pack monitor = packOf(0);
     UNROLL_STEPS
     for (int step = 0; step < steps; ++step) {
         Pack position[3];
         Pack velocity[3];
         FOR_AXES (a) {
-            Pack sum = (h2 * stormerStep[RingSize - 1]) * ring->terms[RingSize - 1][a];
-            UNROLL
-            for (int j = RingSize - 2; j >= 2; --j)
-                sum = sum + (h2 * stormerStep[j]) * ring->terms[j][a];
-            position[a] = sum + h2 * ring->terms[0][a];
+            WEIGH_PAST(sum, ring, stormerStep, RingSize, a);
+            position[a] = h2 * (sum + ring->secondSum[a]);
             // Only weak forces read the velocity. At an odd order its error would act as a drag.
-            velocity[a] = h * ring->terms[1][a] + (h / 2) * ring->terms[2][a]
-                          + (h * (5.0 / 12)) * ring->terms[3][a]
-                          + (h * (3.0 / 8)) * ring->terms[4][a];
+            velocity[a] = h
+                          * (ring->firstSum[a] + (31.0 / 24) * PAST(ring, 0)[a]
+                             - (7.0 / 6) * PAST(ring, 1)[a] + (3.0 / 8) * PAST(ring, 2)[a]);
         }
         Pack next[3];
         accelerationAt(perturbers, rowAt(perturbers, rows, firstRow + step), pushes, position,
                        velocity, 1, next);
-        FOR_AXES (a) {
-            ring->terms[1][a] = ring->terms[1][a] + next[a];
-            ring->terms[0][a] = ring->terms[0][a] + ring->terms[1][a];
-            FOR_RING (j) {
-                const Pack higher = next[a] - ring->terms[2 + j][a];
-                ring->terms[2 + j][a] = next[a];
-                next[a] = higher;
+        // Whatever disturbs one step shows in a dozen, so every second one tells enough.
+        if (step % 2 == 1) {
+            FOR_AXES (a) {
+                WEIGH_PAST(older, ring, twelfthDifference, RingSize, a);
+                monitor = monitor + (older + next[a]) * (older + next[a]);
             }
-            monitor = monitor + next[a] * next[a];
         }
+        pushAcceleration(ring, next);
     }
-    return membersWithin(monitor, (tolerance * tolerance * steps)
-                                      * dotPacks(ring->terms[2], ring->terms[2]));
+    const int checks = steps / 2;
+    return membersWithin(monitor,
+                         (tolerance * tolerance * checks) * dotPacks(PAST(ring, 0), PAST(ring, 0)));
 }
 
 /// Carries the quiet bodies through blocks of the leg. A body that loses accuracy leaves the
@@ -100,22 +97,22 @@ KERNEL(advanceQuietBodies, GLOBAL double *states, GLOBAL double *rings, uint pit
                 sendScouts(states, scouts, pitch, first, members & near, block);
             }
             storeStates(states, pitch, first, members, position, velocity,
-                        perturbers.direction * (perturbers.tableStart + (block + 1) * BlockDays));
+                        clockOfBlock(perturbers, block + 1));
         }
-        if (entered && endBlock < LegBlocks)
+        if (entered && endBlock < perturbers.legBlocks)
             storeRing(rings, pitch, first, &ring);
         changeFlags(states, pitch, first, entered & ~members, BodyQuiet, 0);
     }
 }
 
-/// Writes the quiet bodies' states inside `block` to `out`, and leaves the rings as they are.
-/// The other bodies are copied, for the adaptive tier to finish.
+/// Writes the quiet bodies' states `steps` after the start of `block` to `out`, and leaves the
+/// rings as they are. The other bodies are copied, for the adaptive tier to finish.
 KERNEL(sampleQuietBodies, GLOBAL double *states, GLOBAL const double *rings, uint pitch, uint count,
        GLOBAL const StepEntry *RESTRICT table, Perturbers perturbers,
        GLOBAL const MarsdenForce *RESTRICT forces, int forceRows, double tolerance,
        RingWeights weights, int block, int steps, double clock, GLOBAL double *out)
 {
-    CORES_OF_GROUP(cores, BlockSteps);
+    CORES_OF_GROUP(cores, LongestAdaptiveDays / ShortStepDays);
     const StepRows rows = shareRows(
         perturbers, ringRow(table, perturbers, block) + perturbers.rowEntries, steps, cores);
     FOR_EACH_ITEM (first, count) {

@@ -4,9 +4,11 @@
 #include "backends/kernels/orbits/ring.h"
 
 /// A ring has started well if the square of its last correction is under this share of the pull's.
-#define STARTED_LIMIT 1e-18
+#define STARTED_LIMIT 1e-16
+/// The other forces are first found only at points so far apart, of which RingLead is one.
+#define ROUGH_SPACING 3
 
-/// A ring before it has its differences. Point k is k steps before the newest, and the state is at
+/// A ring before it has its sums. Point k is k steps before the newest, and the state is at
 /// point RingLead.
 typedef struct {
     Pack position[3];
@@ -34,7 +36,7 @@ FUNCTION void sweepHistory(Perturbers perturbers, StepRows rows, History *histor
     for (int turn = 1; turn < RingSize; ++turn) {
         const int point = turn % 2 ? RingLead - (turn + 1) / 2 : RingLead + turn / 2;
         Pack position[3];
-        positionAtPoint(history, point, perturbers.direction * (double)QuietStepDays, position);
+        positionAtPoint(history, point, perturbers.direction * perturbers.quietDays, position);
         FOR_AXES (a)
             history->acceleration[point][a] = history->others[point][a];
         addPull(rowAt(perturbers, rows, RingSize - 1 - point).core->ranks[0], position,
@@ -46,7 +48,7 @@ FUNCTION void sweepHistory(Perturbers perturbers, StepRows rows, History *histor
 FUNCTION void perturbHistory(Perturbers perturbers, StepRows rows, const Pushes *pushes,
                              int spacing, History *history)
 {
-    const double h = perturbers.direction * (double)QuietStepDays;
+    const double h = perturbers.direction * perturbers.quietDays;
     for (int point = 0; point < RingSize; point += spacing) {
         if (point == RingLead)
             continue;
@@ -72,21 +74,57 @@ FUNCTION void perturbHistory(Perturbers perturbers, StepRows rows, const Pushes 
     }
 }
 
-/// Fills in the other forces by a parabola through both ends and the state.
+/// Fills in the other forces by the cubic through those points.
 FUNCTION void interpolateHistory(History *history)
 {
-    const double lead = RingLead;
-    const double last = RingSize - 1;
-    UNROLL
-    for (int j = 1; j < RingSize - 1; ++j) {
-        FOR_AXES (a) {
-            history->others[j][a] =
-                j == RingLead
-                    ? history->others[j][a]
-                    : ((j - lead) * (j - last) / (lead * last)) * history->others[0][a]
-                          + (j * (j - last) / (lead * (lead - last))) * history->others[RingLead][a]
-                          + (j * (j - lead) / (last * (last - lead)))
-                                * history->others[RingSize - 1][a];
+    FOR_RING (j) {
+        if (j % ROUGH_SPACING == 0)
+            continue;
+        Pack sum[3] = {packOf(0), packOf(0), packOf(0)};
+        FOR_RING (known) {
+            if (known % ROUGH_SPACING != 0)
+                continue;
+            double weight = 1;
+            FOR_RING (other) {
+                if (other != known && other % ROUGH_SPACING == 0)
+                    weight *= (double)(j - other) / (known - other);
+            }
+            FOR_AXES (a)
+                sum[a] = sum[a] + weight * history->others[known][a];
+        }
+        FOR_AXES (a)
+            history->others[j][a] = sum[a];
+    }
+}
+
+/// The Sun's pull to the second power of the time, from the f and g series, and the other forces
+/// held.
+FUNCTION void guessHistory(Perturbers perturbers, StepRow now, const Pushes *pushes,
+                           History *history)
+{
+    Pack others[3];
+    Pack total[3];
+    accelerationAt(perturbers, now, pushes, history->position, history->velocity, 0, others);
+    FOR_AXES (a)
+        total[a] = others[a];
+    addPull(now.core->ranks[0], history->position, total);
+    const StepEntry sun = now.core->ranks[0];
+    Pack offset[3];
+    FOR_AXES (a)
+        offset[a] = history->position[a] - sun.axis[a];
+    const Pack square = dotPacks(offset, offset);
+    const Pack inverse = roughInverseRoot(square);
+    const Pack u = (sun.gm * inverse) * (inverse * inverse);
+    const Pack p = dotPacks(offset, history->velocity) * (inverse * inverse);
+    const Pack q = dotPacks(history->velocity, history->velocity) * (inverse * inverse) - u;
+    FOR_AXES (a) {
+        const Pack first = u * (3.0 * p * offset[a] - history->velocity[a]);
+        const Pack second =
+            u * (0.5 * (u - 15.0 * p * p + 3.0 * q) * offset[a] + 3.0 * p * history->velocity[a]);
+        FOR_RING (j) {
+            const double days = (RingLead - j) * perturbers.direction * perturbers.quietDays;
+            history->others[j][a] = others[a];
+            history->acceleration[j][a] = total[a] + days * (first + days * second);
         }
     }
 }
@@ -96,25 +134,13 @@ FUNCTION void interpolateHistory(History *history)
 FUNCTION Pack solveHistory(Perturbers perturbers, StepRows rows, const Pushes *pushes,
                            History *history)
 {
-    const StepRow now = rowAt(perturbers, rows, RingSize - 1 - RingLead);
-    Pack others[3];
-    Pack total[3];
-    accelerationAt(perturbers, now, pushes, history->position, history->velocity, 0, others);
-    FOR_AXES (a)
-        total[a] = others[a];
-    addPull(now.core->ranks[0], history->position, total);
-    FOR_RING (j) {
-        FOR_AXES (a) {
-            history->others[j][a] = others[a];
-            history->acceleration[j][a] = total[a];
-        }
-    }
+    guessHistory(perturbers, rowAt(perturbers, rows, RingSize - 1 - RingLead), pushes, history);
     // The count is fixed, so that a body does not depend on the others in its pack.
     Pack change[3];
-    for (int sweep = 0; sweep < 5; ++sweep) {
-        if (sweep == 1 || sweep == 3)
-            perturbHistory(perturbers, rows, pushes, sweep == 1 ? RingSize - 1 : 1, history);
-        if (sweep == 1)
+    for (int sweep = 0; sweep < 3; ++sweep) {
+        if (sweep < 2)
+            perturbHistory(perturbers, rows, pushes, sweep == 0 ? ROUGH_SPACING : 1, history);
+        if (sweep == 0)
             interpolateHistory(history);
         FOR_AXES (a)
             change[a] = history->acceleration[0][a];
@@ -151,26 +177,24 @@ KERNEL(startQuietRings, GLOBAL double *states, GLOBAL double *rings, uint pitch,
         const Pack change = solveHistory(perturbers, rows, &pushes, &history);
 
         Ring ring;
+        ring.newest = 0;
+        Pack last = packOf(0);
         FOR_AXES (a) {
-            FOR_RING (order) {
-                ring.terms[2 + order][a] = history.acceleration[0][a];
-                UNROLL
-                for (int j = 0; j < RingSize - 1 - order; ++j)
-                    history.acceleration[j][a] =
-                        history.acceleration[j][a] - history.acceleration[j + 1][a];
-            }
+            FOR_RING (j)
+                PAST(&ring, j)[a] = history.acceleration[j][a];
+            WEIGH_PAST(place, &ring, weights.position, RingSize, a);
+            WEIGH_PAST(motion, &ring, weights.velocity, RingSize, a);
+            WEIGH_PAST(difference, &ring, eleventhDifference, RingSize, a);
+            const double perDay = 1 / weights.days;
+            ring.firstSum[a] = (history.velocity[a] - motion) * perDay;
+            ring.secondSum[a] =
+                (history.position[a] - (place + weights.firstSumInPosition * ring.firstSum[a]))
+                * (perDay * perDay);
+            last = last + difference * difference;
         }
-        Pack rest[3];
-        weighRing(&ring, weights.velocity, 2, rest);
-        FOR_AXES (a)
-            ring.terms[1][a] = (history.velocity[a] - rest[a]) * (1 / weights.velocity[1]);
-        weighRing(&ring, weights.position, 1, rest);
-        FOR_AXES (a)
-            ring.terms[0][a] = (history.position[a] - rest[a]) * (1 / weights.position[0]);
         storeRing(rings, pitch, first, &ring);
 
-        const Pack size = dotPacks(ring.terms[2], ring.terms[2]);
-        const Pack last = dotPacks(ring.terms[RingTerms - 1], ring.terms[RingTerms - 1]);
+        const Pack size = dotPacks(PAST(&ring, 0), PAST(&ring, 0));
         const uint quiet = membersWithin(last, (tolerance * tolerance) * size)
                            & membersWithin(change, STARTED_LIMIT * size);
         changeFlags(states, pitch, first, members & quiet, 0, BodyQuiet);

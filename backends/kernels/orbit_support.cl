@@ -1,85 +1,107 @@
 // The orbit kernels that take no steps: tables of the planets, queues, and two-body motion.
 #include "backends/kernels/orbits/body_states.h"
 #include "backends/kernels/orbits/kepler.h"
-#include "backends/kernels/orbits/segments.h"
-#include "core/orbits/collocation_table.h"
+#include "backends/kernels/orbits/node_table.h"
 
-/// Row r is the perturbers at step firstStep + r.
-KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table,
-       Perturbers perturbers, double firstStep, double stepDays, uint rows)
+/// An extra rank is constant over a segment.
+FUNCTION double extraAt(Perturbers perturbers, GLOBAL const double *planets, int segment, int extra,
+                        int axis)
 {
-    FOR_EACH_ITEM (i, rows * perturbers.rowEntries) {
-        const int entry = (int)(i % perturbers.rowEntries) - EntriesBeforeSun;
-        const uint row = i / perturbers.rowEntries;
-        const double clock = perturbers.direction * firstStep * stepDays;
-        const double later = perturbers.direction * row * stepDays;
-        const int isBody = entry >= 0 && entry < perturbers.bodies;
-        const int fromEnd = perturbers.rowEntries - EntriesBeforeSun - entry;
-        double position[3];
-        double velocity[3];
-        massiveState(perturbers, planets, isBody ? entry : 0, clock, later, position, velocity);
-        // What is not filled holds bodies too far off to pull.
-        if (entry >= -1 && fromEnd > perturbers.morePairs) {
-            for (int a = 0; a < 3; ++a)
-                table[i].axis[a] = isBody ? position[a] : (entry < 0 ? velocity[a] : 1e10);
-            table[i].gm = isBody && entry < perturbers.heavy ? massiveBody(planets, entry)->gm : 0;
-            continue;
-        }
-        // The lightest come first.
-        const int pairsUpTo =
-            perturbers.corePairs + (entry < 0 ? -EntriesBeforeSun - entry : fromEnd);
+    return segmentTerms(perturbers, planets, segment,
+                        perturbers.bodies + extra)[axis * SegmentTerms];
+}
+
+/// Fills the entries before the Sun's. The common pull has jumps, so a step takes its mean.
+FUNCTION void tabulateExtras(Perturbers perturbers, GLOBAL const double *planets, double clock,
+                             double stepDays, const double *sunVelocity, GLOBAL StepCore *core)
+{
+    const int samples = 8;
+    const int now = findSegment(perturbers, planets, clock);
+    double sum[3] = {0, 0, 0};
+    for (int k = 0; k < samples; ++k) {
+        const int segment =
+            findSegment(perturbers, planets, clock + ((k + 0.5) / samples - 0.5) * stepDays);
+        for (int a = 0; a < 3; ++a)
+            sum[a] += extraAt(perturbers, planets, segment, RankOfCommonPull, a);
+    }
+    for (int a = 0; a < 3; ++a) {
+        core->commonPull.axis[a] = sum[a] / samples;
+        core->halfSunPull.axis[a] = extraAt(perturbers, planets, now, RankOfHalfSunPull, a);
+        core->sunVelocity.axis[a] = sunVelocity[a];
+    }
+    core->halfSunPull.gm = extraAt(perturbers, planets, now, RankOfSunPotential, 0);
+}
+
+/// The light bodies have their places in pairs, the lightest first. Those left over hold a body too
+/// far off to pull.
+FUNCTION void tabulateLightBody(Perturbers perturbers, GLOBAL const double *planets, int rank,
+                                uint row, const double *heliocentric, GLOBAL StepEntry *entries)
+{
+    const int pair = (rank - perturbers.heavy) / 2;
+    const int side = 1 - (rank - perturbers.heavy) % 2;
+    GLOBAL LightPair *place =
+        (GLOBAL LightPair *)entries
+        + (pair < perturbers.corePairs ? perturbers.corePairs - 1 - pair
+                                       : perturbers.rowEntries - 1 - (pair - perturbers.corePairs));
+    float scale = 0;
+    if (rank < perturbers.bodies) {
         // Rounded now up and now down, a scale is right on average. Always one way, the Earth's
         // would move a belt asteroid by metres.
         const double turns = row * 0.6180339887498949;
-        const double dither = (turns - floor(turns) - 0.5) * (1.0 / 4194304);
-        GLOBAL LightPair *pair = (GLOBAL LightPair *)(table + i);
-        for (int side = 0; side < 2; ++side) {
-            const int rank = perturbers.heavy + 2 * pairsUpTo - 1 - side;
-            const int body = pairsUpTo > 0 && rank < perturbers.bodies ? rank : 0;
-            const double exact = fmin(sqrt(LIGHT_GM / massiveBody(planets, body)->gm), 1e10);
-            const float scale = body > 0 ? (float)(exact + dither * exp2(floor(log2(exact)))) : 0;
-            double place[3];
-            massiveState(perturbers, planets, body, clock, later, place, velocity);
+        const double dither = (turns - (uint)turns - 0.5) * (1.0 / 4194304);
+        const double exact = fmin(sqrt(LIGHT_GM / massiveBody(planets, rank)->gm), 1e10);
+        scale = (float)(exact + dither * bitsToFloat(floatBits((float)exact) & 0x7f800000U));
+    }
+    for (int a = 0; a < 3; ++a)
+        place->axis[a][side] = rank < perturbers.bodies ? (float)(scale * heliocentric[a]) : 1e10f;
+    place->scale[side] = scale;
+}
+
+/// Row r is the perturbers at step firstStep + r.
+KERNEL(tabulateFixedSteps, GLOBAL const double *planets, GLOBAL StepEntry *table,
+       Perturbers perturbers, double firstStep, double stepDays, uint rows, uint rowsOfGroup)
+{
+    const int ranks = max(perturbers.bodies, (int)CoreRanks);
+    const int lightEnd = perturbers.heavy + 2 * (perturbers.corePairs + perturbers.morePairs);
+    for (uint row = GROUP * rowsOfGroup; row < min((GROUP + 1) * rowsOfGroup, rows); ++row) {
+        const double clock = perturbers.direction * firstStep * stepDays;
+        const double later = perturbers.direction * row * stepDays;
+        const int segment = findSegment(perturbers, planets, clock + later);
+        GLOBAL StepEntry *entries = table + row * perturbers.rowEntries;
+        double sun[3];
+        double velocity[3];
+        stateOnSegment(perturbers, planets, segment, 0, clock, later, sun, velocity);
+        if (LANE == 0)
+            tabulateExtras(perturbers, planets, clock + later, stepDays, velocity,
+                           (GLOBAL StepCore *)entries);
+        for (int rank = LANE; rank < max(ranks, lightEnd); rank += LANES) {
+            double position[3] = {1e10, 1e10, 1e10};
+            if (rank < perturbers.bodies)
+                stateOnSegment(perturbers, planets, segment, rank, clock, later, position,
+                               velocity);
+            if (rank < ranks) {
+                GLOBAL StepEntry *entry = entries + EntriesBeforeSun + rank;
+                for (int a = 0; a < 3; ++a)
+                    entry->axis[a] = position[a];
+                entry->gm = rank < perturbers.heavy ? massiveBody(planets, rank)->gm : 0;
+            }
             for (int a = 0; a < 3; ++a)
-                pair->axis[a][side] = body > 0 ? (float)(scale * (place[a] - position[a])) : 1e10f;
-            pair->scale[side] = scale;
+                position[a] -= sun[a];
+            if (rank >= perturbers.heavy && rank < lightEnd)
+                tabulateLightBody(perturbers, planets, rank, row, position, entries);
         }
     }
 }
 
-/// In each block, the one step of level 0, then the two of level 1, and so on.
 KERNEL(tabulateNodes, GLOBAL const double *planets, GLOBAL NodeEntry *table, Perturbers perturbers)
 {
-    FOR_EACH_ITEM (i, LegBlocks * StepsInTableBlock * perturbers.bodies) {
-        const int row = i / perturbers.bodies;
-        const int block = row / StepsInTableBlock;
-        const int place = row % StepsInTableBlock + 1;
-        int steps = 1;
-        while (2 * steps <= place)
-            steps *= 2;
-        const double days = (double)BlockDays / steps;
-        const double start = perturbers.tableStart + block * BlockDays + (place - steps) * days;
-        GLOBAL const double *boundaries = segmentBoundaries(perturbers, planets);
-        const double clock = perturbers.direction * start;
-        int segment = findSegment(perturbers, planets, clock);
-        for (int k = 0; k < NodeCount; ++k) {
-            const double later = perturbers.direction * days * gaussNodes[k];
-            while (segment + 1 < perturbers.segments && boundaries[segment + 1] < clock + later)
-                ++segment;
-            while (segment > 0 && boundaries[segment] > clock + later)
-                --segment;
-            double position[3];
-            double velocity[3];
-            stateOnSegment(perturbers, planets, segment, i % perturbers.bodies, clock, later,
-                           position, velocity);
-            for (int a = 0; a < 3; ++a)
-                table[i].axis[a][k] = position[a];
-        }
-    }
+    const int ranks = perturbers.bodies + ExtraRanks;
+    FOR_EACH_ITEM (i, perturbers.nodeRows * ranks)
+        fillNodeRow(perturbers, planets, i / ranks, i % ranks, i % ranks + 1, table);
 }
 
-/// Lists the bodies that have yet to reach `end`. Counts them, and the blocks that they lack. One
-/// whose epoch comes by then stops waiting.
+/// Lists the bodies that have yet to reach `end`. Counts them, and the longest steps that they
+/// lack. One whose epoch comes by then stops waiting.
 KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL uint *queue,
        GLOBAL uint *counters, Perturbers perturbers, int areScouts, double end)
 {
@@ -98,7 +120,8 @@ KERNEL(queueLateBodies, GLOBAL double *states, uint pitch, uint count, GLOBAL ui
             * (stopOf(perturbers, areScouts, flags, end) - STATE_AT(states, pitch, PlaneClock, i));
         if (lack > 0) {
             queue[atomicAddUint(&counters[CounterQueued], 1U)] = i;
-            atomicAddUint(&counters[CounterBlocks], (uint)(lack / (double)BlockDays + 0.5));
+            atomicAddUint(&counters[CounterLongestSteps],
+                          (uint)(lack / (double)LongestAdaptiveDays + 0.5));
         }
     }
 }

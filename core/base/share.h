@@ -1,7 +1,7 @@
 #pragma once
 
-#include "QStringList"
 #include "core/base/error.h"
+#include <QStringList>
 
 #include <cstdint>
 

@@ -1,13 +1,14 @@
 #include "core/orbits/bodies.h"
 
 #include "core/base/error.h"
+#include "core/base/many_rows.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/ephemeris.h"
 
 #include <QStringList>
 
 #include <numeric>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 namespace tellurion {
 
@@ -25,7 +26,8 @@ Body Bodies::row(std::size_t row) const
             magnitudeSlopes[row],
             identities[row],
             force == nonGravitational.end() ? std::nullopt : std::optional(force->second),
-            covariance == covariances.end() ? nullptr : covariance->second};
+            covariance == covariances.end() ? nullptr : covariance->second,
+            builtInRows.contains(row)};
 }
 
 void Bodies::add(const Body &body)
@@ -35,6 +37,8 @@ void Bodies::add(const Body &body)
         nonGravitational[size()] = *body.nonGravitational;
     if (body.covariance)
         covariances[size()] = body.covariance;
+    if (body.isBuiltIn)
+        builtInRows.insert(size());
     names.push_back(name);
     identities.push_back(body.identity.isKnown() ? body.identity : identityOfName(name, body.gm));
     positions.push_back(body.state.position);
@@ -53,20 +57,22 @@ void Bodies::append(const Bodies &more, std::span<const std::uint32_t> rows)
     if (first + rows.size() > mostRows)
         throw Error(QString("the files hold more than %1 bodies, the limit.").arg(mostRows));
     const auto copy = [&](auto column) {
-        reserveLarge(this->*column, first + rows.size());
-        for (const std::uint32_t row : rows)
-            (this->*column).push_back((more.*column)[row]);
+        return [&, column] {
+            reserveLarge(this->*column, first + rows.size());
+            for (const std::uint32_t row : rows)
+                (this->*column).push_back((more.*column)[row]);
+        };
     };
-    std::apply([&](auto... columns) { (copy(columns), ...); },
-               std::tuple(&Bodies::identities, &Bodies::positions, &Bodies::velocities,
-                          &Bodies::epochs, &Bodies::gms, &Bodies::absoluteMagnitudes,
-                          &Bodies::magnitudeSlopes, &Bodies::centers, &Bodies::areComets));
-    names.reserve(first + rows.size(),
-                  names.bytes()
-                      + more.names.bytes() / std::max<std::size_t>(more.size(), 1) * rows.size()
-                      + rows.size());
-    for (const std::uint32_t row : rows)
-        names.push_back(more.names[row]);
+    const auto copyNames = [&] {
+        const std::size_t usualBytes = more.names.bytes() / std::max<std::size_t>(more.size(), 1);
+        names.reserve(first + rows.size(), names.bytes() + (usualBytes + 1) * rows.size());
+        for (const std::uint32_t row : rows)
+            names.push_back(more.names[row]);
+    };
+    tbb::parallel_invoke(copyNames, copy(&Bodies::identities), copy(&Bodies::positions),
+                         copy(&Bodies::velocities), copy(&Bodies::epochs), copy(&Bodies::gms),
+                         copy(&Bodies::absoluteMagnitudes), copy(&Bodies::magnitudeSlopes),
+                         copy(&Bodies::centers), copy(&Bodies::areComets));
     std::vector<std::uint16_t> ownCenters;
     for (const QString &center : more.centerNames)
         ownCenters.push_back(centerIndex(center));
@@ -78,6 +84,8 @@ void Bodies::append(const Bodies &more, std::span<const std::uint32_t> rows)
         if (const auto covariance = more.covariances.find(rows[i]);
             covariance != more.covariances.end())
             covariances[first + i] = covariance->second;
+        if (more.gms[rows[i]] > 0 && more.builtInRows.contains(rows[i]))
+            builtInRows.insert(first + i);
     }
     isSynthetic |= more.isSynthetic;
 }
@@ -99,7 +107,7 @@ void Bodies::completeColumns()
     centers.resize(size(), barycenter);
     if (identities.empty()) {
         identities = largeVector<Identity>(size());
-        tbb::parallel_for(std::size_t(0), size(), [&](std::size_t row) {
+        forEachOfMany(size(), [&](std::size_t row) {
             identities[row] = identityOfName(names[row], gms[row]);
         });
     }
@@ -133,10 +141,11 @@ std::uint16_t Bodies::centerIndex(const QString &name)
     return std::uint16_t(index);
 }
 
-std::optional<std::size_t> Bodies::ownSun() const
+std::optional<std::size_t> Bodies::ownSun(bool countsBuiltInRows) const
 {
     for (std::size_t row = 0; row < size(); ++row) {
-        if (gms[row] > 0 && builtInIndexOf(identities[row]) == SunIndex)
+        if (gms[row] > 0 && builtInIndexOf(identities[row]) == SunIndex
+            && (countsBuiltInRows || !builtInRows.contains(row)))
             return row;
     }
     return {};
@@ -149,9 +158,13 @@ Time Bodies::usualEpoch() const
     const TimeSpan served = datesServedAbout(anchor);
     const bool hasSmall = std::find(gms.begin(), gms.end(), 0.0) != gms.end();
     std::map<Time, std::size_t> counts{{anchor, 0}};
+    auto last = counts.begin();
     for (std::size_t row = 0; row < size(); ++row) {
-        if ((gms[row] == 0) == hasSmall && served.holds(epochs[row]))
-            ++counts[epochs[row]];
+        if ((gms[row] == 0) != hasSmall || !served.holds(epochs[row]))
+            continue;
+        if (last->first != epochs[row])
+            last = counts.try_emplace(epochs[row]).first;
+        ++last->second;
     }
     // Of epochs with as many rows, the nearest to the massive bodies' own.
     const auto rank = [&](const auto &entry) {

@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,7 @@ struct Body {
     Identity identity = {}; ///< from its format's own fields, if it has any
     std::optional<NonGravitational> nonGravitational = {};
     std::shared_ptr<const Covariance> covariance = {};
+    bool isBuiltIn = false; ///< its file says that it is the built-in body, as that follows JPL
 };
 
 /// A catalogue, in columns of equal length: what files give, before the bodies join a system.
@@ -57,6 +59,7 @@ struct Bodies {
     /// By row. A Cartesian one has its row's state, so its centre need not be the Sun:
     /// SolarSystem::body moves it there.
     std::map<std::size_t, std::shared_ptr<const Covariance>> covariances;
+    std::set<std::size_t> builtInRows; ///< those that have Body::isBuiltIn
 
     /// Names of the origins that rows refer to.
     std::vector<QString> centerNames{"barycenter", "Sun"};
@@ -79,8 +82,9 @@ struct Bodies {
     /// The index of a centre, however it is spelled; centerNames gains it if it is new. Throws
     /// Error if there are more than 65,535.
     std::uint16_t centerIndex(const QString &name);
-    /// The first row that is the Sun and has a mass: such a catalogue is a system of its own.
-    std::optional<std::size_t> ownSun() const;
+    /// The first row that is the Sun and has a mass: such a catalogue is a system of its own. One
+    /// of builtInRows is passed over, unless they count.
+    std::optional<std::size_t> ownSun(bool countsBuiltInRows = false) const;
     /// The date of the data: the epoch that most small bodies have, among the dates that are
     /// served; with no small body, that of most massive ones.
     Time usualEpoch() const;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/orbits/anchors.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
 #include "core/orbits/massive_integrator.h"
@@ -15,8 +16,11 @@
 namespace tellurion {
 namespace {
 
-constexpr double chunkDays = 128;
+constexpr double integratedChunkDays = 128;
+constexpr double usualSegmentDays = 4;
 constexpr qsizetype chunkCacheBytes = qsizetype(128) << 20;
+/// A century. Fresh memory costs a third as much as a span does, so more would not pay.
+constexpr qsizetype anchoredCacheBytes = qsizetype(60) << 20;
 constexpr Time firstServed = Time::fromJulianDate(2287185.5); // 1550-01-01
 constexpr Time lastServed = Time::fromJulianDate(2688952.5);  // 2650-01-01
 
@@ -46,14 +50,22 @@ State stateOnSegments(const Segments &segments, std::size_t body, std::size_t bo
 
 } // namespace
 
-/// Chunk k covers the days from k to k + 1 times chunkDays after the epoch. The states at its inner
-/// end are kept for good, so a chunk that leaves the cache comes back the same.
+/// Chunk k covers the days from k to k + 1 times m_days after the epoch. It lies between two of
+/// JPL's anchors, or is integrated outward. The states at its inner end are then kept for good, so
+/// a chunk that leaves the cache comes back the same.
 class Ephemeris::Chunks {
 public:
     using Chunk = std::shared_ptr<const Segments>;
 
-    explicit Chunks(const Ephemeris &ephemeris) : m_ephemeris(ephemeris)
+    explicit Chunks(const Ephemeris &ephemeris)
+        : m_ephemeris(ephemeris), m_days(ephemeris.followsJpl() ? anchorDays : integratedChunkDays)
     {
+        if (ephemeris.followsJpl()) {
+            m_cache.setMaxCost(anchoredCacheBytes);
+            m_starts = {{firstAnchor - 1, anchorStates(firstAnchor)},
+                        {lastAnchor, anchorStates(lastAnchor)}};
+            return;
+        }
         std::vector<State> &start = m_starts[0];
         for (const Body &body : ephemeris.bodies())
             start.push_back(body.state);
@@ -62,7 +74,7 @@ public:
 
     int indexAt(Time time) const
     {
-        return int(std::floor(time.daysSince(m_ephemeris.epoch()) / chunkDays));
+        return int(std::floor(time.daysSince(m_ephemeris.epoch()) / m_days));
     }
 
     Chunk cached(int index)
@@ -76,6 +88,8 @@ public:
     {
         if (Chunk chunk = cached(index))
             return chunk;
+        if (m_ephemeris.followsJpl() && index >= firstAnchor && index < lastAnchor)
+            return keep(index, integrateFromAnchor(m_ephemeris, index));
         const int outward = index < 0 ? -1 : 1;
         const int first = nearestStart(index);
         for (int next = first; next != index; next += outward) {
@@ -101,19 +115,27 @@ private:
         std::vector<State> states = m_starts.at(index);
         lock.unlock();
 
-        const auto boundary = [&](int k) { return m_ephemeris.epoch().plusDays(k * chunkDays); };
+        const auto boundary = [&](int k) { return m_ephemeris.epoch().plusDays(k * m_days); };
         const int inner = index < 0 ? index + 1 : index;
-        Chunk chunk = std::make_shared<Segments>(integrateMassiveBodies(
-            m_ephemeris, states, boundary(inner), boundary(inner + outward), task));
-
+        Segments segments = integrateMassiveBodies(m_ephemeris, states, boundary(inner),
+                                                   boundary(inner + outward), task);
         lock.lock();
         m_starts.try_emplace(index + outward, std::move(states));
+        lock.unlock();
+        return keep(index, std::move(segments));
+    }
+
+    Chunk keep(int index, Segments segments)
+    {
+        Chunk chunk = std::make_shared<Segments>(std::move(segments));
+        const std::lock_guard lock(m_mutex);
         const auto bytes = std::ssize(chunk->coefficients) * qsizetype(sizeof(double));
         m_cache.insert(index, new Chunk(chunk), std::min(bytes, chunkCacheBytes / 2));
         return chunk;
     }
 
     const Ephemeris &m_ephemeris;
+    double m_days;
     std::mutex m_mutex;
     std::map<int, std::vector<State>> m_starts;
     QCache<int, Chunk> m_cache{chunkCacheBytes};
@@ -128,8 +150,13 @@ TimeSpan datesServedAbout(Time epoch)
 }
 
 Ephemeris::Ephemeris(std::vector<Body> bodies, bool hasRelativity)
-    : m_bodies(std::move(bodies)), m_hasRelativity(hasRelativity), m_earth(indexOf(EarthIndex)),
-      m_moon(indexOf(MoonIndex)), m_served(datesServedAbout(epoch())),
+    : Ephemeris(std::move(bodies), hasRelativity, false)
+{
+}
+
+Ephemeris::Ephemeris(std::vector<Body> bodies, bool hasRelativity, bool followsJpl)
+    : m_bodies(std::move(bodies)), m_hasRelativity(hasRelativity), m_followsJpl(followsJpl),
+      m_earth(indexOf(EarthIndex)), m_moon(indexOf(MoonIndex)), m_served(datesServedAbout(epoch())),
       m_chunks(std::make_unique<Chunks>(*this))
 {
     for (const Body &body : m_bodies)
@@ -154,7 +181,8 @@ std::shared_ptr<const Ephemeris> Ephemeris::builtIn(bool withAsteroids, bool has
     const std::lock_guard lock(mutex);
     std::shared_ptr<const Ephemeris> &model = kept[withAsteroids][hasRelativity];
     if (!model)
-        model = std::make_shared<Ephemeris>(builtInBodies(withAsteroids), hasRelativity);
+        model.reset(new Ephemeris(builtInBodies(withAsteroids), hasRelativity,
+                                  withAsteroids && hasRelativity));
     return model;
 }
 
@@ -202,6 +230,7 @@ Segments Ephemeris::segments(Time from, Time to, Task &task) const
 {
     const std::size_t stride = m_bodies.size() * 3 * Segments::terms;
     Segments joined;
+    joined.coefficients.reserve(std::size_t(to.daysSince(from) / usualSegmentDays + 2) * stride);
     for (int index = m_chunks->indexAt(from); index <= m_chunks->indexAt(to); ++index) {
         const Chunks::Chunk chunk = m_chunks->get(index, &task);
         const std::size_t first = segmentAt(*chunk, from.days());
@@ -213,6 +242,9 @@ Segments Ephemeris::segments(Time from, Time to, Task &task) const
         joined.boundaries.insert(joined.boundaries.end(), boundaries + first, boundaries + end);
         joined.coefficients.insert(joined.coefficients.end(), coefficients + first * stride,
                                    coefficients + end * stride);
+        for (std::size_t segment = first; segment < end; ++segment)
+            joined.commonPulls.push_back(chunk->commonPulls.empty() ? glm::dvec3()
+                                                                    : chunk->commonPulls[segment]);
     }
     return joined;
 }

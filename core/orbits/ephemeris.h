@@ -15,6 +15,10 @@ struct Segments {
 
     std::vector<double> boundaries;   ///< ascending, as Time::days(); one more than the segments
     std::vector<double> coefficients; ///< [segment][body][axis][power], au
+    /// By segment, in au/day²: the pull on JPL's Sun of the bodies that are not here. Small bodies
+    /// get it too, or they would feel it as a jolt of the Sun. It may be empty if there is none,
+    /// but not from Ephemeris::segments.
+    std::vector<glm::dvec3> commonPulls = {};
 };
 
 /// 1550 to 2650, or as long a span about an epoch outside that.
@@ -28,12 +32,13 @@ void requireServed(const TimeSpan &served, Time time);
 /// for another's integration.
 class Ephemeris {
 public:
-    /// `bodies` share an epoch and an inertial frame, and the Sun is first.
+    /// Integrates outward from `bodies`, which share an epoch and an inertial frame. The Sun is
+    /// first.
     Ephemeris(std::vector<Body> bodies, bool hasRelativity);
     ~Ephemeris();
 
-    /// Index it with BuiltInIndex. The process keeps one of each model, so that the planets are
-    /// integrated once for all catalogues and calls.
+    /// Index it with BuiltInIndex. With the whole force model it follows JPL, and else it is
+    /// integrated outward from builtInEpoch. The process keeps one of each model.
     static std::shared_ptr<const Ephemeris> builtIn(bool withAsteroids = true,
                                                     bool hasRelativity = true);
 
@@ -41,6 +46,8 @@ public:
     const std::vector<Body> &bodies() const { return m_bodies; }
     Time epoch() const { return m_bodies.front().epoch; }
     bool hasRelativity() const { return m_hasRelativity; }
+    /// Whether it is held to JPL's states, so that no date depends on the years before it.
+    bool followsJpl() const { return m_followsJpl; }
     /// 0 for a body of unknown size.
     double radiusAu(std::size_t body) const { return m_radiiAu[body]; }
     /// The first body that has the identity of a built-in one.
@@ -55,9 +62,9 @@ public:
     /// Throws Error, with the span, unless `time` is served.
     void requireServed(Time time) const { tellurion::requireServed(m_served, time); }
 
-    /// Barycentric. The first question about a far date takes some milliseconds for each year from
-    /// the epoch. Throws Error for a date that is not served, or if massive bodies collide before
-    /// it.
+    /// Barycentric. Unless it follows JPL, the first question about a far date takes some
+    /// milliseconds for each year from the epoch. Throws Error for a date that is not served, or if
+    /// massive bodies collide before it.
     State state(std::size_t body, Time time) const;
     std::vector<State> states(Time time) const;
 
@@ -72,8 +79,11 @@ public:
 private:
     class Chunks;
 
+    Ephemeris(std::vector<Body> bodies, bool hasRelativity, bool followsJpl);
+
     std::vector<Body> m_bodies;
     bool m_hasRelativity;
+    bool m_followsJpl;
     std::vector<double> m_radiiAu;
     std::optional<std::size_t> m_earth;
     std::optional<std::size_t> m_moon;

@@ -8,38 +8,10 @@
 #include <algorithm>
 #include <cmath>
 
-// Every function that returns a wide vector is inlined, so its calling convention is never used.
-#pragma GCC diagnostic ignored "-Wpsabi"
-
 namespace tellurion {
 namespace {
 
-[[gnu::always_inline]] inline NodeValues dotAtNodes(const NodeVector &a, const NodeVector &b)
-{
-    return a.axis[0] * b.axis[0] + a.axis[1] * b.axis[1] + a.axis[2] * b.axis[2];
-}
-
-[[gnu::always_inline]] inline NodeVector operator-(const NodeVector &a, const NodeVector &b)
-{
-    return {{a.axis[0] - b.axis[0], a.axis[1] - b.axis[1], a.axis[2] - b.axis[2]}};
-}
-
-[[gnu::always_inline]] inline void addScaled(NodeVector &sum, const NodeValues &factor,
-                                             const NodeVector &vector)
-{
-    for (int axis = 0; axis < 3; ++axis)
-        sum.axis[axis] += factor * vector.axis[axis];
-}
-
-[[gnu::always_inline]] inline NodeValues inverseLength(const NodeVector &vector)
-{
-    NodeValues length = dotAtNodes(vector, vector);
-    for (int node = 0; node < nodeCount; ++node)
-        length[node] = std::sqrt(length[node]);
-    return 1 / length;
-}
-
-[[gnu::always_inline]] inline void addOblateness(const std::vector<Body> &bodies, std::size_t earth,
+[[gnu::always_inline]] inline void addOblateness(std::span<const Body> bodies, std::size_t earth,
                                                  const glm::dvec3 &earthPole,
                                                  const NodeVectors &positions,
                                                  NodeVectors &accelerations)
@@ -58,7 +30,7 @@ namespace {
             1.5 * earthJ2 * earthRadiusAu * earthRadiusAu * inverse2 * inverse2 * inverse;
         NodeVector field;
         addScaled(field, 5 * z * z * inverse2 - 1, offset);
-        addScaled(field, -2 * z, pole);
+        addScaled(field, -2.0 * z, pole);
         addScaled(accelerations[i], bodies[earth].gm * scale, field);
         addScaled(accelerations[earth], -bodies[i].gm * scale, field);
     }
@@ -92,13 +64,13 @@ namespace {
         relative.axis[axis] += slowing / 3 * nearness2 * nearness2 * nearness2 * nearness2
                                * (pole[next] * offset.axis[last] - pole[last] * offset.axis[next]);
     }
-    addScaled(accelerations[moon], NodeValues{} + bodies[earth].gm / gm, relative);
-    addScaled(accelerations[earth], NodeValues{} - bodies[moon].gm / gm, relative);
+    addScaled(accelerations[moon], bodies[earth].gm / gm, relative);
+    addScaled(accelerations[earth], -bodies[moon].gm / gm, relative);
 }
 
 } // namespace
 
-FOR_EACH_VECTOR_WIDTH void classicalAccelerations(const Ephemeris &system,
+WITH_AND_WITHOUT_AVX2 void classicalAccelerations(const Ephemeris &system,
                                                   const glm::dvec3 &earthPole,
                                                   const NodeVectors &positions,
                                                   NodeVectors &accelerations)
@@ -115,54 +87,49 @@ FOR_EACH_VECTOR_WIDTH void classicalAccelerations(const Ephemeris &system,
         }
         accelerations[i] = sum;
     }
+    addFigures(system, earthPole, bodies.size(), positions, accelerations);
+}
+
+WITH_AND_WITHOUT_AVX2 void addFigures(const Ephemeris &system, const glm::dvec3 &earthPole,
+                                      std::size_t count, const NodeVectors &positions,
+                                      NodeVectors &accelerations)
+{
+    const std::vector<Body> &bodies = system.bodies();
     const std::optional<std::size_t> earth = system.earth();
     const std::optional<std::size_t> moon = system.moon();
     if (earth)
-        addOblateness(bodies, *earth, earthPole, positions, accelerations);
+        addOblateness(std::span(bodies).first(count), *earth, earthPole, positions, accelerations);
     if (earth && moon)
         addLunarTerms(bodies, *earth, *moon, positions, accelerations);
 }
 
-FOR_EACH_VECTOR_WIDTH void relativisticAccelerations(const Ephemeris &system,
-                                                     const NodeVectors &positions,
-                                                     const NodeVectors &velocities,
-                                                     const NodeVectors &classical,
-                                                     NodeVectors &accelerations)
+WITH_AND_WITHOUT_AVX2 void
+relativisticAccelerations(const Ephemeris &system, std::span<const Pull> pulls,
+                          const NodeVectors &positions, const NodeVectors &velocities,
+                          const NodeVectors &classical, NodeVectors &accelerations)
 {
     const std::vector<Body> &bodies = system.bodies();
-    const auto isSource = [&](std::size_t j) { return bodies[j].gm > 1e-9 * bodies.front().gm; };
-    struct alignas(sizeof(NodeValues)) Potential {
-        NodeValues value = {};
-    };
-    std::vector<Potential> potentials(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        for (std::size_t j = 0; j < bodies.size(); ++j) {
-            if (j != i && isSource(j))
-                potentials[i].value += bodies[j].gm * inverseLength(positions[j] - positions[i]);
-        }
-    }
+    std::vector<NodeValues> potentials(bodies.size());
+    for (const auto &[i, j] : pulls)
+        potentials[i] += bodies[j].gm * inverseLength(positions[j] - positions[i]);
 
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
+    std::ranges::fill(accelerations, NodeVector());
+    for (const auto &[i, j] : pulls) {
         const NodeVector &own = velocities[i];
-        NodeVector sum;
-        for (std::size_t j = 0; j < bodies.size(); ++j) {
-            if (j == i || !isSource(j))
-                continue;
-            const NodeVector &other = velocities[j];
-            const NodeVector offset = positions[j] - positions[i];
-            const NodeValues inverse = inverseLength(offset);
-            const NodeValues scale =
-                bodies[j].gm / (lightSpeedAuPerDay * lightSpeedAuPerDay) * inverse;
-            const NodeValues cube = scale * inverse * inverse;
-            const NodeValues along = dotAtNodes(offset, other);
-            const NodeValues bracket =
-                -4 * potentials[i].value - potentials[j].value + dotAtNodes(own, own)
-                + 2 * dotAtNodes(other, other) - 4 * dotAtNodes(own, other)
-                - 1.5 * along * along * inverse * inverse + 0.5 * dotAtNodes(offset, classical[j]);
-            addScaled(sum, cube * bracket, offset);
-            addScaled(sum, cube * (3 * along - 4 * dotAtNodes(offset, own)), own - other);
-            addScaled(sum, 3.5 * scale, classical[j]);
-        }
+        const NodeVector &other = velocities[j];
+        const NodeVector offset = positions[j] - positions[i];
+        const NodeValues inverse = inverseLength(offset);
+        const NodeValues scale = bodies[j].gm / (lightSpeedAuPerDay * lightSpeedAuPerDay) * inverse;
+        const NodeValues cube = scale * inverse * inverse;
+        const NodeValues along = dotAtNodes(offset, other);
+        const NodeValues bracket = -4 * potentials[i] - potentials[j] + dotAtNodes(own, own)
+                                   + 2 * dotAtNodes(other, other) - 4 * dotAtNodes(own, other)
+                                   - 1.5 * along * along * inverse * inverse
+                                   + 0.5 * dotAtNodes(offset, classical[j]);
+        NodeVector sum = accelerations[i];
+        addScaled(sum, cube * bracket, offset);
+        addScaled(sum, cube * (3 * along - 4 * dotAtNodes(offset, own)), own - other);
+        addScaled(sum, 3.5 * scale, classical[j]);
         accelerations[i] = sum;
     }
 }

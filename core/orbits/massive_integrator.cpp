@@ -1,5 +1,4 @@
-// Gauss-Legendre collocation of order 16 (Hairer, Lubich and Wanner, Geometric Numerical
-// Integration, II.1), solved by fixed-point iteration. Each step's polynomial is its segment.
+// Collocation, solved by fixed-point iteration. Each step's polynomial is its segment.
 #include "core/orbits/massive_integrator.h"
 
 #include "core/base/error.h"
@@ -11,11 +10,6 @@
 
 #include <algorithm>
 #include <cmath>
-
-// The tables are shared with the kernels, in whose language they are written.
-#define CONSTANT [[maybe_unused]] constexpr
-#include "core/orbits/collocation_table.h"
-#undef CONSTANT
 
 namespace tellurion {
 namespace {
@@ -30,25 +24,11 @@ constexpr double sweepLimit = 1.35;
 /// Each step is kept for all bodies, so a tighter orbit would fill the memory.
 constexpr double mostMassiveStepsInADay = 256;
 
-using NodeMatrix = double[nodeCount][nodeCount];
-
-/// Adds `scale` times the product of `matrix` and each body's values.
-FOR_EACH_VECTOR_WIDTH void addProducts(const NodeMatrix &matrix, double scale,
-                                       const NodeVectors &values, NodeVectors &sums)
+WITH_AND_WITHOUT_AVX2 void addProducts(const NodeMatrix &matrix, const NodeVectors &values,
+                                       NodeVectors &sums)
 {
-    NodeValues columns[nodeCount];
-    for (int j = 0; j < nodeCount; ++j) {
-        for (int k = 0; k < nodeCount; ++k)
-            columns[j][k] = scale * matrix[k][j];
-    }
-    for (std::size_t body = 0; body < values.size(); ++body) {
-        for (int axis = 0; axis < 3; ++axis) {
-            NodeValues product = {};
-            for (int j = 0; j < nodeCount; ++j)
-                product += columns[j] * values[body].axis[axis][j];
-            sums[body].axis[axis] += product;
-        }
-    }
+    for (std::size_t body = 0; body < values.size(); ++body)
+        matrix.addProduct(values[body], sums[body]);
 }
 
 glm::dvec3 weightedSum(const double (&weights)[nodeCount], const NodeVector &values)
@@ -61,11 +41,6 @@ glm::dvec3 weightedSum(const double (&weights)[nodeCount], const NodeVector &val
     return sum;
 }
 
-glm::dvec3 atNode(const NodeVector &values, int node)
-{
-    return {values.axis[0][node], values.axis[1][node], values.axis[2][node]};
-}
-
 class MassiveStepper {
 public:
     MassiveStepper(const Ephemeris &system, std::vector<State> &states)
@@ -73,6 +48,14 @@ public:
           m_velocities(states.size()), m_classical(states.size()), m_relativistic(states.size()),
           m_accelerations(states.size())
     {
+        // A body under a billionth of the Sun's mass feels relativity, but is no source of it.
+        const std::vector<Body> &bodies = system.bodies();
+        for (std::size_t on = 0; on < bodies.size(); ++on) {
+            for (std::size_t from = 0; from < bodies.size(); ++from) {
+                if (from != on && bodies[from].gm > 1e-9 * bodies.front().gm)
+                    m_relativisticPulls.push_back({on, from});
+            }
+        }
     }
 
     /// Solves one step of `days`, and says whether it is accurate.
@@ -96,21 +79,9 @@ public:
     /// Appends the solved step's polynomials, in the direction of time, and moves to its end.
     void accept(double days, std::vector<double> &coefficients)
     {
-        for (std::size_t body = 0; body < m_states.size(); ++body) {
-            State &state = m_states[body];
-            glm::dvec3 terms[Segments::terms];
-            for (int power = 0; power < Segments::terms; ++power)
-                terms[power] = days * days * weightedSum(gaussPowers[power], m_accelerations[body]);
-            terms[0] += state.position + days / 2 * state.velocity;
-            terms[1] += days / 2 * state.velocity;
-            for (int axis = 0; axis < 3; ++axis) {
-                for (int power = 0; power < Segments::terms; ++power)
-                    coefficients.push_back(terms[power][axis] * (days < 0 && power % 2 ? -1 : 1));
-            }
-            const NodeVector &pull = m_accelerations[body];
-            state.position += days * (state.velocity + days * weightedSum(gaussEndPosition, pull));
-            state.velocity += days * weightedSum(gaussEndVelocity, pull);
-        }
+        const std::size_t first = coefficients.size();
+        coefficients.resize(first + m_states.size() * 3 * Segments::terms);
+        finishStep(days, m_accelerations, m_states, &coefficients[first]);
         m_acceptedDays = days;
     }
 
@@ -146,7 +117,7 @@ private:
     {
         const NodeVectors previous = std::exchange(m_accelerations, NodeVectors(m_states.size()));
         if (std::exchange(m_acceptedDays, 0) == days)
-            addProducts(gaussNextStep, 1, previous, m_accelerations);
+            addProducts({gaussNextStep, 1}, previous, m_accelerations);
         else
             m_relativistic = m_accelerations;
     }
@@ -156,23 +127,22 @@ private:
         for (std::size_t body = 0; body < m_states.size(); ++body) {
             const State &state = m_states[body];
             for (int axis = 0; axis < 3; ++axis) {
-                for (int k = 0; k < nodeCount; ++k) {
-                    m_positions[body].axis[axis][k] =
-                        state.position[axis] + gaussNodes[k] * days * state.velocity[axis];
-                }
+                m_positions[body].axis[axis] =
+                    state.position[axis] + nodeFractions() * days * state.velocity[axis];
             }
         }
-        addProducts(gaussPosition, days * days, m_accelerations, m_positions);
+        addProducts({gaussPosition, days * days}, m_accelerations, m_positions);
     }
 
     void updateRelativity(double days)
     {
         for (std::size_t body = 0; body < m_states.size(); ++body) {
             for (int axis = 0; axis < 3; ++axis)
-                m_velocities[body].axis[axis] = NodeValues{} + m_states[body].velocity[axis];
+                m_velocities[body].axis[axis] = m_states[body].velocity[axis];
         }
-        addProducts(gaussVelocity, days, m_accelerations, m_velocities);
-        relativisticAccelerations(m_system, m_positions, m_velocities, m_classical, m_relativistic);
+        addProducts({gaussVelocity, days}, m_accelerations, m_velocities);
+        relativisticAccelerations(m_system, m_relativisticPulls, m_positions, m_velocities,
+                                  m_classical, m_relativistic);
     }
 
     /// Returns the largest relative change, at the last node, where it is greatest.
@@ -201,6 +171,7 @@ private:
 
     const Ephemeris &m_system;
     std::vector<State> &m_states;
+    std::vector<Pull> m_relativisticPulls;
     NodeVectors m_positions;
     NodeVectors m_velocities;
     NodeVectors m_classical;

@@ -15,11 +15,9 @@ namespace {
 /// The cost of the ephemeris grows with the square of this.
 constexpr std::size_t massiveBodyLimit = 512;
 
-std::vector<Body> bodiesAt(std::vector<Body> bodies, Time time, bool hasRelativity, Task &task)
+std::vector<Body> bodiesAt(const Ephemeris &ephemeris, Time time, Task &task)
 {
-    if (time == bodies.front().epoch)
-        return bodies;
-    const Ephemeris ephemeris(bodies, hasRelativity);
+    std::vector<Body> bodies = ephemeris.bodies();
     ephemeris.prepare(time, task);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         bodies[i].state = ephemeris.state(i, time);
@@ -121,16 +119,16 @@ std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies,
                                                 std::span<const std::uint32_t> rows,
                                                 const SystemOptions &options, Task &task)
 {
+    std::shared_ptr<const Ephemeris> ephemeris =
+        Ephemeris::builtIn(options.hasMassiveAsteroids, options.hasRelativity);
     if (rows.empty())
-        return Ephemeris::builtIn(options.hasMassiveAsteroids, options.hasRelativity);
+        return ephemeris;
     const bool hasOwnSun = builtInIndexOf(bodies.identities[rows.front()]) == SunIndex;
-    std::vector<Body> system;
-    if (!hasOwnSun)
-        system = builtInBodies(options.hasMassiveAsteroids);
-    if (system.size() + rows.size() > massiveBodyLimit) {
+    const std::size_t count = rows.size() + (hasOwnSun ? 0 : ephemeris->bodies().size());
+    if (count > massiveBodyLimit) {
         throw Error(QString("there are %1 massive bodies, and the limit is %2. Set the GM of the "
                             "lighter ones to 0")
-                        .arg(system.size() + rows.size())
+                        .arg(count)
                         .arg(massiveBodyLimit));
     }
 
@@ -140,15 +138,17 @@ std::shared_ptr<const Ephemeris> buildEphemeris(const Bodies &bodies,
         const Time epoch = bodies.epochs[row];
         byEpoch[{std::abs(epoch.daysSince(anchor)), epoch}].push_back(row);
     }
+    if (hasOwnSun)
+        ephemeris.reset();
     for (const auto &[key, group] : byEpoch) {
-        const bool isFirst = system.empty();
-        if (!isFirst)
-            system = bodiesAt(std::move(system), key.second, options.hasRelativity, task);
+        std::vector<Body> system =
+            ephemeris ? bodiesAt(*ephemeris, key.second, task) : std::vector<Body>();
         joinRows(system, bodies, group);
-        if (isFirst && bodies.centers[group.front()] != Bodies::barycenter)
+        if (!ephemeris && bodies.centers[group.front()] != Bodies::barycenter)
             moveToBarycenter(system);
+        ephemeris = std::make_shared<Ephemeris>(std::move(system), options.hasRelativity);
     }
-    return std::make_shared<Ephemeris>(std::move(system), options.hasRelativity);
+    return ephemeris;
 }
 
 } // namespace tellurion

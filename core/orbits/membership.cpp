@@ -1,7 +1,9 @@
 #include "core/orbits/membership.h"
 
+#include "core/base/many_rows.h"
 #include "core/base/task.h"
 #include "core/orbits/built_in_bodies.h"
+#include "core/orbits/constants.h"
 
 #include <QHash>
 
@@ -10,6 +12,10 @@ namespace {
 
 /// A row this near to a massive body of its name is that body.
 constexpr double sameBodyAu = 0.01;
+/// A row that stands for a built-in body differs from it by no more than a spreadsheet's rounding.
+constexpr double roundingAu = 0.1 / kilometresPerAu;
+constexpr double roundingAuPerDay = roundingAu;
+constexpr double roundingOfGm = 1e-9;
 
 /// The identities seen so far.
 class IdentityRegister {
@@ -79,6 +85,43 @@ std::optional<std::size_t> namesakeOf(const Bodies &bodies, std::size_t row)
     return label.front() <= '9' ? builtInIndexOf(Identity::ofField(label)) : std::nullopt;
 }
 
+/// Barycentric. Its epoch must be served.
+State stateAmong(const Ephemeris &massive, const Bodies &bodies, std::size_t row, Task &task)
+{
+    const Time epoch = bodies.epochs[row];
+    massive.prepare(epoch, task);
+    const auto center = findCenter(massive.bodies(), bodies.centerNames[bodies.centers[row]]);
+    return bodies.state(row) + centerOfMass(massive.bodies(), center, massive.states(epoch));
+}
+
+/// By row, the built-in bodies that a file says are such. None, with a warning, if a user has
+/// changed one of them.
+std::map<std::size_t, std::size_t> findStandIns(const Bodies &bodies, Task &task)
+{
+    const std::shared_ptr<const Ephemeris> jpl = Ephemeris::builtIn();
+    std::map<std::size_t, std::size_t> standIns;
+    for (const std::size_t row : bodies.builtInRows) {
+        const std::optional<std::size_t> body = builtInIndexOf(bodies.identities[row]);
+        if (!body)
+            continue;
+        const auto isUnchanged = [&] {
+            const State apart =
+                stateAmong(*jpl, bodies, row, task) - jpl->state(*body, bodies.epochs[row]);
+            return glm::length(apart.position) <= roundingAu
+                   && glm::length(apart.velocity) <= roundingAuPerDay
+                   && std::abs(bodies.gms[row] / jpl->bodies()[*body].gm - 1) <= roundingOfGm;
+        };
+        if (!jpl->serves(bodies.epochs[row]) || !isUnchanged()) {
+            task.warn(QString("%1 is marked as built in, but its state or GM has been changed. So "
+                              "the massive bodies are taken as the file gives them")
+                          .arg(bodies.names.text(row)));
+            return {};
+        }
+        standIns[row] = *body;
+    }
+    return standIns;
+}
+
 class MemberChoice {
 public:
     MemberChoice(const Bodies &bodies, const SystemOptions &options, Task &task)
@@ -90,23 +133,35 @@ public:
     {
         Membership members;
         std::vector<std::uint32_t> massive;
-        const std::optional<std::size_t> ownSun = m_bodies.ownSun();
+        const std::map<std::size_t, std::size_t> standIns = findStandIns(m_bodies, m_task);
+        const std::optional<std::size_t> ownSun = m_bodies.ownSun(standIns.empty());
         const auto builtIn =
             ownSun ? nullptr
                    : Ephemeris::builtIn(m_options.hasMassiveAsteroids, m_options.hasRelativity);
         if (ownSun && admits(*ownSun, nullptr))
             massive.push_back(std::uint32_t(*ownSun));
         for (std::uint32_t row = 0; row < m_bodies.size(); ++row) {
-            if (m_bodies.gms[row] != 0 && row != ownSun && admits(row, builtIn.get()))
+            if (m_bodies.gms[row] != 0 && row != ownSun && !standIns.contains(row)
+                && admits(row, builtIn.get()))
                 massive.push_back(row);
         }
         members.ephemeris = buildEphemeris(m_bodies, massive, m_options, m_task);
         members.builtInCount = members.ephemeris->bodies().size() - massive.size();
         for (std::size_t i = 0; i < massive.size(); ++i)
             m_massiveRows.try_emplace(members.builtInCount + i, massive[i]);
-        members.smallRows.reserve(m_bodies.size() - massive.size());
+        for (const auto &[row, builtInIndex] : standIns) {
+            if (const std::optional<std::size_t> body = members.ephemeris->indexOf(builtInIndex))
+                m_massiveRows.try_emplace(*body, std::uint32_t(row));
+        }
+        // No rule is about a sound row with no identity and no namesake.
+        std::vector<std::uint8_t> arePlain(m_bodies.size());
+        forEachOfMany(arePlain.size(), [&](std::size_t row) {
+            arePlain[row] =
+                !m_bodies.identities[row].isKnown() && isSound(row) && !namesakeOf(m_bodies, row);
+        });
+        reserveLarge(members.smallRows, m_bodies.size() - massive.size());
         for (std::uint32_t row = 0; row < m_bodies.size(); ++row) {
-            if (m_bodies.gms[row] == 0 && admits(row, members.ephemeris.get()))
+            if (m_bodies.gms[row] == 0 && (arePlain[row] || admits(row, members.ephemeris.get())))
                 members.smallRows.push_back(row);
         }
         members.massiveRows = std::move(m_massiveRows);
@@ -120,13 +175,19 @@ public:
     }
 
 private:
+    bool isSound(std::size_t row) const
+    {
+        const double gm = m_bodies.gms[row];
+        return isFiniteState(m_bodies.state(row)) && std::isfinite(m_bodies.epochs[row].days() + gm)
+               && gm >= 0;
+    }
+
     bool admits(std::size_t row, const Ephemeris *massive)
     {
         if (row % 65536 == 0)
             m_task.throwIfCancelled();
         const double gm = m_bodies.gms[row];
-        if (!isFiniteState(m_bodies.state(row)) || !std::isfinite(m_bodies.epochs[row].days() + gm)
-            || gm < 0) {
+        if (!isSound(row)) {
             m_broken.add(m_bodies, row);
             return false;
         }
@@ -158,13 +219,8 @@ private:
         const Time epoch = m_bodies.epochs[row];
         if (!massive.serves(epoch))
             return false;
-        massive.prepare(epoch, m_task);
-        const std::vector<State> states = massive.states(epoch);
-        const State center = centerOfMass(
-            massive.bodies(),
-            findCenter(massive.bodies(), m_bodies.centerNames[m_bodies.centers[row]]), states);
-        return glm::distance(center.position + m_bodies.positions[row], states[body].position)
-               <= sameBodyAu;
+        const State state = stateAmong(massive, m_bodies, row, m_task);
+        return glm::distance(state.position, massive.state(body, epoch).position) <= sameBodyAu;
     }
 
     const Bodies &m_bodies;

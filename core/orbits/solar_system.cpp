@@ -18,8 +18,13 @@ SolarSystem::SolarSystem(std::shared_ptr<const Bodies> catalogue, const SystemOp
     m_builtInCount = members.builtInCount;
     m_smallRows = std::move(members.smallRows);
     m_massiveRows = std::move(members.massiveRows);
-    for (std::size_t small = 0; small < smallCount(); ++small)
-        m_origins.try_emplace({epochOf(small), bodies.centers[m_smallRows[small]]});
+    const auto originOf = [&](std::size_t small) {
+        return std::pair(bodies.epochs[m_smallRows[small]], bodies.centers[m_smallRows[small]]);
+    };
+    for (std::size_t small = 0; small < smallCount(); ++small) {
+        if (small == 0 || originOf(small) != originOf(small - 1))
+            m_origins.try_emplace({epochOf(small), originOf(small).second});
+    }
     // In order of date, so that each stretch of the ephemeris is needed once.
     for (auto &[key, origin] : m_origins) {
         const auto &[epoch, center] = key;

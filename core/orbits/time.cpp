@@ -1,6 +1,6 @@
 #include "core/orbits/time.h"
 
-#include "QLocale"
+#include <QLocale>
 
 #include <QRegularExpression>
 #include <QStringList>

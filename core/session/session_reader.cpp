@@ -1,4 +1,3 @@
-#include "QRegularExpression"
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/hdf5/hdf5_probe.h"
@@ -8,6 +7,7 @@
 #include "core/session/datasets.h"
 #include "core/session/migration.h"
 #include "core/session/session.h"
+#include <QRegularExpression>
 
 #include <QDir>
 #include <QJsonDocument>

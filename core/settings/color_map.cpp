@@ -1,7 +1,7 @@
 #include "core/settings/color_map.h"
 
-#include "cmath"
 #include "core/base/resources.h"
+#include <cmath>
 
 #include <glm/common.hpp>
 

@@ -38,11 +38,13 @@ public:
     }
 
 private:
+    bool isSmall(const Call &call) const override { return m_request.isLikelySmall(call.operands); }
+
     Result run(Run &run) override
     {
         Propagation propagation(m_request, run.task);
         const Approaches found{propagation.system(),
-                               propagation.run(run.device(), nullptr, run.task)};
+                               propagation.run(run.device(propagation.work()), nullptr, run.task)};
         const Table table = tableOf(found.system, found.list);
         run.write(m_output, table);
         return {.kind = "Table",

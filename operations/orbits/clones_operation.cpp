@@ -34,6 +34,8 @@ public:
     }
 
 private:
+    bool isSmall(const Call &) const override { return true; }
+
     void check(const Environment &environment) const override
     {
         if (m_output.isEmpty() && !environment.keepsStreams)
@@ -43,8 +45,8 @@ private:
     Result run(Run &run) override
     {
         const SolarSystem system(m_input.bodies, systemOptionsFrom(m_input.settings), run.task);
-        const auto clones = std::make_shared<const Bodies>(
-            drawClones(system, system.find(m_body), m_count, m_seed, run.device(), run.task));
+        const auto clones = std::make_shared<const Bodies>(drawClones(
+            system, system.find(m_body), m_count, m_seed, run.device({double(m_count)}), run.task));
         if (!m_output.isEmpty())
             writeBodiesFile(m_output, *clones);
         return {.kind = "Bodies", .detail = Dataset{0, m_body + " clones", clones}};

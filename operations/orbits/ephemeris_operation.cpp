@@ -125,7 +125,14 @@ public:
     }
 
 private:
-    bool isSmall() const override { return m_request.bodies.has_value(); }
+    bool isSmall(const Call &call) const override
+    {
+        constexpr double yearsOfALog = 100;
+        const Time last = m_request.to.value_or(m_request.from.value_or(builtInEpoch));
+        return m_request.bodies
+               || !mayNeedGpu(call.operands, m_fields.isEmpty() ? yearsUntil(last) : yearsOfALog,
+                              m_request.part.count);
+    }
 
     EphemerisRequest request() const
     {
@@ -167,7 +174,8 @@ private:
         if (!prints)
             sink = std::make_unique<EphemerisTabulator>(
                 *run.stream("rows", m_output, true, headingOf(ephemeris.table())));
-        if (ephemeris.run(run.device(), *sink, run.task) == 0 && asked.part.count == 1)
+        if (ephemeris.run(run.device(ephemeris.work()), *sink, run.task) == 0
+            && asked.part.count == 1)
             run.task.warn("no body was found");
         return {.kind = "Table", .tablesInJson = {"rows"}, .mainTable = "rows"};
     }

@@ -55,6 +55,8 @@ public:
     }
 
 private:
+    bool isSmall(const Call &call) const override { return m_request.isLikelySmall(call.operands); }
+
     void check(const Environment &environment) const override
     {
         if (m_output.isEmpty() && m_approaches.isEmpty() && !environment.keepsStreams)
@@ -80,7 +82,8 @@ private:
                 : std::make_shared<StateArrays>(propagation.system(), m_request.bodies);
         TableSink *table = m_approaches.isEmpty() ? nullptr : run.stream({}, m_approaches);
         const std::vector<Approach> approaches = propagation.run(
-            run.device(), writer ? writer.get() : static_cast<StateSink *>(arrays.get()), run.task);
+            run.device(propagation.work()),
+            writer ? writer.get() : static_cast<StateSink *>(arrays.get()), run.task);
         if (table)
             table->add(tableOf(propagation.system(), approaches));
         if (writer)

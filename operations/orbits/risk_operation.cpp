@@ -109,6 +109,8 @@ public:
     }
 
 private:
+    bool isSmall(const Call &) const override { return true; }
+
     Time usualEnd(const SolarSystem &system) const
     {
         Time start = builtInEpoch;
@@ -130,10 +132,8 @@ private:
             };
             sink({}, {}, {});
         }
-        // The planets are integrated while the GPU starts.
-        system->ephemeris().prepare(m_request.to, run.task);
-        Risk risk = assessRisk(*system, integrationFrom(m_input.settings), m_request, run.device(),
-                               run.task, sink);
+        Risk risk = assessRisk(*system, integrationFrom(m_input.settings), m_request,
+                               run.device(workOf(*system, m_request)), run.task, sink);
         risk.system = system;
         Result result = resultOf(std::move(risk), m_request.withinAu);
         result.defaults = {{"to", m_request.to.toUtcText().section('T', 0, 0)},

@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    bool isSmall() const override { return true; }
+    bool isSmall(const Call &) const override { return true; }
 
     Result run(Run &run) override
     {

@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    bool isSmall() const override { return true; }
+    bool isSmall(const Call &) const override { return true; }
 
     Result run(Run &run) override
     {

@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    bool isSmall() const override { return true; }
+    bool isSmall(const Call &) const override { return true; }
     void check(const Environment &) const override { m_request.check(); }
 
     Result run(Run &run) override

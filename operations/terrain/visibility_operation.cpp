@@ -58,7 +58,7 @@ public:
     }
 
 private:
-    bool isSmall() const override { return m_point.has_value(); }
+    bool isSmall(const Call &) const override { return m_point.has_value(); }
 
     void check(const Environment &) const override
     {

@@ -93,6 +93,44 @@ private slots:
         }
     }
 
+    /// The Moon from the Earth at JD 2488069.5, by SPICE from DE440. Integrated from 2030, it is
+    /// much further off.
+    void aContinuedRunFollowsDe440UnlessThePlanetsAreTheFilesOwn()
+    {
+        QString errors;
+        const auto missKm = [&](const QString &file) {
+            errors = propagate({file, "--to", "JD2488069.5", "--bodies", "moon", "--center",
+                                "earth", "-o", path("moon.csv")})
+                         .errors;
+            return glm::distance(positionIn(rowsOf(path("moon.csv"))[0]) * kilometresPerAu,
+                                 glm::dvec3(-339519.599, 135866.823, 66602.107));
+        };
+        for (const char *name : {"first.h5", "first.slf", "first.csv"}) {
+            propagate({m_apophis, "--to", "2030-01-01", "-o", path(name)});
+            VERIFY_BELOW(missKm(path(name)), 0.1);
+            QCOMPARE(errors, "");
+        }
+        runProgram({"import", path("first.csv"), "-o", path("imported.h5")});
+        VERIFY_BELOW(missKm(path("imported.h5")), 0.1);
+
+        const auto edited = [&](const char *before, const char *after) {
+            QFile file(path("edited.csv"));
+            file.open(QIODevice::WriteOnly);
+            file.write(readFile(path("first.csv")).replace(before, after));
+            return file.fileName();
+        };
+        const double unmarked = missKm(edited(",built_in", ",note"));
+        QVERIFY(unmarked > 0.2 && unmarked < 20);
+        QCOMPARE(errors, "");
+        QVERIFY(missKm(edited("Jupiter,2.8", "Jupiter,3.8")) > 20);
+        VERIFY_CONTAINS(errors,
+                        "Jupiter is marked as built in, but its state or GM has been changed");
+
+        propagate({m_apophis, "--to", "2030-01-01", "--set", "orbits.relativity=off", "-o",
+                   path("newton.csv")});
+        QVERIFY(!rowsOf(path("newton.csv"))[0].contains("built_in"));
+    }
+
     void everyWritesBothEndsInEitherDirection()
     {
         QCOMPARE(propagate({m_apophis, "--from", "JD2461100.5", "--to", "JD2461000.5", "--every",

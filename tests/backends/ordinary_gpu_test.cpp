@@ -1,3 +1,4 @@
+#include "core/orbits/built_in_bodies.h"
 #include "core/orbits/population.h"
 #include "operations/propagate.h"
 #include "tests/backends/orbits/orbit_run.h"
@@ -52,6 +53,35 @@ private slots:
                      qPrintable(call + ' ' + QString::number(seconds)));
         }
         QVERIFY(total > 1);
+    }
+
+    void cohortsGiveTheSameTogetherAsInTurn()
+    {
+        Task task;
+        Bodies bodies = generatePopulation(Population::Catalog, 400, 3, task);
+        bodies.add(bodyOnOrbit("late", 0.7, 0.4, yearsOn(1.7)));
+        const auto system = systemOf(bodies, {});
+        const auto real = openTestDevice("cpu", Precision::Fp64);
+        DeviceInfo info = real->info();
+        info.isGpu = true;
+        TroubledDevice gpu(info, real);
+        const auto resultsOn = [&](Device &device) {
+            OrbitRun run(device, system);
+            std::vector<glm::dvec3> results;
+            const auto keepStates = [&] {
+                for (const double years : {6.1, -3.0, 2.2}) {
+                    for (const BodyState &body : run.at(yearsOn(years)))
+                        results.push_back(body.state.position);
+                }
+            };
+            for (const Approach &one : run.propagator.findApproaches(
+                     {yearsOn(-3), yearsOn(6), {MarsIndex}, 0.5}, task, keepStates))
+                results.push_back(one.relative.position);
+            return results;
+        };
+        const std::vector<glm::dvec3> inTurn = resultsOn(*real);
+        QVERIFY(inTurn.size() > 3 * bodies.size() + 10);
+        QVERIFY(resultsOn(gpu) == inTurn);
     }
 
     void afterAnyFailedCallLaterDatesAreRight()

@@ -175,8 +175,12 @@ private slots:
                 unlaunched << kernel.name;
         }
         unlaunched.removeAll("spinMultiplyAdds"); // a benchmark's, which shares nothing
+        if (real->info().backend == "cpu")
+            unlaunched.removeAll("tabulateNodes"); // its steps fill the rows that they need
+        std::mutex mutex;
         const auto device = std::make_shared<TroubledDevice>(
             real->info(), real, [&](const char *call, const auto &run) {
+                const std::lock_guard lock(mutex);
                 unlaunched.removeAll(call);
                 run();
             });

@@ -41,7 +41,7 @@ class FieldsTest : public QObject {
     std::shared_ptr<Bodies> restlessBodies(std::size_t beltCount)
     {
         constexpr double kmS = Time::secondsPerDay / kilometresPerAu;
-        const auto planets = Ephemeris::builtIn(false);
+        const auto planets = Ephemeris::builtIn();
         auto bodies = std::make_shared<Bodies>();
         const auto addPass = [&](std::size_t planet, double missKm, double speedKmS) {
             const Time time = builtInEpoch.plusDays(uniform(-3, 5));

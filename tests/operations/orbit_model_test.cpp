@@ -106,7 +106,7 @@ private Q_SLOTS:
     void aTrailKeepsToTheBodyThroughAFlyby()
     {
         // It passes 60,000 km from the Earth ten days after the epoch.
-        const State earth = Ephemeris::builtIn(false)->state(EarthIndex, builtInEpoch.plusDays(10));
+        const State earth = Ephemeris::builtIn()->state(EarthIndex, builtInEpoch.plusDays(10));
         Player player;
         player.inputs = inputsOf({{.name = "close",
                                    .state = earth + State{{0, 0, 4e-4}, {0.005, 0, 0}},
@@ -156,7 +156,7 @@ private Q_SLOTS:
 
     void aSatellitesTrailKeepsItsDistance()
     {
-        const Body earth = Ephemeris::builtIn(false)->bodies()[EarthIndex];
+        const Body earth = Ephemeris::builtIn()->bodies()[EarthIndex];
         const double radiusAu = 42164 / kilometresPerAu;
         Player player;
         player.inputs =
@@ -190,7 +190,7 @@ private Q_SLOTS:
         const Time top = builtInEpoch.plusDays(10);
         Player player;
         player.inputs = inputsOf({{.name = "lob",
-                                   .state = Ephemeris::builtIn(false)->state(EarthIndex, top)
+                                   .state = Ephemeris::builtIn()->state(EarthIndex, top)
                                             + State{{2e-4, 0, 0}, {0, 3e-4, 0}},
                                    .epoch = top}});
         player.follow(0, Pace::Exact);
@@ -210,7 +210,7 @@ private Q_SLOTS:
 
     void aTrojanStaysSixtyDegreesAheadInTheTurningFrame()
     {
-        const auto ephemeris = Ephemeris::builtIn(false);
+        const auto ephemeris = Ephemeris::builtIn();
         const State jupiter =
             ephemeris->state(JupiterIndex, builtInEpoch) - ephemeris->state(SunIndex, builtInEpoch);
         const glm::dvec3 pole = glm::normalize(glm::cross(jupiter.position, jupiter.velocity));

@@ -39,7 +39,7 @@ class RiskTest : public OrbitTest {
     /// across.
     static Covariance headingForTheEarth(double offKm, double sigmaKm)
     {
-        const auto ephemeris = Ephemeris::builtIn(false);
+        const auto ephemeris = Ephemeris::builtIn();
         const auto [x, v] = icrfToEcliptic(ephemeris->state(EarthIndex, builtInEpoch)
                                            - ephemeris->state(SunIndex, builtInEpoch))
                             + State{glm::dvec3(-startKm, offKm, 0) / kilometresPerAu,
@@ -212,7 +212,7 @@ private slots:
     void batchesChangeNothing()
     {
         ORBIT_DEVICE(device);
-        const auto ephemeris = Ephemeris::builtIn(false);
+        const auto ephemeris = Ephemeris::builtIn();
         CloneRun run{
             "visitor",
             headingForTheEarth(9000, 4000),

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "QSizeF"
 #include "core/scene/scene.h"
+#include <QSizeF>
 
 #include <QSize>
 

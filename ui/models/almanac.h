@@ -19,7 +19,7 @@ public:
     bool isBusy() const { return m_preparing.isBusy(); }
 
 private:
-    std::shared_ptr<const Ephemeris> m_ephemeris = Ephemeris::builtIn(false);
+    std::shared_ptr<const Ephemeris> m_ephemeris = Ephemeris::builtIn();
     Time m_lastReady = builtInEpoch;
     Latest<Time, Time> m_preparing;
 };

@@ -126,7 +126,7 @@ std::shared_ptr<const Snapshot> Simulation::reach(Time time, Task &task)
             [&] { return std::make_unique<StateBuffer>(m_propagator->createStateBuffer()); });
         m_propagator->statesAt(time, *states, task);
         snapshot->m_small = states;
-        snapshot->m_kernelTimes = summedByKernel(m_queue->takeTimes());
+        snapshot->m_kernelTimes = summedByKernel(m_propagator->takeTimes());
     }
     if (m_cloud) {
         snapshot->m_cloud = m_cloud->reach(time, task);

@@ -1,4 +1,3 @@
-#include "QStyle"
 #include "core/io/vectors/vector_files.h"
 #include "core/session/data_kinds.h"
 #include "core/session/datasets.h"
@@ -8,6 +7,7 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/source_dialog.h"
+#include <QStyle>
 
 #include <QAction>
 #include <QBoxLayout>

@@ -1,7 +1,7 @@
 #include "ui/window/notice_bar.h"
 
-#include "QScrollArea"
 #include "ui/widgets/icons.h"
+#include <QScrollArea>
 
 #include <QBoxLayout>
 #include <QLabel>

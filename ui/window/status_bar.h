@@ -1,7 +1,7 @@
 #pragma once
 
-#include "optional"
 #include "ui/workspace/workspace.h"
+#include <optional>
 
 #include <QStatusBar>
 

@@ -25,8 +25,8 @@ public:
     AdamsIntegrator(OrbitWorkspace &workspace, const Integration &integration)
         : m_work(workspace), m_count(std::uint32_t(workspace.states.count())),
           m_order(integration.order), m_stepDays(integration.stepDays),
-          m_legSteps(
-              int(std::clamp(std::ceil(4 * legDays / m_stepDays), 256.0, mostAdamsStepsInLeg))),
+          m_legSteps(int(std::clamp(std::ceil(4 * workspace.tables.legDays() / m_stepDays), 256.0,
+                                    mostAdamsStepsInLeg))),
           m_tables(workspace.device, workspace.queue, workspace.ephemeris, workspace.states.epoch(),
                    PerturberTables::LightPulls::Fp64),
           m_past(workspace.device, m_count, workspace.states.epoch()),

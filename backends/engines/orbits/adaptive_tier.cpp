@@ -54,7 +54,7 @@ void AdaptiveTier::carry(StateBuffer &states, const PerturberTables &tables, dou
                          std::optional<double> end, ApproachRecorder *recorder, Task &task)
 {
     Perturbers perturbers = tables.perturbers();
-    Q_ASSERT(direction == perturbers.direction || !perturbers.hasNodeTable);
+    Q_ASSERT(direction == perturbers.direction || perturbers.nodeRows == 0);
     perturbers.direction = direction;
     const std::size_t lanes = lanesOfBody();
     const int areScouts = !end;
@@ -71,17 +71,17 @@ void AdaptiveTier::carry(StateBuffer &states, const PerturberTables &tables, dou
             return;
         m_queue.zero(*m_counters, 0, m_counters->bytes());
         if (isFirst)
-            m_bodyDays += double(counters[CounterBlocks]) * int(BlockDays);
+            m_bodyDays += double(counters[CounterLongestSteps]) * int(LongestAdaptiveDays);
         const DeviceInfo &device = m_device.info();
         const auto teams = std::uint32_t(
             device.isGpu ? std::min<std::size_t>(queued, std::max(device.computeUnits, 1)
                                                              * lanesOfAComputeUnit / lanes)
                          : queued);
-        // Enough for most bodies, and so a fair measure of the launch's work.
+        // On a CPU enough for most bodies, and so a fair measure of the launch's work.
         const int tries =
-            int(isFirst && teams == queued
-                    ? std::clamp(8 * (counters[CounterBlocks] / queued), 16U, mostTriesInALaunch)
-                    : mostTriesInALaunch);
+            int(isFirst && !device.isGpu ? std::clamp(8 * (counters[CounterLongestSteps] / queued),
+                                                      16U, mostTriesInALaunch)
+                                         : mostTriesInALaunch);
         // Without a search, the kernel touches neither targets nor records.
         m_queue.launchInPieces(Launch::over("advanceAdaptiveBodies", teams * lanes, adaptiveLanes),
                                tries * perturbers.bodies, task,

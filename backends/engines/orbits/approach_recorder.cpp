@@ -44,16 +44,17 @@ void ApproachRecorder::aim(const PerturberTables &tables)
     const std::pair leg(tables.perturbers().direction, tables.perturbers().tableStart);
     if (m_aimedLeg == leg)
         return;
+    const double legDays = tables.legDays();
     std::vector<Target> targets;
     for (const std::size_t body : m_search.with) {
         double fastest = 0;
-        for (int days = 0; days <= legDays; days += QuietStepDays) {
+        for (int days = 0; days <= legDays; days += PlainStepDays) {
             const Time time = std::clamp(m_scouts.epoch().plusDays(leg.first * (leg.second + days)),
                                          m_ephemeris.earliest(), m_ephemeris.latest());
             fastest = std::max(fastest, glm::length(m_ephemeris.state(body, time).velocity));
         }
         // A tenth more, for what lies between the samples.
-        targets.push_back({1.1 * fastest * int(QuietStepDays), tables.rankOf(body), 0});
+        targets.push_back({1.1 * fastest * tables.perturbers().quietDays, tables.rankOf(body), 0});
     }
     m_queue.write(*m_targets, targets);
     m_aimedLeg = leg;

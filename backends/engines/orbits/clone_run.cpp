@@ -35,7 +35,8 @@ public:
           m_batchSize(batchSizeFor(device.info(), run)),
           m_source(device, queue, run.covariance, run.name, run.seed),
           m_timeline(device, queue, ephemeris, m_source.epoch(), m_batchSize,
-                     m_source.hasForces() ? m_batchSize : 0, {.tolerance = run.tolerance}),
+                     m_source.hasForces() ? m_batchSize : 0, {.tolerance = run.tolerance},
+                     ShortStepDays),
           m_gms(device.allocate(run.search.with.size() * sizeof(double))),
           m_counters(
               device.allocate((CloneStruck + ephemeris.bodies().size()) * sizeof(std::uint32_t)))

@@ -18,7 +18,7 @@ std::vector<std::uint32_t> allSmallBodies(const SolarSystem &system)
 
 Hopper::Hopper(Device &device, Queue &queue, const SolarSystem &system, double tolerance,
                Task &task)
-    : m_timeline(device, queue, system, allSmallBodies(system), 0,
+    : m_timeline(device, queue, system, {allSmallBodies(system)},
                  {.method = Integration::Method::Adaptive, .tolerance = tolerance}, task)
 {
 }

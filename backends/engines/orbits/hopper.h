@@ -9,7 +9,7 @@ namespace tellurion {
 /// revolutions. The two agree within the error of integration, and not to the bit.
 class Hopper {
 public:
-    static constexpr double mostDays = BlockDays;
+    static constexpr double mostDays = LongestAdaptiveDays;
 
     /// For all small bodies of `system`, which must outlive it, like `device` and `queue`.
     Hopper(Device &device, Queue &queue, const SolarSystem &system, double tolerance, Task &task);

@@ -28,7 +28,7 @@ public:
     virtual std::size_t bytes() const = 0;
 
     virtual void startLeg(double direction, std::int64_t leg, Task &task) = 0;
-    /// Whether it can search as it advances. Its unit is then the block.
+    /// Whether it can search as it advances. Its unit is then the tables'.
     virtual bool canSearch() const = 0;
     /// Units count from the start of the leg. A search changes no state.
     virtual void advance(int fromUnit, int toUnit, ApproachRecorder *recorder, Task &task) = 0;

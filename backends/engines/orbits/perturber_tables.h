@@ -8,8 +8,6 @@
 
 namespace tellurion {
 
-inline constexpr double legDays = int(BlockDays) * int(LegBlocks);
-
 /// The Sun at `time`, or at the nearest date that is served.
 CentralBody sunAt(const Ephemeris &ephemeris, Time time);
 
@@ -21,12 +19,20 @@ public:
     enum class LightPulls { Fp32, Fp64 };
 
     PerturberTables(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
-                    LightPulls lightPulls);
+                    LightPulls lightPulls, Pace pace = PlainStepDays);
+
+    double blockDays() const { return m_perturbers.quietDays * int(BlockSteps); }
+    /// Whole blocks and whole adaptive steps, so that stopping after one changes nothing.
+    double unitDays() const { return std::max<double>(blockDays(), LongestAdaptiveDays); }
+    double legDays() const { return blockDays() * m_perturbers.legBlocks; }
 
     /// Segments alone.
     void loadStretch(double direction, double from, double to, Task &task);
     /// A leg of the grid, a block on either side, and its table of nodes. Free if it is loaded.
     void loadLeg(double direction, std::int64_t leg, Task &task);
+    /// Makes room for a leg. While a GPU is busy, another thread uploads it, unless that may take
+    /// long.
+    void expectLeg(double direction, std::int64_t leg);
     /// Fills `table` with rows of StepEntry from what is loaded.
     void tabulateSteps(Buffer &table, std::int64_t firstStep, double stepDays, int rows) const;
     std::size_t stepTableBytes(int rows) const;
@@ -41,13 +47,15 @@ public:
 
 private:
     struct Stretch {
-        double direction = 1;
         int segments = 0;
         std::vector<double> values;
     };
 
     Stretch stretchOf(double direction, double from, double to, Task &task) const;
-    void load(const Stretch &stretch);
+    /// Returns its count of segments.
+    int upload(const Stretch &stretch, Queue &queue, std::unique_ptr<Buffer> &buffer);
+    std::size_t nodeRows() const;
+
     Device &m_device;
     Queue &m_queue;
     const Ephemeris &m_ephemeris;
@@ -57,7 +65,9 @@ private:
     std::unique_ptr<Buffer> m_planets;
     std::unique_ptr<Buffer> m_nodes;
     std::pair<double, std::int64_t> m_nextLeg;
-    std::future<Stretch> m_next; ///< last, so that it ends before what it reads
+    std::unique_ptr<Queue> m_nextQueue;
+    std::unique_ptr<Buffer> m_nextPlanets;
+    std::future<int> m_next; ///< last, so that it ends before what it uses
 };
 
 } // namespace tellurion

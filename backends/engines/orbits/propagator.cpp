@@ -7,12 +7,14 @@
 
 #include <QLocale>
 
+#include <oneapi/tbb/concurrent_vector.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <future>
 #include <numeric>
 
 namespace tellurion {
@@ -44,17 +46,20 @@ void requireRoom(const DeviceInfo &device, std::size_t count, std::span<const Co
                  QString::number(std::size_t(double(count) / excess))));
 }
 
-/// Leaves no work queued, even when it fails or is cancelled.
+/// On a GPU the cohorts go all at once: one whose few bodies take many adaptive steps cannot fill
+/// it, and so hides behind the quiet steps of the others.
 template<typename Work>
-void runToCompletion(Queue &queue, const Work &work)
+void forEachCohort(const DeviceInfo &device, std::span<const std::unique_ptr<Cohort>> cohorts,
+                   const Work &work)
 {
-    try {
-        work();
-    } catch (const Error &) {
-        queue.finish();
-        throw;
-    }
-    queue.finish();
+    const auto policy = device.isGpu ? std::launch::async : std::launch::deferred;
+    // If one throws, the futures wait for the others as they are destroyed.
+    std::vector<std::future<void>> others;
+    for (const auto &cohort : cohorts.subspan(1))
+        others.push_back(std::async(policy, [&] { work(*cohort); }));
+    work(*cohorts.front());
+    for (std::future<void> &other : others)
+        other.get();
 }
 
 } // namespace
@@ -74,9 +79,18 @@ Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const Solar
     }
     if (integration.method == Integration::Method::Adams)
         warnOfInstability(*m_system, integration, task);
-    for (Cohort::Plan &plan : plans)
+    for (Cohort::Plan &plan : plans) {
+        // The launches of a small cohort are short, and each waits for the one before.
+        const auto priority = plan.members.size() < m_system->smallCount() / 4
+                                  ? Device::Priority::Interactive
+                                  : Device::Priority::Background;
+        Queue &own =
+            m_cohorts.empty() ? queue : *m_sideQueues.emplace_back(device.createQueue(priority));
         m_cohorts.push_back(
-            std::make_unique<Cohort>(device, queue, *m_system, std::move(plan), integration, task));
+            std::make_unique<Cohort>(device, own, *m_system, std::move(plan), integration, task));
+        if (&own != &queue && device.info().isGpu)
+            m_cohorts.back()->timeline().reportAs({}, 0, 1);
+    }
     setCheckpointBytes(std::min(device.info().memoryBytes / 8, std::size_t(2) << 30));
 }
 
@@ -91,12 +105,43 @@ void Propagator::statesAt(Time time, StateBuffer &states, Task &task)
 {
     Q_ASSERT(states.count() == m_system->smallCount() && states.epoch() == m_system->epoch());
     m_system->ephemeris().prepare(time, task);
-    if (states.count() > 0) {
-        runToCompletion(m_queue, [&] {
-            for (const auto &cohort : m_cohorts)
-                cohort->sample(time.daysSince(m_system->epoch()), states, task);
-        });
+    if (states.count() == 0)
+        return;
+    const double clock = time.daysSince(m_system->epoch());
+    runToCompletion([&] {
+        forEachCohort(m_device.info(), m_cohorts,
+                      [&](Cohort &cohort) { cohort.sample(clock, states, task); });
+        for (const auto &queue : m_sideQueues)
+            queue->finish();
+        for (const auto &cohort : m_cohorts)
+            cohort->scatter(m_queue, clock, states);
+    });
+}
+
+void Propagator::runToCompletion(const std::function<void()> &work)
+{
+    const auto finish = [&] {
+        for (const auto &queue : m_sideQueues)
+            queue->finish();
+        m_queue.finish();
+    };
+    for (const auto &queue : m_sideQueues)
+        queue->setTimed(m_queue.isTimed());
+    try {
+        work();
+    } catch (const Error &) {
+        finish();
+        throw;
     }
+    finish();
+}
+
+std::vector<KernelTime> Propagator::takeTimes()
+{
+    std::vector<KernelTime> times = m_queue.takeTimes();
+    for (const auto &queue : m_sideQueues)
+        std::ranges::copy(queue->takeTimes(), std::back_inserter(times));
+    return times;
 }
 
 std::vector<BodyState> Propagator::statesAt(Time time, Task &task)
@@ -127,22 +172,23 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
             meanwhile();
         return {};
     }
-    std::vector<std::vector<ApproachRecord>> batches;
+    tbb::concurrent_vector<std::vector<ApproachRecord>> batches;
     std::deque<ApproachRecorder> recorders;
     // Each cohort's search runs while the next one's is under way, so `meanwhile` serves them all.
     std::function<void()> work = meanwhile;
     for (const auto &cohort : m_cohorts) {
+        OrbitWorkspace &own = cohort->timeline().workspace();
         ApproachRecorder &recorder = recorders.emplace_back(
-            m_device, m_queue, m_system->ephemeris(), cohort->timeline().workspace().states, search,
+            m_device, own.queue, m_system->ephemeris(), own.states, search,
             [&](const Buffer &records, std::uint32_t count) {
-                auto &batch = batches.emplace_back(m_queue.read<ApproachRecord>(records, count));
+                auto &batch = *batches.emplace_back(own.queue.read<ApproachRecord>(records, count));
                 std::erase_if(batch, [](const ApproachRecord &record) { return record.body < 0; });
                 for (ApproachRecord &record : batch)
                     record.body = int(cohort->member(record.body));
             });
         work = [&, inner = work] { cohort->timeline().search(recorder, task, inner); };
     }
-    runToCompletion(m_queue, work);
+    runToCompletion(work);
 
     const TimeSpan span{std::min(search.from, search.to), std::max(search.from, search.to)};
     const auto isOnTheWay = [&](std::size_t small, Time time) {

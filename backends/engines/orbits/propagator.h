@@ -50,11 +50,17 @@ public:
         double adaptiveBodyDays = 0; ///< integrated so far by the adaptive tier, replays included
     };
     Statistics statistics() const;
+    /// As Queue::takeTimes, with the launches on its own queues, which run beside the others.
+    std::vector<KernelTime> takeTimes();
 
 private:
+    /// Leaves no work queued, even when it fails or is cancelled.
+    void runToCompletion(const std::function<void()> &work);
+
     Device &m_device;
     Queue &m_queue;
     std::shared_ptr<const SolarSystem> m_system;
+    std::vector<std::unique_ptr<Queue>> m_sideQueues; ///< of the cohorts after the first
     std::vector<std::unique_ptr<Cohort>> m_cohorts;
 };
 

@@ -1,10 +1,9 @@
 #include "backends/engines/orbits/state_buffer.h"
 
 #include "backends/kernels/orbits/body_states.h"
+#include "core/base/many_rows.h"
 #include "core/orbits/ephemeris.h"
 #include "core/sky/impact.h"
-
-#include <tbb/parallel_for.h>
 
 namespace tellurion {
 namespace {
@@ -28,15 +27,6 @@ public:
 
     double &at(std::size_t plane, std::size_t body) { return m_values[plane * m_pitch + body]; }
     std::uint32_t &flagsAt(std::size_t body) { return m_flags[body]; }
-
-    template<typename Visit>
-    void forEachBody(const Visit &visit) const
-    {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, m_count, 4096), [&](auto range) {
-            for (std::size_t i = range.begin(); i < range.end(); ++i)
-                visit(i);
-        });
-    }
 
     /// Gives each plane's offset in a buffer of that pitch, its values here, and their bytes.
     template<typename Copy>
@@ -113,7 +103,7 @@ std::vector<BodyState> StateBuffer::read(Queue &queue, std::size_t first, std::s
     planes.forEachPlane(m_pitch, first, [&](std::size_t offset, void *values, std::size_t bytes) {
         queue.read(*m_buffer, offset, values, bytes);
     });
-    planes.forEachBody([&](std::size_t i) {
+    forEachOfMany(count, [&](std::size_t i) {
         for (int axis = 0; axis < 3; ++axis) {
             states[i].state.position[axis] = planes.at(PlanePosition + axis, i);
             states[i].state.velocity[axis] = planes.at(PlaneVelocity + axis, i);
@@ -127,7 +117,7 @@ std::vector<BodyState> StateBuffer::read(Queue &queue, std::size_t first, std::s
 void StateBuffer::write(Queue &queue, std::size_t first, std::span<const BodyState> states)
 {
     HostPlanes planes(states.size());
-    planes.forEachBody([&](std::size_t i) {
+    forEachOfMany(states.size(), [&](std::size_t i) {
         for (int axis = 0; axis < 3; ++axis) {
             planes.at(PlanePosition + axis, i) = states[i].state.position[axis];
             planes.at(PlaneVelocity + axis, i) = states[i].state.velocity[axis];

@@ -8,13 +8,17 @@
 namespace tellurion {
 namespace {
 
-/// The limit on the twelfth difference of a quiet body's acceleration, as a share of it.
-constexpr double quietMonitorLimit = 1e-7;
-constexpr int quietTableRows = RingSize + BlockSteps * LegBlocks;
+/// The limit on the twelfth difference of a quiet body's acceleration, as a share of it. At long
+/// steps, Mercury's harmless overtones alone reach a tenth of it. At short ones it is strict, since
+/// close passes multiply the errors of those bodies.
+double monitorLimitAt(double stepDays)
+{
+    return stepDays == int(LongStepDays) ? 2e-5 : 1e-8;
+}
 
-/// The weights at `steps` past a ring's newest point. With the backward difference ∇, moving there
-/// is the series (1 - ∇)^-steps, and each integration is h / -ln(1 - ∇).
-RingWeights ringWeights(double direction, double steps)
+/// The weights at `steps` of `h` days past a ring's newest point. With the backward difference ∇,
+/// moving there is the series (1 - ∇)^-steps, and each integration is h / -ln(1 - ∇).
+RingWeights ringWeights(double h, double steps)
 {
     double series[RingTerms] = {1};
     for (int j = 1; j < RingTerms; ++j)
@@ -25,14 +29,20 @@ RingWeights ringWeights(double direction, double steps)
                 series[j] -= series[k] / (j - k + 1);
         }
     };
-    const double h = direction * int(QuietStepDays);
-    RingWeights weights{};
+    // ∇^k is the sum over j of (-1)^j (k choose j) times the acceleration j steps back.
+    const auto spread = [](const double *differences, double scale, double *past) {
+        for (int k = 0; k < RingSize; ++k) {
+            double binomial = 1;
+            for (int j = 0; j <= k; binomial *= double(j - k) / (j + 1), ++j)
+                past[j] += scale * differences[k] * binomial;
+        }
+    };
+    RingWeights weights{h, 0, {}, {}};
     integrate();
-    for (int j = 1; j < RingTerms; ++j)
-        weights.velocity[j] = h * series[j - 1];
+    spread(series + 1, h, weights.velocity);
     integrate();
-    for (int j = 0; j < RingTerms; ++j)
-        weights.position[j] = h * h * series[j];
+    weights.firstSumInPosition = h * h * series[1];
+    spread(series + 2, h * h, weights.position);
     return weights;
 }
 
@@ -41,19 +51,20 @@ class TieredIntegrator : public Integrator {
 public:
     TieredIntegrator(OrbitWorkspace &workspace, const Integration &integration)
         : m_work(workspace), m_count(std::uint32_t(workspace.states.count())),
-          m_limit(quietMonitorLimit * integration.tolerance)
+          m_stepDays(workspace.tables.perturbers().quietDays),
+          m_limit(monitorLimitAt(m_stepDays) * integration.tolerance)
     {
-        if (integration.method != Integration::Method::Auto)
+        if (m_stepDays == int(PlainStepDays))
             return;
         m_work.device.prepare("startQuietRings");
         m_work.device.prepare("advanceQuietBodies");
         m_rings = m_work.device.allocate(sizeof(double) * historyPlanes(integration)
                                          * m_work.states.pitch());
-        m_table = m_work.device.allocate(m_work.tables.stepTableBytes(quietTableRows));
+        m_table = m_work.device.allocate(m_work.tables.stepTableBytes(tableRows()));
     }
 
-    double unitDays() const override { return BlockDays; }
-    int unitsPerLeg() const override { return LegBlocks; }
+    double unitDays() const override { return m_work.tables.unitDays(); }
+    int unitsPerLeg() const override { return int(m_work.tables.legDays() / unitDays()); }
     bool canSearch() const override { return true; }
     std::size_t bytes() const override { return m_rings ? m_rings->bytes() + m_table->bytes() : 0; }
 
@@ -64,14 +75,14 @@ public:
         const Perturbers perturbers = loadPerturbers(task);
         if (!m_rings)
             return;
-        m_work.tables.tabulateSteps(*m_table,
-                                    leg * BlockSteps * LegBlocks + RingLead - (RingSize - 1),
-                                    QuietStepDays, quietTableRows);
+        m_work.tables.tabulateSteps(
+            *m_table, leg * BlockSteps * perturbers.legBlocks + RingLead - (RingSize - 1),
+            m_stepDays, tableRows());
         m_work.queue.launchInPieces(
             Launch::over("startQuietRings", m_count), perturbers.bodies, task,
             {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table, perturbers,
              *m_work.forces.buffer, m_work.forces.count, m_limit,
-             ringWeights(direction, -RingLead)});
+             ringWeights(direction * m_stepDays, -RingLead)});
     }
 
     void advance(int fromUnit, int toUnit, ApproachRecorder *recorder, Task &task) override
@@ -80,9 +91,9 @@ public:
         if (recorder)
             recorder->aim(m_work.tables);
         if (m_rings)
-            advanceQuietly(fromUnit, toUnit, recorder, task);
+            advanceQuietly(blockOf(fromUnit), blockOf(toUnit), recorder, task);
         m_work.adaptive.advance(m_work.states, m_work.tables, m_direction,
-                                m_direction * (perturbers.tableStart + toUnit * BlockDays), task,
+                                m_direction * (perturbers.tableStart + toUnit * unitDays()), task,
                                 recorder);
     }
 
@@ -90,14 +101,14 @@ public:
     {
         const Perturbers perturbers = loadPerturbers(task);
         if (m_rings) {
-            const double steps = (m_direction * clock - (perturbers.tableStart + unit * BlockDays))
-                                 / int(QuietStepDays);
+            const double steps =
+                (m_direction * clock - (perturbers.tableStart + unit * unitDays())) / m_stepDays;
             m_work.queue.launchInPieces(
                 Launch::over("sampleQuietBodies", m_count), BlockSteps * perturbers.bodies, task,
                 {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table,
                  perturbers, *m_work.forces.buffer, m_work.forces.count, m_limit,
-                 ringWeights(m_direction, steps - int(steps) - int(RingLead)), unit, int(steps),
-                 clock, out.buffer()});
+                 ringWeights(m_direction * m_stepDays, steps - int(steps) - int(RingLead)),
+                 blockOf(unit), int(steps), clock, out.buffer()});
         } else {
             out.copyFrom(m_work.queue, m_work.states);
         }
@@ -105,7 +116,10 @@ public:
     }
 
 private:
-    void advanceQuietly(int fromUnit, int toUnit, ApproachRecorder *recorder, Task &task)
+    int blockOf(int unit) const { return unit * int(unitDays() / m_work.tables.blockDays()); }
+    int tableRows() const { return RingSize + BlockSteps * m_work.tables.perturbers().legBlocks; }
+
+    void advanceQuietly(int firstBlock, int endBlock, ApproachRecorder *recorder, Task &task)
     {
         const Perturbers &perturbers = m_work.tables.perturbers();
         const std::size_t pitch = m_work.states.pitch();
@@ -116,16 +130,17 @@ private:
         // Without a search, the kernel touches neither targets nor scouts.
         m_work.queue.launchInPieces(
             Launch::over("advanceQuietBodies", m_count),
-            double(toUnit - fromUnit) * int(BlockSteps) * perturbers.bodies, task,
+            double(endBlock - firstBlock) * int(BlockSteps) * perturbers.bodies, task,
             {m_work.states.buffer(), *m_rings, m_work.states.pitch(), m_count, *m_table, perturbers,
              *m_work.forces.buffer, m_work.forces.count, m_limit,
-             ringWeights(m_direction, -RingLead), fromUnit, toUnit,
+             ringWeights(m_direction * m_stepDays, -RingLead), firstBlock, endBlock,
              recorder ? recorder->limits() : SearchLimits{},
              recorder ? recorder->targets() : *m_table,
              recorder ? recorder->scouts().buffer() : *m_rings});
         if (recorder)
             m_work.adaptive.advanceScouts(m_work.tables, *recorder, task);
     }
+
     Perturbers loadPerturbers(Task &task)
     {
         m_work.tables.loadLeg(m_direction, m_leg, task);
@@ -134,6 +149,7 @@ private:
 
     OrbitWorkspace &m_work;
     std::uint32_t m_count;
+    double m_stepDays;
     double m_limit;
     std::unique_ptr<Buffer> m_rings; ///< null without the quiet tier
     std::unique_ptr<Buffer> m_table;

@@ -2,6 +2,7 @@
 
 #include "backends/kernels/orbits/body_states.h"
 #include "core/base/error.h"
+#include "core/base/many_rows.h"
 #include "core/base/task.h"
 #include "core/orbits/frames.h"
 #include "core/sky/impact.h"
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tbb/parallel_for.h>
 
 namespace tellurion {
 namespace {
@@ -23,7 +23,8 @@ struct Obstacles {
     std::uint32_t flagsAt(const glm::dvec3 &position) const
     {
         for (std::uint32_t body = 0; body < states.size(); ++body) {
-            if (surfaces[body].holds(position - states[body].position))
+            const glm::dvec3 offset = position - states[body].position;
+            if (std::abs(offset.x) <= surfaces[body].radiusAu && surfaces[body].holds(offset))
                 return BodyImpact | body << BodyStruckShift;
         }
         return 0;
@@ -56,13 +57,15 @@ std::vector<MarsdenForce> forcesOf(const SolarSystem &system,
 } // namespace
 
 Timeline::Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
-                   std::size_t count, std::size_t forceRows, const Integration &integration)
+                   std::size_t count, std::size_t forceRows, const Integration &integration,
+                   Pace pace)
     : m_work{device,
              queue,
              ephemeris,
              StateBuffer(device, count, epoch),
              ForceRows(device, forceRows),
-             PerturberTables(device, queue, ephemeris, epoch, PerturberTables::LightPulls::Fp32),
+             PerturberTables(device, queue, ephemeris, epoch, PerturberTables::LightPulls::Fp32,
+                             pace),
              AdaptiveTier(device, queue, count, m_work.forces, integration.tolerance)},
       m_checkpoints(device, queue)
 {
@@ -75,18 +78,20 @@ Timeline::Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Tim
         device.prepare("advanceAdaptiveBodies");
 }
 
-Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system,
-                   std::span<const std::uint32_t> members, double way,
+Timeline::Timeline(Device &device, Queue &queue, const SolarSystem &system, const Plan &plan,
                    const Integration &integration, Task &task)
-    : Timeline(device, queue, system.ephemeris(), system.epoch(), members.size(),
-               forcesOf(system, members).size(), integration)
+    : Timeline(device, queue, system.ephemeris(), system.epoch(), plan.members.size(),
+               forcesOf(system, plan.members).size(), integration, plan.pace)
 {
-    m_way = way;
-    upload(system, members, task);
+    m_way = plan.way;
+    // Most runs go forward, and the planets of their first leg can be found during the upload.
+    if (m_way == 0 && plan.pace != PlainStepDays)
+        m_work.tables.expectLeg(1, 0);
+    upload(system, plan.members, task);
     // Every body waits through the start of a leg, so that the others make no difference to it.
-    if (way != 0)
+    if (m_way != 0)
         m_firstLeg = legOf(std::int64_t(
-            std::floor((m_firstProgress - int(BlockDays)) / m_integrator->unitDays())));
+            std::floor((m_firstProgress - m_work.tables.unitDays()) / m_integrator->unitDays())));
     if (m_integrator)
         restart();
     queue.finish();
@@ -110,7 +115,9 @@ void Timeline::reportAs(const QString &stage, std::uint64_t part, std::uint64_t 
 
 void Timeline::report(double fraction, Task &task) const
 {
-    task.report(m_stage, (double(m_part) + fraction) / double(m_parts));
+    task.throwIfCancelled();
+    if (!m_stage.isEmpty())
+        task.report(m_stage, (double(m_part) + fraction) / double(m_parts));
 }
 
 void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> members, Task &task)
@@ -119,7 +126,8 @@ void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> 
         m_work.queue.write(*m_work.forces.buffer, forces);
 
     std::map<Time, Obstacles> massiveAt;
-    for (const std::uint32_t small : members)
+    const bool areAtTheEpoch = m_way == 0 && m_integrator && !members.empty();
+    for (const std::uint32_t small : areAtTheEpoch ? members.first(1) : members)
         massiveAt.try_emplace(system.epochOf(small));
     for (auto &[epoch, massive] : massiveAt)
         massive = obstaclesAt(system.ephemeris(), epoch, task);
@@ -132,24 +140,27 @@ void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> 
     std::vector<BodyState> batch;
     for (std::size_t first = 0; first < m_work.states.pitch(); first += batchSize) {
         task.throwIfCancelled();
-        // The padding has ended, so that kernels can take whole vectors.
-        batch.assign(std::min<std::size_t>(batchSize, m_work.states.pitch() - first),
-                     {{}, system.epoch(), BodyLost});
-        tbb::parallel_for(
-            first, std::min(first + batch.size(), members.size()), [&](std::size_t member) {
-                const Start start = system.startOf(members[member]);
-                const Obstacles &massive = massiveAt.at(start.epoch);
-                BodyState &row = batch[member - first];
-                row = {start.state, start.epoch, massive.flagsAt(start.state.position)};
-                if (!m_integrator && !row.hasEnded())
-                    row.state = row.state - massive.states.front();
-                if (m_way != 0)
-                    row.flags |= m_way > 0 ? BodyWaitsToGoOn : BodyWaitsToGoBack;
-                if (system.nonGravitational().contains(members[member]))
-                    row.flags |= BodyNonGravitational;
-                if (start.isFromOutside)
-                    row.flags |= BodyFromOutside;
-            });
+        batch.resize(std::min<std::size_t>(batchSize, m_work.states.pitch() - first));
+        forEachOfMany(batch.size(), [&](std::size_t i) {
+            BodyState &row = batch[i];
+            // The padding has ended, so that kernels can take whole vectors.
+            if (first + i >= members.size()) {
+                row = {{}, system.epoch(), BodyLost};
+                return;
+            }
+            const std::uint32_t small = members[first + i];
+            const Start start = system.startOf(small);
+            const Obstacles &massive = massiveAt.at(start.epoch);
+            row = {start.state, start.epoch, massive.flagsAt(start.state.position)};
+            if (!m_integrator && !row.hasEnded())
+                row.state = row.state - massive.states.front();
+            if (m_way != 0)
+                row.flags |= m_way > 0 ? BodyWaitsToGoOn : BodyWaitsToGoBack;
+            if (system.nonGravitational().contains(small))
+                row.flags |= BodyNonGravitational;
+            if (start.isFromOutside)
+                row.flags |= BodyFromOutside;
+        });
         m_work.states.write(m_work.queue, first, batch);
     }
 }
@@ -209,8 +220,8 @@ void Timeline::search(ApproachRecorder &recorder, Task &task,
         const double to = direction * recorder.search().to.daysSince(m_work.states.epoch());
         if (direction != -m_way)
             m_unsearched[direction] = {
-                std::int64_t(std::floor(m_firstProgress / int(BlockDays))),
-                std::int64_t(std::ceil(std::max(from, to) / int(BlockDays)))};
+                std::int64_t(std::floor(m_firstProgress / m_work.tables.unitDays())),
+                std::int64_t(std::ceil(std::max(from, to) / m_work.tables.unitDays()))};
     }
     m_recorder = &recorder;
     const auto endSearch = qScopeGuard([this] { m_recorder = nullptr; });
@@ -232,13 +243,13 @@ void Timeline::searchOnCopies(double direction, Task &task)
     const auto [first, end] = m_unsearched[direction];
     for (std::int64_t block = first; block < end; ++block) {
         task.report("Finding close approaches", double(block - first) / double(end - first));
-        const double start = direction * double(block * BlockDays);
+        const double start = direction * double(block) * m_work.tables.unitDays();
         sample(start, m_recorder->scouts(), task);
-        m_work.tables.loadLeg(direction, std::int64_t(std::floor(direction * start / legDays)),
-                              task);
+        m_work.tables.loadLeg(
+            direction, std::int64_t(std::floor(direction * start / m_work.tables.legDays())), task);
         m_recorder->aim(m_work.tables);
         m_work.adaptive.advance(m_recorder->scouts(), m_work.tables, direction,
-                                start + direction * int(BlockDays), task, m_recorder);
+                                start + direction * m_work.tables.unitDays(), task, m_recorder);
     }
 }
 

@@ -12,14 +12,17 @@ namespace tellurion {
 /// the first of their own epochs, and each body waits until its own comes.
 class Timeline {
 public:
-    /// Of some of a system's small bodies, in ascending order. `way` is 1 into the future, -1 into
-    /// the past, or 0 for both.
-    Timeline(Device &device, Queue &queue, const SolarSystem &system,
-             std::span<const std::uint32_t> members, double way, const Integration &integration,
-             Task &task);
+    struct Plan {
+        std::vector<std::uint32_t> members; ///< some of a system's small bodies, ascending
+        double way = 0;                     ///< 1 into the future, -1 into the past, or 0 for both
+        Pace pace = PlainStepDays;
+    };
+
+    Timeline(Device &device, Queue &queue, const SolarSystem &system, const Plan &plan,
+             const Integration &integration, Task &task);
     /// Of bodies that the caller writes into the workspace before restart().
     Timeline(Device &device, Queue &queue, const Ephemeris &ephemeris, Time epoch,
-             std::size_t count, std::size_t forceRows, const Integration &integration);
+             std::size_t count, std::size_t forceRows, const Integration &integration, Pace pace);
     ~Timeline();
 
     OrbitWorkspace &workspace() { return m_work; }
@@ -29,7 +32,7 @@ public:
 
     /// Takes the workspace's states as those of the epoch.
     void restart();
-    /// Reports its progress as one of `parts` equal parts of a stage.
+    /// Reports its progress as one of `parts` equal parts of a stage; with no stage, not at all.
     void reportAs(const QString &stage, std::uint64_t part, std::uint64_t parts);
 
     /// Whether any body has stopped waiting by then.
@@ -37,7 +40,7 @@ public:
     /// Queues the work that writes the states at `clock` to `out`.
     void sample(double clock, StateBuffer &out, Task &task);
 
-    /// Searches the whole blocks from the start to the far end of the recorder's span, each once.
+    /// Searches the whole units from the start to the far end of the recorder's span, each once.
     /// What `meanwhile` integrates by sample() is searched on the way, and not integrated again.
     void search(ApproachRecorder &recorder, Task &task,
                 const std::function<void()> &meanwhile = {});
@@ -49,7 +52,7 @@ private:
         bool isLegStarted = false;
     };
 
-    /// The blocks on one side of the epoch that a search still lacks.
+    /// The units on one side of the epoch that a search still lacks.
     struct Unsearched {
         std::int64_t first = 0;
         std::int64_t end = 0;

@@ -26,14 +26,14 @@ FUNCTION int chooseStep(const ForceField *field, const Particle *particle, doubl
     const double last = perturbers.direction * end;
     int level = levelOf(particle->flags);
     step->wantedLevel = level;
-    double days = (double)BlockDays / (double)(1L << level);
+    double days = (double)LongestAdaptiveDays / (double)(1L << level);
     step->row = -1;
     step->segment = 0;
     step->tauStart = 0;
     step->tauSpan = 0;
     step->struck = -1;
-    if (perturbers.hasNodeTable) {
-        const double finest = (double)BlockDays / (1 << (TableLevels - 1));
+    if (perturbers.nodeRows > 0) {
+        const double finest = (double)LongestAdaptiveDays / (1 << (TableLevels - 1));
         const double cells = (progressDays - perturbers.tableStart) * (1 / finest);
         const int cell = (int)cells;
         const int isOnGrid = progressDays == perturbers.tableStart + cell * finest;
@@ -41,8 +41,9 @@ FUNCTION int chooseStep(const ForceField *field, const Particle *particle, doubl
             const int shift = TableLevels - 1 - level;
             if (isOnGrid && (cell & ((1 << shift) - 1)) == 0 && progressDays + days <= last) {
                 const int place = (1 << level) - 1 + ((cell >> shift) & ((1 << level) - 1));
-                step->row =
-                    ((cell >> (TableLevels - 1)) * StepsInTableBlock + place) * perturbers.bodies;
+                const int row = (cell >> (TableLevels - 1)) * TableRowsOfLongest + place;
+                requireNodeRow(perturbers, field->planets, row, field->table);
+                step->row = row * (perturbers.bodies + ExtraRanks);
                 step->days = perturbers.direction * days;
                 step->endClock = perturbers.direction * (progressDays + days);
                 return level;

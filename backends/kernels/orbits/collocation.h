@@ -4,8 +4,7 @@
 #pragma once
 
 #include "backends/kernels/orbits/body_states.h"
-#include "backends/kernels/orbits/segments.h"
-#include "core/orbits/collocation_table.h"
+#include "backends/kernels/orbits/node_table.h"
 
 #define PACK_WIDTH 8
 #include "backends/kernels/orbits/kepler.h"
@@ -26,9 +25,10 @@
 /// The Sun's pull before the other forces are known: only good enough to find them.
 #define FIRST_SUN_LIMIT 1e-6
 /// The Sun's pull while the other forces still change.
-#define INTERIM_SUN_LIMIT 1e-15
-/// The Sun's pull in the end: the next sweep would change it by less than rounding.
-#define FINAL_SUN_LIMIT 1e-25
+#define INTERIM_SUN_LIMIT 1e-10
+/// The Sun's pull in the end: the next sweep would change it by a thousandth of that. The tolerance
+/// scales these two.
+#define FINAL_SUN_LIMIT 1e-20
 /// What is left in the other forces, judged by how fast their changes shrink.
 #define SETTLED_LIMIT 1e-26
 /// A change this small that no longer shrinks is rounding, as close to a planet.
@@ -44,7 +44,7 @@
 typedef struct {
     Perturbers perturbers;
     GLOBAL const double *planets;
-    GLOBAL const NodeEntry *table;
+    GLOBAL TableEntry *table;
     GLOBAL const MarsdenForce *force; ///< the body's own, if its flags say that it has one
     double tolerance;
     /// The method's tables, of which a lane keeps its own row in registers.
@@ -76,7 +76,7 @@ typedef struct {
 } Step;
 
 FUNCTION ForceField makeForceField(Perturbers perturbers, GLOBAL const double *planets,
-                                   GLOBAL const NodeEntry *table, GLOBAL const MarsdenForce *force,
+                                   GLOBAL TableEntry *table, GLOBAL const MarsdenForce *force,
                                    double tolerance)
 {
     ForceField field;
@@ -342,7 +342,25 @@ FUNCTION void addPulls(const ForceField *field, const Step *step, int first, int
         addPullAtNodes(field, step, 0, rank, acceleration);
 }
 
-/// The minor bodies' pull, and where it was worked out.
+/// As MovingSun has it. Like a fixed step, it counts only the two heaviest planets at the body.
+FUNCTION Pack relativisticPotential(const ForceField *field, const Step *step)
+{
+    Pack offset[3];
+    bodyAtNodes(field, step, step->row >= 0, field->perturbers.bodies + RankOfSunPotential, offset);
+    Pack potential = offset[0];
+    UNROLL_NEVER
+    for (int rank = 1; rank < min((int)CoreRanks, field->perturbers.heavy); ++rank) {
+        bodyAtNodes(field, step, step->row >= 0, rank, offset);
+        FOR_AXES (a)
+            offset[a] = offset[a] - step->position[a];
+        potential = potential
+                    + (4 * massiveBody(field->planets, rank)->gm)
+                          * roughInverseRoot(dotPacks(offset, offset));
+    }
+    return potential;
+}
+
+/// The minor bodies' pull with the common one, and where it was worked out.
 typedef struct {
     Pack acceleration[3];
     Pack position[3];
@@ -359,10 +377,12 @@ FUNCTION void perturbations(const ForceField *field, const Particle *particle, S
     Pack offset[3];
     Pack motion[3];
     Pack shift[3];
+    MovingSun moving;
     integrateNodes(field, step, offset, motion);
     FOR_AXES (a) {
         Pack sunAxis = sun[a];
         const double sunSpeed = (lastOfPack(sunAxis) - PACK_AT(sunAxis, 0)) * perDay;
+        moving.velocity[a] = packOf(sunSpeed);
         motion[a] = (particle->velocity[a] - sunSpeed) + h * motion[a];
         step->position[a] =
             particle->position[a]
@@ -380,7 +400,11 @@ FUNCTION void perturbations(const ForceField *field, const Particle *particle, S
     const double sunGm = massiveBody(field->planets, 0)->gm;
     const Pack square = dotPacks(offset, offset);
     const Pack inverseCube = overCube(1, square);
-    addRelativity(field->perturbers.relativity, sunGm, offset, motion, square, inverseCube, others);
+    moving.potential = relativisticPotential(field, step);
+    bodyAtNodes(field, step, step->row >= 0, field->perturbers.bodies + RankOfHalfSunPull,
+                moving.halfAcceleration);
+    addRelativity(field->perturbers.relativity, sunGm, &moving, offset, motion, square, inverseCube,
+                  others);
     if (particle->flags & BodyNonGravitational)
         addNonGravitational(field->force, sunGm, offset, motion, square, inverseCube, others);
     if (field->perturbers.earth >= 0)
@@ -389,16 +413,41 @@ FUNCTION void perturbations(const ForceField *field, const Particle *particle, S
     const Pack allowed = (HELD_LIMIT * field->tolerance * field->tolerance)
                          * dotPacks(step->acceleration, step->acceleration);
     if (pass == 0 || lastOfPack(passages->tide2 * shift2 - allowed) > 0) {
-        FOR_AXES (a) {
+        FOR_AXES (a)
             held->position[a] = step->position[a];
-            held->acceleration[a] = packOf(0);
-        }
+        bodyAtNodes(field, step, step->row >= 0, field->perturbers.bodies + RankOfCommonPull,
+                    held->acceleration);
         addPulls(field, step, field->perturbers.major, field->perturbers.bodies,
                  held->acceleration);
     }
     FOR_AXES (a)
         others[a] = others[a] + held->acceleration[a];
     addPulls(field, step, 1, field->perturbers.major, others);
+}
+
+/// The Sun's pull along Lagrange's f and g series to the fourth power, which spares two sweeps.
+FUNCTION void guessSunPull(const ForceField *field, const Particle *particle, Step *step, Pack *sun)
+{
+    const double gm = massiveBody(field->planets, 0)->gm;
+    const double *v = particle->velocity;
+    double x[3];
+    FOR_AXES (a)
+        x[a] = particle->position[a] - PACK_AT(sun[a], 0);
+    const double inverse = rsqrt(squareOf(x));
+    const double u = gm * inverse * inverse * inverse;
+    const double p = (x[0] * v[0] + x[1] * v[1] + x[2] * v[2]) * inverse * inverse;
+    const double q = squareOf(v) * inverse * inverse - u;
+    const Pack t = step->days * field->fractions;
+    const Pack fall = u * t * t;
+    const Pack fLessOne =
+        fall * (-0.5 + t * (0.5 * p + t * ((u - 15 * p * p + 3 * q) * (1.0 / 24))));
+    const Pack g = t + t * fall * (-1.0 / 6 + t * (0.25 * p));
+    Pack offset[3];
+    FOR_AXES (a)
+        offset[a] = (particle->position[a] - sun[a]) + fLessOne * x[a] + g * v[a];
+    const Pack scale = overCube(-gm, dotPacks(offset, offset));
+    FOR_AXES (a)
+        step->acceleration[a] = scale * offset[a];
 }
 
 /// Iterates the Sun's pull until the square of its relative change is under `limit`.
@@ -452,19 +501,20 @@ FUNCTION double solveStep(const ForceField *field, const Particle *particle, Ste
     HeldPull held;
     bodyAtNodes(field, step, step->row >= 0, 0, sun);
     FOR_AXES (a) {
-        others[a] = step->acceleration[a] = step->position[a] = packOf(0);
+        others[a] = step->position[a] = packOf(0);
         held.acceleration[a] = held.position[a] = packOf(0);
     }
+    guessSunPull(field, particle, step, sun);
     Passages passages = {0, 0, 0, 0, 0, -1};
     double lastChange = 0;
     int isSettled = 0;
     for (int pass = 0; pass < MOST_ITERATIONS; ++pass) {
-        const double limit = isSettled   ? FINAL_SUN_LIMIT
+        const double limit = isSettled   ? FINAL_SUN_LIMIT * field->tolerance
                              : pass == 0 ? FIRST_SUN_LIMIT
-                                         : INTERIM_SUN_LIMIT;
+                                         : INTERIM_SUN_LIMIT * field->tolerance;
         if (!convergeSunPull(field, particle, step, sun, others, limit))
             break;
-        const double errorRatio = errorRatioOf(field, step, &passages);
+        const double errorRatio = pass == 0 ? 0 : errorRatioOf(field, step, &passages);
         step->struck = passages.struck;
         if (isSettled || !(errorRatio <= 1))
             return errorRatio;

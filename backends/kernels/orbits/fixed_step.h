@@ -91,14 +91,17 @@ FUNCTION void changeFlags(GLOBAL double *states, uint pitch, uint first, uint me
     }
 }
 
-FUNCTION void addPull(StepEntry body, const Pack *position, Pack *acceleration)
+/// Returns the body's GM over its distance.
+FUNCTION Pack addPull(StepEntry body, const Pack *position, Pack *acceleration)
 {
     Pack offset[3];
     FOR_AXES (a)
         offset[a] = body.axis[a] - position[a];
-    const Pack scale = overCube(body.gm, dotPacks(offset, offset));
+    const Pack square = dotPacks(offset, offset);
+    const Pack scale = overCube(body.gm, square);
     FOR_AXES (a)
         acceleration[a] = acceleration[a] + scale * offset[a];
+    return scale * square;
 }
 
 /// The non-gravitational forces of a pack.
@@ -171,18 +174,27 @@ FUNCTION void accelerationAt(Perturbers perturbers, StepRow row, const Pushes *p
 {
     const StepEntry sun = row.core->ranks[0];
     const StepEntry sunVelocity = row.core->sunVelocity;
+    const StepEntry commonPull = row.core->commonPull;
     Pack offset[3];
     Pack motion[3];
     FOR_AXES (a) {
         offset[a] = position[a] - sun.axis[a];
         motion[a] = velocity[a] - sunVelocity.axis[a];
-        acceleration[a] = packOf(0);
+        acceleration[a] = packOf(commonPull.axis[a]);
     }
     const Pack square = dotPacks(offset, offset);
     const Pack inverseCube = overCube(1, square);
-    addRelativity(perturbers.relativity, sun.gm, offset, motion, square, inverseCube, acceleration);
-    addPull(row.core->ranks[2], position, acceleration);
-    addPull(row.core->ranks[1], position, acceleration);
+    const StepEntry halfSunPull = row.core->halfSunPull;
+    const Pack secondPotential = addPull(row.core->ranks[2], position, acceleration);
+    const Pack firstPotential = addPull(row.core->ranks[1], position, acceleration);
+    MovingSun moving;
+    moving.potential = halfSunPull.gm + 4.0 * (secondPotential + firstPotential);
+    FOR_AXES (a) {
+        moving.velocity[a] = packOf(sunVelocity.axis[a]);
+        moving.halfAcceleration[a] = packOf(halfSunPull.axis[a]);
+    }
+    addRelativity(perturbers.relativity, sun.gm, &moving, offset, motion, square, inverseCube,
+                  acceleration);
     if (pushes->members)
         addPushes(pushes, offset, motion, square, inverseCube, acceleration);
 #ifndef CORES_STAY_GLOBAL

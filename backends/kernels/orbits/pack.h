@@ -187,14 +187,31 @@ FUNCTION Pack overCube(double scale, Pack square)
 #endif
 }
 
-/// Adds the Schwarzschild term of a body with GM / c² = `relativity`, where `inverseCube` is
+/// What the Sun's relativistic pull depends on, beside the body's state.
+typedef struct {
+    Pack velocity[3];
+    Pack halfAcceleration[3];
+    Pack potential; ///< of the other bodies: that at the Sun, and four times that at the body
+} MovingSun;
+
+/// Adds the Einstein-Infeld-Hoffmann terms whose source is the Sun, as JPL's Horizons has them.
+/// `relativity` is its GM / c², `offset` and `motion` are heliocentric, and `inverseCube` is
 /// 1 / |offset|³.
-FUNCTION void addRelativity(double relativity, double gm, const Pack *offset, const Pack *velocity,
-                            Pack square, Pack inverseCube, Pack *acceleration)
+FUNCTION void addRelativity(double relativity, double gm, const MovingSun *sun, const Pack *offset,
+                            const Pack *motion, Pack square, Pack inverseCube, Pack *acceleration)
 {
+    const Pack inverse = inverseCube * square;
+    Pack radial = sun->potential + (4 * gm) * inverse;
+    Pack along = packOf(0);
+    FOR_AXES (a) {
+        radial = radial + offset[a] * sun->halfAcceleration[a]
+                 - motion[a] * (motion[a] - 2.0 * sun->velocity[a]);
+        const Pack term = offset[a] * (4.0 * motion[a] + sun->velocity[a]);
+        along = a == 0 ? term : along + term;
+    }
     const Pack scale = relativity * inverseCube;
-    const Pack radial = scale * ((4 * gm) * (inverseCube * square) - dotPacks(velocity, velocity));
-    const Pack along = (4.0 * scale) * dotPacks(offset, velocity);
+    const Pack dragged = (7 * relativity) * inverse;
     FOR_AXES (a)
-        acceleration[a] = acceleration[a] + radial * offset[a] + along * velocity[a];
+        acceleration[a] = acceleration[a] + (scale * radial) * offset[a]
+                          + (scale * along) * motion[a] + dragged * sun->halfAcceleration[a];
 }

@@ -3,24 +3,31 @@
 // from the epoch, positive in the direction of integration. A leg is the span between two restarts.
 #pragma once
 
+/// The quiet tier's step in days, which sets the length of blocks and legs.
+enum Pace {
+    ShortStepDays = 2,
+    PlainStepDays = 4, ///< only a grid, for a method that has no quiet tier
+    LongStepDays = 8   ///< for bodies that stay far from the Sun
+};
+
 enum OrbitGrid {
-    BlockDays = 32, ///< the longest adaptive step; a body can leave the quiet tier at each block
-    LegBlocks = 16, ///< at each leg the rings restart, and a body can join the quiet tier
-    QuietStepDays = 4,
-    BlockSteps = BlockDays / QuietStepDays,
+    BlockSteps = 8,     ///< quiet steps; a body can leave the quiet tier at each block
+    LeastLegDays = 512, ///< at each leg the rings restart, and a body can join the quiet tier
+    LeastLegBlocks = 16,
     RingSize = 12,
     RingTerms = RingSize + 2,
     RingLead = 6,
     AdamsSlots = 16,
     NodeCount = 8,
+    LongestAdaptiveDays = 32,
     TableLevels = 7, ///< adaptive steps of 32 days to half a day find the planets in a table
-    StepsInTableBlock = (1 << TableLevels) - 1,
+    TableRowsOfLongest = (1 << TableLevels) - 1, ///< that step, its halves, and so on
     DeepestLevel = 32,
     SegmentTerms = 10,
     LightPairsAtOnce = 4,
     CorePairs = 12,
     CoreRanks = 3,
-    EntriesBeforeSun = CorePairs + 1
+    EntriesBeforeSun = CorePairs + 3
 };
 
 /// One body's non-gravitational acceleration, as NonGravitational has it.
@@ -44,23 +51,32 @@ typedef struct {
     double index;        ///< in the Ephemeris
 } MassiveBody;
 
+/// What follows the bodies in a segment, each as if it were the position of one more rank.
+enum ExtraRank {
+    RankOfCommonPull,   ///< as in Segments
+    RankOfHalfSunPull,  ///< half the Sun's acceleration
+    RankOfSunPotential, ///< in x: the sum of GM / distance over the other bodies, at the Sun
+    ExtraRanks
+};
+
 /// Describes a buffer of doubles: a MassiveBody for each rank, then the boundaries and coefficients
-/// of Segments.
+/// of Segments, with the extra ranks.
 typedef struct {
     double direction;  ///< 1 into the future, -1 into the past
     double tableStart; ///< where the table of nodes begins, times the direction
+    double quietDays;  ///< a Pace
     double relativity; ///< the Sun's GM over c², or 0
     double oblateness; ///< 1.5 J2 R² GM of the Earth
     int bodies;
-    int heavy;     ///< the ranks under this pull in fp64 at fixed steps
-    int corePairs; ///< that hold the other bodies: a multiple of LightPairsAtOnce
-    int morePairs; ///< the same, for those that a StepCore has no room for
-    int padding;
+    int heavy;      ///< the ranks under this pull in fp64 at fixed steps
+    int corePairs;  ///< that hold the other bodies: a multiple of LightPairsAtOnce
+    int morePairs;  ///< the same, for those that a StepCore has no room for
     int major;      ///< the ranks from this on hardly feel how an adaptive step converges
     int earth;      ///< its rank, or -1
     int rowEntries; ///< in a row of fixed steps
     int segments;
-    int hasNodeTable;
+    int nodeRows; ///< in the table of nodes; 0 without one
+    int legBlocks;
 } Perturbers;
 
 /// One massive body at one fixed step. A light one has no GM here.
@@ -83,6 +99,8 @@ typedef struct __attribute__((aligned(16))) {
 /// follow, and then more LightPairs. Kernels point to a row by its Sun.
 typedef struct {
     LightPair light[CorePairs];
+    StepEntry commonPull;
+    StepEntry halfSunPull; ///< with the potential at the Sun for its GM
     StepEntry sunVelocity;
     StepEntry ranks[CoreRanks];
 } StepCore;
@@ -92,10 +110,17 @@ typedef struct __attribute__((aligned(16))) {
     double axis[3][NodeCount];
 } NodeEntry;
 
+/// The CPU fills a row of NodeEntries when a step first needs it. A uint for each row says how far
+/// that is, in an array that follows the rows.
+enum NodeRowState { RowEmpty, RowFilling, RowFilled };
+
 /// The weights of a ring's terms in the state at some instant.
 typedef struct {
-    double position[RingTerms];
-    double velocity[RingTerms];
+    double days; ///< a step: that of the first sum in the velocity, and squared of the second in
+                 ///< the position
+    double firstSumInPosition;
+    double position[RingSize]; ///< of the accelerations, from the newest back
+    double velocity[RingSize];
 } RingWeights;
 
 /// A massive body whose approaches are wanted.
@@ -123,7 +148,13 @@ typedef struct {
 } ApproachRecord;
 
 /// The uints in which the adaptive tier counts.
-enum AdaptiveCounter { CounterQueued, CounterBlocks, CounterTaken, CounterRecords, CounterCount };
+enum AdaptiveCounter {
+    CounterQueued,
+    CounterLongestSteps,
+    CounterTaken,
+    CounterRecords,
+    CounterCount
+};
 
 typedef struct {
     double position[3];

@@ -11,41 +11,77 @@
     UNROLL                                                                                         \
     for (int j = 0; j < RingSize; ++j)
 
+#ifdef ON_CPU
+/// A power of two. A GPU has the ring in registers, and moves its contents instead.
+#define RING_SLOTS 16
+#define PAST(ring, j) (ring)->past[((ring)->newest + (j)) % RING_SLOTS]
+#else
+#define RING_SLOTS RingSize
+#define PAST(ring, j) (ring)->past[j]
+#endif
+
+/// PAST(ring, j) is the acceleration j steps before the newest.
 typedef struct {
-    /// The second and first sums of the acceleration, then its backward differences.
-    Pack terms[RingTerms][3];
+    Pack secondSum[3];
+    Pack firstSum[3];
+    Pack past[RING_SLOTS][3];
+    uint newest;
 } Ring;
+
+FUNCTION void pushAcceleration(Ring *ring, const Pack *acceleration)
+{
+#ifdef ON_CPU
+    --ring->newest;
+#else
+    UNROLL
+    for (int j = RingSize - 1; j > 0; --j) {
+        FOR_AXES (a)
+            ring->past[j][a] = ring->past[j - 1][a];
+    }
+#endif
+    FOR_AXES (a) {
+        PAST(ring, 0)[a] = acceleration[a];
+        ring->firstSum[a] = ring->firstSum[a] + acceleration[a];
+        ring->secondSum[a] = ring->secondSum[a] + ring->firstSum[a];
+    }
+}
 
 FUNCTION void loadRing(GLOBAL const double *rings, uint pitch, uint first, Ring *ring)
 {
-    UNROLL
-    for (int j = 0; j < RingTerms; ++j)
-        loadVector(rings, pitch, 3 * j, first, ring->terms[j]);
+    ring->newest = 0;
+    loadVector(rings, pitch, 0, first, ring->secondSum);
+    loadVector(rings, pitch, 3, first, ring->firstSum);
+    FOR_RING (j)
+        loadVector(rings, pitch, 6 + 3 * j, first, PAST(ring, j));
 }
 
 FUNCTION void storeRing(GLOBAL double *rings, uint pitch, uint first, const Ring *ring)
 {
-    UNROLL
-    for (int j = 0; j < RingTerms; ++j)
-        storeVector(rings, pitch, 3 * j, first, ring->terms[j]);
+    storeVector(rings, pitch, 0, first, ring->secondSum);
+    storeVector(rings, pitch, 3, first, ring->firstSum);
+    FOR_RING (j)
+        storeVector(rings, pitch, 6 + 3 * j, first, PAST(ring, j));
 }
 
-/// Sums the terms from `first` on, the smallest first.
-FUNCTION void weighRing(const Ring *ring, const double *weights, int first, Pack *sum)
-{
-    FOR_AXES (a) {
-        sum[a] = weights[RingTerms - 1] * ring->terms[RingTerms - 1][a];
-        UNROLL
-        for (int j = RingTerms - 2; j >= first; --j)
-            sum[a] = sum[a] + weights[j] * ring->terms[j][a];
-    }
-}
+/// Declares `sum`, of the newest `count` accelerations on an axis. The oldest come first, since
+/// they are known first. As a function it could not take weights from both of OpenCL's address
+/// spaces.
+#define WEIGH_PAST(sum, ring, weights, count, axis)                                                \
+    Pack sum = (weights)[(count)-1] * PAST(ring, (count)-1)[axis];                                 \
+    UNROLL                                                                                         \
+    for (int j = (count)-2; j >= 0; --j)                                                           \
+    (sum) = (sum) + (weights)[j] * PAST(ring, j)[axis]
 
 FUNCTION void ringState(const Ring *ring, const RingWeights *weights, Pack *position,
                         Pack *velocity)
 {
-    weighRing(ring, weights->position, 0, position);
-    weighRing(ring, weights->velocity, 1, velocity);
+    FOR_AXES (a) {
+        WEIGH_PAST(place, ring, weights->position, RingSize, a);
+        WEIGH_PAST(motion, ring, weights->velocity, RingSize, a);
+        position[a] = place + weights->firstSumInPosition * ring->firstSum[a]
+                      + (weights->days * weights->days) * ring->secondSum[a];
+        velocity[a] = motion + weights->days * ring->firstSum[a];
+    }
 }
 
 FUNCTION Pushes findPushes(GLOBAL double *states, uint pitch, uint first,

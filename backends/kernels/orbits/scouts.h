@@ -23,7 +23,7 @@ FUNCTION uint membersNearTargets(Perturbers perturbers, GLOBAL const StepEntry *
     Pack startVelocity[3];
     loadVector(states, pitch, PlaneVelocity, first, startVelocity);
     const Pack stepTravel =
-        (0.6 * (double)QuietStepDays) * (roughLength(startVelocity) + roughLength(velocity));
+        (0.6 * perturbers.quietDays) * (roughLength(startVelocity) + roughLength(velocity));
     uint near = 0;
     for (int i = 0; i < search.targets; ++i) {
         const Target target = targets[i];
@@ -35,7 +35,7 @@ FUNCTION uint membersNearTargets(Perturbers perturbers, GLOBAL const StepEntry *
         if (!possible)
             continue;
 
-        const double days = perturbers.direction * (double)BlockDays;
+        const double days = perturbers.direction * (double)BlockSteps * perturbers.quietDays;
         Pack start[3];
         Pack turn[3];
         loadVector(states, pitch, PlanePosition, first, start);

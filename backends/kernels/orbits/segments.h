@@ -18,14 +18,26 @@ FUNCTION GLOBAL const double *segmentTerms(Perturbers perturbers, GLOBAL const d
                                            int segment, int body)
 {
     return segmentBoundaries(perturbers, planets) + perturbers.segments + 1
-           + ((ulong)segment * perturbers.bodies + body) * 3 * SegmentTerms;
+           + ((ulong)segment * (perturbers.bodies + ExtraRanks) + body) * 3 * SegmentTerms;
+}
+
+/// The clock at the start of a block of the leg.
+FUNCTION double clockOfBlock(Perturbers perturbers, int block)
+{
+    return perturbers.direction
+           * (perturbers.tableStart + block * BlockSteps * perturbers.quietDays);
 }
 
 /// Where a body is to stop: at `end`, or a scout at the end of its own last block.
 FUNCTION double stopOf(Perturbers perturbers, int isScout, uint flags, double end)
 {
-    const int blocks = (int)(flags >> BodyScoutEndShift);
-    return isScout ? perturbers.direction * (perturbers.tableStart + blocks * BlockDays) : end;
+    return isScout ? clockOfBlock(perturbers, (int)(flags >> BodyScoutEndShift)) : end;
+}
+
+/// Whether the segment that integration enters from `clock` lies after the boundary.
+FUNCTION int liesAfter(Perturbers perturbers, double boundary, double clock)
+{
+    return perturbers.direction > 0 ? boundary <= clock : boundary < clock;
 }
 
 /// The segment that integration enters from `clock`.
@@ -34,9 +46,17 @@ FUNCTION int findSegment(Perturbers perturbers, GLOBAL const double *planets, do
     GLOBAL const double *boundaries = segmentBoundaries(perturbers, planets);
     int low = 0;
     int high = perturbers.segments;
+    // Mostly they are all as long.
+    const double place = (clock - boundaries[0]) / (boundaries[1] - boundaries[0]);
+    if (place > 0 && place < high) {
+        const int guess = (int)place - (perturbers.direction < 0 && (int)place == place);
+        if (liesAfter(perturbers, boundaries[guess], clock)
+            && !liesAfter(perturbers, boundaries[guess + 1], clock))
+            return guess;
+    }
     while (high - low > 1) {
         const int middle = (low + high) / 2;
-        if (perturbers.direction > 0 ? boundaries[middle] <= clock : boundaries[middle] < clock)
+        if (liesAfter(perturbers, boundaries[middle], clock))
             low = middle;
         else
             high = middle;

@@ -1,13 +1,21 @@
-// Störmer's method of order 12.
+// Störmer's method of order 13.
 // Written by tools/generate_orbit_coefficients.py.
 #pragma once
 
 // clang-format off
-/// Times the backward differences of the acceleration: (x[1] - 2 x[0] + x[-1]) / h².
+/// [j]: what the acceleration j steps back adds to the second sum in the next x / h².
 CONSTANT double stormerStep[12] = {
-    1.0, 0.0, 0.08333333333333333, 0.08333333333333333, 0.07916666666666666, 0.075,
-    0.07134589947089948, 0.06820436507936507, 0.06549575617283951, 0.06314043209876544,
-    0.06107264986171236, 0.059240564123376624};
+    0.7381348130590184, -3.2089922439481127, 8.573429087677315, -15.11866924311485,
+    17.936278923467817, -13.881183590578338, 5.984044220769264, -0.09221877674863166,
+    -1.5658982419323906, 0.9488228880320533, -0.25921631626853914, 0.028801812918726567};
+
+/// [j]: what it adds to the next acceleration in the next twelfth difference.
+CONSTANT double twelfthDifference[12] = {
+    -12.0, 66.0, -220.0, 495.0, -792.0, 924.0, -792.0, 495.0, -220.0, 66.0, -12.0, 1.0};
+
+/// [j]: its weight in the eleventh difference.
+CONSTANT double eleventhDifference[12] = {
+    1.0, -11.0, 55.0, -165.0, 330.0, -462.0, 462.0, -330.0, 165.0, -55.0, 11.0, -1.0};
 
 /// [k][j]: what the acceleration at point j adds to the velocity at point k, over h.
 CONSTANT double ringVelocity[12][12] = {

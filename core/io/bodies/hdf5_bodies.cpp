@@ -1,10 +1,12 @@
 #include "core/io/bodies/hdf5_bodies.h"
 
 #include "core/base/error.h"
+#include "core/base/many_rows.h"
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/hdf5_covariances.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/hdf5/hdf5.h"
+#include "core/io/hdf5_chunks.h"
 #include "core/orbits/frames.h"
 
 #include <algorithm>
@@ -46,10 +48,9 @@ public:
         const hdf5::Handle dataset = open(name, isVector ? 3 : 1);
         std::vector<Value> values = largeVector<Value>(m_count);
         if (m_count > 0)
-            hdf5::check(H5Dread(dataset,
-                                hdf5::nativeType<std::conditional_t<isVector, double, Value>>(),
-                                H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()),
-                        dataset, "read");
+            hdf5::readWhole(dataset,
+                            hdf5::nativeType<std::conditional_t<isVector, double, Value>>(),
+                            values.data());
         return values;
     }
 
@@ -58,8 +59,8 @@ public:
     {
         std::vector<Value> values = numbers<Value>(name);
         const double factor = values.empty() ? 1 : factorOf(name, quantity);
-        for (Value &value : values)
-            value *= factor;
+        if (factor != 1)
+            forEachOfMany(values.size(), [&](std::size_t row) { values[row] *= factor; });
         return values;
     }
 
@@ -219,10 +220,9 @@ auto mapped(const std::vector<Value> &values, auto function)
 /// Only where the names do not give them.
 void writeIdentities(hid_t group, const Bodies &bodies)
 {
-    bool areInNames = true;
-    for (std::size_t row = 0; row < bodies.size() && areInNames; ++row)
-        areInNames = identityOfName(bodies.names[row], bodies.gms[row]) == bodies.identities[row];
-    if (areInNames)
+    if (holdsForAllOfMany(bodies.size(), [&](std::size_t row) {
+            return identityOfName(bodies.names[row], bodies.gms[row]) == bodies.identities[row];
+        }))
         return;
     const hdf5::Handle inner = hdf5::createGroup(group, "identity");
     hdf5::setAttribute(
@@ -262,22 +262,25 @@ void writeForces(hid_t group, const Bodies &bodies)
 /// Leaves out the rows that are no bodies.
 void dropBrokenRows(Bodies &bodies, RowLog &log)
 {
-    std::vector<std::uint32_t> sound;
-    sound.reserve(bodies.size());
-    for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    const auto problemOf = [&](std::size_t row) -> QString {
         const double gm = bodies.gms[row];
         const bool isFinite =
             isFiniteState(bodies.state(row)) && std::isfinite(gm + bodies.epochs[row].days());
-        const QString problem = gm < 0     ? "gm is negative"
-                                : isFinite ? problemOfSpeed(bodies.state(row))
-                                           : "a number is not finite";
+        return gm < 0     ? "gm is negative"
+               : isFinite ? problemOfSpeed(bodies.state(row))
+                          : "a number is not finite";
+    };
+    if (holdsForAllOfMany(bodies.size(), [&](std::size_t row) { return problemOf(row).isEmpty(); }))
+        return;
+    std::vector<std::uint32_t> sound;
+    for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+        const QString problem = problemOf(row);
         if (problem.isEmpty())
             sound.push_back(row);
         else
             log.skip(row, problem);
     }
-    if (sound.size() < bodies.size())
-        bodies.append(std::exchange(bodies, {}), sound);
+    bodies.append(std::exchange(bodies, {}), sound);
 }
 
 } // namespace
@@ -306,6 +309,13 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
     read.nonGravitational = readForces(group);
     read.nonGravitational.erase(read.nonGravitational.lower_bound(read.size()),
                                 read.nonGravitational.end());
+    if (hdf5::hasChild(group, "built_in_rows")) {
+        for (const std::uint64_t row :
+             hdf5::readArray<std::uint64_t>(hdf5::open(group, "built_in_rows"), Bodies::mostRows)) {
+            if (row < read.size())
+                read.builtInRows.insert(row);
+        }
+    }
     read.completeColumns();
     const auto frame = hdf5::textAttribute(group, "frame");
     const auto isEcliptic = isEclipticFrame(frame.value_or("icrf"));
@@ -369,6 +379,9 @@ void writeBodies(hid_t group, const Bodies &bodies)
     writeIdentities(group, bodies);
     if (!bodies.nonGravitational.empty())
         writeForces(group, bodies);
+    if (const auto &rows = bodies.builtInRows; !rows.empty())
+        writeColumn(group, "built_in_rows", std::vector<std::uint64_t>(rows.begin(), rows.end()),
+                    "1");
     writeCovariances(group, bodies);
 }
 

@@ -33,6 +33,9 @@ constexpr double gmPerMassUnit =
     66725.985 * auPerDayPerKmPerSecond * auPerDayPerKmPerSecond / kilometresPerAu;
 constexpr int heliocentricEquatorial = 3;
 
+/// On the Sun's name, in the form of those below: the massive bodies are the built-in ones.
+constexpr const char *builtInTag = "-0-[built-in]";
+
 /// OrbToSlf appends an uncertainty and a class to each name: "Eris-2-[Centaur]".
 const QRegularExpression &nameTags()
 {
@@ -97,8 +100,10 @@ public:
         if (m_vectorsDue > 0)
             m_input.fail(m_bodyLine, "the file ends within this body, so it is truncated.");
         settleMasses();
-        for (const Body &body : m_rows)
+        for (Body &body : m_rows) {
+            body.isBuiltIn = m_isBuiltIn && body.gm > 0;
             m_log.add(body);
+        }
         Bodies bodies = m_log.finish();
         const auto moon = rowNamed(bodies, "Moon");
         const auto earth = rowNamed(bodies, "Earth");
@@ -145,6 +150,7 @@ private:
                            "a mass, a radius, H and a relativity term belong before #");
             return;
         }
+        m_isBuiltIn |= trimmed(line.text).ends_with(builtInTag);
         m_body = {};
         m_body.name =
             m_log.name(trimmed(line.text.substr(line.text.find('#') + 1, 200)), line.number)
@@ -212,6 +218,7 @@ private:
     std::size_t m_bodyLine = 0;
     int m_vectorsDue = 0;
     bool m_isSkipping = false;
+    bool m_isBuiltIn = false;
 };
 
 void appendSlfLine(std::string &text, std::initializer_list<double> numbers, std::string_view end)
@@ -273,7 +280,9 @@ private:
     {
         const double radiusKm = body.gm > 0 ? radiusKmOf(body.identity) : 0;
         QString name = body.name.simplified();
-        if (name.isEmpty() || name.contains(nameTags()))
+        if (body.isBuiltIn && builtInIndexOf(body.identity) == SunIndex)
+            name += builtInTag;
+        else if (name.isEmpty() || name.contains(nameTags()))
             name += "-0";
         const double magnitude =
             std::isnan(body.absoluteMagnitude) ? 0 : std::round(body.absoluteMagnitude * 1e3) / 1e3;

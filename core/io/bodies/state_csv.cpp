@@ -8,6 +8,7 @@
 #include <QHash>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 
 namespace tellurion {
@@ -21,6 +22,15 @@ QStringList stateTitles(std::size_t index)
         return {axis};
     return {'v' + axis,    axis + "dot",      axis + "_dot",     "v_" + axis,
             "vel_" + axis, 'd' + axis + "dt", 'd' + axis + "/dt"};
+}
+
+/// What `rounded` lacks of a number that has more digits than a double needs.
+double restOf(std::string_view text, double rounded)
+{
+    long double exact = rounded;
+    if (text.size() > 20)
+        std::from_chars(text.data(), text.data() + text.size(), exact);
+    return double(exact) == rounded ? double(exact - rounded) : 0;
 }
 
 class StateCsvReader {
@@ -80,12 +90,13 @@ private:
         RecordNumbers record(m_header, cells);
         Body body;
         const double date = record.required(m_date.column);
-        body.epoch = m_date.timeOf(date);
+        body.epoch = m_date.timeOf(date).plusDays(restOf(record.text(m_date.column), date));
         for (int axis = 0; axis < 3; ++axis) {
             body.state.position[axis] = m_state[axis].requiredIn(record);
             body.state.velocity[axis] = m_state[axis + 3].requiredIn(record);
         }
         body.gm = valueIn(record, m_gm).value_or(0);
+        body.isBuiltIn = record.optional(m_builtIn) == 1;
         body.name = m_log.name(withoutFormulaGuard(record.text(m_body)), line);
         body.isComet = startsLikeComet(body.name.toStdString());
         setMagnitudes(body, {record.optional(m_magnitudes[0]), record.optional(m_magnitudes[1]),
@@ -138,6 +149,7 @@ private:
         ScaledColumn::find(m_header, {"gm"}, StateQuantity::Gm, m_input);
     OriginColumns m_origin{m_header};
     std::optional<std::size_t> m_status = m_header.find({"status"});
+    std::optional<std::size_t> m_builtIn = m_header.find({"built_in"});
     std::vector<std::optional<std::size_t>> m_magnitudes =
         m_header.findEach(std::array{"H", "G", "M1", "K1"});
     std::vector<std::optional<std::size_t>> m_force = findForceColumns(m_header, m_input);

@@ -11,6 +11,7 @@
 #include <QFileInfo>
 
 #include <array>
+#include <charconv>
 
 namespace tellurion {
 namespace {
@@ -18,6 +19,20 @@ namespace {
 double rowsOf(const StateTable &table)
 {
     return double(table.dateCount) * double(table.rows.size());
+}
+
+/// A double rounds it to 40 µs, in which the Earth moves a metre. So it gets more digits if it
+/// needs them.
+std::string exactJulianDate(Time time)
+{
+    std::string text;
+    appendNumber(text, time.julianDate());
+    if (Time::fromJulianDate(time.julianDate()) == time)
+        return text;
+    std::array<char, 64> digits{};
+    const long double exact = static_cast<long double>(Time::j2000JulianDate) + time.days();
+    return {digits.data(),
+            std::to_chars(digits.begin(), digits.end(), exact, std::chars_format::fixed, 13).ptr};
 }
 
 class CsvStateWriter : public StateWriter {
@@ -34,12 +49,13 @@ public:
         m_forceCount = table.rows.nonGravitational.empty() ? 0 : table.rows.storedForceCount();
         for (std::size_t i = 0; i < m_forceCount; ++i)
             header.append(",").append(NonGravitational::names[i]);
-        m_file.write(header + '\n');
+        m_file.write(header + (table.rows.builtInRows.empty() ? "\n" : ",built_in\n"));
         m_origin = ',' + csvCell(table.center).toStdString() + ",icrf,";
     }
 
     void add(const StateTable &table) override
     {
+        m_date = exactJulianDate(table.time);
         writeCsvRows(m_file, table.rows.size(),
                      [&](std::string &text, std::size_t row) { appendRow(text, table, row); });
     }
@@ -50,7 +66,7 @@ private:
     void appendRow(std::string &text, const StateTable &table, std::size_t row) const
     {
         const Bodies &rows = table.rows;
-        appendNumber(text, table.time.julianDate());
+        text += m_date;
         text += ',';
         appendCsvCell(text, rows.names[row]);
         appendCsvNumber(text, rows.gms[row]);
@@ -68,9 +84,12 @@ private:
         for (const auto member : std::span(NonGravitational::members).first(m_forceCount))
             appendCsvNumber(text,
                             force == rows.nonGravitational.end() ? NAN : force->second.*member);
+        if (!rows.builtInRows.empty())
+            text += rows.builtInRows.contains(row) ? ",1" : ",0";
     }
 
     OutputFile m_file;
+    std::string m_date;
     std::string m_origin;
     std::size_t m_forceCount = 0;
 };

@@ -1,6 +1,7 @@
 #include "core/io/hdf5/hdf5.h"
 
 #include "core/base/error.h"
+#include "core/io/hdf5_chunks.h"
 #include "core/text/numbers.h"
 
 #include <QCoreApplication>
@@ -470,8 +471,7 @@ TextColumn readTextColumn(hid_t dataset, std::size_t elementLimit)
         throw Error(describe(dataset) + ": expected strings of up to 4096 bytes.");
     return readStrings(type, count, [&](hid_t memoryType, void *target) {
         if (count > 0)
-            check(H5Dread(dataset, memoryType, H5S_ALL, H5S_ALL, H5P_DEFAULT, target), dataset,
-                  "read");
+            readWhole(dataset, memoryType, target);
     });
 }
 

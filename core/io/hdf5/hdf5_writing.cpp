@@ -1,6 +1,8 @@
 #include "core/io/hdf5/hdf5.h"
 
 #include "core/base/error.h"
+#include "core/base/many_rows.h"
+#include "core/io/hdf5_chunks.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -129,7 +131,7 @@ Handle writeDataset(hid_t group, const QString &name, hid_t type, const void *va
     if (!dataset.isValid())
         fail(group, "create " + name + " in");
     if (H5Sget_simple_extent_npoints(space) > 0)
-        check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), dataset, "write");
+        writeWhole(dataset, type, values);
     if (!units.isEmpty())
         setAttribute(dataset, "units", units);
     return dataset;
@@ -149,8 +151,7 @@ Handle writeTexts(hid_t group, const QString &name, const TextColumn &texts)
     for (std::size_t i = 0; i < texts.size(); ++i)
         width = std::max(width, texts[i].size());
     std::vector<char> bytes = largeVector<char>(texts.size() * width);
-    for (std::size_t i = 0; i < texts.size(); ++i)
-        texts[i].copy(&bytes[i * width], width);
+    forEachOfMany(texts.size(), [&](std::size_t i) { texts[i].copy(&bytes[i * width], width); });
     silenceErrors();
     return writeDataset(group, name, fixedTextType(width), bytes.data(), {texts.size()}, {});
 }

@@ -236,7 +236,7 @@ bool holdsOnlyStates(const QString &path, Task &task)
         return isSlf(input.head());
     // A column of the user's own would be lost, and so would a later date or an unreadable row.
     const QString written =
-        QString("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status,a1,a2,a3,"
+        QString("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status,built_in,a1,a2,a3,"
                 "aln,r0,nm,nn,nk,dt,amrat,a,e,i,node,peri,mean_anomaly,q,tp_jd_tdb,")
         + StateTable::elementColumns;
     if (!std::ranges::all_of(header->names, [known = written.split(',')](const QString &name) {

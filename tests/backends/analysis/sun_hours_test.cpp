@@ -36,7 +36,7 @@ class SunHoursTest : public QObject {
                 map.x * std::sin(turn) + map.y * std::cos(turn)};
     }
 
-    const std::shared_ptr<const Ephemeris> m_ephemeris = Ephemeris::builtIn(false);
+    const std::shared_ptr<const Ephemeris> m_ephemeris = Ephemeris::builtIn();
 
 private slots:
     void flatGroundHasSkyfieldsDaylight_data() { addDeviceRows(); }

@@ -54,8 +54,8 @@ private slots:
             for (int i = 0; i < table.size(); ++i)
                 worst.add(kilometresBetween(states[i].state.position - sun, vectorIn(table[i], 6)));
             qInfo() << "worst" << worst.value() << "km";
-            // The quiet tier's light bodies pull in fp32.
-            VERIFY_BELOW(worst.value(), method == Integration::Method::Auto ? 0.02 : 0.003);
+            // The quiet tier takes 8-day steps here, and its light bodies pull in fp32.
+            VERIFY_BELOW(worst.value(), method == Integration::Method::Auto ? 0.06 : 0.003);
         }
     }
 
@@ -126,8 +126,8 @@ private slots:
             return std::pair(decade, century);
         };
         const auto [decade, century] = errorsKm(true);
-        VERIFY_BELOW(decade, 0.8);
-        VERIFY_BELOW(century, 3);
+        VERIFY_BELOW(decade, 0.05);
+        VERIFY_BELOW(century, 0.7);
         QVERIFY(errorsKm(false).second > 100);
     }
 
@@ -151,8 +151,29 @@ private slots:
                              0.01);
                 quiet += states[i].isInQuietTier();
             }
-            QVERIFY(quiet > 950 && quiet < 1000);
+            QVERIFY(quiet > 950);
         }
+        QVERIFY(run.propagator.statistics().adaptiveBodyDays > 1000);
+    }
+
+    void aCatalogueStaysWithinMetresOfATightRunForTenYears()
+    {
+        ORBIT_DEVICE(device);
+        Task task;
+        const auto system =
+            systemOf(generatePopulation(Population::Catalog, 1000, 1, task), {true, true});
+        const std::vector<BodyState> states = OrbitRun(device, system).at(yearsOn(10));
+        const std::vector<BodyState> truth =
+            OrbitRun(device, system, {.method = Integration::Method::Adaptive, .tolerance = 1e-6})
+                .at(yearsOn(10));
+        const auto countWithin = [&](double km) {
+            int count = 0;
+            for (std::size_t i = 0; i < states.size(); ++i)
+                count += kilometresBetween(states[i].state.position, truth[i].state.position) < km;
+            return count;
+        };
+        QVERIFY(countWithin(0.01) > 500);
+        QVERIFY(countWithin(0.2) > 990);
     }
 
     void everyConicFollowsKeplerAboutALoneSun()

@@ -1,3 +1,4 @@
+#include "core/orbits/anchors.h"
 #include "core/orbits/built_in_bodies.h"
 #include "tests/support/orbits.h"
 
@@ -30,6 +31,15 @@ class EphemerisTest : public QObject {
     }
 
 private slots:
+    /// First, since the process keeps what it has worked out.
+    void aFarDateNeedsNoYearsBetween()
+    {
+        const auto ephemeris = Ephemeris::builtIn();
+        ephemeris->state(MoonIndex, yearsOn(612));
+        QVERIFY(ephemeris->isReady(yearsOn(612)));
+        QVERIFY(!ephemeris->isReady(yearsOn(610)));
+    }
+
     void planetsFollowDe405()
     {
         REQUIRE_TEST_DATA();
@@ -50,13 +60,66 @@ private slots:
         QVERIFY(error > 1000);
     }
 
+    /// tools/generate_anchors.py takes the values from NASA/JPL's DE440 and SB441-N16.
+    void theBuiltInBodiesFollowJplFrom1550To2650()
+    {
+        const auto ephemeris = Ephemeris::builtIn();
+        const auto table = readTable(sourcePath("tests/fixtures/orbits/de440_dates.csv"));
+        QCOMPARE(table.size(), 1002);
+        Worst moon, inner, outer, asteroids;
+        for (const QByteArrayList &row : table) {
+            const auto states = ephemeris->states(Time::fromJulianDate(row[0].toDouble()));
+            moon.add(kilometresBetween((states[MoonIndex] - states[EarthIndex]).position,
+                                       vectorIn(row, 1) / kilometresPerAu));
+            const std::size_t body = row[4].toUInt();
+            (body < JupiterIndex         ? inner
+             : body < FirstAsteroidIndex ? outer
+                                         : asteroids)
+                .add(kilometresBetween(states[body].position, vectorIn(row, 5) / kilometresPerAu));
+        }
+        qInfo() << moon.value() << inner.value() << outer.value() << asteroids.value() << "km";
+        VERIFY_BELOW(moon.value(), 0.1);
+        VERIFY_BELOW(inner.value(), 0.3);
+        VERIFY_BELOW(outer.value(), 0.05);
+        VERIFY_BELOW(asteroids.value(), 1);
+    }
+
+    /// At every boundary: anchors, the middles of spans, and where the anchors end.
+    void theirPathsHaveNoJumps()
+    {
+        const auto ephemeris = Ephemeris::builtIn();
+        Task task;
+        Worst km, kmPerDay;
+        for (const int anchor : {firstAnchor, -100, 0, 333, lastAnchor}) {
+            const Time time = builtInEpoch.plusDays(anchor * anchorDays);
+            const Segments path =
+                ephemeris->segments(time.plusDays(-400), time.plusDays(400), task);
+            const std::size_t coordinates = 3 * ephemeris->bodies().size();
+            const auto endOf = [&](std::size_t polynomial, double tau) {
+                const double *bounds = &path.boundaries[polynomial / coordinates];
+                glm::dvec2 end{};
+                for (int power = Segments::terms - 1; power >= 0; --power)
+                    end = {end.x * tau + path.coefficients[polynomial * Segments::terms + power],
+                           end.y * tau + end.x};
+                return kilometresPerAu * glm::dvec2(end.x, end.y * 2 / (bounds[1] - bounds[0]));
+            };
+            for (std::size_t i = coordinates; i < path.coefficients.size() / Segments::terms; ++i) {
+                const glm::dvec2 jump = endOf(i, -1) - endOf(i - coordinates, 1);
+                km.add(jump.x);
+                kmPerDay.add(jump.y);
+            }
+        }
+        VERIFY_BELOW(km.value(), 1e-5);
+        VERIFY_BELOW(kmPerDay.value(), 1e-6);
+    }
+
     /// Single values from NASA/JPL's DE440: heliocentric, and the Moon's geocentric.
-    void builtInSystemFollowsDe440()
+    void integratedFromTheEpochTheyStayNearDe440()
     {
         const QMap<QByteArray, double> kmPerDecade{{"Mercury", 3}, {"Venus", 0.5}, {"Earth", 0.5},
                                                    {"Moon", 1},    {"Mars", 3},    {"Jupiter", 15},
                                                    {"Saturn", 15}};
-        const auto ephemeris = Ephemeris::builtIn();
+        const auto ephemeris = std::make_unique<Ephemeris>(builtInBodies(true), true);
         const auto table = readTable(sourcePath("tests/fixtures/orbits/de440_planets.csv"));
         QCOMPARE(table.size(), 20);
         for (qsizetype row = 0; row < table.size(); ++row) {

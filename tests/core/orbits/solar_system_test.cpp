@@ -173,6 +173,13 @@ private slots:
         VERIFY_BELOW(kilometresBetween(system->ephemeris().state(EarthIndex, builtInEpoch).position,
                                        builtInBodies(false)[EarthIndex].state.position),
                      0.01);
+
+        // With the whole force model, it finds the planets where JPL has them.
+        eros.epoch = yearsOn(500);
+        const auto later = systemOf(bodiesOf({eros}), {});
+        QVERIFY(!later->ephemeris().followsJpl());
+        QCOMPARE(later->ephemeris().state(MoonIndex, eros.epoch).position,
+                 Ephemeris::builtIn()->state(MoonIndex, eros.epoch).position);
     }
 
     void centresAreResolved()

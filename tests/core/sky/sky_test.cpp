@@ -41,7 +41,7 @@ class SkyTest : public QObject {
         return glm::degrees(glm::distance(verticalAt(a), verticalAt(b)));
     }
 
-    const std::shared_ptr<const Ephemeris> m_ephemeris = Ephemeris::builtIn(false);
+    const std::shared_ptr<const Ephemeris> m_ephemeris = Ephemeris::builtIn();
 
 private slots:
     void placesFromTheEarthAgreeWithSkyfield()

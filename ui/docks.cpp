@@ -49,6 +49,13 @@ QDockWidget *Docks::add(const QString &id, const QString &title, Qt::DockWidgetA
     return dock;
 }
 
+void Docks::show(const QString &id) const
+{
+    auto *dock = m_window.findChild<QDockWidget *>(id);
+    dock->show();
+    dock->raise();
+}
+
 void Docks::settle()
 {
     for (auto entry = m_entries.rbegin(); entry != m_entries.rend(); ++entry) {
@@ -76,8 +83,11 @@ void Docks::follow(bool isAfresh)
         if (!one->isWanted || (std::exchange(one->wasWanted, isWanted) == isWanted && !isAfresh))
             continue;
         one->dock->setVisible(isWanted);
-        if (isWanted && m_window.dockWidgetArea(one->dock) == Qt::BottomDockWidgetArea)
+        if (isWanted && m_window.dockWidgetArea(one->dock) == Qt::BottomDockWidgetArea) {
             one->dock->raise();
+            m_window.resizeDocks({one->dock}, {one->dock->objectName() == "start" ? 135 : 200},
+                                 Qt::Vertical);
+        }
     }
 }
 

@@ -15,6 +15,8 @@ public:
 
     QDockWidget *add(const QString &id, const QString &title, Qt::DockWidgetArea area,
                      QWidget *widget, std::function<bool()> isWanted);
+    /// Brings one to the front.
+    void show(const QString &id) const;
     /// After the last add().
     void settle();
     /// A dock that is hidden or behind a tab comes to the front, and one in front goes.

@@ -9,6 +9,7 @@
 #include "ui/window/notice_bar.h"
 #include "ui/window/pointer_readout.h"
 #include "ui/window/recovery.h"
+#include "ui/window/start_panel.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/step_follower.h"
 #include "ui/window/theme.h"
@@ -67,6 +68,9 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
          [this] { return m_views->view(m_workspace.activeView()).grabFramebuffer(); }});
     m_recovery = std::make_unique<Recovery>(workspace, *m_documents);
     m_docks = new Docks(*this, workspace);
+    m_docks->add("start", "Start", Qt::BottomDockWidgetArea,
+                 new StartPanel(workspace, *m_documents, std::bind_front(&Docks::show, m_docks)),
+                 [this] { return m_documents->isAtStart(); });
     addMenus(*this, {workspace, *m_documents, *m_docks, *m_views, *m_timeBar});
 
     connect(m_views, &ViewArea::draftChanged, status, &StatusBar::setDraft);
@@ -87,7 +91,11 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     connect(m_documents, &Documents::opened, m_docks, &Docks::restore);
     showTitle();
 
-    resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+    // The title bar comes on top of this, and its height is not known yet.
+    const QSize wanted(1500, 940);
+    resize(wanted.boundedTo(screen()->availableSize() - QSize(0, 40)));
+    if (size() != wanted)
+        setWindowState(Qt::WindowMaximized);
     m_docks->settle();
     restoreGeometry(QSettings().value("geometry").toByteArray());
     m_docks->restore(QSettings().value("layout").toByteArray());

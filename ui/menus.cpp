@@ -1,5 +1,6 @@
 #include "ui/menus.h"
 
+#include "core/settings/layer_settings.h"
 #include "ui/docks.h"
 #include "ui/panels/drawing_tool.h"
 #include "ui/views/journeys.h"
@@ -9,9 +10,9 @@
 #include "ui/window/documents.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/help.h"
+#include "ui/window/search.h"
 #include "ui/window/theme.h"
 #include "ui/window/time_bar.h"
-#include "ui/window/viewpoint_menu.h"
 
 #include <QMenuBar>
 #include <QToolBar>
@@ -33,6 +34,10 @@ public:
         addAnalyse(*window.menuBar()->addMenu("&Analyse"));
         window.menuBar()->addMenu("&Time")->addActions(timeBar.clockActions());
         fillHelpMenu(*window.menuBar()->addMenu("&Help"), workspace);
+        auto *gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        m_bar.addWidget(gap);
+        pin(window.findChild<QAction *>("search"), "Search (Ctrl+K)");
     }
 
 private:
@@ -77,10 +82,12 @@ private:
             recent->setEnabled(!recent->isEmpty());
         });
         QMenu *samples = menu.addMenu("Open sa&mple");
-        for (const auto &[text, name] : {std::pair("&Jacksboro fault", "sample:jacksboro"),
-                                         {"&Earth", "sample:earth"},
-                                         {"&Solar system", "sample:solar-system"},
-                                         {"2024 &YR4, with its uncertainty", "sample:2024-yr4"}})
+        for (const auto &[text, name] :
+             {std::pair("&Jacksboro fault", "sample:jacksboro"),
+              {"&Earth", "sample:earth"},
+              {"&Solar system", "sample:solar-system"},
+              {"2024 &YR4, with its uncertainty", "sample:2024-yr4"},
+              {"A &glacier through time (synthetic)", "sample:glacier-series"}})
             samples->addAction(text, files,
                                [files, file = FileRequest{name}] { files->open({file}); });
         menu.addSeparator();
@@ -92,7 +99,7 @@ private:
         menu.addSeparator();
         pin(add(menu, "export", "&Export picture or film…", Qt::CTRL | Qt::Key_E,
                 [=, &workspace = workspace, &window = m_window] {
-                    ExportDialog(workspace, pixels(), &window).exec();
+                    ExportDialog(workspace, pixels(), false, &window).exec();
                 }));
         add(menu, "copy", "&Copy frame", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
             [=, &workspace = workspace] { copyFrame(workspace, pixels()); });
@@ -112,6 +119,8 @@ private:
             menu.addAction(action);
             m_bar.addAction(action);
         }
+        add(menu, "search", "&Search…", Qt::CTRL | Qt::Key_K,
+            [&workspace = workspace, &window = m_window] { Search(workspace, window).exec(); });
         m_bar.addSeparator();
     }
 
@@ -151,6 +160,13 @@ private:
         follow(*add(menu, "link", "Lin&k its camera", {},
                     [=] { linkView(*own, own->activeView(), !isLinked()); }),
                isLinked);
+        const auto isSwiped = [=] {
+            return own->scene().view(own->activeView()).settings[setting::viewSwipe].has_value();
+        };
+        QAction *swipe = add(menu, "swipe", "S&wipe the top layer", {},
+                             [=] { own->set("view.swipe", isSwiped() ? "off" : "0.5"); });
+        follow(*swipe, isSwiped);
+        pin(swipe);
         add(menu, "closeView", "&Close view", Qt::CTRL | Qt::Key_W,
             [=] { closeView(*own, own->activeView()); });
         add(menu, "nextView", "&Next view", Qt::Key_F6, [=, &views = views] {
@@ -162,9 +178,15 @@ private:
             own->setActiveView(next);
             views.view(next).setFocus();
         });
-        auto *viewpoints = new ViewpointMenu(workspace, &m_window);
-        menu.addMenu(viewpoints);
-        m_bar.addAction(viewpoints->actions().front());
+        pin(add(menu, "viewpoint", "Add a view&point", Qt::CTRL | Qt::Key_B, [=, &docks = docks] {
+            addViewpoint(*own);
+            docks.show("film");
+        }));
+        for (int i = 0; i < 9; ++i)
+            m_window.addAction({}, QKeySequence(QString("Alt+%1").arg(i + 1)), [=] {
+                if (i < std::ssize(own->scene().viewpoints))
+                    flyToViewpoint(*own, Viewpoint(own->scene().viewpoints[i]));
+            });
         m_bar.addSeparator();
         menu.addSeparator();
         docks.addTogglesTo(menu);

@@ -38,6 +38,19 @@ KERNEL(summarizeRows, GLOBAL const float *RESTRICT values, uint columns, uint pi
         rows[GROUP] = own;
 }
 
+// The bins are those of Distribution.
+KERNEL(countByOrder, GLOBAL const float *RESTRICT values, uint count, uint firstKey, uint lastKey,
+       uint shift, GLOBAL uint *counts)
+{
+    FOR_EACH_ITEM (i, count) {
+        if (isnan(values[i]))
+            continue;
+        const uint bits = values[i] == 0.0f ? 0U : floatBits(values[i]);
+        const uint key = bits >> 31 != 0U ? ~bits : bits | 0x80000000U;
+        atomicAddUint(counts + ((min(max(key, firstKey), lastKey) - firstKey) >> shift), 1U);
+    }
+}
+
 KERNEL(fillMissing, GLOBAL float *values, uint count)
 {
     FOR_EACH_ITEM (i, count)

@@ -35,4 +35,22 @@ std::vector<Tick> niceTicks(double low, double high, int most)
     return ticks;
 }
 
+std::vector<Tick> logTicks(double low, double high, int most)
+{
+    const double decades = std::log10(high / low);
+    if (!(decades >= 1))
+        return niceTicks(low, high, most / 2);
+    const int stride = int(std::ceil(decades / std::max(most - 1, 1)));
+    std::vector<Tick> ticks;
+    for (int power = int(std::floor(std::log10(low))); power <= std::log10(high) + 1e-9; ++power) {
+        for (const double leading : {1, 2, 5}) {
+            const double value = leading * std::pow(10.0, power);
+            if (power % stride == 0 && (leading == 1 || 3 * decades < most)
+                && value >= low * (1 - 1e-9) && value <= high * (1 + 1e-9))
+                ticks.push_back({value, QString::number(value)});
+        }
+    }
+    return ticks;
+}
+
 } // namespace tellurion

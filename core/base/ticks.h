@@ -17,4 +17,7 @@ struct Tick {
 /// Round values from `low` to `high`, at most `most` of them, for an axis or a legend.
 std::vector<Tick> niceTicks(double low, double high, int most);
 
+/// The same for a logarithmic axis, whose ends are positive.
+std::vector<Tick> logTicks(double low, double high, int most);
+
 } // namespace tellurion

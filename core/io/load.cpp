@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/io/bodies/readers.h"
+#include "core/io/glacier_samples.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/gdal_raster.h"
@@ -50,7 +51,8 @@ void refuseUnreadable(const LoadContext &context)
         for (const QFileInfo &sample :
              QDir(Host::get().dataFolder + "/samples").entryInfoList({"*.h5"}))
             names << samplePrefix + sample.completeBaseName();
-        throw Error(argument + ": there is no such sample. There are: " + names.join(", ") + '.');
+        throw Error(argument + ": there is no such sample. There are: "
+                    + (names + glacierSampleNames()).join(", ") + '.');
     }
     if (!file.exists() && (argument.contains("://") || argument.startsWith("/vsi")))
         context.fail("only local files are opened, never the network. Download the file first.");
@@ -154,6 +156,8 @@ void refusePointCloud(const LoadContext &context)
 
 void loadByContent(LoadContext &context, LoadedFile &loaded)
 {
+    if (loadGlacierSample(context, loaded))
+        return;
     refuseUnreadable(context);
     refusePointCloud(context);
     if (context.request.argument.startsWith(samplePrefix) || isHdf5File(context.path))

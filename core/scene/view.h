@@ -52,6 +52,8 @@ struct Viewpoint {
     int view = 0;
     Camera camera;
     Time time;
+    double travelSeconds = 3; ///< in a film, from the one before
+    double holdSeconds = 0;
 
     bool operator==(const Viewpoint &) const = default;
 };

@@ -42,5 +42,7 @@ bool isSessionFile(const QString &path);
 /// A linked file that is missing or has changed is a warning, and leaves its dataset with
 /// MissingData. Throws Error or Cancelled.
 Session loadSession(const QString &path, Task &task);
+/// Reads no data. Throws Error.
+Thumbnail loadThumbnail(const QString &path);
 
 } // namespace tellurion

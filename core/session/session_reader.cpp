@@ -101,6 +101,12 @@ View readView(hid_t group, const QString &name, Task &task)
     return view;
 }
 
+double secondsIn(hid_t group, const char *name)
+{
+    const double seconds = hdf5::numberAttribute(group, name).value_or(0);
+    return seconds > 0 ? std::min(seconds, 3600.0) : 0;
+}
+
 void readViews(hid_t file, Scene &scene, Task &task)
 {
     const hdf5::Handle views = hdf5::open(file, "views");
@@ -120,7 +126,14 @@ void readViews(hid_t file, Scene &scene, Task &task)
             name ? idOfView(*name) : int(std::clamp(requiredNumber(group, "view"), -1.0, 1e9));
         scene.viewpoints.push_back({requiredText(group, "name"),
                                     scene.hasView(view) ? view : scene.views.front().id,
-                                    Camera::of(readSettings(group, task)), readTime(group)});
+                                    Camera::of(readSettings(group, task)), readTime(group),
+                                    secondsIn(group, "travel_s"), secondsIn(group, "hold_s")});
+    }
+    // In formats 1 and 2, a film through all of a view's viewpoints took four seconds.
+    for (Viewpoint &stop : scene.viewpoints) {
+        const auto legs = std::ranges::count(scene.viewpoints, stop.view, &Viewpoint::view) - 1;
+        if (stop.travelSeconds == 0)
+            stop.travelSeconds = 4 / std::max(double(legs), 1.0);
     }
 }
 
@@ -249,10 +262,17 @@ Session loadSession(const QString &path, Task &task)
             view.isOpen = view.id == session.activeView || scene.hasContent(view.kind());
     }
     session.dockLayout = readBytes(hdf5::open(file, "dock_layout"));
-    const hdf5::Handle thumbnail = hdf5::open(file, "thumbnail");
-    if (const std::vector<hsize_t> shape = hdf5::shapeOf(thumbnail); shape.size() == 3)
-        session.thumbnail = {int(shape[1]), int(shape[0]), readBytes(thumbnail)};
+    session.thumbnail = loadThumbnail(path);
     return session;
+}
+
+Thumbnail loadThumbnail(const QString &path)
+{
+    const hdf5::Handle picture = hdf5::open(hdf5::openFile(path), "thumbnail");
+    const std::vector<hsize_t> shape = hdf5::shapeOf(picture);
+    return shape.size() == 3 && shape[2] == 3
+               ? Thumbnail{int(shape[1]), int(shape[0]), readBytes(picture)}
+               : Thumbnail();
 }
 
 } // namespace tellurion

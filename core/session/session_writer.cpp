@@ -60,6 +60,8 @@ void writeViewpoint(hid_t group, const Viewpoint &viewpoint)
 {
     hdf5::setAttribute(group, "name", viewpoint.name);
     hdf5::setIntegerAttribute(group, "view", viewpoint.view);
+    hdf5::setAttribute(group, "travel_s", viewpoint.travelSeconds);
+    hdf5::setAttribute(group, "hold_s", viewpoint.holdSeconds);
     writeTime(group, viewpoint.time);
     writeSettings(group, viewpoint.camera.settings(), {Scope::Camera});
 }

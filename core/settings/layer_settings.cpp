@@ -7,6 +7,11 @@ std::vector<SettingSpec> layerSettings()
     using Kind = SettingSpec::Kind;
     // clang-format off
     return {
+        {setting::layerScale.key, "Scale", Kind::Choice, "linear", "", 0, 0, {"linear", "log"},
+         "How a layer of values is spread over its colours. With log, a range that reaches 0 starts "
+         "at a thousandth of its top."},
+        {setting::layerReverse.key, "Reverse", Kind::Switch, "off", "", 0, 0, {},
+         "Runs this layer's colour map from its other end."},
         {setting::layerHideLow.key, "Hide low values", Kind::Switch, "off", "", 0, 0, {},
          "Lets the ground show where values do not exceed the low end of the colour range."},
         {setting::layerOpacity.key, "Opacity", Kind::Number, "1", "", 0, 1, {},

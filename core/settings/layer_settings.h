@@ -6,10 +6,17 @@
 namespace tellurion {
 
 enum class Shaded { Auto, On, Off };
+enum class Scale { Linear, Log };
 
 namespace setting {
 
 inline constexpr Setting<Shaded> layerShaded{"layer.shaded"};
+/// As the user gave it. A renderer reads layerColorRange, once percentiles have become values.
+inline constexpr Setting<std::variant<std::monostate, Interval, Percentiles>> layerLimits{
+    layerColorRange.key};
+inline constexpr Setting<Scale> layerScale{"layer.scale"};
+inline constexpr Setting<bool> layerReverse{"layer.reverse"};
+inline constexpr Setting<std::optional<double>> viewSwipe{"view.swipe"};
 inline constexpr Setting<bool> layerHideLow{"layer.hide_low"};
 inline constexpr Setting<double> layerOpacity{"layer.opacity"};
 inline constexpr Setting<std::optional<Rgb>> layerColor{"layer.color"};

@@ -112,6 +112,10 @@ struct Printer {
     }
     QString operator()(Rgb color) const { return QString::asprintf("#%06x", unsigned(color)); }
     QString operator()(Interval ends) const { return (*this)(MapPoint{ends.first, ends.second}); }
+    QString operator()(Percentiles ends) const
+    {
+        return shortestText(ends.low) + "%," + shortestText(ends.high) + '%';
+    }
     QString operator()(MapPoint point) const
     {
         return shortestText(point.x) + ',' + shortestText(point.y);
@@ -175,6 +179,12 @@ std::optional<SettingValue> SettingSpec::parse(const QString &given) const
         if (color.match(word).hasMatch())
             return Rgb(word.mid(1).toUInt(nullptr, 16));
         break;
+    case Kind::Limits:
+        if (const auto ends = numbersIn(word.chopped(!word.isEmpty()).replace("%,", ","), 2);
+            word.endsWith('%') && word.count('%') == 2 && !ends.empty() && ends[0] >= 0
+            && ends[0] < ends[1] && ends[1] <= 100)
+            return Percentiles{ends[0], ends[1]};
+        [[fallthrough]];
     case Kind::Range:
         if (const auto ends = numbersIn(word, 2); !ends.empty() && ends[0] < ends[1])
             return Interval(ends[0], ends[1]);
@@ -213,6 +223,7 @@ QString SettingSpec::rangeText() const
         {Kind::Switch, "on, off"},
         {Kind::Color, "#rrggbb"},
         {Kind::Range, "LOW,HIGH"},
+        {Kind::Limits, "LOW,HIGH or percentiles such as 2%,98%"},
         {Kind::Subset, "some of " + members.join(',')},
         {Kind::Vector, "X,Y,Z"},
         {Kind::Place, "text"},

@@ -19,6 +19,12 @@ struct Word {
     bool operator==(const Word &) const = default;
 };
 using Interval = std::pair<double, double>;
+/// The ends of a range, as shares of some values, from 0 to 100.
+struct Percentiles {
+    double low = 0;
+    double high = 100;
+    bool operator==(const Percentiles &) const = default;
+};
 enum class Rgb : std::uint32_t {};
 /// A bit for each of a setting's members.
 enum class Subset : std::uint32_t {};
@@ -27,7 +33,7 @@ enum class Subset : std::uint32_t {};
 using Points = std::vector<MapPoint>;
 
 using SettingValue = std::variant<Word, bool, double, Interval, Rgb, Subset, glm::dvec3, MapPoint,
-                                  QString, Time, QStringList, Points>;
+                                  QString, Time, QStringList, Points, Percentiles>;
 
 /// The one declaration of a setting, or of an operation's parameter. Forms, flags, Python's
 /// arguments, sessions and the reference derive from it.
@@ -39,6 +45,7 @@ struct SettingSpec {
         Switch, ///< on or off
         Color,  ///< #rrggbb
         Range,  ///< LOW,HIGH
+        Limits, ///< the same, or LOW%,HIGH%
         Subset, ///< some of `members`, with commas between
         Vector, ///< X,Y,Z
         Place,  ///< X,Y, or text

@@ -15,8 +15,9 @@ std::vector<SettingSpec> skySettings()
          "From the ground, the faintest small bodies that are drawn."},
         {setting::skyStars.key, "Stars", Kind::Switch, "on", "", 0, 0, {},
          "From the ground, the stars to magnitude 6.5."},
-        {setting::skyGrid.key, "RA and Dec grid", Kind::Switch, "on", "", 0, 0, {},
-         "From the ground at night, lines of ICRF right ascension and declination."},
+        {setting::skyGrid.key, "Grid", Kind::Switch, "on", "", 0, 0, {},
+         "From the ground at night, lines of ICRF right ascension and declination; or of altitude and "
+         "azimuth, where a wide view shows a track through the night."},
         {setting::skyStep.key, "Table step", Kind::Choice, "1h", "", 0, 0, {"10m", "1h", "1d", "10d"},
          "The interval between the rows of the Observe dock's table."},
     };

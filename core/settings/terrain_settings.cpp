@@ -49,7 +49,7 @@ std::vector<SettingSpec> terrainSettings()
         {setting::layerColorMap.key, "Colour map", Kind::Choice, "auto", "", 0, 0,
          QStringList("auto") + ColorMap::names(),
          "This layer's own colour map. Auto is terrain.color_map."},
-        {setting::layerColorRange.key, "Colour range", Kind::Range, "auto", "", -1e30, 1e30, {"auto"},
+        {setting::layerColorRange.key, "Colour range", Kind::Limits, "auto", "", -1e30, 1e30, {"auto"},
          "The values at the two ends of this layer's colour map."},
         {setting::layerTitle.key, "Title", Kind::Text, "auto", "", 0, 0, {"auto"},
          "The title of this layer's colour bar."},

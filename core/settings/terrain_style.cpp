@@ -94,6 +94,10 @@ TerrainStyle::TerrainStyle(const Settings &settings, std::span<const Terrain *co
     switch (colorBy) {
     case ColorBy::Height:
         colorHeights(settings, *terrains.front());
+        if (settings[setting::layerReverse]) {
+            below = hinge == low ? above.part(1, 1) : below.part(1, 0);
+            above = above.part(1, 0);
+        }
         break;
     case ColorBy::Slope: {
         const QString name = chosenMap(settings, "");
@@ -149,8 +153,8 @@ void TerrainStyle::colorHeights(const Settings &settings, const Terrain &first)
 
 bool TerrainStyle::isOwnStyle(const Settings &layer)
 {
-    return !layer.isAuto(setting::layerColorMap) || layer[setting::layerColorRange]
-           || layer[setting::layerTitle];
+    return !layer.isAuto(setting::layerColorMap) || !layer.isAuto(setting::layerColorRange)
+           || layer[setting::layerReverse] || layer[setting::layerTitle];
 }
 
 glm::vec3 TerrainStyle::colorOf(double value) const

@@ -1,4 +1,5 @@
 #include "core/settings/camera_settings.h"
+#include "core/settings/layer_settings.h"
 
 namespace tellurion {
 
@@ -47,6 +48,9 @@ std::vector<SettingSpec> viewSettings()
          "A caption above the picture."},
         {setting::viewOverlays.key, "Overlays", Kind::Switch, "on", "", 0, 0, {},
          "Labels, colour bar, scale bar and clock."},
+        {setting::viewSwipe.key, "Swipe", Kind::Number, "off", "", 0, 1, {"off"},
+         "Shows the top grid or image only left of this share of the width, and what lies below it "
+         "on the right."},
         {setting::viewAntialiasing.key, "Anti-aliasing", Kind::Switch, "on", "", 0, 0, {},
          "Smooths the edges of terrain with four samples a pixel."},
         {setting::viewStereo.key, "Stereo", Kind::Choice, "off", "", 0, 0, {"off", "anaglyph", "side-by-side"},

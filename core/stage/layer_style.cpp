@@ -21,6 +21,9 @@ ValuesStyle::ValuesStyle(const Quantity &quantity, Interval extremes, const Sett
         classes.isEmpty() ? layer[setting::layerColorRange] : std::nullopt;
     range = range ? range : own.range;
     std::tie(low, high) = range.value_or(extremes);
+    isLog = layer[setting::layerScale] == Scale::Log && high > 0 && classes.isEmpty();
+    if (isLog && low <= 0)
+        low = high / 1000;
     // A change, which goes well to both sides of nothing.
     const bool diverges = range ? low == -high : std::min(-low, high) > 0.2 * std::max(-low, high);
     const QString name = mapName = !layer.isAuto(setting::layerColorMap)
@@ -34,9 +37,32 @@ ValuesStyle::ValuesStyle(const Quantity &quantity, Interval extremes, const Sett
     if (low >= high)
         high = low + std::max(1.0, std::abs(low));
     for (int i = 0; i < ColorMap::size && name == own.colorMap; ++i) {
-        if (std::abs(std::lerp(low, high, (i + 0.5) / ColorMap::size)) < own.noise)
+        if (std::abs(valueAt((i + 0.5) / ColorMap::size)) < own.noise)
             colors.colors[i] = map.at(low / (low - high));
     }
+    if (layer[setting::layerReverse])
+        std::ranges::reverse(colors.colors);
+}
+
+double ValuesStyle::valueAt(double share) const
+{
+    return isLog ? low * std::pow(high / low, share) : std::lerp(low, high, share);
+}
+
+int swipedLayerOf(const Scene &scene, int view)
+{
+    if (!scene.view(view).settings[setting::viewSwipe] || scene.view(view).showsOrbits())
+        return 0;
+    QList<int> terrains;
+    int top = 0;
+    for (const Dataset *dataset : scene.shownIn(view)) {
+        if (dataset->terrain())
+            terrains << dataset->id;
+        else if (dataset->as<Values>() || dataset->as<Image>()
+                 || (dataset->recipe && dataset->recipe->operation == "viewshed"))
+            top = dataset->id;
+    }
+    return top == 0 && terrains.size() > 1 ? terrains.back() : top;
 }
 
 bool isShaded(const Settings &layer, const View &view, bool isRead)

@@ -98,18 +98,21 @@ mat2 drapeAxes(mat2 footprint)
 }
 
 layout(binding = 3) uniform sampler2D drapeColors;
+uniform int drapeHidden; // the sheet that a swipe takes away
 uniform float drapeTurn; // the columns round a globe, or 0
 
 // Blends the four values round a place before it colours them. `known` is 0 for a missing one.
-// `scale` has the lowest value, the colours for each unit, the opacity, and whether low values hide.
+// `scale` has the lowest value, the colours for each unit, the opacity, and 1 if low values hide
+// plus 2 if the first two are of logarithms.
 vec4 colorOfValues(vec4 values, vec4 known, vec2 share, int sheet, vec4 scale)
 {
     vec4 weights = known * vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(vec2(1.0 - share.y), vec2(share.y));
     float weight = dot(weights, vec4(1.0));
     // About one of them, so that equal values blend to exactly that.
     float first = known.x > 0.0 ? values.x : known.y > 0.0 ? values.y : known.z > 0.0 ? values.z : values.w;
-    float place = (first + dot(weights, values - first) / max(weight, 1e-9) - scale.x) * scale.y;
-    if (weight < 1e-6 || (scale.w > 0.0 && place <= 0.0))
+    float value = first + dot(weights, values - first) / max(weight, 1e-9);
+    float place = ((scale.w >= 2.0 ? log(max(value, 1e-37)) : value) - scale.x) * scale.y;
+    if (weight < 1e-6 || (mod(scale.w, 2.0) > 0.0 && place <= 0.0))
         return vec4(0.0);
     return vec4(texelFetch(drapeColors, ivec2(clamp(place, 0.0, 255.0), sheet), 0).rgb, 1.0) * weight * scale.z;
 }
@@ -150,10 +153,10 @@ vec4 sharedAt(samplerBuffer grid, ivec2 corner, vec3 size, int sheet, vec4 scale
 // GroundDrapes lists its sheets in DRAPE_SAMPLERS, and from the bottom up in DRAPE_STACK.
 #define TILED_SAMPLERS(i, unit) layout(binding = unit) uniform sampler2DArray drapeTiles##i; layout(binding = unit + 1) uniform isampler2D drapeTable##i; uniform ivec2 drapeLevels##i; uniform vec4 drapeScale##i;
 #define SHARED_SAMPLERS(i, unit) layout(binding = unit) uniform samplerBuffer drapeGrid##i; uniform ivec2 drapeCorner##i; uniform vec3 drapeSize##i; uniform vec4 drapeScale##i;
-#define LAY(color, isShaded) drape = over(drapeIn(color, isShaded), drape);
-#define PAINTED(i, isShaded) LAY(drapeAt(drapeTable##i, drapeTiles##i, drapeLevels##i, cell + 1, fraction, axes), isShaded)
-#define VALUES(i, isShaded) LAY(valuesAt(drapeTable##i, drapeTiles##i, drapeLevels##i, i, drapeScale##i, cell + 1, fraction, axes), isShaded)
-#define SHARED(i, isShaded) LAY(sharedAt(drapeGrid##i, drapeCorner##i, drapeSize##i, i, drapeScale##i, cell, fraction), isShaded)
+#define LAY(i, color, isShaded) if (i != drapeHidden) drape = over(drapeIn(color, isShaded), drape);
+#define PAINTED(i, isShaded) LAY(i, drapeAt(drapeTable##i, drapeTiles##i, drapeLevels##i, cell + 1, fraction, axes), isShaded)
+#define VALUES(i, isShaded) LAY(i, valuesAt(drapeTable##i, drapeTiles##i, drapeLevels##i, i, drapeScale##i, cell + 1, fraction, axes), isShaded)
+#define SHARED(i, isShaded) LAY(i, sharedAt(drapeGrid##i, drapeCorner##i, drapeSize##i, i, drapeScale##i, cell, fraction), isShaded)
 #ifdef DRAPE_STACK
 DRAPE_SAMPLERS
 #endif

@@ -74,8 +74,9 @@ private slots:
         const glm::dvec3 ahead = glm::normalize(state.velocity);
         state.position += 0.03 * glm::normalize(state.position) - 0.01 * ahead;
         state.velocity += 0.01 * ahead;
-        const auto found = test::approachesOf(bodiesOf({{"a", state, builtInEpoch}}),
-                                              {{"to", "2026-01-06"}, {"with", "Mars"}}, m_task);
+        const auto found =
+            test::approachesOf(std::make_shared<Bodies>(bodiesOf({{"a", state, builtInEpoch}})),
+                               {{"to", "2026-01-06"}, {"with", "Mars"}}, m_task);
         QCOMPARE(found.size(), 1U);
         VERIFY_NEAR(found[0].distanceAu, 0.03, 0.001);
     }

@@ -1,3 +1,4 @@
+#include "backends/engines/analysis/value_counts.h"
 #include "backends/engines/sky/field_finder.h"
 #include "backends/engines/terrain/ground_picture.h"
 #include "backends/kernel_entries.h"
@@ -107,6 +108,7 @@ class EveryKernelTest : public QObject {
         const QString region = "7.9985,45.9995:8.0025,46.0015";
         measure("difference", {{"region", region}},
                 {{"terrain", terrain}, {"against", terrain}, {"inside", outline}});
+        distributionOf({*device, *device->createQueue(), m_task}, std::array{terrain});
         measure("viewshed", {{"at", "8,46"}}, {{"terrain", terrain}});
         measure("sun_hours", {{"region", region}, {"time", "2026-01-01"}}, {{"terrain", terrain}});
         measure("visibility",

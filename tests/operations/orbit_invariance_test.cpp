@@ -197,9 +197,9 @@ private slots:
     void anImpactOnWhatIsNoTargetIsNamed()
     {
         Task task;
-        QVERIFY(test::approachesOf(bodiesOf({visitor("impactor", 0, 0, 12)}),
-                                   {{"from", "2027-01-01"}, {"to", "2028-01-01"}, {"with", "Mars"}},
-                                   task)
+        QVERIFY(test::approachesOf(
+                    std::make_shared<Bodies>(bodiesOf({visitor("impactor", 0, 0, 12)})),
+                    {{"from", "2027-01-01"}, {"to", "2028-01-01"}, {"with", "Mars"}}, task)
                     .empty());
         VERIFY_CONTAINS(task.warnings().join(' '), "impactor strikes Earth at 2026-01-01T04");
     }

@@ -10,19 +10,28 @@
 namespace tellurion {
 namespace {
 
+/// The overlay's 12 pixels are then 8/72 of an inch.
+constexpr double dpiAtScaleOne = 108;
+
 void visitViewpoints(Scene &scene, int view, double fraction)
 {
-    std::vector<Viewpoint> stops = scene.viewpoints;
-    std::erase_if(stops, [&](const Viewpoint &stop) { return stop.view != view; });
+    const std::vector<Viewpoint> stops = viewpointsOf(scene, view);
     if (stops.size() < 2) {
         throw Error(QString("a film through viewpoints needs two or more, and the %1 view has %2. "
-                            "Save them in the window's Viewpoints menu.")
+                            "Add them in the window's Film dock.")
                         .arg(scene.view(view).name)
                         .arg(stops.size()));
     }
-    const double along = fraction * double(stops.size() - 1);
-    const std::size_t leg = std::min(std::size_t(along), stops.size() - 2);
-    const double eased = glm::smoothstep(0.0, 1.0, along - double(leg));
+    const double seconds = fraction * secondsOf(stops);
+    const auto departure = [&](std::size_t stop) {
+        return secondsOf(std::span(stops).first(stop + 1));
+    };
+    std::size_t leg = 0;
+    while (leg + 2 < stops.size() && seconds >= departure(leg + 1))
+        ++leg;
+    const double eased = fraction == 1 ? 1
+                                       : glm::smoothstep(0.0, stops[leg + 1].travelSeconds,
+                                                         seconds - departure(leg));
     const Viewpoint &from = stops[leg];
     const Viewpoint &to = stops[leg + 1];
     scene.view(view).camera = (eased > 0 ? to : from).camera;
@@ -33,8 +42,33 @@ void visitViewpoints(Scene &scene, int view, double fraction)
 
 } // namespace
 
-void Film::runThroughSteps(const Scene &scene, bool keepsFrames)
+std::vector<Viewpoint> viewpointsOf(const Scene &scene, int view)
 {
+    std::vector<Viewpoint> stops = scene.viewpoints;
+    std::erase_if(stops, [&](const Viewpoint &stop) { return stop.view != view; });
+    return stops;
+}
+
+double secondsOf(std::span<const Viewpoint> stops)
+{
+    double seconds = 0;
+    for (const Viewpoint &stop : stops)
+        seconds += stop.holdSeconds + (&stop == stops.data() ? 0 : stop.travelSeconds);
+    return seconds;
+}
+
+Film Film::previewIn(QSize room) const
+{
+    Film small = *this;
+    small.size = size.scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1});
+    small.dpi = pixelScale() * dpiAtScaleOne * small.size.width() / size.width();
+    return small;
+}
+
+void Film::fitToScene(const Scene &scene, bool keepsFrames)
+{
+    if (visitsViewpoints && !keepsFrames)
+        frames = std::max(2, qRound(secondsOf(viewpointsOf(scene, view)) * framesPerSecond));
     if (const std::vector<Time> steps = scene.stepDates(); !steps.empty() && !moves()) {
         lastDate = steps.back();
         frames = keepsFrames ? frames : usualFrames;
@@ -79,8 +113,6 @@ void Film::setPaper(QSizeF millimetres, double dotsPerInch)
 
 double Film::pixelScale() const
 {
-    // The overlay's 12 pixels are then 8/72 of an inch.
-    constexpr double dpiAtScaleOne = 108;
     if (dpi)
         return *dpi / dpiAtScaleOne;
     return std::max(1.0, std::sqrt(size.width() / 1600.0 * size.height() / 900.0));

@@ -5,6 +5,8 @@
 
 #include <QSize>
 
+#include <span>
+
 namespace tellurion {
 
 /// What to export of a scene: one picture, or frames over which the date and the camera move.
@@ -32,8 +34,11 @@ struct Film {
 
     static constexpr int usualFrames = 120;
     bool moves() const { return lastDate || turnDegrees != 0 || lastZoom || visitsViewpoints; }
-    /// Makes a film in which nothing else moves run through the scene's time axes.
-    void runThroughSteps(const Scene &scene, bool keepsFrames);
+    /// Makes a film in which nothing else moves run through the scene's time axes. One that visits
+    /// viewpoints lasts as long as they say.
+    void fitToScene(const Scene &scene, bool keepsFrames);
+    /// The same picture in fewer pixels, to fit `room`.
+    Film previewIn(QSize room) const;
 
     /// Throws Error if a frame's date is outside 1550 to 2650.
     void checkDates(const Scene &scene) const;
@@ -41,6 +46,10 @@ struct Film {
     /// is 8 points high.
     double pixelScale() const;
 };
+
+/// A view's viewpoints in order, and the length of a film through them.
+std::vector<Viewpoint> viewpointsOf(const Scene &scene, int view);
+double secondsOf(std::span<const Viewpoint> stops);
 
 /// The scene as frame `index` shows it. It depends on no other frame. Throws Error if the film
 /// visits viewpoints and the view has fewer than two.

@@ -52,7 +52,9 @@ public:
             .shownAs("ZOOM");
         toggle({"viewpoints", "Viewpoints", "Pass through the session's saved viewpoints."},
                m_film.visitsViewpoints);
-        number({"frames", "Frames", "The number of frames; 120 by default if anything moves."},
+        number({"frames", "Frames",
+                "The number of frames; by default 120 if anything moves, or as many as the "
+                "viewpoints take."},
                m_frames, "", {1, 1e7});
         number({"fps", "Frames a second", "Of a video."}, m_film.framesPerSecond, "", {1, 240});
         text({"range", "Range", "Write only frames A to B-1."}, m_range).shownAs("A:B");
@@ -132,7 +134,7 @@ private:
         film.view = session.activeView;
         film.isForgiving = opened.session && m_assignments == Assignments();
         if (holdsManyFrames(m_output))
-            film.runThroughSteps(session.scene, m_frames.has_value());
+            film.fitToScene(session.scene, m_frames.has_value());
         if (m_range)
             takeRange(film);
         const QStringList inputs = opened.files + filesUnder(session.scene);

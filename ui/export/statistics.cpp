@@ -43,6 +43,16 @@ Report fieldsOf(const StatisticsLog &log)
 
 } // namespace
 
+std::vector<KernelTime> partsOf(const FrameStatistics &frame)
+{
+    std::vector<KernelTime> parts = frame.kernels;
+    parts.insert(parts.end(), frame.passes.begin(), frame.passes.end());
+    parts.push_back({"transfer", frame.transferMs});
+    const double rest = frame.totalMs - frame.computeMs() - frame.drawMs - frame.transferMs;
+    parts.push_back({rest >= 0 ? "planning and waiting" : "less work done ahead", rest});
+    return summedByKernel(parts);
+}
+
 StatisticsLog::StatisticsLog(const SharedDevice &device)
     : device(device.device().info()), transfer(transferName(device.transfer())),
       transferReason(device.reason()), renderer(GlContext::describeCurrent())

@@ -5,6 +5,10 @@
 
 namespace tellurion {
 
+/// Each kernel and each pass of OpenGL, the transfer and the host's share. They add up to its
+/// total.
+std::vector<KernelTime> partsOf(const FrameStatistics &frame);
+
 /// The costs of a run of frames, with what they ran on.
 struct StatisticsLog {
     /// Describes `device` and the current GL context.

@@ -66,7 +66,7 @@ Models::Models(std::shared_ptr<Device> device, std::shared_ptr<Device> orbitDevi
       m_orbitDevice(orbitDevice ? std::move(orbitDevice) : withFp64(m_device)),
       m_wake(std::move(wake)), orbits(m_orbitDevice, wakeFor(everyOrbitView)), almanac(wakeFor()),
       ground(std::make_shared<GroundProbe>(wakeFor())), results(m_device, m_orbitDevice, wakeFor()),
-      marks(placesOfAll, wakeFor())
+      distributions(m_device, wakeFor()), marks(placesOfAll, wakeFor())
 {
 }
 
@@ -98,6 +98,7 @@ void Models::follow(const Scene &scene, Task &task, int selected)
         }
     }
     results.follow(scene, wanted, task);
+    distributions.follow(results.filledIn(scene), selected, task);
     followOthers(scene, task);
 }
 
@@ -115,6 +116,8 @@ void Models::complete(const Scene &scene, int view, const Stage &stage, double f
     }
     followOthers(scene, task);
     results.complete(scene, wanted, task);
+    distributions.follow(results.filledIn(scene), 0, task);
+    distributions.wait(task);
     marks.wait(task);
     for (const std::unique_ptr<Model> &model : m_others)
         model->wait(task);
@@ -123,7 +126,8 @@ void Models::complete(const Scene &scene, int view, const Stage &stage, double f
 bool Models::isBusy() const
 {
     return orbits.isBusy() || almanac.isBusy() || ground->isBusy() || results.isBusy()
-           || marks.isBusy() || std::ranges::any_of(m_others, &Model::isBusy);
+           || distributions.isBusy() || marks.isBusy()
+           || std::ranges::any_of(m_others, &Model::isBusy);
 }
 
 } // namespace tellurion

@@ -4,6 +4,7 @@
 #include "core/stage/stage.h"
 #include "core/terrain/ground_probe.h"
 #include "ui/models/almanac.h"
+#include "ui/models/distributions.h"
 #include "ui/models/model.h"
 #include "ui/models/orbit_model.h"
 #include "ui/models/results.h"
@@ -38,6 +39,11 @@ public:
     /// Throws Cancelled if `task` is.
     void complete(const Scene &scene, int view, const Stage &stage, double focalPoints, Task &task);
     bool isBusy() const;
+    /// The scene as it is drawn: with the data of its results, and values for its percentiles.
+    Scene filledIn(const Scene &scene) const
+    {
+        return distributions.filledIn(results.filledIn(scene));
+    }
 
 private:
     void followOthers(const Scene &scene, Task &task);
@@ -50,6 +56,7 @@ public:
     Almanac almanac;
     std::shared_ptr<GroundProbe> ground;
     Results results;
+    Distributions distributions;
     Marks marks;
 
     /// The one model of this type. From now on it follows the scene with the others.

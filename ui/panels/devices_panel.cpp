@@ -22,10 +22,12 @@ struct DeviceRow {
     std::optional<double> frameMs = {};
     std::vector<Bandwidth> bandwidths = {};
     std::optional<double> bodyYearsPerSecond = {};
+    QString drawing = {};
 };
 
 /// The median of a few frames of a view, over which its clock runs at the scene's speed.
-double timeFrames(Renderer &renderer, Scene scene, const RenderRequest &request, Task &task)
+FrameStatistics timeFrames(Renderer &renderer, Scene scene, const RenderRequest &request,
+                           Task &task)
 {
     constexpr int frames = 5;
     RenderTarget target;
@@ -34,10 +36,8 @@ double timeFrames(Renderer &renderer, Scene scene, const RenderRequest &request,
         renderer.render(scene, request, target, task);
         scene.clock.now = scene.clock.now.plusDays(scene.clock.daysPerSecond / 60);
     }
-    std::vector<double> times;
-    for (const FrameStatistics &frame : renderer.takeStatistics())
-        times.push_back(frame.totalMs);
-    std::sort(times.begin() + 1, times.end());
+    std::vector<FrameStatistics> times = renderer.takeStatistics();
+    std::ranges::sort(times.begin() + 1, times.end(), {}, &FrameStatistics::totalMs);
     return times[1 + frames / 2];
 }
 
@@ -71,7 +71,9 @@ DeviceRow measureDevice(const DeviceInfo &info, const Scene &scene, const Render
         StandaloneRenderer renderer(openDevice(info.id, Precision::Any, task),
                                     SharedDevice::TransferChoice::Auto);
         row.bandwidths = measureBandwidths(renderer.device());
-        row.frameMs = timeFrames(renderer, scene, request, task);
+        const FrameStatistics frame = timeFrames(renderer, scene, request, task);
+        row.frameMs = frame.totalMs;
+        row.drawing = frame.drawing;
         if (info.hasFp64)
             row.bodyYearsPerSecond = timeOrbits(renderer.device().device(), task);
     } catch (const Error &error) {
@@ -92,6 +94,9 @@ public:
           m_orbits(new QComboBox)
     {
         m_table->setObjectName("deviceTable");
+        m_table->setAccessibleName("Devices");
+        m_table->setTabKeyNavigation(false);
+        m_orbits->setAccessibleName("Device for orbits");
         m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
         m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
         m_table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -129,6 +134,7 @@ public:
                 [this] { use(currentDevice().device().info().id); });
         connect(measure, &QPushButton::clicked, this, &DevicesPanel::measureAll);
         connect(&workspace, &Workspace::rendererChanged, this, &DevicesPanel::showRows);
+        connect(&workspace, &Workspace::framesMeasured, this, &DevicesPanel::showDrawing);
         m_orbits->addItem("Orbits on that too", "auto");
         for (const DeviceInfo &info : listDevices()) {
             m_rows.push_back({{info}});
@@ -140,6 +146,16 @@ public:
 
 private:
     const SharedDevice &currentDevice() const { return m_workspace.device(); }
+
+    void showDrawing(const std::vector<FrameStatistics> &frames)
+    {
+        for (DeviceRow &row : m_rows) {
+            if (row.device.info.id == currentDevice().device().info().id && !frames.empty()
+                && !frames.back().drawing.isEmpty()
+                && std::exchange(row.drawing, frames.back().drawing) != frames.back().drawing)
+                showRows();
+        }
+    }
 
     void useChosen()
     {
@@ -218,7 +234,7 @@ private:
                   << ""
                   << "unusable";
         }
-        cells << (row.frameMs ? QString::number(*row.frameMs, 'f', 2) : "")
+        cells << row.drawing << (row.frameMs ? QString::number(*row.frameMs, 'f', 2) : "")
               << (row.bodyYearsPerSecond ? QString::number(*row.bodyYearsPerSecond, 'e', 1) : "");
         for (std::size_t i = 0; i < std::size_t(bandwidthColumns); ++i)
             cells << (row.frameMs ? QString::number(row.bandwidths.at(i).gigabytesPerSecond, 'f', 1)
@@ -235,13 +251,10 @@ private:
         for (const Bandwidth &bandwidth : m_rows.front().bandwidths)
             copies << bandwidth.path.left(1).toUpper() + bandwidth.path.mid(1).replace(", ", ",\n")
                           + " (GB/s)";
-        const QStringList headers = QStringList{"Device",
-                                                "Name",
-                                                "Memory",
-                                                "fp64",
-                                                "Transfer",
-                                                "Frame (ms)",
-                                                "Orbits\n(body-years/s)"}
+        const QStringList headers = QStringList{"Device",     "Name",
+                                                "Memory",     "fp64",
+                                                "Transfer",   "Terrain is drawn by",
+                                                "Frame (ms)", "Orbits\n(body-years/s)"}
                                     << copies << "Reason";
         m_table->setRowCount(int(m_rows.size()));
         m_table->setColumnCount(int(headers.size()));

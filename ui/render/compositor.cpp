@@ -2,14 +2,26 @@
 
 #include "ui/render/render_target.h"
 
+#include <QScopeGuard>
+
 namespace tellurion {
 
 Compositor::Compositor() : m_program({"composite.vert", "composite.frag"}) {}
 
-void Compositor::compose(const RenderTarget &target, const QRect &place, Channels channels)
+namespace {
+
+QRect viewportOf(const RenderTarget &target, const QRect &place)
 {
-    const QRect viewport(place.x(), target.outputSize().height() - place.y() - place.height(),
-                         place.width(), place.height());
+    return {place.x(), target.outputSize().height() - place.y() - place.height(), place.width(),
+            place.height()};
+}
+
+} // namespace
+
+void Compositor::compose(const RenderTarget &target, const QRect &place, Channels channels,
+                         int columns)
+{
+    const QRect viewport = viewportOf(target, place);
     const GLuint scene = target.sceneColor();
     target.bindOutput();
     glViewport(viewport.x(), viewport.y(), viewport.width(), viewport.height());
@@ -21,18 +33,21 @@ void Compositor::compose(const RenderTarget &target, const QRect &place, Channel
     if (channels == Channels::All && target.sceneSize() == place.size()) {
         // A plain copy is several times faster than a shader on a software renderer.
         glCopyImageSubData(scene, GL_TEXTURE_2D, 0, 0, 0, 0, target.outputTexture(), GL_TEXTURE_2D,
-                           0, viewport.x(), viewport.y(), 0, place.width(), place.height(), 1);
+                           0, viewport.x(), viewport.y(), 0, columns, place.height(), 1);
     } else {
         m_program.set("isTopDown", 0);
         glBindTextureUnit(0, scene);
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(viewport.x(), viewport.y(), columns, place.height());
         glDrawArrays(GL_TRIANGLES, 0, 3);
+        glDisable(GL_SCISSOR_TEST);
     }
-    blendOverlay(viewport);
-    glColorMask(true, true, true, true);
 }
 
-void Compositor::blendOverlay(const QRect &viewport)
+void Compositor::blendOverlay(const RenderTarget &target, const QRect &place)
 {
+    const auto unmask = qScopeGuard([] { glColorMask(true, true, true, true); });
+    const QRect viewport = viewportOf(target, place);
     const QImage &image = m_overlay.image();
     if (image.size() != m_overlaySize) {
         m_overlaySize = image.size();

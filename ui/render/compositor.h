@@ -16,11 +16,12 @@ public:
 
     Overlay &overlay() { return m_overlay; }
     /// `place` is in the output's pixels, from its top left, and as large as the overlay's tile.
-    void compose(const RenderTarget &target, const QRect &place, Channels channels);
+    /// Only its first `columns` are written.
+    void compose(const RenderTarget &target, const QRect &place, Channels channels, int columns);
+    /// Straight after that, in the same channels.
+    void blendOverlay(const RenderTarget &target, const QRect &place);
 
 private:
-    void blendOverlay(const QRect &viewport);
-
     GlProgram m_program;
     Overlay m_overlay;
     GlTexture m_overlayTexture;

@@ -94,6 +94,10 @@ struct Frame {
     /// By dataset, for each terrain of the stage: all that lies on it.
     std::map<int, const GroundDrapes *> drapes = {};
     Meanings meanings = {}; ///< passes add theirs
+    /// In the picture for the right of a swipe: the dataset that is left out. It has no overlay.
+    int swipedAway = 0;
+    /// If that is a terrain, the stage lacks it, but the colours of the others still count it.
+    const PlacedTerrain *withheld = nullptr;
 };
 
 } // namespace tellurion

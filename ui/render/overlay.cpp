@@ -48,6 +48,7 @@ void Overlay::begin(QSize pictureSize, const QRect &tile, double pixelScale,
     m_lastLegend = {};
     m_captionTop = margin;
     m_legendAreas.clear();
+    m_colorBars.clear();
     m_columnLegends.clear();
     m_columnCaptions.clear();
     m_labels.clear();
@@ -314,13 +315,12 @@ void Overlay::paintLabels()
     }
 }
 
-void Overlay::colorBar(const QString &title, const QList<QColor> &colors, double low, double high)
+void Overlay::colorBar(const ColorBar &bar)
 {
     if (m_legends == Legends::Column)
-        m_columnLegends <<
-            [=, this](double height) { paintColorBar(title, colors, low, high, height); };
+        m_columnLegends << [=, this](double height) { paintColorBar(bar, height); };
     else if (m_legends != Legends::None)
-        paintColorBar(title, colors, low, high, std::clamp(m_size.height() * 0.24, 60.0, 190.0));
+        paintColorBar(bar, std::clamp(m_size.height() * 0.24, 60.0, 190.0));
 }
 
 void Overlay::key(const QString &title, const QList<std::pair<QColor, QString>> &entries)
@@ -331,19 +331,26 @@ void Overlay::key(const QString &title, const QList<std::pair<QColor, QString>> 
         paintKey(title, entries);
 }
 
-void Overlay::paintColorBar(const QString &title, const QList<QColor> &colors, double low,
-                            double high, double height)
+void Overlay::paintColorBar(const ColorBar &shown, double height)
 {
     constexpr double barWidth = 12;
     constexpr double tickLength = 4;
-    const std::vector<Tick> ticks = niceTicks(low, high, std::max(3, int(height / 22)));
+    const QList<QColor> &colors = shown.colors;
+    const std::vector<Tick> ticks =
+        (shown.isLog ? logTicks : niceTicks)(shown.low, shown.high, std::max(3, int(height / 22)));
     double labelWidth = 0;
     for (const Tick &tick : ticks)
         labelWidth = std::max(labelWidth, textBounds({}, {}, tick.label).width());
-    const QRectF area = placeLegend({barWidth + tickLength + labelWidth + 1, height + 8}, title);
+    const QRectF area =
+        placeLegend({barWidth + tickLength + labelWidth + 1, height + 8}, shown.title);
+    m_colorBars.append({area, shown.dataset});
     const QRectF bar(area.left(), area.top() + 5, barWidth, height);
     const auto levelOf = [&](const Tick &tick) {
-        return bar.bottom() - height * (high > low ? (tick.value - low) / (high - low) : 0.5);
+        const auto along = [&](double value) {
+            return shown.isLog ? std::log(value / shown.low) : value - shown.low;
+        };
+        return bar.bottom()
+               - height * (shown.high > shown.low ? along(tick.value) / along(shown.high) : 0.5);
     };
     paint(area, [&](QPainter &painter) {
         QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());

@@ -78,8 +78,17 @@ public:
     /// Keeps labels off an area.
     void reserve(const QRectF &area) { m_legendAreas << area; }
 
-    /// Legends stack from a corner. `colors` run evenly from `low` to `high`.
-    void colorBar(const QString &title, const QList<QColor> &colors, double low, double high);
+    struct ColorBar {
+        QString title;
+        QList<QColor> colors; ///< evenly from `low` to `high`
+        double low = 0;
+        double high = 1;
+        bool isLog = false;
+        int dataset = 0; ///< that a click on it selects
+    };
+    /// Legends stack from a corner.
+    void colorBar(const ColorBar &bar);
+    const QList<std::pair<QRectF, int>> &colorBars() const { return m_colorBars; }
     void key(const QString &title, const QList<std::pair<QColor, QString>> &entries);
     /// Lines of text stack down from the top left corner. The renderer writes the date first.
     void caption(const QString &line);
@@ -102,8 +111,7 @@ private:
     void write(QPainter &painter, QPointF corner, const QString &text, const QColor &color) const;
     QStringList wrapped(const QString &text, double width) const;
     QRectF placeLegend(QSizeF size, const QString &title);
-    void paintColorBar(const QString &title, const QList<QColor> &colors, double low, double high,
-                       double height);
+    void paintColorBar(const ColorBar &shown, double height);
     void paintKey(const QString &title, const QList<std::pair<QColor, QString>> &entries);
     void paintColumn();
     void paintLabels();
@@ -119,6 +127,7 @@ private:
     QColor m_ink;
     QColor m_paper;
     QList<QRectF> m_legendAreas;
+    QList<std::pair<QRectF, int>> m_colorBars;
     Legends m_legends = Legends::BottomRight;
     QRectF m_dataArea;
     QRectF m_column;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/ephemeris.h"
+#include "core/stage/layer_style.h"
 #include "core/stage/map_camera.h"
 #include "ui/render/compositor.h"
 #include "ui/render/gl_context.h"
@@ -70,6 +71,16 @@ void layOutPage(const Frame &frame, const std::optional<QRectF> &mapRoom, bool i
     if (const std::optional<QString> title = frame.settings[setting::viewTitle]; title && !isBare)
         overlay.title({Overlay::margin - 1, Overlay::margin - 4}, 0.7 * overlay.size().width(),
                       *title);
+}
+
+void paintDivider(double share, const QString &name, Overlay &overlay)
+{
+    const QRectF line(share * overlay.size().width() - 1.5, 0, 3, overlay.size().height());
+    overlay.paint(line, [&](QPainter &painter) {
+        painter.fillRect(line, overlay.paper());
+        painter.fillRect(line.adjusted(1, 0, -1, 0), overlay.ink());
+    });
+    overlay.text(line.center() - QPointF(6, 0), Qt::AlignRight | Qt::AlignVCenter, name);
 }
 
 BodyPlaces placesOf(const std::shared_ptr<const Snapshot> &snapshot)
@@ -157,7 +168,7 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
     if (request.quality == Quality::Final)
         m_models.complete(asked, request.view, stage,
                           room.height() / 2 / std::tan(stage.eye.fieldOfViewRadians / 2), task);
-    const Scene scene = m_models.results.filledIn(asked);
+    const Scene scene = m_models.filledIn(asked);
     const Eye eye = mapRoom ? eyeOfPage(stage.eye, page, *mapRoom) : stage.eye;
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
@@ -169,6 +180,8 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
         {{0, "camera.elevation"}, QString::number(stage.anchor.elevationDegrees, 'g', 3)},
         {{0, "camera.distance"}, QString::number(stage.anchor.fitDistanceMetres / 1000, 'g', 4)},
         {{0, "camera.target"}, stage.bodies ? "the Sun" : "the middle"}};
+    const int swiped = passes.size() == 1 ? swipedLayerOf(scene, request.view) : 0;
+    const double divider = swiped == 0 ? 1 : settings[setting::viewSwipe].value_or(1);
     for (const EyePass &pass : passes) {
         const QRect part = tile & pass.picture;
         if (part.isEmpty())
@@ -190,6 +203,10 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
                     statistics,
                     stage.bodies ? m_models.orbits.shown() : nullptr,
                     request.isStrict()};
+        if (swiped != 0) {
+            m_drawStartMs = millisecondsOf(m_clock) - startMs;
+            drawBelowSwipe(frame, swiped, request);
+        }
         computePasses(frame);
         if (m_timer.isEmpty())
             m_drawStartMs = millisecondsOf(m_clock) - startMs;
@@ -203,18 +220,44 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
         if (settings[setting::viewOverlays]) {
             layOutPage(frame, mapRoom, request.isBare, overlay);
             paintPasses(frame, overlay);
+            if (swiped != 0)
+                paintDivider(divider, scene.dataset(swiped)->name, overlay);
         }
         overlay.end();
         meanings.insert(frame.meanings);
         resetGlState(target, m_noVertices);
-        m_compositor->compose(target, part.translated(-tile.topLeft()), pass.channels);
+        m_compositor->compose(
+            target, part.translated(-tile.topLeft()), pass.channels,
+            std::clamp(qRound(divider * request.size.width()) - part.x(), 0, part.width()));
+        m_compositor->blendOverlay(target, part.translated(-tile.topLeft()));
         m_timer.lap("overlay");
     }
     m_isSoftware ? glFinish() : glFlush();
     checkGl("drawing a frame");
     statistics.totalMs = millisecondsOf(m_clock) - startMs;
     m_openFrame = std::move(statistics);
-    return {stage, {eye, eyeSize, {{}, eyeSize}, request.pixelScale}, meanings};
+    return {stage,
+            {eye, eyeSize, {{}, eyeSize}, request.pixelScale},
+            meanings,
+            m_compositor->overlay().colorBars()};
+}
+
+void Renderer::drawBelowSwipe(const Frame &whole, int swiped, const RenderRequest &request)
+{
+    Stage stage = whole.stage;
+    std::erase_if(stage.terrains, [&](const PlacedTerrain &one) { return one.dataset == swiped; });
+    stage.anchor.terrain.reset();
+    Frame frame{whole.scene,   whole.view,       whole.settings, stage,      whole.projection,
+                whole.quality, whole.background, whole.target,   whole.task, whole.statistics};
+    frame.swipedAway = swiped;
+    for (const PlacedTerrain &placed : whole.stage.terrains)
+        frame.withheld = placed.dataset == swiped ? &placed : frame.withheld;
+    computePasses(frame);
+    m_timer.start();
+    drawPasses(frame, request.isTransparent);
+    const QSize size = frame.target.outputSize();
+    m_compositor->compose(frame.target, {{}, size}, Compositor::Channels::All, size.width());
+    m_timer.lap("swipe");
 }
 
 Stage Renderer::stageFor(const Scene &scene, const RenderRequest &request, double aspect,

@@ -36,6 +36,7 @@ struct DrawnView {
     Stage stage;
     Projection projection;
     Meanings meanings = {};
+    QList<std::pair<QRectF, int>> colorBars = {}; ///< in points, each with its dataset
 
     /// What "auto" stood for in a setting, of one dataset or of all. Empty if that is not known.
     QString meaningOfAuto(const QString &key, int dataset) const
@@ -73,6 +74,7 @@ private:
     };
 
     Stage stageFor(const Scene &scene, const RenderRequest &request, double aspect, Task &task);
+    void drawBelowSwipe(const Frame &whole, int swiped, const RenderRequest &request);
     void computePasses(Frame &frame);
     void drawPasses(Frame &frame, bool isTransparent);
     void paintPasses(Frame &frame, Overlay &overlay);

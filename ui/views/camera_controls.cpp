@@ -1,6 +1,7 @@
 #include "ui/views/camera_controls.h"
 
 #include "core/base/error.h"
+#include "core/settings/layer_settings.h"
 #include "core/stage/camera.h"
 #include "core/stage/map_camera.h"
 #include "core/terrain/terrain.h"
@@ -47,7 +48,7 @@ QList<std::pair<QString, QString>> CameraControls::bindings()
     return {{"Drag", "Turn about the point under the cursor; roll a whole globe"},
             {"Right, middle or Shift drag", "Pan"},
             {"Wheel, + and −", "Zoom towards the cursor"},
-            {"Click", "Pick a body"},
+            {"Click", "Pick a body, or open a colour bar's limits"},
             {"Double-click", "Fly to that place on the ground"},
             {"Right-click", "Stand on the ground, or copy its coordinates"},
             {"W A S D, Q E", "Fly ahead, aside, down and up"},
@@ -93,7 +94,11 @@ void CameraControls::press(const QMouseEvent &event)
     m_drag = isPlain != seesWholeBody(m_pressed.drawn->stage) ? Drag::Turn : Drag::Pan;
     if (isMap(m_workspace.scene().view(m_view.view())))
         m_drag = Drag::Pan;
-    if (isPlain && m_workspace.tool()) {
+    const std::optional<double> divider =
+        m_workspace.scene().view(m_view.view()).settings[setting::viewSwipe];
+    if (isPlain && divider && std::abs(*divider * m_view.width() - m_last.x()) < 8) {
+        m_drag = Drag::Swipe;
+    } else if (isPlain && m_workspace.tool()) {
         m_drag = Drag::Tool;
         m_workspace.tool()->press(m_pressed);
     }
@@ -108,6 +113,16 @@ void CameraControls::drag(const QMouseEvent &event)
         if (m_drag == Drag::Tool && m_workspace.tool())
             m_workspace.tool()->drag(pointer);
         Q_EMIT m_workspace.pointerMoved(pointer);
+        return;
+    }
+    if (m_drag == Drag::Swipe) {
+        const double share = std::round(1000 * event.position().x() / m_view.width()) / 1000;
+        m_workspace.edit(
+            "Swipe",
+            [&](Scene &scene) {
+                scene.view(m_view.view()).settings.set(setting::viewSwipe, share);
+            },
+            "swipe");
         return;
     }
     const QPointF step = event.position() - m_last;
@@ -125,7 +140,14 @@ void CameraControls::release(const QMouseEvent &event)
     const Pointer pointer = m_view.pointerAt(event.position());
     if (ended == Drag::None || !pointer.drawn)
         return;
-    if (ended == Drag::Tool && m_workspace.tool())
+    const auto bar = std::ranges::find_if(pointer.drawn->colorBars, [&](const auto &one) {
+        return one.first.contains(pointer.position) && m_workspace.scene().dataset(one.second);
+    });
+    if (ended == Drag::Swipe)
+        m_workspace.history().endDrag();
+    else if (ended != Drag::Tool && !m_hasMoved && bar != pointer.drawn->colorBars.end())
+        m_workspace.reveal(bar->second, "limits");
+    else if (ended == Drag::Tool && m_workspace.tool())
         m_workspace.tool()->release(pointer);
     else if (!m_hasMoved && event.button() == Qt::LeftButton)
         Q_EMIT m_workspace.clicked(pointer);

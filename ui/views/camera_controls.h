@@ -23,7 +23,7 @@ protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
-    enum class Drag { None, Turn, Pan, Tool };
+    enum class Drag { None, Turn, Pan, Tool, Swipe };
     using Move = std::function<void(Camera &, const Stage &)>;
 
     void press(const QMouseEvent &event);

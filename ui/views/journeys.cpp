@@ -81,6 +81,14 @@ void flyHome(Workspace &workspace, int view)
                     {.target = {}, .mode = mode == CameraMode::Map ? mode : CameraMode::Orbit});
 }
 
+void addViewpoint(Workspace &workspace)
+{
+    workspace.edit("Add a viewpoint", [view = workspace.activeView()](Scene &scene) {
+        scene.viewpoints.push_back({QString("Viewpoint %1").arg(scene.viewpoints.size() + 1), view,
+                                    scene.view(view).camera, scene.clock.now});
+    });
+}
+
 void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint)
 {
     workspace.setActiveView(viewpoint.view);

@@ -8,6 +8,8 @@ namespace tellurion {
 
 /// Back to the view's first camera.
 void flyHome(Workspace &workspace, int view);
+/// Saves the active view's camera and the date.
+void addViewpoint(Workspace &workspace);
 void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint);
 /// Until one terrain fills the view.
 void flyToTerrain(Workspace &workspace, int view, int dataset);

@@ -50,10 +50,7 @@ void Form::add(const SettingSpec &spec, QWidget *control)
         QString("<p>%1</p><p><code>%2</code>: %3 %4</p>")
             .arg(QString(spec.help).toHtmlEscaped(), spec.key, spec.rangeText(), unit);
     label->setToolTip(tip);
-    label->setWordWrap(true);
-    label->setMaximumWidth(fontMetrics().averageCharWidth() * 15);
     control->setToolTip(tip);
-    control->setObjectName(spec.key);
     control->setAccessibleName(spec.label);
     m_layout->addRow(label, control);
     QLabel *error = createNote(QString(spec.key) + "Error");

@@ -157,8 +157,9 @@ void SettingEditor::showValue(const QString &value, const QString &meaning)
     bool isNumber = false;
     const double number = value.toDouble(&isNumber);
     const QString text = isNumber && m_slider ? QString::number(number, 'g', 5)
-                         : value == "auto" && m_spec.defaultValue == "auto" ? QString()
-                                                                            : value.trimmed();
+                         : value == m_spec.defaultValue && m_spec.choices.contains(value)
+                             ? QString()
+                             : value.trimmed();
     if (m_text && !m_text->isModified() && m_text->text() != text) {
         m_text->setText(text);
         m_text->setCursorPosition(0);

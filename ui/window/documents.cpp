@@ -101,6 +101,31 @@ void Documents::openSamples(const Assignments &settings)
     });
 }
 
+void Documents::openJob(const std::vector<FileRequest> &samples, const Assignments &settings,
+                        const std::function<void()> &then)
+{
+    const auto files = std::make_shared<OpenedFiles>();
+    const auto show = [=, this] {
+        Q_EMIT aboutToOpen();
+        Session session = files->joinedTo({});
+        for (View &view : session.scene.views)
+            view.isOpen = view.id == session.activeView;
+        m_workspace.attempt([&] { apply(session.scene, session.activeView, settings); });
+        m_sample = identityOf(session.scene.datasets.front());
+        m_isJob = true;
+        setPath({});
+        m_workspace.replaceScene(session.scene);
+        m_workspace.setActiveView(session.activeView);
+        m_workspace.setModified(false);
+        Q_EMIT opened({});
+        m_workspace.selectDataset(session.scene.datasets.back().id);
+        then();
+    };
+    m_workspace.run(
+        samplesLabel, [=](Task &task) { *files = openFiles(samples, task); },
+        [=, this] { showsSamples() ? show() : offerToSave(show); });
+}
+
 void Documents::recover(const QString &path, const QString &originalPath,
                         const std::function<void()> &then)
 {

@@ -29,6 +29,14 @@ public:
     /// `settings` are applied afterwards. A file that fails does not stop the others.
     void open(const std::vector<FileRequest> &requests, const Assignments &settings = {});
     void openSamples(const Assignments &settings = {});
+    /// Replaces the scene by some samples, and selects its last layer.
+    void openJob(const std::vector<FileRequest> &samples, const Assignments &settings,
+                 const std::function<void()> &then);
+    /// Whether nothing has been opened but the first samples, or the scene is empty.
+    bool isAtStart() const
+    {
+        return m_workspace.scene().datasets.empty() || (showsSamples() && !m_isJob);
+    }
     /// Opens what a crash left. It stays unsaved, and its file is then `originalPath`.
     void recover(const QString &path, const QString &originalPath,
                  const std::function<void()> &then);
@@ -60,6 +68,7 @@ private:
     Workspace &m_workspace;
     QWidget &m_window;
     WindowParts m_parts;
+    bool m_isJob = false;
     QString m_path;
     QString m_stamp;                    ///< of that file, when this window last read or wrote it
     std::weak_ptr<const void> m_sample; ///< data that marks the scene as one of samples

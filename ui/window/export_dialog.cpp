@@ -17,6 +17,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QPointer>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -25,19 +26,14 @@ namespace {
 
 enum Background { AsInView, White, Transparent };
 
-/// Exports have a renderer of their own on the same device, so the window never waits for one.
-void runOnOwnRenderer(Workspace &workspace, const QString &label,
-                      const std::function<void(Renderer &, Task &)> &work,
-                      std::function<void()> done, Jobs::Loss loss)
-{
-    workspace.runWithGl(
-        label, [=, make = workspace.rendererMaker()](Task &task) { work(*make(task), task); },
-        std::move(done), loss);
-}
+constexpr auto previewLabel = "Drawing the preview";
+constexpr QSize previewRoom(560, 420);
 
-QSpinBox *createSpinBox(const QString &name, int minimum, int maximum, int value)
+QSpinBox *createSpinBox(const QString &name, const QString &label, int minimum, int maximum,
+                        int value)
 {
     auto *box = new QSpinBox;
+    box->setAccessibleName(label);
     box->setObjectName(name);
     box->setRange(minimum, maximum);
     box->setValue(value);
@@ -46,17 +42,21 @@ QSpinBox *createSpinBox(const QString &name, int minimum, int maximum, int value
 
 } // namespace
 
-ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *parent)
+ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, QWidget *parent)
     : QDialog(parent), m_workspace(workspace), m_kind(new QComboBox), m_path(new QLineEdit),
-      m_width(createSpinBox("width", 16, Film::longestSide, Film().size.width())),
-      m_height(createSpinBox("height", 16, Film::longestSide, Film().size.height())),
+      m_width(
+          createSpinBox("width", "Width in pixels", 16, Film::longestSide, Film().size.width())),
+      m_height(
+          createSpinBox("height", "Height in pixels", 16, Film::longestSide, Film().size.height())),
       m_isForPaper(new QCheckBox("On paper (mm)")),
-      m_paperWidth(createSpinBox("paperWidth", 10, 2000, 180)),
-      m_paperHeight(createSpinBox("paperHeight", 10, 2000, 120)),
-      m_dpi(createSpinBox("dpi", 36, 2400, int(Film::usualDpi))), m_background(new QComboBox),
-      m_frames(createSpinBox("frames", 1, 1'000'000, 150)), m_lastDate(new QLineEdit),
-      m_turn(new QDoubleSpinBox), m_viewpoints(new QCheckBox("Pass through the saved viewpoints")),
-      m_problem(new QLabel)
+      m_paperWidth(createSpinBox("paperWidth", "Width on paper", 10, 2000, 180)),
+      m_paperHeight(createSpinBox("paperHeight", "Height on paper", 10, 2000, 120)),
+      m_dpi(createSpinBox("dpi", "Dots per inch", 36, 2400, int(Film::usualDpi))),
+      m_background(new QComboBox), m_frames(createSpinBox("frames", "Frames", 1, 1'000'000, 150)),
+      m_lastDate(new QLineEdit), m_turn(new QDoubleSpinBox),
+      m_viewpoints(new QCheckBox("Pass through the saved viewpoints")), m_problem(new QLabel),
+      m_viewPixels(viewPixels), m_keepsShape(new QCheckBox("The shape of the view")),
+      m_preview(new QLabel("Drawing…"))
 {
     setWindowTitle(
         QString("Export the %1 view").arg(workspace.scene().view(workspace.activeView()).name));
@@ -77,11 +77,19 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto *form = new QFormLayout(this);
-    form->addRow("Kind", m_kind);
+    m_preview->setObjectName("preview");
+    m_preview->setAccessibleName("Preview");
+    m_preview->setFixedSize(previewRoom);
+    m_preview->setAlignment(Qt::AlignCenter);
+    auto *form = new QFormLayout;
+    auto *layout = new QHBoxLayout(this);
+    layout->addWidget(m_preview);
+    layout->addLayout(form);
+    form->addRow("&Kind", m_kind);
     form->addRow("File", createFileRow());
-    form->addRow("Size (pixels)", createSizeRow(viewPixels));
+    form->addRow("Size (pixels)", createSizeRow());
     form->addRow(m_isForPaper, createPaperRow());
+    form->addRow("Frame", m_keepsShape);
     form->addRow("Background", m_background);
     form->addRow(motion);
     form->addRow(m_problem);
@@ -102,14 +110,84 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *pare
         static const QRegularExpression ending(R"((_%04d)?\.\w+$)");
         m_path->setText(m_path->text().remove(ending) + m_kind->currentData().toString());
     });
-    m_path->setText(
-        QDir(lastFolder()).filePath(workspace.scene().view(workspace.activeView()).name + ".png"));
+    m_path->setText(QDir(lastFolder())
+                        .filePath(workspace.scene().view(workspace.activeView()).name
+                                  + (isFilm ? ".mp4" : ".png")));
+    if (isFilm)
+        m_viewpoints->click();
+
+    m_keepsShape->setToolTip("The height follows the width, so that nothing of the view is cut");
+    m_keepsShape->setChecked(true);
+    for (QSpinBox *width : {m_width, m_paperWidth})
+        connect(width, &QSpinBox::valueChanged, this, &ExportDialog::followShape);
+    for (QSpinBox *height : {m_height, m_paperHeight})
+        connect(height, &QSpinBox::valueChanged, this, [this] {
+            m_keepsShape->setChecked(false);
+            m_previewSoon.start();
+        });
+    for (QCheckBox *box : {m_keepsShape, m_isForPaper, m_viewpoints})
+        connect(box, &QCheckBox::toggled, this, &ExportDialog::followShape);
+    connect(m_background, &QComboBox::activated, this, &ExportDialog::followShape);
+    m_previewSoon.setSingleShot(true);
+    m_previewSoon.setInterval(250);
+    connect(&m_previewSoon, &QTimer::timeout, this, &ExportDialog::drawPreview);
+    followShape();
+}
+
+ExportDialog::~ExportDialog()
+{
+    m_workspace.jobs().cancel(previewLabel);
+}
+
+void ExportDialog::followShape()
+{
+    const double shape = double(m_viewPixels.height()) / m_viewPixels.width();
+    const QSignalBlocker pixels(m_height);
+    const QSignalBlocker paper(m_paperHeight);
+    if (m_keepsShape->isChecked()) {
+        // A video needs even sides.
+        m_height->setValue(2 * qRound(m_width->value() * shape / 2));
+        m_paperHeight->setValue(qRound(m_paperWidth->value() * shape));
+    }
+    m_previewSoon.start();
+}
+
+void ExportDialog::drawPreview()
+{
+    Film small;
+    try {
+        small = film().previewIn(previewRoom * devicePixelRatioF());
+    } catch (const Error &error) {
+        return m_problem->setText(error.message());
+    }
+    m_problem->clear();
+    const auto image = std::make_shared<QImage>();
+    m_workspace.runWithRenderer(
+        previewLabel,
+        [=, shown = scene()](Renderer &renderer, Task &task) {
+            *image = exportImage(renderer, shown, small, task);
+        },
+        [image, preview = QPointer(m_preview)] {
+            if (!preview)
+                return;
+            image->setDevicePixelRatio(preview->devicePixelRatioF());
+            preview->setPixmap(QPixmap::fromImage(*image));
+        });
+}
+
+Scene ExportDialog::scene() const
+{
+    Scene shown = m_workspace.scene();
+    if (m_background->currentIndex() == White)
+        shown.set(m_workspace.activeView(), "view.background", "#ffffff");
+    return shown;
 }
 
 QLayout *ExportDialog::createFileRow()
 {
     m_path->setObjectName("path");
-    m_path->setMinimumWidth(320);
+    m_path->setAccessibleName("File");
+    m_path->setMinimumWidth(240);
     auto *browse = new QPushButton("Browse…");
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
@@ -126,12 +204,14 @@ QLayout *ExportDialog::createFileRow()
     return row;
 }
 
-QLayout *ExportDialog::createSizeRow(QSize viewPixels)
+QLayout *ExportDialog::createSizeRow()
 {
     auto *presets = new QComboBox;
+    presets->setAccessibleName("Usual sizes in pixels");
+    presets->setPlaceholderText("Usual sizes");
     presets->addItem("Full HD", Film().size);
     presets->addItem("4K", QSize(3840, 2160));
-    presets->addItem("The view's shape, twice as large", viewPixels * 2);
+    presets->addItem("Twice the view", m_viewPixels * 2);
     presets->addItem("Poster, A0 at 300 dpi", QSize(14044, 9934));
     connect(presets, &QComboBox::activated, this, [=, this] {
         m_width->setValue(presets->currentData().toSize().width());
@@ -152,8 +232,18 @@ QLayout *ExportDialog::createPaperRow()
     m_isForPaper->setObjectName("forPaper");
     m_isForPaper->setToolTip("Text is then 8 points high");
     m_dpi->setSuffix(" dpi");
+    auto *presets = new QComboBox;
+    presets->setObjectName("paperPresets");
+    presets->setAccessibleName("Usual widths on paper");
+    presets->setPlaceholderText("Usual widths");
+    for (const auto &[text, millimetres] :
+         {std::pair("One column", 89), {"Two columns", 183}, {"A4, wide", 297}})
+        presets->addItem(text, millimetres);
+    connect(presets, &QComboBox::activated, this,
+            [=, this] { m_paperWidth->setValue(presets->currentData().toInt()); });
     auto *row = new QHBoxLayout;
-    for (QWidget *widget : QList<QWidget *>{m_paperWidth, new QLabel("×"), m_paperHeight, m_dpi}) {
+    for (QWidget *widget :
+         QList<QWidget *>{m_paperWidth, new QLabel("×"), m_paperHeight, m_dpi, presets}) {
         row->addWidget(widget);
         widget->setEnabled(false);
         connect(m_isForPaper, &QCheckBox::toggled, widget, &QWidget::setEnabled);
@@ -181,11 +271,11 @@ QWidget *ExportDialog::createMotionGroup()
     } else {
         m_turn->setValue(360);
     }
-    m_viewpoints->setEnabled(
-        std::count_if(scene.viewpoints.begin(), scene.viewpoints.end(),
-                      [&](const Viewpoint &stop) { return stop.view == m_workspace.activeView(); })
-        > 1);
+    m_viewpoints->setEnabled(viewpointsOf(scene, m_workspace.activeView()).size() > 1);
     connect(m_viewpoints, &QCheckBox::clicked, this, [this] {
+        Film timed{.view = m_workspace.activeView(), .visitsViewpoints = true};
+        timed.fitToScene(m_workspace.scene(), false);
+        m_frames->setValue(timed.frames);
         m_lastDate->clear();
         m_turn->setValue(0);
     });
@@ -243,16 +333,13 @@ void ExportDialog::accept()
                != QMessageBox::Yes)
         return;
     rememberFolderOf(path);
-    Scene scene = m_workspace.scene();
-    if (m_background->currentIndex() == White)
-        scene.set(wanted.view, "view.background", "#ffffff");
-    const auto work = [=](Renderer &renderer, Task &task) {
+    const auto work = [path, wanted, scene = scene()](Renderer &renderer, Task &task) {
         const std::unique_ptr<FrameSink> sink = createFrameSink(path, wanted);
         exportFilm(renderer, scene, wanted, {}, *sink, task);
         sink->commit();
     };
-    runOnOwnRenderer(
-        m_workspace, "Exporting " + QFileInfo(path).fileName(), work,
+    m_workspace.runWithRenderer(
+        "Exporting " + QFileInfo(path).fileName(), work,
         [&workspace = m_workspace, path] {
             workspace.notify({Notice::Kind::Done, "Exported " + path});
         },
@@ -267,8 +354,8 @@ void copyFrame(Workspace &workspace, QSize size)
                        film = Film{workspace.activeView(), size}](Renderer &renderer, Task &task) {
         *image = exportImage(renderer, scene, film, task);
     };
-    runOnOwnRenderer(
-        workspace, "Copying the frame", work,
+    workspace.runWithRenderer(
+        "Copying the frame", work,
         [&workspace, image] {
             QApplication::clipboard()->setImage(*image);
             workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});

@@ -18,17 +18,22 @@ namespace tellurion {
 /// same code as `render`.
 class ExportDialog : public QDialog {
 public:
-    ExportDialog(Workspace &workspace, QSize viewPixels, QWidget *parent);
+    /// With `isFilm`, it starts out with a video through the viewpoints.
+    ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, QWidget *parent);
+    ~ExportDialog() override;
 
     void accept() override;
 
 private:
     QLayout *createFileRow();
-    QLayout *createSizeRow(QSize viewPixels);
+    QLayout *createSizeRow();
     QLayout *createPaperRow();
     QWidget *createMotionGroup();
     /// Throws Error if the date cannot be read.
     Film film() const;
+    Scene scene() const;
+    void followShape();
+    void drawPreview();
 
     Workspace &m_workspace;
     QComboBox *m_kind;
@@ -45,6 +50,10 @@ private:
     QDoubleSpinBox *m_turn;
     QCheckBox *m_viewpoints;
     QLabel *m_problem;
+    QSize m_viewPixels;
+    QCheckBox *m_keepsShape;
+    QLabel *m_preview;
+    QTimer m_previewSoon{this};
 };
 
 /// Draws the active view at full quality in the background, and puts it on the clipboard.

@@ -89,6 +89,9 @@ TimeBar::TimeBar(Workspace &workspace, QWidget *parent)
     });
 
     m_slider->setObjectName("timeSlider");
+    m_slider->setAccessibleName("Time");
+    m_speed->setAccessibleName("Speed of time");
+    m_date->setAccessibleName("Date in UTC");
     m_slider->setRange(-sliderSteps, sliderSteps);
     m_slider->setPageStep(sliderSteps / 20);
     connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
@@ -182,9 +185,12 @@ void TimeBar::showClock()
         }
     }
     const double speed = std::abs(clock.daysPerSecond);
-    const bool isYears = speed > Time::daysPerYear;
-    m_speed->setPlaceholderText(QString(isYears ? "%1 yr/s" : "%1 days/s")
-                                    .arg(speed / (isYears ? Time::daysPerYear : 1), 0, 'g', 3));
+    const auto [unit, days] = speed > Time::daysPerYear ? std::pair("yr", Time::daysPerYear)
+                              : speed >= 1              ? std::pair("d", 1.0)
+                              : speed >= 1.0 / 24       ? std::pair("h", 1.0 / 24)
+                              : speed >= 1.0 / 1440     ? std::pair("min", 1.0 / 1440)
+                                                        : std::pair("s", 1 / Time::secondsPerDay);
+    m_speed->setPlaceholderText(QString("%1 %2/s").arg(speed / days, 0, 'g', 3).arg(unit));
     m_speed->setCurrentIndex(m_speed->findData(speed));
     if (!m_date->hasFocus())
         m_date->setText(shownDate(clock.now));

@@ -24,7 +24,8 @@ StyleKeys keysOfView(const View &view)
     QStringList usual{"view.title",  "view.background", "view.overlays",
                       "camera.mode", "camera.target",   "camera.zoom"};
     if (view.kind() == ViewKind::Orbits)
-        return withRestOf({"view", "camera", "bodies", "sky", "orbits"}, usual << "camera.frame");
+        return withRestOf({"view", "camera", "bodies", "sky", "orbits"}, usual << "camera.frame",
+                          {"view.swipe"});
     QStringList never{"camera.frame", "camera.place"};
     if (view.camera.mode == CameraMode::Map)
         never << "camera.azimuth"
@@ -34,7 +35,8 @@ StyleKeys keysOfView(const View &view)
     return withRestOf({"view", "camera"},
                       usual << "sun.mode"
                             << "sun.azimuth"
-                            << "sun.elevation",
+                            << "sun.elevation"
+                            << "view.swipe",
                       never);
 }
 
@@ -53,12 +55,14 @@ StyleKeys styleKeysOf(const Scene &scene, int id, int view)
                                      "terrain.exaggeration", "terrain.shading", "terrain.shadows",
                                      "terrain.contours"},
                                     {"terrain.color_range", "terrain.color_map"});
-        keys.advanced << "layer.title"
+        keys.advanced << "layer.reverse"
+                      << "layer.title"
                       << "layer.shaded";
         return keys;
     }
     if (dataset->as<Values>() || (dataset->recipe && givesGrid(*dataset->recipe)))
-        return {{"layer.color_range", "layer.color_map", "layer.opacity", "layer.title"},
+        return {{"layer.color_range", "layer.color_map", "layer.scale", "layer.reverse",
+                 "layer.opacity", "layer.title"},
                 {"layer.hide_low", "layer.shaded"}};
     if (dataset->as<Vectors>())
         return {{"layer.color", "layer.width", "layer.fill", "layer.label", "layer.opacity"},

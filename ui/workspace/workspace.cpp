@@ -148,6 +148,31 @@ void Workspace::flyTo(int view, const Camera &camera)
     announceChange(view);
 }
 
+void Workspace::showFrameOf(const Scene &frame, int view)
+{
+    m_scene.clock = {frame.clock.now, m_scene.clock.daysPerSecond};
+    m_scene.view(view).camera = frame.view(view).camera;
+    m_scene.view(view).flight = frame.view(view).flight;
+    m_scene.followCamera(view);
+    m_flights.clear();
+    announceChange({});
+}
+
+void Workspace::reveal(int dataset, const QString &key)
+{
+    selectDataset(dataset);
+    Q_EMIT revealAsked(key);
+}
+
+void Workspace::runWithRenderer(const QString &label,
+                                const std::function<void(Renderer &, Task &)> &work,
+                                std::function<void()> done, Jobs::Loss loss)
+{
+    runWithGl(
+        label, [=, make = rendererMaker()](Task &task) { work(*make(task), task); },
+        std::move(done), loss);
+}
+
 void Workspace::replaceScene(Scene scene)
 {
     Task unheard;
@@ -367,7 +392,7 @@ void Workspace::tick()
     m_sinceTick.start();
     for (View &view : m_scene.views) {
         std::optional<Flight> &flight = view.flight;
-        if (!flight)
+        if (!flight || !m_flights.contains(view.id))
             continue;
         auto &[done, perSecond] = m_flights[view.id];
         done += perSecond * seconds;

@@ -69,6 +69,8 @@ public:
     void setClock(const Clock &clock);
     /// Moves smoothly to another camera.
     void flyTo(int view, const Camera &camera);
+    /// Takes a view's camera and the date from a frame of a film. It is no modification.
+    void showFrameOf(const Scene &frame, int view);
     /// Nothing before it can be undone.
     void replaceScene(Scene scene);
     /// Gives a dataset another step of its time axis. It is no modification.
@@ -91,6 +93,8 @@ public:
     /// The dataset that the inspector shows; 0 for the active view.
     int selectedDataset() const { return m_selectedDataset; }
     void selectDataset(int id);
+    /// Also brings one of its settings into sight, and gives it the focus.
+    void reveal(int dataset, const QString &key);
 
     /// Do not keep these: a switch of device replaces them.
     const Models &models() const { return *m_models; }
@@ -130,6 +134,9 @@ public:
     /// The same, with a GL context of its own current during `work`.
     void runWithGl(const QString &label, std::function<void(Task &)> work,
                    std::function<void()> done = {}, Jobs::Loss loss = Jobs::Loss::None);
+    /// The same, with a renderer of its own on the same devices, so that the window never waits.
+    void runWithRenderer(const QString &label, const std::function<void(Renderer &, Task &)> &work,
+                         std::function<void()> done = {}, Jobs::Loss loss = Jobs::Loss::None);
     Jobs &jobs() const { return *m_jobs; }
     /// Parameters that its text mentions become the names of controls.
     void notify(Notice notice);
@@ -158,6 +165,7 @@ Q_SIGNALS:
     /// A model has published something.
     void resultsChanged();
     void selectionChanged();
+    void revealAsked(const QString &key);
     void modifiedChanged();
     void activeViewChanged();
     void rendererChanged();

@@ -6,7 +6,7 @@
 #include "core/io/bodies/hdf5_covariances.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/hdf5/hdf5.h"
-#include "core/io/hdf5_chunks.h"
+#include "core/io/hdf5/hdf5_chunks.h"
 #include "core/orbits/frames.h"
 
 #include <algorithm>

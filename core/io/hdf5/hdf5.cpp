@@ -1,7 +1,7 @@
 #include "core/io/hdf5/hdf5.h"
 
 #include "core/base/error.h"
-#include "core/io/hdf5_chunks.h"
+#include "core/io/hdf5/hdf5_chunks.h"
 #include "core/text/numbers.h"
 
 #include <QCoreApplication>

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/many_rows.h"
-#include "core/io/hdf5_chunks.h"
+#include "core/io/hdf5/hdf5_chunks.h"
 
 #include <QCoreApplication>
 #include <QFile>

@@ -1,5 +1,5 @@
 #include "core/io/hdf5/hdf5.h"
-#include "core/io/hdf5_chunks.h"
+#include "core/io/hdf5/hdf5_chunks.h"
 #include "tests/support/files.h"
 
 #include <random>

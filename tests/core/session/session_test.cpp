@@ -108,6 +108,8 @@ QString otherValueOf(const SettingSpec &spec)
         return spec.defaultValue == "on" ? "off" : "on";
     case Kind::Color:
         return "#123456";
+    case Kind::Limits:
+        return "2%,97.5%";
     case Kind::Range:
         return "-1.5,2.25";
     default:

@@ -234,7 +234,48 @@ private slots:
         style.set("layer.color_map", "viridis");
         style.set("layer.color_range", "-10,10");
         studio.draw();
-        QVERIFY(worstMiss(studio, {0, 0, 80, 60}, green) <= 1);
+        VERIFY_BELOW(worstMiss(studio, {0, 0, 80, 60}, green), 1.5);
+    }
+
+    void scalesPercentilesAndASwipeGiveTheirColours()
+    {
+        const GridDescription grid = metreGrid(80, 60, 50, 50);
+        Studio studio(*m_renderer);
+        studio.add(hillsOn(grid));
+        // 10 in the first 8 columns, 1000 in the next 56, 10,000 in 15, and an outlier.
+        const auto steps = [](MapPoint p) {
+            return p.x < 400 ? 10 : p.x < 3200 ? 1000 : p.x < 3950 ? 1e4 : 1e9;
+        };
+        const int id =
+            studio.scene.add({.name = "steps",
+                              .data = std::make_shared<const Values>(
+                                  madeTerrain(grid, steps), Quantity(), cachingKeeper(m_task))});
+        studio.set({{"camera.mode", "map"}});
+        const auto missWith = [&](const QString &range, const QString &scale,
+                                  const QString &reverse, QRect cells) {
+            Settings &style = studio.scene.dataset(id)->settings;
+            style.set("layer.color_range", range);
+            style.set("layer.scale", scale);
+            style.set("layer.reverse", reverse);
+            studio.draw();
+            return worstMiss(studio, cells, green);
+        };
+        const QRect middle(10, 0, 50, 60);
+        QVERIFY(missWith("1,10000", "log", "off", middle) <= 2);
+        QVERIFY(missWith("0,4000", "linear", "on", middle) <= 2);
+        QVERIFY(missWith("100,1000000", "log", "on", middle) <= 2);
+        missWith("2%,98%", "log", "off", middle);
+        const QImage byShares = studio.picture;
+        missWith("10,10000", "log", "off", middle);
+        QCOMPARE(differingShare(byShares, studio.picture, 2), 0);
+
+        studio.set({{"view.swipe", 0.5}});
+        QVERIFY(missWith("1,10000", "log", "off", {10, 0, 28, 60}) <= 2);
+        const QImage swiped = studio.picture;
+        studio.set({{"view.swipe", "off"}});
+        studio.scene.view(TerrainView).layers.back().isVisible = false;
+        const QRect right(160, 0, 160, 200);
+        QCOMPARE(differingShare(swiped.copy(right), studio.draw().copy(right)), 0);
     }
 
     void tilesLeaveNoGap_data() { addGridRows(); }

@@ -82,8 +82,12 @@ private slots:
     void whilePlaying()
     {
         const glm::dvec3 expected = placeAt(41);
+        QStringList offers;
+        const QObject listener;
+        connect(&workspace(), &Workspace::noticed, &listener,
+                [&](const Notice &notice) { offers << notice.actionLabel; });
         failEachCall([&] { goTo(3); }, [&] { QVERIFY(placeAt(41) == expected); });
-        QCOMPARE(m_driver->find<QAbstractButton>("noticeAction")->text(), "Use the CPU");
+        QVERIFY(offers.contains("Use the CPU"));
     }
 
     void whilePickingAndCounting()

@@ -105,7 +105,7 @@ private slots:
         history.undo();
         QCOMPARE(scene.settings[setting::terrainExaggeration], 3);
         history.undo();
-        QVERIFY(scene.settings.isAuto(setting::terrainExaggeration));
+        QVERIFY(scene.settings == Settings());
         QCOMPARE(scene.view(TerrainView).camera.zoom, 5);
     }
 };

@@ -136,10 +136,10 @@ private slots:
         QVERIFY(driver.settle());
         const auto *table = driver.find<QTableWidget>("deviceTable");
         const QString fastest = table->item(0, 0)->text();
-        for (int column = 5; column < 13; ++column)
+        for (int column = 6; column < 14; ++column)
             QVERIFY(table->item(0, column)->text().toDouble() > 0);
-        for (int row = 1; row < table->rowCount() && !table->item(row, 5)->text().isEmpty(); ++row)
-            QVERIFY(table->item(row, 5)->text().toDouble() >= table->item(0, 5)->text().toDouble());
+        for (int row = 1; row < table->rowCount() && !table->item(row, 6)->text().isEmpty(); ++row)
+            QVERIFY(table->item(row, 6)->text().toDouble() >= table->item(0, 6)->text().toDouble());
         auto *orbits = driver.find<QComboBox>("orbitDevice");
         orbits->setCurrentIndex(orbits->findData("cpu"));
         Q_EMIT orbits->activated(orbits->currentIndex());

@@ -3,6 +3,7 @@
 #include "ui/workspace/style_keys.h"
 #include "ui/workspace/workspace.h"
 
+#include <QAbstractButton>
 #include <QPointer>
 #include <QScrollArea>
 #include <QTabBar>
@@ -17,6 +18,8 @@ public:
     explicit InspectorPanel(Workspace &workspace) : m_workspace(workspace)
     {
         setDocumentMode(true);
+        setTabBarAutoHide(true);
+        connect(&workspace, &Workspace::revealAsked, this, &InspectorPanel::reveal);
         tabBar()->setAccessibleName("Pages of the inspector");
         m_soon.setObjectName("panelRefresh");
         m_soon.setSingleShot(true);
@@ -38,6 +41,27 @@ public:
     QSize sizeHint() const override { return {250, 420}; }
 
 private:
+    void reveal(const QString &key)
+    {
+        parentWidget()->show();
+        parentWidget()->raise();
+        auto *control = findChild<QWidget *>(key);
+        for (int i = 0; control && i < count(); ++i) {
+            if (!widget(i)->isAncestorOf(control))
+                continue;
+            setCurrentIndex(i);
+            refresh();
+            if (auto *more = widget(i)->findChild<QAbstractButton *>("advanced");
+                more && !control->isVisible())
+                more->setChecked(true);
+            control->setFocus(Qt::TabFocusReason);
+            QTimer::singleShot(0, control,
+                               [control, scroll = static_cast<QScrollArea *>(widget(i))] {
+                                   scroll->ensureWidgetVisible(control);
+                               });
+        }
+    }
+
     void addPage(const QString &title, InspectorPage *page)
     {
         auto *scroll = new QScrollArea;

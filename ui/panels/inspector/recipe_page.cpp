@@ -129,6 +129,7 @@ private:
                         recipe.arguments[name] = text;
                 });
             });
+        editor->setObjectName(m_operation.declaration.name + '.' + name);
         if (isPlace(parameter))
             editor->layout()->addWidget(new GroundTool(m_workspace, m_id, parameter));
         if (!parameter.takes.isEmpty())

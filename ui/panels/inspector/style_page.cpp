@@ -1,4 +1,6 @@
+#include "core/settings/layer_settings.h"
 #include "core/settings/terrain_style.h"
+#include "ui/panels/inspector/limits_editor.h"
 #include "ui/panels/inspector/page.h"
 #include "ui/widgets/form.h"
 #include "ui/workspace/style_keys.h"
@@ -32,6 +34,8 @@ public:
         layout->addStretch();
         m_advanced->hide();
         more->setVisible(!keys.advanced.isEmpty());
+        if (QStringList{"layer.color_range", "terrain.color_range"}.contains(keys.usual.front()))
+            addLimits(keys.usual.front());
         for (const QString &key : keys.usual + keys.advanced)
             (keys.usual.contains(key) ? m_usual : m_advanced)
                 ->add(settingSpec(key), std::bind_front(&StylePage::take, this, key));
@@ -44,6 +48,12 @@ public:
         if (m_id != 0)
             settings.overlay(scene.dataset(m_id)->settings);
         const std::shared_ptr<const DrawnView> drawn = m_workspace.drawn(m_workspace.activeView());
+        if (m_limits && drawn) {
+            const QStringList ends = drawn->meaningOfAuto("layer.color_range", m_id).split(',');
+            m_limits->showCounts(m_workspace.models().distributions.of(m_id),
+                                 {ends.value(0).toDouble(), ends.value(1).toDouble()},
+                                 settings[setting::layerScale] == Scale::Log);
+        }
         for (Form *form : {m_usual, m_advanced}) {
             for (const QString &key : form->keys()) {
                 if (!form->isRefusing(key))
@@ -54,6 +64,32 @@ public:
     }
 
 private:
+    void addLimits(const QString &key)
+    {
+        const auto commit = [=, this](Interval limits, bool isDragged) {
+            take(key,
+                 QString::number(limits.first, 'g', 9) + ','
+                     + QString::number(limits.second, 'g', 9),
+                 isDragged);
+        };
+        m_usual->addWide(m_limits = new LimitsEditor(commit));
+        auto *presets = new QWidget;
+        auto *row = new QHBoxLayout(presets);
+        row->setContentsMargins({});
+        for (const auto &[text, value] :
+             {std::pair("Auto", "auto"), {"2–98%", "2%,98%"}, {"All", "0%,100%"}}) {
+            auto *button = new QToolButton;
+            button->setText(text);
+            button->setObjectName(QString("limits ") + value);
+            button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+            connect(button, &QToolButton::clicked, this, [this, key, given = QString(value)] {
+                take(given == "auto" ? key : "layer.color_range", given, false);
+            });
+            row->addWidget(button);
+        }
+        m_usual->addWide(presets);
+    }
+
     QString take(const QString &key, const QString &value, bool isDragged)
     {
         const SettingSpec &spec = settingSpec(key);
@@ -75,6 +111,7 @@ private:
 
     Workspace &m_workspace;
     int m_id;
+    LimitsEditor *m_limits = nullptr;
     Form *m_usual = new Form;
     Form *m_advanced = new Form;
 };

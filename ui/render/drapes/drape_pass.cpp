@@ -35,8 +35,9 @@ void paintValuesLegend(const ValuesStyle &style, int dataset, Frame &frame, Over
         key.prepend(
             {colors[i * (colors.size() - 1) / std::max<qsizetype>(style.classes.size() - 1, 1)],
              style.classes[i]});
-    key.isEmpty() ? overlay.colorBar(style.title, colors, style.low, style.high)
-                  : overlay.key(style.title, key);
+    key.isEmpty()
+        ? overlay.colorBar({style.title, colors, style.low, style.high, style.isLog, dataset})
+        : overlay.key(style.title, key);
 }
 
 /// With the names that its inputs have now.
@@ -82,6 +83,8 @@ public:
             drape.prepare(frame, placed);
             m_prepared.push_back(&drape);
         }
+        if (frame.swipedAway != 0)
+            return;
         if (!frame.stage.bodies)
             reportFailures(frame);
         own.isWaiting = !frame.stage.bodies && own.contours.follow(frame);

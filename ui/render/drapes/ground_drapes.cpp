@@ -98,6 +98,7 @@ void GroundDrapes::prepare(const Frame &frame, const PlacedTerrain &placed)
     // A map has one level all over, which a lower sharpness never leaves.
     m_sharpness = resolution * (m_sight.evenTexelPixels() ? 0.5 : widestTexelPixels);
     m_hidesColors = false;
+    m_swipedAway = frame.swipedAway;
     gather(frame, placed);
     const auto most = std::min<std::int64_t>(
         mostSheets, (glLimit(GL_MAX_TEXTURE_IMAGE_UNITS) - FirstSheetUnit) / 2);
@@ -143,6 +144,7 @@ void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
         return std::ranges::count(wanted, entry.first, &Wanted::id) == 0;
     });
     m_sheets.clear();
+    const int swiped = swipedLayerOf(frame.scene, frame.view);
     for (Wanted &one : wanted) {
         const Dataset *dataset = frame.scene.dataset(one.id);
         const Settings &layer = dataset ? dataset->settings : one.look.layer;
@@ -174,10 +176,11 @@ void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
                 sheet.style.emplace(*dataset->as<Values>(), layer);
             covered = source->coveredShare();
         }
-        m_hidesColors |=
-            !layer[setting::layerHideLow] && layer[setting::layerOpacity] * covered > 0.8;
+        m_hidesColors |= one.id != swiped && !layer[setting::layerHideLow]
+                         && layer[setting::layerOpacity] * covered > 0.8;
         if (!m_sheets.empty() && !m_sheets.back().style && !sheet.style
-            && m_sheets.back().isShaded == sheet.isShaded)
+            && m_sheets.back().isShaded == sheet.isShaded && one.id != swiped
+            && m_sheets.back().id != swiped)
             m_sheets.back().drapes.push_back(sheet.drapes.front());
         else
             m_sheets.push_back(std::move(sheet));
@@ -230,6 +233,8 @@ void GroundDrapes::bind(const GlProgram &program) const
 {
     program.set("drapeSharpness", float(m_sharpness));
     program.set("drapeTurn", float(columnsPerTurn(m_grid)));
+    program.set("drapeHidden",
+                int(std::ranges::find(m_sheets, m_swipedAway, &Sheet::id) - m_sheets.begin()));
     glBindTextureUnit(ColorsUnit, m_colors);
     for (int i = 0; i < std::ssize(m_sheets); ++i) {
         const Sheet &sheet = m_sheets[i];
@@ -246,10 +251,16 @@ void GroundDrapes::bind(const GlProgram &program) const
             textures.tiles->bind(FirstSheetUnit + 2 * i + 1, FirstSheetUnit + 2 * i);
             set("drapeLevels", textures.tiles->levels());
         }
-        if (sheet.style)
-            set("drapeScale",
-                glm::vec4(sheet.style->low, ColorMap::size / (sheet.style->high - sheet.style->low),
-                          sheet.layer[setting::layerOpacity], sheet.layer[setting::layerHideLow]));
+        if (!sheet.style)
+            continue;
+        const auto scaled = [&](double value) {
+            return sheet.style->isLog ? std::log(value) : value;
+        };
+        const double low = scaled(sheet.style->low);
+        set("drapeScale",
+            glm::vec4(low, ColorMap::size / (scaled(sheet.style->high) - low),
+                      sheet.layer[setting::layerOpacity],
+                      int(sheet.layer[setting::layerHideLow]) + 2 * int(sheet.style->isLog)));
     }
 }
 

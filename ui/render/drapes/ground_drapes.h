@@ -54,6 +54,8 @@ private:
     void gather(const Frame &frame, const PlacedTerrain &placed);
     void uploadColors();
 
+    int m_swipedAway = 0;
+
     GridDescription m_grid;
     Wake m_wake;
     std::map<int, std::unique_ptr<DrapeSource>> m_sources;

@@ -53,8 +53,8 @@ void paintBodyLegend(Overlay &overlay, const BodyStyle &style, unsigned classes,
         QList<QColor> colors;
         for (int entry = 0; entry < PaletteRampSize; entry += 15)
             colors << unpacked(palette[entry]);
-        overlay.colorBar(quantityTitles()[*style.colorBy], colors, style.colorRange.first,
-                         style.colorRange.second);
+        overlay.colorBar({quantityTitles()[*style.colorBy], colors, style.colorRange.first,
+                          style.colorRange.second});
         return;
     }
     QList<std::pair<QColor, QString>> entries;

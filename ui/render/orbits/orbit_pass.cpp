@@ -234,7 +234,8 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
     for (const Subject &subject : m_subjects) {
         const glm::vec3 ink = inkOfSubject(subject, screen, sky);
         if (subject.trail && m_groundObserver)
-            subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_groundObserver, ink);
+            subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_groundObserver,
+                                       showsNightTrack(frame), ink);
         else if (subject.trail)
             subject.trail->addPath(m_strokes, m_lineLabels, screen, *shown(), ink);
         else if (hasOrbitLines

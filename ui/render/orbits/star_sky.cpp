@@ -138,7 +138,8 @@ void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky, Str
     if (frame.settings[setting::skyStars])
         addStars(frame, screen, glare, strokes, labels);
     if (frame.settings[setting::skyGrid] && frame.settings[setting::viewOverlays] && darkness > 0)
-        addGrid(screen, darkness, strokes, labels);
+        showsNightTrack(frame) ? addHorizonGrid(frame, darkness, strokes, labels)
+                               : addGrid(screen, darkness, strokes, labels);
     if (!m_showsBodies)
         return;
     const glm::vec4 ink(skyBodyInk(screen.isDark), darkness);
@@ -197,6 +198,36 @@ void StarSky::addMassiveAsteroids(const Frame &frame, const glm::vec4 &ink, Stro
         if (seen.magnitude < 9)
             labels.push_back({world, system.nameOf(body), colorOf(glm::vec3(ink)), 2});
     }
+}
+
+bool showsNightTrack(const Frame &frame)
+{
+    constexpr double leastFieldDegrees = 20;
+    return glm::degrees(frame.stage.eye.fieldOfViewRadians) >= leastFieldDegrees
+           && frame.settings[setting::bodiesTrailDays] != 0.0
+           && (frame.settings[setting::bodiesSelected]
+               || (frame.stage.bodies && !frame.stage.bodies->pinned.empty()));
+}
+
+void StarSky::addHorizonGrid(const Frame &frame, double opacity, Strokes &strokes,
+                             std::vector<Label> &labels) const
+{
+    const glm::vec4 color(channelsOf(0x5f86c4), 0.3 * opacity);
+    const auto pointAt = [&](double azimuthDegrees, double altitudeDegrees) {
+        const glm::dvec2 angles = glm::radians(glm::dvec2(azimuthDegrees, altitudeDegrees));
+        const glm::dvec3 local(std::sin(angles.x) * std::cos(angles.y),
+                               std::cos(angles.x) * std::cos(angles.y), std::sin(angles.y));
+        return Strokes::CurvePoint{farPlace(frame.stage.anchor.pose.rotation * local), color};
+    };
+    for (int altitude = 15; altitude < 90; altitude += 15) {
+        strokes.addCurve([&](double azimuth) { return pointAt(azimuth, altitude); }, 0, 360, 24,
+                         0.8);
+        labels.push_back({pointAt(frame.settings[setting::cameraAzimuth] - 15, altitude).world,
+                          QString("alt. %1°").arg(altitude), QColor(0x5f86c4)});
+    }
+    for (int azimuth = 0; azimuth < 360; azimuth += 30)
+        strokes.addCurve([&](double altitude) { return pointAt(azimuth, altitude); }, 0, 75, 8,
+                         0.8);
 }
 
 void StarSky::addGrid(const Screen &screen, double opacity, Strokes &strokes,

@@ -38,6 +38,8 @@ private:
                   std::vector<Label> &labels) const;
     void addMassiveAsteroids(const Frame &frame, const glm::vec4 &ink, Strokes &strokes,
                              std::vector<Label> &labels) const;
+    void addHorizonGrid(const Frame &frame, double opacity, Strokes &strokes,
+                        std::vector<Label> &labels) const;
     void addGrid(const Screen &screen, double opacity, Strokes &strokes,
                  std::vector<Label> &labels) const;
 
@@ -58,5 +60,9 @@ private:
 /// The small body that a view from the ground draws nearest to a place, in points, if one is near.
 std::optional<BodyIndex> pickInSky(Device &device, const DrawnView &drawn, const Snapshot &snapshot,
                                    double limit, QPointF place);
+
+/// Whether bodies' tracks run over the horizon through the night. The grid is then the horizon's
+/// too: over one of RA and Dec, such a track would seem to cross the stars.
+bool showsNightTrack(const Frame &frame);
 
 } // namespace tellurion

@@ -199,7 +199,8 @@ void TrailView::addPath(Strokes &strokes, std::vector<Label> &labels, const Scre
 }
 
 void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
-                            const GroundObserver &groundObserver, const glm::vec3 &color) const
+                            const GroundObserver &groundObserver, bool isOverHorizon,
+                            const glm::vec3 &color) const
 {
     constexpr double hourDays = 1.0 / 24;
     constexpr double mostHours = 72;
@@ -212,7 +213,7 @@ void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const 
         const TrailPoint point = pointAmong(points, time);
         const glm::dvec3 fixed =
             apparentOffset(groundObserver.site, time, point.centre, point.centre + point.offset)
-            * bodyFixedToIcrf(groundObserver.site.body, time);
+            * bodyFixedToIcrf(groundObserver.site.body, isOverHorizon ? time : groundObserver.time);
         return Strokes::CurvePoint{groundObserver.world + fixedToWorld * fixed,
                                    {color, 0.25F + 0.6F * opacityAt(time, groundObserver.time)}};
     };

@@ -20,8 +20,10 @@ public:
     /// Near a planet, the path is marked at round times of UTC.
     void addPath(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
                  const Snapshot &snapshot, const glm::vec3 &color) const;
+    /// Its way over the horizon as the night goes on, or else its way among the stars.
     void addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const Snapshot &snapshot,
-                     const GroundObserver &groundObserver, const glm::vec3 &color) const;
+                     const GroundObserver &groundObserver, bool isOverHorizon,
+                     const glm::vec3 &color) const;
 
 private:
     /// The traced points from m_from to m_to, with the body's own place among them.

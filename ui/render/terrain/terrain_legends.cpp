@@ -111,9 +111,8 @@ TrueAxes trueAxesAt(const PlacedTerrain &placed, const glm::dvec3 &spot, const g
 
 } // namespace
 
-void paintColorLegend(const TerrainStyle &style, Overlay &overlay)
+void paintColorLegend(const TerrainStyle &style, int dataset, Overlay &overlay)
 {
-    using ColorBy = ColorBy;
     if (style.colorBy == ColorBy::None)
         return;
     if (style.colorBy == ColorBy::Level) {
@@ -130,7 +129,7 @@ void paintColorLegend(const TerrainStyle &style, Overlay &overlay)
     const QString title = style.colorBy == ColorBy::Height  ? "Height (m)"
                           : style.colorBy == ColorBy::Slope ? "Slope (°)"
                                                             : "Aspect (° from north)";
-    overlay.colorBar(style.title.value_or(title), colors, style.low, style.high);
+    overlay.colorBar({style.title.value_or(title), colors, style.low, style.high, false, dataset});
 }
 
 void paintCompassAndScale(const Frame &frame, Overlay &overlay)

@@ -246,13 +246,16 @@ void TerrainPass::chooseStyles(Frame &frame)
     constexpr int local = 0;
     constexpr int global = -1;
     std::map<int, std::vector<const PlacedTerrain *>> groups;
-    for (const PlacedTerrain &placed : frame.stage.terrains) {
+    const auto join = [&](const PlacedTerrain &placed) {
         const bool isOwn = TerrainStyle::isOwnStyle(frame.scene.dataset(placed.dataset)->settings);
         groups[isOwn                       ? placed.dataset
                : placed.geometry.isGlobe() ? global
                                            : local]
             .push_back(&placed);
-    }
+    };
+    std::ranges::for_each(frame.stage.terrains, join);
+    if (frame.withheld)
+        join(*frame.withheld);
     m_styles.clear();
     for (const auto &[owner, members] : groups) {
         Settings settings = frame.settings;
@@ -332,7 +335,7 @@ void TerrainPass::paint(Frame &frame, Overlay &overlay)
         legible = m_styles.at(shown.placed->dataset).get();
         if (!frame.drapes.at(shown.placed->dataset)->hidesColors()
             && std::ranges::count(painted, legible) == 0)
-            paintColorLegend(*painted.emplace_back(legible), overlay);
+            paintColorLegend(*painted.emplace_back(legible), shown.placed->dataset, overlay);
     }
     if (legible && legible->contourIntervalMetres)
         overlay.caption(QString("Contours every %1 m").arg(*legible->contourIntervalMetres));

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/terrain/grid_source.h"
+
+#include <functional>
+#include <memory>
+
+namespace tellurion {
+
+/// Gives the sample of a column and a row. Safe from any thread.
+using SampleFunction = std::function<float(std::int64_t column, std::int64_t row)>;
+
+std::shared_ptr<GridSource> computedGrid(GridDescription grid, SampleFunction sampleAt);
+
+} // namespace tellurion

@@ -73,11 +73,20 @@ def test_python_examples(page: Path, users_files: None) -> None:
         exec(compile("".join(blocks(page, "python")), page, "exec"), {})
 
 
-@pytest.mark.skipif("TELLURION_MANUAL_COMMANDS" not in os.environ, reason="they take long")
+def made_small(line: str) -> str:
+    line = re.sub(r"--count \d+", "--count 500", re.sub(r"--clones \d+", "--clones 500", line))
+    if line.startswith("tellurion render") and " -o " in line:
+        line = re.sub(r" --(size \d+x\d+(?= )|frames \d+|range \S+|dpi \d+)", "", line)
+        line += " --dpi 72" if "mm " in line else " --size 320x240"
+        line += " --frames 2" if re.search(r"\.mp4|%0", line) else ""
+    return line.replace("risk.clones=10000", "risk.clones=500")
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=name_of)
 def test_commands(page: Path, users_files: None, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("PATH", str(PROGRAM.parent), prepend=os.pathsep)
-    failed = [line for line in commands(page) if subprocess.run(["bash", "-xc", line]).returncode]
+    lines = map(made_small, commands(page))
+    failed = [line for line in lines if subprocess.run(["bash", "-xc", line]).returncode]
     assert not failed
 
 

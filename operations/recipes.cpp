@@ -13,6 +13,13 @@ QString unusedName(const Scene &scene, const QString &stem)
     return name;
 }
 
+QString dateByClock(const Scene &scene, const Parameter &parameter)
+{
+    const Time midnight =
+        Time::parse(scene.clock.now.toUtcText().section('T', 0, 0)).value_or(scene.clock.now);
+    return midnight.plusDays(parameter.daysAfterClock.value() + 0.5).toUtcText().section('T', 0, 0);
+}
+
 /// What a scene gives a parameter for which its recipe names nothing.
 std::vector<const Dataset *> impliedInputs(const Scene &scene, const Parameter &parameter,
                                            const Recipe &recipe)
@@ -78,6 +85,10 @@ int addRecipe(Scene &scene, const QString &operation, int view, int preferred,
         if (parameter.isRequired && parameter.kind != SettingSpec::Kind::Data
             && !parameter.defaultValue.isEmpty())
             recipe.arguments.insert(parameter.name(), argumentOf(recipe, parameter.name()));
+        // A span of dates holds still, so that the clock can visit what was found in it.
+        if (parameter.daysAfterClock && declared.parameter("to")
+            && declared.parameter("to")->daysAfterClock && !arguments.contains(parameter.name()))
+            recipe.arguments[parameter.name()] = dateByClock(scene, parameter);
         std::vector<const Dataset *> candidates = candidatesFor(scene, 0, parameter);
         std::erase_if(candidates, [&](const Dataset *one) { return taken.contains(one->id); });
         if (parameter.kind != SettingSpec::Kind::Data || !parameter.isRequired
@@ -138,8 +149,6 @@ RecipeQuestion RecipeQuestion::of(const Scene &scene, const Recipe &recipe)
             QString("this version of Tellurion has no result \"%1\".").arg(recipe.operation);
         return question;
     }
-    const Time midnight =
-        Time::parse(scene.clock.now.toUtcText().section('T', 0, 0)).value_or(scene.clock.now);
     for (const Parameter &parameter : operation->parameters()) {
         const QString name = parameter.name();
         // A session is a file from anyone, so its recipes read and write no others.
@@ -149,7 +158,7 @@ RecipeQuestion RecipeQuestion::of(const Scene &scene, const Recipe &recipe)
             continue;
         }
         if (parameter.daysAfterClock && !question.arguments.contains(name))
-            question.arguments[name] = midnight.plusDays(*parameter.daysAfterClock).toExactText();
+            question.arguments[name] = dateByClock(scene, parameter);
         std::vector<const Dataset *> inputs;
         for (const int id : recipe.inputs.value(name))
             inputs.push_back(scene.dataset(id));

@@ -18,7 +18,12 @@ function(tellurion_add_tests layer library)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)
-        add_test(NAME ${layer}/${name} COMMAND ${layer}_tests ${name})
+        # Keys need the focus, which the windows of other tests would take.
+        set(display "")
+        if(name STREQUAL everyday_test)
+            set(display xvfb-run -a -s "-screen 0 1600x1000x24")
+        endif()
+        add_test(NAME ${layer}/${name} COMMAND ${display} $<TARGET_FILE:${layer}_tests> ${name})
     endforeach()
 endfunction()
 

@@ -4,7 +4,9 @@
 #include "ui/workspace/workspace.h"
 
 #include <QDockWidget>
+#include <QEvent>
 #include <QMenu>
+#include <QTabBar>
 
 namespace tellurion {
 namespace {
@@ -16,6 +18,7 @@ constexpr int layoutVersion = 3;
 
 Docks::Docks(QMainWindow &window, Workspace &workspace) : QObject(&window), m_window(window)
 {
+    window.installEventFilter(this);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     std::vector<Panel> panels = allPanels();
@@ -75,6 +78,15 @@ void Docks::settle()
     follow(true);
 }
 
+bool Docks::eventFilter(QObject *, QEvent *event)
+{
+    if (event->type() == QEvent::LayoutRequest) {
+        for (QTabBar *tabs : m_window.findChildren<QTabBar *>(Qt::FindDirectChildrenOnly))
+            tabs->setAccessibleName("Docks");
+    }
+    return false;
+}
+
 void Docks::follow(bool isAfresh)
 {
     // Of several that come together, the first ends up in front.
@@ -85,7 +97,7 @@ void Docks::follow(bool isAfresh)
         one->dock->setVisible(isWanted);
         if (isWanted && m_window.dockWidgetArea(one->dock) == Qt::BottomDockWidgetArea) {
             one->dock->raise();
-            m_window.resizeDocks({one->dock}, {one->dock->objectName() == "start" ? 135 : 200},
+            m_window.resizeDocks({one->dock}, {one->dock->objectName() == "start" ? 118 : 200},
                                  Qt::Vertical);
         }
     }

@@ -27,6 +27,10 @@ public:
     void restore(const QByteArray &layout);
     void reset() { restore(m_firstLayout); }
 
+protected:
+    /// Names the tab bars that the window makes for itself.
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
 private:
     struct Entry {
         QDockWidget *dock;

@@ -5,6 +5,7 @@
 #include "core/geodata/raster.h"
 #include "core/io/pyramids/pyramid_cache.h"
 #include "core/io/pyramids/pyramid_file.h"
+#include "core/settings/layer_settings.h"
 #include "core/terrain/roughness.h"
 #include "core/terrain/terrain_generator.h"
 #include "operations/open.h"
@@ -15,6 +16,7 @@
 #include <QTemporaryDir>
 
 #include <ctime>
+#include <fstream>
 #include <malloc.h>
 
 namespace tellurion {
@@ -149,6 +151,8 @@ public:
         std::vector<QJsonObject> results{prepare()};
         if (m_invocation.has("terrain-layers"))
             return withLayers(std::move(results));
+        if (m_invocation.has("terrain-limits"))
+            return dragLimit();
         const PeakMemory memory;
         StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
                                     m_invocation.transferChoice());
@@ -205,10 +209,46 @@ private:
                                     m_invocation.transferChoice());
         QJsonObject result =
             timeFrames(renderer, scene, "a turn at zoom 2", m_frames, [&](int frame) {
-                scene.view(Scene::firstTerrainView).camera.azimuthDegrees = 360.0 * frame / m_frames;
+                scene.view(Scene::firstTerrainView).camera.azimuthDegrees =
+                    360.0 * frame / m_frames;
             });
         result.insert("peak_mb", PeakMemory::megabytes());
         return result;
+    }
+
+    static double bytesReadSoFar()
+    {
+        std::string name;
+        double bytes = NAN;
+        std::ifstream("/proc/self/io") >> name >> bytes;
+        return bytes;
+    }
+
+    /// The terrain's own heights are the values.
+    std::vector<QJsonObject> dragLimit()
+    {
+        const std::shared_ptr<const Terrain> terrain = open();
+        const GridKeeper keep = [&](GridSource &source) {
+            return loadTerrain(source, m_task, m_cache);
+        };
+        Scene scene;
+        scene.add({.name = "ground", .data = terrain});
+        const int id = scene.add(
+            {.name = "values", .data = std::make_shared<const Values>(terrain, Quantity(), keep)});
+        scene.apply(Scene::firstTerrainView, m_invocation.settings());
+        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
+                                    m_invocation.transferChoice());
+        const QJsonObject still =
+            timeFrames(renderer, scene, "baseline: all the values, unchanged", 3, [](int) {});
+        const double before = bytesReadSoFar();
+        QJsonObject dragged =
+            timeFrames(renderer, scene, "a colour limit is dragged", 3, [&](int frame) {
+                scene.dataset(id)->settings.set(
+                    setting::layerColorRange,
+                    Interval(terrain->minMetres(), terrain->maxMetres() - frame));
+            });
+        dragged.insert("read_kb", std::floor((bytesReadSoFar() - before) / 1000));
+        return {still, dragged};
     }
 
     std::vector<QJsonObject> withLayers(std::vector<QJsonObject> results)
@@ -340,6 +380,7 @@ BenchCase terrainBench()
         {{{"terrain-size"}, "N", "Samples along a side: 32768, or 4096 without a GPU."},
          {{"terrain-file"}, "FILE", "A terrain from generate or import to fly over instead."},
          {{"terrain-layers"}, "", "Fly with an image of that size and 100,000 outlines instead."},
+         {{"terrain-limits"}, "", "Drag a colour limit of values of that size instead."},
          {{"terrain-turn"}, "FILE", "Turn once round any terrain instead, at zoom 2."},
          {{"terrain-rows"}, "N", "The height of the 16:9 frames, in pixels: 1080."},
          {{"terrain-frames"}, "N", "The most frames of each flight: 120, or 3 without a GPU."}},

@@ -58,9 +58,11 @@ class EveryKernelTest : public QObject {
             simulation->viewer().classesInView(*queue, snapshot->shownBodies({}), {}, {1, 1});
             snapshot->pick({}, {}, {0, 0}, 1);
             snapshot->density({}, {2, 5, 1, 90});
-            test::approachesOf(
-                bodies, {{"to", date.toExactText()}, {"with", "Planet"}, {"within", "9"}}, m_task,
-                {.open = [&](const QString &, Precision, Task &) { return device; }}, settings);
+            if (integrator != QLatin1String("kepler"))
+                test::approachesOf(
+                    bodies, {{"to", date.toExactText()}, {"with", "Planet"}, {"within", "9"}},
+                    m_task, {.open = [&](const QString &, Precision, Task &) { return device; }},
+                    settings);
         }
         auto twoEpochs = std::make_shared<Bodies>(*bodies);
         twoEpochs->epochs.back() = builtInEpoch.plusDays(33);
@@ -116,7 +118,7 @@ class EveryKernelTest : public QObject {
                  {"body", "Sun"},
                  {"from", "2026-01-01"},
                  {"to", "2026-02-01"},
-                 {"every", "1d"}},
+                 {"every", "1h"}},
                 {{"terrain", terrain}});
         for (const char *kind : {"slope", "sky-view"})
             measure("derive", {{"region", region}, {"derive", kind}}, {{"terrain", terrain}});

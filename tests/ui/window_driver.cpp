@@ -13,6 +13,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QPointer>
 #include <QScrollArea>
 #include <QSpinBox>
 #include <QTabWidget>
@@ -179,7 +180,10 @@ void WindowDriver::answerDialog(const std::function<void(QDialog &)> &answer,
         if (auto *dialog = qobject_cast<QDialog *>(QApplication::activeModalWidget())) {
             watcher.stop();
             isAnswered = true;
+            const QPointer open(dialog);
             answer(*dialog);
+            if (open && QTest::currentTestFailed())
+                open->reject();
         }
     });
     watcher.start(10);

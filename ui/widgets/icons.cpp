@@ -39,8 +39,10 @@ public:
             mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->translate(rect.topLeft());
-        painter->scale(rect.width() / side, rect.height() / side);
+        const double scale = std::min(rect.width(), rect.height()) / side;
+        painter->translate(QRectF(rect).center());
+        painter->scale(scale, scale);
+        painter->translate(-side / 2, -side / 2);
         painter->setPen(QPen(QApplication::palette().color(group, QPalette::ButtonText), 1.7,
                              Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         for (const QString &shape : m_shapes)

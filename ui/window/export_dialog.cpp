@@ -67,6 +67,8 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
         m_kind->addItem("Map for a GIS (GeoTIFF)", ".tif");
     m_kind->addItem("Numbered frames (PNG)", "_%04d.png");
     m_kind->addItem("Video (MP4)", ".mp4");
+    m_kind->setAccessibleName("Kind");
+    m_background->setAccessibleName("Background");
     m_background->addItems({"As in the view", "White", "Transparent"});
     m_problem->setTextFormat(Qt::PlainText);
     m_problem->setWordWrap(true);

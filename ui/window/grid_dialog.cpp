@@ -36,6 +36,7 @@ std::vector<FileRequest> askForGrids(QWidget *parent, const FileRequest &request
     QDialog dialog(parent);
     dialog.setWindowTitle("Grids of " + QFileInfo(pathOfArgument(request.argument)).fileName());
     auto *list = new QTreeWidget;
+    list->setAccessibleName("Grids of the file");
     list->setHeaderLabels({"Open as", "Grid", "What it holds"});
     list->setRootIsDecorated(false);
     list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -45,6 +46,7 @@ std::vector<FileRequest> askForGrids(QWidget *parent, const FileRequest &request
     QList<QComboBox *> roles;
     for (const SeveralGrids::Choice &choice : choices) {
         QComboBox *role = roles.emplace_back(new QComboBox);
+        role->setAccessibleName("Open " + choice.label + " as");
         role->setObjectName(choice.argument.mid(pathOfArgument(choice.argument).size() + 1));
         role->addItems({"—", "Terrain", "Values"});
         list->setItemWidget(new QTreeWidgetItem(list, {{}, choice.label, choice.title}), 0, role);

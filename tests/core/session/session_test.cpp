@@ -382,8 +382,8 @@ private slots:
             const Camera flyby{.target = "Earth", .zoom = 12, .turnsWith = "Jupiter"};
             QVERIFY(scene.views[TerrainView].camera == ridge);
             QVERIFY(scene.viewpoints
-                    == std::vector<Viewpoint>({{"Ridge", TerrainView, ridge, scene.clock.now},
-                                               {"Flyby", OrbitView, flyby, builtInEpoch}}));
+                    == std::vector<Viewpoint>({{"Ridge", TerrainView, ridge, scene.clock.now, 4},
+                                               {"Flyby", OrbitView, flyby, builtInEpoch, 4}}));
             const Dataset &change = scene.datasetNamed("change");
             QVERIFY(scene.views[TerrainView].shows(change.id));
             QCOMPARE(change.recipe->inputs, Inputs({{"terrain", {1}}, {"against", {2}}}));

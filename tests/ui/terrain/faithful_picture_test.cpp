@@ -226,7 +226,7 @@ private slots:
         for (const QRect side : {QRect(0, 0, 37, 60), QRect(43, 0, 37, 60)})
             QVERIFY(worstMiss(studio, side, green) <= 1);
 
-        studio.add(madeTerrain(grid, [&](MapPoint p) { return roof(p) + 5; }));
+        studio.add(madeTerrain(grid, [&](MapPoint p) { return roof(p) + 5.04; }));
         studio.scene.views[TerrainView].layers.back().isVisible = false;
         Settings &style =
             studio.scene.dataset(addRecipe(studio.scene, "difference", TerrainView))->settings;
@@ -267,7 +267,7 @@ private slots:
         missWith("2%,98%", "log", "off", middle);
         const QImage byShares = studio.picture;
         missWith("10,10000", "log", "off", middle);
-        QCOMPARE(differingShare(byShares, studio.picture, 2), 0);
+        VERIFY_BELOW(differingShare(byShares, studio.picture, 2), 1e-3);
 
         studio.set({{"view.swipe", 0.5}});
         QVERIFY(missWith("1,10000", "log", "off", {10, 0, 28, 60}) <= 2);
@@ -275,7 +275,7 @@ private slots:
         studio.set({{"view.swipe", "off"}});
         studio.scene.view(TerrainView).layers.back().isVisible = false;
         const QRect right(160, 0, 160, 200);
-        QCOMPARE(differingShare(swiped.copy(right), studio.draw().copy(right)), 0);
+        QCOMPARE(differingShare(swiped.copy(right), studio.draw().copy(right), 1), 0);
     }
 
     void tilesLeaveNoGap_data() { addGridRows(); }

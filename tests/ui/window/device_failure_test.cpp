@@ -110,7 +110,7 @@ private slots:
 
     void whileSearching()
     {
-        int id = 0;
+        int id = -1;
         const auto search = [&](double withinAu) {
             workspace().edit("Search", [&](Scene &scene) {
                 scene.remove(id);

@@ -95,9 +95,9 @@ class EverydayTest : public QObject {
         QStringList nameless;
         for (QWidget *control : window.findChildren<QWidget *>()) {
             const QWidget *parent = control->parentWidget();
-            const bool isPart = parent->inherits("QAbstractSpinBox")
-                                || parent->inherits("QComboBox")
-                                || parent->inherits("QComboBoxPrivateContainer");
+            const bool isPart =
+                parent->inherits("QLineEdit") || parent->inherits("QAbstractSpinBox")
+                || parent->inherits("QComboBox") || parent->inherits("QComboBoxPrivateContainer");
             if ((control->focusPolicy() & Qt::TabFocus || control->inherits("QToolButton"))
                 && !isPart && !control->objectName().startsWith("qt_")
                 && !control->inherits("QTableCornerButton") && control->accessibleName().isEmpty()
@@ -271,7 +271,7 @@ private slots:
                 const auto *label = dialog.findChild<QLabel *>("preview");
                 QTRY_VERIFY_WITH_TIMEOUT(!label->pixmap().isNull(), 60'000);
                 preview = label->pixmap().toImage();
-                QCOMPARE(namelessIn(dialog), QStringList());
+                QCOMPARE(namelessIn(dialog).join("; "), "");
                 dialog.accept();
             },
             [&] { m_driver->trigger("export"); });
@@ -349,7 +349,7 @@ private slots:
         }
         QCOMPARE(m_driver->failures(), QStringList());
         nameless.removeDuplicates();
-        QCOMPARE(nameless.join("; "), "");
+        QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join("; ")));
         search("eros");
         VERIFY_CONTAINS(scene().settings.text("bodies.selected"), "Eros");
     }

@@ -120,6 +120,7 @@ private slots:
             WindowDriver::answerDialog(
                 [&](QDialog &dialog) {
                     dialog.findChild<QLineEdit *>("path")->setText(path);
+                    dialog.findChild<QSpinBox *>("paperHeight")->setValue(120);
                     dialog.findChild<QSpinBox *>("dpi")->setValue(120);
                     dialog.accept();
                 },
@@ -210,7 +211,7 @@ private slots:
             7.371e9, 0.001e9);
         driver->exportView(m_files.path("change.pdf"), {640, 480});
         VERIFY_CONTAINS(outputOf("pdftotext", {m_files.path("change.pdf"), "-"}),
-                        ", 2017 minus " + series + ", 1880");
+                        ", 2017-01-01 minus " + series + ", 1880-01-01");
         const ProgramResult change = runProgram(
             {"measure", surfaces, "--step", "0", "--against", surfaces, "--step", "6", "--json"});
         VERIFY_NEAR(change.json()["differences"][0]["loss_m3"].toDouble(), 7.371e9, 0.001e9);

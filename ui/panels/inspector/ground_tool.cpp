@@ -30,6 +30,7 @@ GroundTool::GroundTool(Workspace &workspace, int recipe, const Parameter &parame
 
 GroundTool::~GroundTool()
 {
+    m_workspace.disconnect(this);
     if (m_workspace.tool() == this)
         m_workspace.setTool(nullptr);
 }

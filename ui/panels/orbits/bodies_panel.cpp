@@ -53,6 +53,10 @@ BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
     m_query->setObjectName("bodySearch");
     m_query->setPlaceholderText("Name, number or designation");
     m_query->setClearButtonEnabled(true);
+    m_query->setAccessibleName("Find a body");
+    m_facts->setAccessibleName("Elements and state");
+    m_facts->setTabKeyNavigation(false);
+    m_matches->setAccessibleName("Bodies found");
     m_matches->setObjectName("bodyMatches");
     m_matches->setMaximumHeight(110);
     m_matches->hide();

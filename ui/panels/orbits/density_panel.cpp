@@ -74,6 +74,7 @@ DensityPanel::DensityPanel(Workspace &workspace) : FollowingPanel(workspace)
     m_inclinations->setObjectName("inclinationDensity");
     for (const DensityRegion &region : densityRegions)
         m_region->addItem(region.title);
+    m_region->setAccessibleName("Range of semi-major axes");
     m_region->setToolTip("The range of semi-major axes");
     connect(m_region, &QComboBox::currentIndexChanged, this, &DensityPanel::refresh);
 

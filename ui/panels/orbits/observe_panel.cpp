@@ -126,6 +126,8 @@ ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
 {
     const QStringList titles = QStringList("UTC") + figureTitles();
     m_table->setObjectName("observeTable");
+    m_table->setAccessibleName("Ephemeris of the night");
+    m_table->setTabKeyNavigation(false);
     m_table->setColumnCount(int(titles.size()));
     m_table->setHorizontalHeaderLabels(titles);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -168,11 +170,13 @@ QLayout *ObservePanel::createControls()
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     completer->setFilterMode(Qt::MatchContains);
     m_site->setObjectName("observeSite");
+    m_site->setAccessibleName("Site");
     m_site->setCompleter(completer);
     m_site->setPlaceholderText("Site: code or name");
     m_site->setToolTip(settingSpec(setting::skySite.key).help);
     m_site->setMinimumWidth(110);
     m_step->setObjectName("observeStep");
+    m_step->setAccessibleName("Step of the table");
     m_step->setToolTip(settingSpec(setting::skyStep.key).help);
     m_step->addItems(settingSpec(setting::skyStep.key).choices);
     m_verdict->setObjectName("observeVerdict");

@@ -36,8 +36,7 @@ void goToFlyby(Workspace &workspace, const std::shared_ptr<const SolarSystem> &s
                                  missesAway * approach.distanceAu * kilometresPerAu);
         },
         [=, &workspace] {
-            const std::shared_ptr<const Snapshot> &shown = workspace.models().orbits.shown();
-            if (!shown || shown->simulation().system() != system)
+            if (!workspace.scene().hasContent(ViewKind::Orbits))
                 return;
             const int view = workspace.orbitView();
             workspace.setActiveView(view);

@@ -94,7 +94,11 @@ void GroundDrapes::prepare(const Frame &frame, const PlacedTerrain &placed)
     if (frame.quality != Quality::Draft)
         m_pixelScale = frame.projection.pixelScale;
     const double resolution = frame.projection.pixelScale / m_pixelScale;
-    m_sight.look(frame, placed, frame.projection.focalPixels() / resolution);
+    // A draft's size is rounded. Were its tiles others for that, the two would repaint each other.
+    const double focalPixels = frame.projection.focalPixels() / resolution;
+    if (frame.quality != Quality::Draft || std::abs(m_focalPixels / focalPixels - 1) > 0.02)
+        m_focalPixels = focalPixels;
+    m_sight.look(frame, placed, m_focalPixels);
     // A map has one level all over, which a lower sharpness never leaves.
     m_sharpness = resolution * (m_sight.evenTexelPixels() ? 0.5 : widestTexelPixels);
     m_hidesColors = false;

@@ -55,6 +55,7 @@ private:
     void uploadColors();
 
     int m_swipedAway = 0;
+    double m_focalPixels = 0; ///< of the whole picture, also in a draft
 
     GridDescription m_grid;
     Wake m_wake;

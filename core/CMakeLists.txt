@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tellurion_core STATIC ${sources})
 target_link_libraries(tellurion_core
     PUBLIC Qt6::Core HDF5::HDF5 glm::glm TBB::tbb PkgConfig::ERFA
-    PRIVATE PkgConfig::PROJ PkgConfig::ISAL ZLIB::ZLIB ${CSV_LIBRARY} ${LZF_LIBRARY})
+    PRIVATE Qt6::Gui PkgConfig::PROJ PkgConfig::ISAL ZLIB::ZLIB ${CSV_LIBRARY} ${LZF_LIBRARY})
 tellurion_configure(tellurion_core <QStringList> <QMap> <QFile> <QJsonObject>)
 tellurion_gather(tellurion_core FUNCTION allSettingTables TYPE std::vector<SettingSpec>
                  HEADER core/settings/settings.h PATTERN settings/*_settings.cpp)

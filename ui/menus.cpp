@@ -14,11 +14,29 @@
 #include "ui/window/theme.h"
 #include "ui/window/time_bar.h"
 
+#include <QApplication>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QToolBar>
 
 namespace tellurion {
 namespace {
+
+/// Text fields on X11 would take Ctrl+K and Ctrl+E for themselves, as Emacs does.
+class ShortcutKeeper : public QObject {
+public:
+    explicit ShortcutKeeper(QObject &parent) : QObject(&parent) { qApp->installEventFilter(this); }
+
+protected:
+    bool eventFilter(QObject *, QEvent *event) override
+    {
+        if (event->type() != QEvent::ShortcutOverride)
+            return false;
+        const QKeyCombination keys = static_cast<QKeyEvent *>(event)->keyCombination();
+        return keys.keyboardModifiers() == Qt::ControlModifier
+               && (keys.key() == Qt::Key_K || keys.key() == Qt::Key_E || keys.key() == Qt::Key_B);
+    }
+};
 
 class MenuBuilder : MenuTargets {
 public:
@@ -261,6 +279,7 @@ private:
 void addMenus(QMainWindow &window, const MenuTargets &targets)
 {
     MenuBuilder(window, targets);
+    new ShortcutKeeper(window);
 }
 
 } // namespace tellurion

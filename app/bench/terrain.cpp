@@ -201,8 +201,8 @@ private:
     {
         const PeakMemory memory;
         Scene scene;
-        scene.add(onlyDataset(openFile(m_invocation.fileValues("terrain-turn").back(), m_task),
-                              {"terrain"}, m_task));
+        scene.add(onlyDataset(openFile({m_invocation.text("terrain-turn")}, m_task), {"terrain"},
+                              m_task));
         scene.set(Scene::firstTerrainView, "camera.zoom", "2");
         scene.apply(Scene::firstTerrainView, m_invocation.settings());
         StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),

@@ -6,6 +6,7 @@
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/gdal_raster.h"
+#include "core/io/grids/plain_picture.h"
 #include "core/io/grids/text_grids.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_probe.h"
@@ -167,8 +168,9 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
         return;
     const bool wantsVectors = context.request.use() == Use::Vectors;
     if (!context.gdal->isAvailable()
-        || !((wantsVectors && loadOgrVectors(context, loaded)) || loadGdalRaster(context, loaded)
-             || loadOgrVectors(context, loaded)))
+            ? !loadPlainPicture(context, loaded)
+            : !((wantsVectors && loadOgrVectors(context, loaded)) || loadGdalRaster(context, loaded)
+                || loadOgrVectors(context, loaded)))
         refuseUnknown(context);
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/file_stamp.h"
 #include "core/geodata/raster.h"
 #include "core/io/grids/gdal_helper.h"
+#include "core/io/grids/plain_picture.h"
 #include "core/io/grids/raster.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/reading/load_context.h"
@@ -136,19 +137,9 @@ void loadPicture(const QString &dataset, const QString &name, const QJsonValue &
     found["files"] = files;
     RasterFacts facts = factsOf(found);
     facts.name = name;
-    facts.isImage = true;
-    loaded.use = Use::Image;
-    loaded.isStretched = !facts.placement;
-    if (loaded.isStretched) {
-        context.warn("the image has no coordinates, so it is stretched over the terrain. A world "
-                     "file beside it would place it.");
-        facts.placement = Placement{{0.5, double(facts.rows) - 0.5}, {1, 0}, {0, -1}};
-        facts.crs.clear();
-        facts.xyUnits = "m";
-    }
-    loaded.grids.push_back(interpretRaster(
-        std::move(facts), std::make_unique<PictureReader>(context.gdal, context.path, dataset),
-        context));
+    addPicture(std::move(facts),
+               std::make_unique<PictureReader>(context.gdal, context.path, dataset), context,
+               loaded);
 }
 
 } // namespace

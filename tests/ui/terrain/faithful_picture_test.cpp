@@ -221,7 +221,7 @@ private slots:
         studio.set({{"camera.mode", "map"},
                     {"terrain.color_by", "slope"},
                     {"terrain.color_map", "viridis"},
-                    {"terrain.slope_range", "0,40"}});
+                    {"terrain.slope_range", "0,39.9"}});
         studio.draw();
         for (const QRect side : {QRect(0, 0, 37, 60), QRect(43, 0, 37, 60)})
             QVERIFY(worstMiss(studio, side, green) <= 1);

@@ -228,8 +228,6 @@ private slots:
         Studio studio(*m_renderer);
         studio.add(test::TestGrid(101, 101, [](int, int) { return 0.0F; }).terrain());
         studio.set({{"camera.elevation", 90}});
-        if (!GdalHelper().isAvailable())
-            SKIP_FOR_TOOL("draping needs the GDAL helper");
         studio.scene.add(
             openFiles({{folder.filePath("quarters.png")}}, studio.task, true).datasets.at(0));
         studio.draw();

@@ -69,6 +69,10 @@ private slots:
                              [=](MapPoint p) { return 80 * std::sin(p.x / wave) + p.y / 20; });
         WindowDriver driver;
         driver.window().resize(800, 500);
+        int edits = 0;
+        const QObject listener;
+        connect(&driver.workspace().history(), &QUndoStack::indexChanged, &listener,
+                [&] { ++edits; });
         const int steps = std::max(qEnvironmentVariableIntValue("TELLURION_WALK_STEPS"), 200);
         for (int i = 0; i < steps; ++i) {
             step(driver, files);
@@ -78,7 +82,7 @@ private slots:
         const QString path = folder.filePath("walk.tellurion");
         driver.saveBy("saveAs", path);
         Scene shown = driver.workspace().scene();
-        QVERIFY(driver.workspace().history().count() > 10);
+        QVERIFY(edits > steps / 4);
         Task task;
         Scene reopened = loadSession(path, task).scene;
         for (Scene *scene : {&shown, &reopened}) {

@@ -18,6 +18,7 @@ public:
     explicit InspectorPanel(Workspace &workspace) : m_workspace(workspace)
     {
         setDocumentMode(true);
+        setAccessibleName("Inspector");
         setTabBarAutoHide(true);
         connect(&workspace, &Workspace::revealAsked, this, &InspectorPanel::reveal);
         tabBar()->setAccessibleName("Pages of the inspector");

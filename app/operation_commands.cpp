@@ -6,6 +6,7 @@
 #include "operations/operation.h"
 
 #include <QFileInfo>
+#include <QJsonDocument>
 
 namespace tellurion {
 namespace {

@@ -153,7 +153,8 @@ def stormer_tables() -> list[str]:
             "[j]: what the acceleration j steps back adds to the second sum in the next x / h².",
             "stormerStep",
             [
-                (-1) ** j * sum((c * math.comb(k, j) for k, c in enumerate(stormer[2:])), Fraction(0))
+                (-1) ** j
+                * sum((c * math.comb(k, j) for k, c in enumerate(stormer[2:])), Fraction(0))
                 for j in range(RING)
             ],
         ),

@@ -79,8 +79,8 @@ Table Table::of(std::span<const Report> rows, const Report &example)
             const QVariant &figure = row.at(i).second;
             const bool isText = table.columns[i].type == Column::Type::Text;
             table.columns[i].cells.push_back(!isKnownFigure(figure) ? NAN
-                                             : isText         ? double(texts->size())
-                                                              : figure.toDouble());
+                                             : isText               ? double(texts->size())
+                                                                    : figure.toDouble());
             if (isText)
                 texts->push_back(figure.toString().toStdString());
         }

@@ -109,7 +109,7 @@ public:
     }
 
 private:
-    bool isSmall(const Call &) const override { return true; }
+    bool isSmall(const Call &) const override { return m_request.clones < 100'000; }
 
     Time usualEnd(const SolarSystem &system) const
     {

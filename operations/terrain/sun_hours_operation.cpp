@@ -53,8 +53,8 @@ SunHours measure(const SunHoursRequest &request, const Analysis &analysis, GridS
 {
     const GridPlan plan = planOfRegion(request.terrain->description(), request.region,
                                        {{"sun_hours", "h", "Direct sun", {"lipari"}}});
-    const SolarDay day = solarDayOn(describeWindow(plan.grid, plan.computed), request.day,
-                                    *Ephemeris::builtIn());
+    const SolarDay day =
+        solarDayOn(describeWindow(plan.grid, plan.computed), request.day, *Ephemeris::builtIn());
     const SunHours hours{countSunHours(analysis, *request.terrain, plan.computed, day,
                                        blocksFor(sink, analysis, plan), request.far),
                          day.noon};

@@ -95,7 +95,7 @@ class Grid(Layer):
             variables, own_name = variables_of(array)
         else:
             units: dict[str, str | list[float]] = {"units": str(getattr(array, "unit", ""))}
-            samples = given.floats("array", array.to_value() if units["units"] else array)
+            samples = given.floats("array", getattr(array, "value", array))
             if samples.ndim == 3 and len(samples) == 1:
                 samples = samples[0]
             if samples.ndim != 2 or min(samples.shape) < 2:

@@ -86,7 +86,7 @@ def _shaped(result: _native.Result, classes: Mapping[str, Any], files: list[str]
 def _cells_of(name: str, column: Any) -> list[Any]:
     if hasattr(column, "tdb") or (name.lower() == "utc" and np.asarray(column).dtype.kind != "U"):
         return [given.date_text(days) for days in given.dates(name, column).ravel().tolist()]
-    cells = np.ravel(np.ma.filled(np.ma.asarray(getattr(column, "value", column), object), ""))
+    cells: Any = np.ravel(np.ma.filled(np.ma.asarray(getattr(column, "value", column), object), ""))
     return ["" if cell != cell else cell for cell in cells.tolist()]
 
 

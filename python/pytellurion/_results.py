@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+
 Column: TypeAlias = NDArray[Any]
 LazyColumn: TypeAlias = Column | Callable[[], Column]
 

@@ -20,7 +20,8 @@ private slots:
         // Blocks start at columns 7 and 2055, and at rows 0 and 1024: on and off a stride of 3.
         const Result result = performOn(
             "difference", {{"terrain", base}, {"against", other}}, {{"region", "7,0:2500,1100"}},
-            {.open = [&](const QString &, Precision, Task &) { return device; }, .gridSink = &sink});
+            {.open = [&](const QString &, Precision, Task &) { return device; },
+             .gridSink = &sink});
         const DeviceGrid kept = sink.grid();
         QCOMPARE(kept.spacing, 3);
         QCOMPARE(figureOf(result.parts.at(0), "compared_area_m2"), 2494.0 * 1101);

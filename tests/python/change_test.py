@@ -244,6 +244,8 @@ def test_noise_on_level_ground_shows_no_shift():
     pile = np.maximum(60 - 3 * np.hypot(x - 60, y - 60), 0)
     before, after = 300 + pile + np.random.default_rng(6).normal(0, 0.5, (2, 120, 120))
     with warnings_heard() as heard:
-        found = tl.difference(terrain(before), terrain(after + 4), inside=outline(35, 35, 85, 85), align=True)
+        found = tl.difference(
+            terrain(before), terrain(after + 4), inside=outline(35, 35, 85, 85), align=True
+        )
     assert found.shift_m == pytest.approx([0, 0, -4], abs=0.03)
     assert any("only moved up or down" in one for one in heard)

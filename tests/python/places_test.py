@@ -48,16 +48,44 @@ def polar(longitude, latitude):
 
 
 OUTLINES = {
-    "wide": (box(-110.2, -70.2, 120.2, 20.2), DEGREES, lambda x, y: within(x, -110.2, 120.2) & (y > -70.2) & (y < 20.2)),
-    "nearly all round": (box(-170.2, -75.2, 170.2, 5.2), DEGREES, lambda x, y: within(x, -170.2, 170.2) & (y > -75.2) & (y < 5.2)),
-    "over 180": (box(165.2, -72.2, -168.2, 3.2), DEGREES, lambda x, y: within(x, 165.2, -168.2) & (y > -72.2) & (y < 3.2)),
-    "past 180": (box(165.2, -72.2, 191.8, 3.2), DEGREES, lambda x, y: within(x, 165.2, -168.2) & (y > -72.2) & (y < 3.2)),
-    "round the pole": (ring([[x, -70.2] for x in range(-175, 180, 10)]), DEGREES, lambda x, y: y < -70.2),
-    "closed along 180": (ring([[x, -70.2] for x in range(-180, 181, 10)]), DEGREES, lambda x, y: y < -70.2),
+    "wide": (
+        box(-110.2, -70.2, 120.2, 20.2),
+        DEGREES,
+        lambda x, y: within(x, -110.2, 120.2) & (y > -70.2) & (y < 20.2),
+    ),
+    "nearly all round": (
+        box(-170.2, -75.2, 170.2, 5.2),
+        DEGREES,
+        lambda x, y: within(x, -170.2, 170.2) & (y > -75.2) & (y < 5.2),
+    ),
+    "over 180": (
+        box(165.2, -72.2, -168.2, 3.2),
+        DEGREES,
+        lambda x, y: within(x, 165.2, -168.2) & (y > -72.2) & (y < 3.2),
+    ),
+    "past 180": (
+        box(165.2, -72.2, 191.8, 3.2),
+        DEGREES,
+        lambda x, y: within(x, 165.2, -168.2) & (y > -72.2) & (y < 3.2),
+    ),
+    "round the pole": (
+        ring([[x, -70.2] for x in range(-175, 180, 10)]),
+        DEGREES,
+        lambda x, y: y < -70.2,
+    ),
+    "closed along 180": (
+        ring([[x, -70.2] for x in range(-180, 181, 10)]),
+        DEGREES,
+        lambda x, y: y < -70.2,
+    ),
     "cap": (box(-180, -90, 180, -50.2), DEGREES, lambda x, y: y < -50.2),
     "projected round the pole": (box(-1.1e6, -1.1e6, 1.5e6, 1.1e6), "EPSG:3031", polar),
-    "wide in mercator": (box(-1.2e7, -1.2e7, 1.3e7, 1e6), "EPSG:3857", lambda x, y: within(x, -107.7978, 116.781) & (y > -72.6727) & (y < 8.9466)),
-}  # fmt: skip
+    "wide in mercator": (
+        box(-1.2e7, -1.2e7, 1.3e7, 1e6),
+        "EPSG:3857",
+        lambda x, y: within(x, -107.7978, 116.781) & (y > -72.6727) & (y < 8.9466),
+    ),
+}
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -169,13 +197,28 @@ WKT = {"crs_wkt": pyproj.CRS(UTM).to_wkt()}
     [
         ([("meta/map", 0, WKT)], {"grid_mapping": "meta/map"}),
         ([("meta/map", 0, WKT)], {"grid_mapping": "/meta/../meta/map"}),
-        ([("a", 0, {"grid_mapping_name": "latitude_longitude"}), ("b", 0, WKT)], {"grid_mapping": "a: lon lat b:x y"}),
+        (
+            [("a", 0, {"grid_mapping_name": "latitude_longitude"}), ("b", 0, WKT)],
+            {"grid_mapping": "a: lon lat b:x y"},
+        ),
         ([("where", 0, WKT)], {"coordinates": "time where"}),
         ([("crs", 0, {"epsg_code": "EPSG:32632"})], {}),
         ([("map", 0, {"epsg": 32632})], {"grid_mapping": "map"}),
-        ([("map", 0, {"grid_mapping_name": "transverse_mercator", "projected_crs_name": "WGS 84 / UTM zone 32N"})], {"grid_mapping": "map"}),
+        (
+            [
+                (
+                    "map",
+                    0,
+                    {
+                        "grid_mapping_name": "transverse_mercator",
+                        "projected_crs_name": "WGS 84 / UTM zone 32N",
+                    },
+                )
+            ],
+            {"grid_mapping": "map"},
+        ),
     ],
-)  # fmt: skip
+)
 def test_each_way_of_naming_a_crs(others, attributes):
     write_cf("a.nc", hills(5, 6), utm_axes(5, 6), others, **attributes)
     assert "32632" in info("a.nc")["terrains"][0]["crs"]
@@ -207,9 +250,13 @@ def test_coordinates_in_other_units_and_forms():
     Path("km.csv").write_text("name,x (km),y (km)\nA,640.5,5189.25\n")
     assert info("km.csv", "--crs", UTM)["vectors"][0]["bounds"][:2] == [640_500, 5_189_250]
     for latitude, longitude in [
-        ("33°30'36\"S", "70°15'W"), ("S 33 30.6", "W 70 15"), ("-33:30:36", "-70:15:00"),
-        ("33d30m36sS", "70d15mW"), ("33.51 s", "70.25 w"), ("33° 30′ 36″ S", "−70° 15′"),
-    ]:  # fmt: skip
+        ("33°30'36\"S", "70°15'W"),
+        ("S 33 30.6", "W 70 15"),
+        ("-33:30:36", "-70:15:00"),
+        ("33d30m36sS", "70d15mW"),
+        ("33.51 s", "70.25 w"),
+        ("33° 30′ 36″ S", "−70° 15′"),
+    ]:
         Path("p.csv").write_text(f"lat,lon,height\n{latitude},{longitude},5\n" + "1,1,1\n" * 4)
         np.testing.assert_allclose(info("p.csv")["vectors"][0]["bounds"][:2], [-70.25, -33.51])
 
@@ -258,7 +305,7 @@ def test_a_viewshed_in_degrees_follows_great_circles(transform, shape, eye):
         radius=140e3,
     ).grid.array
     cells = np.random.default_rng(5).permutation(np.argwhere(np.isfinite(found)))[:1500]
-    right, seen = sight_lines(heights, transform, eye, 3000, cells), found[*cells.T] == 1
+    right, seen = sight_lines(heights, transform, eye, 3000, cells), found[tuple(cells.T)] == 1
     assert 0.2 < right.mean() < 0.9
     assert (right & seen).sum() / (right | seen).sum() > 0.97
 
@@ -276,8 +323,13 @@ def test_results_do_not_depend_on_how_a_grid_is_stored(seed):
     def figures(first, second, turn):
         change = tl.difference(first, second, inside="v.geojson", align=True)
         at = place[0] + turn, place[1]
-        return [change.total_m3 / change.total_area_m2, change.net_error_m3, *change.shift_m, tl.at(first, at).slope_deg,
-                tl.viewshed(first, at, observer_height=80).visible_area_m2]  # fmt: skip
+        return [
+            change.total_m3 / change.total_area_m2,
+            change.net_error_m3,
+            *change.shift_m,
+            tl.at(first, at).slope_deg,
+            tl.viewshed(first, at, observer_height=80).visible_area_m2,
+        ]
 
     def store(path, values, is_plain):
         down, across, is_turned = (

@@ -68,9 +68,15 @@ def test_plain_arrays_name_their_dimensions_in_other_ways():
 
 @pytest.mark.parametrize(
     ("units", "day"),
-    [("hrs since 2010-1-1 6:00 +6", 24), ("msec after 20100101T000000", 864e5), ("us since 2010-01-01T00:00:00Z", 864e8),
-     ("secs since 2009-12-31 18:00:00 -6:00", 86400), ("minutes since 2010-01-01 00:00:00.0 UTC", 1440), ("d since 2010", 1)],
-)  # fmt: skip
+    [
+        ("hrs since 2010-1-1 6:00 +6", 24),
+        ("msec after 20100101T000000", 864e5),
+        ("us since 2010-01-01T00:00:00Z", 864e8),
+        ("secs since 2009-12-31 18:00:00 -6:00", 86400),
+        ("minutes since 2010-01-01 00:00:00.0 UTC", 1440),
+        ("d since 2010", 1),
+    ],
+)
 def test_spellings_of_the_units_of_time(units, day):
     write_cf("a.nc", np.ones((2, 4, 5)), [days([0, day], units), *utm_axes(4, 5)])
     assert info("a.nc")["terrains"][0]["steps_utc"] == [
@@ -101,10 +107,15 @@ def test_an_option_is_applied_or_refused(dem):
     assert "first of the 3 steps" in attempt("measure", "s.tellurion", *AT).stderr
     Path("p.csv").write_text("name,lon,lat\nA,10,46\n")
     for file, option, value in [
-        ("s.tellurion", "--step", 3), ("s.tellurion", "--crs", UTM), ("s.tellurion", "--slice", "depth=0"),
-        (dem, "--step", 1), (dem, "--slice", "0=0"), ("sample:jacksboro", "--step", 1),
-        ("p.csv", "--z-unit", "ft"), ("sample:solar-system", "--nodata", 0),
-    ]:  # fmt: skip
+        ("s.tellurion", "--step", 3),
+        ("s.tellurion", "--crs", UTM),
+        ("s.tellurion", "--slice", "depth=0"),
+        (dem, "--step", 1),
+        (dem, "--slice", "0=0"),
+        ("sample:jacksboro", "--step", 1),
+        ("p.csv", "--z-unit", "ft"),
+        ("sample:solar-system", "--nodata", 0),
+    ]:
         assert option in refusal("info", file, option, value)
     for file in dem, "p.csv", "sample:solar-system":
         command("info", file, "--step", 0)

@@ -89,7 +89,7 @@ def info(*words: object) -> Any:
 
 
 def write_cf(path: str, values: Any, axes: Any, others: Any = (), **attributes: object) -> str:
-    """The variable /z. `axes` has (name, values, attributes) for each dimension; so has `others`."""
+    """The variable /z. `axes` and `others` have (name, values, attributes) for each."""
     with h5py.File(path, "w") as file:
         file["z"] = np.asarray(values, np.float32)
         file["z"].attrs.update({"units": "m"} | attributes)

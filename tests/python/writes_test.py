@@ -137,13 +137,18 @@ def table(name, more=""):
 RAW = 'dataType="Byte" subClass="VRTRawRasterBand"'
 LEAKS = {
     "raw bytes": {"a.vrt": vrt(source("../own.csv"), RAW, (9, 9))},
-    "raw bytes of a tile": {"a.vrt": vrt(tile("b.vrt"), side=(9, 9)), "b.vrt": vrt(source("../own.csv"), RAW, (9, 9))},
+    "raw bytes of a tile": {
+        "a.vrt": vrt(tile("b.vrt"), side=(9, 9)),
+        "b.vrt": vrt(source("../own.csv"), RAW, (9, 9)),
+    },
     "raw bytes by a link": {"a.vrt": vrt(source("link.csv"), RAW, (9, 9))},
     "a table": {"a.vrt": table("../own.csv")},
     "a table of a table": {"a.vrt": table("b.vrt"), "b.vrt": table("../own.csv")},
-    "a label's image": {"a.lbl": 'PDS_VERSION_ID = PDS3\nRECORD_TYPE = FIXED_LENGTH\nRECORD_BYTES = 9\n^IMAGE = "link.csv"\n'
-                        "OBJECT = IMAGE\nLINES = 9\nLINE_SAMPLES = 9\nSAMPLE_TYPE = UNSIGNED_INTEGER\nSAMPLE_BITS = 8\nEND_OBJECT = IMAGE\nEND\n"},
-}  # fmt: skip
+    "a label's image": {
+        "a.lbl": 'PDS_VERSION_ID = PDS3\nRECORD_TYPE = FIXED_LENGTH\nRECORD_BYTES = 9\n^IMAGE = "link.csv"\n'
+        "OBJECT = IMAGE\nLINES = 9\nLINE_SAMPLES = 9\nSAMPLE_TYPE = UNSIGNED_INTEGER\nSAMPLE_BITS = 8\nEND_OBJECT = IMAGE\nEND\n"
+    },
+}
 
 
 @pytest.mark.parametrize("kind", LEAKS)

@@ -45,8 +45,8 @@ inline bool writeLaterExploradores(const QString &path)
     GridDescription moved = aster->description();
     moved.georeference.origin.x += 11;
     moved.georeference.origin.y -= 7;
-    writeGrid(path + ".moved.tif", *asGridSource(Terrain::inMemory(moved, heights)), {"height", "m"},
-              task);
+    writeGrid(path + ".moved.tif", *asGridSource(Terrain::inMemory(moved, heights)),
+              {"height", "m"}, task);
     return QProcess::execute("gdalwarp",
                              onGrid + QStringList{"-r", "cubic", path + ".moved.tif", path})
            == 0;

@@ -100,11 +100,12 @@ void Search::addSettings()
     }
 }
 
-void Search::addRow(const Entry &entry)
+void Search::insertRow(int row, const Entry &entry)
 {
-    m_list->addItem(entry.text + "   ·   " + entry.kind);
-    m_listed.push_back(entry.run);
-    m_list->setCurrentRow(std::max(m_list->currentRow(), 0));
+    const int chosen = std::max(m_list->currentRow(), 0);
+    m_list->insertItem(row, entry.text + "   ·   " + entry.kind);
+    m_listed.insert(m_listed.begin() + row, entry.run);
+    m_list->setCurrentRow(chosen);
 }
 
 void Search::list(const QString &query)
@@ -127,12 +128,14 @@ void Search::list(const QString &query)
     m_listed.clear();
     for (const auto &[rank, entry] : ranked) {
         if (m_listed.size() < mostListed)
-            addRow(*entry);
+            insertRow(m_list->count(), *entry);
     }
-    listBodies(query);
+    // Bodies come after what has the words in its own name.
+    listBodies(query, std::min(int(std::distance(ranked.begin(), ranked.lower_bound(3))),
+                               m_list->count()));
 }
 
-void Search::listBodies(const QString &query)
+void Search::listBodies(const QString &query, int row)
 {
     const auto shown = m_workspace.models().orbits.shown();
     if (!shown || query.trimmed().size() < 2)
@@ -140,14 +143,14 @@ void Search::listBodies(const QString &query)
     const auto names = std::make_shared<QStringList>();
     const auto find = [=, system = shown->simulation().system()](Task &) {
         for (const BodyIndex body : system->search(query.trimmed(), 8))
-            *names << system->nameOf(body);
+            names->prepend(system->nameOf(body));
     };
     m_workspace.run("Searching", find, [=, self = QPointer(this), own = &m_workspace] {
         for (const QString &name : self && self->m_query->text() == query ? *names : QStringList())
-            self->addRow({name, "Body", [=] {
-                              own->setActiveView(own->orbitView());
-                              own->set("bodies.selected", name);
-                          }});
+            self->insertRow(row, {name, "Body", [=] {
+                                      own->setActiveView(own->orbitView());
+                                      own->set("bodies.selected", name);
+                                  }});
     });
 }
 

@@ -31,8 +31,8 @@ private:
     void addSettings();
     void addScene();
     void list(const QString &query);
-    void listBodies(const QString &query);
-    void addRow(const Entry &entry);
+    void listBodies(const QString &query, int row);
+    void insertRow(int row, const Entry &entry);
     void choose();
 
     Workspace &m_workspace;

@@ -236,7 +236,6 @@ private:
 
 } // namespace
 
-
 std::unique_ptr<StateWriter> openStateWriter(const QString &path, Task &task)
 {
     const QString suffix = QFileInfo(path).suffix().toLower();

@@ -2,8 +2,8 @@
 
 #include "core/base/task.h"
 #include "core/terrain/terrain.h"
-#include "tests/support/test.h"
 #include "tests/support/pictures.h"
+#include "tests/support/test.h"
 #include "ui/render/renderer.h"
 
 namespace tellurion::test {

@@ -70,7 +70,7 @@ class EverydayTest : public QObject {
         WindowDriver::answerDialog(
             [&](QDialog &dialog) {
                 QTest::keyClicks(dialog.findChild<QLineEdit *>(), words);
-                QTRY_VERIFY(dialog.findChild<QListWidget *>()->count() > 0);
+                QTRY_VERIFY(!workspace().jobs().isBusy());
                 QTest::keyClick(dialog.findChild<QLineEdit *>(), Qt::Key_Return);
             },
             [&] { press(Qt::Key_K, Qt::ControlModifier); });
@@ -364,7 +364,8 @@ private slots:
         QVERIFY(scene().view(workspace().activeView()).isLinked);
         search("compare");
         search("colour range");
-        QTest::keyClicks(QApplication::focusWidget(), "-40,40\r");
+        QTest::keyClicks(m_driver->window().focusWidget(), "-40,40");
+        press(Qt::Key_Return);
         QCOMPARE(m_driver->dataset("change").settings.text("layer.color_range"), "-40,40");
         const QString path = m_folder.filePath("change.pdf");
         WindowDriver::answerDialog(

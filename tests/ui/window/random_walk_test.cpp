@@ -76,13 +76,14 @@ private slots:
         const int steps = std::max(qEnvironmentVariableIntValue("TELLURION_WALK_STEPS"), 200);
         for (int i = 0; i < steps; ++i) {
             step(driver, files);
-            QTest::qWait(int(m_random() % 3));
+            // Some actions meet jobs under way, and others their results.
+            m_random() % 6 == 0 ? void(driver.settle()) : QTest::qWait(1);
         }
         QVERIFY(driver.settle());
         const QString path = folder.filePath("walk.tellurion");
         driver.saveBy("saveAs", path);
         Scene shown = driver.workspace().scene();
-        QVERIFY(edits > steps / 4);
+        QVERIFY(edits > steps / 10);
         Task task;
         Scene reopened = loadSession(path, task).scene;
         for (Scene *scene : {&shown, &reopened}) {

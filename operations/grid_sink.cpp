@@ -23,7 +23,7 @@ std::shared_ptr<float> roomForCells(std::size_t count)
     }
     const QDir folder(PyramidCache::fromEnvironment().folder);
     const auto file = std::make_shared<QTemporaryFile>(folder.filePath("result"));
-    const auto bytes = qint64(count * sizeof(float));
+    const auto bytes = qint64(count) * qint64(sizeof(float));
     uchar *mapped =
         folder.mkpath(".") && file->open() && posix_fallocate(file->handle(), 0, bytes) == 0
             ? file->map(0, bytes)

@@ -161,11 +161,11 @@ struct Four {
     Real at[4];
 };
 
-FUNCTION float toReal(int plain)
+FUNCTION float asReal(int plain)
 {
     return float(plain);
 }
-FUNCTION Real toReal(Whole whole)
+FUNCTION Real asReal(Whole whole)
 {
     return __builtin_convertvector(whole.all, GangFloats);
 }
@@ -181,9 +181,9 @@ FUNCTION Whole toWhole(Truth truth)
 {
     return -truth.all;
 }
-FUNCTION Real toReal(Truth truth)
+FUNCTION Real asReal(Truth truth)
 {
-    return toReal(toWhole(truth));
+    return asReal(toWhole(truth));
 }
 FUNCTION Whole bitsOf(Real real)
 {

@@ -3,7 +3,7 @@
 //
 //   Real, Whole, Truth        a float, an int and a bool for each member. Plain ones are the same
 //                             for all members, and only they may decide an `if` or a loop.
-//   toReal, toWhole           convert; bitsOf and realOf keep the bits
+//   asReal, toWhole           convert; bitsOf and realOf keep the bits
 //   ANY(truth), CHOOSE(truth, a, b)   CHOOSE takes structs of those types too
 //   gangFrom(first)           first, first + 1 and so on
 //   AT(array, index)          reads an element for each member
@@ -39,7 +39,7 @@ FUNCTION Four fourOf(Real a, Real b, Real c, Real d)
 }
 
 #ifndef ON_OPENGL
-#define toReal(x) ((float)(x))
+#define asReal(x) ((float)(x))
 #define toWhole(x) ((int)(x))
 #define bitsOf(x) ((int)floatBits(x))
 #define realOf(bits) bitsToFloat((uint)(bits))

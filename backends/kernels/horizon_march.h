@@ -125,7 +125,7 @@ FUNCTION Real steepestSlope(const HorizonGround *ground, HorizonEye eye, Horizon
         const Truth isGoing = step <= lastStep && slope <= ceiling;
         const Truth isHigh = isGoing && level >= HORIZON_LEAST_LEVEL;
         if (ANY(isHigh)) {
-            const Real run = toReal(1 << level);
+            const Real run = asReal(1 << level);
             const Real metres = firstMetres + step * stepMetres;
             const Real top = horizonTop(ground, CHOOSE(isHigh, level, leg.topLevel),
                                         column + step * columnStep + min(run * columnStep, 0.0f),
@@ -139,13 +139,13 @@ FUNCTION Real steepestSlope(const HorizonGround *ground, HorizonEye eye, Horizon
         if (ANY(isLow)) {
             UNROLL
             for (int i = 0; i < 1 << HORIZON_LEAST_LEVEL; ++i) {
-                const Real at = min(step + toReal(i), lastStep);
+                const Real at = min(step + asReal(i), lastStep);
                 const Real height =
                     horizonHeight(ground, column + at * columnStep, row + at * rowStep);
                 slope = CHOOSE(
                     isLow, horizonRaised(eye, slope, height, firstMetres + at * stepMetres), slope);
             }
-            step += CHOOSE(isLow, toReal(1 << HORIZON_LEAST_LEVEL), 0.0f);
+            step += CHOOSE(isLow, asReal(1 << HORIZON_LEAST_LEVEL), 0.0f);
             level = CHOOSE(isLow, HORIZON_LEAST_LEVEL, level);
         }
     }

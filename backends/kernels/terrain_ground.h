@@ -119,8 +119,8 @@ FUNCTION Real openSkyAt(const LatticePlace *place, const Pyramid *pyramid, const
     Real hidden = 0;
     UNROLL
     for (int k = 0; k < 9; ++k) {
-        const Real3 step = plusScaled(scaled3(plane->perColumn, toReal(k % 3 - 1)), plane->perRow,
-                                      toReal(k / 3 - 1));
+        const Real3 step = plusScaled(scaled3(plane->perColumn, asReal(k % 3 - 1)), plane->perRow,
+                                      asReal(k / 3 - 1));
         const Real rise = rises[k] * steepening;
         if (k != 4)
             hidden += rise * rsqrt(rise * rise + dot3(step, step));

@@ -54,7 +54,7 @@ FUNCTION Whole pairOf(Real first, Real second)
 
 FUNCTION Whole lightUnits(Real light)
 {
-    return toWhole(clampFloat(light * toReal(LIGHT_SCALE) + 0.5F, 0, 65535));
+    return toWhole(clampFloat(light * asReal(LIGHT_SCALE) + 0.5F, 0, 65535));
 }
 
 /// What a pixel's four samples show. With one sample, all four are that.
@@ -147,7 +147,7 @@ FUNCTION Coverage coverageOf(const Viewport *viewport, Hits found)
         coverage.y += CHOOSE(isOwn, sampleY(viewport, i), 0.0F);
         coverage.depth += CHOOSE(isOwn, found.depth[i] - base, 0.0F);
     }
-    const Real share = 1 / toReal(max(coverage.count, 1));
+    const Real share = 1 / asReal(max(coverage.count, 1));
     coverage.x *= share;
     coverage.y *= share;
     coverage.depth = base + coverage.depth * share;
@@ -188,7 +188,7 @@ FUNCTION Facet facetOf(const Viewport *viewport, const LatticePlace *place, cons
         isRim ? (fan - part->firstRimFan) / RIM_FANS : (fan - part->firstFan) / PATCH_FANS;
     const Patch patch = drawn[index / TILE_NODES].patches[index % TILE_NODES];
     const Whole inPatch = triangle >> FAN_SHIFT & (isRim ? PATCH_CELLS - 1 : PATCH_FANS - 1);
-    facet.level = toReal(levelOfPatch(patch));
+    facet.level = asReal(levelOfPatch(patch));
     UNROLL
     for (int k = 0; k < 3; ++k)
         facet.corners[k] =
@@ -276,8 +276,8 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
         const MeshVertex c = facet.corners[2];
 
         // From the sample that hit the triangle to the centre of them all, unless that runs away.
-        const Real sx = viewport.left + toReal(pixel.x) + coverage.sampleX;
-        const Real sy = viewport.bottom + toReal(pixel.y) + coverage.sampleY;
+        const Real sx = viewport.left + asReal(pixel.x) + coverage.sampleX;
+        const Real sy = viewport.bottom + asReal(pixel.y) + coverage.sampleY;
         const Weights weights = weightsAt(a.seen, b.seen, c.seen, sx, sy);
         const Real3 shift = plusScaled(scaled3(weights.perX, coverage.x - coverage.sampleX),
                                        weights.perY, coverage.y - coverage.sampleY);
@@ -308,7 +308,7 @@ KERNEL(lightGround, Viewport viewport, LatticePlace place, LatticePlace lit, Ter
             cellPointAt(&place, place.anchorColumn, place.anchorRow, column, row);
         const Real range = rangeOf(&viewport, scaled3(float3Of(sx, sy, 1), ahead));
         const Real detail = detailAt(&part, range);
-        const Real fade = fadeAt(detail) * toReal(light.fades);
+        const Real fade = fadeAt(detail) * asReal(light.fades);
         Ground ground;
         BY_DISTINCT(ground, level, toWhole(detail), groundAt(&place, &pyramid, point, level, fade));
         const Real height =
@@ -394,8 +394,8 @@ KERNEL(castShadows, Viewport viewport, LatticePlace place, LatticePlace lit, int
         const LevelPlane plane = levelPlaneAt(&lit, knots, point);
         const Sunward sun = sunwardAt(&light, &plane);
         const Pixel pixel = pixelOfItem(&viewport, item);
-        const Real3 seen = scaled3(float3Of(viewport.left + toReal(pixel.x) + 0.5F,
-                                            viewport.bottom + toReal(pixel.y) + 0.5F, 1),
+        const Real3 seen = scaled3(float3Of(viewport.left + asReal(pixel.x) + 0.5F,
+                                            viewport.bottom + asReal(pixel.y) + 0.5F, 1),
                                    viewport.near / spot.z);
         const Whole level = toWhole(detailAt(&casterPart, rangeOf(&viewport, seen)));
         // The series for the curvature holds to 30°.
@@ -409,10 +409,10 @@ KERNEL(castShadows, Viewport viewport, LatticePlace place, LatticePlace lit, int
         } else {
             if (isReplaced != 0) {
                 HorizonLeg whole = ray;
-                whole.column += toReal(point.column);
-                whole.row += toReal(point.row);
+                whole.column += asReal(point.column);
+                whole.row += asReal(point.row);
                 ray.nearMetres =
-                    horizonClipped(whole, toReal(place.cellsX), toReal(place.cellsY)).farMetres;
+                    horizonClipped(whole, asReal(place.cellsX), asReal(place.cellsY)).farMetres;
             }
             const Surface surface = surfaceAt(&place, knots, point.column, point.row, 0, 0);
             const Real3 towards = plusScaled(scaled3(surface.perColumn, sun.columnsPerMetre),
@@ -433,7 +433,7 @@ KERNEL(castShadows, Viewport viewport, LatticePlace place, LatticePlace lit, int
         if (!ANY(isLit))
             continue;
         const Real cellMetres =
-            toReal(1 << level)
+            asReal(1 << level)
             / max(max(fabs(ray.columnsPerMetre), fabs(ray.rowsPerMetre)), 1e-12F);
         ray.nearMetres = max(ray.nearMetres, 0.25F * cellMetres);
         ray.farMetres = CHOOSE(isLit, ray.farMetres, 0.0F);
@@ -471,7 +471,7 @@ KERNEL(finishGround, Viewport viewport, int hasShadows, GLOBAL const float *shad
                 const Whole light = LOAD_GANG(fragments[WORD_OF(item, FRAGMENT_LIGHT)]);
                 STORE_GANG(fragments[WORD_OF(item, FRAGMENT_LIGHT)], isGround,
                            (light & ~0xffff)
-                               | toWhole(toReal(light & 0xffff) * (1 - shade) + 0.5F));
+                               | toWhole(asReal(light & 0xffff) * (1 - shade) + 0.5F));
             }
         }
         const Truth isSplit = (cover & 0xf0) != 0;

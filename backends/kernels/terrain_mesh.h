@@ -35,8 +35,8 @@ FUNCTION CellPoint cellPointAt(const LatticePlace *place, Whole column, Whole ro
     const Whole x = wrappedColumn(place, column + toWhole(floor(dx)));
     const Whole y = row + toWhole(floor(dy));
     CellPoint point = {min(max(x, 0), place->cellsX - 1), min(max(y, 0), place->cellsY - 1), 0, 0};
-    point.dx = clampFloat(dx - floor(dx) + toReal(x - point.column), 0, 1);
-    point.dy = clampFloat(dy - floor(dy) + toReal(y - point.row), 0, 1);
+    point.dx = clampFloat(dx - floor(dx) + asReal(x - point.column), 0, 1);
+    point.dy = clampFloat(dy - floor(dy) + asReal(y - point.row), 0, 1);
     return point;
 }
 
@@ -63,10 +63,10 @@ FUNCTION LevelPoint levelPointOf(const LatticePlace *place, const Pyramid *pyram
                                         + ((y & (TILE_CELLS - 1)) + 1) * TILE_SIDE
                                         + (x & (TILE_CELLS - 1)) + 1,
                                     slot >= 0,
-                                    (toReal(point.column - (x << level)) + point.dx)
-                                        / toReal(min(1 << level, place->cellsX - (x << level))),
-                                    (toReal(point.row - (y << level)) + point.dy)
-                                        / toReal(min(1 << level, place->cellsY - (y << level))),
+                                    (asReal(point.column - (x << level)) + point.dx)
+                                        / asReal(min(1 << level, place->cellsX - (x << level))),
+                                    (asReal(point.row - (y << level)) + point.dy)
+                                        / asReal(min(1 << level, place->cellsY - (y << level))),
                                     halvedBy(level),
                                     pyramid->levels[level].relief};
         found = CHOOSE(found.isHere, found, inLevel);
@@ -111,7 +111,7 @@ FUNCTION Real heightAt(const LatticePlace *place, const Pyramid *pyramid, CellPo
 /// The level whose cells are about a pixel wide at a distance, with its fraction.
 FUNCTION Real detailAt(const TerrainPart *part, Real rangeMetres)
 {
-    return clampFloat(log2(rangeMetres / part->finestRange), 0, toReal(part->topLevel));
+    return clampFloat(log2(rangeMetres / part->finestRange), 0, asReal(part->topLevel));
 }
 
 FUNCTION Real3 seenStep(const Viewport *viewport, Real3 step)
@@ -136,12 +136,12 @@ FUNCTION Real rangeOf(const Viewport *viewport, Real3 seen)
 /// Where a sample lies in its pixel: OpenGL's usual pattern.
 FUNCTION float sampleX(const Viewport *viewport, int sample)
 {
-    return viewport->samples == 1 ? 0.5F : 0.125F * toReal((0x5173 >> 4 * sample) & 7);
+    return viewport->samples == 1 ? 0.5F : 0.125F * asReal((0x5173 >> 4 * sample) & 7);
 }
 
 FUNCTION float sampleY(const Viewport *viewport, int sample)
 {
-    return viewport->samples == 1 ? 0.5F : 0.125F + 0.25F * toReal(sample);
+    return viewport->samples == 1 ? 0.5F : 0.125F + 0.25F * asReal(sample);
 }
 
 typedef struct {
@@ -157,7 +157,7 @@ FUNCTION Real columnsFromAnchor(const LatticePlace *place, Whole column, int ref
 {
     const int twice = place->wraps != 0 ? 2 * (reference - place->anchorColumn) : 0;
     const int turn = twice < -place->cellsX ? 1 : twice > place->cellsX ? -1 : 0;
-    return toReal(column - place->anchorColumn + turn * place->cellsX);
+    return asReal(column - place->anchorColumn + turn * place->cellsX);
 }
 
 /// A height for the missing `sample` of the tiles. Beside ground it is level with that, since the
@@ -171,12 +171,12 @@ FUNCTION Real spanningHeight(const LatticePlace *place, const TerrainPart *part,
     for (int i = 0; i < 9; ++i) {
         const Real height = AT(tiles, sample + (i / 3 - 1) * TILE_SIDE + i % 3 - 1);
         sum += validOr(height, 0);
-        count += toReal(!isNan(height));
+        count += asReal(!isNan(height));
     }
     if (!ANY(count == 0))
         return sum / count;
-    const Real x = toReal(wrappedColumn(place, column)) * halvedBy(part->overviewLevel);
-    const Real y = toReal(row) * halvedBy(part->overviewLevel);
+    const Real x = asReal(wrappedColumn(place, column)) * halvedBy(part->overviewLevel);
+    const Real y = asReal(row) * halvedBy(part->overviewLevel);
     const Whole first = (toWhole(y) + 1) * TILE_SIDE + toWhole(x);
     return CHOOSE(count > 0, sum / count,
                   bilinear(FOUR_AT(overview, first, 0), FOUR_AT(overview, first, TILE_SIDE),
@@ -206,10 +206,10 @@ FUNCTION MeshVertex ringVertex(const Viewport *viewport, const LatticePlace *pla
                                MeshVertex vertex, Whole column, Whole row, PatchCorner corner)
 {
     Real dx =
-        (place->wraps != 0 ? 0.0F : 0.5F) * (toReal(column == place->cellsX) - toReal(column == 0));
+        (place->wraps != 0 ? 0.0F : 0.5F) * (asReal(column == place->cellsX) - asReal(column == 0));
     Real dy = 0.5F
-              * (toReal(row == place->cellsY && place->lastRowIsPole == 0)
-                 - toReal(row == 0 && place->firstRowIsPole == 0));
+              * (asReal(row == place->cellsY && place->lastRowIsPole == 0)
+                 - asReal(row == 0 && place->firstRowIsPole == 0));
     vertex.column += dx;
     vertex.row += dy;
     Real height = vertex.height;
@@ -261,7 +261,7 @@ FUNCTION MeshVertex patchVertex(const Viewport *viewport, const LatticePlace *pl
         height = validOr(height, spanningHeight(place, part, tiles, overview, sample, column, row));
     const MeshVertex vertex = {
         seenPoint(viewport, samplePosition(place, knots, column, row, height)),
-        columnsFromAnchor(place, column, left), toReal(row - place->anchorRow), height, isMissing};
+        columnsFromAnchor(place, column, left), asReal(row - place->anchorRow), height, isMissing};
     if (!ANY(corner.ring != 0))
         return vertex;
     return CHOOSE(corner.ring == 0, vertex,
@@ -331,7 +331,7 @@ FUNCTION MeshVertex wallVertex(const Viewport *viewport, const LatticePlace *pla
         surfaceAt(place, knots, wrappedColumn(place, foot.column), foot.row, foot.dx, foot.dy).at;
     MeshVertex vertex = {seenPoint(viewport, raisedBy(place, onDatum, foot.floorMetres)),
                          columnsFromAnchor(place, foot.column, piece.centre.column) + foot.dx,
-                         toReal(foot.row - place->anchorRow) + foot.dy, foot.floorMetres, false};
+                         asReal(foot.row - place->anchorRow) + foot.dy, foot.floorMetres, false};
     // The top's level depends on its distance, and that on its height.
     for (int pass = 0; isTop && pass < 2; ++pass) {
         const Real range = rangeOf(viewport, vertex.seen);
@@ -361,7 +361,7 @@ FUNCTION MappedPoint mappedPoint(const LatticeMap *map, GLOBAL const float *entr
     const Real u = along[0] / along[2];
     const Real v = along[1] / along[2];
     MappedPoint point = {
-        0, 0, along[2] > 0 && u >= 0 && v >= 0 && u < toReal(MAP_CELLS) && v < toReal(MAP_CELLS)};
+        0, 0, along[2] > 0 && u >= 0 && v >= 0 && u < asReal(MAP_CELLS) && v < asReal(MAP_CELLS)};
     if (!ANY(point.isInTable))
         return point;
     const int below = 2 * (MAP_CELLS + 1);

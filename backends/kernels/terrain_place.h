@@ -107,8 +107,8 @@ FUNCTION Surface surfaceAt(const LatticePlace *place, GLOBAL const Float3 *knots
 {
     Surface surface = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
     if (place->isCurved == 0) {
-        const Real x = toReal(column - place->anchorColumn) + dx;
-        const Real y = toReal(row - place->anchorRow) + dy;
+        const Real x = asReal(column - place->anchorColumn) + dx;
+        const Real y = asReal(row - place->anchorRow) + dy;
         surface.at = float3Of(x * place->stepX + y * place->shear, y * place->stepY, 0);
         surface.perColumn.x = place->stepX;
         surface.perRow = float3Of(place->shear, place->stepY, 0);
@@ -116,8 +116,8 @@ FUNCTION Surface surfaceAt(const LatticePlace *place, GLOBAL const Float3 *knots
         const int shift = place->knotShift;
         const Whole left = min(max(column >> shift, 0), place->knotsX - 4);
         const Whole top = min(max(row >> shift, 0), place->knotsY - 4);
-        const Real x = (toReal(column - (left << shift)) + dx) * halvedBy(shift);
-        const Real y = (toReal(row - (top << shift)) + dy) * halvedBy(shift);
+        const Real x = (asReal(column - (left << shift)) + dx) * halvedBy(shift);
+        const Real y = (asReal(row - (top << shift)) + dy) * halvedBy(shift);
         BY_DISTINCT(surface, first, top * place->knotsX + left,
                     bicubicAt(place, knots, first, x, y));
     }

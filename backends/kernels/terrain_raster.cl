@@ -102,8 +102,8 @@ FUNCTION void drawSample(const Viewport *viewport, const TerrainPart *part, cons
                          Real3 a, Real3 b, Real3 c, Whole missing, Whole triangle, Whole x, Whole y,
                          int sample, Truth isHit)
 {
-    const Real sx = viewport->left + toReal(x) + sampleX(viewport, sample);
-    const Real sy = viewport->bottom + toReal(y) + sampleY(viewport, sample);
+    const Real sx = viewport->left + asReal(x) + sampleX(viewport, sample);
+    const Real sy = viewport->bottom + asReal(y) + sampleY(viewport, sample);
     const Real3 areas = areasAt(a, b, c, sx, sy);
     const Real u = areas.x;
     const Real v = areas.y;
@@ -193,13 +193,13 @@ FUNCTION void drawTriangle(const Viewport *viewport, const TerrainPart *part, co
             viewport, widenedByEdge(viewport, widenedByEdge(viewport, none, a, b), b, c), c, a);
     }
     const Real left = max(bounds.left - slack, 0.0F);
-    const Real right = min(bounds.right + slack, toReal(viewport->width) - slack);
+    const Real right = min(bounds.right + slack, asReal(viewport->width) - slack);
     const Real bottom = max(bounds.bottom - slack, 0.0F);
-    const Real top = min(bounds.top + slack, toReal(viewport->height) - slack);
+    const Real top = min(bounds.top + slack, asReal(viewport->height) - slack);
     isDrawn = isDrawn && left < right && bottom < top;
 
     FOR_EACH_MEMBER (
-        k, isDrawn && (right - left + 1) * (top - bottom + 1) > toReal(LARGEST_FOR_A_LANE)) {
+        k, isDrawn && (right - left + 1) * (top - bottom + 1) > asReal(LARGEST_FOR_A_LANE)) {
         const TriangleBlock whole = {
             {{MEMBER(a.seen.x, k), MEMBER(a.seen.y, k), MEMBER(a.seen.z, k)},
              {MEMBER(b.seen.x, k), MEMBER(b.seen.y, k), MEMBER(b.seen.z, k)},
@@ -352,8 +352,8 @@ FUNCTION bool missesBlock(const Viewport *viewport, const TriangleBlock *block)
     for (int corner = 0; corner < 4; ++corner) {
         const Real3 areas =
             areasAt(block->corners[0], block->corners[1], block->corners[2],
-                    viewport->left + toReal((corner & 1) != 0 ? block->right + 2 : block->left - 1),
-                    viewport->bottom + toReal(corner > 1 ? block->top + 2 : block->bottom - 1));
+                    viewport->left + asReal((corner & 1) != 0 ? block->right + 2 : block->left - 1),
+                    viewport->bottom + asReal(corner > 1 ? block->top + 2 : block->bottom - 1));
         positive &= toWhole(areas.x > 0) | toWhole(areas.y > 0) << 1 | toWhole(areas.z > 0) << 2;
         negative &= toWhole(areas.x < 0) | toWhole(areas.y < 0) << 1 | toWhole(areas.z < 0) << 2;
     }
@@ -376,7 +376,7 @@ KERNEL(drawBlocks, Viewport viewport, TerrainPart part, int isSecondPass,
         const int count = width * (block.top - block.bottom + 1);
         for (int first = toWhole(LANE) * GANG; first < count; first += toWhole(LANES) * GANG) {
             const Whole i = gangFrom(first);
-            const Whole up = toWhole((toReal(i) + 0.5F) / toReal(width));
+            const Whole up = toWhole((asReal(i) + 0.5F) / asReal(width));
             for (int sample = 0; sample < viewport.samples; ++sample)
                 drawSample(&viewport, &part, &canvas, block.corners[0], block.corners[1],
                            block.corners[2], block.missing, block.triangle,

@@ -12,12 +12,12 @@ typedef struct {
 
 FUNCTION Real horizonHeight(const HorizonGround *ground, Real column, Real row)
 {
-    column = clampFloat(column, 0, toReal(TILE_CELLS));
-    row = clampFloat(row, 0, toReal(TILE_CELLS));
+    column = clampFloat(column, 0, asReal(TILE_CELLS));
+    row = clampFloat(row, 0, asReal(TILE_CELLS));
     const Whole x = toWhole(column);
     const Whole y = toWhole(row);
-    const Real tx = column - toReal(x);
-    const Real ty = row - toReal(y);
+    const Real tx = column - asReal(x);
+    const Real ty = row - asReal(y);
     const Whole sample = ground->first + (y + 1) * TILE_SIDE + x + 1;
     const Whole next = sample + CHOOSE(tx > ty, 1, CHOOSE(ty > 0, TILE_SIDE, 0));
     return ground->exaggeration
@@ -90,13 +90,13 @@ FUNCTION Real skylineOf(const LatticePlace *place, const Pyramid *pyramid, Whole
 {
     const Real cellsPerMetre = max(fabs(ray.columnsPerMetre), fabs(ray.rowsPerMetre));
     HorizonLeg whole = ray;
-    whole.column += toReal(column);
-    whole.row += toReal(row);
+    whole.column += asReal(column);
+    whole.row += asReal(row);
     if (place->wraps != 0) {
         whole.column = 1;
         whole.columnsPerMetre = 0;
     }
-    whole = horizonClipped(whole, toReal(place->cellsX), toReal(place->cellsY));
+    whole = horizonClipped(whole, asReal(place->cellsX), asReal(place->cellsY));
     Real metres = whole.nearMetres;
     for (int crossed = 0; crossed < 64; ++crossed) {
         const Truth isGoing = metres < whole.farMetres && slope <= ceiling
@@ -105,7 +105,7 @@ FUNCTION Real skylineOf(const LatticePlace *place, const Pyramid *pyramid, Whole
             break;
         for (Truth isLong = isGoing; ANY(isLong); level += toWhole(isLong))
             isLong = isLong && level < pyramid->topLevel
-                     && metres * cellsPerMetre > toReal(SHADOW_CELLS << level);
+                     && metres * cellsPerMetre > asReal(SHADOW_CELLS << level);
         const Real perCell = halvedBy(level);
         const Real inside = metres + 0.02F / (perCell * cellsPerMetre);
         const CellPoint at =
@@ -118,16 +118,16 @@ FUNCTION Real skylineOf(const LatticePlace *place, const Pyramid *pyramid, Whole
             place->wraps != 0
                 ? at.column - toWhole(floor(ray.column + ray.columnsPerMetre * inside))
                 : column;
-        HorizonLeg leg = {(toReal(start - left) + ray.column) * perCell,
-                          (toReal(row - top) + ray.row) * perCell,
+        HorizonLeg leg = {(asReal(start - left) + ray.column) * perCell,
+                          (asReal(row - top) + ray.row) * perCell,
                           ray.columnsPerMetre * perCell,
                           ray.rowsPerMetre * perCell,
                           metres,
                           whole.farMetres,
                           0,
                           7};
-        leg = horizonClipped(leg, min(toReal(place->cellsX - left) * perCell, toReal(TILE_CELLS)),
-                             min(toReal(place->cellsY - top) * perCell, toReal(TILE_CELLS)));
+        leg = horizonClipped(leg, min(asReal(place->cellsX - left) * perCell, asReal(TILE_CELLS)),
+                             min(asReal(place->cellsY - top) * perCell, asReal(TILE_CELLS)));
         metres = CHOOSE(isGoing, max(leg.farMetres, inside), metres);
         Whole slot = 0;
         BY_DISTINCT(slot, inLevel, level, slotAt(pyramid, inLevel, left, top));

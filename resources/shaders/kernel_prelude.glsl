@@ -18,7 +18,7 @@
 #define patch patch_
 #define sample sample_
 
-#define toReal float
+#define asReal float
 #define toWhole int
 #define bitsOf floatBitsToInt
 #define realOf intBitsToFloat

@@ -32,7 +32,8 @@ def vrt(band, kind="", side=(120, 90)):
     return (
         f'<VRTDataset rasterXSize="{side[0]}" rasterYSize="{side[1]}"><SRS>{UTM}</SRS>'
         f"<GeoTransform>{str(TRANSFORM.to_gdal())[1:-1]}</GeoTransform>"
-        f'<VRTRasterBand band="1" {kind or "dataType=%r" % "Float32"}>{band}</VRTRasterBand></VRTDataset>'
+        f'<VRTRasterBand band="1" {kind or "dataType=%r" % "Float32"}>'
+        f'{band}</VRTRasterBand></VRTDataset>'
     )
 
 
@@ -129,7 +130,8 @@ def test_a_link_covers_the_members_of_its_file(dem):
 
 def table(name, more=""):
     return (
-        f'<OGRVRTDataSource><OGRVRTLayer name="own"><SrcDataSource relativeToVRT="1">{name}</SrcDataSource>{more}'
+        f'<OGRVRTDataSource><OGRVRTLayer name="own">'
+        f'<SrcDataSource relativeToVRT="1">{name}</SrcDataSource>{more}'
         '<GeometryField encoding="PointFromColumns" x="x" y="y"/></OGRVRTLayer></OGRVRTDataSource>'
     )
 
@@ -145,8 +147,10 @@ LEAKS = {
     "a table": {"a.vrt": table("../own.csv")},
     "a table of a table": {"a.vrt": table("b.vrt"), "b.vrt": table("../own.csv")},
     "a label's image": {
-        "a.lbl": 'PDS_VERSION_ID = PDS3\nRECORD_TYPE = FIXED_LENGTH\nRECORD_BYTES = 9\n^IMAGE = "link.csv"\n'
-        "OBJECT = IMAGE\nLINES = 9\nLINE_SAMPLES = 9\nSAMPLE_TYPE = UNSIGNED_INTEGER\nSAMPLE_BITS = 8\nEND_OBJECT = IMAGE\nEND\n"
+        "a.lbl": 'PDS_VERSION_ID = PDS3\nRECORD_TYPE = FIXED_LENGTH\n'
+        'RECORD_BYTES = 9\n^IMAGE = "link.csv"\n'
+        "OBJECT = IMAGE\nLINES = 9\nLINE_SAMPLES = 9\nSAMPLE_TYPE = UNSIGNED_INTEGER\n"
+        "SAMPLE_BITS = 8\nEND_OBJECT = IMAGE\nEND\n"
     },
 }
 

@@ -4,6 +4,8 @@
 #include "ui/views/scene_view.h"
 #include "ui/widgets/icons.h"
 
+#include <QBoxLayout>
+#include <QLabel>
 #include <QToolBar>
 
 namespace tellurion {

@@ -11,8 +11,8 @@ namespace tellurion {
 namespace {
 
 using enum Alignment::Term;
-using TermVector = Eigen::Matrix<double, TermCount, 1>;
-using TermMatrix = Eigen::Matrix<double, TermCount, TermCount>;
+using TermVector = Eigen::Matrix<double, Alignment::TermCount, 1>;
+using TermMatrix = Eigen::Matrix<double, Alignment::TermCount, Alignment::TermCount>;
 using SampleCells = std::vector<StableSample::Cell>;
 
 /// The stable ground is cut into districts of as many cells each. Leaving out one at a time shows

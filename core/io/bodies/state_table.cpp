@@ -5,6 +5,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <glm/trigonometric.hpp>
+
 namespace tellurion {
 
 void StateTable::setTime(Time date)

@@ -3,6 +3,7 @@
 #include "tests/support/orbits.h"
 
 #include <future>
+#include <glm/glm.hpp>
 
 using namespace tellurion;
 using namespace tellurion::test;

@@ -3,6 +3,8 @@
 #include "tests/support/test.h"
 #include "ui/workspace/history.h"
 
+#include <random>
+
 using namespace tellurion;
 
 class HistoryTest : public QObject {

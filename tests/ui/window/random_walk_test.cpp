@@ -4,6 +4,9 @@
 
 #include <QAction>
 #include <QDockWidget>
+#include <QTemporaryDir>
+
+#include <random>
 
 using namespace tellurion;
 using namespace tellurion::test;

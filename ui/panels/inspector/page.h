@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QBoxLayout>
+#include <QLabel>
 #include <QWidget>
 
 namespace tellurion {

@@ -6,7 +6,9 @@
 #include "ui/widgets/table_view.h"
 #include "ui/workspace/window_words.h"
 
+#include <QComboBox>
 #include <QMenu>
+#include <QPushButton>
 
 namespace tellurion {
 namespace {

@@ -4,6 +4,8 @@
 #include "ui/workspace/workspace.h"
 
 #include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
 
 class QMenu;
 

@@ -53,7 +53,8 @@ public:
 
     void paint(Frame &frame, Overlay &overlay) override
     {
-        const auto &[marks, places, failure] = *m_models.marks.answer();
+        const std::vector<GroundMark> &marks = m_models.marks.answer()->question;
+        const auto &places = m_models.marks.answer()->result;
         // Among the planets, they would only be clutter.
         if (!places || (frame.stage.bodies && !frame.stage.anchor.terrain))
             return;

@@ -4,6 +4,7 @@
 #include "core/io/grids/bag_metadata.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/hdf5_variables.h"
+#include "core/io/grids/products.h"
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/io/reading/load_context.h"
 
@@ -32,13 +33,17 @@ QString shapeText(hid_t dataset)
     return sides.join(", ");
 }
 
-/// Whether it holds numbers, and has at least two dimensions longer than 1.
-bool isGridDataset(hid_t dataset)
+/// The grids that a dataset holds: itself, or its fields. They have two dimensions longer than 1.
+QStringList gridsIn(hid_t dataset, const QString &path)
 {
+    if (std::ranges::count_if(hdf5::shapeOf(dataset), [](hsize_t side) { return side != 1; }) < 2)
+        return {};
     const H5T_class_t kind = H5Tget_class(hdf5::Handle(H5Dget_type(dataset)));
-    return (kind == H5T_INTEGER || kind == H5T_FLOAT)
-           && std::ranges::count_if(hdf5::shapeOf(dataset), [](hsize_t side) { return side != 1; })
-                  >= 2;
+    QStringList paths =
+        kind == H5T_INTEGER || kind == H5T_FLOAT ? QStringList(path) : QStringList();
+    for (const QString &field : numericFieldsOf(dataset))
+        paths << path + '/' + field;
+    return paths;
 }
 
 bool isSoftLink(hid_t group, const QString &name)
@@ -62,9 +67,9 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
 
     const H5I_type_t kind = H5Iget_type(object);
     if (kind == H5I_DATASET) {
-        const bool isNamed = path == context.innerPath;
-        if (isGridDataset(object) && (isNamed || !isAuxiliaryName(path.section('/', -1))))
-            contents.grids << path;
+        if (const QStringList grids = gridsIn(object, path);
+            !grids.isEmpty() && !isAuxiliaryName(path.section('/', -1)))
+            contents.grids << grids;
         else
             contents.others << QString("%1 of shape (%2)").arg(path, shapeText(object));
     } else if (kind != H5I_GROUP || path.count('/') > deepest) {
@@ -153,7 +158,12 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
     const hdf5::Handle file = hdf5::openFile(context.path);
     const QString start = context.innerPath.isEmpty() ? "/" : context.innerPath;
     Hdf5Contents contents;
-    walk(hdf5::open(file, start), start, contents, context);
+    if (const std::optional<Variable> named = Hdf5Variables(file).variable(start);
+        named && longDimensionCount(*named) >= 2)
+        contents.grids << start;
+    else
+        walk(hdf5::open(file, start), start, contents, context);
+    contents.grids = depthsOfS102(contents.grids);
     if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty())
         refuseEmpty(contents, context);
     if (!contents.grids.isEmpty()) {

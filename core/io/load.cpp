@@ -8,6 +8,7 @@
 #include "core/io/grids/gdal_raster.h"
 #include "core/io/grids/plain_picture.h"
 #include "core/io/grids/text_grids.h"
+#include "core/io/grids/tile_folder.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/hdf5_contents.h"
@@ -130,7 +131,7 @@ void refusePointCloud(const LoadContext &context)
 [[noreturn]] void refuseUnknown(LoadContext &context)
 {
     if (QFileInfo(context.path).isDir())
-        context.fail("this is a folder. Name the files in it.");
+        context.fail("this folder holds no tiles of a raster. Name the files in it.");
     if (context.path.endsWith(".hgt", Qt::CaseInsensitive) && context.gdal->isAvailable())
         context.fail("an SRTM tile is placed by its name, such as N27E086.hgt, and has 1201² or "
                      "3601² samples. This one is renamed or truncated.");
@@ -165,6 +166,12 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
         return loadHdf5(context, loaded);
     if (QFileInfo(context.path).isFile()
         && (loadNetCdf3(context, loaded) || loadText(context, loaded)))
+        return;
+    const TileLoading loadTile = [gdal = context.gdal](const FileRequest &request, Task &task) {
+        return loadFile(request, task, gdal);
+    };
+    if (QFileInfo(context.path).isDir() && context.request.use() != Use::Vectors
+        && loadTileFolder(context, loaded, loadTile))
         return;
     const bool wantsVectors = context.request.use() == Use::Vectors;
     if (!context.gdal->isAvailable()

@@ -3,8 +3,11 @@
 #include "core/base/file_stamp.h"
 #include "core/io/grids/cf_crs.h"
 #include "core/io/grids/cf_slice.h"
+#include "core/io/grids/cf_swath.h"
 #include "core/io/grids/netcdf3.h"
+#include "core/io/grids/products.h"
 #include "core/io/reading/load_context.h"
+#include "core/terrain/crs.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -145,9 +148,49 @@ Variable chooseGrid(const VariableFile &file, const QStringList &paths, const Lo
     return plain.front();
 }
 
+/// A geostationary imager's axes are its scan angles, and PROJ takes them times its height.
+void scaleScanAngles(RasterFacts &facts)
+{
+    if (!facts.placement || !facts.xyUnits.startsWith("rad"))
+        return;
+    const QMap<QString, QString> parameters = projParametersOf(facts.crs);
+    if (parameters.value("proj") != "geos")
+        return;
+    const double height = parameters.value("h").toDouble();
+    for (MapPoint *point :
+         {&facts.placement->origin, &facts.placement->columnStep, &facts.placement->rowStep})
+        *point = {point->x * height, point->y * height};
+    facts.xyUnits = "m";
+}
+
+/// Even axes count if a CRS or their unit puts them on a body. Else the places of the samples do,
+/// if the file has those.
+Resampler placeGrid(const VariableFile &file, const Variable &grid, GridDimensions dimensions,
+                    const std::optional<SwathPlaces> &swath, RasterFacts &facts,
+                    LoadContext &context)
+{
+    for (const auto read : {readS102, readHdfEos, readMintPy}) {
+        if (facts.placement || read(file, grid, facts, context))
+            return {};
+    }
+    try {
+        readAxes(file, grid, dimensions, facts, context);
+    } catch (const Error &) {
+        if (!swath)
+            throw;
+    }
+    readCoordinateSystem(file, grid, facts, context);
+    scaleScanAngles(facts);
+    const std::optional<CrsFacts> crs =
+        swath ? describeCrs(context.request.overrides.value("crs", facts.crs)) : std::nullopt;
+    const bool isPlaced =
+        facts.placement && (facts.xyUnits == "degrees" || (crs && !crs->degreesPerUnit));
+    return swath && !isPlaced ? resamplerFor(*swath, facts, context) : Resampler();
+}
+
 /// Opens the steps after the first with what is known of that one.
 auto stepOpener(const VariableFile &file, const QString &path, GridSlice slice, RasterFacts facts,
-                double unsignedSpan, const LoadContext &context)
+                double unsignedSpan, const Resampler &resample, const LoadContext &context)
 {
     return [=, reopen = file.opener(), request = context.request, filePath = context.path,
             inner = context.innerPath, gdal = context.gdal](int step) {
@@ -156,11 +199,12 @@ auto stepOpener(const VariableFile &file, const QString &path, GridSlice slice, 
         ofStep.request.overrides["step"] = QString::number(step);
         Extent start = slice.start;
         start[slice.time.value()] = slice.steps.at(step);
-        return interpretRaster(facts,
-                               std::make_unique<VariableReader>(reopen()->variable(path).value(),
-                                                                slice.dimensions, start,
-                                                                unsignedSpan),
-                               ofStep);
+        const auto samples =
+            interpretRaster(facts,
+                            std::make_unique<VariableReader>(reopen()->variable(path).value(),
+                                                             slice.dimensions, start, unsignedSpan),
+                            ofStep);
+        return resample ? resample(samples) : samples;
     };
 }
 
@@ -184,7 +228,9 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
     Variable grid = chooseGrid(file, withoutAuxiliaries(file, paths), context);
     if (context.request.isOfOlderSession && context.request.step())
         plane = context.request.step();
-    const GridSlice slice = sliceOf(file, grid, plane, context);
+    const std::optional<SwathPlaces> swath = findSwathPlaces(file, grid, context);
+    const GridSlice slice = sliceOf(
+        file, grid, plane, swath ? std::optional(swath->dimensions) : std::nullopt, context);
     const GridDimensions dimensions = slice.dimensions;
     checkGridSize(double(grid.shape[dimensions.column]), double(grid.shape[dimensions.row]),
                   context);
@@ -202,18 +248,17 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
     facts.storage = stampOfFiles(grid.files);
 
     const double unsignedSpan = readPacking(grid, facts);
-    if (!facts.placement) {
-        readAxes(file, grid, dimensions, facts, context);
-        readCoordinateSystem(file, grid, facts, context);
-    }
+    const Resampler resample = placeGrid(file, grid, dimensions, swath, facts, context);
     if (!context.dates.empty())
-        context.openStep = stepOpener(file, grid.path, slice, facts, unsignedSpan, context);
+        context.openStep =
+            stepOpener(file, grid.path, slice, facts, unsignedSpan, resample, context);
     const QString longName = grid.attributes.text("long_name");
     context.title = longName.isEmpty() ? grid.name() : longName;
     context.coloring = Coloring::of([&](const char *name) { return grid.attributes.text(name); });
     auto reader =
         std::make_unique<VariableReader>(std::move(grid), dimensions, slice.start, unsignedSpan);
-    return interpretRaster(std::move(facts), std::move(reader), context);
+    const auto stored = interpretRaster(std::move(facts), std::move(reader), context);
+    return resample ? resample(stored) : stored;
 }
 
 bool loadNetCdf3(LoadContext &context, LoadedFile &loaded)

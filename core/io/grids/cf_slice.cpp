@@ -10,12 +10,13 @@ namespace {
 
 class Slicer {
 public:
-    Slicer(const VariableFile &file, const Variable &grid, LoadContext &context)
+    Slicer(const VariableFile &file, const Variable &grid, std::optional<GridDimensions> map,
+           LoadContext &context)
         : m_file(file), m_grid(grid), m_axes(grid.axes), m_context(context)
     {
         m_slice.start.resize(grid.shape.size());
         findUnattachedTime();
-        findDimensions();
+        findDimensions(map);
         if (m_slice.time)
             orderDates();
     }
@@ -45,7 +46,7 @@ private:
         }
     }
 
-    void findDimensions()
+    void findDimensions(std::optional<GridDimensions> map)
     {
         std::vector<int> spanned = longDimensions(m_grid.shape);
         std::vector<Direction> directions(m_grid.shape.size());
@@ -53,6 +54,8 @@ private:
             directions[i] =
                 spanned.size() > 2 ? directionOfDimension(m_file, m_axes[i]) : Direction::Unknown;
         const auto rank = [&](int i) {
+            if (map && (i == map->row || i == map->column))
+                return 3;
             return directions[i] == Direction::X || directions[i] == Direction::Y ? 2
                    : directions[i] == Direction::Unknown                          ? 1
                                                                                   : 0;
@@ -233,10 +236,10 @@ std::vector<int> longDimensions(const Extent &shape)
 }
 
 GridSlice sliceOf(const VariableFile &file, const Variable &grid, std::optional<int> plane,
-                  LoadContext &context)
+                  std::optional<GridDimensions> map, LoadContext &context)
 {
     context.hasDimensions = true;
-    return Slicer(file, grid, context).slice(plane);
+    return Slicer(file, grid, map, context).slice(plane);
 }
 
 } // namespace tellurion

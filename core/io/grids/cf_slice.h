@@ -18,8 +18,9 @@ struct GridSlice {
 
 /// Finds the dimensions of the map and of time, and applies the options step and slice. Gives the
 /// context the dates, if the request follows the clock. `plane` counts grids in the order in which
-/// they are stored, and stands for both options.
+/// they are stored, and stands for both options. `map` are the map's dimensions, if those are
+/// known.
 GridSlice sliceOf(const VariableFile &file, const Variable &grid, std::optional<int> plane,
-                  LoadContext &context);
+                  std::optional<GridDimensions> map, LoadContext &context);
 
 } // namespace tellurion

@@ -65,19 +65,49 @@ hdf5::Handle reopenWithCache(hdf5::Handle dataset, hid_t file, const QString &pa
     return hdf5::Handle(hdf5::check(H5Dopen2(file, path.toUtf8(), access), file, "open a grid in"));
 }
 
-void readBlock(hid_t dataset, const Extent &start, const Extent &count, std::span<double> values)
+void readBlock(hid_t dataset, const QByteArray &field, const Extent &start, const Extent &count,
+               std::span<double> values)
 {
     hdf5::silenceErrors();
+    const hdf5::Handle type(field.isEmpty() ? H5Tcopy(H5T_NATIVE_DOUBLE)
+                                            : H5Tcreate(H5T_COMPOUND, sizeof(double)));
+    if (!field.isEmpty())
+        H5Tinsert(type, field, 0, H5T_NATIVE_DOUBLE);
     const std::vector<hsize_t> first(start.begin(), start.end());
     const std::vector<hsize_t> sides(count.begin(), count.end());
     const hdf5::Handle stored(H5Dget_space(dataset));
     const hdf5::Handle wanted(H5Screate_simple(int(sides.size()), sides.data(), nullptr));
     H5Sselect_hyperslab(stored, H5S_SELECT_SET, first.data(), nullptr, sides.data(), nullptr);
-    hdf5::check(H5Dread(dataset, H5T_NATIVE_DOUBLE, wanted, stored, H5P_DEFAULT, values.data()),
-                dataset, "read");
+    hdf5::check(H5Dread(dataset, type, wanted, stored, H5P_DEFAULT, values.data()), dataset,
+                "read");
 }
 
 } // namespace
+
+QStringList numericFieldsOf(hid_t object)
+{
+    if (H5Iget_type(object) != H5I_DATASET)
+        return {};
+    const hdf5::Handle type(H5Dget_type(object));
+    QStringList fields;
+    for (int i = 0; H5Tget_class(type) == H5T_COMPOUND && i < H5Tget_nmembers(type); ++i) {
+        const std::unique_ptr<char, decltype(&H5free_memory)> name(H5Tget_member_name(type, i),
+                                                                   H5free_memory);
+        if (const H5T_class_t kind = H5Tget_member_class(type, i);
+            kind == H5T_INTEGER || kind == H5T_FLOAT)
+            fields << QString::fromUtf8(name.get());
+    }
+    return fields;
+}
+
+QString Hdf5Variables::textOf(const QString &path) const
+{
+    const hdf5::Handle dataset = find(path);
+    if (!dataset.isValid() || H5Iget_type(dataset) != H5I_DATASET)
+        return {};
+    const std::vector<QString> texts = hdf5::readTexts(dataset, 1);
+    return texts.empty() ? QString() : texts.front();
+}
 
 hdf5::Handle Hdf5Variables::find(const QString &path) const
 {
@@ -93,10 +123,17 @@ hdf5::Handle Hdf5Variables::find(const QString &path) const
 std::optional<Variable> Hdf5Variables::variable(const QString &path) const
 {
     hdf5::Handle found = find(path);
-    if (!found.isValid() || H5Iget_type(found) != H5I_DATASET)
+    const QString field = found.isValid() ? QString() : path.section('/', -1);
+    const QString owner = field.isEmpty() ? path : path.section('/', 0, -2);
+    if (!field.isEmpty())
+        found = find(owner);
+    if (!found.isValid() || H5Iget_type(found) != H5I_DATASET
+        || (!field.isEmpty() && !numericFieldsOf(found).contains(field)))
         return {};
-    const hdf5::Handle dataset = reopenWithCache(std::move(found), m_file, path);
-    const hdf5::Handle type(H5Dget_type(dataset));
+    const hdf5::Handle dataset = reopenWithCache(std::move(found), m_file, owner);
+    hdf5::Handle type(H5Dget_type(dataset));
+    if (!field.isEmpty())
+        type = hdf5::Handle(H5Tget_member_type(type, H5Tget_member_index(type, field.toUtf8())));
     const hdf5::Handle creation(H5Dget_create_plist(dataset));
     const std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
 
@@ -122,7 +159,7 @@ std::optional<Variable> Hdf5Variables::variable(const QString &path) const
     if (H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) <= 0
         && fileNameOf(dataset) == fileNameOf(m_file))
         variable.storedBytes = double(H5Dget_storage_size(dataset));
-    variable.read = std::bind_front(readBlock, dataset);
+    variable.read = std::bind_front(readBlock, dataset, field.toUtf8());
     return variable;
 }
 

@@ -175,7 +175,7 @@ std::vector<double> firstColumns(const std::vector<std::shared_ptr<GridSource>> 
 } // namespace
 
 std::shared_ptr<GridSource> mosaicOf(std::vector<std::shared_ptr<GridSource>> tiles,
-                                     const QString &name, Task &task)
+                                     const QString &name, Task &task, const QString &identity)
 {
     const std::vector<double> starts = firstColumns(tiles);
     Georeference place = tiles.front()->description().georeference;
@@ -239,7 +239,7 @@ std::shared_ptr<GridSource> mosaicOf(std::vector<std::shared_ptr<GridSource>> ti
 
     place.origin = {place.origin.x + firstColumn * place.columnStep.x,
                     place.origin.y + firstRow * place.rowStep.y};
-    GridDescription description{name, std::int64_t(columns), std::int64_t(rows), place, {}};
+    GridDescription description{name, std::int64_t(columns), std::int64_t(rows), place, identity};
 
     return std::make_shared<Mosaic>(std::move(description), std::move(placed));
 }

@@ -14,6 +14,6 @@ class Task;
 /// overlap the later one wins, except where its data is missing. Heights are brought to the first
 /// vertical datum that a tile states. Throws Error.
 std::shared_ptr<GridSource> mosaicOf(std::vector<std::shared_ptr<GridSource>> tiles,
-                                     const QString &name, Task &task);
+                                     const QString &name, Task &task, const QString &identity = {});
 
 } // namespace tellurion

@@ -62,6 +62,8 @@ public:
     virtual std::optional<Variable> variable(const QString &path) const = 0;
     /// Of an array or a group; none if there is no such thing.
     virtual Attributes attributesOf(const QString &path) const = 0;
+    /// Of a dataset that holds one text; else empty.
+    virtual QString textOf(const QString & /*path*/) const { return {}; }
     virtual QStringList namesIn(const QString &groupPath) const = 0;
     /// The same file, opened anew. It can be called after this one has gone, from any thread.
     virtual std::function<std::unique_ptr<VariableFile>()> opener() const = 0;

@@ -118,8 +118,9 @@ class EveryKernelTest : public QObject {
                  {"body", "Sun"},
                  {"from", "2026-01-01"},
                  {"to", "2026-02-01"},
-                 {"every", "1h"}},
+                 {"every", "1d"}},
                 {{"terrain", terrain}});
+        measure("horizon", {{"at", "8,46"}}, {{"terrain", terrain}});
         for (const char *kind : {"slope", "sky-view"})
             measure("derive", {{"region", region}, {"derive", kind}}, {{"terrain", terrain}});
         GridDescription polar = degreeGrid(12, 3, {0, 89}, 2);

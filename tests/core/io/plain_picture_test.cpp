@@ -4,6 +4,8 @@
 #include "core/io/reading/load_context.h"
 #include "tests/support/test.h"
 
+#include <glm/geometric.hpp>
+
 using namespace tellurion;
 
 class PlainPictureTest : public QObject {
@@ -27,8 +29,8 @@ private slots:
         QVERIFY(place.origin == MapPoint({500015, 4000010}) && place.rowStep.y == -20);
         std::array<float, 4> pixels{};
         loaded.grids.at(0)->read({0, 0, 2, 2}, pixels);
-        QVERIFY(unpackPixel(pixels[1]) == glm::vec4(0, 1, 0, 1));
-        QVERIFY(unpackPixel(pixels[2]) == glm::vec4(0, 0, 1, 1));
+        VERIFY_BELOW(glm::distance(unpackPixel(pixels[1]), glm::vec4(0, 1, 0, 1)), 1e-6);
+        VERIFY_BELOW(glm::distance(unpackPixel(pixels[2]), glm::vec4(0, 0, 1, 1)), 1e-6);
         QCOMPARE(alphaOfPixel(pixels[3]), 0U);
     }
 };

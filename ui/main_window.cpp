@@ -5,6 +5,7 @@
 #include "ui/views/scene_view.h"
 #include "ui/views/view_area.h"
 #include "ui/widgets/saving.h"
+#include "ui/window/data_panel.h"
 #include "ui/window/documents.h"
 #include "ui/window/notice_bar.h"
 #include "ui/window/pointer_readout.h"
@@ -71,6 +72,8 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     m_docks->add("start", "Start", Qt::BottomDockWidgetArea,
                  new StartPanel(workspace, *m_documents, std::bind_front(&Docks::show, m_docks)),
                  [this] { return m_documents->isAtStart(); });
+    m_docks->add("data", "Data", Qt::LeftDockWidgetArea, new DataPanel(workspace, *m_documents), {})
+        ->hide();
     addMenus(*this, {workspace, *m_documents, *m_docks, *m_views, *m_timeBar});
 
     connect(m_views, &ViewArea::draftChanged, status, &StatusBar::setDraft);

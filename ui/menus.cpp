@@ -7,6 +7,7 @@
 #include "ui/views/scene_view.h"
 #include "ui/views/view_area.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/saving.h"
 #include "ui/window/documents.h"
 #include "ui/window/export_dialog.h"
 #include "ui/window/help.h"
@@ -15,6 +16,7 @@
 #include "ui/window/time_bar.h"
 
 #include <QApplication>
+#include <QFileDialog>
 #include <QKeyEvent>
 #include <QMenuBar>
 #include <QToolBar>
@@ -91,6 +93,14 @@ private:
         pin(add(menu, "open", "&Open…", QKeySequence::Open, [=] { files->askAndOpen(); }));
         add(menu, "openValues", "Open &values to colour the ground…",
             Qt::CTRL | Qt::SHIFT | Qt::Key_O, [=] { files->askAndOpen(Use::Values); });
+        add(menu, "openFolder", "Open a &folder of tiles…", {}, [=, &window = m_window] {
+            if (const QString path = QFileDialog::getExistingDirectory(
+                    &window, "Open a folder of tiles", lastFolder());
+                !path.isEmpty())
+                files->open({{path}});
+        });
+        add(menu, "lookInside", "&Look inside a file…", Qt::CTRL | Qt::Key_L,
+            [=] { files->askAndLookInside(); });
         QMenu *recent = menu.addMenu("Open &recent");
         QObject::connect(&menu, &QMenu::aboutToShow, recent, [=] {
             recent->clear();

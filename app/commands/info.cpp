@@ -1,5 +1,6 @@
 #include "app/invocation.h"
 #include "core/geodata/vectors.h"
+#include "core/io/file_tree.h"
 #include "core/io/grids/placing.h"
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/load.h"
@@ -167,12 +168,33 @@ QString vectorsText(const QJsonObject &vectors)
                       vectors["attributes"].toVariant().toStringList().join(", "));
 }
 
+void printTrees(Invocation &invocation)
+{
+    QJsonArray nodes;
+    for (const QString &path : invocation.operands()) {
+        const auto show = [&](const TreeNode &node) {
+            if (invocation.has("json"))
+                return nodes.append(node.toJson());
+            const QString type = node.kind == "link" ? "→ " + node.type : node.type;
+            print(
+                (QStringList(QString("%1  %2 %3").arg(node.path, node.shapeText(), type).trimmed())
+                 + node.attributeLines())
+                    .join("\n    "));
+        };
+        FileTree(path).walk(show, invocation.task());
+    }
+    if (invocation.has("json"))
+        print(QJsonDocument(QJsonObject{{"tree", nodes}}));
+}
+
 void describeFiles(Invocation &invocation)
 {
     if (invocation.operands().empty())
         throw UsageError("name at least one file.");
     if (invocation.has("probe"))
         return walkHdf5Structures(invocation.operands().front());
+    if (invocation.has("tree"))
+        return printTrees(invocation);
     Task &task = invocation.task();
     QJsonArray terrains;
     QStringList paragraphs;
@@ -261,6 +283,9 @@ Command infoCommand()
             .arguments = "FILE... [--json]",
             .summary = "Describe the terrains, vectors and bodies in files.",
             .flags = {{{"json"}, "", "Write JSON."},
+                      {{"tree"},
+                       "",
+                       "List every group, dataset, link and attribute of an HDF5 or netCDF file."},
                       {{"probe"},
                        "",
                        "Only walk an HDF5 file's structures, as is done in a child process before "

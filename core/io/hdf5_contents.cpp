@@ -103,9 +103,11 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
                               ? "no dataset"
                               : contents.others.mid(0, 5).join(", ")
                                     + (contents.others.size() > 5 ? " and more" : "");
-    context.fail(QString("found %1. A terrain is a 2-D numeric dataset, and bodies are a group "
-                         "with position and velocity.")
-                     .arg(found));
+    throw NothingKnown(
+        context.path,
+        QString("found %1. A terrain is a 2-D numeric dataset, and bodies are a group "
+                "with position and velocity.")
+            .arg(found));
 }
 
 class TerrainSamples : public RasterReader {

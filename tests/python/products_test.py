@@ -1,6 +1,8 @@
 """Products that state their place in a way of their own, swaths, and folders of tiles."""
 
+import json
 import os
+import subprocess
 from pathlib import Path
 
 import h5py
@@ -9,7 +11,7 @@ import pyproj
 import pytellurion as tl
 import pytest
 import rasterio
-from support import TRANSFORM, UTM, hills
+from support import PROGRAM, TRANSFORM, UTM, hills
 
 COUNTED = 100 + np.arange(30, dtype="f4").reshape(5, 6)
 
@@ -81,6 +83,20 @@ def test_a_swath_of_fill_values_is_refused() -> None:
         tl.open("a.h5")
 
 
+def test_the_tree_lists_links_and_fields_and_survives_a_cycle() -> None:
+    with h5py.File("a.h5", "w") as file:
+        file["g/table"] = np.rec.fromarrays([COUNTED[0], np.arange(6, dtype="i2")], names="a,b")
+        file["g"].attrs.update(title="é", limits=[1.5, np.inf])
+        file["g/round"] = file["g"]
+        file["soft"], file["far"] = h5py.SoftLink("/none"), h5py.ExternalLink("/etc/x.h5", "/y")
+    printed = subprocess.check_output([PROGRAM, "info", "a.h5", "--tree", "--json"])
+    tree = {node["path"]: node for node in json.loads(printed)["tree"]}
+    assert list(tree) == "/ /far /g /g/round /g/table /g/table/a /g/table/b /soft".split()
+    assert tree["/g"]["attributes"] == {"title": "é", "limits": [1.5, "inf"]}
+    assert (tree["/g/table/b"]["shape"], tree["/g/table/b"]["type"]) == ([6], "integer16")
+    assert (tree["/far"]["kind"], tree["/far"]["type"]) == ("link", "/etc/x.h5:/y")
+
+
 def test_a_folder_of_tiles_is_one_terrain_with_no_seam() -> None:
     whole = hills().astype("f4")
     Path("tiles").mkdir()
@@ -112,7 +128,7 @@ def test_a_folder_of_tiles_is_one_terrain_with_no_seam() -> None:
             26.05,
             1,
         ),
-        ("croco_his.nc:/h", {}, (15, -31.15807), 1544.5, 15),
+        ("croco_his.nc:/h", {}, (15, -31.15807), -1544.5, 15),
         (
             "arctic20.nc:/temperature",
             {"step": 2, "slice": {"depth": 4}},

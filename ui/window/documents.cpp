@@ -146,11 +146,14 @@ void Documents::load(const std::vector<FileRequest> &requests, const Assignments
     const auto files = std::make_shared<OpenedFiles>();
     const auto several = std::make_shared<std::optional<SeveralGrids>>();
     const auto failures = std::make_shared<QStringList>();
+    const auto unknown = std::make_shared<QStringList>();
     const bool hasTerrain = m_workspace.scene().hasContent(ViewKind::Terrain) && !showsSamples();
     const auto work = [=](Task &task) {
         try {
-            *files = openFiles(requests, task, hasTerrain,
-                               [&](const Error &error) { *failures << error.message(); });
+            *files = openFiles(requests, task, hasTerrain, [&](const Error &error) {
+                const auto *nothing = dynamic_cast<const NothingKnown *>(&error);
+                nothing ? *unknown << nothing->path : *failures << error.message();
+            });
         } catch (const SeveralGrids &grids) {
             several->emplace(grids);
         }
@@ -160,7 +163,9 @@ void Documents::load(const std::vector<FileRequest> &requests, const Assignments
             return chooseGrid(requests, **several, settings);
         for (const QString &failure : std::as_const(*failures))
             m_workspace.notify({Notice::Kind::Failure, failure});
-        if (failures->size() == qsizetype(requests.size()))
+        if (!unknown->isEmpty())
+            Q_EMIT lookAsked(unknown->back());
+        if (failures->size() + unknown->size() == qsizetype(requests.size()))
             return;
         const auto finish = [=, this] {
             m_workspace.jobs().cancel(samplesLabel);
@@ -251,6 +256,17 @@ void Documents::askAndOpen(std::optional<Use> as)
         requests.push_back({path, as ? QMap<QString, QString>{{"as", useNames().at(int(*as))}}
                                      : QMap<QString, QString>()});
     open(requests);
+}
+
+void Documents::askAndLookInside()
+{
+    const QString path = QFileDialog::getOpenFileName(
+        &m_window, "Look inside a file", lastFolder(),
+        "HDF5 and netCDF (*.h5 *.hdf5 *.HDF5 *.he5 *.nc *.nc4 *.bag);;All files (*)");
+    if (path.isEmpty())
+        return;
+    rememberFolderOf(path);
+    Q_EMIT lookAsked(path);
 }
 
 void Documents::startEmpty()

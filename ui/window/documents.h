@@ -42,6 +42,7 @@ public:
                  const std::function<void()> &then);
     /// With `as`, the files are taken as that.
     void askAndOpen(std::optional<Use> as = {});
+    void askAndLookInside();
     void startEmpty();
 
     /// `then` runs once the session is on disk.
@@ -55,6 +56,8 @@ Q_SIGNALS:
     /// New data is in the scene. The layout is a session's, or empty.
     void opened(const QByteArray &dockLayout);
     void aboutToOpen();
+    /// A file's tree should be shown.
+    void lookAsked(const QString &path);
 
 private:
     void load(const std::vector<FileRequest> &requests, const Assignments &settings,

@@ -15,15 +15,28 @@ QByteArray fileNameOf(hid_t object)
     return name.data();
 }
 
+QStringList attributeNamesOf(hid_t object)
+{
+    QStringList names;
+    const H5A_operator2_t append = [](hid_t, const char *name, const H5A_info_t *, void *list) {
+        static_cast<QStringList *>(list)->append(QString::fromUtf8(name));
+        return 0;
+    };
+    hdf5::check(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, append, &names), object,
+                "list the attributes of");
+    return names;
+}
+
 Attributes attributesOfObject(const hdf5::Handle &object)
 {
     return {[object](const char *name) -> Attributes::Value {
-        if (!hdf5::hasAttribute(object, name))
-            return {};
-        const hdf5::Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
-        return {hdf5::textAttribute(object, name), hdf5::numbersAttribute(object, name),
-                H5Tget_class(hdf5::Handle(H5Aget_type(attribute))) == H5T_FLOAT};
-    }};
+                if (!hdf5::hasAttribute(object, name))
+                    return {};
+                const hdf5::Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+                return {hdf5::textAttribute(object, name), hdf5::numbersAttribute(object, name),
+                        H5Tget_class(hdf5::Handle(H5Aget_type(attribute))) == H5T_FLOAT};
+            },
+            [object] { return attributeNamesOf(object); }};
 }
 
 /// The path of the first scale attached to each dimension, or empty text where there is none.
@@ -98,6 +111,36 @@ QStringList numericFieldsOf(hid_t object)
             fields << QString::fromUtf8(name.get());
     }
     return fields;
+}
+
+QString Hdf5Variables::targetOf(const QString &path) const
+{
+    hdf5::silenceErrors();
+    H5L_info_t link{};
+    if (H5Lget_info(m_file, path.toUtf8(), &link, H5P_DEFAULT) < 0 || link.type == H5L_TYPE_HARD)
+        return {};
+    QByteArray value(qsizetype(link.u.val_size), '\0');
+    hdf5::check(H5Lget_val(m_file, path.toUtf8(), value.data(), value.size(), H5P_DEFAULT), m_file,
+                "read a link in");
+    const char *file = nullptr;
+    const char *inner = nullptr;
+    if (link.type == H5L_TYPE_EXTERNAL
+        && H5Lunpack_elink_val(value.constData(), value.size(), nullptr, &file, &inner) >= 0)
+        return QString::fromUtf8(file) + ':' + QString::fromUtf8(inner);
+    return QString::fromUtf8(value.constData());
+}
+
+QString Hdf5Variables::identityOf(const QString &path) const
+{
+    H5O_info_t info{};
+    hdf5::check(H5Oget_info2(find(path), &info, H5O_INFO_BASIC), m_file, "open an object in");
+    return QString("%1:%2").arg(info.fileno).arg(info.addr);
+}
+
+QStringList Hdf5Variables::fieldsOf(const QString &path) const
+{
+    const hdf5::Handle dataset = find(path);
+    return dataset.isValid() ? numericFieldsOf(dataset) : QStringList();
 }
 
 QString Hdf5Variables::textOf(const QString &path) const

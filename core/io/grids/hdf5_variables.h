@@ -16,6 +16,9 @@ public:
 
     std::optional<Variable> variable(const QString &path) const override;
     Attributes attributesOf(const QString &path) const override;
+    QString targetOf(const QString &path) const override;
+    QString identityOf(const QString &path) const override;
+    QStringList fieldsOf(const QString &path) const override;
     QString textOf(const QString &path) const override;
     QStringList namesIn(const QString &groupPath) const override;
     std::function<std::unique_ptr<VariableFile>()> opener() const override;

@@ -163,7 +163,8 @@ private:
             value.numbers.resize(bytes.size() / type.bytes);
             type.widen(bytes.constData(), value.numbers);
         });
-        return {[values](const char *name) { return values.value(name); }};
+        return {[values](const char *name) { return values.value(name); },
+                [values] { return values.keys(); }};
     }
 
     std::pair<Variable, Storage> takeVariable(const QString &name, std::uint64_t recordCount) const

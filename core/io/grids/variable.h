@@ -24,6 +24,8 @@ struct Attributes {
     /// By name; a missing one has neither text nor numbers.
     std::function<Value(const char *name)> find = [](const char *) { return Value(); };
 
+    std::function<QStringList()> names = [] { return QStringList(); };
+
     QString text(const char *name) const { return find(name).text.value_or(QString()); }
     std::vector<double> numbers(const char *name) const { return find(name).numbers; }
     std::optional<double> number(const char *name) const
@@ -62,6 +64,12 @@ public:
     virtual std::optional<Variable> variable(const QString &path) const = 0;
     /// Of an array or a group; none if there is no such thing.
     virtual Attributes attributesOf(const QString &path) const = 0;
+    /// Where a soft or external link points; else empty.
+    virtual QString targetOf(const QString & /*path*/) const { return {}; }
+    /// The same for all paths that lead to one group.
+    virtual QString identityOf(const QString &path) const { return path; }
+    /// The fields of a compound dataset that hold numbers.
+    virtual QStringList fieldsOf(const QString & /*path*/) const { return {}; }
     /// Of a dataset that holds one text; else empty.
     virtual QString textOf(const QString & /*path*/) const { return {}; }
     virtual QStringList namesIn(const QString &groupPath) const = 0;

@@ -84,6 +84,16 @@ struct LoadedFile {
     std::function<std::shared_ptr<GridSource>(int step)> openStep;
 };
 
+/// An HDF5 file with no grid and no bodies, which can still be looked into.
+class NothingKnown : public Error {
+public:
+    NothingKnown(const QString &file, const QString &text) : Error(file + ": " + text), path(file)
+    {
+    }
+
+    QString path;
+};
+
 /// The file holds several grids and the request named none. The message lists them.
 class SeveralGrids : public Error {
 public:

@@ -265,9 +265,9 @@ QString pathOfArgument(const QString &argument)
 QStringList fileDialogFilters()
 {
     const QString terrain =
-        "*.h5 *.hdf5 *.nc *.grd *.bag *.tif *.tiff *.dem *.asc *.xyz *.hgt *.dt0 "
+        "*.h5 *.hdf5 *.he5 *.nc *.grd *.bag *.tif *.tiff *.dem *.asc *.xyz *.hgt *.dt0 "
         "*.dt1 *.dt2 *.lbl *.img *.cub *.png *.vrt";
-    const QString orbits = "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz";
+    const QString orbits = "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz *.ke? *.eq? *.oef";
     const QString vectors = "*.gpkg *.shp *.geojson *.json *.gpx *.kml *.kmz *.fgb *.zip *.csv";
     const QString images = "*.tif *.tiff *.png *.jpg *.jpeg *.jp2";
     return {

@@ -36,9 +36,13 @@ ValuesStyle::ValuesStyle(const Quantity &quantity, Interval extremes, const Sett
         low = -(high = std::max(-low, high));
     if (low >= high)
         high = low + std::max(1.0, std::abs(low));
+    // No change must never look like a gain or a loss, whatever the range.
+    const bool hasMiddle = name == "change" && !isLog;
+    if (const double reach = 2 * std::max(-low, high); hasMiddle && low != -high)
+        colors = map.part(0.5 + low / reach, 0.5 + high / reach);
     for (int i = 0; i < ColorMap::size && name == own.colorMap; ++i) {
         if (std::abs(valueAt((i + 0.5) / ColorMap::size)) < own.noise)
-            colors.colors[i] = map.at(low / (low - high));
+            colors.colors[i] = map.at(hasMiddle ? 0.5 : low / (low - high));
     }
     if (layer[setting::layerReverse])
         std::ranges::reverse(colors.colors);

@@ -26,6 +26,10 @@ Environment Results::environment() const
 
 Computed Results::compute(const Question &question, Entry &entry, Task &task) const
 {
+    for (const std::shared_ptr<const Answer> &known : m_known) {
+        if (known->question == question)
+            return known->result.value();
+    }
     Computed computed;
     Environment where = environment();
     std::optional<DeviceGridSink> sink;
@@ -113,6 +117,17 @@ std::shared_ptr<const Results::Answer> Results::answer(int dataset) const
 std::shared_ptr<const Results::Answer> Results::currentAnswer(int dataset) const
 {
     return progress(dataset) ? nullptr : answer(dataset);
+}
+
+Results::Answers Results::portableAnswers() const
+{
+    Answers answers;
+    for (const auto &[id, entry] : m_entries) {
+        if (const auto &found = entry.latest.answer();
+            found->result && !found->question.staysOnDevice)
+            answers.push_back(found);
+    }
+    return answers;
 }
 
 Scene Results::filledIn(Scene scene) const

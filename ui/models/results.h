@@ -29,6 +29,12 @@ public:
     /// The devices outlast it.
     Results(std::shared_ptr<Device> device, std::shared_ptr<Device> orbitDevice, Wake wake);
 
+    using Answers = std::vector<std::shared_ptr<const Answer>>;
+    /// Those that hold nothing on a device.
+    Answers portableAnswers() const;
+    /// Another's, which spare it their work. Call it before it follows a scene.
+    void know(Answers answers) { m_known = std::move(answers); }
+
     /// Takes what is finished, and starts on these datasets and on what they are made from.
     void follow(const Scene &scene, const QList<int> &wanted, Task &task);
     /// The same, until they have their answers. Throws Cancelled if `task` is.
@@ -68,6 +74,7 @@ private:
     std::shared_ptr<Device> m_device;
     std::shared_ptr<Device> m_orbitDevice;
     Wake m_wake;
+    Answers m_known;
     std::map<int, Entry> m_entries;
 };
 

@@ -186,14 +186,15 @@ private:
                         .size = drawn ? drawn->projection.pictureSize : QSize(800, 600),
                         .frames = m_workspace.device().device().info().isGpu ? 30 : 4};
         const auto runs = std::make_shared<std::vector<TimedRun>>();
-        const auto work = [=, scene = m_workspace.scene(),
-                           transfer = m_workspace.transferChoice()](Task &task) {
+        const auto work = [=, scene = m_workspace.scene(), transfer = m_workspace.transferChoice(),
+                           known = m_workspace.models().results.portableAnswers()](Task &task) {
             for (const DeviceInfo &info : listDevices()) {
                 if (!info.isUsable)
                     continue;
                 try {
                     StandaloneRenderer renderer(openDevice(info.id, Precision::Any, task),
                                                 transfer);
+                    renderer.models().results.know(known);
                     runs->emplace_back(info.id + ", flight",
                                        timeFlight(renderer, scene, film, task));
                 } catch (const Error &error) {

@@ -111,6 +111,8 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
     connect(m_kind, &QComboBox::activated, this, [this] {
         static const QRegularExpression ending(R"((_%04d)?\.\w+$)");
         m_path->setText(m_path->text().remove(ending) + m_kind->currentData().toString());
+        if (m_kind->currentData() == ".pdf" && m_background->currentIndex() == AsInView)
+            m_background->setCurrentIndex(White);
     });
     m_path->setText(QDir(lastFolder())
                         .filePath(workspace.scene().view(workspace.activeView()).name

@@ -51,12 +51,12 @@ std::vector<JobCard> jobCards()
             {"night",
              "Plan a night",
              {"solar-system"},
-             {"bodies.selected=Vesta", "sky.site=950"},
+             {"bodies.selected=Psyche", "sky.site=950"},
              "observe"},
             {"find",
              "Identify asteroids",
              {"solar-system"},
-             {"bodies.selected=Vesta", "sky.site=950"},
+             {"bodies.selected=Psyche", "sky.site=950"},
              "observe",
              true}};
 }

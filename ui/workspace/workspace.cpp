@@ -354,10 +354,12 @@ bool Workspace::switchDevice(const QString &device, SharedDevice::TransferChoice
 std::function<std::unique_ptr<StandaloneRenderer>(Task &)> Workspace::rendererMaker() const
 {
     return [open = m_openDevice, id = device().device().info().id, transfer = m_transfer,
-            orbits = m_orbitDevice](Task &task) {
-        return std::make_unique<StandaloneRenderer>(
+            orbits = m_orbitDevice, known = m_models->results.portableAnswers()](Task &task) {
+        auto renderer = std::make_unique<StandaloneRenderer>(
             open(id, Precision::Any, task), transfer,
             orbits == "auto" ? nullptr : open(orbits, Precision::Fp64, task));
+        renderer->models().results.know(known);
+        return renderer;
     };
 }
 

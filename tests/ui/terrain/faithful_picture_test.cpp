@@ -1,6 +1,7 @@
 #include "core/geodata/raster.h"
 #include "core/geodata/vectors.h"
 #include "core/session/datasets.h"
+#include "core/stage/layer_style.h"
 #include "operations/recipes.h"
 #include "tests/support/devices.h"
 #include "tests/support/files.h"
@@ -235,6 +236,17 @@ private slots:
         style.set("layer.color_range", "-10,10");
         studio.draw();
         VERIFY_BELOW(worstMiss(studio, {0, 0, 80, 60}, green), 1.5);
+    }
+
+    void noChangeIsPaleWhateverTheRange()
+    {
+        Settings layer;
+        layer.set("layer.color_range", "-100,900");
+        const ValuesStyle style({"Change", "m", {.colorMap = "change"}}, {-900, 900}, layer);
+        const glm::vec3 zero = style.colors.at(0.1);
+        QVERIFY(std::min({zero.r, zero.g, zero.b}) > 0.8);
+        QVERIFY(style.colors.at(0).r > style.colors.at(0).b
+                && style.colors.at(1).r < style.colors.at(1).b);
     }
 
     void scalesPercentilesAndASwipeGiveTheirColours()

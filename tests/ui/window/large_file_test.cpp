@@ -47,20 +47,6 @@ private slots:
         qInfo("loaded in %lld ms; the longest wait was %lld ms",
               std::accumulate(waits.begin(), waits.end(), 0LL),
               *std::max_element(waits.begin(), waits.end()));
-
-        if (const QString picture = qEnvironmentVariable("TELLURION_SCREENSHOT");
-            !picture.isEmpty()) {
-            driver.open({"sample:jacksboro"});
-            driver.window().resize(1600, 940);
-            workspace.set("terrain.exaggeration", "2");
-            workspace.set("camera.azimuth", "150");
-            workspace.set("camera.zoom", "1.5");
-            workspace.setActiveView(OrbitView);
-            workspace.setClock({workspace.scene().clock.now, 100, true});
-            driver.panel("density");
-            QTest::qWait(5000);
-            QVERIFY(driver.window().grab().save(picture));
-        }
     }
 };
 

@@ -97,10 +97,14 @@ void LimitsEditor::moveEnd(double x, bool isDragged)
 {
     if (m_counts.empty())
         return;
-    x = m_movesHigh ? std::max(x, xOf(m_limits.first) + 3) : std::min(x, xOf(m_limits.second) - 3);
+    const bool isAboutZero = m_limits.first == -m_limits.second;
+    const double stop = xOf(isAboutZero ? 0 : m_movesHigh ? m_limits.first : m_limits.second);
+    x = m_movesHigh ? std::max(x, stop + 3) : std::min(x, stop - 3);
     const double share = (x - bars().left()) / bars().width();
     const double step = roundDownToNice(valueAt(share + 1 / bars().width()) - valueAt(share));
     (m_movesHigh ? m_limits.second : m_limits.first) = std::round(valueAt(share) / step) * step;
+    if (const double reach = m_movesHigh ? m_limits.second : -m_limits.first; isAboutZero)
+        m_limits = {-reach, reach};
     update();
     m_commit(m_limits, isDragged);
 }

@@ -1,4 +1,5 @@
 #include "core/base/atomic_file.h"
+#include "core/geodata/vectors.h"
 #include "core/io/hdf5/hdf5.h"
 #include "tests/support/made_terrain.h"
 #include "tests/support/pictures.h"
@@ -15,7 +16,9 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QProcess>
 #include <QPushButton>
+#include <QStandardPaths>
 #include <QStatusBar>
 #include <QTableWidget>
 #include <QTemporaryDir>
@@ -353,6 +356,59 @@ private slots:
         QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join("; ")));
         search("eros");
         VERIFY_CONTAINS(scene().settings.text("bodies.selected"), "Eros");
+    }
+
+    void aTrackThroughTheNightLiesOnTheHorizonsGrid()
+    {
+        if (QStandardPaths::findExecutable("pdftotext").isEmpty())
+            SKIP_FOR_TOOL("reading a PDF needs pdftotext");
+        m_driver->open({"sample:solar-system"});
+        workspace().set("bodies.selected", "Psyche");
+        search("950 la palma");
+        const QRegularExpression ascension("\\dh");
+        for (const bool isWide : {true, false}) {
+            workspace().set("camera.field_of_view", isWide ? "70" : "10");
+            const QString path = m_folder.filePath(isWide ? "wide.pdf" : "narrow.pdf");
+            m_driver->exportView(path, {640, 480});
+            QProcess reader;
+            reader.start("pdftotext", {path, "-"});
+            QVERIFY(reader.waitForFinished());
+            const QString text = reader.readAll();
+            QVERIFY2(text.contains("alt. ") == isWide && text.contains(ascension) != isWide,
+                     qPrintable(text));
+        }
+    }
+
+    void aMisplacedCornerIsUndone()
+    {
+        m_driver->open({flatFile("own", 10)});
+        m_driver->trigger("drawLine");
+        QWidget *view = m_driver->view(TerrainView);
+        for (const int right : {-60, 0, 60}) {
+            QTest::mouseClick(view, Qt::LeftButton, {}, view->rect().center() + QPoint(right, 20));
+            QVERIFY(m_driver->settle());
+        }
+        m_driver->trigger("undo");
+        QCOMPARE(m_driver->dataset("Drawing").as<Vectors>()->points.size(), 2U);
+    }
+
+    void aSessionOfFormat2OpensWithAllItsContent()
+    {
+        const QString path = sourcePath("tests/fixtures/session_format2.tellurion");
+        m_driver->open({path});
+        Task task;
+        const Scene stored = loadSession(path, task).scene;
+        QCOMPARE(m_driver->find<QTreeWidget>("layerList")->topLevelItemCount(),
+                 std::ssize(stored.datasets) + 1);
+        QVERIFY(scene().views == stored.views && scene().viewpoints == stored.viewpoints);
+        for (const Dataset &dataset : stored.datasets) {
+            m_driver->select(dataset.name);
+            if (dataset.recipe)
+                QCOMPARE(workspace().models().results.answer(dataset.id)->failure, "");
+        }
+        QVERIFY(m_driver->panel("layers")->isVisible()
+                && m_driver->panel("inspector")->isVisible());
+        QCOMPARE(m_driver->failures(), QStringList());
     }
 
     void keysAloneLeadFromTwoSurveysToAFigureOfTheirChange()

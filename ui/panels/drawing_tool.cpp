@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QInputDialog>
+#include <QScopedValueRollback>
 #include <QToolBar>
 
 namespace tellurion {
@@ -48,6 +49,10 @@ DrawingTool::DrawingTool(Workspace &workspace, QToolBar &bar)
             return;
         std::exchange(m_chosen, nullptr)->setChecked(false);
         finish();
+    });
+    connect(&workspace.history(), &QUndoStack::indexChanged, this, [this] {
+        if (!m_isEditing && !m_corners.empty())
+            followUndo();
     });
     connect(&workspace, &Workspace::pointerMoved, this, [this](const Pointer &pointer) {
         std::vector<MapPoint> corners = m_corners;
@@ -112,6 +117,23 @@ std::optional<MapPoint> DrawingTool::placeOf(const Pointer &pointer) const
     return {};
 }
 
+/// Each corner is an edit, and the scene has those that are left.
+void DrawingTool::followUndo()
+{
+    const Dataset *layer = m_workspace.scene().dataset(m_layer);
+    const auto shown = layer && m_before ? layer->as<Vectors>() : nullptr;
+    if (!shown || shown->featureCount != m_before->featureCount + 1) {
+        m_before.reset();
+        m_corners.clear();
+        return;
+    }
+    const std::span<const MapPoint> points = shown->pointsOf(shown->parts.back());
+    const bool isClosed = points.size() > 1 && points.front() == points.back();
+    if (const std::size_t left = points.size() - int(isClosed); left < m_corners.size())
+        m_corners.resize(left);
+    m_lastPosition = {-1e6, -1e6};
+}
+
 void DrawingTool::press(const Pointer &pointer)
 {
     if (!m_before && pointer.ground) {
@@ -128,6 +150,10 @@ void DrawingTool::press(const Pointer &pointer)
         && (isAt(m_lastPosition) || (m_kind == Vectors::Kind::Shell && isAt(m_firstPosition))))
         return m_workspace.setTool(nullptr);
     m_lastPosition = pointer.position;
+    if (!m_corners.empty()) {
+        showShape(m_corners);
+        m_workspace.history().endDrag();
+    }
     m_corners.push_back(*place);
     showShape(m_corners);
 }
@@ -149,6 +175,7 @@ void DrawingTool::release(const Pointer &)
 
 void DrawingTool::showShape(const std::vector<MapPoint> &corners, const QString &name)
 {
+    const QScopedValueRollback editing(m_isEditing, true);
     Vectors shown = *m_before;
     if (!corners.empty())
         shown.add(corners.size() == 1 ? Vectors::Kind::Point : m_kind, corners, {name});

@@ -30,6 +30,7 @@ private:
     void begin(const Pointer::Ground &ground);
     std::optional<MapPoint> placeOf(const Pointer &pointer) const;
     void showShape(const std::vector<MapPoint> &corners, const QString &name = {});
+    void followUndo();
     void finish();
 
     Workspace &m_workspace;
@@ -41,6 +42,7 @@ private:
     int m_layer = 0;
     int m_terrain = 0;
     std::vector<MapPoint> m_corners;
+    bool m_isEditing = false;
     QPointF m_firstPosition;
     QPointF m_lastPosition;
 };

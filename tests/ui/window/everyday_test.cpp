@@ -390,6 +390,9 @@ private slots:
         }
         m_driver->trigger("undo");
         QCOMPARE(m_driver->dataset("Drawing").as<Vectors>()->points.size(), 2U);
+        QTest::mouseClick(view, Qt::LeftButton, {}, view->rect().center() + QPoint(60, -20));
+        workspace().setTool(nullptr);
+        QCOMPARE(m_driver->dataset("Drawing").as<Vectors>()->points.size(), 3U);
     }
 
     void aSessionOfFormat2OpensWithAllItsContent()

@@ -46,7 +46,7 @@ public:
         date({"to", "Last date", "The date of the last frame."}, m_film.lastDate);
         number({"turn", "Turn", "Circle the target over the frames."}, m_film.turnDegrees, "deg",
                {-36000, 36000});
-        const SettingSpec &zoom = settingSpec(setting::cameraZoom.key);
+        const SettingSpec zoom = settingSpec(setting::cameraZoom.key);
         number({"zoom_to", "Last zoom", "The camera.zoom of the last frame."}, m_film.lastZoom, "",
                {zoom.minimum, zoom.maximum})
             .shownAs("ZOOM");

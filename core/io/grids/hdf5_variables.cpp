@@ -15,15 +15,19 @@ QByteArray fileNameOf(hid_t object)
     return name.data();
 }
 
+/// H5Aiterate would open a dataset again with other properties, which HDF5 1.14 refuses.
 QStringList attributeNamesOf(hid_t object)
 {
+    H5O_info_t info{};
+    hdf5::check(H5Oget_info2(object, &info, H5O_INFO_NUM_ATTRS), object, "list the attributes of");
     QStringList names;
-    const H5A_operator2_t append = [](hid_t, const char *name, const H5A_info_t *, void *list) {
-        static_cast<QStringList *>(list)->append(QString::fromUtf8(name));
-        return 0;
-    };
-    hdf5::check(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, append, &names), object,
-                "list the attributes of");
+    for (hsize_t i = 0; i < info.num_attrs; ++i) {
+        std::array<char, 1024> name{};
+        hdf5::check(H5Aget_name_by_idx(object, ".", H5_INDEX_NAME, H5_ITER_INC, i, name.data(),
+                                       name.size(), H5P_DEFAULT),
+                    object, "list the attributes of");
+        names << QString::fromUtf8(name.data());
+    }
     return names;
 }
 

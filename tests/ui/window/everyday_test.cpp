@@ -430,6 +430,8 @@ private slots:
         const QString path = m_folder.filePath("change.pdf");
         WindowDriver::answerDialog(
             [&](QDialog &dialog) {
+                dialog.activateWindow();
+                QTRY_VERIFY(dialog.isActiveWindow() && dialog.focusWidget());
                 const auto tabTo = [&](const char *name) {
                     for (int i = 0; i < 40 && dialog.focusWidget()->objectName() != name; ++i)
                         QTest::keyClick(dialog.focusWidget(), Qt::Key_Tab);

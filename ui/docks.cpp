@@ -67,7 +67,7 @@ void Docks::settle()
         if (area == Qt::BottomDockWidgetArea)
             m_window.resizeDocks({entry->dock}, {200}, Qt::Vertical);
         else
-            m_window.resizeDocks({entry->dock}, {area == Qt::LeftDockWidgetArea ? 180 : 256},
+            m_window.resizeDocks({entry->dock}, {area == Qt::LeftDockWidgetArea ? 166 : 246},
                                  Qt::Horizontal);
     }
     for (const Entry &entry : m_entries) {

@@ -76,7 +76,7 @@ public:
         showDatasets();
     }
 
-    QSize sizeHint() const override { return {180, 130}; }
+    QSize sizeHint() const override { return {166, 130}; }
 
 private:
     int chosenId() const

@@ -39,7 +39,7 @@ public:
         refresh();
     }
 
-    QSize sizeHint() const override { return {250, 420}; }
+    QSize sizeHint() const override { return {246, 420}; }
 
 private:
     void reveal(const QString &key)

@@ -184,7 +184,7 @@ void keepErrors(const FitStep &step, const TermVector &chosen, const TermVector 
     const TermMatrix errors = step.covariance(chosen);
     const TermMatrix untakenErrors = step.covariance(every, chosen);
     TermVector::Map(fit.untaken.data()) = step.all.solve(every) - step.all.solve(chosen);
-    for (int i = 0; i < TermCount; ++i) {
+    for (int i = 0; i < Alignment::TermCount; ++i) {
         TermVector::Map(fit.covariance[i].data()) = errors.col(i);
         TermVector::Map(fit.untakenCovariance[i].data()) = untakenErrors.col(i);
     }

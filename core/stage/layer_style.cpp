@@ -57,16 +57,14 @@ int swipedLayerOf(const Scene &scene, int view)
 {
     if (!scene.view(view).settings[setting::viewSwipe] || scene.view(view).showsOrbits())
         return 0;
-    QList<int> terrains;
+    // No terrain: where two overlap the higher one shows, whatever name the divider would bear.
     int top = 0;
     for (const Dataset *dataset : scene.shownIn(view)) {
-        if (dataset->terrain())
-            terrains << dataset->id;
-        else if (dataset->as<Values>() || dataset->as<Image>()
-                 || (dataset->recipe && dataset->recipe->operation == "viewshed"))
+        if (dataset->as<Values>() || dataset->as<Image>()
+            || (dataset->recipe && dataset->recipe->operation == "viewshed"))
             top = dataset->id;
     }
-    return top == 0 && terrains.size() > 1 ? terrains.back() : top;
+    return top;
 }
 
 bool isShaded(const Settings &layer, const View &view, bool isRead)

@@ -288,6 +288,9 @@ private slots:
         studio.scene.view(TerrainView).layers.back().isVisible = false;
         const QRect right(160, 0, 160, 200);
         QCOMPARE(differingShare(swiped.copy(right), studio.draw().copy(right), 1), 0);
+        studio.add(hillsOn(grid));
+        studio.set({{"view.swipe", 0.5}});
+        QCOMPARE(swipedLayerOf(studio.scene, TerrainView), 0);
     }
 
     void tilesLeaveNoGap_data() { addGridRows(); }

@@ -27,9 +27,10 @@ struct Command {
     QString arguments = {}; ///< "FILE... -o OUT", with a line for each way to use it
     QString summary = {};
     std::vector<Flag> flags = {};
-    bool readsFiles = false;  ///< takes --z-unit, --cell-size, --nodata, --crs, --follow-links
-    bool runsKernels = false; ///< takes --device, --transfer and --set
-    bool needsGl = false;     ///< may call Invocation::glContext()
+    bool readsFiles = false;     ///< takes --z-unit, --cell-size, --nodata, --crs, --follow-links
+    bool runsKernels = false;    ///< takes --device, --transfer and --set
+    bool needsGl = false;        ///< may call Invocation::glContext()
+    bool startsWithText = false; ///< its first argument may begin with a minus, and is no flag
     /// Results go to standard output. Throws UsageError for status 2, Error for status 1.
     std::function<void(Invocation &)> run;
 

@@ -19,7 +19,15 @@ std::vector<Flag> overrideFlags()
         {{"cell-size"}, "M[,M]", "The size of a cell, in metres, in the file before this flag."},
         {{"nodata"}, "VALUE", "The value that marks missing data in the file before this flag."},
         {{"crs"}, "CRS", "The coordinate system of the file before this flag: EPSG:32610."},
-        {{"as"}, "KIND", "Take the file before this flag as terrain, values, image or vectors."},
+        {{"as"},
+         "KIND",
+         "Take the file before this flag as terrain, values, image, vectors or points."},
+        {{"columns"},
+         "X,Y[,Z]",
+         "The coordinates and the value of the points in the file before this flag."},
+        {{"keep"},
+         "COLUMN=LOW,HIGH",
+         "Only those points of the file before this flag. It repeats."},
         {{"step"}, "N", "Read one step of the time axis, from 0, of the file before this flag."},
         {{"slice"},
          "DIM=N",
@@ -79,11 +87,15 @@ std::vector<Flag> flagsOf(const Command &command)
     return flags;
 }
 
-Invocation::Invocation(const Command &command, const QStringList &arguments)
+Invocation::Invocation(const Command &command, QStringList arguments)
     : m_command(command), m_flags(flagsOf(command)), m_task(terminalListeners())
 {
     for (const Flag &flag : m_flags)
         m_parser.addOption({flag.names, flag.help, flag.valueName});
+    if (const QString first = arguments.value(0); command.startsWithText && first.startsWith('-')
+                                                  && !first.startsWith("--")
+                                                  && !findFlag(m_flags, first.mid(1)))
+        arguments.front().prepend(' ');
     if (!m_parser.parse(QStringList("tellurion") + arguments))
         throw UsageError(m_parser.errorText());
     findOperands(arguments);
@@ -136,8 +148,11 @@ void Invocation::findOperands(const QStringList &arguments)
                 throw badValue(name, value, "KEY=VALUE");
             last->layer.insert(value.section('=', 0, 0).trimmed(), value.section('=', 1));
         } else if (last) {
-            const bool repeats = name == "slice" && last->overrides.contains(name);
-            last->overrides.insert(name, repeats ? last->overrides[name] + ',' + value : value);
+            const bool repeats =
+                (name == "slice" || name == "keep") && last->overrides.contains(name);
+            last->overrides.insert(name, repeats ? last->overrides[name]
+                                                       + (name == "keep" ? ';' : ',') + value
+                                                 : value);
         } else {
             throw UsageError(dashed(name)
                              + " applies to the file before it; put it after the file.");

@@ -21,7 +21,7 @@ class GlContext;
 class Invocation {
 public:
     /// `arguments` come after the command's name.
-    Invocation(const Command &command, const QStringList &arguments);
+    Invocation(const Command &command, QStringList arguments);
     ~Invocation();
 
     /// The words that are no flag's value.

@@ -7,6 +7,7 @@
 
 #include <QFileInfo>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 namespace tellurion {
 namespace {
@@ -73,7 +74,9 @@ QString usageOf(const Operation &operation)
     QStringList files;
     QStringList flags;
     for (const Parameter &parameter : operation.parameters()) {
-        const QString name = !files.isEmpty() ? parameter.name().toUpper() : "FILE";
+        const QString name = parameter.isNamed                     ? "NAME=FILE"
+                             : !files.isEmpty() || !parameter.open ? parameter.name().toUpper()
+                                                                   : "FILE";
         if (hasFlag(parameter, operation) && parameter.isRequired)
             flags << dashed(flagFor(parameter).names.front()) + ' ' + valueNameOf(parameter);
         else if (parameter.isOperand)
@@ -124,10 +127,32 @@ const Operation &chosenOperation(const Operations &operations, const Invocation 
     return *best;
 }
 
+/// Takes the NAME= from each operand, and lists those names.
+QString takeNames(std::vector<FileRequest> &operands)
+{
+    static const QRegularExpression named(R"(^(\w+)=(.+)$)",
+                                          QRegularExpression::UseUnicodePropertiesOption);
+    QStringList names;
+    for (FileRequest &operand : operands) {
+        const QRegularExpressionMatch match = named.match(operand.argument);
+        names << (match.hasMatch() ? match.captured(1) : inputNameAt(names.size()));
+        operand.argument = match.hasMatch() ? match.captured(2) : operand.argument;
+    }
+    return names.join(',');
+}
+
 Call callOf(const Operation &operation, const Invocation &invocation)
 {
     Call call{{}, {}, invocation.fileRequests(), invocation.assignments()};
     for (const Parameter &parameter : operation.parameters()) {
+        if (parameter.isOperand && !parameter.open && !call.operands.empty()) {
+            call.arguments[parameter.name()] = call.operands.front().argument;
+            if (!call.operands.front().overrides.isEmpty())
+                throw UsageError("a file's flags go after that file.");
+            call.operands.erase(call.operands.begin());
+        }
+        if (parameter.isNamed && !call.operands.empty())
+            call.arguments["names"] = takeNames(call.operands);
         const QString flag = flagOf(parameter);
         if (!hasFlag(parameter, operation) || !invocation.has(flag))
             continue;
@@ -154,6 +179,10 @@ QString withOwnFlags(const QString &message, const Operation &operation)
 {
     return spelled(message, [&](const Mention &named) {
         const Parameter *parameter = operation.parameter(named.name);
+        if (parameter && !hasFlag(*parameter, operation) && !parameter->open)
+            return "the " + parameter->name();
+        if (parameter && parameter->isNamed)
+            return QString("NAME=FILE");
         if (parameter && !hasFlag(*parameter, operation))
             return QString(parameter->name() == operation.parameters().front().name()
                                ? "a FILE"
@@ -203,6 +232,7 @@ Command commandOf(const Operations &operations)
     Command command{.name = first.command,
                     .readsFiles = true,
                     .needsGl = first.draws,
+                    .startsWithText = operations.front()->parameters().front().validate != nullptr,
                     .run = std::bind_front(runOperation, operations)};
     QStringList usages;
     const auto add = [&](const Flag &flag) {

@@ -33,6 +33,8 @@ QString argumentOf(const Parameter &parameter)
     const QString &usual = parameter.defaultValue;
     if (parameter.isVariadic)
         return '*' + typed;
+    if (parameter.isNamed)
+        return "**" + parameter.name() + ": Any";
     if (parameter.isRequired && !parameter.hasDefaultInPython)
         return typed;
     if (usual.isEmpty())
@@ -83,11 +85,16 @@ QString functionOf(const Operation &operation)
     const Operation::Declaration &declared = operation.declaration;
     QStringList positional;
     QStringList named;
+    QStringList last;
     QString help;
     for (const Parameter &parameter : operation.parameters()) {
-        if (parameter.offer == Parameter::Offer::OnlyInCommands)
+        if (parameter.offer == Parameter::Offer::OnlyInCommands
+            || (!last.isEmpty() && parameter.name() == "names"))
             continue;
-        (parameter.isPositional ? positional : named) << argumentOf(parameter);
+        (parameter.isPositional ? positional
+         : parameter.isNamed    ? last
+                                : named)
+            << argumentOf(parameter);
         help += QString("    %1: %2%3\n")
                     .arg(pythonName(parameter.name()), parameter.help,
                          *parameter.unit ? QString(" In %1.").arg(parameter.unit) : QString());
@@ -102,8 +109,8 @@ QString functionOf(const Operation &operation)
         positional << "*";
     return QString("\n\ndef %1(\n    %2,\n) -> %3:\n    \"\"\"%4\n\n%5    \"\"\"\n"
                    "    return cast(\"%3\", perform(\"%1\", locals(), globals()))\n")
-        .arg(declared.name, (positional + named).join(",\n    "), returnTypeOf(declared.examples),
-             declared.summary, help);
+        .arg(declared.name, (positional + named + last).join(",\n    "),
+             returnTypeOf(declared.examples), declared.summary, help);
 }
 
 void addClassNames(const Result &result, QStringList &names)

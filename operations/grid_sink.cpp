@@ -86,7 +86,8 @@ ResultSink HostGridSink::begin(const Analysis &analysis, const GridPlan &plan)
     const GridWindow frame =
         plan.frame.value_or(GridWindow{0, 0, plan.grid.columns, plan.grid.rows});
     GridDescription described = describeWindow(plan.grid, frame);
-    described.georeference.verticalDatum.clear();
+    if (!plan.layers.front().isHeight)
+        described.georeference.verticalDatum.clear();
     open(described);
     return [this, &analysis, &grid = plan.grid, frame](std::size_t layer, const GridWindow &block,
                                                        const Buffer &values) {

@@ -78,9 +78,10 @@ void importFiles(const ImportRequest &request, Task &task)
     Bodies bodies;
     for (LoadedFile &file : openForOnePass(request.files, task)) {
         checkOutputs({output}, file.files);
+        file.use = file.points ? Use::Points : file.use;
         if (file.vectors || file.use != Use::Terrain) {
             const QString why = "import converts heights and bodies. A session can hold values, "
-                                "images and vectors.";
+                                "images, vectors and points.";
             if (!isSessionFile(file.path))
                 throw Error(file.path + ": " + why);
             task.warn(QString("%1: its %2 \"%3\" are left out: %4")

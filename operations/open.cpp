@@ -4,6 +4,7 @@
 #include "core/geodata/vectors.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/load.h"
+#include "core/settings/layer_settings.h"
 #include "core/stage/layer_style.h"
 #include "core/terrain/terrain.h"
 
@@ -78,6 +79,37 @@ void refusePhotograph(const std::vector<Assumption> &assumptions, const QString 
                       "holds them.");
 }
 
+/// Opens the files that layers name to clip them or for their arrows, as hidden layers.
+void openCompanions(std::vector<Dataset> &datasets, Task &task)
+{
+    for (std::size_t i = 0; i < datasets.size(); ++i) {
+        for (const auto &[key, use] :
+             {std::pair("layer.clip", "vectors"), {"layer.arrows", "values"}}) {
+            const QString text = datasets[i].settings.text(key);
+            QStringList names = QFileInfo::exists(text) ? QStringList(text) : text.split(',');
+            for (QString &name : names) {
+                const auto known = std::ranges::find_if(datasets, [&](const Dataset &one) {
+                    return one.name == name || one.source.argument == name;
+                });
+                if (known != datasets.end()) {
+                    name = known->name;
+                } else if (text != "none"
+                           && (name.startsWith("sample:")
+                               || QFileInfo::exists(pathOfArgument(name)))) {
+                    const FileRequest request{name, {{"as", use}}};
+                    Dataset companion = datasetsOf(loadFile(request, task), request, task).front();
+                    companion.startsHidden = true;
+                    while (std::ranges::count(datasets, companion.name, &Dataset::name) > 0)
+                        companion.name += '\'';
+                    name = datasets.emplace_back(companion).name;
+                }
+            }
+            if (text != "none")
+                datasets[i].settings.set(key, names.join(','));
+        }
+    }
+}
+
 void openInto(OpenedFiles &opened, const FileRequest &request, Task &task,
               const std::shared_ptr<GdalHelper> &gdal)
 {
@@ -115,13 +147,18 @@ OpenedFiles openFile(const FileRequest &request, Task &task)
     return opened;
 }
 
-Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &task)
+Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &task,
+                    bool takesAllSteps)
 {
     const std::vector<Dataset> all = wholeDatasets(opened, task);
     std::vector<Dataset> found;
     for (qsizetype i = 0; i < kinds.size() && found.empty(); ++i)
         std::ranges::copy_if(all, std::back_inserter(found),
                              [&](const Dataset &one) { return one.kind() == kinds[i]; });
+    if (found.empty() && opened.holdsOnly({"points"}))
+        throw Error(
+            opened.argument
+            + ": the points are scattered, not a grid. The operation grid makes one of them.");
     if (found.empty())
         throw Error(QString("%1: there is no %2 in it to measure.")
                         .arg(opened.argument,
@@ -136,7 +173,8 @@ Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &t
                      found.front().terrain() ? "terrains" : "layers of " + found.front().kind(),
                      arguments.join(", ")));
     refusePhotograph(found.front().assumptions, opened.argument);
-    warnOfSteps(found.front(), opened.argument, task);
+    if (!takesAllSteps)
+        warnOfSteps(found.front(), opened.argument, task);
     found.front().source.argument = opened.argument;
     return found.front();
 }
@@ -146,7 +184,8 @@ Session OpenedFiles::joinedTo(const Session &base) const
     Session joined = session.value_or(base);
     bool hasTerrain = false;
     for (const Dataset &dataset : datasets) {
-        if (dataset.as<Values>())
+        if (dataset.as<Values>() || dataset.as<PointSet>()
+            || !dataset.settings.isAuto(setting::layerColorBy))
             greyTerrainUnderValues(joined.scene);
         joined.scene.add(dataset);
         hasTerrain = hasTerrain || !dataset.bodies();
@@ -176,6 +215,7 @@ OpenedFiles openFiles(const std::vector<FileRequest> &requests, Task &task, bool
             skip(error);
         }
     }
+    openCompanions(opened.datasets, task);
     if (hasTerrain || opened.joinedTo({}).scene.hasContent(ViewKind::Terrain))
         return opened;
     // With no terrain to lie on, the first image that nobody called one stands for it.
@@ -212,6 +252,7 @@ OpenedFiles openInputs(std::span<const Input> inputs, Task &task)
         all.datasets.insert(all.datasets.end(), more.datasets.begin(), more.datasets.end());
         all.files << more.files;
     }
+    openCompanions(all.datasets, task);
     return all;
 }
 
@@ -294,6 +335,7 @@ std::vector<LoadedFile> openForOnePass(const std::vector<FileRequest> &requests,
             file.path = request.argument;
             file.files << file.path << opened.files;
             file.vectors = dataset.as<Vectors>();
+            file.points = dataset.as<PointSet>();
             file.use = dataset.as<Values>()  ? Use::Values
                        : dataset.as<Image>() ? Use::Image
                        : file.vectors        ? Use::Vectors

@@ -56,8 +56,9 @@ void repeatAssumptions(const OpenedFiles &opened, Task &task);
 QStringList filesUnder(const Scene &scene);
 
 /// The one dataset of the first of these kinds that the files hold. Throws Error if there is none,
-/// or several.
-Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &task);
+/// or several. Unless `takesAllSteps`, it warns of a time axis.
+Dataset onlyDataset(const OpenedFiles &opened, const QStringList &kinds, Task &task,
+                    bool takesAllSteps = false);
 
 /// The bodies of some files and sessions, as one catalogue.
 struct OpenedBodies {

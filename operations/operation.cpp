@@ -66,11 +66,18 @@ void requireAll(const Operation &operation, const Arguments &arguments, const Ca
 /// A parameter that takes no particular kind opens its files itself.
 Input openedFor(const Parameter &parameter, const Input &input, Task &task)
 {
-    if (parameter.takes.isEmpty() || std::holds_alternative<OpenedFiles>(input))
+    if (parameter.takes.isEmpty() || parameter.isSeries
+        || std::holds_alternative<OpenedFiles>(input))
         return input;
     FileRequest request = std::get<FileRequest>(input);
-    if (parameter.takes == QStringList("vectors") && !isSessionFile(request.argument))
-        request.overrides.insert("as", "vectors");
+    if ((parameter.takes == QStringList("vectors") || parameter.takes == QStringList("points"))
+        && !isSessionFile(request.argument))
+        request.overrides.insert("as", parameter.takes.front());
+    OpenedFiles opened = openFile(request, task);
+    // A table with further columns would be places, with their attributes.
+    if (!parameter.takes.contains("points") || request.use() || !opened.holdsOnly({"vectors"}))
+        return opened;
+    request.overrides.insert("as", "points");
     return openFile(request, task);
 }
 
@@ -79,7 +86,7 @@ Inputs openInputs(const Operation &operation, const Call &call, Task &task)
     Inputs inputs;
     std::vector<const Parameter *> waiting;
     for (const Parameter &parameter : operation.parameters()) {
-        if (parameter.isOperand)
+        if (parameter.isOperand && parameter.open)
             waiting.push_back(&parameter);
         for (const Input &input : call.inputs.value(parameter.name()))
             inputs[parameter.name()].push_back(openedFor(parameter, input, task));
@@ -206,6 +213,7 @@ Result perform(const QString &name, const Call &given, const Environment &enviro
         if (parameter.open)
             parameter.open(own, task);
     }
+    read << operation->m_filesOfSeries;
     for (const Parameter &parameter : operation->parameters()) {
         if (parameter.isOutput() && !parameter.mayReplaceInput)
             checkOutputs({arguments.value(parameter.name())}, read);

@@ -4,6 +4,7 @@
 #include "core/geodata/vectors.h"
 #include "core/settings/setting_keys.h"
 #include "operations/outputs.h"
+#include "operations/series.h"
 
 namespace tellurion {
 
@@ -12,6 +13,8 @@ std::optional<SettingValue> Parameter::valueOf(const QString &text) const
     if (kind != Kind::File && kind != Kind::Text && (text == "auto" || text == "none")
         && !choices.contains(text))
         return {};
+    if (validate)
+        validate(text);
     if (isOutput())
         checkSuffix(text, suffixes);
     if (std::optional<SettingValue> value = parse(text))
@@ -142,6 +145,22 @@ Parameter &Parameters::datasets(Words words, const QStringList &takes, std::vect
     Parameter &declared =
         declareData(words, takes, [&member](const Dataset &dataset) { member.push_back(dataset); });
     declared.isSeveral = true;
+    return declared;
+}
+
+Parameter &Parameters::series(Words words, std::vector<GridSeries> &member)
+{
+    Parameter &declared = declare(words, Kind::Data);
+    declared.takes = {"values", "terrain"};
+    declared.isSeries = true;
+    declared.open = [&](std::span<const Input> inputs, Task &task) {
+        for (const Input &input : inputs) {
+            if (member.emplace_back(openSeries(input, m_filesOfSeries, task)).vectors
+                && !declared.takes.contains("vectors"))
+                throw Error(QString("%1 holds vectors, and %2 takes a grid.")
+                                .arg(member.back().name, mention(declared.name())));
+        }
+    };
     return declared;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/share.h"
+#include "core/measure/grid_series.h"
 #include "core/measure/grid_windows.h"
 #include "core/measure/profile.h"
 #include "operations/open.h"
@@ -29,6 +30,11 @@ struct Parameter : SettingSpec {
     bool hasDefaultInPython = false; ///< although commands require it
     bool isOperand = false;          ///< commands take its files from among their FILE arguments
     bool isSeveral = false;          ///< it takes any number of files
+    /// It takes all steps of a time axis, and opens its files itself.
+    bool isSeries = false;
+    bool isNamed = false; ///< its files are NAME=FILE, and the parameter `names` lists those names
+    /// Throws UsageError for text that can never do. A form then takes it as it is typed.
+    std::function<void(const QString &)> validate = {};
     /// In a scene, a date that is not given is so many days after the clock's midnight.
     std::optional<double> daysAfterClock = {};
     /// Another parameter without which it means nothing: "inside", or "derive sky-view".
@@ -146,6 +152,8 @@ protected:
     Parameter &vectors(Words words, std::shared_ptr<const Vectors> &member);
     /// Each file gives one dataset, of one of the kinds in `takes`.
     Parameter &datasets(Words words, const QStringList &takes, std::vector<Dataset> &member);
+    /// Grids for one pass, of any kind of number.
+    Parameter &series(Words words, std::vector<GridSeries> &member);
     /// All bodies of some operands, with their settings. In a scene they are the scene's.
     Parameter &bodies(OpenedBodies &member, const char *help = "Files of bodies.");
     /// Operands that the operation opens itself.
@@ -156,6 +164,7 @@ protected:
 
     /// What was set for this run.
     Assignments m_assignments;
+    QStringList m_filesOfSeries;
 
 private:
     template<typename Value>

@@ -99,7 +99,8 @@ int addRecipe(Scene &scene, const QString &operation, int view, int preferred,
         const Dataset *best = std::ranges::max(candidates, {}, [&](const Dataset *one) {
             const bool isOfFirstKind = one->kind() == parameter.takes.front();
             return std::tuple(one->id == preferred && !takesFirst
-                                  && (isOfFirstKind || operation == "derive"),
+                                  && (isOfFirstKind || parameter.isSeries || one->as<PointSet>()
+                                      || operation == "derive"),
                               isOfFirstKind, compares || scene.view(view).shows(one->id),
                               takesFirst ? -one->id : one->id);
         });
@@ -169,7 +170,11 @@ RecipeQuestion RecipeQuestion::of(const Scene &scene, const Recipe &recipe)
                     mention(name) + " has no data" + (input ? ": " + input->name : "") + '.';
             else
                 question.inputs[name].push_back(
-                    {input->id, input->name, input->data, {}, input->files});
+                    {.id = input->id,
+                     .name = input->name,
+                     .data = input->data,
+                     .files = input->files,
+                     .timeAxis = parameter.isSeries ? input->timeAxis : nullptr});
         }
     }
     for (const SettingSpec &spec : settingSpecs()) {
@@ -195,7 +200,9 @@ Call RecipeQuestion::call() const
 bool RecipeQuestion::operator==(const RecipeQuestion &other) const
 {
     const auto haveSameData = [](const std::vector<Dataset> &a, const std::vector<Dataset> &b) {
-        return std::ranges::equal(a, b, {}, &Dataset::data, &Dataset::data);
+        return std::ranges::equal(a, b, [](const Dataset &one, const Dataset &other) {
+            return one.timeAxis == other.timeAxis && (one.timeAxis || one.data == other.data);
+        });
     };
     return std::tie(operation, arguments, settings, problem)
                == std::tie(other.operation, other.arguments, other.settings, other.problem)

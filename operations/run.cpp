@@ -1,5 +1,8 @@
 #include "operations/run.h"
 
+#include "core/geodata/raster.h"
+#include "core/session/datasets.h"
+
 #include <QJsonArray>
 
 namespace tellurion {
@@ -88,6 +91,19 @@ void Run::finish(Result &result)
     const std::vector<KeptGrid> kept = m_grids.kept();
     for (std::size_t i = 0; i < kept.size(); ++i)
         (result.parts.empty() ? result : result.parts.at(i)).grids.push_back(kept[i]);
+    if (kept.empty() || !kept.front().layer.date)
+        return;
+    std::vector<Time> dates;
+    Interval range(NAN, NAN);
+    for (const KeptGrid &step : kept) {
+        dates.push_back(step.layer.date.value());
+        for (const float value : step.cells())
+            range = {std::fmin(range.first, value), std::fmax(range.second, value)};
+    }
+    result.layer = {0, kept.front().layer.title, kept.front().toValues(task)};
+    giveTimeAxis(
+        *result.layer, dates, std::isnan(range.first) ? Interval() : range,
+        [kept](int step, Task &later) { return kept[step].toValues(later)->levels.front(); }, task);
 }
 
 } // namespace tellurion

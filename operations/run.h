@@ -3,6 +3,7 @@
 #include "backends/device_list.h"
 #include "core/base/job.h"
 #include "core/io/tables/table_file.h"
+#include "core/scene/dataset.h"
 #include "operations/grid_sink.h"
 #include "operations/orbit_device.h"
 
@@ -28,6 +29,10 @@ struct Result {
 
     QMap<QString, QString> defaults = {}; ///< what parameters that were not given stood for
     QStringList files = {};               ///< that were read for it
+    /// What it is as a layer, if not its first grid: points, or values with their time axis.
+    std::optional<Dataset> layer = {};
+    /// The outlines that it was measured inside, with its figures as further attributes.
+    std::shared_ptr<const Vectors> outlines = {};
 
     QJsonObject toJson() const;
 };

@@ -26,6 +26,7 @@
 #include <QPushButton>
 #include <QScreen>
 #include <QSettings>
+#include <QUrlQuery>
 
 namespace tellurion {
 namespace {
@@ -34,8 +35,12 @@ std::vector<FileRequest> droppedFiles(const QMimeData &data)
 {
     std::vector<FileRequest> requests;
     for (const QUrl &url : data.urls()) {
-        if (url.isLocalFile() || url.scheme() == "sample")
-            requests.push_back({url.isLocalFile() ? url.toLocalFile() : url.toString()});
+        if (!url.isLocalFile() && url.scheme() != "sample")
+            continue;
+        requests.push_back({url.isLocalFile() ? url.toLocalFile() : url.toString()});
+        // The Data dock's drags carry their options.
+        for (const auto &[option, value] : QUrlQuery(url).queryItems(QUrl::FullyDecoded))
+            requests.back().overrides[option] = value;
     }
     return requests;
 }

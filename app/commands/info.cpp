@@ -1,4 +1,5 @@
 #include "app/invocation.h"
+#include "core/geodata/point_set.h"
 #include "core/geodata/vectors.h"
 #include "core/io/file_tree.h"
 #include "core/io/grids/placing.h"
@@ -168,6 +169,45 @@ QString vectorsText(const QJsonObject &vectors)
                       vectors["attributes"].toVariant().toStringList().join(", "));
 }
 
+QJsonObject pointsJson(const PointSet &points)
+{
+    QJsonArray columns;
+    for (const PointSet::Column &column : points.columns)
+        columns << column.name;
+    const PointSet::Column &value = points.columns.front();
+    const Georeference &place = points.georeference();
+    const MapBounds &box = points.bounds;
+    return {{"name", points.name},
+            {"count", qint64(points.size())},
+            {"bounds", QJsonArray{box.west, box.south, box.east, box.north}},
+            {"min", heightValue(value.range.first, {})},
+            {"max", heightValue(value.range.second, {})},
+            {"unit", value.quantity.unit},
+            {"crs", crsLabel(place.crs)},
+            {"xy_units", xyUnitsOf(place)},
+            {"vertical_datum", place.verticalDatum.isEmpty() ? QJsonValue() : place.verticalDatum},
+            {"columns", columns}};
+}
+
+QString pointsText(const QJsonObject &points)
+{
+    const auto text = [](const QJsonValue &value) {
+        return QString::number(value.toDouble(), 'g', 10);
+    };
+    const QJsonValue bounds = points["bounds"];
+    const QString crs = points["crs"].toString();
+    return QStringList{points["name"].toString() + ": " + text(points["count"]) + " points",
+                       "  values   " + text(points["min"]) + " to " + text(points["max"]) + ' '
+                           + points["unit"].toString(),
+                       QString("  bounds   %1,%2 to %3,%4 %5")
+                           .arg(text(bounds[0]), text(bounds[1]), text(bounds[2]), text(bounds[3]),
+                                points["xy_units"].toString()),
+                       "  CRS      " + (crs.isEmpty() ? "none" : crs),
+                       "  above    " + points["vertical_datum"].toString("no stated datum"),
+                       "  columns  " + points["columns"].toVariant().toStringList().join(", ")}
+        .join('\n');
+}
+
 void printTrees(Invocation &invocation)
 {
     QJsonArray nodes;
@@ -201,6 +241,7 @@ void describeFiles(Invocation &invocation)
     qint64 massiveCount = 0;
     qint64 smallCount = 0;
     QJsonArray vectors;
+    QJsonArray points;
     std::vector<LoadedFile> files;
     for (FileRequest request : invocation.fileRequests()) {
         if (request.use() == Use::Image)
@@ -219,6 +260,10 @@ void describeFiles(Invocation &invocation)
         if (file.vectors) {
             vectors << vectorsJson(*file.vectors);
             paragraphs << vectorsText(vectors.last().toObject());
+        }
+        if (file.points) {
+            points << pointsJson(*file.points);
+            paragraphs << pointsText(points.last().toObject());
         }
         QJsonArray assumptions;
         for (const Assumption &assumption : file.assumptions) {
@@ -269,6 +314,7 @@ void describeFiles(Invocation &invocation)
         print(QJsonDocument(
             QJsonObject{{"terrains", terrains},
                         {"vectors", vectors},
+                        {"points", points},
                         {"bodies", QJsonObject{{"massive", massiveCount}, {"small", smallCount}}},
                         {"warnings", warnings}}));
     else
@@ -281,7 +327,7 @@ Command infoCommand()
 {
     return {.name = "info",
             .arguments = "FILE... [--json]",
-            .summary = "Describe the terrains, vectors and bodies in files.",
+            .summary = "Describe the terrains, vectors, points and bodies in files.",
             .flags = {{{"json"}, "", "Write JSON."},
                       {{"tree"},
                        "",

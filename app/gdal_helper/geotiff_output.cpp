@@ -9,7 +9,7 @@ void GeoTiffOutput::create(const QJsonObject &request)
     const QJsonObject grid = request["grid"].toObject();
     const QJsonArray bands = request["bands"].toArray();
     const Strings options(CSLTokenizeString(
-        "TILED=YES COMPRESS=DEFLATE PREDICTOR=3 ZLEVEL=3 INTERLEAVE=BAND BIGTIFF=IF_SAFER"));
+        "TILED=YES COMPRESS=DEFLATE PREDICTOR=3 ZLEVEL=1 INTERLEAVE=BAND BIGTIFF=IF_SAFER"));
     m_dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), request["path"].toString().toUtf8(),
                                grid["columns"].toInt(), grid["rows"].toInt(), int(bands.size()),
                                GDT_Float32, options.get()));

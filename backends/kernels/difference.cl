@@ -83,6 +83,23 @@ KERNEL(sampleShifted, GLOBAL const float *RESTRICT heights,
     }
 }
 
+// A group takes SEGMENTS_PER_GROUP segments.
+KERNEL(resampleBlock, GLOBAL const float *RESTRICT other, int otherColumns, int otherRows,
+       GLOBAL const DifferenceSegment *RESTRICT segments, uint segmentCount,
+       GLOBAL float *RESTRICT values)
+{
+    const uint end = min((GROUP + 1) * SEGMENTS_PER_GROUP, segmentCount);
+    const uint lanesEach = min(LANES, (uint)SEGMENT_CELLS);
+    for (uint i = GROUP * SEGMENTS_PER_GROUP + LANE / lanesEach; i < end; i += LANES / lanesEach) {
+        const DifferenceSegment segment = segments[i];
+        for (int cell = (int)(LANE % lanesEach); cell < segment.cells; cell += (int)lanesEach)
+            values[segment.first + cell] = resampled(
+                other, otherColumns, otherRows, segment.column, segment.row,
+                segment.columnFraction + (float)cell * segment.columnsPerCell,
+                segment.rowFraction + (float)cell * segment.rowsPerCell, segment.footprint);
+    }
+}
+
 FUNCTION void addCell(DifferenceTotals *totals, float change, float area, float leastChange)
 {
     const float volume = change * area;

@@ -12,6 +12,7 @@
 //                                 Launch::over; leave it by `continue`, never `return`
 //   UNROLL                        unrolls the next loop
 //   atomicAddUint, atomicMinUint, atomicMaxUint    on a GLOBAL uint; they return the old value
+//   peekUint                      reads a GLOBAL uint that others may be changing
 //   floatBits, bitsToFloat, mulHigh, rsqrt, min, max, and C's mathematics without the f suffix
 //   uchar, ushort, uint, ulong; long has 64 bits. Use no vector types and no bool in a struct.
 //
@@ -43,6 +44,7 @@
 #define LANES ((uint)get_local_size(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define UNROLL _Pragma("unroll")
+#define peekUint(word) (*(volatile __global uint *)(word))
 #define atomicAddUint atomic_add
 #define atomicMinUint atomic_min
 #define atomicMaxUint atomic_max
@@ -69,6 +71,7 @@
 #define LANES blockDim.x
 #define BARRIER() __syncthreads()
 #define UNROLL _Pragma("unroll")
+#define peekUint(word) (*(word))
 #define atomicAddUint atomicAdd
 #define atomicMinUint atomicMin
 #define atomicMaxUint atomicMax
@@ -89,6 +92,7 @@
 #define CONSTANT [[maybe_unused]] constexpr
 #define LOCAL_ARRAY
 #define LOCAL
+#define peekUint(word) __atomic_load_n(word, __ATOMIC_RELAXED)
 #define GROUP cpuGroup.index
 #define GROUPS cpuGroup.count
 #define LANE 0U

@@ -3,6 +3,7 @@
 #include "core/terrain/grid_mapping.h"
 
 #include <algorithm>
+#include <map>
 
 namespace tellurion {
 namespace {
@@ -54,7 +55,7 @@ public:
 
     void sumEdges()
     {
-        for (int y = 0; y < drapeSide && !m_values.empty(); ++y) {
+        for (int y = m_top; y < m_end; ++y) {
             float sum = 0;
             for (float &value : std::span(row(y), drapeSide))
                 value = std::min(std::abs(sum += value), 1.0F);
@@ -65,13 +66,14 @@ public:
     void paintOn(std::span<Texel> texels, Texel color, double opacity)
     {
         const auto scale = float(256 * opacity);
-        for (int y = 0; y < drapeSide && !m_values.empty(); ++y) {
-            const float *values = row(y);
+        for (int y = m_top; y < m_end; ++y) {
+            float *values = row(y);
             Texel *out = &texels[std::size_t(y) * drapeSide];
             for (int x = 0; x < drapeSide; ++x)
                 out[x] = blended(out[x], color, std::uint32_t(values[x] * scale + 0.5F));
+            std::fill_n(values, drapeSide + 1, 0);
         }
-        m_values.clear();
+        std::tie(m_top, m_end) = std::pair(drapeSide, 0);
     }
 
     static constexpr float narrowest = 0.1F;
@@ -81,6 +83,7 @@ private:
     {
         constexpr std::size_t stride = drapeSide + 1;
         m_values.resize(stride * drapeSide);
+        std::tie(m_top, m_end) = std::pair(std::min(m_top, y), std::max(m_end, y + 1));
         return &m_values[y * stride];
     }
 
@@ -125,13 +128,15 @@ private:
 
     std::span<const glm::vec2> m_roundness;
     std::vector<float> m_values; ///< empty until something is added
+    int m_top = drapeSide;       ///< of the rows that hold anything
+    int m_end = 0;
 };
 
 class VectorDrape : public Drape {
 public:
     VectorDrape(std::shared_ptr<const ProjectedVectors> vectors, Georeference place,
-                const VectorLook &look)
-        : m_vectors(std::move(vectors)), m_place(std::move(place)), m_look(look)
+                VectorLook look)
+        : m_vectors(std::move(vectors)), m_place(std::move(place)), m_look(std::move(look))
     {
     }
 
@@ -145,28 +150,49 @@ public:
         if (near.empty())
             return;
         const std::vector<glm::vec2> roundness = roundnessIn(key);
-        Coverage fills(roundness);
-        Coverage lines(roundness);
-        Coverage rims(roundness);
-        Coverage dots(roundness);
+        std::map<Texel, std::vector<const Vectors::Part *>> byColor;
         for (const std::size_t index : near) {
             const Vectors::Part &part = m_vectors->parts[index];
-            walk(key, m_vectors->pointsOf(part), [&](glm::dvec2 from, glm::dvec2 to) {
-                if (part.kind == Vectors::Kind::Point) {
-                    rims.addLine(from, to, 0.68 * m_look.pointTexels);
-                    return dots.addLine(from, to, 0.5 * m_look.pointTexels);
-                }
-                if (part.isRing() && m_look.fillOpacity > 0)
-                    fills.addEdge(from, to);
-                if (m_look.widthTexels > 0)
-                    lines.addLine(from, to, m_look.widthTexels / 2);
-            });
+            byColor[m_look.featureColors.empty() ? m_look.color
+                                                 : m_look.featureColors[part.feature]]
+                .push_back(&part);
         }
-        fills.sumEdges();
-        fills.paintOn(texels, m_look.color, m_look.opacity * m_look.fillOpacity);
-        lines.paintOn(texels, m_look.color, m_look.opacity);
-        rims.paintOn(texels, 0xffffffff, m_look.opacity);
-        dots.paintOn(texels, m_look.color, m_look.opacity);
+        Coverage coverage(roundness);
+        // Paints the parts of some kinds, as lines of a radius or, with none, as fills.
+        const auto paintAll = [&](auto takes, double radius, std::optional<Texel> common,
+                                  double opacity) {
+            for (const auto &[color, parts] : byColor) {
+                for (const Vectors::Part *part : parts) {
+                    if (takes(*part) && opacity > 0 && (radius > 0 || color != 0))
+                        walk(key, m_vectors->pointsOf(*part), [&](glm::dvec2 from, glm::dvec2 to) {
+                            radius > 0 ? coverage.addLine(from, to, radius)
+                                       : coverage.addEdge(from, to);
+                        });
+                }
+                if (radius == 0)
+                    coverage.sumEdges();
+                if (!common)
+                    coverage.paintOn(texels, color == 0 ? 0xff909090 : color, opacity);
+            }
+            coverage.paintOn(texels, common.value_or(0), opacity);
+        };
+        const auto isRing = [](const Vectors::Part &part) { return part.isRing(); };
+        const auto isLine = [](const Vectors::Part &part) {
+            return part.kind == Vectors::Kind::Line;
+        };
+        const auto isPoint = [](const Vectors::Part &part) {
+            return part.kind == Vectors::Kind::Point;
+        };
+        paintAll(isRing, 0, {}, m_look.opacity * m_look.fillOpacity);
+        if (m_look.widthTexels > 0) {
+            paintAll(isRing, m_look.widthTexels / 2, m_look.color, m_look.opacity);
+            paintAll(isLine, m_look.widthTexels / 2, {}, m_look.opacity);
+        }
+        paintAll(isPoint, 0.68 * m_look.pointTexels, 0xffffffff, m_look.opacity);
+        paintAll(isPoint, 0.5 * m_look.pointTexels, {}, m_look.opacity);
+        if (m_look.highlighted)
+            paintAll([&](const Vectors::Part &part) { return part.feature == m_look.highlighted; },
+                     0.3 * m_look.pointTexels, 0xffffff00, 1);
     }
 
 private:
@@ -205,12 +231,46 @@ private:
     VectorLook m_look;
 };
 
+class ClippedDrape : public Drape {
+public:
+    ClippedDrape(std::shared_ptr<const Drape> drape, std::shared_ptr<const Drape> mask)
+        : m_drape(std::move(drape)), m_mask(std::move(mask))
+    {
+    }
+
+    bool meets(const MapBox &box) const override
+    {
+        return m_drape->meets(box) && m_mask->meets(box);
+    }
+    void paint(DrapeKey key, std::span<Texel> texels) const override
+    {
+        std::vector<Texel> mask(texels.size());
+        std::vector<Texel> whole(texels.begin(), texels.end());
+        m_mask->paint(key, mask);
+        m_drape->paint(key, whole);
+        for (std::size_t i = 0; i < texels.size(); ++i)
+            texels[i] = mask[i] >> 31 != 0 ? whole[i] : texels[i];
+    }
+
+private:
+    std::shared_ptr<const Drape> m_drape;
+    std::shared_ptr<const Drape> m_mask;
+};
+
 } // namespace
 
 std::shared_ptr<const Drape> vectorDrape(std::shared_ptr<const ProjectedVectors> vectors,
                                          const Georeference &place, const VectorLook &look)
 {
     return std::make_shared<VectorDrape>(std::move(vectors), place, look);
+}
+
+std::shared_ptr<const Drape> clippedDrape(std::shared_ptr<const Drape> drape,
+                                          std::shared_ptr<const ProjectedVectors> clip,
+                                          const Georeference &place)
+{
+    return std::make_shared<ClippedDrape>(
+        std::move(drape), vectorDrape(std::move(clip), place, {0xff000000, 0, 0, 1, 1}));
 }
 
 } // namespace tellurion

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace tellurion {
 namespace {
@@ -338,6 +339,24 @@ private:
 };
 
 } // namespace
+
+std::optional<std::uint32_t> ProjectedVectors::featureAt(GridPoint place) const
+{
+    std::map<std::uint32_t, bool> isInside;
+    for (const std::size_t i :
+         tree.meeting({{place.column, place.row}, {place.column, place.row}})) {
+        const std::span<const MapPoint> ring = pointsOf(parts[i]);
+        for (std::size_t j = 1; parts[i].isRing() && j < ring.size(); ++j) {
+            const auto [a, b] = std::pair(ring[j - 1], ring[j]);
+            if ((a.y > place.row) != (b.y > place.row)
+                && place.column < std::lerp(a.x, b.x, (place.row - a.y) / (b.y - a.y)))
+                isInside[parts[i].feature] ^= true;
+        }
+    }
+    const auto found =
+        std::ranges::find_if(isInside, [](const auto &entry) { return entry.second; });
+    return found == isInside.end() ? std::nullopt : std::optional(found->first);
+}
 
 ProjectedVectors projectOnto(const Vectors &vectors, const GridDescription &grid, Task &task)
 {

@@ -2,6 +2,7 @@
 
 #include "core/geodata/box_tree.h"
 #include "core/geodata/vectors.h"
+#include "core/terrain/grid_mapping.h"
 #include "core/terrain/grid_source.h"
 
 namespace tellurion {
@@ -19,6 +20,8 @@ struct ProjectedVectors {
     std::vector<MapBox> boxes; ///< of each part
     BoxTree tree{};            ///< of those boxes
 
+    /// The first whose polygons hold a place.
+    std::optional<std::uint32_t> featureAt(GridPoint place) const;
     std::span<const MapPoint> pointsOf(const Vectors::Part &part) const
     {
         return std::span(points).subspan(part.first, part.count);

@@ -26,6 +26,11 @@ struct Raster {
 struct Values : Raster {
     Values(std::shared_ptr<const Terrain> grid, Quantity quantity, const GridKeeper &keep);
 
+    Values(Raster levels, Quantity quantity)
+        : Raster(std::move(levels)), quantity(std::move(quantity))
+    {
+    }
+
     Quantity quantity;
 };
 

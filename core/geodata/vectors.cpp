@@ -22,7 +22,7 @@ std::optional<qsizetype> Vectors::labelField(const std::optional<QString> &wante
         }
     }
     if (wanted)
-        throw Error(QString("%1 has no attribute \"%2\" to label with. It has: %3.")
+        throw Error(QString("%1 has no attribute \"%2\". It has: %3.")
                         .arg(name, *wanted, fields.isEmpty() ? "none" : fields.join(", ")));
     return {};
 }

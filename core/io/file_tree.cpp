@@ -1,9 +1,11 @@
 #include "core/io/file_tree.h"
 
+#include "core/io/grids/cf_grid.h"
 #include "core/io/grids/cf_swath.h"
 #include "core/io/grids/hdf5_variables.h"
 #include "core/io/grids/netcdf3.h"
 #include "core/io/hdf5/hdf5_probe.h"
+#include "core/io/points/point_readers.h"
 #include "core/io/reading/load_context.h"
 
 #include <QJsonArray>
@@ -132,6 +134,19 @@ std::optional<FileTree::Layout> FileTree::layoutOf(const QString &path) const
         layout.names << (axis.isEmpty() ? QString::number(layout.names.size())
                                         : axis.section('/', -1));
     return layout;
+}
+
+QStringList FileTree::usesOf(const QString &path) const
+{
+    const std::optional<Variable> variable = m_file->variable(path);
+    if (!variable || !variable->isNumeric)
+        return {};
+    QStringList uses = layoutOf(path) ? QStringList{"terrain", "values"} : QStringList();
+    if (channelDimensionOf(*variable))
+        uses.prepend("image");
+    if (hasPointCoordinates(*m_file, path))
+        uses.insert(heightsOfIcesat2(*m_file).isEmpty() ? uses.size() : 0, "points");
+    return uses;
 }
 
 Glimpse FileTree::glimpse(const QString &path, Extent start, Task &task) const

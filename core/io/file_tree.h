@@ -49,6 +49,8 @@ public:
         QStringList names; ///< of all its dimensions
     };
     std::optional<Layout> layoutOf(const QString &path) const;
+    /// What a dataset can be taken as, the likeliest first.
+    QStringList usesOf(const QString &path) const;
     /// Of the one slice that `start` picks along the dimensions that are not the map's.
     Glimpse glimpse(const QString &path, Extent start, Task &task) const;
 

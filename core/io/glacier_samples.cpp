@@ -1,6 +1,7 @@
 #include "core/io/glacier_samples.h"
 
 #include "core/geodata/vectors.h"
+#include "core/io/points/stored_points.h"
 #include "core/terrain/computed_grid.h"
 #include "core/terrain/grid_mapping.h"
 
@@ -72,6 +73,42 @@ std::shared_ptr<GridSource> valleyAfter(int years, const QString &name)
     return valleyGrid(name, [years](glm::dvec2 place) { return valleyHeightAt(place, years); });
 }
 
+double glacierSpeedAt(glm::dvec2 place)
+{
+    const double ice = iceShareAt(place);
+    return ice > 0 ? 1 + ice * 160 * std::exp(-std::pow((place.x - 4200) / 2000, 2)) : NAN;
+}
+
+/// Six tracks over the ground of 2010, a little out of place, and now and then on a cloud.
+std::shared_ptr<const PointSet> glacierAltimetry(LoadContext &context)
+{
+    const glm::dvec3 offset(9, -6, 1.5);
+    const PointOptions options(context);
+    StoredPoints points{{}, {}, {{"height"}, {"quality"}}};
+    points.columns[0].packing.name = "altimetry (synthetic)";
+    points.columns[0].packing.crs = "EPSG:32632";
+    if (!options.columns.isEmpty()
+        || std::ranges::count(options.filters, "quality", &PointOptions::Filter::column)
+               < std::ssize(options.filters))
+        context.fail("of its columns, only quality can be named, with ⟦keep⟧.");
+    for (int track = 0; track < 6; ++track) {
+        for (int shot = 0; shot < 1100; ++shot) {
+            const glm::dvec2 place(400 + 1250 * track + 0.7 * shot, 100 + 5 * shot);
+            const bool isCloud = glm::perlin(place / 90.0) > 0.45;
+            if (!std::ranges::all_of(options.filters, [&](const auto &filter) {
+                    return filter.passes(double(isCloud));
+                }))
+                continue;
+            points.x.push_back(valleyCorner.x + place.x + offset.x);
+            points.y.push_back(valleyCorner.y - place.y + offset.y);
+            points.columns[0].values.push_back(
+                float(valleyHeightAt(place, 10) + offset.z + (isCloud ? 150 : 0)));
+            points.columns[1].values.push_back(float(isCloud));
+        }
+    }
+    return interpretPoints(std::move(points), context);
+}
+
 Vectors glacierOutline()
 {
     constexpr int corners = 120;
@@ -92,8 +129,9 @@ Vectors glacierOutline()
 
 QStringList glacierSampleNames()
 {
-    return {"sample:glacier-2000", "sample:glacier-2020", "sample:glacier-outline",
-            "sample:glacier-speed", "sample:glacier-series"};
+    return {"sample:glacier-2000",   "sample:glacier-2020",     "sample:glacier-outline",
+            "sample:glacier-speed",  "sample:glacier-vx",       "sample:glacier-vy",
+            "sample:glacier-series", "sample:glacier-altimetry"};
 }
 
 bool loadGlacierSample(LoadContext &context, LoadedFile &loaded)
@@ -104,13 +142,16 @@ bool loadGlacierSample(LoadContext &context, LoadedFile &loaded)
     const QString kind = argument.section('-', 1);
     if (kind == "outline") {
         loaded.vectors = std::make_shared<Vectors>(glacierOutline());
-    } else if (kind == "speed") {
+    } else if (kind == "altimetry") {
+        loaded.points = glacierAltimetry(context);
+    } else if (kind == "speed" || kind.startsWith('v')) {
         loaded.use = Use::Values;
-        context.title = "Ice speed";
+        context.title = kind == "speed" ? "Ice speed" : "Ice velocity along " + kind.back();
         context.unit = "m/yr";
-        loaded.grids.push_back(valleyGrid("speed", [](glm::dvec2 place) {
-            const double ice = iceShareAt(place);
-            return ice > 0 ? 1 + ice * 160 * std::exp(-std::pow((place.x - 4200) / 2000, 2)) : NAN;
+        loaded.grids.push_back(valleyGrid(kind, [kind](glm::dvec2 place) {
+            const glm::dvec2 way = glm::normalize(
+                glm::dvec2(1, valleyAxisAt(place.x - 0.5) - valleyAxisAt(place.x + 0.5)));
+            return glacierSpeedAt(place) * (kind == "vx" ? way.x : kind == "vy" ? way.y : 1);
         }));
     } else if (kind == "series") {
         const auto openStep = [](int step) { return valleyAfter(2 * step, "glacier"); };

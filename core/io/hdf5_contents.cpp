@@ -5,6 +5,7 @@
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/hdf5_variables.h"
 #include "core/io/grids/products.h"
+#include "core/io/points/point_readers.h"
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/io/reading/load_context.h"
 
@@ -54,7 +55,7 @@ bool isSoftLink(hid_t group, const QString &name)
 
 void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadContext &context)
 {
-    constexpr std::size_t mostObjects = 50000;
+    constexpr std::size_t mostObjects = 20000;
     constexpr int deepest = 16;
     context.task.throwIfCancelled();
     // Links can lead to one object twice, and in cycles.
@@ -62,8 +63,12 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
     hdf5::check(H5Oget_info2(object, &info, H5O_INFO_BASIC), object, "open");
     if (!contents.visited.emplace(info.fileno, info.addr).second)
         return;
-    if (contents.visited.size() > mostObjects)
-        context.fail("the file has too many objects to search. Name one, as FILE:/path.");
+    const auto requireFew = [&](std::size_t count) {
+        if (count > mostObjects)
+            throw NothingKnown(context.path,
+                               "the file has too many objects to search. Name one, as FILE:/path.");
+    };
+    requireFew(contents.visited.size());
 
     const H5I_type_t kind = H5Iget_type(object);
     if (kind == H5I_DATASET) {
@@ -81,6 +86,9 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
     } else if (path == "/BAG_root" && hdf5::hasChild(object, "elevation")) {
         contents.grids << "/BAG_root/elevation";
     } else {
+        H5G_info_t group{};
+        H5Gget_info(object, &group);
+        requireFew(group.nlinks);
         for (const QString &name : hdf5::childNames(object)) {
             hdf5::Handle child;
             try {
@@ -103,11 +111,11 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
                               ? "no dataset"
                               : contents.others.mid(0, 5).join(", ")
                                     + (contents.others.size() > 5 ? " and more" : "");
-    throw NothingKnown(
-        context.path,
-        QString("found %1. A terrain is a 2-D numeric dataset, and bodies are a group "
-                "with position and velocity.")
-            .arg(found));
+    throw NothingKnown(context.path,
+                       QString("found %1. A terrain is a 2-D numeric dataset, points have x and y "
+                               "or longitudes and latitudes, and bodies are a group "
+                               "with position and velocity.")
+                           .arg(found));
 }
 
 class TerrainSamples : public RasterReader {
@@ -159,17 +167,25 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
 {
     const hdf5::Handle file = hdf5::openFile(context.path);
     const QString start = context.innerPath.isEmpty() ? "/" : context.innerPath;
+    const Hdf5Variables variables(file);
+    if (asksForPoints(variables, context)) {
+        loaded.points = readVariablePoints(variables, true, context);
+        return;
+    }
     Hdf5Contents contents;
-    if (const std::optional<Variable> named = Hdf5Variables(file).variable(start);
+    if (const std::optional<Variable> named = variables.variable(start);
         named && longDimensionCount(*named) >= 2)
         contents.grids << start;
-    else
+    else if (!named || variables.fieldsOf(named->groupPath()).isEmpty())
         walk(hdf5::open(file, start), start, contents, context);
     contents.grids = depthsOfS102(contents.grids);
-    if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty())
-        refuseEmpty(contents, context);
+    if (contents.grids.isEmpty() && contents.pyramids.isEmpty() && contents.bodies.isEmpty()) {
+        loaded.points = readVariablePoints(variables, false, context);
+        return loaded.points ? void() : refuseEmpty(contents, context);
+    }
+    if (context.request.use() == Use::Image && !contents.grids.isEmpty())
+        return loadCfImage(variables, contents.grids, context, loaded);
     if (!contents.grids.isEmpty()) {
-        const Hdf5Variables variables(file);
         const bool isBag = contents.grids.size() == 1
                            && contents.grids.front().startsWith("/BAG_root/")
                            && variables.variable("/BAG_root/metadata");

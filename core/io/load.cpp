@@ -6,12 +6,14 @@
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/gdal_raster.h"
+#include "core/io/grids/netcdf3.h"
 #include "core/io/grids/plain_picture.h"
 #include "core/io/grids/text_grids.h"
 #include "core/io/grids/tile_folder.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/hdf5_contents.h"
+#include "core/io/points/point_readers.h"
 #include "core/io/reading/load_context.h"
 #include "core/io/vectors/vector_files.h"
 #include "core/text/numbers.h"
@@ -68,6 +70,28 @@ void refuseUnreadable(const LoadContext &context)
         context.fail("the file is empty.");
 }
 
+/// A grid, or else scattered points.
+void loadXyz(TextInput &input, LoadContext &context, LoadedFile &loaded)
+{
+    try {
+        loaded.grids.push_back(readXyzGrid(input, context));
+    } catch (const ScatteredPoints &) {
+        if (context.request.use())
+            throw;
+        TextInput again(context.path, context.task);
+        loaded.points = readTextPoints(again, context);
+    }
+}
+
+bool loadNetCdf(LoadContext &context, LoadedFile &loaded)
+{
+    const std::unique_ptr<VariableFile> file = openNetCdf3(context.path);
+    const bool wantsPoints = file && asksForPoints(*file, context);
+    return file
+           && ((!wantsPoints && loadNetCdf3(*file, context, loaded))
+               || (loaded.points = readVariablePoints(*file, wantsPoints, context)));
+}
+
 /// False if the file is in none of the text formats.
 bool loadText(LoadContext &context, LoadedFile &loaded)
 {
@@ -84,7 +108,9 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
     const bool isStrict = context.request.isStrict;
     if (isVectorText(input.start()))
         return false;
-    if (isJsonText(input.start()))
+    if (context.request.use() == Use::Points)
+        loaded.points = readTextPoints(input, context);
+    else if (isJsonText(input.start()))
         loaded.bodies = readJsonBodies(input, isStrict);
     else if (isOef(head))
         loaded.bodies = readOef(input, isStrict);
@@ -106,7 +132,7 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
     else if (const auto places = findPlacesHeader(head, context.request.use() == Use::Vectors))
         loaded.vectors = readPlaces(input, *places, context);
     else if (isXyzGrid(head))
-        loaded.grids.push_back(readXyzGrid(input, context));
+        loadXyz(input, context, loaded);
     else
         return false;
     if (!context.innerPath.isEmpty())
@@ -165,7 +191,7 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
     if (context.request.argument.startsWith(samplePrefix) || isHdf5File(context.path))
         return loadHdf5(context, loaded);
     if (QFileInfo(context.path).isFile()
-        && (loadNetCdf3(context, loaded) || loadText(context, loaded)))
+        && (loadNetCdf(context, loaded) || loadText(context, loaded)))
         return;
     const TileLoading loadTile = [gdal = context.gdal](const FileRequest &request, Task &task) {
         return loadFile(request, task, gdal);
@@ -185,10 +211,14 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
 {
     const std::optional<Use> use = context.request.use();
     const bool hasGrid = !loaded.grids.empty() || !loaded.terrains.empty();
-    if (use && (use == Use::Vectors ? !loaded.vectors : !hasGrid))
+    if (use
+        && (use == Use::Vectors  ? !loaded.vectors
+            : use == Use::Points ? !loaded.points
+                                 : !hasGrid))
         context.fail(QString("it holds %1, which cannot be taken as %2.")
                          .arg(hasGrid          ? "a grid"
                               : loaded.vectors ? "vectors"
+                              : loaded.points  ? "points"
                                                : "bodies",
                               useNames().at(int(*use))));
     if (use == Use::Image && loaded.use != Use::Image)
@@ -199,6 +229,7 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
     loaded.unit = context.unit;
     loaded.coloring = context.coloring;
     loaded.slice = context.slice;
+    loaded.sliceAxes = context.sliceAxes;
     loaded.dates = std::move(context.dates);
     loaded.openStep = std::move(context.openStep);
 }
@@ -206,13 +237,15 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
 void refuseIdleOptions(LoadContext &context, const LoadedFile &loaded)
 {
     const bool hasGrid = !loaded.grids.empty() || !loaded.terrains.empty();
-    const bool hasNumbers = hasGrid && loaded.use != Use::Image;
+    const bool hasNumbers = (hasGrid && loaded.use != Use::Image) || loaded.points;
     const bool hasStep = context.hasDimensions || context.request.step() == 0;
-    const std::array<std::tuple<QString, bool, QString>, 6> options{{
+    const std::array<std::tuple<QString, bool, QString>, 8> options{{
+        {"columns", bool(loaded.points), "is for points"},
+        {"keep", bool(loaded.points), "is for points"},
         {"z-unit", hasNumbers, "is for heights and values"},
         {"nodata", hasNumbers, "is for heights and values"},
         {"cell-size", hasGrid, "is for grids"},
-        {"crs", hasGrid || loaded.vectors, "is for grids and vectors"},
+        {"crs", hasGrid || loaded.vectors || loaded.points, "is for grids, vectors and points"},
         {"step", hasStep, "needs a time axis, and this file has only its step 0"},
         {"slice", context.hasDimensions, "needs a grid of more than two dimensions"},
     }};
@@ -230,6 +263,11 @@ LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<Gdal
     const auto [path, innerPath] = splitArgument(request.argument);
     LoadContext context{request, path, innerPath == "/" ? QString() : innerPath, task,
                         std::move(gdal)};
+    if (!request.use()
+        && (request.overrides.contains("columns") || request.overrides.contains("keep")))
+        context.request.overrides["as"] = "points";
+    if (context.request.use() == Use::Points && request.overrides.contains("cell-size"))
+        context.fail("⟦cell-size⟧ is for grids. Leave it out.");
     LoadedFile loaded;
     loaded.path = path;
     try {

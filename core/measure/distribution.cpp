@@ -6,24 +6,6 @@
 #include <numeric>
 
 namespace tellurion {
-namespace {
-
-constexpr std::uint32_t signBit = 1U << 31;
-
-/// As in the kernel countByOrder.
-std::uint32_t orderOf(float value)
-{
-    const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);
-    return (bits & signBit) != 0 ? ~bits : bits | signBit;
-}
-
-float valueOfOrder(std::uint32_t key)
-{
-    return std::bit_cast<float>((key & signBit) != 0 ? key ^ signBit : ~key);
-}
-
-} // namespace
-
 Distribution::Bins::Bins(float lowest, float highest)
     : firstKey(orderOf(lowest)), lastKey(orderOf(highest))
 {

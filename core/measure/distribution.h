@@ -1,9 +1,22 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
 namespace tellurion {
+
+/// Keys that rise as floats do, as in the kernel countByOrder.
+inline std::uint32_t orderOf(float value)
+{
+    const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);
+    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+}
+
+inline float valueOfOrder(std::uint32_t key)
+{
+    return std::bit_cast<float>(key >> 31 != 0 ? key ^ 1U << 31 : ~key);
+}
 
 /// How some floats are spread. Its bins are even in the floats' own order, so each is under a
 /// two-thousandth of its value wide, whatever outliers there are.

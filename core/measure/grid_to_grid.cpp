@@ -13,9 +13,8 @@
 namespace tellurion {
 namespace {
 
-GridPoint byMapCoordinates(const GridDescription &from, const GridDescription &to, GridPoint point)
+GridPoint byMapCoordinates(const GridDescription &from, const GridDescription &to, MapPoint map)
 {
-    const MapPoint map = toMap(from.georeference, point);
     const double unit = to.georeference.isDegrees
                             ? 1
                             : from.georeference.metresPerUnit / to.georeference.metresPerUnit;
@@ -101,14 +100,20 @@ std::optional<DatumShift> GridToGrid::datumShift() const
     return m_transform ? m_transform->datumShift() : std::nullopt;
 }
 
-std::optional<GridPoint> GridToGrid::operator()(GridPoint point) const
+std::optional<GridPoint> GridToGrid::anywhere(MapPoint point) const
 {
     if (!m_transform)
         return byMapCoordinates(m_from, m_to, point);
-    const std::optional<MapPoint> map = m_transform->forward(toMap(m_from.georeference, point));
-    if (!map)
-        return {};
-    const GridPoint found = toGrid(m_to, *map);
+    const std::optional<MapPoint> map = m_transform->forward(point);
+    return map ? std::optional(toGrid(m_to, *map)) : std::nullopt;
+}
+
+std::optional<GridPoint> GridToGrid::operator()(GridPoint point) const
+{
+    const std::optional<GridPoint> any = anywhere(toMap(m_from.georeference, point));
+    if (!any || !m_transform)
+        return any;
+    const GridPoint found = *any;
     const GridPoint centre = centreOf(m_to);
     const bool isFar = std::hypot(found.column - centre.column, found.row - centre.row)
                        > 3 * std::hypot(centre.column, centre.row);

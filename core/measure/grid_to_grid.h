@@ -30,6 +30,8 @@ public:
     /// the turn nearest the middle of `to`.
     std::optional<GridPoint> operator()(GridPoint point) const;
 
+    /// From the map coordinates of `from`. Empty only where a projection has no place.
+    std::optional<GridPoint> anywhere(MapPoint point) const;
     /// Empty if the grids share a datum.
     std::optional<DatumShift> datumShift() const;
 

@@ -138,7 +138,7 @@ std::vector<WindowPart> partsIn(const GridDescription &grid, const GridWindow &w
     return parts;
 }
 
-std::vector<float> readHeights(const Terrain &terrain, const GridWindow &window)
+static std::vector<float> readAround(auto &terrain, const GridWindow &window)
 {
     std::vector<float> heights(cellsOf(window));
     const GridDescription &grid = terrain.description();
@@ -155,6 +155,27 @@ std::vector<float> readHeights(const Terrain &terrain, const GridWindow &window)
         }
     }
     return heights;
+}
+
+std::vector<float> readHeights(const Terrain &terrain, const GridWindow &window)
+{
+    return readAround(terrain, window);
+}
+
+std::vector<float> readHeights(GridSource &source, const GridWindow &window)
+{
+    return readAround(source, window);
+}
+
+std::vector<GridWindow> blocksForOnePass(const GridDescription &grid, std::int64_t cells)
+{
+    const GridWindow whole = wholeGrid(grid);
+    const std::int64_t bands = cells / tileCells / whole.columns;
+    return bands > 0
+               ? blocksOf(whole, whole.columns, bands * tileCells)
+               : blocksOf(whole,
+                          std::max<std::int64_t>(cells / tileCells / tileCells, 1) * tileCells,
+                          tileCells);
 }
 
 GridDescription describeWindow(const GridDescription &grid, const GridWindow &window)

@@ -51,6 +51,9 @@ std::vector<WindowPart> partsIn(const GridDescription &grid, const GridWindow &w
 /// Full-resolution heights, row by row.
 std::vector<float> readHeights(const Terrain &terrain, const GridWindow &window);
 
+std::vector<float> readHeights(GridSource &source, const GridWindow &window);
+/// The whole grid in blocks that a file gives quickly, of about so many cells.
+std::vector<GridWindow> blocksForOnePass(const GridDescription &grid, std::int64_t cells);
 /// A window as a grid of its own.
 GridDescription describeWindow(const GridDescription &grid, const GridWindow &window);
 

@@ -94,6 +94,13 @@ OutlineCells::OutlineCells(const Vectors &vectors, const GridDescription &grid,
     }
 }
 
+bool OutlineCells::holds(int column, int row) const
+{
+    return std::ranges::any_of(m_runsOfRow[row], [&](std::uint32_t index) {
+        return column >= m_runs[index].first && column < m_runs[index].end;
+    });
+}
+
 std::vector<OutlineCells::Run> OutlineCells::runsIn(const GridWindow &block) const
 {
     const auto left = int(block.column - m_window.column);

@@ -29,6 +29,8 @@ public:
     /// How many features have cells here and go on beyond the window.
     int cutFeatures() const { return m_cutFeatures; }
 
+    /// Of a cell of the window, counted from its corner.
+    bool holds(int column, int row) const;
     /// The runs in a block of the window, counted from the block's corner.
     std::vector<Run> runsIn(const GridWindow &block) const;
     /// How many features hold each cell of a block, up to 255, row by row.

@@ -1,5 +1,6 @@
 #include "core/scene/scene.h"
 
+#include "core/geodata/point_set.h"
 #include "core/terrain/terrain.h"
 
 #include <algorithm>
@@ -13,12 +14,33 @@ int TimeAxis::nearestStep(Time time) const
            - (time.daysSince(later[-1]) < later->daysSince(time) ? 1 : 0);
 }
 
+void Recipe::removeInput(const QString &parameter, qsizetype place)
+{
+    QList<int> &ids = inputs[parameter];
+    if (arguments.contains("formula")) {
+        QStringList names = arguments.take("names").split(',', Qt::SkipEmptyParts);
+        while (names.size() < ids.size())
+            names << inputNameAt(names.size());
+        names.removeAt(place);
+        if (!names.isEmpty())
+            arguments["names"] = names.join(',');
+    }
+    ids.removeAt(place);
+    if (ids.isEmpty())
+        inputs.remove(parameter);
+}
+
 QString Dataset::kind() const
 {
     static constexpr std::array names{"missing", "terrain", "bodies", "values",
-                                      "image",   "vectors", "result"};
+                                      "image",   "vectors", "points", "result"};
     static_assert(names.size() == std::variant_size_v<Data>);
     return names.at(data.index());
+}
+
+std::shared_ptr<const Terrain> Dataset::ground() const
+{
+    return as<PointSet>() ? as<PointSet>()->frame : terrain();
 }
 
 QString Dataset::stepText() const
@@ -171,8 +193,19 @@ std::vector<std::shared_ptr<const Bodies>> Scene::catalogues() const
 bool Scene::hasContent(ViewKind kind) const
 {
     return std::any_of(datasets.begin(), datasets.end(), [&](const Dataset &dataset) {
-        return kind == ViewKind::Terrain ? bool(dataset.terrain()) : bool(dataset.bodies());
+        return kind == ViewKind::Terrain ? bool(dataset.ground()) : bool(dataset.bodies());
     });
+}
+
+bool Scene::hasTerrain() const
+{
+    return std::ranges::count(datasets, "terrain", &Dataset::kind) > 0;
+}
+
+const Dataset *Scene::findDataset(const QString &name) const
+{
+    const auto found = std::ranges::find(datasets, name, &Dataset::name);
+    return found == datasets.end() ? nullptr : &*found;
 }
 
 std::vector<const Dataset *> Scene::shownIn(int id) const
@@ -220,8 +253,9 @@ int Scene::add(Dataset dataset)
     const bool isOfBodies = dataset.recipe && dataset.recipe->inputs.isEmpty();
     for (View &view : views) {
         if (!dataset.bodies() && (!isOfBodies || view.kind() == ViewKind::Orbits))
-            view.layers.push_back({dataset.id});
+            view.layers.push_back({dataset.id, !dataset.startsHidden});
     }
+    dataset.startsHidden = false;
     if (dataset.bodies() && !hasContent(ViewKind::Orbits) && stepDates().empty())
         clock.now = dataset.bodies()->usualEpoch();
     datasets.push_back(std::move(dataset));
@@ -234,10 +268,24 @@ void Scene::remove(int id)
     for (View &view : views)
         std::erase_if(view.layers, [&](const Layer &layer) { return layer.dataset == id; });
     for (Dataset &dataset : datasets) {
-        if (dataset.recipe)
-            dataset.recipe->inputs.removeIf([&](const auto &input) {
-                return input.value().removeAll(id), input.value().isEmpty();
-            });
+        for (const QString &parameter : dataset.recipe.value_or(Recipe()).inputs.keys()) {
+            while (dataset.recipe->inputs.value(parameter).contains(id))
+                dataset.recipe->removeInput(parameter,
+                                            dataset.recipe->inputs[parameter].indexOf(id));
+        }
+    }
+}
+
+void Scene::rename(int id, const QString &name)
+{
+    const QString old = std::exchange(dataset(id)->name, name);
+    for (Dataset &other : datasets) {
+        for (const char *key : {"layer.clip", "layer.arrows"}) {
+            QStringList names = other.settings.text(key).split(',');
+            std::ranges::replace(names, old, name);
+            if (other.settings.text(key) != "none")
+                other.settings.set(key, names.join(','));
+        }
     }
 }
 
@@ -262,6 +310,10 @@ void Scene::apply(int id, const Settings &changes)
     settings.overlay(changes, Scope::Scene);
     view(id).settings.overlay(changes, Scope::View);
     Settings camera = view(id).camera.settings();
+    // An extent is a map's, and is exact only at zoom 1 about its middle.
+    if (changes[setting::cameraExtent]
+        && changes[setting::cameraExtent] != camera[setting::cameraExtent])
+        camera = Camera{.target = {}, .mode = CameraMode::Map}.settings();
     camera.overlay(changes, Scope::Camera);
     view(id).camera = Camera::of(camera);
     followCamera(id);

@@ -42,6 +42,7 @@ struct Scene {
     {
         return const_cast<Dataset *>(std::as_const(*this).dataset(id));
     } // NOLINT
+    const Dataset *findDataset(const QString &name) const;
     /// Throws UsageError, with the names that there are.
     Dataset &datasetNamed(const QString &name);
     /// Whether a dataset is, or is made from, another.
@@ -65,6 +66,7 @@ struct Scene {
     std::vector<std::shared_ptr<const Bodies>> catalogues() const;
     /// Whether views of a kind have anything of their own to show.
     bool hasContent(ViewKind kind) const;
+    bool hasTerrain() const;
 
     /// The datasets of a view's visible layers, from the bottom up.
     std::vector<const Dataset *> shownIn(int view) const;
@@ -78,6 +80,8 @@ struct Scene {
     int add(Dataset dataset);
     /// Recipes lose it as an input.
     void remove(int id);
+    /// Settings that name it follow.
+    void rename(int id, const QString &name);
 
     /// The scene's settings with the view's own and its camera's.
     Settings settingsOf(int view) const;

@@ -1,6 +1,7 @@
 #include "core/session/data_kinds.h"
 
 #include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/points/point_readers.h"
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/io/vectors/vector_files.h"
 #include "core/session/datasets.h"
@@ -84,6 +85,24 @@ const std::vector<DataKind> &dataKinds()
              writeVectors(group, held<Vectors>(data));
          },
          [](const hdf5::Handle &group, Task &) { return Data(readVectors(group)); }},
+        {"points",
+         [](const Dataset &one) {
+             const PointSet::Column &value = held<PointSet>(one.data).columns.front();
+             return QString("%L1 points, %2 to %3 %4")
+                 .arg(value.values.size())
+                 .arg(value.range.first)
+                 .arg(value.range.second)
+                 .arg(value.quantity.unit);
+         },
+         [](const Dataset &one) {
+             const auto &points = held<PointSet>(one.data);
+             return std::int64_t(points.size()
+                                 * (sizeof(MapPoint) + sizeof(float) * points.columns.size()));
+         },
+         [](const hdf5::Handle &group, const Data &data, Task &task) {
+             writePoints(group, held<PointSet>(data), task);
+         },
+         [](const hdf5::Handle &group, Task &) { return Data(readStoredPoints(group)); }},
         {"bodies",
          [](const Dataset &one) { return QString("%L1 bodies").arg(one.bodies()->size()); },
          [](const Dataset &one) { return std::int64_t(96 * one.bodies()->size()); },

@@ -2,10 +2,12 @@
 
 #include "core/base/file_stamp.h"
 #include "core/base/task.h"
+#include "core/geodata/point_set.h"
 #include "core/geodata/vectors.h"
 #include "core/io/load.h"
 #include "core/io/pyramids/pyramid_cache.h"
 #include "core/measure/grid_windows.h"
+#include "core/settings/layer_settings.h"
 
 #include <QFileInfo>
 
@@ -144,6 +146,7 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
     Dataset common{0, {}, {}, request, file.files, file.assumptions};
     common.stamp = stampOfFiles(file.files);
     common.source.overrides = file.overrides;
+    common.sliceAxes = file.sliceAxes;
     common.source.isOfOlderSession = false;
     if (file.use == Use::Terrain && !file.slice.isEmpty())
         common.settings.set("layer.title", "Height at " + file.slice + " (m)");
@@ -174,6 +177,8 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
         add(stored.terrain->name(), dataOf(stored.terrain, file, task), stored.argument);
     if (file.vectors)
         add(file.vectors->name, file.vectors, request.argument);
+    if (file.points)
+        add(file.points->name, file.points, request.argument);
     if (!file.bodies.empty())
         add(QFileInfo(file.path).completeBaseName(),
             std::make_shared<const Bodies>(std::move(file.bodies)), request.argument);
@@ -207,7 +212,10 @@ Dataset reloaded(const Dataset &dataset, LoadedFile file, Task &task)
     Dataset result = datasetsOf(std::move(file), dataset.source, task).back();
     result.id = dataset.id;
     result.name = dataset.name;
+    const std::optional<QString> title = result.settings[setting::layerTitle];
     result.settings = dataset.settings;
+    if (dataset.settings.text("layer.title").startsWith("Height at "))
+        result.settings.set(setting::layerTitle, title);
     return result;
 }
 

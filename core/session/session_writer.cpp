@@ -112,7 +112,8 @@ private:
             return true;
         // A link into a session leads only to heights and bodies.
         if (m_embedding == Embedding::ForRecovery)
-            return (dataset.isDraped() || dataset.timeAxis) && isSessionFile(source.filePath());
+            return (dataset.isDraped() || dataset.timeAxis || dataset.as<PointSet>())
+                   && isSessionFile(source.filePath());
         // What one session embeds, the user wants embedded.
         return m_embedding == Embedding::All || dataKindOf(dataset).bytes(dataset) <= m_limit
                || isSessionFile(source.filePath());

@@ -18,6 +18,8 @@ struct Camera {
     std::optional<double> distanceKm = {};
     CameraTarget place = {}; ///< empty, or a longitude and latitude
 
+    std::optional<Points> extent = {};
+
     static Camera of(const Settings &settings);
     /// Each number is clamped to its setting's range.
     Settings settings() const;

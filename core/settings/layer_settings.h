@@ -21,7 +21,13 @@ inline constexpr Setting<bool> layerHideLow{"layer.hide_low"};
 inline constexpr Setting<double> layerOpacity{"layer.opacity"};
 inline constexpr Setting<std::optional<Rgb>> layerColor{"layer.color"};
 inline constexpr Setting<double> layerWidth{"layer.width"};
-inline constexpr Setting<double> layerFill{"layer.fill"};
+inline constexpr Setting<std::optional<double>> layerFill{"layer.fill"};
+inline constexpr Setting<std::optional<std::vector<double>>> layerClasses{"layer.classes"};
+inline constexpr Setting<std::optional<QString>> layerClip{"layer.clip"};
+inline constexpr Setting<std::optional<QString>> layerArrows{"layer.arrows"};
+inline constexpr Setting<std::optional<QString>> layerColorBy{"layer.color_by"};
+inline constexpr Setting<std::optional<double>> layerHighlight{"layer.highlight"};
+inline constexpr Setting<bool> layerOnGround{"layer.on_ground"};
 inline constexpr Setting<std::optional<QString>> layerLabel{"layer.label"};
 
 inline constexpr Setting<std::optional<Interval>> terrainSlopeRange{"terrain.slope_range"};

@@ -71,6 +71,7 @@ inline constexpr Setting<double> cameraFieldOfView{"camera.field_of_view"};
 inline constexpr Setting<glm::dvec3> cameraOffset{"camera.offset"};
 inline constexpr Setting<double> cameraEyeHeight{"camera.eye_height"};
 inline constexpr Setting<std::optional<QString>> cameraFrame{"camera.frame"};
+inline constexpr Setting<std::optional<Points>> cameraExtent{"camera.extent"};
 
 inline constexpr Setting<std::optional<Rgb>> viewBackground{"view.background"};
 inline constexpr Setting<std::optional<QString>> viewTitle{"view.title"};

@@ -110,6 +110,12 @@ struct Printer {
             texts << (std::isnan(point.x) ? QString() : (*this)(point));
         return texts.join(':').replace("::", ";");
     }
+    QString operator()(const std::vector<double> &numbers) const
+    {
+        QStringList texts;
+        std::ranges::transform(numbers, std::back_inserter(texts), shortestText);
+        return texts.join(',');
+    }
     QString operator()(Rgb color) const { return QString::asprintf("#%06x", unsigned(color)); }
     QString operator()(Interval ends) const { return (*this)(MapPoint{ends.first, ends.second}); }
     QString operator()(Percentiles ends) const
@@ -189,6 +195,15 @@ std::optional<SettingValue> SettingSpec::parse(const QString &given) const
         if (const auto ends = numbersIn(word, 2); !ends.empty() && ends[0] < ends[1])
             return Interval(ends[0], ends[1]);
         break;
+    case Kind::Classes:
+        if (const auto numbers = numbersIn(word, word.count(',') + 1); numbers.size() == 1) {
+            if (numbers[0] >= 2 && numbers[0] <= maximum && numbers[0] == std::floor(numbers[0]))
+                return numbers;
+        } else if (!numbers.empty() && double(numbers.size()) <= maximum
+                   && std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end()) {
+            return numbers;
+        }
+        break;
     case Kind::Subset:
         return subsetOf(*this, word);
     case Kind::Vector:
@@ -225,6 +240,8 @@ QString SettingSpec::rangeText() const
         {Kind::Range, "LOW,HIGH"},
         {Kind::Limits, "LOW,HIGH or percentiles such as 2%,98%"},
         {Kind::Subset, "some of " + members.join(',')},
+        {Kind::Classes,
+         "a count from 2 to " + print(maximum) + ", or rising breaks such as 0,10,50"},
         {Kind::Vector, "X,Y,Z"},
         {Kind::Place, "text"},
         {Kind::Text, "text"},

@@ -32,23 +32,25 @@ enum class Subset : std::uint32_t {};
 /// A point that is NaN parts two runs of a line.
 using Points = std::vector<MapPoint>;
 
-using SettingValue = std::variant<Word, bool, double, Interval, Rgb, Subset, glm::dvec3, MapPoint,
-                                  QString, Time, QStringList, Points, Percentiles>;
+using SettingValue =
+    std::variant<Word, bool, double, Interval, Rgb, Subset, glm::dvec3, MapPoint, QString, Time,
+                 QStringList, Points, Percentiles, std::vector<double>>;
 
 /// The one declaration of a setting, or of an operation's parameter. Forms, flags, Python's
 /// arguments, sessions and the reference derive from it.
 struct SettingSpec {
     enum class Kind {
-        Number, ///< between minimum and maximum
-        Whole,  ///< the same, with no fraction
-        Choice, ///< one of choices
-        Switch, ///< on or off
-        Color,  ///< #rrggbb
-        Range,  ///< LOW,HIGH
-        Limits, ///< the same, or LOW%,HIGH%
-        Subset, ///< some of `members`, with commas between
-        Vector, ///< X,Y,Z
-        Place,  ///< X,Y, or text
+        Number,  ///< between minimum and maximum
+        Whole,   ///< the same, with no fraction
+        Choice,  ///< one of choices
+        Switch,  ///< on or off
+        Color,   ///< #rrggbb
+        Range,   ///< LOW,HIGH
+        Limits,  ///< the same, or LOW%,HIGH%
+        Classes, ///< a whole number up to maximum, or as many rising numbers
+        Subset,  ///< some of `members`, with commas between
+        Vector,  ///< X,Y,Z
+        Place,   ///< X,Y, or text
         Text,
         File, ///< a path
         Date,

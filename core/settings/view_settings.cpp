@@ -33,6 +33,8 @@ std::vector<SettingSpec> viewSettings()
          "From the target at zoom 1, as 60000, 60000km or 2.5au. auto fits the data."},
         {setting::cameraZoom.key, "Zoom", Kind::Number, "1", "×", 1e-6, 1e13, {},
          "1 fits the data; 2 halves the distance to the target."},
+        {setting::cameraExtent.key, "Extent", Kind::Region, "auto", "", 0, 0, {"auto"},
+         "Two corners of a map, in the terrain's coordinates. Setting it makes the view that map."},
         {setting::cameraFieldOfView.key, "Field of view", Kind::Number, "40", "°", 0.1, 120, {},
          "The angle from the bottom of the picture to its top."},
         {setting::cameraOffset.key, "Offset", Kind::Vector, "0,0,0", "m", 0, 0, {},
@@ -75,6 +77,7 @@ void linkMembers(auto &camera, const auto &link)
     link(camera.offsetMetres, setting::cameraOffset);
     link(camera.eyeHeightMetres, setting::cameraEyeHeight);
     link(camera.turnsWith, setting::cameraFrame);
+    link(camera.extent, setting::cameraExtent);
 }
 
 } // namespace

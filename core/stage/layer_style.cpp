@@ -1,9 +1,15 @@
 #include "core/stage/layer_style.h"
 
+#include "core/base/error.h"
+#include "core/geodata/point_set.h"
 #include "core/geodata/raster.h"
 #include "core/stage/map_camera.h"
+#include "core/table/report.h"
+#include "core/text/numbers.h"
 
 #include <algorithm>
+
+#include <QRegularExpression>
 
 namespace tellurion {
 
@@ -46,6 +52,97 @@ ValuesStyle::ValuesStyle(const Quantity &quantity, Interval extremes, const Sett
     }
     if (layer[setting::layerReverse])
         std::ranges::reverse(colors.colors);
+    if (const auto wanted = layer[setting::layerClasses]; wanted && classes.isEmpty())
+        classify(*wanted, extremes, !isLog && (name == "vik" || name == "change"),
+                 layer[setting::layerReverse]);
+}
+
+void ValuesStyle::classify(const std::vector<double> &wanted, Interval extremes, bool isDiverging,
+                           bool isReversed)
+{
+    edges = wanted;
+    if (wanted.size() == 1) {
+        edges.resize(std::size_t(wanted[0]) + 1);
+        for (std::size_t i = 0; i < edges.size(); ++i)
+            edges[i] = valueAt(double(i) / wanted[0]);
+    } else {
+        if (extremes.first < edges.front())
+            edges.insert(edges.begin(), -HUGE_VAL);
+        if (extremes.second > edges.back() || edges.size() == 2)
+            edges.push_back(HUGE_VAL);
+    }
+    const auto count = int(edges.size()) - 1;
+    const auto losses =
+        int(std::count_if(edges.begin() + 1, edges.end(), [](double upper) { return upper <= 0; }));
+    const auto gains =
+        int(std::count_if(edges.begin(), edges.end() - 1, [](double lower) { return lower >= 0; }));
+    const ColorMap map = ColorMap::named(mapName);
+    for (int i = 0; i < count; ++i) {
+        const int fromZero = i < losses ? i - losses : std::max(i + 1 + gains - count, 0);
+        const double share =
+            isDiverging ? 0.5 + 0.5 * fromZero / std::max({losses, gains, 1}) : i / (count - 1.0);
+        colors.colors[i] = map.at(isReversed ? 1 - share : share);
+    }
+}
+
+glm::vec3 ValuesStyle::colorOf(double value) const
+{
+    if (!edges.empty())
+        return colors.colors[std::ranges::count_if(
+            breaks(), [&](double edge) { return float(value) >= float(edge); })];
+    const double share = isLog ? std::log(std::max(value / low, 1.0)) / std::log(high / low)
+                               : (value - low) / (high - low);
+    return colors
+        .colors[std::size_t(std::clamp(share * ColorMap::size, 0.0, ColorMap::size - 1.0))];
+}
+
+FeatureValues::FeatureValues(const Vectors &vectors, const QString &field)
+{
+    constexpr qsizetype mostClasses = 16;
+    const qsizetype index = vectors.labelField(field).value();
+    quantity.title = titleOfKey(vectors.fields[index]);
+    QStringList texts;
+    for (std::size_t feature = 0; feature < vectors.featureCount; ++feature) {
+        const QString &text = texts.emplace_back(vectors.attribute(feature, index).trimmed());
+        values.push_back(float(parseNumber(text.toStdString()).value_or(NAN)));
+        if (std::isnan(values.back())
+            && !QStringList{"", "nan", "na", "null"}.contains(text, Qt::CaseInsensitive))
+            quantity.coloring.colorMap = "batlow";
+    }
+    if (quantity.coloring.colorMap.isEmpty()) {
+        static const QRegularExpression change(
+            "^(total|net|rate|mass|mean)_m(3|_we_per_year|_per_year)?$");
+        quantity.coloring.colorMap = field.contains(change) ? "change" : "";
+        return;
+    }
+    QStringList &classes = quantity.coloring.classes = texts;
+    classes.removeDuplicates();
+    classes.removeAll({});
+    classes.sort();
+    if (classes.size() > mostClasses)
+        throw Error(QString("%1 of %2 has %3 different texts, and colours tell %4 apart. Colour by "
+                            "a number, or label them.")
+                        .arg(field, vectors.name, QString::number(classes.size()),
+                             QString::number(mostClasses)));
+    std::ranges::transform(texts, values.begin(), [&](const QString &text) {
+        return text.isEmpty() ? NAN : float(classes.indexOf(text));
+    });
+}
+
+ValuesStyle FeatureValues::styleFor(const Settings &layer) const
+{
+    const Interval extremes = extremesOf(values);
+    return {quantity, extremes.first <= extremes.second ? extremes : Interval(0, 1), layer};
+}
+
+std::shared_ptr<const Vectors> clipOf(const Scene &scene, const Settings &layer)
+{
+    const std::optional<QString> name = layer[setting::layerClip];
+    const Dataset *found = name ? scene.findDataset(*name) : nullptr;
+    if (name && !(found && found->as<Vectors>() && found->as<Vectors>()->has(Vectors::Kind::Shell)))
+        throw Error(QString("⟦layer.clip⟧ takes a layer or a file of polygons, and \"%1\" is none.")
+                        .arg(*name));
+    return found ? found->as<Vectors>() : nullptr;
 }
 
 double ValuesStyle::valueAt(double share) const

@@ -1,5 +1,6 @@
 #include "core/stage/map_camera.h"
 
+#include "core/base/error.h"
 #include "core/terrain/terrain.h"
 
 namespace tellurion {
@@ -20,15 +21,32 @@ struct WholeMap {
     bool isWholeBody = false;
 };
 
+/// A place in a map's extent, by its shares of the width and the height.
+glm::dvec3 inExtent(const Stage &stage, double across, double up)
+{
+    const PlacedTerrain &last = stage.terrains.back();
+    const MapPoint first = stage.extent->front();
+    MapPoint second = stage.extent->back();
+    if (last.terrain->georeference().isDegrees && second.x - first.x <= -180)
+        second.x += 360;
+    if (first.x == second.x || first.y == second.y)
+        throw Error("⟦camera.extent⟧ takes two opposite corners.");
+    return last.pose.toWorld(last.geometry.position(
+        {std::lerp(first.x, second.x, across), std::lerp(first.y, second.y, up)},
+        middleHeightOf(last)));
+}
+
 WholeMap wholeMapOf(const Stage &stage)
 {
     const PlacedTerrain &last = stage.terrains.back();
     const glm::dvec3 middle =
-        last.geometry.positionAtGrid(centreOf(last.terrain->description()), middleHeightOf(last));
+        stage.extent ? inExtent(stage, 0.5, 0.5)
+                     : last.geometry.positionAtGrid(centreOf(last.terrain->description()),
+                                                    middleHeightOf(last));
     const Pose pose{last.geometry.eastNorthUp(middle), middle};
     glm::dvec3 low(0);
     glm::dvec3 high(0);
-    for (const glm::dvec3 &point : outlineOf(stage)) {
+    for (const glm::dvec3 &point : outlineOfMap(stage)) {
         low = glm::min(low, pose.toLocal(point));
         high = glm::max(high, pose.toLocal(point));
     }
@@ -81,6 +99,19 @@ std::vector<glm::dvec3> outlineOf(const Stage &stage, double rimCells)
                         placed.geometry.positionAtGrid(point, height * placed.exaggeration)));
             }
         }
+    }
+    return points;
+}
+
+std::vector<glm::dvec3> outlineOfMap(const Stage &stage)
+{
+    if (!stage.extent)
+        return outlineOf(stage);
+    std::vector<glm::dvec3> points;
+    for (int i = 0; i <= 8; ++i) {
+        for (const double side : {0, 1})
+            points.insert(points.end(),
+                          {inExtent(stage, i / 8.0, side), inExtent(stage, side, i / 8.0)});
     }
     return points;
 }

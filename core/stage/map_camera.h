@@ -16,6 +16,9 @@ void flattenForMap(Stage &stage);
 /// `rimCells` beyond the outermost samples.
 std::vector<glm::dvec3> outlineOf(const Stage &stage, double rimCells = 0.5);
 
+/// The same for a map: round its extent, if it has one.
+std::vector<glm::dvec3> outlineOfMap(const Stage &stage);
+
 /// `anchor` is at the camera's target, and on a terrain.
 PlacedCamera placeMapCamera(const Camera &camera, const Stage &stage, Anchor anchor, double aspect);
 

@@ -21,6 +21,15 @@ std::vector<const Dataset *> visibleTerrains(const Scene &scene, const View &vie
         if (layer.isVisible && dataset && dataset->terrain())
             visible.push_back(dataset);
     }
+    for (const Dataset *dataset : visible.empty() && !view.showsOrbits()
+                                      ? scene.shownIn(view.id)
+                                      : std::vector<const Dataset *>())
+        visible = dataset->ground() ? std::vector{dataset} : visible;
+    // A grid that was made of points still needs their frame when they are hidden.
+    for (const Dataset &dataset : scene.datasets) {
+        if (visible.empty() && !view.showsOrbits() && !scene.hasTerrain() && dataset.ground())
+            visible = {&dataset};
+    }
     return visible;
 }
 
@@ -39,13 +48,13 @@ void placeInOwnWorld(Stage &stage, const std::vector<const Dataset *> &datasets)
 {
     if (datasets.empty())
         return;
-    const Georeference &newest = datasets.back()->terrain()->georeference();
+    const Georeference &newest = datasets.back()->ground()->georeference();
     const bool isOnBody = std::any_of(datasets.begin(), datasets.end(), [&](const Dataset *other) {
-        const Georeference &place = other->terrain()->georeference();
+        const Georeference &place = other->ground()->georeference();
         return shareABody(newest, place) && !shareAMap(newest, place);
     });
     for (const Dataset *dataset : datasets) {
-        if (!(isOnBody ? shareABody : shareAMap)(newest, dataset->terrain()->georeference())) {
+        if (!(isOnBody ? shareABody : shareAMap)(newest, dataset->ground()->georeference())) {
             stage.warnings << QString(
                                   "%1 cannot be drawn, because it shares no map or body with %2. "
                                   "Leave one of them out, or place it with ⟦crs⟧.")
@@ -53,8 +62,8 @@ void placeInOwnWorld(Stage &stage, const std::vector<const Dataset *> &datasets)
             continue;
         }
         stage.terrains.push_back(
-            {dataset->id, dataset->terrain(),
-             TerrainGeometry(dataset->terrain()->description(),
+            {dataset->id, dataset->ground(),
+             TerrainGeometry(dataset->ground()->description(),
                              isOnBody ? TerrainFrame::Body : TerrainFrame::Map)});
     }
 }
@@ -140,8 +149,10 @@ Stage setStage(const Scene &scene, const StageRequest &request)
         placed.exaggeration = placed.litExaggeration = settings[setting::terrainExaggeration];
         placed.probe = request.probe;
     }
-    if (isMap(view))
+    if (isMap(view)) {
         flattenForMap(stage);
+        stage.extent = view.camera.extent;
+    }
 
     if (stage.bodies)
         stage.bodies->pinned = pinnedBodies(*stage.bodies->system, settings, stage.warnings);

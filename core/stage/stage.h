@@ -78,9 +78,10 @@ struct Anchor {
 /// barycentric on ICRF axes; without, it is the frame of the view's first terrain.
 struct Stage {
     Time time;
-    std::vector<PlacedTerrain> terrains; ///< the visible ones
-    std::optional<BodyPlaces> bodies;    ///< if the view shows orbits, and they are ready
-    QStringList warnings;                ///< of terrains that have no place in this world
+    std::vector<PlacedTerrain> terrains;         ///< the visible ones
+    std::optional<BodyPlaces> bodies;            ///< if the view shows orbits, and they are ready
+    QStringList warnings;                        ///< of terrains that have no place in this world
+    std::optional<std::vector<MapPoint>> extent; ///< of a map, as camera.extent has it
     Anchor anchor;
     Eye eye;
 };

@@ -16,5 +16,7 @@ bool isKnownFigure(const QVariant &figure);
 /// "null" if it is not known.
 QString figureText(const QVariant &figure);
 QJsonObject toJsonObject(const Report &report);
+/// "net_error_m3" as "Net error (m³)".
+QString titleOfKey(QString key);
 
 } // namespace tellurion

@@ -15,6 +15,8 @@ struct GridWindow {
     std::int64_t row = 0;
     std::int64_t columns = 0;
     std::int64_t rows = 0;
+
+    bool operator==(const GridWindow &) const = default;
 };
 
 struct GridDescription {

@@ -149,9 +149,8 @@ void Terrain::readTile(TileKey tile, std::span<float> heightsMetres) const
     }
 }
 
-Terrain::Tile Terrain::finestTile(int x, int y) const
+Terrain::Tile Terrain::recentTile(TileKey key, std::size_t capacity) const
 {
-    const TileKey key{0, x, y};
     {
         const std::scoped_lock lock(m_recentMutex);
         const auto found = std::find_if(m_recentTiles.begin(), m_recentTiles.end(),
@@ -165,7 +164,7 @@ Terrain::Tile Terrain::finestTile(int x, int y) const
     readTile(key, *tile);
 
     // Bands from top to bottom then read each tile once, wherever they are cut.
-    const std::size_t capacity = std::clamp(2 * m_layout.levels[0].tilesX, 32, 256);
+    capacity = std::max<std::size_t>(capacity, std::clamp(2 * m_layout.levels[0].tilesX, 32, 256));
     const std::scoped_lock lock(m_recentMutex);
     m_recentTiles.emplace_front(key, tile);
     if (m_recentTiles.size() > capacity)
@@ -173,14 +172,11 @@ Terrain::Tile Terrain::finestTile(int x, int y) const
     return tile;
 }
 
-void Terrain::read(const GridWindow &window, std::span<float> heightsMetres) const
+void Terrain::readLattice(int level, const GridWindow &window, std::span<float> heightsMetres,
+                          std::size_t capacity) const
 {
-    Q_ASSERT(window.column >= 0 && window.column + window.columns <= columns());
-    Q_ASSERT(window.row >= 0 && window.row + window.rows <= rows());
-    if (window.columns <= 0 || window.rows <= 0)
-        return;
-    const TerrainLayout::Level &finest = m_layout.levels[0];
-    const std::int64_t top = window.row + m_layout.firstGridRow;
+    const TerrainLayout::Level &finest = m_layout.levels[level];
+    const std::int64_t top = window.row;
     const std::int64_t right = window.column + window.columns - 1;
     const std::int64_t bottom = top + window.rows - 1;
     const int firstX = tileHolding(window.column, finest.tilesX);
@@ -189,7 +185,7 @@ void Terrain::read(const GridWindow &window, std::span<float> heightsMetres) con
 
     for (int tileY = tileHolding(top, finest.tilesY); tileY <= lastY; ++tileY) {
         const auto copyTile = [&](int tileX) {
-            const Tile tile = finestTile(tileX, tileY);
+            const Tile tile = recentTile({level, tileX, tileY}, capacity);
             const std::int64_t tileLeft = std::int64_t(tileX) * tileCells;
             const std::int64_t tileTop = std::int64_t(tileY) * tileCells;
             const std::int64_t x0 = std::max(window.column, tileLeft);
@@ -205,7 +201,24 @@ void Terrain::read(const GridWindow &window, std::span<float> heightsMetres) con
         else
             tbb::parallel_for(firstX, lastX + 1, copyTile);
     }
-    if (!m_summary.repeatedColumn.empty() && right == columns() - 1) {
+}
+
+void Terrain::readLevel(int level, const GridWindow &window, std::span<float> heightsMetres) const
+{
+    constexpr std::size_t tilesOfAView = 640;
+    readLattice(level, window, heightsMetres,
+                level > 0 || window.columns <= tileSide ? tilesOfAView : 0);
+}
+
+void Terrain::read(const GridWindow &window, std::span<float> heightsMetres) const
+{
+    Q_ASSERT(window.column >= 0 && window.column + window.columns <= columns());
+    Q_ASSERT(window.row >= 0 && window.row + window.rows <= rows());
+    if (window.columns <= 0 || window.rows <= 0)
+        return;
+    readLattice(0, {window.column, window.row + m_layout.firstGridRow, window.columns, window.rows},
+                heightsMetres, 0);
+    if (!m_summary.repeatedColumn.empty() && window.column + window.columns == columns()) {
         for (std::int64_t y = 0; y < window.rows; ++y)
             heightsMetres[(y + 1) * window.columns - 1] = m_summary.repeatedColumn[window.row + y];
     }
@@ -247,7 +260,7 @@ std::optional<double> Terrain::heightAtGrid(GridPoint point) const
     const auto [column, row] = place;
     const int x = cell.x;
     const int y = cell.y;
-    const Tile tile = finestTile(x / tileCells, y / tileCells);
+    const Tile tile = recentTile({0, x / tileCells, y / tileCells});
 
     // A point given in map coordinates lands on a sample only to within rounding.
     constexpr double negligibleWeight = 1e-7;

@@ -59,6 +59,8 @@ public:
     /// Full-resolution samples of a window inside the grid, row by row, with NaN for missing data.
     void read(const GridWindow &window, std::span<float> heightsMetres) const;
 
+    /// The same among the samples of a level of the lattice. It keeps a view's worth of tiles.
+    void readLevel(int level, const GridWindow &window, std::span<float> heightsMetres) const;
     /// Bilinear, from full-resolution samples; level in the outer half cell, except across the seam
     /// of a global grid. Empty outside the grid, and where a missing sample would have weight.
     std::optional<double> heightAt(MapPoint point) const;
@@ -79,7 +81,9 @@ public:
 
 private:
     using Tile = std::shared_ptr<const std::vector<float>>;
-    Tile finestTile(int x, int y) const;
+    Tile recentTile(TileKey key, std::size_t capacity = 0) const;
+    void readLattice(int level, const GridWindow &window, std::span<float> heightsMetres,
+                     std::size_t capacity) const;
     /// The place on the lattice, and the cell that holds it.
     std::pair<GridPoint, glm::ivec2> cellAt(GridPoint point) const;
 

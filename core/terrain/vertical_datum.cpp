@@ -6,6 +6,8 @@
 
 #include <proj_experimental.h>
 
+#include <mutex>
+
 namespace tellurion {
 namespace {
 
@@ -45,6 +47,7 @@ public:
     {
         constexpr double nodeMetres = 250; // a geoid is straight over this, within a centimetre
         m_source->read(window, heightsMetres);
+        const std::scoped_lock lock(m_mutex);
         const CellSize cell = cellSizeAt(m_grid.georeference, centreOf(m_grid));
         const SmoothField shift(window, nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres),
                                 [&](GridPoint point) { return m_shift.metresAt(point); });
@@ -58,6 +61,7 @@ private:
     std::shared_ptr<GridSource> m_source;
     GridDescription m_grid;
     HeightShift m_shift;
+    std::mutex m_mutex;
 };
 
 } // namespace

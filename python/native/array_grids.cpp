@@ -5,6 +5,7 @@
 #include "core/io/grids/cf_crs.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/gdal_helper.h"
+#include "core/io/points/point_readers.h"
 #include "core/io/reading/load_context.h"
 
 namespace tellurion::python {
@@ -104,6 +105,15 @@ private:
 };
 
 } // namespace
+
+Dataset pointsOfVariables(const Variables &variables, const QString &name, const Texts &overrides,
+                          Task &task)
+{
+    LoadContext context{{{}, QMap(overrides)}, name, {}, task, std::make_shared<GdalHelper>()};
+    const std::shared_ptr<const PointSet> points =
+        readVariablePoints(ArrayFile(variables), true, context);
+    return {0, points->name, points};
+}
 
 Dataset gridOfVariables(const Variables &variables, const QString &name,
                         const std::optional<std::array<double, 6>> &transform,

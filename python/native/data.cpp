@@ -2,6 +2,7 @@
 
 #include "python/native/binding.h"
 
+#include "core/geodata/point_set.h"
 #include "core/geodata/vectors.h"
 #include "core/io/grids/grid_writer.h"
 #include "core/io/hdf5/hdf5.h"
@@ -16,6 +17,8 @@ const Terrain &samplesOf(const Dataset &dataset)
 {
     if (const std::shared_ptr<const Terrain> grid = gridOf(dataset.data))
         return *grid;
+    if (dataset.ground())
+        return *dataset.ground();
     throw UsageError(dataset.name + " is no grid.");
 }
 
@@ -66,6 +69,17 @@ Dataset vectorsOf(const std::vector<Feature> &features, const QStringList &field
     if (!vectors.isConsistent() || !describeCrs(crs))
         throw Error(name + ": the features are damaged, or their CRS is none that PROJ knows.");
     return {0, name, std::make_shared<const Vectors>(std::move(vectors))};
+}
+
+/// Over the points' own memory.
+Columns columnsOfPoints(const Dataset &dataset)
+{
+    const std::shared_ptr<const PointSet> points = dataset.as<PointSet>();
+    Columns all{{"x", Array::over(points, points->x.data(), {points->size()})},
+                {"y", Array::over(points, points->y.data(), {points->size()})}};
+    for (const PointSet::Column &column : points->columns)
+        all.emplace_back(column.name, Array::over(points, column.values.data(), {points->size()}));
+    return all;
 }
 
 Dataset withLayer(Dataset dataset, const Texts &layer)
@@ -165,6 +179,8 @@ void bindData(nb::module_ &module)
     module.def("open_file", openArgument, WithoutGil());
     module.def("unpack", unpack, WithoutGil());
     module.def("grid_of_variables", gridOfVariables, WithoutGil());
+    module.def("points_of_variables", pointsOfVariables, WithoutGil());
+    module.def("columns_of_points", columnsOfPoints);
     module.def("save_grid", saveGrid, WithoutGil());
     module.def("read_grid", readGrid, WithoutGil());
     module.def("vectors_of", vectorsOf);

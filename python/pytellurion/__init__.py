@@ -16,6 +16,7 @@ from ._layers import Image, Layer, Terrain, Values, Vectors
 from ._operations import *  # noqa: F403
 from ._perform import States
 from ._pictures import Picture, save_session, show
+from ._points import Points
 from ._results import Result, Table
 from ._system import devices, settings
 
@@ -28,6 +29,7 @@ __all__ = [
     "Image",
     "Layer",
     "Picture",
+    "Points",
     "Result",
     "States",
     "Table",

@@ -10,12 +10,13 @@ from ._bodies import Bodies
 from ._calls import Error, call
 from ._layers import Image, Layer, Terrain, Values, Vectors
 from ._pickling import Packed
+from ._points import Points
 from ._xarray import is_xarray
 
 SomeLayer = TypeVar("SomeLayer", bound=Layer)
 
 _KINDS: dict[str, type[Layer]] = {
-    one._kind: one for one in (Terrain, Values, Image, Vectors, Bodies)
+    one._kind: one for one in (Terrain, Values, Image, Vectors, Points, Bodies)
 }
 
 
@@ -54,6 +55,10 @@ class File:
         return self._only(Vectors, "vectors")
 
     @property
+    def points(self) -> Points:
+        return self._only(Points, 'points (`as_="points"` opens a table so)')
+
+    @property
     def values(self) -> Values:
         """A raster is values if it was opened with `as_="values"`."""
         return self._only(Values, 'values (`as_="values"` opens a raster so)')
@@ -77,6 +82,8 @@ def open(
     as_: str | None = None,
     step: int | None = None,
     slice: Mapping[str | int, int] | None = None,
+    columns: Sequence[str | int] | None = None,
+    keep: Mapping[str, Sequence[float]] | None = None,
     crs: Any = None,
     z_unit: str | None = None,
     cell_size: float | Sequence[float] | None = None,
@@ -87,7 +94,9 @@ def open(
 ) -> File:
     """Opens any file that the commands do, "PATH:/dataset" inside one, or "sample:NAME".
 
-    `as_` is "terrain", "values", "image" or "vectors", and `step` picks one step of a time axis.
+    `as_` is "terrain", "values", "image", "vectors" or "points". `columns` names the x, y and
+    perhaps value of points, and `keep` filters them, as in {"quality": (0, 1)}.
+    `step` picks one step of a time axis.
     `slice` picks along other dimensions, as in {"depth": 4}. `crs`, `z_unit`, `cell_size` and
     `nodata` correct what the file says or leaves out. With `strict`, a row of bodies that cannot
     be read is an error.
@@ -96,6 +105,9 @@ def open(
     overrides = given.overrides(
         as_=as_, step=step, crs=crs, z_unit=z_unit, cell_size=cell_size, nodata=nodata
     )
+    overrides |= given.overrides(columns=columns)
+    if keep:
+        overrides["keep"] = ";".join(f"{key}={ends}" for key, ends in given.settings(keep).items())
     if slice:
         overrides["slice"] = ",".join(f"{name}={index}" for name, index in slice.items())
     request = argument, overrides, given.settings(layer), bool(strict)
@@ -117,7 +129,7 @@ def inputs_of(name: str, data: object, takes: Sequence[str] = ()) -> list["_nati
         if isinstance(one, File):
             return one._files
         if is_xarray(one):
-            one = Terrain(one)
+            one = (Values if takes and takes[0] == "values" else Terrain)(one)
         elif "vectors" in takes and hasattr(one, "__geo_interface__"):
             one = Vectors(one)
         if not isinstance(one, Layer) or (takes and one._kind not in takes):

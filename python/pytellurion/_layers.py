@@ -45,9 +45,16 @@ class Layer:
     def layer(self: SomeLayer, **settings: object) -> SomeLayer:
         """The same data with another look, as --layer gives it.
 
-        The keys are color_map, color_range, opacity, shaded, color, width, label and title.
+        The keys are those of layer.* in `tl.settings()`. `clip` and `arrows` take paths, or layers
+        that are drawn in the same call.
         """
-        texts = given.settings(settings)
+
+        def named(one: object) -> object:
+            if isinstance(one, (list, tuple)):
+                return [named(item) for item in one]
+            return one.name if isinstance(one, Layer) else one
+
+        texts = given.settings({key: named(one) for key, one in settings.items()})
         return self._of(quick(lambda: self._dataset.with_layer(texts)))
 
     def __repr__(self) -> str:

@@ -17,6 +17,7 @@ from ._calls import Error, call
 from ._files import File, inputs_of
 from ._layers import Layer, MeasuredValues, Values
 from ._pictures import Picture
+from ._points import Points
 from ._results import LazyColumn, Result, Table, names_column, table_of, utc_column
 
 
@@ -24,13 +25,17 @@ class GridResult(Result):
     """Figures, and the grids behind them unless those went to `output`."""
 
     grids: dict[str, Values]
+    _series: Values | None = None
 
     @property
     def grid(self) -> Values:
-        """The first of `grids`. `numpy.asarray(result.grid)` is its array."""
+        """The first of `grids`. `numpy.asarray(result.grid)` is its array.
+
+        If `grids` are the steps of a time axis, by their dates, it has that axis.
+        """
         if not self.grids:
             raise Error("the grid went to `output`, and was not kept.")
-        return next(iter(self.grids.values()))
+        return self._series or next(iter(self.grids.values()))
 
 
 class States(Table):
@@ -78,6 +83,10 @@ def _shaped(result: _native.Result, classes: Mapping[str, Any], files: list[str]
     shaped = classes[result.kind](result.figures)
     vars(shaped).update(tables)
     shaped.grids = {one.labels()[0]: MeasuredValues(one, files) for one in result.take_grids()}
+    if (layer := result.layer) and layer.kind() == "points":
+        shaped.layer = Points._of(layer)
+    elif layer:
+        shaped._series = Values._of(layer)
     if result.parts_name:
         shaped._add(result.parts_name, parts)
     return shaped
@@ -132,7 +141,10 @@ def perform(operation: str, values: Mapping[str, Any], classes: Mapping[str, Any
             # What is left at its default gives way to `set`.
             if value is None or (value is defaults.get(name) and f"{operation}.{key}" in settings):
                 continue
-            if kind == "data" or (takes and _is_data(value)):
+            if key == "inputs":
+                arguments["names"] = ",".join(value)
+                inputs[key] = inputs_of(name, list(value.values()), takes)
+            elif kind == "data" or (takes and _is_data(value)):
                 inputs[key] = inputs_of(name, value, takes)
             elif kind == "file" and not isinstance(value, (str, os.PathLike)):
                 arguments[key] = files.enter_context(_as_file(name, value))

@@ -103,7 +103,8 @@ uniform float drapeTurn; // the columns round a globe, or 0
 
 // Blends the four values round a place before it colours them. `known` is 0 for a missing one.
 // `scale` has the lowest value, the colours for each unit, the opacity, and 1 if low values hide
-// plus 2 if the first two are of logarithms.
+// plus 2 if the first two are of logarithms plus 4 for each break between classes. The breaks are
+// the colours' fourth channel.
 vec4 colorOfValues(vec4 values, vec4 known, vec2 share, int sheet, vec4 scale)
 {
     vec4 weights = known * vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(vec2(1.0 - share.y), vec2(share.y));
@@ -111,9 +112,12 @@ vec4 colorOfValues(vec4 values, vec4 known, vec2 share, int sheet, vec4 scale)
     // About one of them, so that equal values blend to exactly that.
     float first = known.x > 0.0 ? values.x : known.y > 0.0 ? values.y : known.z > 0.0 ? values.z : values.w;
     float value = first + dot(weights, values - first) / max(weight, 1e-9);
-    float place = ((scale.w >= 2.0 ? log(max(value, 1e-37)) : value) - scale.x) * scale.y;
+    float place = ((mod(scale.w, 4.0) >= 2.0 ? log(max(value, 1e-37)) : value) - scale.x) * scale.y;
     if (weight < 1e-6 || (mod(scale.w, 2.0) > 0.0 && place <= 0.0))
         return vec4(0.0);
+    place = scale.w >= 4.0 ? 0.0 : place;
+    for (int i = 0; i < int(scale.w) / 4; ++i)
+        place += float(value >= texelFetch(drapeColors, ivec2(i, sheet), 0).a);
     return vec4(texelFetch(drapeColors, ivec2(clamp(place, 0.0, 255.0), sheet), 0).rgb, 1.0) * weight * scale.z;
 }
 

@@ -1,4 +1,7 @@
 #include "backends/engines/analysis/value_counts.h"
+#include "backends/engines/calculation/calculation.h"
+#include "backends/engines/points/point_binning.h"
+#include "backends/engines/points/point_cloud.h"
 #include "backends/engines/sky/field_finder.h"
 #include "backends/engines/terrain/ground_picture.h"
 #include "backends/kernel_entries.h"
@@ -130,6 +133,36 @@ class EveryKernelTest : public QObject {
                 {{"terrain", madeTerrain(polar, [](MapPoint p) { return p.x; })}});
     }
 
+    void calculateAndBin(const std::shared_ptr<Device> &device)
+    {
+        const auto queue = device->createQueue();
+        const Analysis analysis{*device, *queue, m_task};
+        const auto seriesOn = [](const GridDescription &grid) {
+            const auto terrain = madeTerrain(grid, [](MapPoint p) { return p.x; });
+            return GridSeries{"grid", grid, {}, {Time(), builtInEpoch}, [=](int, int) {
+                                  return coarseGrid(terrain, 0);
+                              }};
+        };
+        const Calculation calculation(
+            Formula("time_trend(a + b)", {"a", "b"}),
+            {seriesOn(degreeGrid(4, 4, {8, 46}, 1e-3)), seriesOn(degreeGrid(5, 5, {8, 46}, 1e-3))},
+            0, m_task);
+        Calculation::Scratch scratch;
+        calculation.compute(analysis, {0, 0, 4, 4}, 0, scratch);
+
+        const auto points =
+            PointSet::of({"points", {1, 2, 2}, {1, 2, 2}, {{"z", {}, {1, -2, 3}}}, true}, {});
+        binPoints(analysis, *points, gridAround(*points, 1), BinMethod::Mean, {});
+        const auto cloud = std::make_shared<PointCloud>(
+            device, PointCloud::Subject{points, {}, points->frame}, m_task);
+        const PointCamera camera{
+            .eye = {2, 2, 10}, .middle = {4, 4}, .focalPixels = 8, .size = {8, 8}};
+        PointPicture picture;
+        picture.draw(*device, *queue, cloud, camera, {}, true);
+        queue->finish();
+        QCOMPARE(cloud->pick(camera, {4, 4}, 2), 2U);
+    }
+
     void drawGround(Device &device)
     {
         std::vector<PlacedTerrain> terrains;
@@ -192,6 +225,7 @@ private slots:
         moveBodies(device);
         followClones(*device);
         measureGround(device);
+        calculateAndBin(device);
         drawGround(*device);
         QCOMPARE(unlaunched.join(' '), "");
     }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/stage/map_camera.h"
+#include "ui/export/figure.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -117,6 +118,8 @@ struct MemorySink : FrameSink {
 void checkExport(const Scene &scene, const Film &film, FrameSink &sink)
 {
     film.checkDates(scene);
+    if (!film.panels.isEmpty() && (sink.isForGis() || film.frames > 1))
+        throw UsageError("⟦panels⟧ make one picture: PNG, JPEG or PDF.");
     if (sink.isForGis() && !isMap(scene.view(film.view)))
         throw UsageError("a GeoTIFF is a map of the terrain view, and needs ⟦camera.mode map⟧.");
     if ((sink.isForGis() || sink.page())
@@ -128,12 +131,15 @@ std::vector<FrameStatistics> exportFilm(Renderer &renderer, const Scene &scene, 
                                         const ExportOptions &options, FrameSink &sink, Task &task)
 {
     checkExport(scene, film, sink);
+    if (!film.panels.isEmpty())
+        return exportFigure(renderer, scene, film, options, sink, task);
     RenderRequest request{.view = film.view,
                           .size = film.size,
                           .pixelScale = film.pixelScale(),
                           .isTransparent = film.isTransparent || sink.isForGis(),
                           .isForgiving = film.isForgiving,
-                          .isBare = sink.isForGis()};
+                          .isBare = sink.isForGis(),
+                          .isPanel = film.isPanel};
     const std::vector<QRect> tiles =
         tilesOf(film.size, std::min(options.tileSide, RenderTarget::largestSide()));
     const std::size_t count =

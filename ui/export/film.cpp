@@ -65,6 +65,15 @@ Film Film::previewIn(QSize room) const
     return small;
 }
 
+Film Film::panelOf(QSize pixels) const
+{
+    return {.size = pixels,
+            .isTransparent = isTransparent,
+            .isForgiving = isForgiving,
+            .dpi = pixelScale() * dpiAtScaleOne,
+            .isPanel = true};
+}
+
 void Film::fitToScene(const Scene &scene, bool keepsFrames)
 {
     if (visitsViewpoints && !keepsFrames)

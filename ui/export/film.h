@@ -29,6 +29,12 @@ struct Film {
     bool isForgiving = false;       ///< as in RenderRequest
     std::optional<double> dpi = {}; ///< of a picture that is meant for paper
 
+    /// For a figure of several pictures: names of views or of layers, or dates. The words views,
+    /// layers and steps stand for all that are open, shown or in a time axis.
+    QStringList panels = {};
+    int panelsAcross = 0; ///< 0 for what suits the page
+    bool isPanel = false;
+
     /// Sets the size and the dpi. Throws UsageError if that takes too few or too many pixels.
     void setPaper(QSizeF millimetres, double dotsPerInch);
 
@@ -40,6 +46,8 @@ struct Film {
     /// The same picture in fewer pixels, to fit `room`.
     Film previewIn(QSize room) const;
 
+    /// A part of it, with text of the same size.
+    Film panelOf(QSize pixels) const;
     /// Throws Error if a frame's date is outside 1550 to 2650.
     void checkDates(const Scene &scene) const;
     /// Text and lines grow with the picture, so that a poster looks like a screen. On paper, text

@@ -7,6 +7,7 @@
 #include "ui/render/fonts.h"
 #include "ui/render/gl_context.h"
 
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace tellurion {
@@ -40,6 +41,13 @@ public:
                 "Pixels to the inch on paper; 300 by default for a size in millimetres."},
                m_film.dpi, "", {36, 2400})
             .shownAs("N");
+        names({"panels", "Panels",
+               "A lettered figure of these views, layers or dates. views, layers and steps stand "
+               "for all of them."},
+              m_film.panels)
+            .shownAs("NAME,...");
+        number({"across", "Panels across", "How many stand side by side."}, m_across, "", {1, 26})
+            .needing("panels");
         toggle({"transparent", "Transparent", "Leave the background transparent (PNG)."},
                m_film.isTransparent);
         date({"time", "Date", "The date that is shown."}, m_time);
@@ -92,6 +100,7 @@ private:
                     .arg(size));
         else
             film.size = given.toSize();
+        film.panelsAcross = m_across.value_or(0);
         film.frames = m_frames.value_or(film.moves() ? Film::usualFrames : 1);
         return film;
     }
@@ -135,6 +144,17 @@ private:
         film.isForgiving = opened.session && m_assignments == Assignments();
         if (holdsManyFrames(m_output))
             film.fitToScene(session.scene, m_frames.has_value());
+        // A GeoTIFF has no margin, so its shape must be the extent's.
+        if (const auto extent = session.scene.view(film.view).camera.extent;
+            extent && QFileInfo(m_output).suffix().startsWith("tif", Qt::CaseInsensitive)) {
+            const QSizeF shape(std::abs(extent->back().x - extent->front().x),
+                               std::abs(extent->back().y - extent->front().y));
+            if (std::ranges::none_of(session.scene.datasets, [](const Dataset &one) {
+                    return one.ground() && one.ground()->georeference().isDegrees;
+                }))
+                film.size =
+                    shape.scaled(film.size, Qt::KeepAspectRatio).toSize().expandedTo({1, 1});
+        }
         if (m_range)
             takeRange(film);
         const QStringList inputs = opened.files + filesUnder(session.scene);
@@ -203,6 +223,7 @@ private:
     std::optional<QString> m_range;
     std::optional<Time> m_time;
     std::optional<int> m_frames;
+    std::optional<int> m_across;
     QString m_output;
     QString m_statistics;
     QString m_trace;

@@ -1,23 +1,32 @@
 #include "ui/models/distributions.h"
 
 #include "backends/engines/analysis/value_counts.h"
+#include "core/geodata/point_set.h"
 #include "core/session/datasets.h"
 #include "core/settings/layer_settings.h"
+#include "core/stage/layer_style.h"
 
 namespace tellurion {
 
 Distribution Distributions::count(const Question &question, Task &task) const
 {
     constexpr int mostSteps = 8;
+    const std::unique_ptr<Queue> queue = m_device->createQueue();
+    const Analysis analysis{*m_device, *queue, task};
+    const Dataset held{0, {}, question.data};
+    if (held.as<PointSet>())
+        return distributionOf(analysis, held.as<PointSet>()->column(question.column).values);
+    if (held.as<Vectors>())
+        return distributionOf(analysis,
+                              FeatureValues(*held.as<Vectors>(), question.column.value()).values);
     std::vector<std::shared_ptr<const Terrain>> grids;
-    if (question.grid)
-        grids.push_back(question.grid);
+    if (!question.axis)
+        grids.push_back(gridOf(question.data));
     const int steps = question.axis ? int(question.axis->dates.size()) : 0;
     const int taken = std::min(steps, mostSteps);
     for (int i = 0; i < taken; ++i)
         grids.push_back(gridOf(question.axis->read(i * (steps - 1) / (taken - 1), task)));
-    const std::unique_ptr<Queue> queue = m_device->createQueue();
-    return distributionOf({*m_device, *queue, task}, grids);
+    return distributionOf(analysis, grids);
 }
 
 void Distributions::follow(const Scene &scene, int selected, Task &task)
@@ -27,10 +36,12 @@ void Distributions::follow(const Scene &scene, int selected, Task &task)
         const bool isWanted =
             dataset.id == selected
             || std::holds_alternative<Percentiles>(dataset.settings[setting::layerLimits]);
-        if (isWanted && (dataset.terrain() || dataset.as<Values>()))
+        const std::optional<QString> column = dataset.settings[setting::layerColorBy];
+        if (isWanted
+            && (dataset.ground() || dataset.as<Values>() || (dataset.as<Vectors>() && column)))
             m_entries.try_emplace(dataset.id, std::bind_front(&Distributions::count, this), m_wake)
                 .first->second.ask(
-                    {dataset.timeAxis ? nullptr : gridOf(dataset.data), dataset.timeAxis},
+                    {dataset.timeAxis ? Data() : dataset.data, dataset.timeAxis, column},
                     Superseded::Cancel);
     }
     for (auto &[id, entry] : m_entries)

@@ -27,10 +27,11 @@ public:
     Scene filledIn(Scene scene) const;
 
 private:
-    /// One of the two. All steps of a time axis have one answer, so that colours hold still.
+    /// Data, or a time axis. All steps of a time axis have one answer, so that colours hold still.
     struct Question {
-        std::shared_ptr<const Terrain> grid;
+        Data data;
         std::shared_ptr<const TimeAxis> axis;
+        std::optional<QString> column; ///< of points or vectors
         bool operator==(const Question &) const = default;
     };
 

@@ -92,6 +92,7 @@ void Models::follow(const Scene &scene, Task &task, int selected)
 {
     QList<int> wanted{selected};
     for (const View &view : scene.views) {
+        wanted << (view.isOpen ? Results::namedIn(scene, view.id) : QList<int>());
         for (const Layer &layer : view.layers) {
             if (view.isOpen && layer.isVisible)
                 wanted << layer.dataset;
@@ -105,7 +106,7 @@ void Models::follow(const Scene &scene, Task &task, int selected)
 void Models::complete(const Scene &scene, int view, const Stage &stage, double focalPoints,
                       Task &task)
 {
-    QList<int> wanted;
+    QList<int> wanted = Results::namedIn(scene, view);
     for (const Dataset *dataset : scene.shownIn(view)) {
         if (dataset->recipe
             && (dataset->recipe->operation == "risk"

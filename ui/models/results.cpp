@@ -1,8 +1,19 @@
 #include "ui/models/results.h"
 
 #include "core/geodata/raster.h"
+#include "core/settings/layer_settings.h"
 
 namespace tellurion {
+
+void Computed::fill(Dataset &dataset, Time now) const
+{
+    dataset.data = data;
+    dataset.timeAxis = result.layer ? result.layer->timeAxis : nullptr;
+    // The steps of a formula are made at once, and computed only as they are read.
+    if (Task unheard; dataset.timeAxis)
+        dataset.data =
+            dataset.timeAxis->read(dataset.step = dataset.timeAxis->nearestStep(now), unheard);
+}
 
 Results::Entry::Entry(const Results &results, Wake wake)
     : latest([&results, this](const Question &question,
@@ -42,6 +53,8 @@ Computed Results::compute(const Question &question, Entry &entry, Task &task) co
     computed.result = std::move(result.kind.isEmpty() ? result.parts.at(0) : result);
     if (sink)
         computed.deviceGrid = sink->grid();
+    else if (computed.result.layer)
+        computed.data = computed.result.layer->data;
     else if (!computed.result.grids.empty())
         computed.data = std::exchange(computed.result.grids, {}).front().toValues(task);
     return computed;
@@ -77,12 +90,13 @@ bool Results::ask(Scene &scene, int id, QList<int> path)
         return other.id != id && scene.dependsOn(other.id, id);
     };
     const Question question{RecipeQuestion::of(scene, *dataset->recipe),
-                            isDragged && std::ranges::none_of(scene.datasets, isMadeFromIt)};
+                            isDragged && !dataset->settings[setting::layerClip]
+                                && std::ranges::none_of(scene.datasets, isMadeFromIt)};
     // A dragged observer would never see a viewshed if each move cancelled the last.
     latest.ask(question, question.staysOnDevice && latest.answer()->result ? Superseded::Finish
                                                                            : Superseded::Cancel);
     if (!latest.isBusy() && latest.answer()->result)
-        dataset->data = latest.answer()->result->data;
+        latest.answer()->result->fill(*dataset, scene.clock.now);
     return !latest.isBusy();
 }
 
@@ -135,9 +149,42 @@ Scene Results::filledIn(Scene scene) const
     for (Dataset &dataset : scene.datasets) {
         if (const auto found = dataset.recipe ? answer(dataset.id) : nullptr;
             found && found->result)
-            dataset.data = found->result->data;
+            found->result->fill(dataset, scene.clock.now);
+    }
+    for (const Dataset &dataset : scene.datasets) {
+        Dataset *outlines = dataset.recipe
+                                ? scene.dataset(dataset.recipe->inputs.value("inside").value(0))
+                                : nullptr;
+        const std::optional<QString> field = outlines && outlines->as<Vectors>()
+                                                 ? outlines->settings[setting::layerColorBy]
+                                                 : std::nullopt;
+        if (!field || outlines->as<Vectors>()->fields.contains(*field, Qt::CaseInsensitive))
+            continue;
+        const auto found = answer(dataset.id);
+        const auto joined = found && found->result ? found->result->result.outlines : nullptr;
+        if (joined && joined->fields.contains(*field, Qt::CaseInsensitive))
+            outlines->data = joined;
+        else if (progress(dataset.id))
+            outlines->settings.set(setting::layerColorBy, {});
     }
     return scene;
+}
+
+QList<int> Results::namedIn(const Scene &scene, int view)
+{
+    QList<int> ids;
+    for (const Dataset *shown : scene.shownIn(view)) {
+        const QStringList components =
+            shown->settings[setting::layerArrows].value_or(QString()).split(',');
+        for (const Dataset &one : scene.datasets) {
+            if (one.recipe
+                && (components.contains(one.name)
+                    || (shown->settings[setting::layerColorBy]
+                        && one.recipe->inputs.value("inside").contains(shown->id))))
+                ids << one.id;
+        }
+    }
+    return ids;
 }
 
 bool Results::isBusy() const

@@ -13,6 +13,9 @@ struct Computed {
     Data data = NoData();                      ///< its first grid, as values
     std::optional<DeviceGrid> deviceGrid = {}; ///< in place of that
     std::vector<KernelTime> kernelTimes = {};
+
+    /// Gives a dataset the data, at the step that is nearest a date.
+    void fill(Dataset &dataset, Time now) const;
 };
 
 /// Keeps the answers to a scene's recipes. Each follows its inputs, and is computed again only when
@@ -45,7 +48,10 @@ public:
     /// Null unless it is to the question that was last asked.
     std::shared_ptr<const Answer> currentAnswer(int dataset) const;
     /// The scene with the grids of its results as their data.
+    /// Outlines that are coloured by a result's column have it as an attribute.
     Scene filledIn(Scene scene) const;
+    /// The results that the layers of a view name in their settings.
+    static QList<int> namedIn(const Scene &scene, int view);
 
     bool isBusy() const;
     /// Empty if it is not being computed.

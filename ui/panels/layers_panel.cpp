@@ -22,7 +22,9 @@ QString iconNameOf(const Dataset &dataset)
 {
     if (dataset.recipe)
         return givesGrid(*dataset.recipe) ? "values" : "profile";
-    return dataset.bodies() ? "orbits" : dataset.isDraped() ? dataset.kind() : "terrain";
+    return dataset.bodies()                               ? "orbits"
+           : dataset.isDraped() || dataset.as<PointSet>() ? dataset.kind()
+                                                          : "terrain";
 }
 
 /// The active view, and below it the scene's datasets from the top down. A box shows or hides one
@@ -108,7 +110,9 @@ private:
             return addFor(
                 [=](const Dataset &dataset) { return !dataset.files.isEmpty() && suits(dataset); },
                 name, useNames().at(int(use)), text,
-                [=, this](const Dataset &dataset) { takeAs(m_workspace, window(), dataset, use); });
+                [=, this](const Dataset &dataset) {
+                    readAgain(m_workspace, window(), dataset, "as", useNames().at(int(use)));
+                });
         };
         bar.addAction(addUse(Use::Values, "takeAsValues", "Colour the ground with its values",
                              [](const Dataset &one) { return one.terrain() || one.as<Image>(); }));
@@ -117,6 +121,11 @@ private:
                    [](const Dataset &one) { return one.as<Values>() || one.as<Image>(); }));
         addUse(Use::Image, "takeAsImage", "Lay it on the ground as an image",
                [](const Dataset &one) { return one.terrain() || one.as<Values>(); });
+        addUse(Use::Points, "takeAsPoints", "Take its rows as points with a value",
+               [](const Dataset &one) {
+                   return one.as<Vectors>() && !one.as<Vectors>()->has(Vectors::Kind::Shell)
+                          && !one.as<Vectors>()->has(Vectors::Kind::Line);
+               });
         bar.addAction(addFor([](const Dataset &one) { return bool(one.timeAxis); }, "keepStep",
                              "copy", "Keep this time step as a layer, to compare others with",
                              [this](const Dataset &dataset) {
@@ -186,7 +195,7 @@ private:
                         || (id == 0 && std::ranges::count(scene.views, name, &View::name) > 0)))
                     throw Error("A name cannot be empty, or that of another view.");
                 if (isRenamed)
-                    (id == 0 ? view.name : scene.dataset(id)->name) = name;
+                    id == 0 ? void(view.name = name) : scene.rename(id, name);
                 else if (const auto layer = std::ranges::find(view.layers, id, &Layer::dataset);
                          layer != view.layers.end())
                     layer->isVisible = isShown;

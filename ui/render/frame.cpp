@@ -1,5 +1,8 @@
 #include "ui/render/frame.h"
 
+#include "core/base/error.h"
+#include "core/base/task.h"
+
 #include <numeric>
 
 namespace tellurion {
@@ -14,6 +17,20 @@ double FrameStatistics::computeMs() const
 double FrameStatistics::hostMs() const
 {
     return std::max(totalMs - computeMs() - transferMs - drawMs, 0.0);
+}
+
+void Frame::complain(const QString &failure) const
+{
+    if (isStrict)
+        throw Error(failure);
+    task.warn(failure);
+}
+
+bool Frame::outlives(std::pair<int, int> viewAndDataset, const std::vector<int> &shown) const
+{
+    const auto [own, dataset] = viewAndDataset;
+    return own == view ? std::ranges::count(shown, dataset) == 0
+                       : !scene.hasView(own) || !scene.view(own).isOpen;
 }
 
 double Projection::focalPixels() const

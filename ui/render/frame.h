@@ -13,6 +13,7 @@ namespace tellurion {
 
 struct DeviceGrid;
 class GroundDrapes;
+class PointCloud;
 class RenderTarget;
 class Snapshot;
 class Task;
@@ -41,6 +42,7 @@ struct FrameStatistics {
     std::size_t triangles = 0;
     double pixelError = 0;
     std::size_t bodies = 0;
+    std::size_t points = 0; ///< that this frame added
     QString drawing; ///< what drew the ground, such as "cuda kernels"; empty if there was none
 
     double computeMs() const;
@@ -74,6 +76,9 @@ struct SharedGrid {
     const Terrain *terrain = nullptr; ///< whose samples it counts
 };
 
+/// The points that a picture shows, by dataset.
+using Clouds = std::map<int, std::shared_ptr<const PointCloud>>;
+
 /// All that passes need to draw one picture. A stereo pair is two frames.
 struct Frame {
     const Scene &scene; ///< with the data of its results
@@ -96,8 +101,13 @@ struct Frame {
     Meanings meanings = {}; ///< passes add theirs
     /// In the picture for the right of a swipe: the dataset that is left out. It has no overlay.
     int swipedAway = 0;
-    /// If that is a terrain, the stage lacks it, but the colours of the others still count it.
-    const PlacedTerrain *withheld = nullptr;
+    Clouds clouds = {};
+
+    /// Of a setting that cannot be honoured: a warning, or if it is strict an Error.
+    void complain(const QString &failure) const;
+    /// Whether what a pass keeps for a view and a dataset can go, when this view shows those
+    /// datasets.
+    bool outlives(std::pair<int, int> viewAndDataset, const std::vector<int> &shown) const;
 };
 
 } // namespace tellurion

@@ -18,14 +18,15 @@ constexpr double frameTick = 5;
 /// As much of the room as the terrains take.
 QRectF frameAround(const Frame &frame, const QRectF &room)
 {
-    if (std::ranges::any_of(frame.stage.terrains, [](const PlacedTerrain &placed) {
-            return placed.geometry.isCurved()
-                   && placed.geometry.boundingSphere(0, 0).radiusMetres
-                          > placed.geometry.radiusMetres() / 2;
-        }))
+    if (!frame.stage.extent
+        && std::ranges::any_of(frame.stage.terrains, [](const PlacedTerrain &placed) {
+               return placed.geometry.isCurved()
+                      && placed.geometry.boundingSphere(0, 0).radiusMetres
+                             > placed.geometry.radiusMetres() / 2;
+           }))
         return room;
     QPolygonF outline;
-    for (const glm::dvec3 &point : outlineOf(frame.stage))
+    for (const glm::dvec3 &point : outlineOfMap(frame.stage))
         outline << frame.projection.project(point).value_or(room.center());
     const QRectF shared = outline.boundingRect() & room;
     return std::min(shared.width(), shared.height()) < 40 ? room : shared;
@@ -122,13 +123,14 @@ private:
 
 } // namespace
 
-std::optional<QRectF> mapRoomOn(QSizeF page, bool hasTitle)
+std::optional<QRectF> mapRoomOn(QSizeF page, bool hasTitle, bool hasColumn)
 {
     constexpr double edge = 8;
     const QRectF room = QRectF({}, page).adjusted(
         edge + coordinatesRoom, edge + frameTick + (hasTitle ? titleRoom : 0),
-        -(edge + columnGap + columnWidth), -(edge + coordinatesRoom));
-    return room.width() >= 120 && room.height() >= 120 ? std::optional(room) : std::nullopt;
+        -(edge + (hasColumn ? columnGap + columnWidth : 0)), -(edge + coordinatesRoom));
+    return std::min(room.width(), room.height()) >= (hasColumn ? 120 : 60) ? std::optional(room)
+                                                                           : std::nullopt;
 }
 
 Eye eyeOfPage(const Eye &eye, QSizeF page, const QRectF &room)
@@ -145,7 +147,8 @@ void paintMapFrame(const Frame &frame, const QRectF &room, Overlay &overlay)
 {
     const QRectF box = frameAround(frame, room);
     // Beside a low map, the legends take more than its height.
-    const double spare = std::max(0.0, std::min(room.height(), 380.0) - box.height()) / 2;
+    const double spare =
+        overlay.isPanel() ? 0 : std::max(0.0, std::min(room.height(), 380.0) - box.height()) / 2;
     const double top = std::max(room.top(), box.top() - spare);
     overlay.frameData(box, QRectF(box.right() + columnGap, top, columnWidth,
                                   std::min(room.bottom() - top, box.height() + 2 * spare)));
@@ -162,7 +165,9 @@ void paintMapFrame(const Frame &frame, const QRectF &room, Overlay &overlay)
             .paint(overlay, west.ticks(), {1, 0}, false);
         if (const std::optional<QString> title = frame.settings[setting::viewTitle])
             overlay.title({box.left() - 2, top - titleRoom - frameTick},
-                          box.width() + columnGap + columnWidth, *title);
+                          overlay.isPanel() ? overlay.size().width() - box.left()
+                                            : box.width() + columnGap + columnWidth,
+                          *title);
     });
     if (const QString &crs =
             frame.stage.terrains[*frame.stage.anchor.terrain].terrain->georeference().crs;

@@ -8,7 +8,7 @@ namespace tellurion {
 class Overlay;
 
 /// The room for the data on a page, in points. Empty if the page is too small for a frame.
-std::optional<QRectF> mapRoomOn(QSizeF page, bool hasTitle);
+std::optional<QRectF> mapRoomOn(QSizeF page, bool hasTitle, bool hasColumn);
 
 /// The eye that shows in `room`, of a whole page, what `eye` shows in a picture of that shape.
 Eye eyeOfPage(const Eye &eye, QSizeF page, const QRectF &room);

@@ -52,6 +52,7 @@ void Overlay::begin(QSize pictureSize, const QRect &tile, double pixelScale,
     m_columnLegends.clear();
     m_columnCaptions.clear();
     m_labels.clear();
+    m_kept = {};
 
     m_painter = page ? page : &m_imagePainter;
     if (!page) {
@@ -145,7 +146,8 @@ void Overlay::write(QPainter &painter, QPointF corner, const QString &text,
                     const QColor &color) const
 {
     const QPointF baseline = corner + QPointF(2, 13);
-    const bool isOnPaper = m_legends == Legends::Column && !m_isClipped;
+    const bool isOnPaper =
+        m_legends == Legends::Column && !m_isClipped && !m_dataArea.contains(corner);
     QColor halo = m_paper;
     halo.setAlphaF(color.alphaF());
     if (&painter != &m_imagePainter) {
@@ -315,78 +317,10 @@ void Overlay::paintLabels()
     }
 }
 
-void Overlay::colorBar(const ColorBar &bar)
-{
-    if (m_legends == Legends::Column)
-        m_columnLegends << [=, this](double height) { paintColorBar(bar, height); };
-    else if (m_legends != Legends::None)
-        paintColorBar(bar, std::clamp(m_size.height() * 0.24, 60.0, 190.0));
-}
-
-void Overlay::key(const QString &title, const QList<std::pair<QColor, QString>> &entries)
-{
-    if (m_legends == Legends::Column)
-        m_columnLegends << [=, this](double) { paintKey(title, entries); };
-    else if (m_legends != Legends::None)
-        paintKey(title, entries);
-}
-
-void Overlay::paintColorBar(const ColorBar &shown, double height)
-{
-    constexpr double barWidth = 12;
-    constexpr double tickLength = 4;
-    const QList<QColor> &colors = shown.colors;
-    const std::vector<Tick> ticks =
-        (shown.isLog ? logTicks : niceTicks)(shown.low, shown.high, std::max(3, int(height / 22)));
-    double labelWidth = 0;
-    for (const Tick &tick : ticks)
-        labelWidth = std::max(labelWidth, textBounds({}, {}, tick.label).width());
-    const QRectF area =
-        placeLegend({barWidth + tickLength + labelWidth + 1, height + 8}, shown.title);
-    m_colorBars.append({area, shown.dataset});
-    const QRectF bar(area.left(), area.top() + 5, barWidth, height);
-    const auto levelOf = [&](const Tick &tick) {
-        const auto along = [&](double value) {
-            return shown.isLog ? std::log(value / shown.low) : value - shown.low;
-        };
-        return bar.bottom()
-               - height * (shown.high > shown.low ? along(tick.value) / along(shown.high) : 0.5);
-    };
-    paint(area, [&](QPainter &painter) {
-        QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());
-        for (qsizetype i = 0; i < colors.size(); ++i)
-            gradient.setColorAt(double(i) / double(std::max<qsizetype>(colors.size() - 1, 1)),
-                                colors[i]);
-        painter.fillRect(bar, gradient);
-        for (const Tick &tick : ticks)
-            painter.fillRect(QRectF(bar.right(), levelOf(tick) - 0.5, tickLength, 1), m_ink);
-    });
-    for (const Tick &tick : ticks)
-        text({bar.right() + tickLength + 1, levelOf(tick)}, Qt::AlignVCenter, tick.label);
-}
-
-void Overlay::paintKey(const QString &title, const QList<std::pair<QColor, QString>> &entries)
-{
-    constexpr double swatch = 13;
-    double labelWidth = 0;
-    for (const auto &entry : entries)
-        labelWidth = std::max(labelWidth, textBounds({}, {}, entry.second).width());
-    const QRectF area =
-        placeLegend({swatch + labelWidth, lineHeight * double(entries.size())}, title);
-    QPointF place(area.left(), area.top() + lineHeight / 2);
-    for (const auto &entry : entries) {
-        paint(area, [&](QPainter &painter) {
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(entry.first);
-            painter.drawEllipse(place + QPointF(5, 0), 4, 4);
-        });
-        text(place + QPointF(swatch, 0), Qt::AlignVCenter, entry.second);
-        place.ry() += lineHeight;
-    }
-}
-
 void Overlay::caption(const QString &line)
 {
+    if (m_isPanel)
+        return m_kept.captions.append(line);
     if (m_legends == Legends::Column)
         m_columnCaptions << line;
     if (m_legends == Legends::Column || m_legends == Legends::None)

@@ -38,9 +38,17 @@ public:
         None    ///< nor captions
     };
     Legends legends() const { return m_legends; }
+    /// A panel of a figure keeps its legends and captions for the figure's own column.
+    void setPanel(bool isPanel) { m_isPanel = isPanel; }
+    bool isPanel() const { return m_isPanel; }
     void setLegends(Legends legends) { m_legends = legends; }
     /// Blanks the picture outside `area`, and keeps all later painting inside, but for inMargin().
     void frameData(const QRectF &area, const QRectF &column);
+    /// For a page with only legends on it.
+    void setColumn(const QRectF &column)
+    {
+        std::tie(m_legends, m_column, m_dataArea) = std::tuple(Legends::Column, column, QRectF());
+    }
     const QRectF &dataArea() const { return m_dataArea; }
     const QRectF &column() const { return m_column; }
     void inMargin(const std::function<void()> &painting);
@@ -84,12 +92,33 @@ public:
         double low = 0;
         double high = 1;
         bool isLog = false;
-        int dataset = 0; ///< that a click on it selects
+        int dataset = 0;                ///< that a click on it selects
+        std::vector<double> edges = {}; ///< if the colours are classes; an open end is infinite
     };
+
+    using Entries = QList<std::pair<QColor, QString>>;
+    struct Key {
+        QString title;
+        Entries entries;
+        double arrowLength = 0;
+
+        bool operator==(const Key &) const = default;
+    };
+
+    /// What a panel has kept.
+    struct Kept {
+        QList<ColorBar> colorBars;
+        QList<Key> keys;
+        QStringList captions;
+    };
+    const Kept &kept() const { return m_kept; }
     /// Legends stack from a corner.
     void colorBar(const ColorBar &bar);
     const QList<std::pair<QRectF, int>> &colorBars() const { return m_colorBars; }
-    void key(const QString &title, const QList<std::pair<QColor, QString>> &entries);
+    /// Dots of colour or, with a length, an arrow.
+    void key(const QString &title, const Entries &entries, double arrowLength = 0);
+    /// Dark with a light rim, so that they show on any colour.
+    void arrows(const QList<QLineF> &lines);
     /// Lines of text stack down from the top left corner. The renderer writes the date first.
     void caption(const QString &line);
     /// Where the legends and captions so far lie, for labels to keep off.
@@ -112,7 +141,7 @@ private:
     QStringList wrapped(const QString &text, double width) const;
     QRectF placeLegend(QSizeF size, const QString &title);
     void paintColorBar(const ColorBar &shown, double height);
-    void paintKey(const QString &title, const QList<std::pair<QColor, QString>> &entries);
+    void paintKey(const Key &key);
     void paintColumn();
     void paintLabels();
 
@@ -131,6 +160,8 @@ private:
     Legends m_legends = Legends::BottomRight;
     QRectF m_dataArea;
     QRectF m_column;
+    bool m_isPanel = false;
+    Kept m_kept;
     bool m_isClipped = false; ///< to the data
     QRectF m_lastLegend;
     double m_captionTop = 0;

@@ -162,13 +162,15 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
     const bool isFramed =
         isMap(asked.view(request.view)) && settings[setting::viewOverlays] && !request.isBare;
     const std::optional<QRectF> mapRoom =
-        isFramed ? mapRoomOn(page, settings[setting::viewTitle].has_value()) : std::nullopt;
+        isFramed ? mapRoomOn(page, settings[setting::viewTitle].has_value(), !request.isPanel)
+                 : std::nullopt;
     const QSizeF room = mapRoom ? mapRoom->size() : page;
     const Stage stage = stageFor(asked, request, room.width() / room.height(), task);
     if (request.quality == Quality::Final)
         m_models.complete(asked, request.view, stage,
                           room.height() / 2 / std::tan(stage.eye.fieldOfViewRadians / 2), task);
     const Scene scene = m_models.filledIn(asked);
+    Clouds clouds;
     const Eye eye = mapRoom ? eyeOfPage(stage.eye, page, *mapRoom) : stage.eye;
     statistics.time = stage.time;
     const QRect tile = request.tile.isNull() ? QRect({}, request.size) : request.tile;
@@ -217,6 +219,7 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
 
         Overlay &overlay = m_compositor->overlay();
         overlay.begin(pass.picture.size(), inEye, request.pixelScale, background, request.page);
+        overlay.setPanel(request.isPanel);
         if (settings[setting::viewOverlays]) {
             layOutPage(frame, mapRoom, request.isBare, overlay);
             paintPasses(frame, overlay);
@@ -225,6 +228,7 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
         }
         overlay.end();
         meanings.insert(frame.meanings);
+        clouds = frame.clouds;
         resetGlState(target, m_noVertices);
         m_compositor->compose(
             target, part.translated(-tile.topLeft()), pass.channels,
@@ -239,19 +243,15 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
     return {stage,
             {eye, eyeSize, {{}, eyeSize}, request.pixelScale},
             meanings,
-            m_compositor->overlay().colorBars()};
+            m_compositor->overlay().colorBars(),
+            m_compositor->overlay().kept(),
+            clouds};
 }
 
 void Renderer::drawBelowSwipe(const Frame &whole, int swiped, const RenderRequest &request)
 {
-    Stage stage = whole.stage;
-    std::erase_if(stage.terrains, [&](const PlacedTerrain &one) { return one.dataset == swiped; });
-    stage.anchor.terrain.reset();
-    Frame frame{whole.scene,   whole.view,       whole.settings, stage,      whole.projection,
-                whole.quality, whole.background, whole.target,   whole.task, whole.statistics};
+    Frame frame = whole;
     frame.swipedAway = swiped;
-    for (const PlacedTerrain &placed : whole.stage.terrains)
-        frame.withheld = placed.dataset == swiped ? &placed : frame.withheld;
     computePasses(frame);
     m_timer.start();
     drawPasses(frame, request.isTransparent);

@@ -2,6 +2,7 @@
 
 #include "ui/models/models.h"
 #include "ui/render/gl_timer.h"
+#include "ui/render/overlay.h"
 #include "ui/render/render_pass.h"
 #include "ui/render/render_target.h"
 
@@ -24,7 +25,8 @@ struct RenderRequest {
     /// As the window does, go on with a warning where a target or a selected body is not
     /// found. Otherwise that fails at Quality::Final.
     bool isForgiving = false;
-    bool isBare = false; ///< a map with no frame, title or legend, as a GIS takes it
+    bool isBare = false;  ///< a map with no frame, title or legend, as a GIS takes it
+    bool isPanel = false; ///< of a figure, which has the legends and captions
     /// If given, it gets the overlays as text and paths, in pixels, and the target gets none.
     QPainter *page = nullptr;
 
@@ -37,6 +39,8 @@ struct DrawnView {
     Projection projection;
     Meanings meanings = {};
     QList<std::pair<QRectF, int>> colorBars = {}; ///< in points, each with its dataset
+    Overlay::Kept legends = {};                   ///< of a panel
+    Clouds clouds = {};
 
     /// What "auto" stood for in a setting, of one dataset or of all. Empty if that is not known.
     QString meaningOfAuto(const QString &key, int dataset) const

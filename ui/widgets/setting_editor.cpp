@@ -2,6 +2,7 @@
 #include "ui/widgets/setting_editor.h"
 
 #include "core/settings/color_map.h"
+#include "ui/widgets/icons.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -9,6 +10,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QSlider>
 #include <QToolButton>
 #include <QWheelEvent>
@@ -118,6 +120,30 @@ void SettingEditor::addText()
         m_text->setModified(false);
         m_commit(m_text->text().isEmpty() ? m_spec.defaultValue : m_text->text(), false);
     });
+}
+
+void SettingEditor::commitAsTyped()
+{
+    connect(m_text, &QLineEdit::textEdited, this,
+            [this](const QString &text) { m_commit(text, true); });
+}
+
+void SettingEditor::suggest(const QStringList &words)
+{
+    m_suggestions = words;
+    if (!m_suggest && !words.isEmpty()) {
+        m_suggest = m_text->addAction(lineIcon("lower"), QLineEdit::TrailingPosition);
+        m_suggest->setText("Choose");
+        m_text->findChild<QToolButton *>()->setAccessibleName(QString("Choose: ") + m_spec.label);
+        connect(m_suggest, &QAction::triggered, this, [this] {
+            auto *menu = new QMenu(this);
+            menu->setAttribute(Qt::WA_DeleteOnClose);
+            for (const QString &word : m_spec.choices + m_suggestions)
+                menu->addAction(QString(word).replace('&', "&&"), this,
+                                [=, this] { m_commit(word, false); });
+            menu->popup(m_text->mapToGlobal(m_text->rect().bottomLeft()));
+        });
+    }
 }
 
 void SettingEditor::addSlider()

@@ -24,6 +24,11 @@ public:
     /// Leaves alone what the user is typing. `meaning` is what "auto" or no value stands for.
     void showValue(const QString &value, const QString &meaning = {});
 
+    /// Texts that a button beside the field offers.
+    void suggest(const QStringList &words);
+    /// Takes each letter at once, as a step of a drag.
+    void commitAsTyped();
+
 private:
     void addChoice();
     void addText();
@@ -36,6 +41,8 @@ private:
     QComboBox *m_choice = nullptr;
     QLineEdit *m_text = nullptr;
     QSlider *m_slider = nullptr;
+    QAction *m_suggest = nullptr;
+    QStringList m_suggestions;
 };
 
 /// A list that is as narrow as its form, and lets the wheel scroll that form.

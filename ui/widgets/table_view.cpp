@@ -6,31 +6,6 @@
 
 namespace tellurion {
 
-QString titleOfKey(QString key)
-{
-    static const QList<std::pair<QString, QString>> endings{{"_m_we_per_year", "m w.e./yr"},
-                                                            {"_m_per_year", "m/yr"},
-                                                            {"_m_per_km", "m/km"},
-                                                            {"_arcsec_h", "″/h"},
-                                                            {"_arcsec", "″"},
-                                                            {"_km_s", "km/s"},
-                                                            {"_m3", "m³"},
-                                                            {"_m2", "m²"},
-                                                            {"_km", "km"},
-                                                            {"_m", "m"},
-                                                            {"_au", "au"},
-                                                            {"_deg", "°"},
-                                                            {"_ms", "ms"},
-                                                            {"_utc", "UTC"}};
-    if (key == "utc" || key == "jd_tdb")
-        return key == "utc" ? "Date (UTC)" : "Julian date";
-    for (const auto &[ending, unit] : endings) {
-        if (key.endsWith(ending))
-            key = key.chopped(ending.size()) + " (" + unit + ')';
-    }
-    return key.left(1).toUpper() + key.mid(1).replace('_', ' ');
-}
-
 class TableView::Model : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/table/report.h"
 #include "core/table/table.h"
 
 #include <QTableView>
@@ -21,8 +22,5 @@ private:
     class Model;
     Model *m_model;
 };
-
-/// "net_error_m3" as "Net error (m³)".
-QString titleOfKey(QString key);
 
 } // namespace tellurion

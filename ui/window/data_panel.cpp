@@ -13,6 +13,7 @@
 #include <QPushButton>
 #include <QSlider>
 #include <QTreeView>
+#include <QUrlQuery>
 
 #include <numeric>
 
@@ -80,8 +81,13 @@ DataPanel::DataPanel(Workspace &workspace, Documents &documents)
     m_plot->setObjectName("dataPlot");
     auto *row = new QHBoxLayout(m_buttons);
     row->setContentsMargins({});
-    for (const QString use : {"terrain", "values"}) {
-        auto *button = new QPushButton("Add as " + use);
+    row->setSpacing(2);
+    row->addWidget(new QLabel("Add as"));
+    for (const QString use : {"terrain", "values", "image", "points"}) {
+        auto *button = new QPushButton(use);
+        button->setAccessibleName("Add as " + use);
+        button->setMinimumWidth(fontMetrics().horizontalAdvance(use) + 10);
+        button->hide();
         button->setObjectName("add " + use);
         connect(button, &QPushButton::clicked, this, [=, this] { add(use); });
         row->addWidget(button);
@@ -99,11 +105,17 @@ DataPanel::DataPanel(Workspace &workspace, Documents &documents)
     connect(m_query, &QLineEdit::textChanged, this, &DataPanel::search);
     connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &DataPanel::showChosen);
-    connect(m_view, &QTreeView::activated, this, [this] {
-        add(m_workspace.scene().hasContent(ViewKind::Terrain) && !m_documents.showsSamples()
-                ? "values"
-                : "terrain");
-    });
+    connect(m_view, &QTreeView::activated, this, [this] { add(usualUse()); });
+    m_view->setDragEnabled(true);
+    m_model->draggedFile = [this] {
+        const FileRequest request = requestFor(usualUse());
+        QUrl url = QUrl::fromLocalFile(request.argument);
+        QUrlQuery options;
+        for (const auto &[option, value] : request.overrides.asKeyValueRange())
+            options.addQueryItem(option, value);
+        url.setQuery(options);
+        return m_uses.isEmpty() ? QUrl() : url;
+    };
     connect(&documents, &Documents::lookAsked, this, &DataPanel::lookInside);
 }
 
@@ -162,7 +174,12 @@ void DataPanel::showChosen()
     m_layout.reset();
     if (node.kind == "dataset")
         m_workspace.attempt([&] { m_layout = m_tree->layoutOf(node.path); });
-    m_buttons->setEnabled(m_layout.has_value());
+    m_uses.clear();
+    if (node.kind == "dataset")
+        m_workspace.attempt([&] { m_uses = m_tree->usesOf(node.path); });
+    m_buttons->setEnabled(!m_uses.isEmpty());
+    for (QPushButton *button : m_buttons->findChildren<QPushButton *>())
+        button->setVisible(m_uses.contains(button->text()));
     for (int i = 0; m_layout && i < std::ssize(node.shape); ++i) {
         if (i == m_layout->map.row || i == m_layout->map.column || node.shape[i] == 1)
             continue;
@@ -194,19 +211,29 @@ void DataPanel::drawGlimpse()
     m_workspace.run("Reading a slice", draw, [=, this] { m_plot->setData(*plot); });
 }
 
+QString DataPanel::usualUse() const
+{
+    const bool hasTerrain = m_workspace.scene().hasTerrain() && !m_documents.showsSamples();
+    return m_uses.value(0) == "terrain" && hasTerrain ? "values" : m_uses.value(0);
+}
+
 void DataPanel::add(const QString &use)
 {
-    if (!m_layout)
-        return;
+    if (!m_uses.isEmpty())
+        m_documents.open({requestFor(use)});
+}
+
+FileRequest DataPanel::requestFor(const QString &use) const
+{
     FileRequest request{m_tree->path() + ':' + m_chosen.path, {{"as", use}}};
     QStringList slices;
     for (const auto &[dimension, slider] : m_sliders) {
         if (dimension != m_layout->time)
             slices << QString("%1=%2").arg(dimension).arg(slider->value());
     }
-    if (!slices.isEmpty())
+    if (!slices.isEmpty() && (use == "terrain" || use == "values"))
         request.overrides["slice"] = slices.join(',');
-    m_documents.open({request});
+    return request;
 }
 
 } // namespace tellurion

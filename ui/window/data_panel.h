@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/reading/loaded_file.h"
 #include "ui/window/tree_model.h"
 
 #include <QWidget>
@@ -29,12 +30,15 @@ private:
     void search();
     void showChosen();
     void drawGlimpse();
+    QString usualUse() const;
+    FileRequest requestFor(const QString &use) const;
     void add(const QString &use);
 
     Workspace &m_workspace;
     Documents &m_documents;
     std::shared_ptr<const FileTree> m_tree;
     TreeNode m_chosen;
+    QStringList m_uses; ///< that it can be added as
     std::optional<FileTree::Layout> m_layout;
     std::map<int, QSlider *> m_sliders; ///< by dimension
     TreeModel *m_model;

@@ -38,6 +38,7 @@ std::shared_ptr<const void> identityOf(const Dataset &dataset)
 {
     return dataset.timeAxis   ? dataset.timeAxis
            : dataset.bodies() ? dataset.bodies()
+           : dataset.ground() ? dataset.ground()
                               : std::shared_ptr<const void>(gridOf(dataset.data));
 }
 
@@ -147,7 +148,7 @@ void Documents::load(const std::vector<FileRequest> &requests, const Assignments
     const auto several = std::make_shared<std::optional<SeveralGrids>>();
     const auto failures = std::make_shared<QStringList>();
     const auto unknown = std::make_shared<QStringList>();
-    const bool hasTerrain = m_workspace.scene().hasContent(ViewKind::Terrain) && !showsSamples();
+    const bool hasTerrain = m_workspace.scene().hasTerrain() && !showsSamples();
     const auto work = [=](Task &task) {
         try {
             *files = openFiles(requests, task, hasTerrain, [&](const Error &error) {
@@ -188,9 +189,8 @@ void Documents::chooseGrid(std::vector<FileRequest> requests, const SeveralGrids
     });
     if (request == requests.end())
         return;
-    const std::vector<FileRequest> chosen =
-        askForGrids(&m_window, *request, several,
-                    m_workspace.scene().hasContent(ViewKind::Terrain) && !showsSamples());
+    const std::vector<FileRequest> chosen = askForGrids(
+        &m_window, *request, several, m_workspace.scene().hasTerrain() && !showsSamples());
     if (chosen.empty())
         return;
     requests.insert(requests.erase(request), chosen.begin(), chosen.end());

@@ -5,6 +5,7 @@
 #include "core/stage/map_camera.h"
 #include "ui/export/exporter.h"
 #include "ui/widgets/saving.h"
+#include "ui/workspace/window_words.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -93,6 +94,15 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
     form->addRow(m_isForPaper, createPaperRow());
     form->addRow("Frame", m_keepsShape);
     form->addRow("Background", m_background);
+    form->addRow("Panels", m_panels);
+    m_panels->setObjectName("panels");
+    m_panels->setAccessibleName("Panels");
+    m_panels->setToolTip("A lettered figure of all views, layers or steps; or type some names or "
+                         "dates, with commas between");
+    m_panels->setEditable(true);
+    m_panels->addItems({"", "views", "layers", "steps"});
+    m_panels->lineEdit()->setPlaceholderText("one picture");
+    connect(m_panels, &QComboBox::editTextChanged, this, &ExportDialog::followShape);
     form->addRow(motion);
     form->addRow(m_problem);
     form->addRow(buttons);
@@ -166,14 +176,21 @@ void ExportDialog::drawPreview()
     }
     m_problem->clear();
     const auto image = std::make_shared<QImage>();
+    const auto problem = std::make_shared<QString>();
     m_workspace.runWithRenderer(
         previewLabel,
         [=, shown = scene()](Renderer &renderer, Task &task) {
-            *image = exportImage(renderer, shown, small, task);
+            try {
+                *image = exportImage(renderer, shown, small, task);
+            } catch (const UsageError &error) {
+                *problem = inWindowWords(error.message());
+            }
         },
-        [image, preview = QPointer(m_preview)] {
+        [=, this, preview = QPointer(m_preview)] {
             if (!preview)
                 return;
+            if (!problem->isEmpty())
+                return m_problem->setText(*problem);
             image->setDevicePixelRatio(preview->devicePixelRatioF());
             preview->setPixmap(QPixmap::fromImage(*image));
         });
@@ -298,6 +315,7 @@ Film ExportDialog::film() const
               {m_width->value(), m_height->value()},
               m_background->currentIndex() == Transparent};
     film.isForgiving = true;
+    film.panels = m_panels->currentText().split(',', Qt::SkipEmptyParts);
     if (m_isForPaper->isChecked())
         film.setPaper(QSizeF(m_paperWidth->value(), m_paperHeight->value()), m_dpi->value());
     if (!holdsManyFrames(m_path->text()))

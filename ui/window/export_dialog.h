@@ -3,6 +3,7 @@
 #include "ui/export/film.h"
 #include "ui/workspace/workspace.h"
 
+#include <QComboBox>
 #include <QDialog>
 
 class QCheckBox;
@@ -45,6 +46,7 @@ private:
     QSpinBox *m_paperHeight;
     QSpinBox *m_dpi;
     QComboBox *m_background;
+    QComboBox *m_panels = new QComboBox;
     QSpinBox *m_frames;
     QLineEdit *m_lastDate;
     QDoubleSpinBox *m_turn;

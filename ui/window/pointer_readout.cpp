@@ -3,6 +3,7 @@
 #include "core/geodata/raster.h"
 #include "core/measure/grid_to_grid.h"
 #include "core/session/datasets.h"
+#include "ui/render/points/point_pass.h"
 
 namespace tellurion {
 namespace {
@@ -75,6 +76,7 @@ PointerReadout::PointerReadout(Workspace &workspace)
     connect(&workspace, &Workspace::pointerMoved, this, [this](const Pointer &pointer) {
         m_view = pointer.view;
         m_ground = pointer.ground;
+        m_position = pointer.position;
         ask();
     });
     connect(&workspace, &Workspace::sceneChanged, this, &PointerReadout::ask);
@@ -89,10 +91,19 @@ void PointerReadout::ask()
 {
     const Results &results = m_workspace.models().results;
     const Dataset *ground = m_ground ? m_workspace.scene().dataset(m_ground->dataset) : nullptr;
-    if (!ground || !ground->terrain() || !m_workspace.scene().hasView(m_view))
+    if (!ground || !ground->ground() || !m_workspace.scene().hasView(m_view))
         return m_readings.ask({});
     const Scene scene = results.filledIn(m_workspace.scene());
-    Question question{ground->terrain(), m_ground->point, {}, m_workspace.models().device()};
+    Question question{ground->ground(), m_ground->point, {}, m_workspace.models().device()};
+    if (const std::shared_ptr<const DrawnView> drawn = m_workspace.drawn(m_view)) {
+        const QPointF pixel = m_position * drawn->projection.pixelScale;
+        question.pixel = {pixel.x(), drawn->projection.pictureSize.height() - pixel.y() - 0.5};
+        for (const auto &[id, cloud] : drawn->clouds) {
+            if (scene.dataset(id))
+                question.clouds.emplace_back(cloud, pointCameraOf(drawn->stage, drawn->projection,
+                                                                  scene.dataset(id)->settings));
+        }
+    }
     for (const Dataset *dataset : scene.shownIn(m_view)) {
         const auto answer = results.answer(dataset->id);
         question.layers.insert(
@@ -117,27 +128,12 @@ QString PointerReadout::featureAt(const Question &question,
     } catch (const Error &) {
         // The view says why they are not drawn.
     }
-    const ProjectedVectors &projected = m_projected[vectors];
-    const GridPoint at = toGrid(grid, question.point);
-    std::map<std::uint32_t, bool> isInside;
-    for (std::size_t i = 0; i < projected.parts.size(); ++i) {
-        const std::span<const MapPoint> ring = projected.pointsOf(projected.parts[i]);
-        if (!projected.parts[i].isRing()
-            || !projected.boxes[i].meets({{at.column, at.row}, {at.column, at.row}}))
-            continue;
-        for (std::size_t j = 1; j < ring.size(); ++j) {
-            const auto [a, b] = std::pair(ring[j - 1], ring[j]);
-            isInside[projected.parts[i].feature] ^=
-                (a.y > at.row) != (b.y > at.row)
-                && at.column < std::lerp(a.x, b.x, (at.row - a.y) / (b.y - a.y));
-        }
-    }
-    const auto found =
-        std::ranges::find_if(isInside, [](const auto &entry) { return entry.second; });
+    const std::optional<std::uint32_t> found =
+        m_projected[vectors].featureAt(toGrid(grid, question.point));
     const std::optional<qsizetype> label = vectors->labelField();
-    return found == isInside.end() ? QString()
-           : label                 ? vectors->attribute(found->first, *label)
-                                   : QString("feature %1").arg(found->first + 1);
+    return !found  ? QString()
+           : label ? vectors->attribute(*found, *label)
+                   : QString("feature %1").arg(*found + 1);
 }
 
 QString PointerReadout::read(const Question &question)
@@ -146,6 +142,21 @@ QString PointerReadout::read(const Question &question)
         return {};
     const GridDescription &grid = question.terrain->description();
     QStringList parts{pointerPlaceText(grid, question.point)};
+    for (const auto &[cloud, camera] : question.clouds) {
+        const std::optional<std::size_t> row =
+            cloud->pick(camera, question.pixel, 4 * camera.pointPixels);
+        const PointSet &points = *cloud->subject().points;
+        for (const PointSet::Column &column : points.columns) {
+            if (row
+                && (&column == points.columns.data()
+                    || &column == &points.column(cloud->subject().column)))
+                parts << QString("%1 of point %2: %3 %4")
+                             .arg(column.name, QString::number(*row),
+                                  QString::number(column.values[*row], 'g', 7),
+                                  column.quantity.unit)
+                             .trimmed();
+        }
+    }
     for (const auto &[name, data, onDevice] : question.layers) {
         const Dataset layer{0, name, data};
         const bool hasNumbers = layer.terrain() || layer.as<Values>();

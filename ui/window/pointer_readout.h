@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/engines/points/point_cloud.h"
 #include "core/base/latest.h"
 #include "core/geodata/projected_vectors.h"
 #include "ui/workspace/workspace.h"
@@ -27,6 +28,8 @@ private:
         MapPoint point;
         std::vector<Reading> layers; ///< from the top down
         std::shared_ptr<Device> device;
+        std::vector<std::pair<std::shared_ptr<const PointCloud>, PointCamera>> clouds = {};
+        glm::ivec2 pixel{0};
 
         bool operator==(const Question &) const = default;
     };
@@ -38,6 +41,7 @@ private:
 
     Workspace &m_workspace;
     int m_view = 0;
+    QPointF m_position;
     std::optional<Pointer::Ground> m_ground;
     /// The job's own: vectors on the terrain that was last asked about.
     std::shared_ptr<const Terrain> m_projectedOn;

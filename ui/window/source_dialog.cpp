@@ -87,6 +87,11 @@ std::optional<FileRequest> askForOverrides(QWidget *parent, const Dataset &datas
                         {"crs", "Coordinate system", "EPSG:32610"}};
     if (dataset.as<Vectors>() || dataset.as<Image>())
         fields = {fields.last()};
+    if (dataset.as<PointSet>()) {
+        fields.removeAt(1);
+        fields << Field{"columns", "Columns", "lon,lat,height"}
+               << Field{"keep", "Keep only", "quality=0,1"};
+    }
     for (const Field &field :
          {Field{"slice", "Slice", "depth=4"}, Field{"step", "Time step", "0"}}) {
         if (dataset.source.overrides.contains(field.option)
@@ -157,10 +162,11 @@ void askForCorrection(Workspace &workspace, QWidget *parent, int dataset)
     reload(workspace, parent, wanted);
 }
 
-void takeAs(Workspace &workspace, QWidget *parent, const Dataset &dataset, Use use)
+void readAgain(Workspace &workspace, QWidget *parent, const Dataset &dataset, const QString &option,
+               const QString &value)
 {
     FileRequest request{dataset.source.argument, dataset.source.overrides};
-    request.overrides.insert("as", useNames().at(int(use)));
+    request.overrides.insert(option, value);
     reload(workspace, parent, {{dataset, request}});
 }
 

@@ -15,7 +15,8 @@ void offerCorrections(Workspace &workspace, QWidget *parent, const Dataset &data
 /// dataset with no data, asks where its file is.
 void askForCorrection(Workspace &workspace, QWidget *parent, int dataset);
 
-/// Reads a grid's file again, as terrain, values or an image.
-void takeAs(Workspace &workspace, QWidget *parent, const Dataset &dataset, Use use);
+/// Reads a dataset's file again, with another value of one option.
+void readAgain(Workspace &workspace, QWidget *parent, const Dataset &dataset, const QString &option,
+               const QString &value);
 
 } // namespace tellurion

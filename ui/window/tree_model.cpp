@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <QMimeData>
+
 namespace tellurion {
 
 void TreeModel::setTree(std::shared_ptr<const FileTree> tree,
@@ -68,6 +70,21 @@ int TreeModel::rowCount(const QModelIndex &parent) const
         }
     }
     return int(item.children.size());
+}
+
+Qt::ItemFlags TreeModel::flags(const QModelIndex &index) const
+{
+    return QAbstractItemModel::flags(index) | Qt::ItemIsDragEnabled;
+}
+
+QMimeData *TreeModel::mimeData(const QModelIndexList &) const
+{
+    const QUrl file = draggedFile();
+    if (file.isEmpty())
+        return nullptr;
+    auto *data = new QMimeData;
+    data->setUrls({file});
+    return data;
 }
 
 QVariant TreeModel::data(const QModelIndex &index, int role) const

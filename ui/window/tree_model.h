@@ -3,6 +3,9 @@
 #include "core/io/file_tree.h"
 
 #include <QAbstractItemModel>
+#include <QUrl>
+
+#include <functional>
 
 namespace tellurion {
 
@@ -22,6 +25,12 @@ public:
     int rowCount(const QModelIndex &parent) const override;
     int columnCount(const QModelIndex &) const override { return 2; }
     QVariant data(const QModelIndex &index, int role) const override;
+
+    Qt::ItemFlags flags(const QModelIndex &index) const override;
+    QMimeData *mimeData(const QModelIndexList &indexes) const override;
+
+    /// What a drag of the current row opens. Empty for nothing.
+    std::function<QUrl()> draggedFile;
 
 private:
     struct Item {

@@ -13,6 +13,8 @@ struct StyleKeys {
 };
 
 /// For a dataset, or if that is 0 for the view.
-StyleKeys styleKeysOf(const Scene &scene, int dataset, int view);
+StyleKeys styleKeysOf(const Scene &scene, int id, int view);
+/// The layers, attributes or columns that a dataset's setting could name.
+QStringList suggestionsFor(const Scene &scene, int id, const QString &key);
 
 } // namespace tellurion

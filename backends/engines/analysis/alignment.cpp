@@ -13,14 +13,14 @@ namespace {
 using enum Alignment::Term;
 using TermVector = Eigen::Matrix<double, Alignment::TermCount, 1>;
 using TermMatrix = Eigen::Matrix<double, Alignment::TermCount, Alignment::TermCount>;
-using SampleCells = std::vector<StableSample::Cell>;
+using SampleCells = std::vector<AlignmentSample::Cell>;
 
 /// The stable ground is cut into districts of as many cells each. Leaving out one at a time shows
 /// the fit's error, however the errors within a district are correlated.
 constexpr int districtsASide = 5;
 constexpr int districtCount = districtsASide * districtsASide;
 
-Alignment::Terms termsOf(const StableSample::Cell &cell)
+Alignment::Terms termsOf(const AlignmentSample::Cell &cell)
 {
     return {cell.rise.x, cell.rise.y, 1, cell.place.x, cell.place.y, cell.aroundHeight};
 }
@@ -78,7 +78,7 @@ public:
             NormalEquations sums;
             for (std::size_t i = district * cells.size() / districtCount;
                  i < (district + 1) * cells.size() / districtCount; ++i) {
-                const StableSample::Cell &cell = cells[order[i]];
+                const AlignmentSample::Cell &cell = cells[order[i]];
                 const double residual =
                     (cell.difference - fit.biasAt(cell.place.x, cell.place.y, cell.height)) / limit;
                 if (!(std::abs(residual) < 1))
@@ -168,7 +168,7 @@ RobustSpread spreadOf(const SampleCells &cells, const Alignment &fit, std::size_
 {
     std::vector<float> residuals;
     for (std::size_t i = 0; i < cells.size(); i += cells.size() / most + 1) {
-        const StableSample::Cell &cell = cells[i];
+        const AlignmentSample::Cell &cell = cells[i];
         if (!std::isnan(cell.difference) && (!onSlopes || cell.rise != glm::vec2(0)))
             residuals.push_back(
                 float(cell.difference - fit.biasAt(cell.place.x, cell.place.y, cell.height)));
@@ -193,11 +193,11 @@ void keepErrors(const FitStep &step, const TermVector &chosen, const TermVector 
 /// Takes a fit that has only its sample's figures to where it settles.
 class Fitter {
 public:
-    Fitter(StableSample &sample, bool shifts, Alignment &fit)
+    Fitter(AlignmentSample &sample, bool shifts, Alignment &fit)
         : m_sample(sample), m_shifts(shifts),
           m_fit(fit), m_every{shifts ? 1.0 : 0.0, shifts ? 1.0 : 0.0, 1, 1, 1, 1}
     {
-        for (const StableSample::Cell &cell : sample.cells())
+        for (const AlignmentSample::Cell &cell : sample.cells())
             m_rounding += (cell.aroundHeight - cell.height) * (cell.aroundHeight - fit.mean[Height])
                           / 2 / double(sample.cells().size());
     }
@@ -274,7 +274,7 @@ private:
         return -glm::dot(glm::dvec2(found[East], found[North]), push) > 0.1 * glm::dot(push, push);
     }
 
-    StableSample &m_sample;
+    AlignmentSample &m_sample;
     bool m_shifts;
     Alignment &m_fit;
     TermVector m_every;
@@ -312,10 +312,17 @@ Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terr
     analysis.task.report("Reading stable ground", 0);
     const std::size_t enoughCells = isWanted ? 400000 : 100000;
     StableSample sample(analysis, ground, other, planner, enoughCells);
+    const WaterLevels water = sample.water();
+    Alignment fit = fitAlignment(sample, enoughCells, analysis.task);
+    fit.water = water;
+    return fit;
+}
+
+Alignment fitAlignment(AlignmentSample &sample, std::size_t enoughCells, Task &task)
+{
     Alignment plain;
-    plain.water = sample.water();
     TermVector sum = TermVector::Zero();
-    for (const StableSample::Cell &cell : sample.cells())
+    for (const AlignmentSample::Cell &cell : sample.cells())
         sum += std::isnan(cell.difference) ? TermVector::Zero().eval()
                                            : TermVector(termsOf(cell).data());
     plain.cells = std::size_t(sum[One]);
@@ -326,7 +333,7 @@ Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terr
     const RobustSpread onSlopes = spreadOf(sample.cells(), plain, enoughCells / 10, true);
 
     Alignment fit = plain;
-    QString why = Fitter(sample, true, fit).settle(analysis.task);
+    QString why = Fitter(sample, true, fit).settle(task);
     if (why.isEmpty()
         && spreadOf(sample.cells(), fit, enoughCells / 10, false).nmad
                > 1.05 * plain.before.nmad + 1e-3 * sample.cellMetres())
@@ -335,7 +342,7 @@ Alignment align(const Analysis &analysis, const ChangeGround &ground, const Terr
         fit = plain;
         fit.whyUnshifted = why;
         sample.shiftTo({0, 0});
-        Fitter(sample, false, fit).settle(analysis.task);
+        Fitter(sample, false, fit).settle(task);
     }
     fit.after = spreadOf(sample.cells(), fit, SIZE_MAX, false);
     fit.factors[One] += std::exchange(fit.after.median, 0);

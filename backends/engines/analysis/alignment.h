@@ -42,6 +42,33 @@ struct Alignment {
     std::array<Terms, TermCount> untakenCovariance{};
 };
 
+/// Places on stable ground where the base is compared with another survey.
+class AlignmentSample {
+public:
+    struct Cell {
+        glm::vec2 place;    ///< its column and row in the window
+        glm::vec2 rise;     ///< to the east and north; 0 if it is to have no say in a shift
+        float height;       ///< of the base
+        float aroundHeight; ///< the mean of its neighbours, which has not its own noise
+        float difference;   ///< NaN where the other survey has no height
+    };
+
+    virtual ~AlignmentSample() = default;
+    /// Gives the cells the differences of the other survey when it is moved east and north. They
+    /// may be other cells if that takes it far.
+    virtual void shiftTo(glm::dvec2 metres) = 0;
+    const std::vector<Cell> &cells() const { return m_cells; }
+    /// Of the finer of the two.
+    double cellMetres() const { return m_cellMetres; }
+
+protected:
+    std::vector<Cell> m_cells;
+    double m_cellMetres = 0;
+};
+
+/// As below, for a sample that has no shift yet.
+Alignment fitAlignment(AlignmentSample &sample, std::size_t enoughCells, Task &task);
+
 /// Fits by iteratively reweighted least squares, and keeps a tilt and a bias with height only if
 /// they stand out from how the fit varies over the ground. Unless it `isWanted`, the sample is
 /// smaller. The planner is left with no shift.

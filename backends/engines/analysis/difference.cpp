@@ -239,12 +239,14 @@ void requireShift(const Comparison &comparison, Task &task)
     task.warn(QString("%1, so %2 is only moved up or down.").arg(why, comparison.other->name()));
 }
 
-void describeAlignment(const Comparison &comparison, const GridWindow &window, Difference &result)
+} // namespace
+
+void describeAlignment(const Alignment &fit, const ResamplingPlanner &planner,
+                       const GridWindow &window, Difference &result)
 {
     using enum Alignment::Term;
-    const Alignment &fit = comparison.applied;
     result.shift = {fit.shiftMetres.x, fit.shiftMetres.y, 0 - fit.factors[One]};
-    const glm::dmat2 steps = comparison.planner.shiftStepsAt(
+    const glm::dmat2 steps = planner.shiftStepsAt(
         {double(window.column) + fit.mean[Column], double(window.row) + fit.mean[Row]});
     if (fit.hasTilt)
         result.tilt =
@@ -252,6 +254,8 @@ void describeAlignment(const Comparison &comparison, const GridWindow &window, D
     if (fit.hasHeightBias)
         result.heightBias = fit.factors[Height];
 }
+
+namespace {
 
 /// Adds the polygons that hold no cell, and warns of all that have no figures.
 void listEveryOutline(const Vectors &outlines, const Terrain &other, Difference &result, Task &task)
@@ -341,7 +345,7 @@ std::vector<Difference> compareTerrains(const Analysis &analysis, const Terrain 
         if (!comparison.applied.whyUnshifted.isEmpty())
             requireShift(comparison, task);
         if (outlines.aligns)
-            describeAlignment(comparison, window, result);
+            describeAlignment(comparison.applied, comparison.planner, window, result);
         if (inside)
             listEveryOutline(*outlines.inside, *comparison.other, result, task);
         if (const std::optional<DatumShift> datum = comparison.planner.datumShift()) {

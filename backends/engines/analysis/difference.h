@@ -71,6 +71,12 @@ struct ChangeOutlines {
     bool operator==(const ChangeOutlines &) const = default;
 };
 
+struct Alignment;
+class ResamplingPlanner;
+/// Sets the shift, the tilt and the bias of a result.
+void describeAlignment(const Alignment &fit, const ResamplingPlanner &planner,
+                       const GridWindow &window, Difference &result);
+
 /// Compares each of `others` with a window of `base`, a block at a time, so that memory is bounded
 /// and the base is read once. The others are brought to its vertical datum, and resampled
 /// bilinearly or, if much finer, averaged, never beyond their outermost samples. Layer i of the

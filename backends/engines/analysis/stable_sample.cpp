@@ -24,9 +24,9 @@ StableSample::StableSample(const Analysis &analysis, const ChangeGround &ground,
                            const Terrain &other, ResamplingPlanner &planner,
                            std::size_t enoughCells)
     : m_analysis(analysis), m_ground(ground), m_other(other), m_planner(planner),
-      m_enoughCells(enoughCells),
-      m_cellMetres(std::min(sideMetresOf(ground.base), sideMetresOf(other)))
+      m_enoughCells(enoughCells)
 {
+    m_cellMetres = std::min(sideMetresOf(ground.base), sideMetresOf(other));
     read({0, 0});
     shiftTo({0, 0});
 }

@@ -2,6 +2,7 @@
 
 #include "backends/device.h"
 #include "core/base/task.h"
+#include "core/geodata/point_set.h"
 #include "core/terrain/terrain.h"
 
 namespace tellurion {
@@ -34,28 +35,44 @@ std::vector<float> evenSamplesOf(const Terrain &grid, std::int64_t most, const T
 
 } // namespace
 
-Distribution distributionOf(const Analysis &analysis,
-                            std::span<const std::shared_ptr<const Terrain>> grids)
+static constexpr std::int64_t mostCountedSamples = std::int64_t(2049) * 2049;
+
+static Distribution countSamples(const Analysis &analysis, const Distribution::Bins &bins,
+                                 const std::vector<float> &samples)
 {
-    constexpr std::int64_t mostSamples = std::int64_t(2049) * 2049;
-    const Distribution::Bins bins(
-        float(std::ranges::min(grids, {}, &Terrain::minMetres)->minMetres()),
-        float(std::ranges::max(grids, {}, &Terrain::maxMetres)->maxMetres()));
     Queue &queue = analysis.queue;
     ScratchBuffer counts;
     ScratchBuffer values;
     const std::size_t bytes = Distribution::binCount * sizeof(std::uint32_t);
     queue.zero(counts.reserve(analysis, bytes), 0, bytes);
-    for (const std::shared_ptr<const Terrain> &grid : grids) {
-        queue.finish(); // so that a failure to read may free the buffers
-        const std::vector<float> samples =
-            evenSamplesOf(*grid, mostSamples / std::ssize(grids), analysis.task);
-        queue.write(values.reserve(analysis, samples.size() * sizeof(float)), samples);
-        queue.launch(Launch::over("countByOrder", samples.size(), 256),
-                     {*values, std::uint32_t(samples.size()), bins.firstKey, bins.lastKey,
-                      bins.shift, *counts});
-    }
+    queue.write(values.reserve(analysis, samples.size() * sizeof(float)), samples);
+    queue.launch(
+        Launch::over("countByOrder", samples.size(), 256),
+        {*values, std::uint32_t(samples.size()), bins.firstKey, bins.lastKey, bins.shift, *counts});
     return {bins, queue.read<std::uint32_t>(*counts, Distribution::binCount)};
+}
+
+Distribution distributionOf(const Analysis &analysis,
+                            std::span<const std::shared_ptr<const Terrain>> grids)
+{
+    std::vector<float> samples;
+    for (const std::shared_ptr<const Terrain> &grid : grids)
+        std::ranges::copy(
+            evenSamplesOf(*grid, mostCountedSamples / std::ssize(grids), analysis.task),
+            std::back_inserter(samples));
+    return countSamples(analysis,
+                        {float(std::ranges::min(grids, {}, &Terrain::minMetres)->minMetres()),
+                         float(std::ranges::max(grids, {}, &Terrain::maxMetres)->maxMetres())},
+                        samples);
+}
+
+Distribution distributionOf(const Analysis &analysis, const std::vector<float> &values)
+{
+    const auto [lowest, highest] = extremesOf(values);
+    std::vector<float> samples{NAN};
+    for (std::size_t i = 0; i < values.size(); i += values.size() / mostCountedSamples + 1)
+        samples.push_back(values[i]);
+    return countSamples(analysis, {float(std::min(lowest, highest)), float(highest)}, samples);
 }
 
 } // namespace tellurion

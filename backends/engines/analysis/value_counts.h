@@ -11,5 +11,7 @@ namespace tellurion {
 /// every fourth, and so on. Every cell counts alike.
 Distribution distributionOf(const Analysis &analysis,
                             std::span<const std::shared_ptr<const Terrain>> grids);
+/// The same for any numbers.
+Distribution distributionOf(const Analysis &analysis, const std::vector<float> &values);
 
 } // namespace tellurion

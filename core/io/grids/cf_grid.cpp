@@ -1,10 +1,12 @@
 #include "core/io/grids/cf_grid.h"
 
 #include "core/base/file_stamp.h"
+#include "core/geodata/raster.h"
 #include "core/io/grids/cf_crs.h"
 #include "core/io/grids/cf_slice.h"
 #include "core/io/grids/cf_swath.h"
 #include "core/io/grids/netcdf3.h"
+#include "core/io/grids/plain_picture.h"
 #include "core/io/grids/products.h"
 #include "core/io/reading/load_context.h"
 #include "core/terrain/crs.h"
@@ -66,7 +68,43 @@ void readValidRange(const Variable &grid, RasterFacts &facts)
     apply("valid_range", 1, false);
 }
 
-/// Returns the reader's unsignedSpan.
+/// Red, green, blue and perhaps opacity, along one dimension of a dataset of bytes.
+class ChannelReader : public RasterReader {
+public:
+    ChannelReader(const Variable &variable, GridDimensions dimensions, int channelDimension)
+    {
+        for (Extent start(3); start[channelDimension] < variable.shape[channelDimension];
+             ++start[channelDimension])
+            m_channels.emplace_back(variable, dimensions, start, 0);
+    }
+
+    void read(const GridWindow &window, std::span<double> values) override
+    {
+        const std::size_t count = values.size();
+        std::vector<double> bytes(4 * count, 255);
+        for (std::size_t i = 0; i < m_channels.size(); ++i)
+            m_channels[i].read(window, std::span(bytes).subspan(i * count, count));
+        const auto byteAt = [&](std::size_t i) { return std::uint8_t(int(bytes[i])); };
+        for (std::size_t i = 0; i < count; ++i)
+            values[i] = packPixel(byteAt(i), byteAt(count + i), byteAt(2 * count + i),
+                                  byteAt(3 * count + i));
+    }
+
+private:
+    std::vector<VariableReader> m_channels;
+};
+
+} // namespace
+
+std::optional<int> channelDimensionOf(const Variable &variable)
+{
+    for (const int dimension : {2, 0}) {
+        if (variable.isInteger && variable.elementBytes == 1 && variable.shape.size() == 3
+            && (variable.shape[dimension] == 3 || variable.shape[dimension] == 4))
+            return dimension;
+    }
+    return {};
+}
 double readPacking(const Variable &grid, RasterFacts &facts)
 {
     const Attributes &attributes = grid.attributes;
@@ -93,6 +131,8 @@ double readPacking(const Variable &grid, RasterFacts &facts)
     facts.validMaximum += facts.validMaximum < 0 ? span : 0;
     return span;
 }
+
+namespace {
 
 /// Columns × rows, then steps.
 QString sizeText(const Variable &grid)
@@ -261,26 +301,42 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
     return resample ? resample(stored) : stored;
 }
 
-bool loadNetCdf3(LoadContext &context, LoadedFile &loaded)
+void loadCfImage(const VariableFile &file, const QStringList &paths, LoadContext &context,
+                 LoadedFile &loaded)
 {
-    const std::unique_ptr<VariableFile> file = openNetCdf3(context.path);
-    if (!file)
-        return false;
+    const Variable grid = chooseGrid(file, withoutAuxiliaries(file, paths), context);
+    const std::optional<int> channels = channelDimensionOf(grid);
+    if (!channels)
+        context.fail(
+            "an image has three or four bytes for each pixel. Take this grid ⟦as values⟧.");
+    const GridDimensions dimensions = channels == 0 ? GridDimensions{1, 2} : GridDimensions{0, 1};
+    RasterFacts facts;
+    facts.name = QFileInfo(context.path).completeBaseName() + context.innerPath;
+    facts.columns = std::int64_t(grid.shape[dimensions.column]);
+    facts.rows = std::int64_t(grid.shape[dimensions.row]);
+    context.files << grid.files;
+    placeGrid(file, grid, dimensions, {}, facts, context);
+    addPicture(std::move(facts), std::make_unique<ChannelReader>(grid, dimensions, *channels),
+               context, loaded);
+}
+
+bool loadNetCdf3(const VariableFile &file, LoadContext &context, LoadedFile &loaded)
+{
     // FILE:/2 is the second grid of a stack, as it is the second band of any raster.
     const int band = context.innerPath.mid(1).toInt();
     const QString named = band > 0 ? QString() : context.innerPath;
     const bool isPlane = band > 0 && !context.request.step();
     QStringList paths;
-    for (const QString &name : file->namesIn("/")) {
-        if (longDimensionCount(file->variable('/' + name).value()) >= 2
+    for (const QString &name : file.namesIn("/")) {
+        if (longDimensionCount(file.variable('/' + name).value()) >= 2
             && (named.isEmpty() ? !isAuxiliaryName(name) : named == '/' + name))
             paths << '/' + name;
     }
-    if (paths.isEmpty() && !named.isEmpty())
+    if (paths.isEmpty() && !named.isEmpty() && !file.variable(named))
         context.fail(QString("there is no grid %1 in the file.").arg(named));
     if (!paths.isEmpty())
-        loaded.grids.push_back(openCfGrid(*file, paths, context, {},
-                                          isPlane ? std::optional(band - 1) : std::nullopt));
+        loaded.grids.push_back(
+            openCfGrid(file, paths, context, {}, isPlane ? std::optional(band - 1) : std::nullopt));
     return !paths.isEmpty();
 }
 

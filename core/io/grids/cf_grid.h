@@ -12,6 +12,10 @@ int longDimensionCount(const Variable &variable);
 /// Whether a variable of this name serves others: coordinates, their bounds, or bodies' states.
 bool isAuxiliaryName(const QString &name);
 
+/// Sets the unit, the scale and the missing values. Returns 2^bits where netCDF's _Unsigned says
+/// that the sign bit is a digit, and else 0.
+double readPacking(const Variable &grid, RasterFacts &facts);
+
 /// Opens the grid that the request names or, of `paths`, the only one, with what the CF
 /// conventions say about it. `known` holds what another part of the file has said, which comes
 /// first. `plane` counts the grids of a stack as they are stored. Throws SeveralGrids if there is
@@ -22,7 +26,13 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
 
 struct LoadedFile;
 
-/// False if the file is not netCDF-3, or holds no grid.
-bool loadNetCdf3(LoadContext &context, LoadedFile &loaded);
+/// Along which a dataset of bytes has red, green, blue and perhaps opacity.
+std::optional<int> channelDimensionOf(const Variable &variable);
+/// As openCfGrid, for such a dataset.
+void loadCfImage(const VariableFile &file, const QStringList &paths, LoadContext &context,
+                 LoadedFile &loaded);
+
+/// False if a netCDF-3 file holds no grid.
+bool loadNetCdf3(const VariableFile &file, LoadContext &context, LoadedFile &loaded);
 
 } // namespace tellurion

@@ -190,8 +190,10 @@ private:
                 "slice", nameOf(i) + "=0",
                 QString("of %1 slices the first is read, %2").arg(m_grid.shape[i]).arg(labelOf(i)));
         QStringList labels;
-        for (const int i : furtherDimensions())
+        for (const int i : furtherDimensions()) {
             labels << labelOf(i);
+            m_context.sliceAxes.push_back({nameOf(i), m_grid.shape[i], m_slice.start[i]});
+        }
         m_context.slice = labels.join(", ");
     }
 

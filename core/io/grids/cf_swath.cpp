@@ -10,9 +10,6 @@
 #include <cmath>
 
 namespace tellurion {
-namespace {
-
-/// X for longitudes, Y for latitudes.
 Direction kindOfCoordinate(const Variable &variable)
 {
     static const QRegularExpression east("^(degrees?_?e(ast)?|(nav_|x)?lon(g|s|gitude)?(_\\w+)?)$",
@@ -28,6 +25,8 @@ Direction kindOfCoordinate(const Variable &variable)
     }
     return Direction::Unknown;
 }
+
+namespace {
 
 /// By their names if they have any, and else by their lengths.
 std::optional<std::pair<int, int>> dimensionsSpanned(const Variable &places, const Variable &grid)

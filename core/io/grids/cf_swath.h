@@ -6,6 +6,9 @@
 
 namespace tellurion {
 
+/// X for longitudes, Y for latitudes.
+Direction kindOfCoordinate(const Variable &variable);
+
 /// The longitudes and latitudes that a variable has for each of its samples.
 struct SwathPlaces {
     Variable longitudes;

@@ -7,6 +7,7 @@
 #include "core/io/hdf5/hdf5.h"
 #include "core/terrain/crs.h"
 
+#include <QDateTime>
 #include <QFileInfo>
 #include <QJsonArray>
 
@@ -74,16 +75,16 @@ private:
 };
 
 /// HDF5's own functions for scales are in its high-level library, which is not thread-safe.
-void attachScales(hid_t root, hid_t dataset, const std::array<const char *, 2> &axisNames)
+void attachScales(hid_t root, hid_t dataset, std::span<const char *const> axisNames)
 {
-    std::array<hobj_ref_t, 2> references{};
-    std::array<hvl_t, 2> lists{};
-    for (std::size_t i = 0; i < 2; ++i) {
+    std::array<hobj_ref_t, 3> references{};
+    std::array<hvl_t, 3> lists{};
+    const hsize_t count = axisNames.size();
+    for (std::size_t i = 0; i < count; ++i) {
         hdf5::check(H5Rcreate(&references[i], root, axisNames[i], H5R_OBJECT, -1), root,
                     "refer to");
         lists[i] = {1, &references[i]};
     }
-    const hsize_t count = 2;
     const hdf5::Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
     const hdf5::Handle space(H5Screate_simple(1, &count, nullptr));
     const hdf5::Handle attribute(
@@ -107,39 +108,43 @@ class Hdf5GridWriter : public GridWriter {
 public:
     Hdf5GridWriter(const QString &path, const GridDescription &grid,
                    const std::vector<GridLayer> &layers)
-        : m_file(path, "grid")
+        : m_file(path, "grid"), m_rank(layers.front().date ? 3 : 2)
     {
         const Georeference &place = grid.georeference;
         const bool isRotated = place.columnStep.y != 0 || place.rowStep.x != 0;
-        const std::array axisNames{place.isDegrees ? "lat" : "y", place.isDegrees ? "lon" : "x"};
+        const std::array axisNames{"time", place.isDegrees ? "lat" : "y",
+                                   place.isDegrees ? "lon" : "x"};
+        if (m_rank == 3)
+            writeDates(layers);
         if (!isRotated) {
-            writeAxis(axisNames[0], place.origin.y, place.rowStep.y, grid.rows, place, true);
-            writeAxis(axisNames[1], place.origin.x, place.columnStep.x, grid.columns, place, false);
+            writeAxis(axisNames[1], place.origin.y, place.rowStep.y, grid.rows, place, true);
+            writeAxis(axisNames[2], place.origin.x, place.columnStep.x, grid.columns, place, false);
         }
         writeGridMapping(grid);
-        for (const GridLayer &layer : layers) {
-            m_datasets.push_back(createLayer(layer, grid));
+        for (const GridLayer &layer : std::span(layers).first(m_rank == 3 ? 1 : layers.size())) {
+            m_datasets.push_back(createLayer(layer, grid, layers.size()));
             if (!isRotated)
-                attachScales(m_file.root(), m_datasets.back(), axisNames);
+                attachScales(m_file.root(), m_datasets.back(), std::span(axisNames).last(m_rank));
         }
     }
 
     void write(std::size_t layer, const GridWindow &window, std::span<const float> values) override
     {
         hdf5::silenceErrors();
-        const hdf5::Handle &dataset = m_datasets.at(layer);
-        const std::array start{hsize_t(window.row), hsize_t(window.column)};
-        const std::array count{hsize_t(window.rows), hsize_t(window.columns)};
+        const hdf5::Handle &dataset = m_datasets.at(m_rank == 3 ? 0 : layer);
+        const std::array start{hsize_t(layer), hsize_t(window.row), hsize_t(window.column)};
+        const std::array count{hsize_t(1), hsize_t(window.rows), hsize_t(window.columns)};
         const hdf5::Handle stored(H5Dget_space(dataset));
-        const hdf5::Handle given(H5Screate_simple(2, count.data(), nullptr));
-        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+        const hdf5::Handle given(H5Screate_simple(m_rank, &count[3 - m_rank], nullptr));
+        H5Sselect_hyperslab(stored, H5S_SELECT_SET, &start[3 - m_rank], nullptr, &count[3 - m_rank],
+                            nullptr);
         hdf5::check(H5Dwrite(dataset, H5T_NATIVE_FLOAT, given, stored, H5P_DEFAULT, values.data()),
                     dataset, "write");
     }
 
     void commit(const std::vector<GridLayer> &layers) override
     {
-        for (std::size_t i = 0; i < layers.size(); ++i) {
+        for (std::size_t i = 0; i < m_datasets.size(); ++i) {
             for (const auto &[name, text] : attributesOfLayer(layers[i]).toStdMap())
                 hdf5::setAttribute(m_datasets.at(i), name.toUtf8(), text);
         }
@@ -150,6 +155,20 @@ public:
     }
 
 private:
+    void writeDates(const std::vector<GridLayer> &layers)
+    {
+        std::vector<double> seconds(layers.size());
+        std::ranges::transform(layers, seconds.begin(), [](const GridLayer &layer) {
+            return double(QDateTime::fromString(layer.date->toUtcText(3), Qt::ISODateWithMs)
+                              .toMSecsSinceEpoch())
+                   / 1000;
+        });
+        const hdf5::Handle axis = hdf5::writeArray(m_file.root(), "time", seconds.data(),
+                                                   {seconds.size()}, "seconds since 1970-01-01");
+        markAsScale(axis);
+        hdf5::setAttribute(axis, "calendar", "proleptic_gregorian");
+    }
+
     void writeAxis(const char *name, double first, double step, std::int64_t count,
                    const Georeference &place, bool isNorth)
     {
@@ -194,24 +213,24 @@ private:
         }
     }
 
-    hdf5::Handle createLayer(const GridLayer &layer, const GridDescription &grid)
+    hdf5::Handle createLayer(const GridLayer &layer, const GridDescription &grid, hsize_t steps)
     {
-        QString name = QString(layer.name).replace('/', '_');
+        QString name = QString(layer.date ? "result" : layer.name).replace('/', '_');
         while (name.isEmpty() || name == "." || hdf5::hasChild(m_file.root(), name))
             name += '_';
-        const std::array shape{hsize_t(grid.rows), hsize_t(grid.columns)};
-        const std::array chunk{std::min(shape[0], resultChunkSide),
-                               std::min(shape[1], resultChunkSide)};
+        const std::array shape{steps, hsize_t(grid.rows), hsize_t(grid.columns)};
+        const std::array chunk{hsize_t(1), std::min(shape[1], resultChunkSide),
+                               std::min(shape[2], resultChunkSide)};
         const float missing = NAN;
         const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-        H5Pset_chunk(creation, 2, chunk.data());
+        H5Pset_chunk(creation, m_rank, &chunk[3 - m_rank]);
         H5Pset_shuffle(creation);
         H5Pset_deflate(creation, 1);
         H5Pset_fletcher32(creation);
         H5Pset_fill_value(creation, H5T_NATIVE_FLOAT, &missing);
         const hdf5::Handle access(H5Pcreate(H5P_DATASET_ACCESS));
         H5Pset_chunk_cache(access, 65521, 128 << 20, 1);
-        const hdf5::Handle space(H5Screate_simple(2, shape.data(), nullptr));
+        const hdf5::Handle space(H5Screate_simple(m_rank, &shape[3 - m_rank], nullptr));
         hdf5::Handle dataset(hdf5::check(H5Dcreate2(m_file.root(), name.toUtf8(), H5T_IEEE_F32LE,
                                                     space, H5P_DEFAULT, creation, access),
                                          m_file.root(), "create a grid in"));
@@ -221,6 +240,7 @@ private:
     }
 
     hdf5::NewFile m_file;
+    int m_rank;
     std::vector<hdf5::Handle> m_datasets;
 };
 

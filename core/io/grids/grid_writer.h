@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/orbits/time.h"
 #include "core/terrain/grid_source.h"
 #include "core/terrain/quantity.h"
 
@@ -16,6 +17,9 @@ struct GridLayer {
     QString units; ///< "m", or "1" for a pure number
     QString title = name;
     Coloring coloring = {};
+    bool isHeight = false; ///< so the grid's vertical datum holds for it
+    /// If the layers have dates, they are the steps of one dataset.
+    std::optional<Time> date = {};
 };
 
 /// Streams results, with their georeference, to a file that appears whole or not at all. Values

@@ -28,6 +28,9 @@ std::optional<double> metresPerUnit(const QString &unit)
         {"fathoms?", 1.8288},
         {"yd|yards?", 0.9144},
     }};
+    static const QRegularExpression rate(R"([ _](per|yr|year|day|hr|sec)\b)");
+    if (unit.toLower().contains(rate))
+        return {};
     for (const Spelling &spelling : spellings) {
         if (spelling.whole.match(unit.trimmed().toLower()).hasMatch())
             return spelling.metres;

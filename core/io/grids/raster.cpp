@@ -340,6 +340,22 @@ void settleHeights(RasterFacts &facts, PlacedRaster &placed, ValueSpan span, Loa
     }
 }
 
+/// Rain in millimetres and speeds keep their numbers. Heights in feet become metres.
+void chooseUse(const RasterFacts &facts, LoadContext &context)
+{
+    QMap<QString, QString> &options = context.request.overrides;
+    const CrsFacts crs = describeCrs(options.value("crs", facts.crs)).value_or(CrsFacts());
+    const QString unit =
+        options.value("z-unit", facts.zUnit.isEmpty() ? crs.verticalUnit : facts.zUnit);
+    const double metres = metresPerUnit(unit).value_or(0);
+    if (metres < 0.3 && !facts.isDepth && (crs.verticalDatum + facts.verticalDatum).isEmpty())
+        options["as"] = "values";
+    else if (facts.isDepth || (metres != 1 && metres != 0 && !options.contains("z-unit")))
+        context.warn(
+            QString("its %1 are taken as heights in metres; ⟦as values⟧ keeps the numbers.")
+                .arg(facts.isDepth ? "depths" : unit));
+}
+
 QString identityOf(const RasterFacts &facts, const Georeference &place, const LoadContext &context)
 {
     QStringList parts{QFileInfo(context.path).canonicalFilePath(),
@@ -387,6 +403,29 @@ void checkGridSize(double columns, double rows, const LoadContext &context)
                          .arg(maxGridSide));
 }
 
+Unpacker unpackerOf(RasterFacts facts)
+{
+    for (double &value : facts.nodata)
+        value = float(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
+    return [facts = std::move(facts)](double stored) {
+        const double value = stored * facts.scale + facts.offset;
+        return std::abs(value) < implausibleQuantity && !isDeclaredMissing(stored, facts)
+                   ? float(value)
+                   : NAN;
+    };
+}
+
+ScatteredRule interpretScattered(RasterFacts facts, const std::vector<double> &probed,
+                                 bool areHeights, LoadContext &context)
+{
+    Markers markers{areHeights ? implausibleValue : implausibleQuantity, {}, context.path};
+    settleNodata(facts, probed, markers, context);
+    PlacedRaster placed = placeRaster(facts, context);
+    if (areHeights)
+        settleHeights(facts, placed, spanOf(probed, facts), context);
+    return {placed.georeference, unpackerOf(std::move(facts))};
+}
+
 std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<RasterReader> reader,
                                             LoadContext &context)
 {
@@ -398,6 +437,8 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
                          .arg(facts.offset));
     // The probe also meets a truncated file's end.
     const std::vector<double> probed = probeValues(facts, *reader, context.task);
+    if (context.request.mayBeValues && !context.request.use())
+        chooseUse(facts, context);
     const bool isHeights = context.readsHeights() && !facts.isImage;
     Markers markers{isHeights ? implausibleValue : implausibleQuantity, {}, context.path};
     if (!facts.isImage)

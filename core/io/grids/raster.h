@@ -2,6 +2,7 @@
 
 #include "core/terrain/grid_source.h"
 
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -58,6 +59,20 @@ public:
 
 /// Refuses a size outside the limits, with the figures.
 void checkGridSize(double columns, double rows, const LoadContext &context);
+
+/// From a number as it is stored to its value, or to NaN if it is missing.
+using Unpacker = std::function<float(double stored)>;
+/// By what the file declares, and no more.
+Unpacker unpackerOf(RasterFacts facts);
+
+struct ScatteredRule {
+    Georeference place;
+    Unpacker unpack;
+};
+
+/// As interpretRaster, for samples of which `probed` are some, and whose bounds `facts` span.
+ScatteredRule interpretScattered(RasterFacts facts, const std::vector<double> &probed,
+                                 bool areHeights, LoadContext &context);
 
 /// Applies the request's overrides, fills in what the file leaves open, with a warning each, and
 /// gives heights in metres with columns running east and rows running south.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/io/grids/raster.h"
 #include "core/text/text_input.h"
 
@@ -10,6 +11,12 @@ namespace tellurion {
 /// Esri's ASCII grid.
 bool isAsciiGrid(std::span<const Line> head);
 std::shared_ptr<GridSource> readAsciiGrid(TextInput &input, LoadContext &context);
+
+/// Rows of x, y and z lie on no lattice.
+class ScatteredPoints : public Error {
+public:
+    using Error::Error;
+};
 
 /// Rows of x, y and z on a regular lattice, in any order. Points that are absent are missing data.
 bool isXyzGrid(std::span<const Line> head);

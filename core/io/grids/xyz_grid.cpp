@@ -120,9 +120,10 @@ std::vector<XyzPoint> readPoints(TextInput &input, const XyzLayout &layout)
 
 [[noreturn]] void refuseScattered(const LoadContext &context, const QString &evidence)
 {
-    context.fail(QString("the points are scattered, not a grid (%1). Grid them first, for example "
-                         "with gdal_grid, or open them as places with ⟦as vectors⟧.")
-                     .arg(evidence));
+    throw ScatteredPoints(
+        QString(
+            "%1: the points are scattered, not a grid (%2). The operation grid makes one of them.")
+            .arg(context.path, evidence));
 }
 
 struct Lattice {

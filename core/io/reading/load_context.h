@@ -21,13 +21,17 @@ struct LoadContext {
     QString unit = {};
     Coloring coloring = {};
     QString slice = {};
+    std::vector<SliceAxis> sliceAxes = {};
     std::vector<Time> dates = {};
     std::function<std::shared_ptr<GridSource>(int step)> openStep = {};
     /// Whether a reader has seen to the options step and slice.
     bool hasDimensions = false;
 
     /// Whether a grid's numbers are heights, and so are brought to metres.
-    bool readsHeights() const { return request.use().value_or(Use::Terrain) == Use::Terrain; }
+    bool readsHeights() const
+    {
+        return request.use().value_or(Use::Terrain) == Use::Terrain || request.use() == Use::Points;
+    }
 
     void warn(const QString &text) const { task.warn(path + ": " + text); }
 

@@ -17,20 +17,21 @@ QString listOfChoices(const QString &path, const std::vector<SeveralGrids::Choic
 
 QStringList fileOptions()
 {
-    return {"z-unit", "cell-size", "nodata", "crs", "as", "step", "slice"};
+    return {"z-unit", "cell-size", "nodata", "crs", "as", "step", "slice", "columns", "keep"};
 }
 
 QStringList useNames()
 {
-    return {"terrain", "values", "image", "vectors"};
+    return {"terrain", "values", "image", "vectors", "points"};
 }
 
 std::optional<Use> FileRequest::use() const
 {
     const qsizetype index = useNames().indexOf(overrides.value("as"));
     if (index < 0 && overrides.contains("as"))
-        throw UsageError(QString("⟦as⟧ takes terrain, values, image or vectors, not \"%1\".")
-                             .arg(overrides["as"]));
+        throw UsageError(
+            QString("⟦as⟧ takes terrain, values, image, vectors or points, not \"%1\".")
+                .arg(overrides["as"]));
     return index < 0 ? std::nullopt : std::optional(Use(index));
 }
 

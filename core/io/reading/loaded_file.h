@@ -15,10 +15,11 @@
 namespace tellurion {
 
 class Terrain;
+struct PointSet;
 struct Vectors;
 
 /// What a file's data is taken as: the choices of the option `as`, in order.
-enum class Use { Terrain, Values, Image, Vectors };
+enum class Use { Terrain, Values, Image, Vectors, Points };
 QStringList useNames();
 
 /// What changes how a file is read: "z-unit", "crs", "step" and so on.
@@ -27,7 +28,8 @@ QStringList fileOptions();
 /// A FILE argument: a path, "PATH:/path/in/hdf5" or "sample:NAME".
 struct FileRequest {
     QString argument;
-    /// Values of the options in fileOptions(), by name. Several slices are joined by commas.
+    /// Values of the options in fileOptions(), by name. Several slices are joined by commas, and
+    /// several of keep by semicolons.
     QMap<QString, QString> overrides = {};
     bool isStrict = false; ///< a row that cannot be read is an error, not a warning
     /// The layer.* settings, by key without "layer.".
@@ -38,6 +40,7 @@ struct FileRequest {
     /// Sessions of formats 1 and 2 count a step through all further dimensions, and may hold
     /// options that do not apply.
     bool isOfOlderSession = false;
+    bool mayBeValues = false; ///< a grid is then heights only if its unit or its datum says so
 
     /// Of the options `as` and `step`. Both throw UsageError for a value that means nothing.
     std::optional<Use> use() const;
@@ -62,6 +65,15 @@ struct StoredTerrain {
     std::shared_ptr<const Terrain> terrain;
 };
 
+/// A dimension of a grid's dataset that is neither the map's nor time.
+struct SliceAxis {
+    QString name;
+    std::uint64_t length = 0;
+    std::uint64_t index = 0;
+
+    bool operator==(const SliceAxis &) const = default;
+};
+
 struct LoadedFile {
     QString path;                     ///< on disk
     QStringList files;                ///< every file that it is made of, that one first
@@ -72,13 +84,15 @@ struct LoadedFile {
     Bodies bodies;
     std::vector<Assumption> assumptions;
     std::shared_ptr<const Vectors> vectors;
+    std::shared_ptr<const PointSet> points;
 
     Use use = Use::Terrain;   ///< of the grids and terrains. An image's samples are packed pixels.
     bool isStretched = false; ///< an image with no coordinates
     QString title;            ///< of values
     QString unit;
     Coloring coloring;
-    QString slice;           ///< where the grid lies in its other dimensions: "depth 150 m"
+    QString slice; ///< where the grid lies in its other dimensions: "depth 150 m"
+    std::vector<SliceAxis> sliceAxes;
     std::vector<Time> dates; ///< of a grid that follows the clock. What is here is its first step.
     /// Opens any of those steps, and warns of nothing. Safe from any thread.
     std::function<std::shared_ptr<GridSource>(int step)> openStep;

@@ -120,7 +120,7 @@ private:
 
 } // namespace
 
-void writeGeoJson(const QString &path, const Vectors &vectors)
+void writeGeoJson(const QString &path, const Vectors &vectors, std::optional<qsizetype> firstNumber)
 {
     const std::optional<Figure> figure = describeCrs(vectors.crs).value_or(CrsFacts()).figure;
     const bool isDegrees = figure || vectors.isDegrees;
@@ -146,8 +146,13 @@ void writeGeoJson(const QString &path, const Vectors &vectors)
         for (; part != placed.parts.end() && part->feature == feature; ++part)
             shapes.add(part->kind, {placed.pointsOf(*part).begin(), placed.pointsOf(*part).end()});
         QJsonObject properties;
-        for (qsizetype field = 0; field < vectors.fields.size(); ++field)
-            properties[vectors.fields[field]] = vectors.attribute(feature, field);
+        for (qsizetype field = 0; field < vectors.fields.size(); ++field) {
+            const QString cell = vectors.attribute(feature, field);
+            properties[vectors.fields[field]] = !firstNumber || field < *firstNumber
+                                                    ? QJsonValue(cell)
+                                                : cell.isEmpty() ? QJsonValue()
+                                                                 : QJsonValue(cell.toDouble());
+        }
         json +=
             (feature == 0 ? "\n" : ",\n")
             + text(

@@ -26,7 +26,9 @@ std::shared_ptr<const Vectors> readPlaces(TextInput &input, const TableHeader &h
 
 /// In longitudes and latitudes, as RFC 7946 has it. Vectors of another body, or of no known place,
 /// name their CRS as GDAL reads it. Attributes are written as text.
-void writeGeoJson(const QString &path, const Vectors &vectors);
+/// Attributes are text, but for the fields from `firstNumber` on.
+void writeGeoJson(const QString &path, const Vectors &vectors,
+                  std::optional<qsizetype> firstNumber = {});
 
 /// In a group of a session.
 void writeVectors(hid_t group, const Vectors &vectors);

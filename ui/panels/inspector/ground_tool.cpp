@@ -1,5 +1,7 @@
 
 #include "ui/panels/inspector/ground_tool.h"
+#include "core/measure/grid_to_grid.h"
+#include "core/session/datasets.h"
 #include "core/terrain/terrain.h"
 #include "ui/widgets/icons.h"
 
@@ -69,10 +71,24 @@ void GroundTool::follow(const Pointer &pointer)
             const Dataset *ground = scene.dataset(m_start->dataset);
             if (!result || !ground)
                 return;
-            if (scene.groundOf(m_recipe) != ground)
+            // Values are measured in their own coordinates, wherever they lie.
+            const Scene filled = m_workspace.models().results.filledIn(scene);
+            const Dataset *input = filled.dataset(result->recipe->inputs.value("terrain").value(0));
+            const GridDescription &from = ground->terrain()->description();
+            const bool isOfValues =
+                input && input->as<Values>()
+                && GridToGrid::whyUnmatched(from, gridOf(input->data)->description()).isEmpty();
+            const GridDescription &to = isOfValues ? gridOf(input->data)->description() : from;
+            if (scene.groundOf(m_recipe) != ground && !isOfValues)
                 result->recipe->inputs["terrain"] = {ground->id};
             const auto textOf = [&](MapPoint point) {
-                return placeText(ground->terrain()->georeference(), point);
+                Task unheard;
+                return placeText(
+                    to.georeference,
+                    isOfValues ? toMap(
+                        to.georeference,
+                        GridToGrid(from, to, unheard).anywhere(point).value_or(GridPoint{-1, -1}))
+                               : point);
             };
             result->recipe->arguments[m_parameter.name()] =
                 (isPoint ? "" : textOf(m_start->point) + ':') + textOf(*place);

@@ -6,6 +6,10 @@
 #include "ui/workspace/workspace.h"
 
 #include "core/terrain/crs.h"
+#include "ui/window/source_dialog.h"
+
+#include <QFormLayout>
+#include <QSpinBox>
 
 namespace tellurion {
 namespace {
@@ -26,6 +30,10 @@ QString infoOf(const Dataset &dataset)
                      .arg(100 * grid->missingFraction(), 0, 'g', 2)
               << (place.crs.isEmpty() ? "No CRS" : crsLabel(place.crs));
     }
+    if (dataset.as<PointSet>())
+        parts << crsLabel(dataset.ground()->georeference().crs);
+    if (dataset.ground() && !dataset.ground()->georeference().verticalDatum.isEmpty())
+        parts << "Heights above " + dataset.ground()->georeference().verticalDatum;
     if (dataset.timeAxis)
         parts << QString("Step %1 of %2: %3")
                      .arg(dataset.step)
@@ -46,6 +54,19 @@ public:
     InfoPage(Workspace &workspace, int dataset) : m_workspace(workspace), m_id(dataset)
     {
         auto *layout = new QVBoxLayout(this);
+        auto *slices = new QFormLayout;
+        layout->addLayout(slices);
+        for (const SliceAxis &axis : workspace.scene().dataset(dataset)->sliceAxes) {
+            QSpinBox *box = m_slices.emplace_back(new QSpinBox);
+            box->setObjectName("slice " + axis.name);
+            box->setAccessibleName("Index along " + axis.name);
+            box->setRange(0, int(std::min<std::uint64_t>(axis.length - 1, INT_MAX)));
+            box->setKeyboardTracking(false);
+            connect(box, &QSpinBox::valueChanged, this, &InfoPage::readSlice);
+            auto *label = new QLabel(QString("Slice along %1").arg(axis.name));
+            label->setTextFormat(Qt::PlainText);
+            slices->addRow(label, box);
+        }
         layout->addWidget(m_text);
         layout->addStretch();
     }
@@ -54,9 +75,26 @@ public:
     {
         m_text->setText(
             infoOf(*m_workspace.models().results.filledIn(m_workspace.scene()).dataset(m_id)));
+        const std::vector<SliceAxis> &axes = m_workspace.scene().dataset(m_id)->sliceAxes;
+        for (std::size_t i = 0; axes != m_axes && i < std::min(axes.size(), m_slices.size()); ++i) {
+            const QSignalBlocker blocker(m_slices[i]);
+            m_slices[i]->setValue(int(axes[i].index));
+        }
+        m_axes = axes;
     }
 
 private:
+    void readSlice()
+    {
+        QStringList slices;
+        for (std::size_t i = 0; i < std::min(m_axes.size(), m_slices.size()); ++i)
+            slices << m_axes[i].name + '=' + QString::number(m_slices[i]->value());
+        readAgain(m_workspace, window(), *m_workspace.scene().dataset(m_id), "slice",
+                  slices.join(','));
+    }
+
+    std::vector<QSpinBox *> m_slices;
+    std::vector<SliceAxis> m_axes; ///< as they are shown
     Workspace &m_workspace;
     int m_id;
     QLabel *m_text = createNote("layerInfo");

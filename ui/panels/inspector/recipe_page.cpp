@@ -1,5 +1,6 @@
 #include "core/base/mentions.h"
 #include "ui/panels/inspector/ground_tool.h"
+#include "ui/panels/inspector/named_inputs.h"
 #include "ui/panels/inspector/page.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/saving.h"
@@ -7,6 +8,7 @@
 #include "ui/workspace/window_words.h"
 
 #include <QComboBox>
+#include <QLocale>
 #include <QMenu>
 #include <QPushButton>
 
@@ -26,7 +28,11 @@ QString figuresText(const Result &result)
     for (const auto &[key, figure] : result.figures) {
         if (isKnownFigure(figure) && key != "file" && key != "name")
             lines << titleOfKey(key) + ": "
-                         + (figure.typeId() == QMetaType::Double && key.size() > 1
+                         + (key.endsWith("_m3") || key.endsWith("_m2")
+                                ? QLocale(QLocale::English)
+                                      .toString(figure.toDouble(), 'f',
+                                                std::abs(figure.toDouble()) < 1000 ? 2 : 0)
+                            : figure.typeId() == QMetaType::Double && key.size() > 1
                                 ? QString::number(figure.toDouble(), 'g', 6)
                                 : figureText(figure));
     }
@@ -64,6 +70,8 @@ public:
             answer && !wanted && !results.progress(m_id) ? answer->failure : QString();
         const QString culprit = namesMentionedIn(failure).value(0);
         const QString explained = inWindowWords(failure, &m_operation);
+        if (m_named)
+            m_named->refresh();
         for (const QString &name : m_form->keys()) {
             const Parameter &parameter = *m_operation.parameter(name);
             m_form->setRowShown(name,
@@ -107,30 +115,42 @@ private:
         return found == m_operation.parameters().end() ? nullptr : &*found;
     }
 
-    QString change(const Parameter &parameter, const std::function<void(Recipe &)> &edit)
+    QString change(const Parameter &parameter, const std::function<void(Recipe &)> &edit,
+                   bool isTyped = false)
     {
-        return inWindowWords(m_workspace.tryEdit(QString("Set ") + parameter.label,
-                                                 [&](Scene &scene) {
-                                                     if (Dataset *dataset = scene.dataset(m_id))
-                                                         edit(*dataset->recipe);
-                                                 }),
+        return inWindowWords(m_workspace.tryEdit(
+                                 QString("Set ") + parameter.label,
+                                 [&](Scene &scene) {
+                                     if (Dataset *dataset = scene.dataset(m_id))
+                                         edit(*dataset->recipe);
+                                 },
+                                 isTyped ? parameter.name() : QString()),
                              &m_operation);
     }
 
     void addRow(const Parameter &parameter)
     {
         const QString name = parameter.name();
+        if (parameter.isNamed)
+            return m_form->addWide(m_named = new NamedInputs(m_workspace, m_id, parameter));
         if (parameter.kind == SettingSpec::Kind::Data)
             return m_form->add(parameter, createInput(parameter));
         SettingEditor *editor =
-            m_form->add(parameter, [=, this, &parameter](const QString &text, bool) {
-                return change(parameter, [&](Recipe &recipe) {
-                    recipe.inputs.remove(name);
-                    recipe.arguments.remove(name);
-                    if (!text.isEmpty() && parameter.valueOf(text))
-                        recipe.arguments[name] = text;
-                });
+            m_form->add(parameter, [=, this, &parameter](const QString &text, bool isTyped) {
+                if (!isTyped)
+                    m_workspace.history().endDrag();
+                return change(
+                    parameter,
+                    [&](Recipe &recipe) {
+                        recipe.inputs.remove(name);
+                        recipe.arguments.remove(name);
+                        if ((!text.isEmpty() || parameter.validate) && parameter.valueOf(text))
+                            recipe.arguments[name] = text;
+                    },
+                    isTyped);
             });
+        if (parameter.validate)
+            editor->commitAsTyped();
         editor->setObjectName(m_operation.declaration.name + '.' + name);
         if (isPlace(parameter))
             editor->layout()->addWidget(new GroundTool(m_workspace, m_id, parameter));
@@ -224,6 +244,7 @@ private:
     int m_id;
     const Operation &m_operation;
     Form *m_form = new Form;
+    NamedInputs *m_named = nullptr;
     QMap<QString, QComboBox *> m_inputs;
     QMap<QString, QList<std::pair<QString, int>>> m_items; ///< that each of those lists
     QLabel *m_status = createNote("recipeStatus");

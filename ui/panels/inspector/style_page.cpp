@@ -54,8 +54,10 @@ public:
                                  {ends.value(0).toDouble(), ends.value(1).toDouble()},
                                  settings[setting::layerScale] == Scale::Log);
         }
+        const Scene filled = m_workspace.models().results.filledIn(scene);
         for (Form *form : {m_usual, m_advanced}) {
             for (const QString &key : form->keys()) {
+                form->editor(key)->suggest(suggestionsFor(filled, m_id, key));
                 if (!form->isRefusing(key))
                     form->editor(key)->showValue(
                         settings.text(key), drawn ? drawn->meaningOfAuto(key, m_id) : QString());

@@ -24,7 +24,7 @@ public:
                 continue;
             // In the window, the layer says it.
             if (!answer->result && frame.quality == Quality::Final && givesGrid(*dataset->recipe))
-                complain(frame, dataset->name + " is left out: " + answer->failure);
+                frame.complain(dataset->name + " is left out: " + answer->failure);
             Held &held = m_held[dataset->id];
             if (held.answer != answer)
                 adopt(held, answer, frame);
@@ -77,13 +77,6 @@ private:
         std::unique_ptr<SharedBuffer> values;
         bool isStale = false;
     };
-
-    static void complain(Frame &frame, const QString &failure)
-    {
-        if (frame.isStrict)
-            throw Error(failure);
-        frame.task.warn(failure);
-    }
 
     void adopt(Held &held, const std::shared_ptr<const Results::Answer> &answer, Frame &frame)
     {

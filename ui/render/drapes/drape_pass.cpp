@@ -8,6 +8,7 @@
 #include "ui/render/drapes/label_painting.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
+#include "ui/render/values_legend.h"
 
 namespace tellurion {
 namespace {
@@ -20,35 +21,6 @@ bool isLegible(const Frame &frame, const PlacedTerrain &placed, double leastPixe
         glm::distance(placed.pose.toWorld(sphere.centre), frame.projection.eye.pose.origin);
     return !frame.stage.bodies
            || frame.projection.focalPixels() * sphere.radiusMetres > leastPixels * distance;
-}
-
-void paintValuesLegend(const ValuesStyle &style, int dataset, Frame &frame, Overlay &overlay)
-{
-    frame.meanings[{dataset, "layer.color_range"}] = intervalText({style.low, style.high});
-    frame.meanings[{dataset, "layer.color_map"}] = style.mapName;
-    frame.meanings[{dataset, "layer.title"}] = style.title;
-    QList<QColor> colors;
-    for (const glm::vec3 &color : style.colors.colors)
-        colors << QColor::fromRgbF(color.r, color.g, color.b);
-    QList<std::pair<QColor, QString>> key;
-    for (qsizetype i = 0; i < style.classes.size(); ++i)
-        key.prepend(
-            {colors[i * (colors.size() - 1) / std::max<qsizetype>(style.classes.size() - 1, 1)],
-             style.classes[i]});
-    key.isEmpty()
-        ? overlay.colorBar({style.title, colors, style.low, style.high, style.isLog, dataset})
-        : overlay.key(style.title, key);
-}
-
-/// With the names that its inputs have now.
-QString captionOf(const Scene &scene, const Recipe &recipe, const QString &caption)
-{
-    return spelled(caption, [&](const Mention &named) {
-        const Dataset *input = scene.dataset(recipe.inputs.value(named.name).value(0));
-        return !input            ? named.name
-               : input->timeAxis ? input->name + ", " + input->stepText()
-                                 : input->name;
-    });
 }
 
 /// Gives each terrain its GroundDrapes, which the terrain's shader reads, and paints the legends
@@ -67,8 +39,8 @@ public:
         for (auto &[id, view] : m_views) {
             std::erase_if(view.drapes, [&](const auto &entry) {
                 const Dataset *dataset = frame.scene.dataset(entry.first);
-                return !dataset || !dataset->terrain()
-                       || !entry.second.fits(dataset->terrain()->description());
+                return !dataset || !dataset->ground()
+                       || !entry.second.fits(dataset->ground()->description());
             });
         }
         m_prepared.clear();
@@ -103,6 +75,7 @@ public:
     void paint(Frame &frame, Overlay &overlay) override
     {
         std::vector<int> projected;
+        std::map<int, ValuesStyle> ofFeatures;
         for (const PlacedTerrain &placed : frame.stage.terrains) {
             if (!isLegible(frame, placed, frame.projection.pictureSize.height() / 6.0))
                 continue;
@@ -110,6 +83,8 @@ public:
             for (const auto &[id, source] : frame.drapes.at(placed.dataset)->sources()) {
                 if (source->drape())
                     projected.push_back(id);
+                if (source->featureStyle())
+                    ofFeatures.emplace(id, *source->featureStyle());
                 if (const DrapeSource::Labels *labels = source->labels())
                     offerLabels(overlay, frame, placed, labels->list, &*labels->hills);
             }
@@ -117,10 +92,12 @@ public:
         if (!frame.stage.bodies)
             m_views.at(frame.view).contours.offer(overlay, frame);
         QStringList dates;
+        Overlay::Entries plainVectors;
         for (const Dataset *dataset : frame.scene.shownIn(frame.view)) {
             const auto shared = frame.sharedGrids.find(dataset->id);
             const bool isShared = shared != frame.sharedGrids.end() && !projected.empty();
-            if (std::ranges::count(projected, dataset->id) == 0 && !isShared)
+            if ((std::ranges::count(projected, dataset->id) == 0 && !isShared)
+                || dataset->as<PointSet>())
                 continue;
             if (dataset->timeAxis && !dates.contains(dataset->stepText()))
                 overlay.caption(dates.emplace_back(dataset->stepText()));
@@ -129,12 +106,19 @@ public:
                                   dataset->id, frame, overlay);
             else if (const auto values = dataset->as<Values>())
                 paintValuesLegend({*values, dataset->settings}, dataset->id, frame, overlay);
-            if (const auto answer = m_models.results.answer(dataset->id);
-                answer && answer->result) {
-                for (const QString &caption : answer->result->result.captions)
-                    overlay.caption(captionOf(frame.scene, *dataset->recipe, caption));
-            }
+            else if (ofFeatures.contains(dataset->id))
+                paintValuesLegend(ofFeatures.at(dataset->id), dataset->id, frame, overlay);
+            else if (dataset->as<Vectors>())
+                plainVectors.prepend(
+                    {QRgb(colorOfVectors(frame.scene, *dataset)),
+                     dataset->settings[setting::layerTitle].value_or(dataset->name)});
+            if (const auto answer = m_models.results.answer(dataset->id); answer && answer->result)
+                paintCaptions(frame.scene, *dataset->recipe, answer->result->result.captions,
+                              overlay);
         }
+        // One layer of lines explains itself.
+        if (plainVectors.size() > 1)
+            overlay.key({}, plainVectors);
     }
 
     bool isBusy() const override
@@ -155,23 +139,18 @@ private:
     /// A layer may well lie on only some of several terrains.
     static void reportFailures(Frame &frame)
     {
-        const auto report = [&](const QString &failure) {
-            if (frame.isStrict)
-                throw Error(failure);
-            frame.task.warn(failure);
-        };
         std::map<int, std::size_t> failures;
         for (const auto &[terrain, drape] : frame.drapes) {
             for (const auto &[id, source] : drape->sources()) {
-                if (!source->labelFailure().isEmpty())
-                    report(source->labelFailure());
+                if (!source->lookFailure().isEmpty())
+                    frame.complain(source->lookFailure());
                 if (source->failure().isEmpty() || ++failures[id] < frame.drapes.size())
                     continue;
                 if (id == GroundDrapes::Coasts || id == GroundDrapes::Borders)
                     frame.task.warn(QString("no %1 of the Earth comes near the terrain.")
                                         .arg(id == GroundDrapes::Coasts ? "coast" : "border"));
                 else
-                    report(source->failure());
+                    frame.complain(source->failure());
             }
         }
     }

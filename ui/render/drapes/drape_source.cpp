@@ -4,6 +4,8 @@
 #include "core/session/datasets.h"
 #include "core/settings/layer_settings.h"
 
+#include <glm/gtc/packing.hpp>
+
 namespace tellurion {
 
 DrapeSource::DrapeSource(const GridDescription &grid, const Wake &wake)
@@ -18,6 +20,9 @@ DrapeSource::DrapeSource(const GridDescription &grid, const Wake &wake)
                 projected.raster.emplace(gridOf(projected.data)->description(),
                                          held.as<Image>() && held.as<Image>()->isStretched, grid,
                                          task);
+            if (subject.clip)
+                projected.clip =
+                    std::make_shared<ProjectedVectors>(projectOnto(*subject.clip, grid, task));
             return projected;
         },
         wake),
@@ -51,24 +56,54 @@ void DrapeSource::makeDrape(const Georeference &place)
 {
     m_drape.reset();
     m_coveredShare = 0;
+    m_featureStyle.reset();
+    m_colorFailure.clear();
     if (!m_shown->result)
         return;
     const Projected &projected = *m_shown->result;
     const Dataset held{0, {}, m_step ? Data(m_step) : projected.data};
     const double opacity = m_look.layer[setting::layerOpacity];
     if (projected.vectors) {
-        const auto rgb = std::uint32_t(m_look.color);
-        const double width = m_look.layer[setting::layerWidth];
-        m_drape =
-            vectorDrape(projected.vectors, place,
-                        {0xff000000 | rgb >> 16 | (rgb & 0xff00) | (rgb & 0xff) << 16,
-                         width * m_look.texelsPerPoint, (3 + 2 * width) * m_look.texelsPerPoint,
-                         opacity, m_look.layer[setting::layerFill]});
+        m_drape = vectorDrape(projected.vectors, place, lookOf(*held.as<Vectors>()));
         return;
     }
     m_drape = held.as<Values>() ? valuesDrape(held.as<Values>(), *projected.raster)
                                 : imageDrape(held.as<Image>(), *projected.raster, opacity);
-    m_coveredShare = projected.raster->coveredShare * (1 - gridOf(held.data)->missingFraction());
+    if (projected.clip)
+        m_drape = clippedDrape(m_drape, projected.clip, place);
+    else
+        m_coveredShare =
+            projected.raster->coveredShare * (1 - gridOf(held.data)->missingFraction());
+}
+
+VectorLook DrapeSource::lookOf(const Vectors &vectors)
+{
+    const Settings &layer = m_look.layer;
+    const auto rgb = std::uint32_t(m_look.color);
+    const double width = layer[setting::layerWidth];
+    VectorLook look{0xff000000 | rgb >> 16 | (rgb & 0xff00) | (rgb & 0xff) << 16,
+                    width * m_look.texelsPerPoint, (3 + 2 * width) * m_look.texelsPerPoint,
+                    layer[setting::layerOpacity], layer[setting::layerFill].value_or(0)};
+    if (const std::optional<double> number = layer[setting::layerHighlight])
+        look.highlighted = std::uint32_t(*number) - 1;
+    if (!layer[setting::layerColorBy])
+        return look;
+    try {
+        const FeatureValues features(vectors, *layer[setting::layerColorBy]);
+        const ValuesStyle &style = m_featureStyle.emplace(features.styleFor(layer));
+        for (const float value : features.values)
+            look.featureColors.push_back(
+                std::isnan(value) ? 0 : glm::packUnorm4x8(glm::vec4(style.colorOf(value), 1)));
+        look.fillOpacity = layer[setting::layerFill].value_or(1);
+        look.color = layer[setting::layerColor] ? look.color : 0xff303030;
+        if (vectors.has(Vectors::Kind::Shell)
+            && layer.text(setting::layerWidth.key)
+                   == settingSpec(setting::layerWidth.key).defaultValue)
+            look.widthTexels /= 2;
+    } catch (const Error &error) {
+        m_colorFailure = error.message();
+    }
+    return look;
 }
 
 DrapeSource::Labels DrapeSource::findLabels(const LabelQuestion &question, Task &task)

@@ -3,7 +3,9 @@
 #include "core/base/latest.h"
 #include "core/drapes/ground_labels.h"
 #include "core/drapes/raster_drape.h"
+#include "core/drapes/vector_drape.h"
 #include "core/scene/scene.h"
+#include "core/stage/layer_style.h"
 
 namespace tellurion {
 
@@ -16,10 +18,11 @@ public:
         std::shared_ptr<const void> identity;
         QString name;
         std::function<Data(Task &)> read;
+        std::shared_ptr<const Vectors> clip = {};
 
         bool operator==(const Subject &other) const
         {
-            return identity == other.identity && name == other.name;
+            return identity == other.identity && name == other.name && clip == other.clip;
         }
     };
     struct Look {
@@ -41,7 +44,10 @@ public:
     /// Null until it is laid, and if that fails.
     const std::shared_ptr<const Drape> &drape() const { return m_drape; }
     const QString &failure() const { return m_projected.answer()->failure; }
-    const QString &labelFailure() const { return m_labels.answer()->failure; }
+    /// Of its labels or its colours.
+    QString lookFailure() const { return m_colorFailure + m_labels.answer()->failure; }
+    /// Of vectors that are coloured by an attribute.
+    const std::optional<ValuesStyle> &featureStyle() const { return m_featureStyle; }
     bool isVectors() const { return m_drape && m_shown->result->vectors; }
     /// How much of the terrain its values or pixels lie on.
     double coveredShare() const { return m_coveredShare; }
@@ -58,6 +64,7 @@ private:
         Data data;
         std::optional<ProjectedRaster> raster = {};
         std::shared_ptr<const ProjectedVectors> vectors = {};
+        std::shared_ptr<const ProjectedVectors> clip = {};
     };
     struct LabelQuestion {
         std::shared_ptr<const Latest<Subject, Projected>::Answer> projected;
@@ -69,6 +76,7 @@ private:
 
     static Labels findLabels(const LabelQuestion &question, Task &task);
     void makeDrape(const Georeference &place);
+    VectorLook lookOf(const Vectors &vectors);
 
     Latest<Subject, Projected> m_projected;
     Latest<LabelQuestion, Labels> m_labels;
@@ -78,6 +86,8 @@ private:
     Look m_look;
     std::shared_ptr<const Drape> m_drape;
     double m_coveredShare = 0;
+    std::optional<ValuesStyle> m_featureStyle;
+    QString m_colorFailure;
 };
 
 } // namespace tellurion

@@ -58,6 +58,12 @@ std::vector<Wanted> wantedOn(const Frame &frame, const GridDescription &grid)
         if (dataset->as<Values>() || dataset->as<Image>()
             || frame.sharedGrids.contains(dataset->id))
             all.push_back(wantedOf(frame.scene, *dataset));
+        try {
+            if (!all.empty() && all.back().id == dataset->id)
+                all.back().subject.clip = clipOf(frame.scene, dataset->settings);
+        } catch (const Error &error) {
+            frame.complain(error.message());
+        }
     }
     if (frame.settings[setting::terrainGraticule])
         all.push_back(wantedLines(GroundDrapes::Graticule, Rgb(0x101010), 0.8, 0.55,
@@ -196,9 +202,15 @@ void GroundDrapes::uploadColors()
     if (m_colors == 0)
         m_colors = createGlTexture2D(GL_RGBA32F, ColorMap::size, mostSheets, GL_NEAREST);
     for (int row = 0; row < std::ssize(m_sheets); ++row) {
-        if (const std::optional<ValuesStyle> &style = m_sheets[row].style)
-            glTextureSubImage2D(m_colors, 0, 0, row, ColorMap::size, 1, GL_RGB, GL_FLOAT,
-                                style->colors.colors.data());
+        const std::optional<ValuesStyle> &style = m_sheets[row].style;
+        if (!style)
+            continue;
+        std::array<glm::vec4, ColorMap::size> texels{};
+        for (std::size_t i = 0; i < texels.size(); ++i)
+            texels[i] = {style->colors.colors[i],
+                         i < style->breaks().size() ? style->breaks()[i] : 0};
+        glTextureSubImage2D(m_colors, 0, 0, row, ColorMap::size, 1, GL_RGBA, GL_FLOAT,
+                            texels.data());
     }
 }
 
@@ -264,7 +276,8 @@ void GroundDrapes::bind(const GlProgram &program) const
         set("drapeScale",
             glm::vec4(low, ColorMap::size / (scaled(sheet.style->high) - low),
                       sheet.layer[setting::layerOpacity],
-                      int(sheet.layer[setting::layerHideLow]) + 2 * int(sheet.style->isLog)));
+                      int(sheet.layer[setting::layerHideLow]) + 2 * int(sheet.style->isLog)
+                          + 4 * sheet.style->breaks().size()));
     }
 }
 

@@ -46,6 +46,15 @@ std::optional<double> contourIntervalOf(const Frame &frame, const PlacedTerrain 
 
 } // namespace
 
+bool isOutOfSight(const PlacedTerrain &placed, const Silhouette *hills, const glm::dvec3 &place,
+                  const glm::dvec3 &eye)
+{
+    return (placed.geometry.isCurved()
+            && glm::dot(glm::normalize(place), glm::normalize(eye - place))
+                   < (placed.geometry.isGlobe() ? 0.05 : -0.3))
+           || (hills && isBehindHills(placed, *hills, place, eye));
+}
+
 void offerLabels(Overlay &overlay, const Frame &frame, const PlacedTerrain &placed,
                  std::span<const GroundLabel> labels, const Silhouette *hills)
 {
@@ -58,9 +67,7 @@ void offerLabels(Overlay &overlay, const Frame &frame, const PlacedTerrain &plac
         const std::optional<QPointF> point = frame.projection.project(placed.pose.toWorld(place));
         if (!point || !overlay.dataArea().contains(*point))
             continue;
-        if (placed.geometry.isCurved()
-            && glm::dot(glm::normalize(place), glm::normalize(eye - place))
-                   < (placed.geometry.isGlobe() ? 0.05 : -0.3))
+        if (isOutOfSight(placed, nullptr, place, eye))
             continue;
         if (++offered > mostOffered)
             return;

@@ -8,6 +8,11 @@ namespace tellurion {
 
 class Overlay;
 
+/// Whether the curve of its body, or `hills` if given, hide a place. Both ends are in the terrain's
+/// frame.
+bool isOutOfSight(const PlacedTerrain &placed, const Silhouette *hills, const glm::dvec3 &place,
+                  const glm::dvec3 &eye);
+
 /// Gives the overlay those labels that are in the picture, and not behind `hills`, if given.
 void offerLabels(Overlay &overlay, const Frame &frame, const PlacedTerrain &placed,
                  std::span<const GroundLabel> labels, const Silhouette *hills);

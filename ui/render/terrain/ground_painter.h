@@ -15,7 +15,11 @@ struct GroundJob {
     const GroundDrapes &drape;
 
     /// On a light background they would pass for snow.
-    bool hatchesVoids() const { return frame.background.lightnessF() > 0.7F; }
+    bool hatchesVoids() const
+    {
+        return frame.background.lightnessF() > 0.7F
+               && frame.scene.dataset(placed.dataset)->terrain();
+    }
 };
 
 /// Colours the fragments that GroundPicture wrote, into the scene's colours and the ground's

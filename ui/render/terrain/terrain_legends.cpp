@@ -145,10 +145,11 @@ void paintCompassAndScale(const Frame &frame, Overlay &overlay)
     const double halfView =
         stage.anchor.isOnGround ? 1 : eye.distanceMetres * std::tan(eye.fieldOfViewRadians / 2);
     const TrueAxes axes = trueAxesAt(placed, spot, right, halfView);
-    const bool isInColumn = overlay.legends() == Overlay::Legends::Column;
-    const QPointF corner =
-        isInColumn ? overlay.column().bottomLeft()
-                   : QPointF(Overlay::margin, overlay.size().height() - Overlay::margin);
+    const bool isInColumn = overlay.legends() == Overlay::Legends::Column && !overlay.isPanel();
+    const QPointF corner = isInColumn
+                               ? overlay.column().bottomLeft()
+                               : overlay.dataArea().bottomLeft()
+                                     + QPointF(1, -1) * (overlay.isPanel() ? 6 : Overlay::margin);
     overlay.inMargin([&] {
         const glm::dvec3 ahead = glm::cross(placed.geometry.eastNorthUp(spot)[2], right);
         if (axes.north)
@@ -165,7 +166,7 @@ void paintCompassAndScale(const Frame &frame, Overlay &overlay)
                           / frame.projection.focalPixels(),
                       note, corner - QPointF(isInColumn && !axes.north ? compassRoom : 0, 0),
                       isInColumn ? overlay.column().width() - compassRoom - 4
-                                 : std::min(170.0, overlay.size().width() / 4),
+                                 : std::min(170.0, overlay.dataArea().width() / 4),
                       overlay);
     });
 }

@@ -156,7 +156,7 @@ void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     std::erase_if(m_grounds, [&](const auto &entry) {
         const Dataset *dataset = frame.scene.dataset(entry.first);
         return !entry.second || dataset == nullptr
-               || dataset->terrain().get() != &entry.second->selection.terrain();
+               || dataset->ground().get() != &entry.second->selection.terrain();
     });
     std::erase_if(m_isWaiting, [&](const auto &entry) {
         return !frame.scene.hasView(entry.first) || !frame.scene.view(entry.first).isOpen;
@@ -254,8 +254,6 @@ void TerrainPass::chooseStyles(Frame &frame)
             .push_back(&placed);
     };
     std::ranges::for_each(frame.stage.terrains, join);
-    if (frame.withheld)
-        join(*frame.withheld);
     m_styles.clear();
     for (const auto &[owner, members] : groups) {
         Settings settings = frame.settings;
@@ -334,6 +332,7 @@ void TerrainPass::paint(Frame &frame, Overlay &overlay)
             continue;
         legible = m_styles.at(shown.placed->dataset).get();
         if (!frame.drapes.at(shown.placed->dataset)->hidesColors()
+            && frame.scene.dataset(shown.placed->dataset)->terrain()
             && std::ranges::count(painted, legible) == 0)
             paintColorLegend(*painted.emplace_back(legible), shown.placed->dataset, overlay);
     }

@@ -3,6 +3,7 @@
 #include "backends/engines/sky/field_finder.h"
 #include "core/base/job.h"
 #include "core/orbits/built_in_bodies.h"
+#include "core/orbits/satellite.h"
 #include "core/session/attachments.h"
 #include "core/sky/figures.h"
 #include "operations/propagate.h"
@@ -148,6 +149,9 @@ EphemerisRun::EphemerisRun(const EphemerisRequest &request, Task &task)
     for (const SkyField &field : m_table.fields)
         m_system->ephemeris().requireServed(field.time);
     choose(request);
+    if (!m_table.fields.empty())
+        warnOfOldElements(*m_system, {m_table.fields.front().time, m_table.fields.back().time},
+                          task);
 
     m_table.bodyCount = m_massive.size() + m_system->smallCount();
     m_table.nameOf = [system = m_system, massive = m_massive](std::uint32_t body) {

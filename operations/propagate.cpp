@@ -4,6 +4,7 @@
 #include "core/base/large_memory.h"
 #include "core/base/many_rows.h"
 #include "core/orbits/frames.h"
+#include "core/orbits/satellite.h"
 #include "core/session/attachments.h"
 
 #include <numeric>
@@ -161,6 +162,7 @@ Propagation::Propagation(const PropagateRequest &request, Task &task)
         m_search = {m_dates.from, m_dates.to, findTargets(*m_system, request.with),
                     request.withinAu};
     choose(request);
+    warnOfOldElements(*m_system, {m_dates.at(0), m_dates.to}, task);
 
     m_table.dateCount = m_dates.count();
     m_table.part = request.part;

@@ -1,3 +1,4 @@
+#include "app/bench/playback.h"
 #include "app/bench_case.h"
 #include "app/invocation.h"
 #include "core/orbits/population.h"
@@ -12,7 +13,6 @@ namespace tellurion {
 namespace {
 
 constexpr QSize playbackSize(1920, 1080);
-constexpr double daysInAFrame = Time::daysPerYear / 60;
 
 /// Draws frames that each show a new date, and waits for each one's drawing.
 class PlaybackRun {
@@ -82,7 +82,7 @@ private:
                           {.view = Scene::firstOrbitView, .size = playbackSize, .quality = quality},
                           m_target, m_task);
         glFinish();
-        m_scene.clock.now = m_scene.clock.now.plusDays(daysInAFrame);
+        m_scene.clock.now = m_scene.clock.now.plusDays(m_scene.clock.daysPerSecond / 60);
         return m_renderer.takeStatistics().back();
     }
 
@@ -108,6 +108,7 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
                .data = std::make_shared<const Bodies>(
                    generatePopulation(Population::Catalog, count, 1, task))});
     scene.apply(Scene::firstOrbitView, invocation.settings());
+    scene.clock.daysPerSecond = Time::daysPerYear;
     std::vector<QJsonObject> results;
     {
         PlaybackRun run(scene, device, invocation.transferChoice(), task);
@@ -129,6 +130,13 @@ std::vector<QJsonObject> measurePlayback(Invocation &invocation)
 }
 
 } // namespace
+
+QJsonObject timePlaying(const QString &label, Scene scene, const std::shared_ptr<Device> &device,
+                        Invocation &invocation)
+{
+    return PlaybackRun(std::move(scene), device, invocation.transferChoice(), invocation.task())
+        .play(label, Quality::Live, device->info().isGpu ? 240 : 20);
+}
 
 BenchCase playbackBench()
 {

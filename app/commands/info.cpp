@@ -5,6 +5,7 @@
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramids/pyramid_file.h"
+#include "core/orbits/satellite.h"
 #include "operations/open.h"
 
 #include <QJsonArray>
@@ -130,6 +131,12 @@ QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
     const auto date = [](Time epoch) {
         return "JD" + QString::number(epoch.julianDate(), 'g', 13);
     };
+    if (satelliteCountOf(bodies) == bodies.size())
+        return path
+               + QString(": %1 %2 of the Earth, for SGP4\n  epoch    %3")
+                     .arg(bodies.size())
+                     .arg(bodies.size() == 1 ? "satellite" : "satellites",
+                          first.toUtcText() + (first == last ? "" : " to " + last.toUtcText()));
     return path
            + QString(": %1 massive and %2 small bodies%3\n  epoch    %4")
                  .arg(massive)

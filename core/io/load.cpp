@@ -13,6 +13,7 @@
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/hdf5_contents.h"
 #include "core/io/reading/load_context.h"
+#include "core/io/satellites/satellite_readers.h"
 #include "core/io/vectors/vector_files.h"
 #include "core/text/numbers.h"
 
@@ -82,9 +83,11 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
         return false;
     const std::span<const Line> head = input.head();
     const bool isStrict = context.request.isStrict;
-    if (isVectorText(input.start()))
+    if (std::optional<Bodies> satellites = readSatellites(input, isStrict))
+        loaded.bodies = std::move(*satellites);
+    else if (isVectorText(input.start()))
         return false;
-    if (isJsonText(input.start()))
+    else if (isJsonText(input.start()))
         loaded.bodies = readJsonBodies(input, isStrict);
     else if (isOef(head))
         loaded.bodies = readOef(input, isStrict);
@@ -267,7 +270,8 @@ QStringList fileDialogFilters()
     const QString terrain =
         "*.h5 *.hdf5 *.he5 *.nc *.grd *.bag *.tif *.tiff *.dem *.asc *.xyz *.hgt *.dt0 "
         "*.dt1 *.dt2 *.lbl *.img *.cub *.png *.vrt";
-    const QString orbits = "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz *.ke? *.eq? *.oef";
+    const QString orbits =
+        "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz *.ke? *.eq? *.oef *.tle *.3le *.xml *.kvn";
     const QString vectors = "*.gpkg *.shp *.geojson *.json *.gpx *.kml *.kmz *.fgb *.zip *.csv";
     const QString images = "*.tif *.tiff *.png *.jpg *.jpeg *.jp2";
     return {

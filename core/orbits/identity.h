@@ -12,7 +12,8 @@ struct Identity {
         None,
         MinorPlanet,
         Comet,
-        Naif ///< the Sun, a planet, a moon or a spacecraft
+        Naif,     ///< the Sun, a planet, a moon or a spacecraft
+        Satellite ///< of the Earth, by NORAD's number
     };
 
     std::int32_t number = 0; ///< of a minor planet or a periodic comet, or a NAIF id; 0 for none

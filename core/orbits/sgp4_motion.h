@@ -2,7 +2,7 @@
 // corrections of Vallado, Crawford, Hujsak and Kelso (2006), in their "improved" mode.
 //
 // In the language of kernels: backends/kernels/satellites.cl includes it, and so does
-// core/orbits/sgp4.cpp. A Real is a double, or on the CPU a vector with one satellite in each
+// core/orbits/satellite.cpp. A Real is a double, or on the CPU a vector with one satellite in each
 // element, so choices are made with ?: and no satellite's answer depends on its neighbours.
 #pragma once
 

@@ -53,9 +53,9 @@ enum Sgp4Harmonics { DailyHarmonics = 3, AllHarmonics = 13 };
 
 /// Of a satellite in deep space, whose period is 225 minutes or more. Zeros change nothing.
 enum Sgp4DeepTerm {
-    DeepRates,                                       ///< of e, i, M, ω and Ω themselves
-    DeepBodyAnomalies = DeepRates + Sgp4ChangeCount, ///< the Sun's and the Moon's, at the epoch
-    DeepWaves = DeepBodyAnomalies + 2,               ///< [body][change][wave], of three waves
+    DeepRates,                                         ///< of e, i, M, ω and Ω themselves
+    DeepBodyAnomalies = DeepRates + Sgp4ChangeCount,   ///< the Sun's and the Moon's, at the epoch
+    DeepWaves = DeepBodyAnomalies + 2,                 ///< [body][change][wave], of three waves
     DeepTurnsInADay = DeepWaves + 6 * Sgp4ChangeCount, ///< 1 or 2 in resonance, else 0
     DeepSiderealAngle,                                 ///< Greenwich's, at the epoch
     DeepLongitude,                                     ///< the resonant angle λ, at the epoch
@@ -67,10 +67,9 @@ enum Sgp4DeepTerm {
 
 enum Sgp4Failure { Sgp4Fine, Sgp4NoEllipse, Sgp4Decayed, Sgp4TooFar };
 
-/// From TEME in Earth radii and minutes to the frame of a result, at one date.
+/// What turns TEME into barycentric states at one date, in au and au/day.
 typedef struct {
-    double daysTt; ///< from J2000
-    double axes[9]; ///< the images of x, y and z, each as long as the Earth's radius
-    double minutesInUnit; ///< of time, in the result's velocities
+    double daysTt;  ///< from J2000
+    double axes[9]; ///< TEME's x, y and z, each as long as the Earth's radius
     double earth[6];
 } Sgp4Frame;

@@ -6,11 +6,22 @@
 
 #include <QCache>
 
+#include <charconv>
+
 namespace tellurion {
 namespace {
 
 /// How well a body answers a query. The best rank that any body has decides.
-enum class Rank { SameLabel, LabelInOtherCase, OwnRow, BuiltIn, CometsName, None };
+enum class Rank {
+    SameLabel,
+    LabelInOtherCase,
+    OwnRow,
+    BuiltIn,
+    CometsName,
+    SatellitesName,
+    PartOfSatellitesName,
+    None
+};
 
 bool containsIgnoringCase(std::string_view text, std::string_view part)
 {
@@ -22,9 +33,30 @@ bool containsIgnoringCase(std::string_view text, std::string_view part)
     return false;
 }
 
+/// "ISS (ZARYA)" is also "ISS", "Zarya", "25544" and "NORAD 25544". Its name gives way to a
+/// built-in body's unless it is exact, since there is a satellite VENUS.
+Rank rankOfSatellite(std::string_view label, int number, std::string_view query)
+{
+    if (equalsIgnoringCase(label, query))
+        return label == query ? Rank::SameLabel : Rank::SatellitesName;
+    const std::string_view digits =
+        query.substr(equalsIgnoringCase(query.substr(0, 6), "NORAD ") ? 6 : 0);
+    if (int asked = 0; std::from_chars(digits.begin(), digits.end(), asked).ptr == digits.end())
+        return asked == number && number != 0 ? Rank::OwnRow : Rank::None;
+    const std::size_t open = label.find(" (");
+    return open != std::string_view::npos
+                   && (equalsIgnoringCase(label.substr(0, open), query)
+                       || equalsIgnoringCase(label.substr(open + 2, label.size() - open - 3),
+                                             query))
+               ? Rank::PartOfSatellitesName
+               : Rank::None;
+}
+
 Rank rankOf(std::string_view label, const Identity &identity, std::string_view query,
             const ParsedName &wanted)
 {
+    if (identity.kind == Identity::Kind::Satellite)
+        return rankOfSatellite(label, identity.number, query);
     if (equalsIgnoringCase(label, query))
         return label == query ? Rank::SameLabel : Rank::LabelInOtherCase;
     if (!identity.isKnown() || (wanted.identity.isKnown() && !identity.isSameBody(wanted.identity)))

@@ -43,6 +43,8 @@ std::vector<SettingSpec> orbitViewSettings()
          "0 draws none."},
         {setting::bodiesOrbitLines.key, "Orbit lines", Kind::Switch, "on", "", 0, 0, {},
          "The osculating orbits of the planets and the Moon."},
+        {setting::bodiesGroundTracks.key, "Ground tracks", Kind::Switch, "on", "", 0, 0, {},
+         "The way over the Earth of the selected and pinned satellites."},
         {setting::bodiesLabels.key, "Labels", Kind::Switch, "on", "", 0, 0, {},
 "Names beside the Sun, the planets, and the selected and pinned bodies."},
         {setting::bodiesAtmosphere.key, "Atmosphere", Kind::Switch, "on", "", 0, 0, {},

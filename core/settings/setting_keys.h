@@ -37,6 +37,7 @@ inline constexpr Setting<std::optional<QString>> bodiesSelected{"bodies.selected
 inline constexpr Setting<std::optional<QString>> bodiesPinned{"bodies.pinned"};
 inline constexpr Setting<std::optional<double>> bodiesTrailDays{"bodies.trail_days"};
 inline constexpr Setting<bool> bodiesOrbitLines{"bodies.orbit_lines"};
+inline constexpr Setting<bool> bodiesGroundTracks{"bodies.ground_tracks"};
 inline constexpr Setting<bool> bodiesLabels{"bodies.labels"};
 inline constexpr Setting<bool> bodiesAtmosphere{"bodies.atmosphere"};
 

@@ -44,6 +44,16 @@ SiteChoice SiteChoice::of(const Scene &scene)
     return choice;
 }
 
+std::vector<std::shared_ptr<const Terrain>> SiteChoice::surroundingsIn(const Scene &scene) const
+{
+    std::vector<std::shared_ptr<const Terrain>> far;
+    if (terrain) {
+        for (const Dataset *around : scene.terrainsAround(*terrain))
+            far.push_back(around->terrain());
+    }
+    return far;
+}
+
 NamedSite SiteChoice::resolve() const
 {
     return terrain && terrainPointIn(text) ? siteOn(*terrain, point) : siteNamed(text, body);

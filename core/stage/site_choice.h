@@ -2,6 +2,8 @@
 
 #include "core/sky/sites.h"
 
+#include <vector>
+
 namespace tellurion {
 
 struct Scene;
@@ -17,6 +19,8 @@ struct SiteChoice {
     static SiteChoice of(const Scene &scene);
     /// May read a height from a file. Throws Error.
     NamedSite resolve() const;
+    /// The coarser terrains round its own.
+    std::vector<std::shared_ptr<const Terrain>> surroundingsIn(const Scene &scene) const;
 
     bool operator==(const SiteChoice &) const = default;
 };

@@ -4,6 +4,7 @@
 #include "backends/kernel_entries.h"
 #include "backends/programs.h"
 #include "core/geodata/vectors.h"
+#include "core/orbits/satellite.h"
 #include "core/stage/stage.h"
 #include "operations/propagate.h"
 #include "operations/risk.h"
@@ -70,6 +71,23 @@ class EveryKernelTest : public QObject {
                    std::make_shared<SolarSystem>(twoEpochs, SystemOptions(), m_task),
                    {Integration::Method::Adaptive}, m_task)
             .statesAt(builtInEpoch.plusDays(34), m_task);
+    }
+
+    void moveSatellites(Device &device)
+    {
+        auto bodies = std::make_shared<Bodies>();
+        bodies->add({"Sun", {}, builtInEpoch, sunGm});
+        Body earth = bodyOnOrbit("Earth", 1, 0.01, 1);
+        earth.gm = 3e-6 * sunGm;
+        bodies->add(earth);
+        const double days = builtInEpoch.tt().second;
+        for (const double turnsPerDay : {15.5, 1.0, 2.0})
+            addSatellite(*bodies, {}, 0,
+                         {days, days, turnsPerDay, turnsPerDay == 2 ? 0.7 : 0.001, 5});
+        const auto queue = device.createQueue();
+        Propagator(device, *queue, std::make_shared<SolarSystem>(bodies, SystemOptions(), m_task),
+                   {}, m_task)
+            .statesAt(builtInEpoch.plusDays(1), m_task);
     }
 
     void followClones(Device &device)
@@ -190,6 +208,7 @@ private slots:
                 run();
             });
         moveBodies(device);
+        moveSatellites(*device);
         followClones(*device);
         measureGround(device);
         drawGround(*device);

@@ -187,7 +187,7 @@ std::vector<Identity> readIdentities(hid_t group, const BodyColumns &columns)
         throw Error(hdf5::describe(group) + ": identity needs kind, number and designation.");
     std::vector<Identity> identities(kinds.size());
     for (std::size_t row = 0; row < kinds.size(); ++row) {
-        if (kinds[row] > 0 && kinds[row] <= std::uint8_t(Identity::Kind::Naif)) {
+        if (kinds[row] > 0 && kinds[row] <= std::uint8_t(Identity::Kind::Satellite)) {
             identities[row] = {numbers[row], {}, Identity::Kind(kinds[row])};
             designations[row].copy(identities[row].designation.data(), designationLength);
         }

@@ -4,6 +4,8 @@
 #include "core/orbits/body_status.h"
 #include "core/text/table_header.h"
 
+#include <QJsonDocument>
+
 /// The text formats of bodies. Each `is…` or `find…` looks at the head of a file, and each `read…`
 /// takes the whole. A row that cannot be read is counted in one warning, or is an error if
 /// `isStrict`. All throw Error or Cancelled.
@@ -28,6 +30,7 @@ Bodies readOef(TextInput &input, bool isStrict);
 /// SBDB's query and lookup replies, the MPC's extended and mpc_orb files, or a reply of the
 /// Horizons API.
 bool isJsonText(std::string_view start);
+QJsonDocument parseJson(TextInput &input);
 Bodies readJsonBodies(TextInput &input, bool isStrict);
 
 /// JPL Horizons tables of vectors or elements. Each gives its first date.

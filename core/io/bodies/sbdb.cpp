@@ -325,20 +325,6 @@ Bodies readMpcOrbs(TextInput &input, bool isStrict, const QJsonArray &orbits)
     return log.finish();
 }
 
-QJsonDocument parseJson(TextInput &input)
-{
-    constexpr std::size_t maxJsonBytes = std::size_t(1536) << 20;
-    const std::string text = input.readAll(maxJsonBytes);
-    QJsonParseError error{};
-    QJsonDocument document = QJsonDocument::fromJson(
-        QByteArray::fromRawData(text.data(), qsizetype(text.size())), &error);
-    if (document.isNull())
-        input.fail(QString("the JSON is truncated or damaged at byte %1 (%2).")
-                       .arg(error.offset)
-                       .arg(error.errorString()));
-    return document;
-}
-
 QJsonValue memberOf(const QJsonObject &object, const QString &key)
 {
     for (auto member = object.begin(); member != object.end(); ++member) {
@@ -370,6 +356,20 @@ Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict)
             log.skip(line, problem);
     });
     return table.finish();
+}
+
+QJsonDocument parseJson(TextInput &input)
+{
+    constexpr std::size_t maxJsonBytes = std::size_t(1536) << 20;
+    const std::string text = input.readAll(maxJsonBytes);
+    QJsonParseError error{};
+    QJsonDocument document = QJsonDocument::fromJson(
+        QByteArray::fromRawData(text.data(), qsizetype(text.size())), &error);
+    if (document.isNull())
+        input.fail(QString("the JSON is truncated or damaged at byte %1 (%2).")
+                       .arg(error.offset)
+                       .arg(error.errorString()));
+    return document;
 }
 
 bool isJsonText(std::string_view start)

@@ -3,6 +3,7 @@
 #include "core/orbits/constants.h"
 #include "core/orbits/elements.h"
 #include "core/orbits/frames.h"
+#include "core/orbits/satellite.h"
 #include "ui/models/orbit_model.h"
 #include "ui/render/orbits/labels.h"
 
@@ -41,6 +42,17 @@ QList<BodyFact> elementFacts(const State &state, double gm)
     return facts;
 }
 
+/// The mean elements, as its file has them.
+QList<BodyFact> satelliteFacts(const ElementSet &elements, const State &geocentric)
+{
+    const double speedKmS =
+        glm::length(geocentric.velocity) * kilometresPerAu / Time::secondsPerDay;
+    return {{"Speed", withUnit(speedKmS, 5, " km/s")},
+            {"Period", withUnit(1440 / elements.turnsPerDay, 6, " minutes")},
+            {"Eccentricity", QString::number(elements.eccentricity, 'f', 7)},
+            {"Inclination", angleText(glm::radians(elements.inclinationDegrees))}};
+}
+
 } // namespace
 
 QList<BodyFact> factsOf(const Snapshot &snapshot, BodyIndex body)
@@ -53,6 +65,11 @@ QList<BodyFact> factsOf(const Snapshot &snapshot, BodyIndex body)
                 {"At", found.time.toUtcText()}};
     if (found.status() != BodyStatus::Ok)
         facts.append(BodyFact{"Status", textOf(found.status())});
+    const Satellite *satellite = satelliteOf(system, body);
+    if (satellite) {
+        facts.append({"NORAD number", QString::number(system.body(body).identity.number)});
+        facts.append({"Elements", satellite->ageText(snapshot.time())});
+    }
     if (found.hasEnded())
         return facts;
 
@@ -63,6 +80,9 @@ QList<BodyFact> factsOf(const Snapshot &snapshot, BodyIndex body)
     if (const auto earth = system.ephemeris().earth();
         earth && BodyIndex::ofMassive(*earth) != body)
         facts.append({"From the Earth", distanceFrom(*earth)});
+    if (const auto earth = system.ephemeris().earth(); earth && satellite)
+        return facts
+               + satelliteFacts(satellite->elements(), found.state - snapshot.massive()[*earth]);
     if (body.isSun())
         return facts;
 

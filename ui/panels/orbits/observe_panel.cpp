@@ -1,13 +1,17 @@
+#include "backends/device_list.h"
 #include "core/io/tables/ephemeris_table.h"
+#include "core/orbits/satellite.h"
 #include "core/settings/sky_settings.h"
 #include "core/sky/sky_text.h"
 #include "core/stage/site_choice.h"
 #include "core/terrain/terrain.h"
+#include "operations/passes.h"
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/orbits/sky_plots.h"
 #include "ui/panels/panel.h"
 #include "ui/views/journeys.h"
 #include "ui/widgets/saving.h"
+#include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -18,6 +22,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSplitter>
+#include <QTabWidget>
 #include <QTableWidget>
 
 namespace tellurion {
@@ -38,22 +43,9 @@ struct ObservingPlan {
     std::optional<Skyline> skyline = {};
     Night night = {};
     std::vector<TrackPoint> rows = {};
+    std::vector<Pass> passes = {}; ///< through the night
     QString failure = {};
 };
-
-std::optional<Skyline> skylineOfSite(const ObservingPlan &plan, Device &device, Task &task)
-{
-    const SiteChoice &choice = plan.question.site;
-    const auto groundMetres =
-        choice.terrain ? choice.terrain->heightAt(choice.point) : std::nullopt;
-    if (!groundMetres)
-        return {};
-    HorizonRequest request{choice.terrain, plan.question.far, choice.point};
-    request.observerHeightMetres =
-        std::clamp(plan.site.place.heightMetres - *groundMetres, request.observerHeightMetres, 1e5);
-    const std::unique_ptr<Queue> queue = device.createQueue();
-    return measure(request, {device, *queue, task});
-}
 
 /// Steps under a day go through the night, and longer ones on from its best or middle hour.
 void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
@@ -62,7 +54,7 @@ void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
     const ObservingQuestion &asked = plan.question;
     plan.site = asked.site.resolve();
     if (!plan.skyline)
-        plan.skyline = skylineOfSite(plan, device, task);
+        plan.skyline = skylineOfSite(asked.site, asked.far, device, task);
     const Night &night = plan.night =
         planNight(asked.subject, plan.site.site, time, plan.skyline, task);
     const double nightDays = night.span.last.daysSince(night.span.first);
@@ -75,6 +67,21 @@ void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
     for (int step = 0; step <= steps; ++step)
         times.push_back(first.plusDays(step * asked.stepDays));
     plan.rows = trackInSky(asked.subject, plan.site.site, times, task);
+    if (!plan.site.isCentre()) {
+        const SkySubject &subject = asked.subject;
+        const Ephemeris &ephemeris = subject.system->ephemeris();
+        const TimeSpan served{std::max(night.span.first, ephemeris.earliest()),
+                              std::min(night.span.last, ephemeris.latest())};
+        Task quiet; // the Bodies dock has the body's status
+        plan.passes = findPasses({subject.system,
+                                  subject.integration,
+                                  {subject.body},
+                                  plan.site.site,
+                                  served,
+                                  0,
+                                  plan.skyline},
+                                 *openDevice("cpu", Precision::Fp64, task), quiet);
+    }
 }
 
 QString verdictOf(const ObservingPlan &plan)
@@ -82,6 +89,10 @@ QString verdictOf(const ObservingPlan &plan)
     const Night &night = plan.night;
     if (!plan.failure.isEmpty() || plan.site.isCentre())
         return plan.failure;
+    if (satelliteOf(*plan.question.subject.system, plan.question.subject.body))
+        return QString("Passes: %1, of which %2 sunlit")
+            .arg(plan.passes.size())
+            .arg(std::ranges::count(plan.passes, true, &Pass::isSunlit));
     if (!night.best)
         return "Not up after sunset on this night";
     const Night::Moment &best = night.moments[*night.best];
@@ -104,6 +115,7 @@ private:
     void showPlan(std::shared_ptr<const ObservingPlan> plan);
     void chooseSite();
     void goTo(const TrackPoint &point);
+    void goToPass();
     void goToTonight();
     void goToBest() { goTo(m_plan->night.moments[m_plan->night.best.value()]); }
     void stand() { standAtSite(workspace()); }
@@ -117,6 +129,8 @@ private:
     QPushButton *m_chart = nullptr;
     QPushButton *m_save = nullptr;
     QTableWidget *m_table = new QTableWidget;
+    TableView *m_passes = new TableView("observePasses");
+    QTabWidget *m_tabs = new QTabWidget;
     Plot *m_plot = new Plot;
     std::shared_ptr<const ObservingPlan> m_plan;               ///< that is shown
     std::optional<std::pair<ObservingQuestion, Time>> m_asked; ///< last
@@ -142,13 +156,21 @@ ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
     m_plot->setObjectName("observePlot");
     auto *halves = new QSplitter;
     halves->addWidget(m_plot);
-    halves->addWidget(m_table);
+    m_passes->setAccessibleName("Passes of the night");
+    m_tabs->setObjectName("observeTabs");
+    m_tabs->setAccessibleName("Tables of the night");
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(m_table, "Ephemeris");
+    m_tabs->addTab(m_passes, "Passes");
+    halves->addWidget(m_tabs);
     halves->setSizes({1000, 1000});
     auto *layout = new QVBoxLayout(this);
     layout->addLayout(createControls());
     layout->addWidget(halves, 1);
     connect(m_table, &QTableWidget::cellClicked, this,
             [this](int row) { goTo(m_plan->rows.at(row)); });
+    connect(m_passes, &QTableView::clicked, this, &ObservePanel::goToPass);
+    connect(m_passes, &QTableView::activated, this, &ObservePanel::goToPass);
     connect(&workspace, &Workspace::sceneChanged, this, &ObservePanel::refresh);
     showPlan({});
 }
@@ -237,14 +259,10 @@ void ObservePanel::showState()
     }
     try {
         const SiteChoice site = SiteChoice::of(scene);
-        decltype(ObservingQuestion::far) far;
-        for (const Dataset *around :
-             site.terrain ? scene.terrainsAround(*site.terrain) : std::vector<const Dataset *>())
-            far.push_back(around->terrain());
         ask({{snapshot()->simulation().system(), snapshot()->simulation().inputs().integration,
               *body},
              site,
-             far,
+             site.surroundingsIn(scene),
              parseStepDays(scene.settings[setting::skyStep].text).value()});
     } catch (const Error &error) {
         m_asked.reset();
@@ -291,7 +309,19 @@ void ObservePanel::ask(const ObservingQuestion &question)
 
 void ObservePanel::showPlan(std::shared_ptr<const ObservingPlan> plan)
 {
+    const auto isOfSatellite = [](const std::shared_ptr<const ObservingPlan> &one) {
+        return one && one->failure.isEmpty()
+               && satelliteOf(*one->question.subject.system, one->question.subject.body);
+    };
+    if (isOfSatellite(plan) && !isOfSatellite(m_plan))
+        m_tabs->setCurrentWidget(m_passes);
     m_plan = std::move(plan);
+    Table passes;
+    if (m_plan && m_plan->failure.isEmpty()) {
+        passes = tableOf(m_plan->question.subject.system, m_plan->passes);
+        passes.columns.erase(passes.columns.begin());
+    }
+    m_passes->setTable(std::move(passes));
     const std::span rows = m_plan ? std::span(m_plan->rows) : std::span<const TrackPoint>();
     m_verdict->setText(m_plan ? verdictOf(*m_plan) : QString());
     m_best->setEnabled(m_plan && m_plan->night.best);
@@ -325,6 +355,17 @@ void ObservePanel::goTo(const TrackPoint &point)
     const Horizontal seen{point.seen.azimuthDegrees, point.seen.altitudeDegrees};
     workspace().setClock({time, workspace().scene().clock.daysPerSecond, false});
     faceFromGround(workspace(), seen);
+}
+
+void ObservePanel::goToPass()
+{
+    if (const std::optional<std::size_t> row = m_passes->chosenRow()) {
+        const Pass &pass = m_plan->passes.at(*row);
+        TrackPoint top{pass.culmination, {}};
+        top.seen.azimuthDegrees = pass.culminationAzimuthDegrees;
+        top.seen.altitudeDegrees = pass.maxAltitudeDegrees;
+        goTo(top);
+    }
 }
 
 void ObservePanel::goToTonight()
@@ -361,6 +402,15 @@ void ObservePanel::saveChart()
 
 void ObservePanel::saveRows()
 {
+    if (m_tabs->currentWidget() == m_passes) {
+        const Table passes = tableOf(m_plan->question.subject.system, m_plan->passes);
+        askAndSave(this, "Save the passes", "passes.csv", "CSV (*.csv)", [&](const QString &path) {
+            const std::unique_ptr<TableFile> file = openTableFile(path);
+            file->add(passes);
+            file->commit();
+        });
+        return;
+    }
     const SkySubject &subject = m_plan->question.subject;
     EphemerisTable table{
         {},

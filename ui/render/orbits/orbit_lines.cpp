@@ -116,6 +116,27 @@ void addPinnedOrbit(Strokes &strokes, const Snapshot &snapshot, BodyIndex body,
         addConic(strokes, conic, {ink, opacity}, 0.55, 1.6);
 }
 
+void addGroundTrack(Strokes &strokes, const Satellite &satellite, Time time, const Planet &earth,
+                    const glm::vec3 &ink)
+{
+    // Above the highest ground, which would hide it.
+    constexpr double heightMetres = 10e3;
+    const auto path = satellite.pathOverEarth(time);
+    const std::optional<glm::dvec3> present = path(0);
+    if (!present)
+        return;
+    const Figure figure = earth.figure();
+    const double periodDays = std::min(1 / satellite.elements().turnsPerDay, 1.0);
+    const auto pointAt = [&](double days) {
+        const std::optional<glm::dvec3> place = path(days);
+        const MapPoint below = figure.locate(place.value_or(*present)).lonLatDegrees;
+        return Strokes::CurvePoint{earth.world + earth.axes * figure.position(below, heightMetres),
+                                   {ink, place ? 0.6 - 0.35 * std::abs(days) / periodDays : 0}};
+    };
+    strokes.addCurve(pointAt, -periodDays / 2, periodDays, 48, 1);
+    strokes.addRing(pointAt(0).world, 2.5, {ink, 0.8});
+}
+
 void addEarthRings(Strokes &strokes, std::vector<Label> &labels, const Screen &screen,
                    const Snapshot &snapshot, std::span<const Planet> planets,
                    double eyeDistanceMetres)

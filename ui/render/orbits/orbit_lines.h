@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/orbits/satellite.h"
 #include "ui/render/orbits/labels.h"
 #include "ui/render/orbits/planets.h"
 
@@ -13,6 +14,11 @@ void addOrbitLines(Strokes &strokes, const Screen &screen, const Snapshot &snaps
 /// The same for a pinned body about the Sun, on any conic, and in a heavier line.
 void addPinnedOrbit(Strokes &strokes, const Snapshot &snapshot, BodyIndex body,
                     const glm::vec3 &ink, double eyeDistanceMetres);
+
+/// The places on the Earth that have a satellite overhead, from half a revolution before `time` to
+/// one after it.
+void addGroundTrack(Strokes &strokes, const Satellite &satellite, Time time, const Planet &earth,
+                    const glm::vec3 &ink);
 
 /// For a sense of scale near the Earth: the geostationary ring, and a name on it and on the Moon's
 /// orbit.

@@ -233,12 +233,16 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
     }
     for (const Subject &subject : m_subjects) {
         const glm::vec3 ink = inkOfSubject(subject, screen, sky);
+        const Satellite *satellite = satelliteOf(*m_system, subject.body);
+        if (const auto earth = m_system->ephemeris().earth();
+            satellite && earth && !m_groundObserver && frame.settings[setting::bodiesGroundTracks])
+            addGroundTrack(m_strokes, *satellite, shown()->time(), m_planets[*earth], ink);
         if (subject.trail && m_groundObserver)
             subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_groundObserver,
                                        showsNightTrack(frame), ink);
         else if (subject.trail)
             subject.trail->addPath(m_strokes, m_lineLabels, screen, *shown(), ink);
-        else if (hasOrbitLines
+        else if (hasOrbitLines && !satellite
                  && !(subject.body.isMassive() && m_looks[subject.body.massive()].isMajor))
             addPinnedOrbit(m_strokes, *shown(), subject.body, ink, distanceMetres);
     }
@@ -361,7 +365,10 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
     }
     m_risk.paint(frame, overlay);
     m_stars.paint(frame, overlay);
-    if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
+    if (const Satellite *satellite = m_selected ? satelliteOf(*m_system, *m_selected) : nullptr)
+        overlay.caption(m_system->nameOf(*m_selected) + ": elements "
+                        + satellite->ageText(shown()->time()));
+    else if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
         paintSeparation(overlay, *m_selected, *anchor.body);
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
     if (frame.settings[setting::bodiesLabels])

@@ -1,6 +1,7 @@
 #include "ui/render/orbits/trail_view.h"
 
 #include "core/orbits/frames.h"
+#include "core/orbits/satellite.h"
 #include "ui/render/orbits/body_colors.h"
 
 #include <QDateTime>
@@ -89,6 +90,12 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
     TrailSubject subject{snapshot.simulation().system(), snapshot.simulation().inputs().integration,
                          body, anchor.body.value_or(BodyIndex()),
                          isFromGround ? std::nullopt : anchor.turnsWith};
+    const Satellite *satellite = satelliteOf(*subject.system, body);
+    if (const auto earth = subject.system->ephemeris().earth();
+        satellite && earth && !isFromGround) {
+        subject.centre = BodyIndex::ofMassive(*earth);
+        subject.turnsWith.reset();
+    }
     if (subject.centre == body)
         subject.centre = BodyIndex::ofMassive(
             body.isMassive() && !isFromGround ? planets[body.massive()].parent : 0);
@@ -100,9 +107,11 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
     const double viewAu = frame.stage.eye.distanceMetres / metresPerAu;
     const BodyState found = snapshot.state(body);
     const double mostDays = isFromGround ? longestSkyTrackDays : HUGE_VAL;
+    const double periodDays = satellite ? 1 / satellite->elements().turnsPerDay : HUGE_VAL;
     const double days = chosenDays     ? std::clamp(*chosenDays, 1e-4, mostDays)
-                        : isFromGround ? 0.5
-                                       : automaticDays(subject, snapshot, viewAu);
+                        : isFromGround ? std::min(0.5, periodDays / 6)
+                        : satellite ? std::min(periodDays, longestSkyTrackDays) / (1 + shareAhead)
+                                    : automaticDays(subject, snapshot, viewAu);
     // The path of a body that has struck stays, up to where it ended.
     m_from = (found.hasEnded() ? std::min(found.time, snapshot.time()) : snapshot.time())
                  .plusDays(-days);
@@ -225,8 +234,8 @@ void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const 
     if (hours > mostHours)
         return;
 
-    for (const auto &[time, text] :
-         roundTimes(points.front().time, points.back().time, 0.99 * hourDays)) {
+    for (const auto &[time, text] : roundTimes(points.front().time, points.back().time,
+                                               0.99 * hourDays / (hours < 1 ? 60 : 1))) {
         const Strokes::CurvePoint mark = pointAt(time.days());
         strokes.addDot(mark.world, 2.2, mark.color);
         labels.push_back({mark.world, text, colorOf(color), 2});

@@ -72,6 +72,8 @@ private:
 
     QString fateOf(std::size_t small, const BodyState &state) const
     {
+        if (m_system.motionOf(small) && !state.struckBody())
+            return m_system.nameWithTrouble(small, state.time);
         QString text = m_system.nameOf(BodyIndex::ofSmall(small));
         const bool isAtStart = std::abs(state.time.daysSince(m_system.epochOf(small))) < 1e-10;
         if (const std::optional<std::size_t> struck = state.struckBody())
@@ -233,6 +235,7 @@ void Propagation::describeRows()
     }
     rows.append(m_system->catalogue(), std::span(m_system->smallRows()).first(m_smallCount));
     rows.isSynthetic = m_system->catalogue().isSynthetic;
+    rows.motions.clear();
     if (holdsForAllOfMany(rows.size(), [&](std::size_t row) { return !rows.names[row].empty(); }))
         return;
     TextColumn names;
@@ -254,12 +257,15 @@ void Propagation::fillDate(Time time, const StateBuffer &states, Queue &queue)
 {
     constexpr std::size_t batchSize = 1 << 16;
     const Ephemeris &ephemeris = m_system->ephemeris();
+    const auto stateOf = [&](const BodyState &body) {
+        return isLost(body.status()) ? State{glm::dvec3(NAN), glm::dvec3(NAN)}
+                                     : body.stateOrRestingPlace(ephemeris, time);
+    };
     State origin;
     if (m_center && m_center->isMassive())
         origin = ephemeris.state(m_center->massive(), time);
     else if (m_center)
-        origin =
-            states.read(queue, m_center->small(), 1).front().stateOrRestingPlace(ephemeris, time);
+        origin = stateOf(states.read(queue, m_center->small(), 1).front());
     const auto put = [&](std::size_t row, const State &state) {
         m_table.rows.positions[row] = state.position - origin.position;
         m_table.rows.velocities[row] = state.velocity - origin.velocity;
@@ -274,7 +280,7 @@ void Propagation::fillDate(Time time, const StateBuffer &states, Queue &queue)
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, batch.size(), 4096), [&](auto range) {
             for (std::size_t i = range.begin(); i < range.end(); ++i) {
                 statuses[i] = batch[i].status();
-                put(m_massive.size() + first + i, batch[i].stateOrRestingPlace(ephemeris, time));
+                put(m_massive.size() + first + i, stateOf(batch[i]));
             }
         });
     }

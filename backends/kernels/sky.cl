@@ -126,12 +126,18 @@ KERNEL(findCandidates, GLOBAL const double *statesBefore, GLOBAL const double *s
     FOR_EACH_ITEM (body, window.bodyCount) {
         const int endedEnds = ((FLAGS_AT(statesBefore, window.pitch, body) & BodyEnded) != 0)
                               + ((FLAGS_AT(statesAfter, window.pitch, body) & BodyEnded) != 0);
-        if (endedEnds > 0) {
+        // The ends of a window say nothing of where a given body is between them.
+        const int isGiven = ((FLAGS_AT(statesBefore, window.pitch, body)
+                              | FLAGS_AT(statesAfter, window.pitch, body))
+                             & (BodyGiven | BodyBeyondTrack))
+                            != 0;
+        const int isBounded = endedEnds == 0 && !isGiven;
+        if (endedEnds > 0 && !isGiven) {
             atomicAddUint(counters + EndedCount, 1U);
             atomicMinUint(counters + FirstEnded, body);
         }
         // One that rises from the ground may fall again within the window.
-        if (endedEnds == 2
+        if (endedEnds == 2 && !isGiven
             && STATE_AT(statesBefore, window.pitch, PlaneClock, body)
                    == STATE_AT(statesAfter, window.pitch, PlaneClock, body))
             continue;
@@ -145,7 +151,7 @@ KERNEL(findCandidates, GLOBAL const double *statesBefore, GLOBAL const double *s
         const float distance = sqrt(dot3f(sweep.middle, sweep.middle));
         const float reach =
             0.5f * sqrt(dot3f(sweep.chord, sweep.chord)) + sweep.slack + window.observerReach;
-        const float cone = reach < 0.99f * distance && endedEnds == 0
+        const float cone = reach < 0.99f * distance && isBounded
                                ? asin(reach / distance) + window.widestRadius
                                : 4.0f;
         const float cosine = cos(cone);
@@ -162,7 +168,7 @@ KERNEL(findCandidates, GLOBAL const double *statesBefore, GLOBAL const double *s
             if (!isWhole && dot3f(centre, sweep.middle) < least)
                 continue;
             const FieldProbe probe = probes[i];
-            if (endedEnds == 0 && !canBeInField(&sweep, brightness[body], &probe, &window))
+            if (isBounded && !canBeInField(&sweep, brightness[body], &probe, &window))
                 continue;
             const uint slot = atomicAddUint(counters + CandidateCount, 1U);
             if (slot >= window.capacity)
@@ -242,7 +248,7 @@ KERNEL(placeCandidates, GLOBAL const double *statesBefore, GLOBAL const double *
         const uint flags =
             FLAGS_AT(statesBefore, window.pitch, body) | FLAGS_AT(statesAfter, window.pitch, body);
         verdicts[i] = VerdictUnsure;
-        if (flags & BodyEnded)
+        if (flags & (BodyEnded | BodyGiven | BodyBeyondTrack))
             continue;
         double before[6];
         double after[6];

@@ -27,7 +27,8 @@ Body Bodies::row(std::size_t row) const
             identities[row],
             force == nonGravitational.end() ? std::nullopt : std::optional(force->second),
             covariance == covariances.end() ? nullptr : covariance->second,
-            builtInRows.contains(row)};
+            builtInRows.contains(row),
+            motions.contains(row) ? motions.at(row) : nullptr};
 }
 
 void Bodies::add(const Body &body)
@@ -39,6 +40,8 @@ void Bodies::add(const Body &body)
         covariances[size()] = body.covariance;
     if (body.isBuiltIn)
         builtInRows.insert(size());
+    if (body.motion)
+        motions[size()] = body.motion;
     names.push_back(name);
     identities.push_back(body.identity.isKnown() ? body.identity : identityOfName(name, body.gm));
     positions.push_back(body.state.position);
@@ -86,6 +89,8 @@ void Bodies::append(const Bodies &more, std::span<const std::uint32_t> rows)
             covariances[first + i] = covariance->second;
         if (more.gms[rows[i]] > 0 && more.builtInRows.contains(rows[i]))
             builtInRows.insert(first + i);
+        if (const auto motion = more.motions.find(rows[i]); motion != more.motions.end())
+            motions[first + i] = motion->second;
     }
     isSynthetic |= more.isSynthetic;
 }

@@ -20,6 +20,8 @@
 
 namespace tellurion {
 
+class Motion;
+
 /// One row of Bodies, as a value: a state at its own epoch, about its own centre.
 struct Body {
     /// As the file gives it, with packed designations unpacked: "(99942) Apophis",
@@ -37,6 +39,8 @@ struct Body {
     std::optional<NonGravitational> nonGravitational = {};
     std::shared_ptr<const Covariance> covariance = {};
     bool isBuiltIn = false; ///< its file says that it is the built-in body, as that follows JPL
+    /// Null if it is integrated. Otherwise `state` is only one of the states that this gives.
+    std::shared_ptr<const Motion> motion = {};
 };
 
 /// A catalogue, in columns of equal length: what files give, before the bodies join a system.
@@ -60,6 +64,7 @@ struct Bodies {
     /// SolarSystem::body moves it there.
     std::map<std::size_t, std::shared_ptr<const Covariance>> covariances;
     std::set<std::size_t> builtInRows; ///< those that have Body::isBuiltIn
+    std::map<std::size_t, std::shared_ptr<const Motion>> motions; ///< by row
 
     /// Names of the origins that rows refer to.
     std::vector<QString> centerNames{"barycenter", "Sun"};

@@ -42,6 +42,61 @@ SolarSystem::SolarSystem(std::shared_ptr<const Bodies> catalogue, const SystemOp
                                 "bodies feel. Remove one or the other.")
                             .arg(bodies.names.text(row)));
     }
+    for (const auto &[row, motion] : bodies.motions) {
+        const auto small = std::ranges::lower_bound(m_smallRows, row);
+        const std::optional<TimeSpan> span = motion->span();
+        if (small == m_smallRows.end() || *small != row
+            || (span
+                && (span->last < m_ephemeris->earliest() || span->first > m_ephemeris->latest())))
+            continue;
+        m_given.push_back(std::uint32_t(small - m_smallRows.begin()));
+        for (const QString &center : motion->centers()) {
+            if (!m_motionCenters.contains(center))
+                m_motionCenters[center] = findCenter(massive(), center);
+        }
+    }
+}
+
+const Motion *SolarSystem::motionOf(std::size_t small) const
+{
+    return std::ranges::binary_search(m_given, small)
+               ? m_catalogue->motions.at(m_smallRows[small]).get()
+               : nullptr;
+}
+
+GivenState SolarSystem::givenAt(std::size_t small, Time time) const
+{
+    const Motion::Sample sample = motionOf(small)->at(time);
+    const std::vector<std::size_t> &parts = m_motionCenters.at(sample.center);
+    const State origin = parts.empty() ? State()
+                         : parts.size() == 1
+                             ? m_ephemeris->state(parts.front(), time)
+                             : centerOfMass(massive(), parts, m_ephemeris->states(time));
+    return {sample.state + origin, sample.status};
+}
+
+QString SolarSystem::nameWithTrouble(std::size_t small, Time time) const
+{
+    const Motion *motion = motionOf(small);
+    const QString trouble = motion ? motion->troubleAt(time) : QString();
+    return nameOf(BodyIndex::ofSmall(small)) + (trouble.isEmpty() ? "" : ", " + trouble);
+}
+
+Start SolarSystem::startOf(std::size_t small, double way) const
+{
+    if (!motionOf(small))
+        return startOf(small);
+    const Time epoch = epochOf(small, way);
+    return {givenAt(small, epoch).state, epoch};
+}
+
+Time SolarSystem::epochOf(std::size_t small, double way) const
+{
+    const Motion *motion = motionOf(small);
+    const std::optional<TimeSpan> span = motion ? motion->span() : std::nullopt;
+    return span ? std::clamp(way > 0 ? span->last : span->first, m_ephemeris->earliest(),
+                             m_ephemeris->latest())
+                : epochOf(small);
 }
 
 Start SolarSystem::startOf(std::size_t small) const
@@ -145,7 +200,10 @@ SolarSystem SolarSystem::withSmallBodies(std::span<const std::size_t> smallIndic
     part.m_builtInCount = m_builtInCount;
     part.m_epoch = m_epoch;
     part.m_centerGms = m_centerGms;
+    part.m_motionCenters = m_motionCenters;
     for (const std::size_t index : smallIndices) {
+        if (motionOf(index))
+            part.m_given.push_back(std::uint32_t(part.smallCount()));
         if (const auto force = m_forces.find(index); force != m_forces.end())
             part.m_forces[part.smallCount()] = force->second;
         const std::uint32_t row = m_smallRows[index];

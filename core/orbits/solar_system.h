@@ -3,6 +3,7 @@
 #include "core/base/task.h"
 #include "core/orbits/body_index.h"
 #include "core/orbits/massive_system.h"
+#include "core/orbits/motion.h"
 
 namespace tellurion {
 
@@ -13,6 +14,12 @@ struct Start {
     /// Its own epoch is outside the dates served, so it came to the massive bodies' on its Kepler
     /// orbit.
     bool isFromOutside = false;
+};
+
+/// What a Motion gives.
+struct GivenState {
+    State state; ///< barycentric
+    BodyStatus status = BodyStatus::Ok;
 };
 
 /// The massive bodies and the small ones that they move: a view of a catalogue, which it shares.
@@ -35,6 +42,19 @@ public:
     Start startOf(std::size_t small) const;
     /// The epoch of that start.
     Time epochOf(std::size_t small) const;
+    /// The start of integration into the future if `way` is above 0, and else into the past. That
+    /// of a track is its end on that side, where the massive bodies must be ready.
+    Start startOf(std::size_t small, double way) const;
+    Time epochOf(std::size_t small, double way) const;
+
+    /// The small bodies that have a Motion, ascending.
+    const std::vector<std::uint32_t> &givenBodies() const { return m_given; }
+    /// Null for a body that is only integrated.
+    const Motion *motionOf(std::size_t small) const;
+    /// At a date that is served, and that the body's motion covers.
+    GivenState givenAt(std::size_t small, Time time) const;
+    /// The body's name, and what its motion says of its status at `time`.
+    QString nameWithTrouble(std::size_t small, Time time) const;
     /// By small body.
     const std::map<std::size_t, NonGravitational> &nonGravitational() const { return m_forces; }
 
@@ -90,6 +110,8 @@ private:
     std::map<std::pair<Time, std::uint16_t>, State> m_origins; ///< by epoch and centre
     std::map<std::uint16_t, double> m_centerGms;
     std::map<std::size_t, NonGravitational> m_forces;
+    std::vector<std::uint32_t> m_given;
+    std::map<QString, std::vector<std::size_t>> m_motionCenters; ///< as findCenter gives them
     std::shared_ptr<RecentAnswers> m_recent = noAnswers();
 };
 

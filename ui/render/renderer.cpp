@@ -93,6 +93,8 @@ BodyPlaces placesOf(const std::shared_ptr<const Snapshot> &snapshot)
             return held->state(index).state.position;
         if (index.isMassive())
             return system->ephemeris().state(index.massive(), time).position;
+        if (const Motion *motion = system->motionOf(index.small()); motion && motion->covers(time))
+            return system->givenAt(index.small(), time).state.position;
         const Start start = system->startOf(index.small());
         return keplerDrift(start.state, system->massive()[0].gm, time.daysSince(start.epoch))
             .position;

@@ -103,7 +103,8 @@ void TrailTracer::startPropagator(Task &task)
         std::make_shared<SolarSystem>(m_subject.system->withSmallBodies(m_smallBodies)),
         m_subject.integration, task);
     if (const Integration::Method method = m_subject.integration.method;
-        method == Integration::Method::Auto || method == Integration::Method::Adaptive)
+        (method == Integration::Method::Auto || method == Integration::Method::Adaptive)
+        && m_propagator->system().givenBodies().empty())
         m_hopper = std::make_unique<Hopper>(*m_device, *m_queue, m_propagator->system(),
                                             m_subject.integration.tolerance, task);
 }

@@ -30,12 +30,15 @@ std::vector<Cohort::Plan> Cohort::plansFor(const SolarSystem &system,
         kinds[small] = (isAuto ? paceOf(start.state, system.massive()[0].gm) : PlainStepDays)
                        + int(!isKepler && start.epoch != system.epoch());
     });
-    std::array<std::vector<std::uint32_t>, LongStepDays + 2> members;
+    constexpr std::uint8_t neverIntegrated = LongStepDays + 2;
+    for (const std::uint32_t small : system.givenBodies())
+        kinds[small] = system.motionOf(small)->span() ? kinds[small] | 1 : neverIntegrated;
+    std::array<std::vector<std::uint32_t>, neverIntegrated + 1> members;
     for (std::uint32_t small = 0; small < kinds.size(); ++small)
         members[kinds[small]].push_back(small);
 
     std::vector<Plan> plans;
-    for (std::size_t kind = 0; kind < members.size(); ++kind) {
+    for (std::size_t kind = 0; kind < neverIntegrated; ++kind) {
         const bool hasOwnEpoch = kind % 2 == 1;
         const auto pace = Pace(kind - kind % 2);
         if (members[kind].empty())
@@ -46,7 +49,7 @@ std::vector<Cohort::Plan> Cohort::plansFor(const SolarSystem &system,
     }
     std::ranges::stable_sort(plans, std::greater(),
                              [](const Plan &plan) { return plan.members.size(); });
-    if (plans.empty())
+    if (system.smallCount() == 0)
         plans.emplace_back();
     return plans;
 }

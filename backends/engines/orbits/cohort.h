@@ -13,12 +13,12 @@ Pace paceOf(const State &state, double gm);
 /// Every body is integrated outward from its own epoch, so that what it meets does not depend on
 /// the others' epochs. Those at the system's epoch are one cohort. The rest are in two more, of
 /// which one gives their dates after their own epoch, and the other those before. Each of the three
-/// is split by pace.
+/// is split by pace. A track is in the last two, for the dates beyond its ends.
 class Cohort {
 public:
     using Plan = Timeline::Plan;
 
-    /// At least one, and the largest first. Together they give every body at every date.
+    /// The largest first. Together they give every body at every date that no Motion covers.
     static std::vector<Plan> plansFor(const SolarSystem &system, const Integration &integration);
 
     Cohort(Device &device, Queue &queue, const SolarSystem &system, Plan plan,

@@ -1,9 +1,11 @@
 #include "backends/engines/orbits/propagator.h"
 
 #include "backends/engines/orbits/cohort.h"
+#include "backends/engines/orbits/placer.h"
 #include "core/base/error.h"
 #include "core/base/large_memory.h"
 #include "core/base/task.h"
+#include "core/orbits/given_approaches.h"
 
 #include <QLocale>
 
@@ -52,6 +54,8 @@ template<typename Work>
 void forEachCohort(const DeviceInfo &device, std::span<const std::unique_ptr<Cohort>> cohorts,
                    const Work &work)
 {
+    if (cohorts.empty())
+        return;
     const auto policy = device.isGpu ? std::launch::async : std::launch::deferred;
     // If one throws, the futures wait for the others as they are destroyed.
     std::vector<std::future<void>> others;
@@ -86,11 +90,16 @@ Propagator::Propagator(Device &device, Queue &queue, std::shared_ptr<const Solar
                                   : Device::Priority::Background;
         Queue &own =
             m_cohorts.empty() ? queue : *m_sideQueues.emplace_back(device.createQueue(priority));
+        // Only tracks go one way among Kepler orbits, and they may end beside a planet.
+        Integration method = integration;
+        if (plan.way != 0 && method.method == Integration::Method::Kepler)
+            method.method = Integration::Method::Adaptive;
         m_cohorts.push_back(
-            std::make_unique<Cohort>(device, own, *m_system, std::move(plan), integration, task));
+            std::make_unique<Cohort>(device, own, *m_system, std::move(plan), method, task));
         if (&own != &queue && device.info().isGpu)
             m_cohorts.back()->timeline().reportAs({}, 0, 1);
     }
+    m_placers = placersFor(device, queue, *m_system);
     setCheckpointBytes(std::min(device.info().memoryBytes / 8, std::size_t(2) << 30));
 }
 
@@ -115,6 +124,8 @@ void Propagator::statesAt(Time time, StateBuffer &states, Task &task)
             queue->finish();
         for (const auto &cohort : m_cohorts)
             cohort->scatter(m_queue, clock, states);
+        for (const auto &placer : m_placers)
+            placer->place(time, states, task);
     });
 }
 
@@ -160,7 +171,8 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
                                                  const std::function<void()> &meanwhile)
 {
     Q_ASSERT(!search.with.empty());
-    if (!m_cohorts.front()->timeline().integrator()) {
+    if (std::ranges::any_of(m_cohorts,
+                            [](const auto &one) { return !one->timeline().integrator(); })) {
         throw Error(
             "close approaches need the planets' pull, which ⟦orbits.integrator kepler⟧ leaves "
             "out. Take another integrator");
@@ -188,7 +200,8 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
             });
         work = [&, inner = work] { cohort->timeline().search(recorder, task, inner); };
     }
-    runToCompletion(work);
+    if (work)
+        runToCompletion(work);
 
     const TimeSpan span{std::min(search.from, search.to), std::max(search.from, search.to)};
     const auto isOnTheWay = [&](std::size_t small, Time time) {
@@ -219,11 +232,18 @@ std::vector<Approach> Propagator::findApproaches(const ApproachSearch &search, T
     tbb::parallel_for(std::size_t(0), order.size(), [&](std::size_t i) {
         found[i] = recorders.front().approachOf(*order[i].second);
     });
+    if (const std::vector<Approach> given = findGivenApproaches(*m_system, search, task);
+        !given.empty()) {
+        found.insert(found.end(), given.begin(), given.end());
+        std::ranges::stable_sort(found, {}, &Approach::time);
+    }
     return found;
 }
 
 void Propagator::setCheckpointBytes(std::size_t bytes)
 {
+    if (m_cohorts.empty())
+        return;
     const auto bytesOfOne = [](const std::unique_ptr<Cohort> &cohort) {
         return cohort->timeline().workspace().states.buffer().bytes();
     };

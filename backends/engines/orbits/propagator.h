@@ -10,10 +10,11 @@
 namespace tellurion {
 
 class Cohort;
+class Placer;
 
-/// Moves the small bodies of a system on one device, each from its own epoch. A date has one answer
-/// there, whatever was asked before. Nearby dates are cheap in either direction: it keeps its
-/// place, and checkpoints.
+/// Moves the small bodies of a system on one device, each from its own epoch or by its Motion. A
+/// date has one answer there, whatever was asked before. Nearby dates are cheap in either
+/// direction: it keeps its place, and checkpoints.
 ///
 /// One thread at a time. Every call has finished its device work when it returns. After Cancelled
 /// it can be used again. Failures throw Error.
@@ -62,6 +63,7 @@ private:
     std::shared_ptr<const SolarSystem> m_system;
     std::vector<std::unique_ptr<Queue>> m_sideQueues; ///< of the cohorts after the first
     std::vector<std::unique_ptr<Cohort>> m_cohorts;
+    std::vector<std::unique_ptr<Placer>> m_placers;
 };
 
 /// The path of one body, massive or small, at each of `times`: for a trail or an inspector. It runs

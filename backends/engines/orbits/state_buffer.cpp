@@ -64,8 +64,15 @@ bool BodyState::isInQuietTier() const
     return flags & BodyQuiet;
 }
 
+std::uint32_t givenFlags(BodyStatus status)
+{
+    return BodyGiven | std::uint32_t(status) << BodyLevelShift | (isLost(status) ? BodyLost : 0);
+}
+
 BodyStatus BodyState::status() const
 {
+    if (flags & BodyGiven)
+        return BodyStatus(flags >> BodyLevelShift & BodyLevelMask);
     if (flags & BodyImpact)
         return BodyStatus::Impact;
     if (flags & BodyLost)
@@ -74,6 +81,8 @@ BodyStatus BodyState::status() const
         return BodyStatus::StepTooLong;
     if (flags & BodyFromOutside)
         return BodyStatus::FromOutside;
+    if (flags & BodyBeyondTrack)
+        return BodyStatus::BeyondTrack;
     return BodyStatus::Ok;
 }
 

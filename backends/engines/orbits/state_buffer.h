@@ -23,6 +23,9 @@ struct BodyState {
     State stateOrRestingPlace(const Ephemeris &ephemeris, Time now) const;
 };
 
+/// The flags of a state that a Motion gave.
+std::uint32_t givenFlags(BodyStatus status);
+
 /// The states of all small bodies at one date, in device memory. Kernels read it through
 /// backends/kernels/orbits/body_states.h.
 class StateBuffer {

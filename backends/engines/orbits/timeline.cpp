@@ -128,7 +128,7 @@ void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> 
     std::map<Time, Obstacles> massiveAt;
     const bool areAtTheEpoch = m_way == 0 && m_integrator && !members.empty();
     for (const std::uint32_t small : areAtTheEpoch ? members.first(1) : members)
-        massiveAt.try_emplace(system.epochOf(small));
+        massiveAt.try_emplace(system.epochOf(small, m_way));
     for (auto &[epoch, massive] : massiveAt)
         massive = obstaclesAt(system.ephemeris(), epoch, task);
     if (m_way != 0) {
@@ -149,7 +149,7 @@ void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> 
                 return;
             }
             const std::uint32_t small = members[first + i];
-            const Start start = system.startOf(small);
+            const Start start = system.startOf(small, m_way);
             const Obstacles &massive = massiveAt.at(start.epoch);
             row = {start.state, start.epoch, massive.flagsAt(start.state.position)};
             if (!m_integrator && !row.hasEnded())
@@ -160,6 +160,8 @@ void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> 
                 row.flags |= BodyNonGravitational;
             if (start.isFromOutside)
                 row.flags |= BodyFromOutside;
+            if (system.motionOf(small))
+                row.flags |= BodyBeyondTrack;
         });
         m_work.states.write(m_work.queue, first, batch);
     }

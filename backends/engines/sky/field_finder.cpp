@@ -1,6 +1,9 @@
 #include "backends/engines/sky/field_finder.h"
 
 #include "backends/device_list.h"
+#include "core/orbits/constants.h"
+#include "core/orbits/elements.h"
+#include "core/orbits/frames.h"
 #include "core/sky/figures.h"
 
 #include <glm/glm.hpp>
@@ -26,6 +29,33 @@ double chordOf(const SkyCircle &circle)
 glm::dvec3 positionOf(const SkyObserver &observer)
 {
     return {observer.state[0], observer.state[1], observer.state[2]};
+}
+
+/// figuresOf takes a body back along its orbit about the Sun while its light is under way. A moon
+/// is on no such orbit, so this gives the state that leads back to where its motion had it.
+State stateToBeSeen(const SolarSystem &system, std::size_t small, const State &state, Time time,
+                    const SkyObserver &observer)
+{
+    constexpr double negligibleDays = 0.1 / Time::secondsPerDay;
+    const Motion *motion = system.motionOf(small);
+    const Ephemeris &ephemeris = system.ephemeris();
+    State then = state;
+    Time left = time;
+    for (int pass = 0; motion && pass < 2; ++pass) {
+        left =
+            time.plusDays(-glm::distance(then.position, positionOf(observer)) / lightSpeedAuPerDay);
+        if (time.daysSince(left) < negligibleDays || !motion->covers(left)
+            || !ephemeris.serves(left))
+            return state;
+        const GivenState given = system.givenAt(small, left);
+        if (isLost(given.status))
+            return state;
+        then = given.state;
+    }
+    return motion ? ephemeris.state(0, time)
+                        + keplerDrift(then - ephemeris.state(0, left), observer.sunGm,
+                                      time.daysSince(left))
+                  : state;
 }
 
 std::vector<MassiveEnds> massiveEndsOf(const Ephemeris &ephemeris, const TimeSpan &span)
@@ -248,12 +278,18 @@ void FieldFinder::settle(std::span<const std::size_t> unsure, std::span<const Sk
             states = (own ? *own : m_propagator).statesAt(field.time, task);
         const BodyState &body =
             states[own ? std::ranges::lower_bound(bodies, row.body) - bodies.begin() : row.body];
-        row.seen = figuresOf(body.state, brightnessOf(*m_system, BodyIndex::ofSmall(row.body)),
-                             observers[row.field]);
-        if (body.hasEnded() || !isInField(row.seen, field))
-            row.body = dropped;
-        else if (body.status() != BodyStatus::Ok)
+        row.seen = figuresOf(
+            stateToBeSeen(*m_system, row.body, body.state, field.time, observers[row.field]),
+            brightnessOf(*m_system, BodyIndex::ofSmall(row.body)), observers[row.field]);
+        const bool isKept = !body.hasEnded() && isInField(row.seen, field);
+        const bool isGiven = m_system->motionOf(row.body);
+        if (body.status() != BodyStatus::Ok && (isKept || (isGiven && body.hasEnded()))) {
             m_doubts[body.status()].insert(row.body);
+            if (isGiven && !m_firstDoubts.contains(body.status()))
+                m_firstDoubts[body.status()] = m_system->nameWithTrouble(row.body, field.time);
+        }
+        if (!isKept)
+            row.body = dropped;
     }
     rows.erase(std::remove_if(rows.begin() + std::ptrdiff_t(unsure.front()), rows.end(),
                               [](const EphemerisRow &row) { return row.body == dropped; }),
@@ -285,18 +321,23 @@ std::size_t FieldFinder::find(std::span<const SkyField> fields,
 
 void FieldFinder::warn(Task &task) const
 {
-    const auto nameAndOthers = [&](std::size_t small, std::size_t count) {
-        return m_system->nameOf(BodyIndex::ofSmall(small))
-               + (count > 1 ? QString(" (and %1 more)").arg(count - 1) : QString());
+    const auto nameOf = [&](std::size_t small) {
+        return m_system->nameOf(BodyIndex::ofSmall(small));
+    };
+    const auto andOthers = [](const QString &name, std::size_t count) {
+        return name + (count > 1 ? QString(" (and %1 more)").arg(count - 1) : QString());
     };
     if (m_endedCount > 0) {
         const auto &[small, state] = m_firstEnded;
         task.warn(QString("%1 cannot be followed past %2, and has no rows beyond: %3")
-                      .arg(nameAndOthers(small, m_endedCount), state.time.toUtcText(),
+                      .arg(andOthers(nameOf(small), m_endedCount), state.time.toUtcText(),
                            textOf(state.status())));
     }
-    for (const auto &[status, bodies] : m_doubts)
-        task.warn(nameAndOthers(*bodies.begin(), bodies.size()) + ": " + textOf(status));
+    for (const auto &[status, bodies] : m_doubts) {
+        const QString first =
+            m_firstDoubts.contains(status) ? m_firstDoubts.at(status) : nameOf(*bodies.begin());
+        task.warn(andOthers(first, bodies.size()) + ": " + textOf(status));
+    }
 }
 
 } // namespace tellurion

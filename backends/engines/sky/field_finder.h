@@ -65,6 +65,7 @@ private:
     std::unique_ptr<PinnedMemory> m_readFigures;
     std::shared_ptr<Device> m_cpu; ///< for a few unsure bodies
     std::map<BodyStatus, std::set<std::size_t>> m_doubts;
+    std::map<BodyStatus, QString> m_firstDoubts; ///< of bodies that have a Motion
     std::size_t m_endedCount = 0;
     std::pair<std::size_t, BodyState> m_firstEnded;
 };

@@ -9,12 +9,12 @@
 
 FUNCTION int levelOf(uint flags)
 {
-    return (int)(flags >> BodyLevelShift & 255);
+    return (int)(flags >> BodyLevelShift & BodyLevelMask);
 }
 
 FUNCTION uint withLevel(uint flags, int level)
 {
-    return (flags & ~(255U << BodyLevelShift)) | (uint)level << BodyLevelShift;
+    return (flags & ~((uint)BodyLevelMask << BodyLevelShift)) | (uint)level << BodyLevelShift;
 }
 
 /// The longest step that the body's level and the grid allow, and that does not pass `end`.

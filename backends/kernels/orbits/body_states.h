@@ -21,7 +21,10 @@ enum BodyFlag {
     BodyWaitsToGoBack = 128,
     BodyWaits = BodyWaitsToGoOn | BodyWaitsToGoBack,
     BodyEnded = BodyImpact | BodyLost | BodyWaits, ///< it is not to be moved or drawn
-    BodyLevelShift = 8, ///< eight bits: its adaptive step is 32 days / 2^level
+    BodyLevelShift = 8, ///< six bits: its adaptive step is 32 days / 2^level
+    BodyLevelMask = 63,
+    BodyBeyondTrack = 1 << 14, ///< integrated from an end of its track
+    BodyGiven = 1 << 15, ///< not integrated at this date; the bits of the level hold its BodyStatus
     BodyStruckShift = 16,
     /// Only in a buffer of scouts, which are copies of quiet bodies that search for approaches: the
     /// block of the leg before which the scout stops, or 0 if the body has none.

@@ -4,6 +4,7 @@
 #include "core/base/many_rows.h"
 #include "core/io/bodies/conventions.h"
 #include "core/io/bodies/hdf5_covariances.h"
+#include "core/io/bodies/hdf5_motions.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_chunks.h"
@@ -330,6 +331,7 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
     readCovariances(group, read, *isEcliptic,
                     {columns.factorOf("position", StateQuantity::Position),
                      columns.factorOf("velocity", StateQuantity::Velocity)});
+    readMotions(group, read);
     dropBrokenRows(read, log);
     Bodies bodies = log.finish();
     bodies.isSynthetic = hdf5::numberAttribute(group, "synthetic").value_or(0) != 0;
@@ -383,6 +385,7 @@ void writeBodies(hid_t group, const Bodies &bodies)
         writeColumn(group, "built_in_rows", std::vector<std::uint64_t>(rows.begin(), rows.end()),
                     "1");
     writeCovariances(group, bodies);
+    writeMotions(group, bodies);
 }
 
 void writeBodiesFile(const QString &path, const Bodies &bodies)

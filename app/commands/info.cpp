@@ -131,7 +131,7 @@ QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
     const auto date = [](Time epoch) {
         return "JD" + QString::number(epoch.julianDate(), 'g', 13);
     };
-    if (satelliteCountOf(bodies) == bodies.size())
+    if (areSatellites(bodies))
         return path
                + QString(": %1 %2 of the Earth, for SGP4\n  epoch    %3")
                      .arg(bodies.size())

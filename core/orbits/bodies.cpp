@@ -4,6 +4,7 @@
 #include "core/base/many_rows.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/ephemeris.h"
+#include "core/orbits/satellite.h"
 
 #include <QStringList>
 
@@ -158,6 +159,11 @@ std::optional<std::size_t> Bodies::ownSun(bool countsBuiltInRows) const
 
 Time Bodies::usualEpoch() const
 {
+    if (areSatellites(*this)) {
+        std::vector<Time> sorted = epochs;
+        std::ranges::sort(sorted);
+        return sorted[sorted.size() / 2];
+    }
     const std::optional<std::size_t> own = ownSun();
     const Time anchor = own ? epochs[*own] : builtInEpoch;
     const TimeSpan served = datesServedAbout(anchor);

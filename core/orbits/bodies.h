@@ -91,7 +91,7 @@ struct Bodies {
     /// of builtInRows is passed over, unless they count.
     std::optional<std::size_t> ownSun(bool countsBuiltInRows = false) const;
     /// The date of the data: the epoch that most small bodies have, among the dates that are
-    /// served; with no small body, that of most massive ones.
+    /// served; with no small body, that of most massive ones. Satellites have their median.
     Time usualEpoch() const;
     /// How many of NonGravitational::members a file of these rows holds: AMRAT only if one has it.
     std::size_t storedForceCount() const;

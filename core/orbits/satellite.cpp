@@ -151,10 +151,11 @@ void addSatellite(Bodies &bodies, const QString &name, int number, const Element
                 .motion = satellite});
 }
 
-std::size_t satelliteCountOf(const Bodies &bodies)
+bool areSatellites(const Bodies &bodies)
 {
-    return std::ranges::count_if(bodies.motions,
-                                 [](const auto &row) { return asSatellite(row.second.get()); });
+    return !bodies.empty() && bodies.motions.size() == bodies.size()
+           && std::ranges::all_of(bodies.motions,
+                                  [](const auto &row) { return asSatellite(row.second.get()); });
 }
 
 Sgp4Frame sgp4FrameAt(Time time)

@@ -54,7 +54,8 @@ const Satellite *satelliteOf(const SolarSystem &system, BodyIndex body);
 
 /// Adds a row with the state at the epoch. `number` is NORAD's, or 0. Throws as Satellite does.
 void addSatellite(Bodies &bodies, const QString &name, int number, const ElementSet &elements);
-std::size_t satelliteCountOf(const Bodies &bodies);
+/// Whether it has rows, and all are satellites.
+bool areSatellites(const Bodies &bodies);
 
 /// For geocentric states on ICRF axes, in au and au/day.
 Sgp4Frame sgp4FrameAt(Time time);

@@ -1,5 +1,6 @@
 #include "core/scene/scene.h"
 
+#include "core/orbits/satellite.h"
 #include "core/terrain/terrain.h"
 
 #include <algorithm>
@@ -222,8 +223,11 @@ int Scene::add(Dataset dataset)
         if (!dataset.bodies() && (!isOfBodies || view.kind() == ViewKind::Orbits))
             view.layers.push_back({dataset.id});
     }
-    if (dataset.bodies() && !hasContent(ViewKind::Orbits) && stepDates().empty())
+    if (dataset.bodies() && !hasContent(ViewKind::Orbits) && stepDates().empty()) {
         clock.now = dataset.bodies()->usualEpoch();
+        if (areSatellites(*dataset.bodies()))
+            clock.daysPerSecond = 1.0 / 1440;
+    }
     datasets.push_back(std::move(dataset));
     return datasets.back().id;
 }

@@ -1,8 +1,10 @@
 #include "backends/engines/orbits/placer.h"
 
 #include "backends/device.h"
+#include "backends/engines/orbits/satellite_placer.h"
 #include "backends/kernels/orbits/body_states.h"
 #include "core/base/many_rows.h"
+#include "core/orbits/satellite.h"
 #include "core/orbits/solar_system.h"
 
 #include <map>
@@ -57,8 +59,13 @@ std::vector<std::unique_ptr<Placer>> placersFor(Device &device, Queue &queue,
         byKind[system.motionOf(small)->kind()].push_back(small);
     std::vector<std::unique_ptr<Placer>> placers;
     placers.reserve(byKind.size());
-    for (auto &[kind, members] : byKind)
-        placers.push_back(std::make_unique<HostPlacer>(device, queue, system, std::move(members)));
+    for (auto &[kind, members] : byKind) {
+        if (kind == Satellite::kindName)
+            placers.push_back(std::make_unique<SatellitePlacer>(device, queue, system, members));
+        else
+            placers.push_back(
+                std::make_unique<HostPlacer>(device, queue, system, std::move(members)));
+    }
     return placers;
 }
 

@@ -9,6 +9,7 @@
 #include "ui/panels/orbits/sky_plots.h"
 #include "ui/render/gl_context.h"
 #include "ui/views/journeys.h"
+#include "ui/widgets/table_view.h"
 
 #include <QAbstractButton>
 #include <QJsonArray>
@@ -201,6 +202,33 @@ private Q_SLOTS:
                           driver.view(OrbitView)->rect().center());
         VERIFY_CONTAINS(workspace.scene().settings.text("bodies.selected"), "Apophis");
         QCOMPARE(driver.failures().size(), 1);
+    }
+
+    void aClickOnAPassFacesItsHighestPoint()
+    {
+        test::WindowDriver driver;
+        Workspace &workspace = driver.workspace();
+        driver.open({m_scratch.save(
+            "iss.tle", "1 25544U 98067A   22007.05316887  .00003203  00000+0  64361-4 0  9990\n"
+                       "2 25544  51.6446  54.5417 0005459  10.3724  72.6222 15.49876317320191\n")});
+        workspace.setClock({Time::parse("2022-01-19T18:00").value()});
+        workspace.set("bodies.selected", "25544");
+        driver.panel("observe");
+        typeInto(driver, "observeSite", "0,51.4769,46");
+        clickButton(driver, "observeStand");
+        auto *passes = driver.find<TableView>("observePasses");
+        QVERIFY(passes->isVisible());
+        const std::vector<double> &altitudes = passes->table()["max_altitude_deg"].cells;
+        const QModelIndex highest =
+            passes->model()->index(int(std::ranges::max_element(altitudes) - altitudes.begin()), 0);
+        passes->scrollTo(highest);
+        QTest::mouseClick(passes->viewport(), Qt::LeftButton, {},
+                          passes->visualRect(highest).center());
+        QVERIFY(driver.settle());
+        // Skyfield has it there.
+        QCOMPARE(workspace.scene().clock.now.toUtcText(), "2022-01-19T21:14:18Z");
+        VERIFY_NEAR(workspace.scene().views[OrbitView].camera.elevationDegrees.value_or(NAN), 85.45,
+                    0.02);
     }
 
     void standingOnATerrainGivesItsSkyline()

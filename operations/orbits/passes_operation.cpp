@@ -2,7 +2,7 @@
 #include "core/base/task.h"
 #include "core/orbits/satellite.h"
 #include "core/scene/scene.h"
-#include "core/settings/setting_keys.h"
+#include "core/settings/sky_settings.h"
 #include "core/stage/site_choice.h"
 #include "operations/ephemeris.h"
 #include "operations/operation.h"

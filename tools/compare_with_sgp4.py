@@ -11,7 +11,7 @@ import csv
 import io
 import subprocess
 import time
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +78,7 @@ def compare_passes(options: argparse.Namespace, satellites: list[Any], date: dat
                 moment = datetime.fromisoformat(row[column]).timestamp()
                 own.setdefault((row["body"], event), []).append(moment)
 
+    names = [one.name for one in satellites]
     site = wgs84.latlon(LATITUDE, LONGITUDE, HEIGHT_M)
     span = SCALE.from_datetime(date), SCALE.from_datetime(end)
     start = time.perf_counter()
@@ -97,6 +98,16 @@ def compare_passes(options: argparse.Namespace, satellites: list[Any], date: dat
     print(f"rises and sets in 12 hours: {sum(map(len, own.values()))} in {seconds:.2f} s")
     print(f"by Skyfield: {len(misses)} in {their_seconds:.2f} s")
     print(f"they differ by a median of {np.median(misses):.2f} s, {(misses > 2).sum()} by over 2 s")
+
+    # Skyfield's search can go wrong for slow or grazing passes, so its altitudes judge too.
+    worst = 0.0
+    for satellite in satellites:
+        times = own.get((satellite.name, 0), []) + own.get((satellite.name, 2), [])
+        if times and names.count(satellite.name) == 1:
+            dates = SCALE.from_datetimes([datetime.fromtimestamp(one, UTC) for one in times])
+            altitudes = (satellite - site).at(dates).altaz()[0].degrees
+            worst = max(worst, *abs(altitudes - ABOVE_DEGREES))
+    print(f"at Tellurion's times its altitudes are at most {worst:.4f}° off")
 
 
 def main() -> None:

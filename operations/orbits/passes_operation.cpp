@@ -31,9 +31,18 @@ public:
              m_site)
             .required()
             .positional()
-            .shownAs("SITE");
-        date({"from", "From", "The first date."}, m_span.first).required().positional().orClock();
-        date({"to", "To", "The last date."}, m_span.last).required().positional().orClock(1);
+            .shownAs("SITE")
+            .hasDefaultInPython = true;
+        date({"from", "From", "The first date."}, m_span.first)
+            .required()
+            .positional()
+            .orClock()
+            .hasDefaultInPython = true;
+        date({"to", "To", "The last date."}, m_span.last)
+            .required()
+            .positional()
+            .orClock(1)
+            .hasDefaultInPython = true;
         names({"bodies", "Bodies",
                "These, the Sun, the Moon and planets included, in place of the files' bodies."},
               m_bodies);

@@ -12,6 +12,7 @@
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <set>
 
 namespace tellurion {
 namespace {
@@ -117,6 +118,12 @@ std::shared_ptr<const Bodies> bodiesOrSample(std::shared_ptr<const Bodies> given
     return given;
 }
 
+std::optional<QString> EphemerisRequest::carrier() const
+{
+    return site.startsWith("body:", Qt::CaseInsensitive) ? std::optional(site.section(':', 1))
+                                                         : std::nullopt;
+}
+
 void EphemerisRequest::check() const
 {
     if (site.trimmed().isEmpty())
@@ -140,10 +147,16 @@ EphemerisRun::EphemerisRun(const EphemerisRequest &request, Task &task)
 {
     request.check();
     const std::optional<MapPoint> point = terrainPointIn(request.site);
-    m_site = point && request.terrain ? siteOn(*request.terrain, *point) : siteNamed(request.site);
+    const std::optional<QString> carrier = request.carrier();
+    if (!carrier)
+        m_site =
+            point && request.terrain ? siteOn(*request.terrain, *point) : siteNamed(request.site);
     m_system = std::make_shared<SolarSystem>(
         bodiesOrSample(request.input.bodies, request.bodies.value_or(QStringList()), task),
         systemOptionsFrom(request.input.settings), task);
+    if (carrier)
+        m_carrier.emplace(m_system->find(*carrier), m_system);
+    m_table.site = m_carrier ? m_system->nameOf(m_carrier->first) : m_site.description();
     m_table.fields = fieldsOf(request);
     for (const SkyField &field : m_table.fields)
         m_system->ephemeris().requireServed(field.time);
@@ -156,7 +169,6 @@ EphemerisRun::EphemerisRun(const EphemerisRequest &request, Task &task)
                                            : BodyIndex::ofSmall(body - massive.size()))
             .toStdString();
     };
-    m_table.site = m_site.description();
     m_table.part = request.part;
     if (request.part.count > 1)
         m_table.provenance = ephemerisProvenance(request, m_table, task);
@@ -165,7 +177,9 @@ EphemerisRun::EphemerisRun(const EphemerisRequest &request, Task &task)
 void EphemerisRun::choose(const EphemerisRequest &request)
 {
     const SolarSystem &all = *m_system;
-    const BodyIndex home = BodyIndex::ofMassive(indexOf(m_site.site.body, all.ephemeris()));
+    const BodyIndex home = m_carrier
+                               ? m_carrier->first
+                               : BodyIndex::ofMassive(indexOf(m_site.site.body, all.ephemeris()));
     std::vector<BodyIndex> chosen =
         request.bodies ? findBodies(all, *request.bodies) : all.listedBodies();
     if (std::erase(chosen, home) > 0 && request.bodies)
@@ -198,6 +212,30 @@ void EphemerisRun::choose(const EphemerisRequest &request)
         m_system = std::make_shared<SolarSystem>(all.withSmallBodies(small));
 }
 
+std::vector<State> EphemerisRun::carrierStates(Device &device, std::span<const SkyField> fields,
+                                               Task &task) const
+{
+    if (!m_carrier)
+        return {};
+    const auto &[body, system] = *m_carrier;
+    std::vector<Time> times(fields.size());
+    std::ranges::transform(fields, times.begin(), &SkyField::time);
+    std::vector<State> states;
+    std::set<BodyStatus> told{BodyStatus::Ok};
+    for (const BodyState &found : trackBody(device, *system, body, times, m_integration, task)) {
+        if (told.insert(found.status()).second) {
+            const QString doubt =
+                QString("the observer is on %1: %2")
+                    .arg(system->nameWithTrouble(body.small(), found.time), textOf(found.status()));
+            if (found.hasEnded())
+                throw Error(doubt + " at " + found.time.toUtcText() + '.');
+            task.warn(doubt);
+        }
+        states.push_back(found.state);
+    }
+    return states;
+}
+
 std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) const
 {
     constexpr std::size_t fieldsInABlock = 4 * FieldFinder::mostFields;
@@ -223,10 +261,12 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
                 .subspan(start, std::min(fieldsInABlock, m_table.fields.size() - start));
         ephemeris.prepare(fields.front().time, task);
         ephemeris.prepare(fields.back().time, task);
+        const std::vector<State> carried = carrierStates(device, fields, task);
         std::vector<SkyObserver> observers(fields.size());
         std::vector<std::vector<EphemerisRow>> massiveRows(fields.size());
         tbb::parallel_for(std::size_t(0), fields.size(), [&](std::size_t i) {
-            observers[i] = observerAt(m_site.site, fields[i].time, ephemeris);
+            observers[i] = m_carrier ? observerAt(carried[i], fields[i].time, ephemeris)
+                                     : observerAt(m_site.site, fields[i].time, ephemeris);
             for (std::uint32_t body = 0; body < m_massive.size(); ++body) {
                 const auto &[index, brightness] = m_massive[body];
                 const SkyFigures seen =

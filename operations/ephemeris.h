@@ -15,7 +15,7 @@ struct EphemerisRequest {
 
     /// With no bodies, an asteroid that `bodies` names is looked for in the sample.
     OpenedBodies input;
-    QString site; ///< as siteNamed() takes it, or X,Y on `terrain`
+    QString site; ///< as siteNamed() takes it, X,Y on `terrain`, or body:NAME
     std::shared_ptr<const Terrain> terrain = {};
 
     /// One date, or with `to` and `everyDays` a series in even steps of UTC.
@@ -31,6 +31,8 @@ struct EphemerisRequest {
     std::optional<double> limit = {};
     Share part = {}; ///< of the bodies
 
+    /// The NAME of a site body:NAME.
+    std::optional<QString> carrier() const;
     /// Throws UsageError. It needs no input yet.
     void check() const;
 };
@@ -49,7 +51,13 @@ public:
 private:
     void choose(const EphemerisRequest &request);
 
+    /// The barycentric states of the carrier, if there is one. Throws Error if it is lost.
+    std::vector<State> carrierStates(Device &device, std::span<const SkyField> fields,
+                                     Task &task) const;
+
     NamedSite m_site;
+    /// The body that the observer rides on, in place of the site, and the system that it is of.
+    std::optional<std::pair<BodyIndex, std::shared_ptr<const SolarSystem>>> m_carrier;
     std::shared_ptr<const SolarSystem> m_system; ///< with only the chosen small bodies
     Integration m_integration;
     /// The chosen massive bodies. Rows number them first, and the small ones after them.

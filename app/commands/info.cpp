@@ -5,6 +5,7 @@
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramids/pyramid_file.h"
+#include "core/orbits/motion.h"
 #include "operations/open.h"
 
 #include <QJsonArray>
@@ -138,6 +139,35 @@ QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
                       first == last ? date(first) : date(first) + " to " + date(last));
 }
 
+/// Adds each track to `all`, and returns lines for the first few.
+QString describeTracks(const Bodies &bodies, QJsonArray &all)
+{
+    constexpr int mostLines = 20;
+    QString text;
+    int count = 0;
+    for (const auto &[row, motion] : bodies.motions) {
+        const std::optional<TimeSpan> span = motion->span();
+        if (!span)
+            continue;
+        const QString name = bodies.names.text(row);
+        const QString first = span->first.toUtcText();
+        const QString last = span->last.toUtcText();
+        const Identity &identity = bodies.identities[row];
+        const bool hasId = identity.kind == Identity::Kind::Naif;
+        all << QJsonObject{{"name", name},
+                           {"naif_id", hasId ? identity.number : QJsonValue()},
+                           {"first_utc", first},
+                           {"last_utc", last},
+                           {"centers", QJsonArray::fromStringList(motion->centers())}};
+        if (++count <= mostLines)
+            text += QString("\n  track    %1%2, about %3, from %4 to %5")
+                        .arg(name, hasId ? QString(" (%1)").arg(identity.number) : QString(),
+                             motion->centers().join(" and "), first, last);
+    }
+    return count > mostLines ? text + QString("\n           and %1 more").arg(count - mostLines)
+                             : text;
+}
+
 QJsonObject vectorsJson(const Vectors &vectors)
 {
     const auto [west, east] = std::ranges::minmax(vectors.points, {}, &MapPoint::x);
@@ -197,6 +227,7 @@ void describeFiles(Invocation &invocation)
         return printTrees(invocation);
     Task &task = invocation.task();
     QJsonArray terrains;
+    QJsonArray tracks;
     QStringList paragraphs;
     qint64 massiveCount = 0;
     qint64 smallCount = 0;
@@ -260,7 +291,8 @@ void describeFiles(Invocation &invocation)
         massiveCount += massive;
         smallCount += qint64(rows.size()) - massive;
         if (!rows.empty())
-            paragraphs << bodiesText(file.path, file.bodies, massive);
+            paragraphs << bodiesText(file.path, file.bodies, massive)
+                              + describeTracks(file.bodies, tracks);
     }
     QJsonArray warnings;
     for (const QString &warning : task.warnings())
@@ -269,6 +301,7 @@ void describeFiles(Invocation &invocation)
         print(QJsonDocument(
             QJsonObject{{"terrains", terrains},
                         {"vectors", vectors},
+                        {"tracks", tracks},
                         {"bodies", QJsonObject{{"massive", massiveCount}, {"small", smallCount}}},
                         {"warnings", warnings}}));
     else

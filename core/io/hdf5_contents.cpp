@@ -1,6 +1,7 @@
 #include "core/io/hdf5_contents.h"
 
 #include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_motions.h"
 #include "core/io/grids/bag_metadata.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/hdf5_variables.h"
@@ -190,6 +191,8 @@ void loadHdf5(LoadContext &context, LoadedFile &loaded)
     }
     for (const QString &path : std::as_const(contents.bodies)) {
         Bodies bodies = readBodies(hdf5::open(file, path), context.task, context.request.isStrict);
+        if (context.request.step() != 0)
+            readSeries(hdf5::open(file, path), bodies);
         if (loaded.bodies.empty())
             loaded.bodies = std::move(bodies);
         else

@@ -1,7 +1,9 @@
 #include "core/io/load.h"
 
 #include "core/base/host.h"
+#include "core/io/bodies/dated_rows.h"
 #include "core/io/bodies/readers.h"
+#include "core/io/bodies/spk.h"
 #include "core/io/glacier_samples.h"
 #include "core/io/grids/cf_grid.h"
 #include "core/io/grids/gdal_helper.h"
@@ -82,9 +84,11 @@ bool loadText(LoadContext &context, LoadedFile &loaded)
         return false;
     const std::span<const Line> head = input.head();
     const bool isStrict = context.request.isStrict;
-    if (isVectorText(input.start()))
+    if (isOem(input.start()))
+        loaded.bodies = readOem(input);
+    else if (isVectorText(input.start()))
         return false;
-    if (isJsonText(input.start()))
+    else if (isJsonText(input.start()))
         loaded.bodies = readJsonBodies(input, isStrict);
     else if (isOef(head))
         loaded.bodies = readOef(input, isStrict);
@@ -150,10 +154,10 @@ void refusePointCloud(const LoadContext &context)
     if (!context.gdal->isAvailable())
         context.fail("the file is not HDF5, a text grid or a table of orbits (it " + found
                      + "). Other rasters need GDAL, as do vectors. " + GdalHelper::installAdvice());
-    context.fail(
-        "the format is unknown (the file " + found
-        + "). Tellurion reads HDF5, GDAL's rasters, MPC and JPL orbit files, .slf, and CSV "
-          "with the header jd_tdb,body,x,y,z,vx,vy,vz.");
+    context.fail("the format is unknown (the file " + found
+                 + "). Tellurion reads HDF5, GDAL's rasters, MPC and JPL orbit files, SPK, OEM, "
+                   ".slf, and CSV "
+                   "with the header jd_tdb,body,x,y,z,vx,vy,vz.");
 }
 
 void loadByContent(LoadContext &context, LoadedFile &loaded)
@@ -164,6 +168,10 @@ void loadByContent(LoadContext &context, LoadedFile &loaded)
     refusePointCloud(context);
     if (context.request.argument.startsWith(samplePrefix) || isHdf5File(context.path))
         return loadHdf5(context, loaded);
+    if (isDafFile(context.path)) {
+        loaded.bodies = readSpk(context.path, context.task, context.request.isStrict);
+        return;
+    }
     if (QFileInfo(context.path).isFile()
         && (loadNetCdf3(context, loaded) || loadText(context, loaded)))
         return;
@@ -203,11 +211,36 @@ void settleUse(LoadContext &context, LoadedFile &loaded)
     loaded.openStep = std::move(context.openStep);
 }
 
-void refuseIdleOptions(LoadContext &context, const LoadedFile &loaded)
+/// Takes the date of the tracks that the request names. Returns whether there were any.
+bool settleTracks(LoadContext &context, Bodies &bodies)
+{
+    if (!hasTracks(bodies))
+        return false;
+    // When such a session was saved, only a table's first date counted.
+    if (context.request.isOfOlderSession)
+        context.request.overrides["step"] = "0";
+    const std::optional<int> step = context.request.step();
+    if (!step) {
+        // Massive bodies are integrated together, from their first date.
+        std::erase_if(bodies.motions, [&](const auto &one) { return bodies.gms[one.first] > 0; });
+        return true;
+    }
+    const std::size_t count = bodies.size();
+    bodies = bodiesAtStep(std::move(bodies), *step);
+    if (bodies.empty())
+        context.fail(QString("no body has a row for ⟦step %1⟧. Steps count from 0.").arg(*step));
+    if (bodies.size() < count)
+        context.warn(QString("%1 of the bodies have no row for ⟦step %2⟧, and are left out.")
+                         .arg(count - bodies.size())
+                         .arg(*step));
+    return true;
+}
+
+void refuseIdleOptions(LoadContext &context, const LoadedFile &loaded, bool hasDatedRows)
 {
     const bool hasGrid = !loaded.grids.empty() || !loaded.terrains.empty();
     const bool hasNumbers = hasGrid && loaded.use != Use::Image;
-    const bool hasStep = context.hasDimensions || context.request.step() == 0;
+    const bool hasStep = context.hasDimensions || hasDatedRows || context.request.step() == 0;
     const std::array<std::tuple<QString, bool, QString>, 6> options{{
         {"z-unit", hasNumbers, "is for heights and values"},
         {"nodata", hasNumbers, "is for heights and values"},
@@ -238,7 +271,7 @@ LoadedFile loadFile(const FileRequest &request, Task &task, std::shared_ptr<Gdal
         context.fail("there is not enough memory for what the file declares.");
     }
     settleUse(context, loaded);
-    refuseIdleOptions(context, loaded);
+    refuseIdleOptions(context, loaded, settleTracks(context, loaded.bodies));
     loaded.overrides = context.request.overrides;
     loaded.assumptions = std::move(context.assumptions);
     loaded.files << path;
@@ -267,7 +300,8 @@ QStringList fileDialogFilters()
     const QString terrain =
         "*.h5 *.hdf5 *.he5 *.nc *.grd *.bag *.tif *.tiff *.dem *.asc *.xyz *.hgt *.dt0 "
         "*.dt1 *.dt2 *.lbl *.img *.cub *.png *.vrt";
-    const QString orbits = "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz *.ke? *.eq? *.oef";
+    const QString orbits =
+        "*.h5 *.hdf5 *.csv *.dat *.txt *.json *.slf *.gz *.ke? *.eq? *.oef *.oem *.xml *.bsp";
     const QString vectors = "*.gpkg *.shp *.geojson *.json *.gpx *.kml *.kmz *.fgb *.zip *.csv";
     const QString images = "*.tif *.tiff *.png *.jpg *.jpeg *.jp2";
     return {

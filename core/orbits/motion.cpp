@@ -1,6 +1,7 @@
 #include "core/orbits/motion.h"
 
 #include "core/base/error.h"
+#include "core/orbits/track.h"
 
 namespace tellurion {
 
@@ -15,7 +16,8 @@ bool Motion::covers(Time time) const
 
 std::shared_ptr<const Motion> restoredMotion(std::string_view kind, const StoredMotion &stored)
 {
-    Q_UNUSED(stored);
+    if (kind == Track::kindName)
+        return Track::restored(stored);
     throw Error(QString("a motion is of the unknown kind \"%1\".")
                     .arg(QString::fromUtf8(kind.data(), qsizetype(kind.size()))));
 }

@@ -124,6 +124,19 @@ std::vector<BodyIndex> SolarSystem::answers(const QString &query) const
             rank != Rank::None)
             ranked[rank].push_back(BodyIndex::ofSmall(i));
     }
+    // A number is first a minor planet's. The planets answer to theirs only beside tracks, where
+    // NAIF ids are in use.
+    if (const Identity naif = Identity::ofNaifId(query.toLongLong());
+        ranked.empty() && naif.isKnown()) {
+        for (std::size_t i = 0; i < smallCount(); ++i) {
+            if (m_catalogue->identities[m_smallRows[i]].isSameBody(naif))
+                ranked[Rank::OwnRow].push_back(BodyIndex::ofSmall(i));
+        }
+        for (std::size_t i = 0; i < massive().size() && ranked.empty() && !m_given.empty(); ++i) {
+            if (massive()[i].identity.isSameBody(naif))
+                ranked[Rank::BuiltIn].push_back(BodyIndex::ofMassive(i));
+        }
+    }
     if (const std::string usual = usualSpelling(text); ranked.empty() && usual != text)
         return answers(QString::fromStdString(usual));
     if (ranked.empty() && !query.startsWith('#')) {

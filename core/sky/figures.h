@@ -12,6 +12,9 @@ class SolarSystem;
 /// The ephemeris may have to integrate first. Throws Error if it lacks the site's body.
 SkyObserver observerAt(const Site &site, Time time, const Ephemeris &ephemeris);
 
+/// Someone in flight, with no horizon. `state` is barycentric.
+SkyObserver observerAt(const State &state, Time time, const Ephemeris &ephemeris);
+
 /// An asteroid without a G has 0.15.
 SkyBrightness brightnessOf(const SolarSystem &system, BodyIndex body);
 

@@ -12,6 +12,7 @@
 
 #include <erfam.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace tellurion {
@@ -114,6 +115,16 @@ SkyObserver observerAt(const Site &site, Time time, const Ephemeris &ephemeris)
     SkyObserver observer =
         sunlessObserver(site, time, ephemeris.state(indexOf(site.body, ephemeris), time));
     storeState(ephemeris.state(0, time), observer.sun);
+    observer.sunGm = ephemeris.bodies().front().gm;
+    return observer;
+}
+
+SkyObserver observerAt(const State &state, Time time, const Ephemeris &ephemeris)
+{
+    SkyObserver observer{};
+    storeState(state, observer.state);
+    storeState(ephemeris.state(0, time), observer.sun);
+    std::ranges::fill(observer.axes, NAN);
     observer.sunGm = ephemeris.bodies().front().gm;
     return observer;
 }

@@ -86,11 +86,10 @@ public:
         bodies(asked.input, "Files of bodies, and perhaps the site's terrain.")
             .positional()
             .alsoTaking("terrain");
-        text(
-            {"site", "Site",
-             "An observatory's MPC code or name, LON,LAT,HEIGHT_M, or X,Y on a terrain. 500 is the "
-             "Earth's centre."},
-            asked.site)
+        text({"site", "Site",
+              "An observatory's MPC code or name, LON,LAT,HEIGHT_M, X,Y on a terrain, or body:NAME "
+              "for a track or a satellite. 500 is the Earth's centre."},
+             asked.site)
             .required()
             .positional()
             .shownAs("SITE")
@@ -149,7 +148,7 @@ private:
     void check(const Environment &) const override
     {
         request().check();
-        if (!terrainPointIn(m_request.site))
+        if (!terrainPointIn(m_request.site) && !m_request.carrier())
             siteNamed(request().site);
     }
 

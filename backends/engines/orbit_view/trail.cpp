@@ -31,6 +31,16 @@ bool isBent(const TrailPoint &from, const TrailPoint &to)
                   > largestShortfall * glm::length(way);
 }
 
+/// Whether no motion covers any date from one to the other.
+bool areIntegratedBetween(const SolarSystem &system, Time a, Time b)
+{
+    return std::ranges::none_of(system.givenBodies(), [&](std::uint32_t small) {
+        const Motion &motion = *system.motionOf(small);
+        const std::optional<TimeSpan> span = motion.span();
+        return !span || motion.covers(std::clamp(span->first, std::min(a, b), std::max(a, b)));
+    });
+}
+
 State inTurningFrame(const State &offset, const State &planet)
 {
     const glm::dmat3 axes = turningAxes(planet);
@@ -103,8 +113,7 @@ void TrailTracer::startPropagator(Task &task)
         std::make_shared<SolarSystem>(m_subject.system->withSmallBodies(m_smallBodies)),
         m_subject.integration, task);
     if (const Integration::Method method = m_subject.integration.method;
-        (method == Integration::Method::Auto || method == Integration::Method::Adaptive)
-        && m_propagator->system().givenBodies().empty())
+        method == Integration::Method::Auto || method == Integration::Method::Adaptive)
         m_hopper = std::make_unique<Hopper>(*m_device, *m_queue, m_propagator->system(),
                                             m_subject.integration.tolerance, task);
 }
@@ -117,7 +126,8 @@ std::optional<TrailTracer::Knot> TrailTracer::integrateTo(Time time, const Knot 
     ephemeris.prepare(time, task);
     std::vector<BodyState> small;
     if (m_hopper && near && std::abs(time.daysSince(near->point.time)) <= Hopper::mostDays
-        && std::ranges::none_of(near->small, &BodyState::hasEnded))
+        && std::ranges::none_of(near->small, &BodyState::hasEnded)
+        && areIntegratedBetween(m_propagator->system(), near->point.time, time))
         small = m_hopper->hop(near->small, time, task);
     else if (m_propagator)
         small = m_propagator->statesAt(time, task);

@@ -126,7 +126,8 @@ void Timeline::upload(const SolarSystem &system, std::span<const std::uint32_t> 
         m_work.queue.write(*m_work.forces.buffer, forces);
 
     std::map<Time, Obstacles> massiveAt;
-    const bool areAtTheEpoch = m_way == 0 && m_integrator && !members.empty();
+    // A Hopper's two bodies may have epochs of their own.
+    const bool areAtTheEpoch = m_way == 0 && m_integrator && members.size() > 2;
     for (const std::uint32_t small : areAtTheEpoch ? members.first(1) : members)
         massiveAt.try_emplace(system.epochOf(small, m_way));
     for (auto &[epoch, massive] : massiveAt)

@@ -1,8 +1,11 @@
 #include "core/io/bodies/hdf5_motions.h"
 
 #include "core/base/error.h"
+#include "core/io/bodies/dated_rows.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/orbits/motion.h"
+
+#include <glm/gtc/type_ptr.hpp>
 
 namespace tellurion {
 
@@ -30,6 +33,43 @@ void readMotions(hid_t group, Bodies &bodies)
     } catch (const Error &error) {
         throw Error(hdf5::describe(inner) + ": " + error.message());
     }
+}
+
+void readSeries(hid_t group, Bodies &bodies)
+{
+    if (!hdf5::hasChild(group, "series"))
+        return;
+    constexpr std::size_t mostStates = 50'000'000;
+    const hdf5::Handle series = hdf5::open(group, "series");
+    const auto days = hdf5::readArray<double>(hdf5::open(series, "days_j2000"), mostStates);
+    const std::size_t count = days.size() * bodies.size();
+    if (count > mostStates)
+        throw Error(
+            hdf5::describe(series)
+            + QString(
+                  " holds %1 states, and tracks can have %2. Take its first date with ⟦step 0⟧.")
+                  .arg(count)
+                  .arg(mostStates));
+    const auto positions = hdf5::readArray<double>(hdf5::open(series, "position"), 3 * mostStates);
+    const auto velocities = hdf5::readArray<double>(hdf5::open(series, "velocity"), 3 * mostStates);
+    const auto statuses =
+        hdf5::readArray<std::uint8_t>(hdf5::open(series, "status_index"), mostStates);
+    if (positions.size() != 3 * count || velocities.size() != 3 * count || statuses.size() != count)
+        throw Error(hdf5::describe(series)
+                    + " does not have a state for each body at each date. Take its first date with "
+                      "⟦step 0⟧.");
+    std::vector<LaterRow> later;
+    for (std::size_t i = bodies.size(); i < count; ++i) {
+        const std::size_t body = i % bodies.size();
+        const auto status = BodyStatus(statuses[i]);
+        if (status != BodyStatus::Impact && status != BodyStatus::Lost && !isLost(status))
+            later.push_back(
+                {body,
+                 Time::fromDays(days[i / bodies.size()]),
+                 {glm::make_vec3(&positions[3 * i]), glm::make_vec3(&velocities[3 * i])},
+                 bodies.centers[body]});
+    }
+    makeTracks(bodies, std::move(later), hdf5::describe(series));
 }
 
 void writeMotions(hid_t group, const Bodies &bodies)

@@ -10,4 +10,7 @@ namespace tellurion {
 void readMotions(hid_t group, Bodies &bodies);
 void writeMotions(hid_t group, const Bodies &bodies);
 
+/// Makes tracks of the bodies of a group from its subgroup `series`, which a StateWriter wrote.
+void readSeries(hid_t group, Bodies &bodies);
+
 } // namespace tellurion

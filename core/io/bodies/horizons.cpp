@@ -1,4 +1,5 @@
 #include "core/io/bodies/conventions.h"
+#include "core/io/bodies/dated_rows.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/orbits/constants.h"
@@ -10,6 +11,8 @@
 #include <QRegularExpression>
 #include <QTimeZone>
 #include <QtMath>
+
+#include <functional>
 
 namespace tellurion {
 namespace {
@@ -86,11 +89,11 @@ QString withoutCode(QString name)
     return name.remove(code);
 }
 
-/// One table: its header and its first record.
-class HorizonsTable {
+/// One date of a table, with the table's header.
+class HorizonsRecord {
 public:
-    HorizonsTable(const TextInput &input, std::size_t line, const HorizonsHeader &header,
-                  const QStringList &record)
+    HorizonsRecord(const TextInput &input, std::size_t line, const HorizonsHeader &header,
+                   const QStringList &record)
         : m_input(input), m_line(line), m_header(header)
     {
         static const QRegularExpression separator("[,;\t]");
@@ -101,17 +104,33 @@ public:
             readPlainRecord(legend, record);
     }
 
-    void addTo(RowLog &log) const
+    /// In a table of positions the velocity is NaN.
+    State state(std::uint16_t center) const
     {
         const QString units = entry("output units");
         const double au = units.startsWith("km") ? 1 / kilometresPerAu : 1;
         const double perDay = units.startsWith("km-s") ? Time::secondsPerDay : 1;
+        if (!units.startsWith("km-s") && !units.startsWith("km-d") && !units.startsWith("au-d"))
+            fail("the header has no \"Output units\" of KM-S, KM-D or AU-D. Save the whole reply.");
+        const State state =
+            toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, center));
+        if (!isFiniteState({state.position, hasVelocity() ? state.velocity : glm::dvec3(0)}))
+            fail("the numbers describe no orbit.");
+        return state;
+    }
+
+    bool hasVelocity() const { return !m_values.contains("x") || m_values.contains("vx"); }
+
+    LaterRow asLaterRow(std::size_t body, std::uint16_t center) const
+    {
+        return {body, epoch(), state(center), center};
+    }
+
+    void addTo(RowLog &log) const
+    {
         if (!m_values.contains("x") && !m_values.contains("ec"))
             fail("the table has neither vectors nor elements. Ask Horizons for a Vector Table or "
                  "for Osculating Orbital Elements.");
-        if (!units.startsWith("km-s") && !units.startsWith("km-d") && !units.startsWith("au-d"))
-            fail("the header has no \"Output units\" of KM-S, KM-D or AU-D. Save the whole reply.");
-
         Body body;
         body.name = withoutCode(m_header.target);
         const QStringView code = QStringView(m_header.target).mid(body.name.size() + 2);
@@ -122,10 +141,7 @@ public:
             body.identity.kind == Identity::Kind::Comet || startsLikeComet(body.name.toStdString());
         body.epoch = epoch();
         body.center = log.center(center());
-        body.state =
-            toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, body.center));
-        if (!isFiniteState(body.state))
-            fail("the numbers describe no orbit.");
+        body.state = state(body.center);
         setMagnitudes(body, {parameter("H"), parameter("G"), parameter("M1"), parameter("K1")});
         if (const QString type = entry("output type");
             !type.isEmpty() && !type.startsWith("geometric"))
@@ -213,7 +229,8 @@ private:
     State vectors(double au, double perDay) const
     {
         return {glm::dvec3(value("x"), value("y"), value("z")) * au,
-                glm::dvec3(value("vx"), value("vy"), value("vz")) * (au * perDay)};
+                hasVelocity() ? glm::dvec3(value("vx"), value("vy"), value("vz")) * (au * perDay)
+                              : glm::dvec3(NAN)};
     }
 
     double keplerianGm(std::uint16_t center) const
@@ -277,29 +294,54 @@ private:
     QMap<QString, QString> m_values;
 };
 
-/// Takes the lines up to $$EOE, and gives those of the first date, in lower case.
-QStringList firstRecord(TextInput &input, std::size_t startLine)
+/// Takes the lines up to $$EOE, and visits those of each date, in lower case.
+void forEachRecord(TextInput &input, std::size_t startLine,
+                   const std::function<void(const QStringList &, std::size_t line)> &visit)
 {
     constexpr qsizetype mostLines = 16;
+    // A spreadsheet quotes the calendar date, and pads blank lines with separators.
+    static const QRegularExpression date(R"(a\.d\.|b\.c\.|^\d{7}(?:[.,]\d*)?(?:$|[\s,;]))");
+    static const QRegularExpression blank(R"(^[\s,;]*$)");
     QStringList record;
-    bool isComplete = false;
+    std::size_t recordLine = 0;
     while (const std::optional<Line> line = input.nextLine()) {
-        const std::string_view text = trimmed(line->text);
-        if (text.starts_with("$$")) {
-            if (record.isEmpty())
-                input.fail(startLine, "the table has no rows.");
-            return record;
-        }
-        if (isComplete || text.empty())
+        const QString text = plainTextOf(line->text).toLower().remove('"');
+        if (text.startsWith("$$") && record.isEmpty())
+            input.fail(startLine, "the table has no rows.");
+        if (text.startsWith("$$"))
+            return visit(record, recordLine);
+        if (!line->hasEnd || text.contains(blank))
             continue;
-        const QString lower = plainTextOf(text).toLower();
-        const bool hasDate = lower.contains("a.d.") || lower.contains("b.c.");
-        isComplete = (hasDate && !record.isEmpty()) || record.size() == mostLines;
-        if (!isComplete)
-            record << lower;
+        if (!record.isEmpty() && text.contains(date))
+            visit(std::exchange(record, {}), recordLine);
+        if (record.isEmpty())
+            recordLine = line->number;
+        if (record.size() == mostLines)
+            input.fail(line->number, "a row with a Julian date should have begun by here.");
+        record << text;
     }
     input.fail(startLine,
                "the table has no $$EOE, so the file is truncated. Save the whole reply.");
+}
+
+void readHorizonsTable(TextInput &input, std::size_t startLine, const HorizonsHeader &header,
+                       RowLog &log)
+{
+    Bodies &bodies = log.bodies();
+    const std::size_t body = bodies.size();
+    std::vector<LaterRow> later;
+    forEachRecord(input, startLine, [&](const QStringList &lines, std::size_t line) {
+        const HorizonsRecord record(input, line, header, lines);
+        if (bodies.size() == body)
+            return record.addTo(log);
+        if (record.hasVelocity() == std::isnan(bodies.velocities[body].x))
+            input.fail(line, "the row does not have the columns of the first.");
+        later.push_back(record.asLaterRow(body, bodies.centers[body]));
+    });
+    if (later.empty() && std::isnan(bodies.velocities[body].x))
+        input.fail(startLine + 1, "the table has no VX, and only one date. Ask Horizons for both "
+                                  "position and velocity (VEC_TABLE=2), or for elements.");
+    makeTracks(bodies, std::move(later), input.path());
 }
 
 } // namespace
@@ -325,8 +367,7 @@ Bodies readHorizons(TextInput &input)
             header.add(text.replace(blanks, " "));
             continue;
         }
-        const std::size_t startLine = line->number;
-        HorizonsTable(input, startLine + 1, header, firstRecord(input, startLine)).addTo(log);
+        readHorizonsTable(input, line->number, header, log);
         header = {};
     }
     if (log.bodies().empty())

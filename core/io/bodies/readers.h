@@ -30,16 +30,21 @@ Bodies readOef(TextInput &input, bool isStrict);
 bool isJsonText(std::string_view start);
 Bodies readJsonBodies(TextInput &input, bool isStrict);
 
-/// JPL Horizons tables of vectors or elements. Each gives its first date.
+/// JPL Horizons tables of vectors or elements. One of several dates is a track.
 bool isHorizons(std::span<const Line> head);
 Bodies readHorizons(TextInput &input);
+
+/// CCSDS Orbit Ephemeris Messages, as text or XML. Each object is a track.
+bool isOem(std::string_view start);
+Bodies readOem(TextInput &input);
 
 /// SOLEX's and OpenCL Solar System's .slf.
 bool isSlf(std::span<const Line> head);
 Bodies readSlf(TextInput &input, bool isStrict);
 
 std::optional<TableHeader> findStateHeader(std::span<const Line> head);
-/// Gives the rows of each name's first date; or, with `statuses`, every row and the status of each.
+/// Gives each name at its first date, with a track if it has more; or, with `statuses`, every row
+/// and the status of each.
 Bodies readStateCsv(TextInput &input, const TableHeader &header, bool isStrict,
                     std::vector<BodyStatus> *statuses = nullptr);
 

@@ -1,3 +1,4 @@
+#include "core/io/bodies/dated_rows.h"
 #include "core/io/bodies/orbit_columns.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
@@ -6,6 +7,7 @@
 #include "core/text/numbers.h"
 
 #include <QHash>
+#include <QVarLengthArray>
 
 #include <array>
 #include <charconv>
@@ -60,6 +62,7 @@ public:
                 m_log.skip(line, problem);
         });
         Bodies bodies = m_log.finish();
+        makeTracks(bodies, std::move(m_later), m_input.path());
         QStringList assumed;
         if (m_lacksCenter)
             assumed << "about the barycenter";
@@ -88,10 +91,14 @@ private:
         if (QString mismatch = m_header.mismatchOf(cells); !mismatch.isEmpty())
             return mismatch;
         RecordNumbers record(m_header, cells);
+        const std::optional<BodyStatus> status = statusNamed(record.text(m_status));
+        const bool hasNoState = status && isLost(*status);
+        if (hasNoState && !m_statuses)
+            return {};
         Body body;
         const double date = record.required(m_date.column);
         body.epoch = m_date.timeOf(date).plusDays(restOf(record.text(m_date.column), date));
-        for (int axis = 0; axis < 3; ++axis) {
+        for (int axis = 0; axis < 3 && !hasNoState; ++axis) {
             body.state.position[axis] = m_state[axis].requiredIn(record);
             body.state.velocity[axis] = m_state[axis + 3].requiredIn(record);
         }
@@ -123,20 +130,39 @@ private:
         m_lacksFrame |= !origin.isEcliptic;
         m_lacksCenter |= origin.center.isEmpty();
         if (m_statuses) {
-            const std::optional<BodyStatus> status = statusNamed(record.text(m_status));
+            if (hasNoState)
+                body.state = {glm::dvec3(NAN), glm::dvec3(NAN)};
             if (!status)
                 return "status is " + quotation(record.text(m_status))
                        + ", which propagate does not write";
             m_statuses->push_back(*status);
-        } else if (const auto first = m_firstDates.constFind(body.name);
-                   first == m_firstDates.cend()) {
-            m_firstDates.insert(body.name, body.epoch);
-        } else if (*first != body.epoch && !body.name.isEmpty()) {
+        } else if (const std::optional<std::size_t> earlier = earlierRowOf(body)) {
+            // After its end a body lies on the ground, or where it was lost.
+            if (status != BodyStatus::Impact && status != BodyStatus::Lost)
+                m_later.push_back({*earlier, body.epoch, body.state, body.center});
             return {};
         }
         m_log.add(body);
         return {};
     }
+
+    /// Empty if the row starts a body. Bodies of one name start at one date, and then take turns.
+    std::optional<std::size_t> earlierRowOf(const Body &body)
+    {
+        if (body.name.isEmpty())
+            return {};
+        Namesakes &namesakes = m_namesakes[body.name];
+        if (namesakes.rows.empty() || m_log.bodies().epochs[namesakes.rows[0]] == body.epoch) {
+            namesakes.rows.push_back(m_log.bodies().size());
+            return {};
+        }
+        return namesakes.rows[qsizetype(namesakes.laterCount++) % namesakes.rows.size()];
+    }
+
+    struct Namesakes {
+        QVarLengthArray<std::size_t, 1> rows;
+        std::size_t laterCount = 0;
+    };
 
     TextInput &m_input;
     const TableHeader &m_header;
@@ -153,7 +179,8 @@ private:
     std::vector<std::optional<std::size_t>> m_magnitudes =
         m_header.findEach(std::array{"H", "G", "M1", "K1"});
     std::vector<std::optional<std::size_t>> m_force = findForceColumns(m_header, m_input);
-    QHash<QString, Time> m_firstDates;
+    QHash<QString, Namesakes> m_namesakes;
+    std::vector<LaterRow> m_later;
     bool m_lacksCenter = false;
     bool m_lacksFrame = false;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/orbits/satellite.h"
+#include "core/orbits/track.h"
 
 namespace tellurion {
 
@@ -18,6 +19,8 @@ std::shared_ptr<const Motion> restoredMotion(std::string_view kind, const Stored
 {
     if (kind == Satellite::kindName)
         return Satellite::restored(stored);
+    if (kind == Track::kindName)
+        return Track::restored(stored);
     throw Error(QString("a motion is of the unknown kind \"%1\".")
                     .arg(QString::fromUtf8(kind.data(), qsizetype(kind.size()))));
 }

@@ -8,6 +8,7 @@
 #include "core/sky/sites.h"
 #include "core/stage/map_camera.h"
 #include "core/stage/pinned_bodies.h"
+#include "core/stage/tracks_home.h"
 #include "core/terrain/ground_probe.h"
 #include "core/terrain/terrain.h"
 
@@ -229,6 +230,26 @@ double anchorAtPlace(Anchor &anchor, const BodyPlaces &places, const CameraTarge
     return figureOf(*body).equatorialRadiusMetres;
 }
 
+/// What a camera leaves open is taken from the tracks, if they keep to one planet.
+Camera aimedAtTracks(Camera camera, const Stage &stage, double fieldOfView, double aspect)
+{
+    const BodyPlaces &places = *stage.bodies;
+    const std::optional<TracksHome> home = homeOfTracks(*places.system);
+    if (!home || camera.mode == CameraMode::Ground || isAtPlace(camera, stage)
+        || !stage.terrains.empty())
+        return camera;
+    const BodyIndex body = BodyIndex::ofMassive(home->body);
+    if (std::holds_alternative<std::monostate>(camera.target))
+        camera.target = places.system->numberSignOf(body);
+    const auto *name = std::get_if<QString>(&camera.target);
+    const double radius = 1.1 * home->radiusAu * metresPerAu;
+    if (name && !camera.distanceKm
+        && glm::distance(places.positionAu(places.system->find(*name)), places.positionAu(body))
+               < 2 * home->radiusAu)
+        camera.distanceKm = fittingDistance(radius, 0.85 * radius, fieldOfView, aspect) / 1000;
+    return camera;
+}
+
 Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView, double aspect)
 {
     const BodyPlaces &places = *stage.bodies;
@@ -311,8 +332,9 @@ void keepAboveGround(Eye &eye, const Stage &stage)
 PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect)
 {
     const double fieldOfView = glm::radians(camera.fieldOfViewDegrees);
-    Anchor anchor =
-        (stage.bodies ? orbitAnchor : terrainAnchor)(camera, stage, fieldOfView, aspect);
+    Anchor anchor = stage.bodies ? orbitAnchor(aimedAtTracks(camera, stage, fieldOfView, aspect),
+                                               stage, fieldOfView, aspect)
+                                 : terrainAnchor(camera, stage, fieldOfView, aspect);
     if (camera.distanceKm)
         anchor.fitDistanceMetres = *camera.distanceKm * 1000;
     anchor.isOnGround =

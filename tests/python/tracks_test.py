@@ -169,6 +169,14 @@ def test_tracks_are_imported_and_pickled():
     assert "motions: a track is damaged" in refusal("info", "kept.h5")
 
 
+def test_a_session_keeps_the_track_and_its_step():
+    source = saved(oem(dates()))
+    command("render", source, "--save-session", "whole.tellurion")
+    assert_on_orbit("whole.tellurion", 20_123)
+    command("render", source, "--step", 0, "--save-session", "first.tellurion")
+    assert state("first.tellurion", -600)[1] == "ok"
+
+
 def test_approaches_lie_on_the_track():
     def line(t):
         return np.r_[9000, 2 * (t - 20_123), 0, 0, 2, 0]
@@ -202,7 +210,7 @@ def test_the_sky_of_a_track_and_from_it():
         (oem(dates()[[0, 2, 1]]), "line 11: the date is not after"),
         (oem_xml(dates())[:2000], "the XML is damaged or truncated"),
         (horizons(dates())[:-200], "no $$EOE"),
-        (horizons(dates()).replace("E+04", "E+O4", 9).replace("E+O4", "E+04", 8), "line 17: X is"),
+        (horizons(dates()).replace("E+04", "E+O4", 9).replace("E+O4", "E+04", 8), "line 16: Y is"),
         (spk({"kind": 5}), "segment 1: body -999: its type is 5"),
         (spk({"frame": 10}), "segment 1: body -999: its frame is 10"),
         (spk({"center": 606}), "its centre 606"),

@@ -78,11 +78,17 @@ void OrbitPass::chooseSubjects(const Frame &frame)
                                 shown()->state(*anchor.body).state.position)
                       < flybyAu;
     };
+    const auto isTrack = [&](BodyIndex body) {
+        const Motion *motion =
+            body.isMassive() ? nullptr : shown()->system().motionOf(body.small());
+        return motion && motion->span();
+    };
     std::size_t slot = 0;
     for (Subject &subject : m_subjects) {
         if (slot == mostTrails
             || (subject.pin
-                && (m_groundObserver || !(anchor.turnsWith || passesTarget(subject.body)))))
+                && (m_groundObserver
+                    || !(anchor.turnsWith || passesTarget(subject.body) || isTrack(subject.body)))))
             continue;
         if (slot == m_trailViews.size())
             m_trailViews.emplace_back(m_trails.at(slot));

@@ -45,6 +45,21 @@ double automaticDays(const TrailSubject &subject, const Snapshot &snapshot, doub
     return std::isfinite(days) ? std::clamp(days, 0.01, longestDays) : longestDays;
 }
 
+/// Of a body that is on its track now, a trail shows only that, and all of it unless it is long.
+TimeSpan keptToTrack(const TimeSpan &trail, const TrailSubject &subject, Time now)
+{
+    constexpr double mostTrails = 12;
+    const Motion *motion =
+        subject.body.isMassive() ? nullptr : subject.system->motionOf(subject.body.small());
+    const std::optional<TimeSpan> track = motion ? motion->span() : std::nullopt;
+    if (!track || !motion->covers(now) || track->first == track->last)
+        return trail;
+    const double trails = track->last.daysSince(track->first) / trail.last.daysSince(trail.first);
+    return trails < (subject.centre.isSun() ? 1 : mostTrails)
+               ? *track
+               : TimeSpan{std::max(trail.first, track->first), std::min(trail.last, track->last)};
+}
+
 /// The point at `time` of knots that span it.
 TrailPoint pointAmong(const std::vector<TrailPoint> &knots, Time time)
 {
@@ -110,6 +125,11 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
 
     if (found.hasEnded() && found.time < snapshot.time())
         m_to = found.time;
+    if (!chosenDays && !isFromGround && !found.hasEnded()) {
+        const TimeSpan kept = keptToTrack({m_from, m_to}, subject, snapshot.time());
+        m_from = std::min(kept.first, snapshot.time().plusDays(-1e-6));
+        m_to = std::max(kept.last, snapshot.time().plusDays(1e-6));
+    }
 
     const bool isNew = std::exchange(m_subject, subject) != subject;
     m_trail.ask({subject, TrailSpan::covering(m_from, m_to, snapshot.time())},
@@ -186,9 +206,16 @@ void TrailView::addPath(Strokes &strokes, std::vector<Label> &labels, const Scre
     constexpr double tickPoints = 64;
     const TrailPoint &nearest = *std::ranges::min_element(
         points, {}, [](const TrailPoint &point) { return glm::length(point.offset.position); });
-    const double pointsPerDay =
-        screen.pointsAcross(glm::length(nearest.offset.velocity) * metresPerAu,
-                            (centre + axes * nearest.offset.position) * metresPerAu);
+    // A whole flight is far slower than its nearest pass, so it takes its mean speed.
+    double wayAu = 0;
+    for (std::size_t i = 1; i < points.size(); ++i)
+        wayAu += glm::distance(points[i - 1].offset.position, points[i].offset.position);
+    const bool isGiven =
+        !subject.body.isMassive() && subject.system->motionOf(subject.body.small());
+    const double speed = isGiven ? wayAu / points.back().time.daysSince(points.front().time)
+                                 : glm::length(nearest.offset.velocity);
+    const double pointsPerDay = screen.pointsAcross(
+        speed * metresPerAu, (centre + axes * nearest.offset.position) * metresPerAu);
     for (const auto &[time, text] :
          roundTimes(points.front().time, points.back().time, tickPoints / pointsPerDay)) {
         const glm::dvec3 world =

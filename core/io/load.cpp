@@ -159,7 +159,7 @@ void refusePointCloud(const LoadContext &context)
                      + "). Other rasters need GDAL, as do vectors. " + GdalHelper::installAdvice());
     context.fail("the format is unknown (the file " + found
                  + "). Tellurion reads HDF5, GDAL's rasters, MPC and JPL orbit files, SPK, OEM, "
-                   ".slf, and CSV "
+                   "TLE, OMM, .slf, and CSV "
                    "with the header jd_tdb,body,x,y,z,vx,vy,vz.");
 }
 

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/frames.h"
-#include "core/orbits/satellite.h"
 #include "core/orbits/solar_system.h"
 #include "core/sky/rotation.h"
 #include "core/sky/sites.h"
@@ -70,21 +69,6 @@ double fittingDistance(double acrossMetres, double upMetres, double fieldOfView,
 }
 
 /// Holds most of the bodies, so that a few comets do not shrink the belt to a dot.
-/// Empty unless the small bodies are satellites, which a view then starts with.
-std::optional<double> satellitesRadiusMetres(const SolarSystem &system)
-{
-    std::vector<double> distances;
-    for (std::size_t i = 0; i < system.smallCount(); i += system.smallCount() / 256 + 1) {
-        if (!asSatellite(system.motionOf(i)))
-            return {};
-        distances.push_back(glm::length(system.catalogue().positions[system.smallRows()[i]]));
-    }
-    if (distances.empty() || !system.ephemeris().earth())
-        return {};
-    std::ranges::sort(distances);
-    return 1.25 * distances[distances.size() * 19 / 20] * metresPerAu;
-}
-
 double orbitRadiusMetres(const SolarSystem &system)
 {
     const bool hasSmall = system.smallCount() > 0;
@@ -271,12 +255,10 @@ Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView,
     const BodyPlaces &places = *stage.bodies;
     const SolarSystem &system = *places.system;
     Anchor anchor;
-    const std::optional<double> satellitesRadius = satellitesRadiusMetres(system);
-    const double radius = satellitesRadius ? *satellitesRadius : orbitRadiusMetres(system);
+    const double radius = orbitRadiusMetres(system);
     anchor.fitDistanceMetres = fittingDistance(radius, 0.85 * radius, fieldOfView, aspect);
     // With a target, a zoom means the same distance whatever is pinned.
-    if (!places.pinned.empty() && !satellitesRadius
-        && std::holds_alternative<std::monostate>(camera.target)) {
+    if (!places.pinned.empty() && std::holds_alternative<std::monostate>(camera.target)) {
         const double reach =
             reachOfOrbitsAu(system, places.pinned, places.positionAu) * metresPerAu;
         anchor.fitDistanceMetres = fittingDistance(1.05 * reach, 0.97 * reach, fieldOfView, aspect);
@@ -300,9 +282,7 @@ Anchor orbitAnchor(const Camera &camera, const Stage &stage, double fieldOfView,
     } else if (stands && anyTerrain && !isAtPlace(camera, stage)) {
         anchorAtMiddle(anchor, stage, *anyTerrain);
     } else {
-        anchor.body = name               ? system.find(*name)
-                      : satellitesRadius ? BodyIndex::ofMassive(*system.ephemeris().earth())
-                                         : BodyIndex();
+        anchor.body = name ? system.find(*name) : BodyIndex();
         anchor.pose = {sky, places.positionAu(*anchor.body) * metresPerAu};
         if (!isAtPlace(camera, stage))
             return anchor;

@@ -13,7 +13,8 @@ struct TracksHome {
     double radiusAu = 0;  ///< holds the tracks
 };
 
-/// Empty unless the small bodies are a few tracks, all given about one body and staying near it.
+/// Empty unless the small bodies are satellites, or a few tracks, all given about one body and
+/// staying near it.
 std::optional<TracksHome> homeOfTracks(const SolarSystem &system);
 
 } // namespace tellurion

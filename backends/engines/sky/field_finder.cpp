@@ -252,10 +252,14 @@ void FieldFinder::settle(std::span<const std::size_t> unsure, std::span<const Sk
 {
     constexpr std::uint32_t dropped = ~0U;
     constexpr std::size_t mostApart = 4096;
-    std::set<std::size_t> distinct;
-    for (const std::size_t row : unsure)
-        distinct.insert(rows[row].body);
-    const std::vector bodies(distinct.begin(), distinct.end());
+    std::vector<bool> areUnsure(m_system->smallCount());
+    std::vector<std::size_t> bodies;
+    for (const std::size_t row : unsure) {
+        if (!areUnsure[rows[row].body])
+            bodies.push_back(rows[row].body);
+        areUnsure[rows[row].body] = true;
+    }
+    std::ranges::sort(bodies);
 
     // A few among many are quicker by themselves, though they start again from the epoch.
     std::unique_ptr<Queue> ownQueue;
@@ -271,6 +275,9 @@ void FieldFinder::settle(std::span<const std::size_t> unsure, std::span<const Sk
     }
     std::vector<BodyState> states;
     std::optional<Time> reached;
+    std::uint32_t aimedAt = dropped;
+    glm::dvec3 centre(0);
+    double chord = 0;
     for (const std::size_t index : unsure) {
         EphemerisRow &row = rows[index];
         const SkyField &field = fields[row.field];
@@ -278,6 +285,18 @@ void FieldFinder::settle(std::span<const std::size_t> unsure, std::span<const Sk
             states = (own ? *own : m_propagator).statesAt(field.time, task);
         const BodyState &body =
             states[own ? std::ranges::lower_bound(bodies, row.body) - bodies.begin() : row.body];
+        if (std::exchange(aimedAt, row.field) != row.field) {
+            centre = centreOf(field.circle);
+            chord = chordOf(field.circle);
+        }
+        // Every satellite comes here for every field. Light time moves none by this many radians.
+        constexpr double lightTimeReach = 0.01;
+        const glm::dvec3 offset = body.state.position - positionOf(observers[row.field]);
+        if (!body.hasEnded()
+            && glm::distance(glm::normalize(offset), centre) > chord + lightTimeReach) {
+            row.body = dropped;
+            continue;
+        }
         row.seen = figuresOf(
             stateToBeSeen(*m_system, row.body, body.state, field.time, observers[row.field]),
             brightnessOf(*m_system, BodyIndex::ofSmall(row.body)), observers[row.field]);

@@ -179,7 +179,6 @@ Sgp4Frame sgp4FrameAt(Time time)
 
 void warnOfOldElements(const SolarSystem &system, TimeSpan span, Task &task)
 {
-    constexpr double freshDays = 7;
     std::size_t count = 0;
     double oldestDays = 0;
     std::pair<std::size_t, Time> oldest;
@@ -190,7 +189,7 @@ void warnOfOldElements(const SolarSystem &system, TimeSpan span, Task &task)
             return std::abs(time.daysSince(system.epochOf(small)));
         };
         const Time time = ageAt(span.first) > ageAt(span.last) ? span.first : span.last;
-        count += ageAt(time) > freshDays ? 1 : 0;
+        count += ageAt(time) > Satellite::freshDays ? 1 : 0;
         if (ageAt(time) > oldestDays) {
             oldestDays = ageAt(time);
             oldest = {small, time};

@@ -19,6 +19,8 @@ class Task;
 class Satellite : public Motion {
 public:
     static constexpr std::string_view kindName = "sgp4";
+    /// Elements that are further from a date deserve a warning.
+    static constexpr double freshDays = 7;
 
     /// Throws Error, naming the element, unless they describe an ellipse.
     explicit Satellite(const ElementSet &elements);

@@ -376,6 +376,10 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
                         + satellite->ageText(shown()->time()));
     else if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
         paintSeparation(overlay, *m_selected, *anchor.body);
+    else if (const double days = std::abs(shown()->time().daysSince(m_system->epoch()));
+             days > Satellite::freshDays && m_system->smallCount() > 0
+             && asSatellite(m_system->motionOf(0)))
+        overlay.caption(QString("Elements from %1 days away").arg(days, 0, 'f', 0));
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
     if (frame.settings[setting::bodiesLabels])
         paintLabels(overlay, frame.projection, m_labels, taken, m_lines);

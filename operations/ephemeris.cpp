@@ -265,7 +265,7 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
         std::vector<SkyObserver> observers(fields.size());
         std::vector<std::vector<EphemerisRow>> massiveRows(fields.size());
         tbb::parallel_for(std::size_t(0), fields.size(), [&](std::size_t i) {
-            observers[i] = m_carrier ? observerAt(carried[i], fields[i].time, ephemeris)
+            observers[i] = m_carrier ? observerInFlight(carried[i], fields[i].time, ephemeris)
                                      : observerAt(m_site.site, fields[i].time, ephemeris);
             for (std::uint32_t body = 0; body < m_massive.size(); ++body) {
                 const auto &[index, brightness] = m_massive[body];

@@ -13,7 +13,7 @@ class SolarSystem;
 SkyObserver observerAt(const Site &site, Time time, const Ephemeris &ephemeris);
 
 /// Someone in flight, with no horizon. `state` is barycentric.
-SkyObserver observerAt(const State &state, Time time, const Ephemeris &ephemeris);
+SkyObserver observerInFlight(const State &state, Time time, const Ephemeris &ephemeris);
 
 /// An asteroid without a G has 0.15.
 SkyBrightness brightnessOf(const SolarSystem &system, BodyIndex body);

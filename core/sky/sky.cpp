@@ -119,7 +119,7 @@ SkyObserver observerAt(const Site &site, Time time, const Ephemeris &ephemeris)
     return observer;
 }
 
-SkyObserver observerAt(const State &state, Time time, const Ephemeris &ephemeris)
+SkyObserver observerInFlight(const State &state, Time time, const Ephemeris &ephemeris)
 {
     SkyObserver observer{};
     storeState(state, observer.state);

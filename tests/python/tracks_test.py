@@ -85,6 +85,12 @@ def test_text_as_spreadsheets_save_it():
     assert_on_orbit(saved(horizons(dates()).replace(",", ";").replace("$$EOE", ";;\n$$EOE;;")), 20_123)
 
 
+def test_a_horizons_table_whose_dates_a_spreadsheet_has_rounded():
+    text = re.sub(r"(?m)^\d{7}\.\d+", lambda date: f"{float(date[0]):.3f}", horizons(dates()))
+    padded = "".join(line + "," * (8 - line.count(",")) + "\r\n" for line in text.splitlines())
+    assert_on_orbit(saved(padded), 20_123)
+
+
 def test_a_stated_rule_is_kept_and_its_doubt_is_told():
     found, status, _ = state(saved(oem(dates(), INTERPOLATION="LINEAR")), 300)
     assert found == pytest.approx((orbit(0) + orbit(600)) / 2, abs=1e-4)

@@ -89,6 +89,21 @@ QString withoutCode(QString name)
     return name.remove(code);
 }
 
+/// "a.d. 2026-apr-02 01:59:00.0000", in TDB.
+std::optional<Time> parseHorizonsDate(const QString &text)
+{
+    static const QRegularExpression pattern(
+        R"(a\.d\. (\d{4})-([a-z]{3})-(\d\d) (\d\d):(\d\d):([\d.]+))");
+    const QRegularExpressionMatch match = pattern.match(text);
+    const auto field = [&](int index) { return match.captured(index).toDouble(); };
+    const qsizetype month = QString("jan feb mar apr may jun jul aug sep oct nov dec")
+                                .split(' ')
+                                .indexOf(match.captured(2));
+    const std::optional<Time> day = timeOfCalendarDate(int(field(1)), int(month) + 1, field(3));
+    return day ? std::optional(day->plusDays(((field(6) / 60 + field(5)) / 60 + field(4)) / 24))
+               : day;
+}
+
 /// One date of a table, with the table's header.
 class HorizonsRecord {
 public:
@@ -193,11 +208,22 @@ private:
         return *number;
     }
 
+    /// A spreadsheet rounds a Julian date to a minute or so, and leaves the calendar's date alone.
+    Time unrounded(Time julian, const QString &text) const
+    {
+        constexpr qsizetype wholeLength = 17;
+        const std::optional<Time> calendar =
+            text.size() < wholeLength ? parseHorizonsDate(m_values["calendar date (tdb)"])
+                                      : std::nullopt;
+        const double rounding = std::pow(10.0, -double(std::max<qsizetype>(text.size() - 8, 0)));
+        return calendar && std::abs(calendar->daysSince(julian)) < rounding ? *calendar : julian;
+    }
+
     Time epoch() const
     {
         for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
             if (m_values.contains(label))
-                return Time::fromJulianDate(value(label));
+                return unrounded(Time::fromJulianDate(value(label)), m_values[label].trimmed());
         }
         if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
             const double unixDays = value("jdut") - 2440587.5;
@@ -360,7 +386,9 @@ Bodies readHorizons(TextInput &input)
     RowLog log(input.path(), input.task(), true);
     HorizonsHeader header;
     while (const std::optional<Line> line = input.nextLine()) {
-        QString text = plainTextOf(line->text.substr(0, 2000));
+        // A spreadsheet pads short lines with separators, and may quote them.
+        static const QRegularExpression padding(R"("|[\s,;]+$)");
+        QString text = plainTextOf(line->text.substr(0, 2000)).remove(padding);
         if (!text.startsWith("$$SOE", Qt::CaseInsensitive)) {
             // Tabs stay, as they may separate the legend's columns.
             static const QRegularExpression blanks(" {2,}");

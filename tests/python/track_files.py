@@ -33,8 +33,9 @@ def calendar(seconds: float, pattern: str = "%Y-%m-%dT%H:%M:%S.%f") -> str:
 
 def state_csv(times: Any, path: Any = orbit) -> str:
     rows = [(JD + t / 86_400, *path(t)) for t in times]
-    return "body,center,frame,jd_tdb,x [km],y [km],z [km],vx [km/s],vy [km/s],vz [km/s]\n" + "".join(
-        f"Probe,Earth,icrf,{','.join(map(str, row))}\n" for row in rows
+    return (
+        "body,center,frame,jd_tdb,x [km],y [km],z [km],vx [km/s],vy [km/s],vz [km/s]\n"
+        + "".join(f"Probe,Earth,icrf,{','.join(map(str, row))}\n" for row in rows)
     )
 
 
@@ -55,11 +56,18 @@ def horizons(times: Any, columns: int = 6) -> str:
 
 
 def metadata(**changes: object) -> dict[str, object]:
-    usual = {"OBJECT_NAME": "Probe", "CENTER_NAME": "EARTH", "REF_FRAME": "EME2000", "TIME_SYSTEM": "TDB"}
+    usual = {
+        "OBJECT_NAME": "Probe",
+        "CENTER_NAME": "EARTH",
+        "REF_FRAME": "EME2000",
+        "TIME_SYSTEM": "TDB",
+    }
     return usual | changes
 
 
-def oem(*segments: Any, late: float = 0, pattern: str = "%Y-%m-%dT%H:%M:%S.%f", **changes: object) -> str:
+def oem(
+    *segments: Any, late: float = 0, pattern: str = "%Y-%m-%dT%H:%M:%S.%f", **changes: object
+) -> str:
     """Each segment is its dates. The clock is `late` seconds behind TDB."""
     text = "CCSDS_OEM_VERS = 2.0\n"
     for times in segments:
@@ -76,7 +84,8 @@ def oem_xml(times: Any) -> str:
 
     names = ["EPOCH", "X", "Y", "Z", "X_DOT", "Y_DOT", "Z_DOT"]
     rows = "".join(
-        f"<stateVector>{tags(zip(names, [calendar(t), *orbit(t)], strict=True))}</stateVector>\n" for t in times
+        f"<stateVector>{tags(zip(names, [calendar(t), *orbit(t)], strict=True))}</stateVector>\n"
+        for t in times
     )
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n<oem id="CCSDS_OEM_VERS" version="2.0"><body><segment>\n'
@@ -103,12 +112,21 @@ def segment_words(kind: int) -> Any:
         x = chebyshev.chebpts1(12)
         middles = np.arange(3600, SPAN, 7200)
         fits = [chebyshev.chebfit(x, [orbit(t) for t in m + 3600 * x], 11).T for m in middles]
-        records = [np.r_[START + m, 3600, fit[: 3 * (kind - 1)].ravel()] for m, fit in zip(middles, fits, strict=True)]
+        records = [
+            np.r_[START + m, 3600, fit[: 3 * (kind - 1)].ravel()]
+            for m, fit in zip(middles, fits, strict=True)
+        ]
         return np.r_[np.ravel(records), START, 7200, len(records[0]), len(records)]
     times = dates(400)
     if kind in (9, 13):
         window = 8 if kind == 9 else 3
-        return np.r_[np.ravel([orbit(t) for t in times]), START + times, START + times[99], window - 1, len(times)]
+        return np.r_[
+            np.ravel([orbit(t) for t in times]),
+            START + times,
+            START + times[99],
+            window - 1,
+            len(times),
+        ]
     size = [] if kind == 1 else [20]
     lines = np.ravel([difference_line(t, 15 if kind == 1 else 20) for t in times[1:]])
     return np.r_[lines, START + times[1:], START + times[100], size, len(times) - 1]
@@ -118,14 +136,43 @@ def spk(*segments: dict[str, Any], order: str = "<") -> bytes:
     """A segment may change `kind`, `target`, `center`, `frame`, `first` and `last`."""
     summaries, words = struct.pack(order + "3d", 0, 0, len(segments)), np.zeros(0)
     for changes in segments:
-        one = {"kind": 13, "target": -999, "center": 399, "frame": 1, "first": 0, "last": SPAN} | changes
+        one = {
+            "kind": 13,
+            "target": -999,
+            "center": 399,
+            "frame": 1,
+            "first": 0,
+            "last": SPAN,
+        } | changes
         own = segment_words(one["kind"])
         summaries += struct.pack(
-            order + "2d6i", START + one["first"], START + one["last"], one["target"], one["center"], one["frame"], one["kind"], 385 + len(words), 384 + len(words) + len(own)
+            order + "2d6i",
+            START + one["first"],
+            START + one["last"],
+            one["target"],
+            one["center"],
+            one["frame"],
+            one["kind"],
+            385 + len(words),
+            384 + len(words) + len(own),
         )
         words = np.r_[words, own]
-    head = struct.pack(order + "8s2i60s3i8s", b"DAF/SPK ", 2, 6, b"", 2, 2, 385 + len(words), b"LTL-IEEE" if order == "<" else b"BIG-IEEE")
-    return head.ljust(1024, b"\0") + summaries.ljust(2048, b"\0") + words.astype(order + "f8").tobytes()
+    head = struct.pack(
+        order + "8s2i60s3i8s",
+        b"DAF/SPK ",
+        2,
+        6,
+        b"",
+        2,
+        2,
+        385 + len(words),
+        b"LTL-IEEE" if order == "<" else b"BIG-IEEE",
+    )
+    return (
+        head.ljust(1024, b"\0")
+        + summaries.ljust(2048, b"\0")
+        + words.astype(order + "f8").tobytes()
+    )
 
 
 def saved(content: str | bytes, name: str = "track") -> str:

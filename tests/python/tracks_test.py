@@ -13,7 +13,20 @@ import numpy as np
 import pytest
 import pytellurion as tl
 from support import APOPHIS, attempt, command, info, refusal, warnings_heard
-from track_files import AU, JD, RADIUS, SPAN, dates, horizons, oem, oem_xml, orbit, saved, spk, state_csv
+from track_files import (
+    AU,
+    JD,
+    RADIUS,
+    SPAN,
+    dates,
+    horizons,
+    oem,
+    oem_xml,
+    orbit,
+    saved,
+    spk,
+    state_csv,
+)
 
 KM = np.repeat([AU, AU / 86_400], 3)
 FILES = {
@@ -43,7 +56,19 @@ def state(source, date, *options, body="#1", center="Earth"):
     """In km and km/s, with the status and the warnings."""
     date = date if isinstance(date, str) else when(date)
     device = [] if "--device" in options else ["--device", "cpu"]
-    done = attempt("propagate", source, *options, *device, f"--bodies={body}", "--to", date, "--center", center, "-o", "out.csv")
+    done = attempt(
+        "propagate",
+        source,
+        *options,
+        *device,
+        f"--bodies={body}",
+        "--to",
+        date,
+        "--center",
+        center,
+        "-o",
+        "out.csv",
+    )
     assert done.returncode == 0, done.stderr
     (row,) = rows_of("out.csv")
     numbers = [float(row[key] or "nan") for key in ("x", "y", "z", "vx", "vy", "vz")]
@@ -63,7 +88,9 @@ def test_each_format_is_followed_between_its_rows(kind):
         assert_on_orbit(saved(FILES[kind]()), seconds)
 
 
-@pytest.mark.parametrize(("scale", "late"), [("TT", 0), ("TAI", 32.184), ("GPS", 51.184), ("UTC", 69.184)])
+@pytest.mark.parametrize(
+    ("scale", "late"), [("TT", 0), ("TAI", 32.184), ("GPS", 51.184), ("UTC", 69.184)]
+)
 def test_time_scales(scale, late):
     assert_on_orbit(saved(oem(dates(), late=late, TIME_SYSTEM=scale)), 20_123)
 
@@ -78,11 +105,14 @@ def test_text_as_spreadsheets_save_it():
     lines = oem(dates()).splitlines()
     for separator in ",;\t":
         text = "".join(
-            (line.replace(" ", separator) if line[0] == "2" else line + 6 * separator) + "\n" for line in lines
+            (line.replace(" ", separator) if line[0] == "2" else line + 6 * separator) + "\n"
+            for line in lines
         )
         assert_on_orbit(saved(text), 20_123)
     assert_on_orbit(saved(re.sub(r"(\d)\.(\d+e)", r"\1,\2", oem(dates()))), 20_123)
-    assert_on_orbit(saved(horizons(dates()).replace(",", ";").replace("$$EOE", ";;\n$$EOE;;")), 20_123)
+    assert_on_orbit(
+        saved(horizons(dates()).replace(",", ";").replace("$$EOE", ";;\n$$EOE;;")), 20_123
+    )
 
 
 def test_a_horizons_table_whose_dates_a_spreadsheet_has_rounded():
@@ -102,7 +132,9 @@ def test_an_spk_in_the_ecliptic_and_about_another_of_its_bodies():
     x, y, z = orbit(900)[:3]
     turned = x, y * np.cos(angle) - z * np.sin(angle), y * np.sin(angle) + z * np.cos(angle)
     source = saved(spk({"frame": 17, "center": -5}, {"target": -5, "kind": 2}))
-    assert state(source, 900, body="-999")[0][:3] == pytest.approx(turned + orbit(900)[:3], abs=0.001)
+    assert state(source, 900, body="-999")[0][:3] == pytest.approx(
+        turned + orbit(900)[:3], abs=0.001
+    )
 
 
 def test_a_burn_spoils_only_its_own_interval():
@@ -143,20 +175,37 @@ def test_a_step_takes_one_row(kind):
     assert "no body has a row for --step 73" in refusal("info", source, "--step", 73)
 
 
-@pytest.mark.parametrize("content", [oem(dates()[:20], dates()[30:]), spk({"last": 11_400}, {"first": 18_000})], ids=["oem", "spk"])
+@pytest.mark.parametrize(
+    "content",
+    [oem(dates()[:20], dates()[30:]), spk({"last": 11_400}, {"first": 18_000})],
+    ids=["oem", "spk"],
+)
 def test_a_gap_is_named_and_has_no_numbers(content):
     found, status, warnings = state(saved(content), 15_000)
     assert status.startswith("lost")
     assert np.isnan(found).all()
     assert "gap from 2026-01-01T03:08:51Z to 2026-01-01T04:58:51Z" in warnings
     assert "gap from" in attempt("ephemeris", "track", "--site", 500, "--from", when(15_000)).stderr
-    assert "gap from" in refusal("ephemeris", "track", "--site", "body:#1", "--bodies", "Sun", "--from", when(15_000))
+    assert "gap from" in refusal(
+        "ephemeris", "track", "--site", "body:#1", "--bodies", "Sun", "--from", when(15_000)
+    )
 
 
 @pytest.mark.parametrize("suffix", ["csv", "h5"])
 def test_a_written_series_is_a_track(suffix):
     series = f"series.{suffix}"
-    command("propagate", APOPHIS, "--from", "2027-01-01", "--to", "2027-03-01", "--every", "4d", "-o", series)
+    command(
+        "propagate",
+        APOPHIS,
+        "--from",
+        "2027-01-01",
+        "--to",
+        "2027-03-01",
+        "--every",
+        "4d",
+        "-o",
+        series,
+    )
     assert [track["first_utc"] for track in info(series)["tracks"]] == ["2027-01-01T00:00:00Z"]
     found, status, _ = state(series, "2027-02-04")
     assert (status, found) == ("ok", pytest.approx(state(APOPHIS, "2027-02-04")[0], abs=0.01))
@@ -187,7 +236,16 @@ def test_approaches_lie_on_the_track():
     def line(t):
         return np.r_[9000, 2 * (t - 20_123), 0, 0, 2, 0]
 
-    command("propagate", saved(state_csv(dates(), line)), "--to", when(SPAN), "--encounters", "near.csv", "--with", "Earth")
+    command(
+        "propagate",
+        saved(state_csv(dates(), line)),
+        "--to",
+        when(SPAN),
+        "--encounters",
+        "near.csv",
+        "--with",
+        "Earth",
+    )
     (approach,) = rows_of("near.csv")
     assert float(approach["distance_km"]) == pytest.approx(9000, abs=0.01)
     assert approach["utc"].startswith("2026-01-01T05:34:1")
@@ -203,7 +261,9 @@ def test_the_sky_of_a_track_and_from_it():
     ra, dec = np.degrees([np.arctan2(y, x), np.arcsin(z / RADIUS)])
     # The Earth moves by a ten-thousandth of the distance while the light is under way.
     assert seen("--site", 500) == pytest.approx((ra, dec, RADIUS), rel=3e-4)
-    assert seen("--site", "body:Probe", "--bodies", "Earth") == pytest.approx((ra + 180, -dec, RADIUS), rel=3e-4)
+    assert seen("--site", "body:Probe", "--bodies", "Earth") == pytest.approx(
+        (ra + 180, -dec, RADIUS), rel=3e-4
+    )
 
 
 @pytest.mark.parametrize(
@@ -230,7 +290,10 @@ def test_what_cannot_be_read_is_named(content, message):
 
 
 def test_an_oem_cut_between_rows_is_told():
-    assert "line 80: the rows end at" in attempt("info", saved("".join(oem(dates()).splitlines(True)[:-1]))).stderr
+    assert (
+        "line 80: the rows end at"
+        in attempt("info", saved("".join(oem(dates()).splitlines(True)[:-1]))).stderr
+    )
 
 
 @pytest.mark.parametrize("kind", FILES)
@@ -242,7 +305,14 @@ def test_a_damaged_file_is_read_or_refused(kind):
         damaged = bytearray(sound)
         for _ in range(chance.randint(1, 3)):
             # The ends of a file and an SPK's list of segments hold its structure.
-            place = chance.choice([chance.randrange(300), chance.randrange(1024, 1090), -chance.randint(1, 40), chance.randrange(len(sound))])
+            place = chance.choice(
+                [
+                    chance.randrange(300),
+                    chance.randrange(1024, 1090),
+                    -chance.randint(1, 40),
+                    chance.randrange(len(sound)),
+                ]
+            )
             damaged[place] = chance.choice([0, 255, chance.randrange(256), *b"9-e \n"])
         if chance.random() < 0.2:
             del damaged[chance.randrange(1, len(sound)) :]
@@ -270,8 +340,20 @@ def device(request):
     [
         ("jup310.bsp", "Io", "5", "JD2459272.0", [-91549.444, -372505.304, -179368.226]),
         ("spitzer.bsp", "-79", "Sun", "JD2455200.5", [83826103.517, 115023973.456, 53098060.090]),
-        ("Chariklo.bsp", "20010199", "Sun", "JD2457927.5", [450202974.034, -1954781677.766, -1206992251.086]),
-        ("LEO_60s.oem", "TEST_OBJ", "Earth", "2020-06-01T12:30:30Z", [2698.930, -3688.649, -5037.650]),
+        (
+            "Chariklo.bsp",
+            "20010199",
+            "Sun",
+            "JD2457927.5",
+            [450202974.034, -1954781677.766, -1206992251.086],
+        ),
+        (
+            "LEO_60s.oem",
+            "TEST_OBJ",
+            "Earth",
+            "2020-06-01T12:30:30Z",
+            [2698.930, -3688.649, -5037.650],
+        ),
     ],
 )
 def test_published_files(name, body, center, date, expected, device):
@@ -284,7 +366,17 @@ def test_spitzer_crosses_the_gap_between_two_segments():
 
 
 def test_artemis_passes_the_moon(device):
-    command("propagate", published("artemis2_horizons.txt"), *device, "--to", "2026-04-10", "--encounters", "near.csv", "--with", "Moon")
+    command(
+        "propagate",
+        published("artemis2_horizons.txt"),
+        *device,
+        "--to",
+        "2026-04-10",
+        "--encounters",
+        "near.csv",
+        "--with",
+        "Moon",
+    )
     nearest = min(rows_of("near.csv"), key=lambda row: float(row["distance_km"]))
     assert float(nearest["distance_km"]) == pytest.approx(8281.9, abs=1)
     assert "2026-04-06T23:00:36" <= nearest["utc"] <= "2026-04-06T23:00:56"

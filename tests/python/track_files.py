@@ -88,7 +88,8 @@ def oem_xml(times: Any) -> str:
         for t in times
     )
     return (
-        '<?xml version="1.0" encoding="UTF-8"?>\n<oem id="CCSDS_OEM_VERS" version="2.0"><body><segment>\n'
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<oem id="CCSDS_OEM_VERS" version="2.0"><body><segment>\n'
         f"<metadata>{tags(metadata().items())}</metadata>\n<data>{rows}</data></segment></body></oem>\n"
     )
 

@@ -13,7 +13,7 @@
 typedef double Real __attribute__((vector_size(8 * REAL_WIDTH)));
 typedef double StoredReal __attribute__((vector_size(8 * REAL_WIDTH), aligned(8)));
 #define REAL_AT(real, k) (real)[k]
-#define REAL_OF(number) ((number) - Real{})
+#define REAL_OF(number) ((number)-Real{})
 #else
 #define REAL_WIDTH 1
 typedef double Real;
@@ -30,9 +30,9 @@ CONSTANT double sgp4MostMinutes = 52596000;
 
 /// Each is the sine of (a multiple of ω) + (a multiple of λ) - (a phase).
 CONSTANT double tesseralHarmonics[AllHarmonics][3] = {
-    {0, 1, 0.13130908},  {0, 2, 2 * 2.8843198}, {0, 3, 3 * 0.37448087}, {2, 1, 5.7686396},
-    {0, 1, 5.7686396},   {1, 1, 0.95240898},    {-1, 1, 0.95240898},    {2, 2, 1.8014998},
-    {0, 2, 1.8014998},   {1, 1, 1.050833},      {-1, 1, 1.050833},      {1, 2, 4.4108898},
+    {0, 1, 0.13130908}, {0, 2, 2 * 2.8843198}, {0, 3, 3 * 0.37448087}, {2, 1, 5.7686396},
+    {0, 1, 5.7686396},  {1, 1, 0.95240898},    {-1, 1, 0.95240898},    {2, 2, 1.8014998},
+    {0, 2, 1.8014998},  {1, 1, 1.050833},      {-1, 1, 1.050833},      {1, 2, 4.4108898},
     {-1, 2, 4.4108898}};
 
 /// One satellite's terms, or a vector's, with `pitch` doubles from one to the next.
@@ -62,16 +62,16 @@ FUNCTION Real termOf(Terms terms, int term)
 
 FUNCTION Real rootOf(Real square)
 {
-    FOR_REALS (k)
-        REAL_AT(square, k) = sqrt(REAL_AT(square, k));
+    FOR_REALS(k)
+    REAL_AT(square, k) = sqrt(REAL_AT(square, k));
     return square;
 }
 
 FUNCTION int isAnyNonzero(Real values)
 {
     int found = 0;
-    FOR_REALS (k)
-        found |= REAL_AT(values, k) != 0;
+    FOR_REALS(k)
+    found |= REAL_AT(values, k) != 0;
     return found;
 }
 
@@ -135,9 +135,9 @@ FUNCTION void addResonance(Terms terms, Terms deep, Real t, MeanOrbit *orbit)
         Real pull = REAL_OF(0.0);
         Real slope = REAL_OF(0.0);
         for (int k = first; k < end; ++k) {
-            const Turn phase = turnOf(tesseralHarmonics[k][0] * perigee
-                                      + tesseralHarmonics[k][1] * longitude
-                                      - tesseralHarmonics[k][2]);
+            const Turn phase =
+                turnOf(tesseralHarmonics[k][0] * perigee + tesseralHarmonics[k][1] * longitude
+                       - tesseralHarmonics[k][2]);
             const Real amplitude = termOf(deep, DeepHarmonics + k);
             pull += amplitude * phase.sine;
             slope += tesseralHarmonics[k][1] * amplitude * phase.cosine;
@@ -152,8 +152,8 @@ FUNCTION void addResonance(Terms terms, Terms deep, Real t, MeanOrbit *orbit)
     const Real anomaly =
         longitude - turns * (orbit->node - greenwich) - (2.0 - turns) * orbit->perigee;
     Real shrinks = turns > 0.0 ? 1.0 + gain / termOf(deep, DeepMeanMotion) : REAL_OF(1.0);
-    FOR_REALS (k)
-        REAL_AT(shrinks, k) = cbrt(REAL_AT(shrinks, k));
+    FOR_REALS(k)
+    REAL_AT(shrinks, k) = cbrt(REAL_AT(shrinks, k));
     orbit->anomaly = turns > 0.0 ? anomaly : orbit->anomaly;
     orbit->axis /= shrinks * shrinks;
 }
@@ -192,7 +192,8 @@ FUNCTION void addLunisolarWaves(Terms deep, Real t, MeanOrbit *orbit)
     const Real outward = tilt.sine + change[ChangeInclination] * tilt.cosine;
     const Real leaning = change[ChangeInclination] * tilt.sine;
     Real swing = change[ChangeNode] / tilt.sine;
-    FOR_REALS (k) {
+    FOR_REALS(k)
+    {
         if (REAL_AT(orbit->inclination, k) < 0.2) {
             REAL_AT(swing, k) = atan2(REAL_AT(change[ChangeNode], k), REAL_AT(outward, k));
             REAL_AT(orbit->perigee, k) -=
@@ -210,8 +211,8 @@ FUNCTION Turn eccentricLatitude(Real mean, Real ex, Real ey)
     Real ahead = REAL_OF(0.0);
     Turn turn = turnOf(mean);
     for (int round = 0; round < 10; ++round) {
-        Real step = (ex * turn.sine - ey * turn.cosine - ahead)
-                    / (1.0 - ex * turn.cosine - ey * turn.sine);
+        Real step =
+            (ex * turn.sine - ey * turn.cosine - ahead) / (1.0 - ex * turn.cosine - ey * turn.sine);
         step = step * step > 1e-26 ? limitedTo(step, 0.95) : REAL_OF(0.0);
         if (!isAnyNonzero(step))
             break;
@@ -258,7 +259,8 @@ FUNCTION Sgp4Answer osculatingState(MeanOrbit orbit)
     const Real radius = a * (1.0 - eCos) * (1.0 - 1.5 * bulgeOverP * beta * legendre)
                         + 0.5 * bulge * sinSquared * cos2U;
     const Real rising = speed * axisOverRadius * eSin - ripple * sinSquared * sin2U;
-    const Real going = speed * axisOverRadius * beta + ripple * (sinSquared * cos2U + 1.5 * legendre);
+    const Real going =
+        speed * axisOverRadius * beta + ripple * (sinSquared * cos2U + 1.5 * legendre);
     const Turn slip = turnOf(-0.25 * bulgeOverP * (7.0 * cosSquared - 1.0) * sin2U);
     const Turn node = turnOf(orbit.node + 1.5 * bulgeOverP * tilt.cosine * sin2U);
     const Turn plane =

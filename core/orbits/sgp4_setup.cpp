@@ -228,31 +228,31 @@ std::array<double, AllHarmonics - DailyHarmonics> halfDailyHarmonics(const Brouw
     const double g520 = isLow ? powerSeries(o.e, {-532.114, 3017.977, -5740.032, 3708.276})
                               : g(o.e <= 0.715, {1464.74, -4664.75, 3763.64},
                                   {-5149.66, 29936.92, -54087.36, 31324.56});
-    return {
-        q22 * 0.75 * f({1, 2, 1}) * (-0.306 - 0.44 * (o.e - 0.64)),
-        q22 * 1.5 * s2 * g(isLow, {3.616, -13.247, 16.29}, {-72.099, 331.819, -508.738, 266.724}),
-        q32 * 1.875 * s * f({1, -2, -3})
-            * g(isLow, {-19.302, 117.39, -228.419, 156.591},
-                {-346.844, 1582.851, -2415.925, 1246.113}),
-        q32 * -1.875 * s * f({1, 2, -3})
-            * g(isLow, {-18.9068, 109.7927, -214.6334, 146.5816},
-                {-342.585, 1554.908, -2366.899, 1215.972}),
-        q44 * 26.25 * s2 * f({1, 2, 1})
-            * g(isLow, {-41.122, 242.694, -471.094, 313.953},
-                {-1052.797, 4758.686, -7193.992, 3651.957}),
-        q44 * 39.375 * s2 * s2
-            * g(isLow, {-146.407, 841.88, -1629.014, 1083.435},
-                {-3581.69, 16178.11, -24462.77, 12422.52}),
-        q52 * 9.84375 * s * (s2 * f({1, -2, -5}) + 0.33333333 * f({-2, 4, 6})) * g520,
-        q52 * s * (4.92187512 * s2 * f({-2, -4, 10}) + 6.56250012 * f({1, 2, -3}))
-            * g(isUnder07, {-853.666, 4690.25, -8624.77, 5341.4},
-                {-40023.88, 170470.89, -242699.48, 115605.82}),
-        q54 * 29.53125 * s * f({2, -8, -12, 8, 10})
-            * g(isUnder07, {-822.71072, 4568.6173, -8491.4146, 5337.524},
-                {-51752.104, 218913.95, -309468.16, 146349.42}),
-        q54 * 29.53125 * s * f({-2, -8, 12, 8, -10})
-            * g(isUnder07, {-919.2277, 4988.61, -9064.77, 5542.21},
-                {-37995.78, 161616.52, -229838.2, 109377.94})};
+    return {q22 * 0.75 * f({1, 2, 1}) * (-0.306 - 0.44 * (o.e - 0.64)),
+            q22 * 1.5 * s2
+                * g(isLow, {3.616, -13.247, 16.29}, {-72.099, 331.819, -508.738, 266.724}),
+            q32 * 1.875 * s * f({1, -2, -3})
+                * g(isLow, {-19.302, 117.39, -228.419, 156.591},
+                    {-346.844, 1582.851, -2415.925, 1246.113}),
+            q32 * -1.875 * s * f({1, 2, -3})
+                * g(isLow, {-18.9068, 109.7927, -214.6334, 146.5816},
+                    {-342.585, 1554.908, -2366.899, 1215.972}),
+            q44 * 26.25 * s2 * f({1, 2, 1})
+                * g(isLow, {-41.122, 242.694, -471.094, 313.953},
+                    {-1052.797, 4758.686, -7193.992, 3651.957}),
+            q44 * 39.375 * s2 * s2
+                * g(isLow, {-146.407, 841.88, -1629.014, 1083.435},
+                    {-3581.69, 16178.11, -24462.77, 12422.52}),
+            q52 * 9.84375 * s * (s2 * f({1, -2, -5}) + 0.33333333 * f({-2, 4, 6})) * g520,
+            q52 * s * (4.92187512 * s2 * f({-2, -4, 10}) + 6.56250012 * f({1, 2, -3}))
+                * g(isUnder07, {-853.666, 4690.25, -8624.77, 5341.4},
+                    {-40023.88, 170470.89, -242699.48, 115605.82}),
+            q54 * 29.53125 * s * f({2, -8, -12, 8, 10})
+                * g(isUnder07, {-822.71072, 4568.6173, -8491.4146, 5337.524},
+                    {-51752.104, 218913.95, -309468.16, 146349.42}),
+            q54 * 29.53125 * s * f({-2, -8, 12, 8, -10})
+                * g(isUnder07, {-919.2277, 4988.61, -9064.77, 5542.21},
+                    {-37995.78, 161616.52, -229838.2, 109377.94})};
 }
 
 void setResonance(const BrouwerOrbit &o, double daysUtc, const CommonTerms &terms, DeepTerms &deep)
@@ -271,14 +271,16 @@ void setResonance(const BrouwerOrbit &o, double daysUtc, const CommonTerms &term
     const auto resonantAngle = [&](double anomaly, double perigee, double nodeFromGreenwich) {
         return anomaly + (2 - turns) * perigee + turns * nodeFromGreenwich;
     };
-    const auto rateOf = [&](int term, int change) { return terms[term] + deep[DeepRates + change]; };
+    const auto rateOf = [&](int term, int change) {
+        return terms[term] + deep[DeepRates + change];
+    };
     deep[DeepTurnsInADay] = turns;
     deep[DeepMeanMotion] = o.n;
     deep[DeepSiderealAngle] = siderealAngleAt(daysUtc);
     deep[DeepLongitude] = resonantAngle(o.anomaly, o.perigee, o.node - deep[DeepSiderealAngle]);
-    deep[DeepLongitudeRate] =
-        resonantAngle(rateOf(TermAnomalyRate, ChangeAnomaly), rateOf(TermPerigeeRate, ChangePerigee),
-                      rateOf(TermNodeRate, ChangeNode) - SGP4_EARTH_RATE);
+    deep[DeepLongitudeRate] = resonantAngle(rateOf(TermAnomalyRate, ChangeAnomaly),
+                                            rateOf(TermPerigeeRate, ChangePerigee),
+                                            rateOf(TermNodeRate, ChangeNode) - SGP4_EARTH_RATE);
 }
 
 } // namespace
@@ -290,7 +292,8 @@ Sgp4Terms::Sgp4Terms(const ElementSet &set)
     setZonalRates(orbit, common);
     setDrag(orbit, set.bStar, common);
     if (orbit.isDeep()) {
-        // The published states have the epoch rounded as a Julian date, and a high orbit feels that.
+        // The published states have the epoch rounded as a Julian date, and a high orbit feels
+        // that.
         const double daysUtc = (set.epochDaysUtc + 2451545) - 2451545;
         setLunisolar(orbit, daysUtc, deep.emplace());
         setResonance(orbit, daysUtc, common, *deep);

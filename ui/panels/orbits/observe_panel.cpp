@@ -129,7 +129,7 @@ private:
     QPushButton *m_chart = nullptr;
     QPushButton *m_save = nullptr;
     QTableWidget *m_table = new QTableWidget;
-    TableView *m_passes = new TableView("observePasses");
+    TableView *m_passes = new TableView("Passes of the night");
     QTabWidget *m_tabs = new QTabWidget;
     Plot *m_plot = new Plot;
     std::shared_ptr<const ObservingPlan> m_plan;               ///< that is shown
@@ -156,7 +156,7 @@ ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
     m_plot->setObjectName("observePlot");
     auto *halves = new QSplitter;
     halves->addWidget(m_plot);
-    m_passes->setAccessibleName("Passes of the night");
+    m_passes->setObjectName("observePasses");
     m_tabs->setObjectName("observeTabs");
     m_tabs->setAccessibleName("Tables of the night");
     m_tabs->setDocumentMode(true);

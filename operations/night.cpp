@@ -2,6 +2,7 @@
 
 #include "backends/device_list.h"
 #include "backends/engines/orbits/propagator.h"
+#include "core/orbits/satellite.h"
 #include "core/sky/figures.h"
 
 namespace tellurion {
@@ -65,8 +66,8 @@ std::vector<TrackPoint> trackInSky(const SkySubject &subject, const Site &site,
 Night planNight(const SkySubject &subject, const Site &site, Time time,
                 const std::optional<Skyline> &skyline, Task &task)
 {
-    constexpr int stepsInADay = 288;
-    constexpr int steps = stepsInADay + 12; // the start may be an hour early
+    const int stepsInADay = satelliteOf(*subject.system, subject.body) ? 4320 : 288;
+    const int steps = stepsInADay * 25 / 24; // the start may be an hour early
     const Ephemeris &ephemeris = subject.system->ephemeris();
     ephemeris.prepare(time, task);
     const Time start = startOfNight(site, time, ephemeris);

@@ -26,7 +26,8 @@ struct TrackPoint {
 std::vector<TrackPoint> trackInSky(const SkySubject &subject, const Site &site,
                                    std::span<const Time> times, Task &task);
 
-/// From the local noon before a date to the next, in steps of 5 minutes on the Earth.
+/// From the local noon before a date to the next, in steps of 5 minutes on the Earth, or of 20
+/// seconds for a satellite.
 struct Night {
     struct Moment : TrackPoint {
         double sunDegrees = 0; ///< its altitude, like the next two; NaN where there is none

@@ -67,10 +67,11 @@ public:
         m_system.ephemeris().prepare(m_request.span.last, m_task);
         std::vector<BodyIndex> bodies = m_request.bodies;
         std::ranges::sort(bodies);
-        const auto given = std::ranges::stable_partition(
-            bodies, [&](BodyIndex body) { return !hasMotion(m_system, body); });
-        search({bodies.begin(), given.begin()}, {m_request, false});
-        search(given, {m_request, true});
+        const auto given = std::stable_partition(bodies.begin(), bodies.end(), [&](BodyIndex body) {
+            return !hasMotion(m_system, body);
+        });
+        search({bodies.begin(), given}, {m_request, false});
+        search({given, bodies.end()}, {m_request, true});
 
         for (const auto &[status, doubt] : m_doubts)
             m_task.warn(doubt.first

@@ -6,6 +6,8 @@
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramids/pyramid_file.h"
+#include "core/orbits/motion.h"
+#include "core/orbits/satellite.h"
 #include "operations/open.h"
 
 #include <QJsonArray>
@@ -131,12 +133,47 @@ QString bodiesText(const QString &path, const Bodies &bodies, qint64 massive)
     const auto date = [](Time epoch) {
         return "JD" + QString::number(epoch.julianDate(), 'g', 13);
     };
+    if (areSatellites(bodies))
+        return path
+               + QString(": %1 %2 of the Earth, for SGP4\n  epoch    %3")
+                     .arg(bodies.size())
+                     .arg(bodies.size() == 1 ? "satellite" : "satellites",
+                          first.toUtcText() + (first == last ? "" : " to " + last.toUtcText()));
     return path
            + QString(": %1 massive and %2 small bodies%3\n  epoch    %4")
                  .arg(massive)
                  .arg(qint64(bodies.size()) - massive)
                  .arg(bodies.isSynthetic ? ", synthetic" : "",
                       first == last ? date(first) : date(first) + " to " + date(last));
+}
+
+/// Adds each track to `all`, and returns lines for the first few.
+QString describeTracks(const Bodies &bodies, QJsonArray &all)
+{
+    constexpr int mostLines = 20;
+    QString text;
+    int count = 0;
+    for (const auto &[row, motion] : bodies.motions) {
+        const std::optional<TimeSpan> span = motion->span();
+        if (!span)
+            continue;
+        const QString name = bodies.names.text(row);
+        const QString first = span->first.toUtcText();
+        const QString last = span->last.toUtcText();
+        const Identity &identity = bodies.identities[row];
+        const bool hasId = identity.kind == Identity::Kind::Naif;
+        all << QJsonObject{{"name", name},
+                           {"naif_id", hasId ? identity.number : QJsonValue()},
+                           {"first_utc", first},
+                           {"last_utc", last},
+                           {"centers", QJsonArray::fromStringList(motion->centers())}};
+        if (++count <= mostLines)
+            text += QString("\n  track    %1%2, about %3, from %4 to %5")
+                        .arg(name, hasId ? QString(" (%1)").arg(identity.number) : QString(),
+                             motion->centers().join(" and "), first, last);
+    }
+    return count > mostLines ? text + QString("\n           and %1 more").arg(count - mostLines)
+                             : text;
 }
 
 QJsonObject vectorsJson(const Vectors &vectors)
@@ -237,6 +274,7 @@ void describeFiles(Invocation &invocation)
         return printTrees(invocation);
     Task &task = invocation.task();
     QJsonArray terrains;
+    QJsonArray tracks;
     QStringList paragraphs;
     qint64 massiveCount = 0;
     qint64 smallCount = 0;
@@ -305,7 +343,8 @@ void describeFiles(Invocation &invocation)
         massiveCount += massive;
         smallCount += qint64(rows.size()) - massive;
         if (!rows.empty())
-            paragraphs << bodiesText(file.path, file.bodies, massive);
+            paragraphs << bodiesText(file.path, file.bodies, massive)
+                              + describeTracks(file.bodies, tracks);
     }
     QJsonArray warnings;
     for (const QString &warning : task.warnings())
@@ -315,6 +354,7 @@ void describeFiles(Invocation &invocation)
             QJsonObject{{"terrains", terrains},
                         {"vectors", vectors},
                         {"points", points},
+                        {"tracks", tracks},
                         {"bodies", QJsonObject{{"massive", massiveCount}, {"small", smallCount}}},
                         {"warnings", warnings}}));
     else

@@ -4,6 +4,7 @@
 #include "core/base/many_rows.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/ephemeris.h"
+#include "core/orbits/satellite.h"
 
 #include <QStringList>
 
@@ -27,7 +28,8 @@ Body Bodies::row(std::size_t row) const
             identities[row],
             force == nonGravitational.end() ? std::nullopt : std::optional(force->second),
             covariance == covariances.end() ? nullptr : covariance->second,
-            builtInRows.contains(row)};
+            builtInRows.contains(row),
+            motions.contains(row) ? motions.at(row) : nullptr};
 }
 
 void Bodies::add(const Body &body)
@@ -39,6 +41,8 @@ void Bodies::add(const Body &body)
         covariances[size()] = body.covariance;
     if (body.isBuiltIn)
         builtInRows.insert(size());
+    if (body.motion)
+        motions[size()] = body.motion;
     names.push_back(name);
     identities.push_back(body.identity.isKnown() ? body.identity : identityOfName(name, body.gm));
     positions.push_back(body.state.position);
@@ -86,6 +90,8 @@ void Bodies::append(const Bodies &more, std::span<const std::uint32_t> rows)
             covariances[first + i] = covariance->second;
         if (more.gms[rows[i]] > 0 && more.builtInRows.contains(rows[i]))
             builtInRows.insert(first + i);
+        if (const auto motion = more.motions.find(rows[i]); motion != more.motions.end())
+            motions[first + i] = motion->second;
     }
     isSynthetic |= more.isSynthetic;
 }
@@ -153,6 +159,11 @@ std::optional<std::size_t> Bodies::ownSun(bool countsBuiltInRows) const
 
 Time Bodies::usualEpoch() const
 {
+    if (areSatellites(*this)) {
+        std::vector<Time> sorted = epochs;
+        std::ranges::sort(sorted);
+        return sorted[sorted.size() / 2];
+    }
     const std::optional<std::size_t> own = ownSun();
     const Time anchor = own ? epochs[*own] : builtInEpoch;
     const TimeSpan served = datesServedAbout(anchor);

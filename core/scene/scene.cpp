@@ -1,6 +1,7 @@
 #include "core/scene/scene.h"
 
 #include "core/geodata/point_set.h"
+#include "core/orbits/satellite.h"
 #include "core/terrain/terrain.h"
 
 #include <algorithm>
@@ -256,8 +257,11 @@ int Scene::add(Dataset dataset)
             view.layers.push_back({dataset.id, !dataset.startsHidden});
     }
     dataset.startsHidden = false;
-    if (dataset.bodies() && !hasContent(ViewKind::Orbits) && stepDates().empty())
+    if (dataset.bodies() && !hasContent(ViewKind::Orbits) && stepDates().empty()) {
         clock.now = dataset.bodies()->usualEpoch();
+        if (areSatellites(*dataset.bodies()))
+            clock.daysPerSecond = 1.0 / 1440;
+    }
     datasets.push_back(std::move(dataset));
     return datasets.back().id;
 }

@@ -1,4 +1,5 @@
 #include "core/io/bodies/conventions.h"
+#include "core/io/bodies/dated_rows.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/orbits/constants.h"
@@ -10,6 +11,8 @@
 #include <QRegularExpression>
 #include <QTimeZone>
 #include <QtMath>
+
+#include <functional>
 
 namespace tellurion {
 namespace {
@@ -86,11 +89,26 @@ QString withoutCode(QString name)
     return name.remove(code);
 }
 
-/// One table: its header and its first record.
-class HorizonsTable {
+/// "a.d. 2026-apr-02 01:59:00.0000", in TDB.
+std::optional<Time> parseHorizonsDate(const QString &text)
+{
+    static const QRegularExpression pattern(
+        R"(a\.d\. (\d{4})-([a-z]{3})-(\d\d) (\d\d):(\d\d):([\d.]+))");
+    const QRegularExpressionMatch match = pattern.match(text);
+    const auto field = [&](int index) { return match.captured(index).toDouble(); };
+    const qsizetype month = QString("jan feb mar apr may jun jul aug sep oct nov dec")
+                                .split(' ')
+                                .indexOf(match.captured(2));
+    const std::optional<Time> day = timeOfCalendarDate(int(field(1)), int(month) + 1, field(3));
+    return day ? std::optional(day->plusDays(((field(6) / 60 + field(5)) / 60 + field(4)) / 24))
+               : day;
+}
+
+/// One date of a table, with the table's header.
+class HorizonsRecord {
 public:
-    HorizonsTable(const TextInput &input, std::size_t line, const HorizonsHeader &header,
-                  const QStringList &record)
+    HorizonsRecord(const TextInput &input, std::size_t line, const HorizonsHeader &header,
+                   const QStringList &record)
         : m_input(input), m_line(line), m_header(header)
     {
         static const QRegularExpression separator("[,;\t]");
@@ -101,17 +119,33 @@ public:
             readPlainRecord(legend, record);
     }
 
-    void addTo(RowLog &log) const
+    /// In a table of positions the velocity is NaN.
+    State state(std::uint16_t center) const
     {
         const QString units = entry("output units");
         const double au = units.startsWith("km") ? 1 / kilometresPerAu : 1;
         const double perDay = units.startsWith("km-s") ? Time::secondsPerDay : 1;
+        if (!units.startsWith("km-s") && !units.startsWith("km-d") && !units.startsWith("au-d"))
+            fail("the header has no \"Output units\" of KM-S, KM-D or AU-D. Save the whole reply.");
+        const State state =
+            toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, center));
+        if (!isFiniteState({state.position, hasVelocity() ? state.velocity : glm::dvec3(0)}))
+            fail("the numbers describe no orbit.");
+        return state;
+    }
+
+    bool hasVelocity() const { return !m_values.contains("x") || m_values.contains("vx"); }
+
+    LaterRow asLaterRow(std::size_t body, std::uint16_t center) const
+    {
+        return {body, epoch(), state(center), center};
+    }
+
+    void addTo(RowLog &log) const
+    {
         if (!m_values.contains("x") && !m_values.contains("ec"))
             fail("the table has neither vectors nor elements. Ask Horizons for a Vector Table or "
                  "for Osculating Orbital Elements.");
-        if (!units.startsWith("km-s") && !units.startsWith("km-d") && !units.startsWith("au-d"))
-            fail("the header has no \"Output units\" of KM-S, KM-D or AU-D. Save the whole reply.");
-
         Body body;
         body.name = withoutCode(m_header.target);
         const QStringView code = QStringView(m_header.target).mid(body.name.size() + 2);
@@ -122,10 +156,7 @@ public:
             body.identity.kind == Identity::Kind::Comet || startsLikeComet(body.name.toStdString());
         body.epoch = epoch();
         body.center = log.center(center());
-        body.state =
-            toIcrf(m_values.contains("x") ? vectors(au, perDay) : elements(au, body.center));
-        if (!isFiniteState(body.state))
-            fail("the numbers describe no orbit.");
+        body.state = state(body.center);
         setMagnitudes(body, {parameter("H"), parameter("G"), parameter("M1"), parameter("K1")});
         if (const QString type = entry("output type");
             !type.isEmpty() && !type.startsWith("geometric"))
@@ -177,11 +208,22 @@ private:
         return *number;
     }
 
+    /// A spreadsheet rounds a Julian date to a minute or so, and leaves the calendar's date alone.
+    Time unrounded(Time julian, const QString &text) const
+    {
+        constexpr qsizetype wholeLength = 17;
+        const std::optional<Time> calendar =
+            text.size() < wholeLength ? parseHorizonsDate(m_values["calendar date (tdb)"])
+                                      : std::nullopt;
+        const double rounding = std::pow(10.0, -double(std::max<qsizetype>(text.size() - 8, 0)));
+        return calendar && std::abs(calendar->daysSince(julian)) < rounding ? *calendar : julian;
+    }
+
     Time epoch() const
     {
         for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
             if (m_values.contains(label))
-                return Time::fromJulianDate(value(label));
+                return unrounded(Time::fromJulianDate(value(label)), m_values[label].trimmed());
         }
         if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
             const double unixDays = value("jdut") - 2440587.5;
@@ -213,7 +255,8 @@ private:
     State vectors(double au, double perDay) const
     {
         return {glm::dvec3(value("x"), value("y"), value("z")) * au,
-                glm::dvec3(value("vx"), value("vy"), value("vz")) * (au * perDay)};
+                hasVelocity() ? glm::dvec3(value("vx"), value("vy"), value("vz")) * (au * perDay)
+                              : glm::dvec3(NAN)};
     }
 
     double keplerianGm(std::uint16_t center) const
@@ -277,29 +320,54 @@ private:
     QMap<QString, QString> m_values;
 };
 
-/// Takes the lines up to $$EOE, and gives those of the first date, in lower case.
-QStringList firstRecord(TextInput &input, std::size_t startLine)
+/// Takes the lines up to $$EOE, and visits those of each date, in lower case.
+void forEachRecord(TextInput &input, std::size_t startLine,
+                   const std::function<void(const QStringList &, std::size_t line)> &visit)
 {
     constexpr qsizetype mostLines = 16;
+    // A spreadsheet quotes the calendar date, and pads blank lines with separators.
+    static const QRegularExpression date(R"(a\.d\.|b\.c\.|^\d{7}(?:[.,]\d*)?(?:$|[\s,;]))");
+    static const QRegularExpression blank(R"(^[\s,;]*$)");
     QStringList record;
-    bool isComplete = false;
+    std::size_t recordLine = 0;
     while (const std::optional<Line> line = input.nextLine()) {
-        const std::string_view text = trimmed(line->text);
-        if (text.starts_with("$$")) {
-            if (record.isEmpty())
-                input.fail(startLine, "the table has no rows.");
-            return record;
-        }
-        if (isComplete || text.empty())
+        const QString text = plainTextOf(line->text).toLower().remove('"');
+        if (text.startsWith("$$") && record.isEmpty())
+            input.fail(startLine, "the table has no rows.");
+        if (text.startsWith("$$"))
+            return visit(record, recordLine);
+        if (!line->hasEnd || text.contains(blank))
             continue;
-        const QString lower = plainTextOf(text).toLower();
-        const bool hasDate = lower.contains("a.d.") || lower.contains("b.c.");
-        isComplete = (hasDate && !record.isEmpty()) || record.size() == mostLines;
-        if (!isComplete)
-            record << lower;
+        if (!record.isEmpty() && text.contains(date))
+            visit(std::exchange(record, {}), recordLine);
+        if (record.isEmpty())
+            recordLine = line->number;
+        if (record.size() == mostLines)
+            input.fail(line->number, "a row with a Julian date should have begun by here.");
+        record << text;
     }
     input.fail(startLine,
                "the table has no $$EOE, so the file is truncated. Save the whole reply.");
+}
+
+void readHorizonsTable(TextInput &input, std::size_t startLine, const HorizonsHeader &header,
+                       RowLog &log)
+{
+    Bodies &bodies = log.bodies();
+    const std::size_t body = bodies.size();
+    std::vector<LaterRow> later;
+    forEachRecord(input, startLine, [&](const QStringList &lines, std::size_t line) {
+        const HorizonsRecord record(input, line, header, lines);
+        if (bodies.size() == body)
+            return record.addTo(log);
+        if (record.hasVelocity() == std::isnan(bodies.velocities[body].x))
+            input.fail(line, "the row does not have the columns of the first.");
+        later.push_back(record.asLaterRow(body, bodies.centers[body]));
+    });
+    if (later.empty() && std::isnan(bodies.velocities[body].x))
+        input.fail(startLine + 1, "the table has no VX, and only one date. Ask Horizons for both "
+                                  "position and velocity (VEC_TABLE=2), or for elements.");
+    makeTracks(bodies, std::move(later), input.path());
 }
 
 } // namespace
@@ -318,15 +386,16 @@ Bodies readHorizons(TextInput &input)
     RowLog log(input.path(), input.task(), true);
     HorizonsHeader header;
     while (const std::optional<Line> line = input.nextLine()) {
-        QString text = plainTextOf(line->text.substr(0, 2000));
+        // A spreadsheet pads short lines with separators, and may quote them.
+        static const QRegularExpression padding(R"("|[\s,;]+$)");
+        QString text = plainTextOf(line->text.substr(0, 2000)).remove(padding);
         if (!text.startsWith("$$SOE", Qt::CaseInsensitive)) {
             // Tabs stay, as they may separate the legend's columns.
             static const QRegularExpression blanks(" {2,}");
             header.add(text.replace(blanks, " "));
             continue;
         }
-        const std::size_t startLine = line->number;
-        HorizonsTable(input, startLine + 1, header, firstRecord(input, startLine)).addTo(log);
+        readHorizonsTable(input, line->number, header, log);
         header = {};
     }
     if (log.bodies().empty())

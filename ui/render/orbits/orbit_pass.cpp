@@ -78,11 +78,17 @@ void OrbitPass::chooseSubjects(const Frame &frame)
                                 shown()->state(*anchor.body).state.position)
                       < flybyAu;
     };
+    const auto isTrack = [&](BodyIndex body) {
+        const Motion *motion =
+            body.isMassive() ? nullptr : shown()->system().motionOf(body.small());
+        return motion && motion->span();
+    };
     std::size_t slot = 0;
     for (Subject &subject : m_subjects) {
         if (slot == mostTrails
             || (subject.pin
-                && (m_groundObserver || !(anchor.turnsWith || passesTarget(subject.body)))))
+                && (m_groundObserver
+                    || !(anchor.turnsWith || passesTarget(subject.body) || isTrack(subject.body)))))
             continue;
         if (slot == m_trailViews.size())
             m_trailViews.emplace_back(m_trails.at(slot));
@@ -233,12 +239,16 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
     }
     for (const Subject &subject : m_subjects) {
         const glm::vec3 ink = inkOfSubject(subject, screen, sky);
+        const Satellite *satellite = satelliteOf(*m_system, subject.body);
+        if (const auto earth = m_system->ephemeris().earth();
+            satellite && earth && !m_groundObserver && frame.settings[setting::bodiesGroundTracks])
+            addGroundTrack(m_strokes, *satellite, shown()->time(), m_planets[*earth], ink);
         if (subject.trail && m_groundObserver)
             subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_groundObserver,
                                        showsNightTrack(frame), ink);
         else if (subject.trail)
             subject.trail->addPath(m_strokes, m_lineLabels, screen, *shown(), ink);
-        else if (hasOrbitLines
+        else if (hasOrbitLines && !satellite
                  && !(subject.body.isMassive() && m_looks[subject.body.massive()].isMajor))
             addPinnedOrbit(m_strokes, *shown(), subject.body, ink, distanceMetres);
     }
@@ -361,8 +371,15 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
     }
     m_risk.paint(frame, overlay);
     m_stars.paint(frame, overlay);
-    if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
+    if (const Satellite *satellite = m_selected ? satelliteOf(*m_system, *m_selected) : nullptr)
+        overlay.caption(m_system->nameOf(*m_selected) + ": elements "
+                        + satellite->ageText(shown()->time()));
+    else if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
         paintSeparation(overlay, *m_selected, *anchor.body);
+    else if (const double days = std::abs(shown()->time().daysSince(m_system->epoch()));
+             days > Satellite::freshDays && m_system->smallCount() > 0
+             && asSatellite(m_system->motionOf(0)))
+        overlay.caption(QString("Elements from %1 days away").arg(days, 0, 'f', 0));
     taken.insert(taken.end(), overlay.legendAreas().begin(), overlay.legendAreas().end());
     if (frame.settings[setting::bodiesLabels])
         paintLabels(overlay, frame.projection, m_labels, taken, m_lines);

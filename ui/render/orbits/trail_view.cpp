@@ -1,6 +1,7 @@
 #include "ui/render/orbits/trail_view.h"
 
 #include "core/orbits/frames.h"
+#include "core/orbits/satellite.h"
 #include "ui/render/orbits/body_colors.h"
 
 #include <QDateTime>
@@ -43,6 +44,21 @@ double automaticDays(const TrailSubject &subject, const Snapshot &snapshot, doub
         days =
             turnsOfLibration * periodDays(snapshot.massive()[*subject.turnsWith] - stateOf({}), gm);
     return std::isfinite(days) ? std::clamp(days, 0.01, longestDays) : longestDays;
+}
+
+/// Of a body that is on its track now, a trail shows only that, and all of it unless it is long.
+TimeSpan keptToTrack(const TimeSpan &trail, const TrailSubject &subject, Time now)
+{
+    constexpr double mostTrails = 12;
+    const Motion *motion =
+        subject.body.isMassive() ? nullptr : subject.system->motionOf(subject.body.small());
+    const std::optional<TimeSpan> track = motion ? motion->span() : std::nullopt;
+    if (!track || !motion->covers(now) || track->first == track->last)
+        return trail;
+    const double trails = track->last.daysSince(track->first) / trail.last.daysSince(trail.first);
+    return trails < (subject.centre.isSun() ? 1 : mostTrails)
+               ? *track
+               : TimeSpan{std::max(trail.first, track->first), std::min(trail.last, track->last)};
 }
 
 /// The point at `time` of knots that span it.
@@ -89,6 +105,12 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
     TrailSubject subject{snapshot.simulation().system(), snapshot.simulation().inputs().integration,
                          body, anchor.body.value_or(BodyIndex()),
                          isFromGround ? std::nullopt : anchor.turnsWith};
+    const Satellite *satellite = satelliteOf(*subject.system, body);
+    if (const auto earth = subject.system->ephemeris().earth();
+        satellite && earth && !isFromGround) {
+        subject.centre = BodyIndex::ofMassive(*earth);
+        subject.turnsWith.reset();
+    }
     if (subject.centre == body)
         subject.centre = BodyIndex::ofMassive(
             body.isMassive() && !isFromGround ? planets[body.massive()].parent : 0);
@@ -100,9 +122,11 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
     const double viewAu = frame.stage.eye.distanceMetres / metresPerAu;
     const BodyState found = snapshot.state(body);
     const double mostDays = isFromGround ? longestSkyTrackDays : HUGE_VAL;
+    const double periodDays = satellite ? 1 / satellite->elements().turnsPerDay : HUGE_VAL;
     const double days = chosenDays     ? std::clamp(*chosenDays, 1e-4, mostDays)
-                        : isFromGround ? 0.5
-                                       : automaticDays(subject, snapshot, viewAu);
+                        : isFromGround ? std::min(0.5, periodDays / 6)
+                        : satellite ? std::min(periodDays, longestSkyTrackDays) / (1 + shareAhead)
+                                    : automaticDays(subject, snapshot, viewAu);
     // The path of a body that has struck stays, up to where it ended.
     m_from = (found.hasEnded() ? std::min(found.time, snapshot.time()) : snapshot.time())
                  .plusDays(-days);
@@ -110,6 +134,11 @@ void TrailView::follow(const Frame &frame, const Snapshot &snapshot, BodyIndex b
 
     if (found.hasEnded() && found.time < snapshot.time())
         m_to = found.time;
+    if (!chosenDays && !isFromGround && !found.hasEnded()) {
+        const TimeSpan kept = keptToTrack({m_from, m_to}, subject, snapshot.time());
+        m_from = std::min(kept.first, snapshot.time().plusDays(-1e-6));
+        m_to = std::max(kept.last, snapshot.time().plusDays(1e-6));
+    }
 
     const bool isNew = std::exchange(m_subject, subject) != subject;
     m_trail.ask({subject, TrailSpan::covering(m_from, m_to, snapshot.time())},
@@ -186,9 +215,16 @@ void TrailView::addPath(Strokes &strokes, std::vector<Label> &labels, const Scre
     constexpr double tickPoints = 64;
     const TrailPoint &nearest = *std::ranges::min_element(
         points, {}, [](const TrailPoint &point) { return glm::length(point.offset.position); });
-    const double pointsPerDay =
-        screen.pointsAcross(glm::length(nearest.offset.velocity) * metresPerAu,
-                            (centre + axes * nearest.offset.position) * metresPerAu);
+    // A whole flight is far slower than its nearest pass, so it takes its mean speed.
+    double wayAu = 0;
+    for (std::size_t i = 1; i < points.size(); ++i)
+        wayAu += glm::distance(points[i - 1].offset.position, points[i].offset.position);
+    const bool isGiven =
+        !subject.body.isMassive() && subject.system->motionOf(subject.body.small());
+    const double speed = isGiven ? wayAu / points.back().time.daysSince(points.front().time)
+                                 : glm::length(nearest.offset.velocity);
+    const double pointsPerDay = screen.pointsAcross(
+        speed * metresPerAu, (centre + axes * nearest.offset.position) * metresPerAu);
     for (const auto &[time, text] :
          roundTimes(points.front().time, points.back().time, tickPoints / pointsPerDay)) {
         const glm::dvec3 world =
@@ -225,8 +261,8 @@ void TrailView::addSkyTrack(Strokes &strokes, std::vector<Label> &labels, const 
     if (hours > mostHours)
         return;
 
-    for (const auto &[time, text] :
-         roundTimes(points.front().time, points.back().time, 0.99 * hourDays)) {
+    for (const auto &[time, text] : roundTimes(points.front().time, points.back().time,
+                                               0.99 * hourDays / (hours < 1 ? 60 : 1))) {
         const Strokes::CurvePoint mark = pointAt(time.days());
         strokes.addDot(mark.world, 2.2, mark.color);
         labels.push_back({mark.world, text, colorOf(color), 2});

@@ -1,6 +1,7 @@
 #include "operations/ephemeris.h"
 
 #include "backends/engines/sky/field_finder.h"
+#include "backends/engines/sky/spread_tracer.h"
 #include "core/base/job.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/session/attachments.h"
@@ -12,6 +13,7 @@
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <tbb/blocked_range.h>
 
 namespace tellurion {
 namespace {
@@ -66,6 +68,22 @@ Provenance ephemerisProvenance(const EphemerisRequest &request, const EphemerisT
             settings << spec.key + ('=' + request.input.settings.text(spec.key));
     }
     return {inputs.join(' '), settings.join(' ')};
+}
+
+/// The rows count their fields in `fields`, and `observers` begin at that of `firstField`.
+void addCircumstances(std::span<EphemerisRow> rows, std::span<const SkyField> fields,
+                      std::span<const SkyObserver> observers, std::size_t firstField,
+                      const Ephemeris &ephemeris)
+{
+    using Range = tbb::blocked_range<std::size_t>;
+    tbb::parallel_for(Range(0, rows.size(), 256), [&](const Range &range) {
+        for (std::size_t i = range.begin(); i < range.end();) {
+            const std::uint32_t field = rows[i].field;
+            const Surroundings around(ephemeris, fields[field].time, observers[field - firstField]);
+            for (; i < range.end() && rows[i].field == field; ++i)
+                rows[i].circumstances = around.of(rows[i].seen);
+        }
+    });
 }
 
 /// Hands rows to a sink on another thread, so that writing and searching overlap.
@@ -158,6 +176,7 @@ EphemerisRun::EphemerisRun(const EphemerisRequest &request, Task &task)
     };
     m_table.site = m_site.description();
     m_table.part = request.part;
+    m_table.hasEllipses = !m_system->uncertainBodies().empty();
     if (request.part.count > 1)
         m_table.provenance = ephemerisProvenance(request, m_table, task);
 }
@@ -207,6 +226,7 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
     if (m_system->smallCount() > 0)
         finder.emplace(device, m_system, m_integration, task);
     const Ephemeris &ephemeris = m_system->ephemeris();
+    SpreadTracer spreads(m_system, m_integration);
     RowRelay relay(sink);
     std::vector<EphemerisRow> rows;
     std::vector<bool> areUnknown(m_table.bodyCount);
@@ -251,6 +271,15 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
                 [](const EphemerisRow &row) { return std::pair(row.field, row.body); });
             rows.erase(std::remove_if(rows.begin() + before, rows.end(), dropsAsUnknown),
                        rows.end());
+            const std::span found = std::span(rows).subspan(std::size_t(before));
+            addCircumstances(found, m_table.fields, observers, start, ephemeris);
+            for (EphemerisRow &row : found.first(m_table.hasEllipses ? found.size() : 0)) {
+                if (row.body >= m_massive.size())
+                    setEllipse(row.circumstances,
+                               spreads.at(BodyIndex::ofSmall(row.body - m_massive.size()),
+                                          m_table.fields[row.field].time, task),
+                               observers[row.field - start]);
+            }
             if (rows.size() >= rowsInAPass)
                 relay.pass(rows);
         }

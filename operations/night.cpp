@@ -2,6 +2,7 @@
 
 #include "backends/device_list.h"
 #include "backends/engines/orbits/propagator.h"
+#include "backends/engines/sky/spread_tracer.h"
 #include "core/sky/figures.h"
 
 namespace tellurion {
@@ -60,6 +61,18 @@ std::vector<TrackPoint> trackInSky(const SkySubject &subject, const Site &site,
                                       observerAt(site, served[i], ephemeris))});
     }
     return track;
+}
+
+void addCircumstances(std::span<TrackPoint> track, const SkySubject &subject, const Site &site,
+                      Task &task)
+{
+    const Ephemeris &ephemeris = subject.system->ephemeris();
+    SpreadTracer spreads(subject.system, subject.integration);
+    for (TrackPoint &point : track) {
+        const SkyObserver observer = observerAt(site, point.time, ephemeris);
+        point.circumstances = Surroundings(ephemeris, point.time, observer).of(point.seen);
+        setEllipse(point.circumstances, spreads.at(subject.body, point.time, task), observer);
+    }
 }
 
 Night planNight(const SkySubject &subject, const Site &site, Time time,

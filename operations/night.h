@@ -2,6 +2,7 @@
 
 #include "core/orbits/solar_system.h"
 #include "core/settings/orbit_settings.h"
+#include "core/sky/circumstances.h"
 #include "core/sky/place_types.h"
 #include "core/sky/sites.h"
 #include "operations/visibility.h"
@@ -20,11 +21,15 @@ struct SkySubject {
 struct TrackPoint {
     Time time;
     SkyFigures seen;
+    Circumstances circumstances = {}; ///< unknown until addCircumstances()
 };
 
 /// On the CPU. It leaves out the dates that are not served, or at which the body has ended.
 std::vector<TrackPoint> trackInSky(const SkySubject &subject, const Site &site,
                                    std::span<const Time> times, Task &task);
+
+void addCircumstances(std::span<TrackPoint> track, const SkySubject &subject, const Site &site,
+                      Task &task);
 
 /// From the local noon before a date to the next, in steps of 5 minutes on the Earth.
 struct Night {

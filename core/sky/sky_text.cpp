@@ -1,5 +1,6 @@
 #include "core/sky/sky_text.h"
 
+#include "core/sky/circumstances.h"
 #include "core/text/numbers.h"
 
 #include <QRegularExpression>
@@ -79,6 +80,25 @@ QStringList figureTexts(const SkyFigures &seen)
             fixed(seen.magnitude, 2),           fixed(seen.distanceAu, 6),
             fixed(seen.sunDistanceAu, 4),       fixed(seen.elongationDegrees, 1),
             fixed(seen.phaseDegrees, 1)};
+}
+
+QStringList circumstanceTitles(bool hasEllipse)
+{
+    const QStringList titles{"Sunlit", "Moon (°)", "σ max (″)", "σ min (″)", "σ PA (°)"};
+    return hasEllipse ? titles : titles.first(2);
+}
+
+QStringList circumstanceTexts(const Circumstances &circumstances, bool hasEllipse)
+{
+    const auto text = [](double number, char format, int digits) {
+        return std::isfinite(number) ? QString::number(number, format, digits) : QString("-");
+    };
+    const QStringList texts{circumstances.isSunlit > 0 ? "yes" : "no",
+                            text(circumstances.moonSeparationDegrees, 'f', 1),
+                            text(circumstances.sigmaMajorArcsec, 'g', 4),
+                            text(circumstances.sigmaMinorArcsec, 'g', 4),
+                            text(circumstances.sigmaAngleDegrees, 'f', 1)};
+    return hasEllipse ? texts : texts.first(2);
 }
 
 } // namespace tellurion

@@ -25,4 +25,10 @@ QStringList figureTitles();
 /// In the order of their members. What is unknown is a dash.
 QStringList figureTexts(const SkyFigures &seen);
 
+struct Circumstances;
+
+/// The same for the circumstances, with or without the ellipse.
+QStringList circumstanceTitles(bool hasEllipse);
+QStringList circumstanceTexts(const Circumstances &circumstances, bool hasEllipse);
+
 } // namespace tellurion

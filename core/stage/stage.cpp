@@ -70,6 +70,7 @@ void shineOn(PlacedTerrain &placed, RotatingBody home, Time time, const Ephemeri
 {
     placed.isSunByDate = true;
     placed.toSun = placed.toSunOnBody = sunDirection(home, time, ephemeris);
+    placed.eclipse = eclipseOn(home, time, ephemeris);
     if (const std::optional<std::size_t> body = ephemeris.indexOf(builtInIndexOf(home)))
         placed.sunDistanceAu =
             glm::distance(ephemeris.state(*body, time).position, ephemeris.state(0, time).position);

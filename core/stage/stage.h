@@ -2,6 +2,7 @@
 
 #include "core/orbits/body_index.h"
 #include "core/scene/scene.h"
+#include "core/sky/eclipse.h"
 #include "core/terrain/terrain_geometry.h"
 
 #include <glm/mat3x3.hpp>
@@ -47,6 +48,7 @@ struct PlacedTerrain {
     /// If by date, the same in the body's frame, also where the terrain is drawn flat.
     glm::dvec3 toSunOnBody{0, 0, 1};
     double sunDistanceAu = 1;
+    std::optional<Eclipse> eclipse = {}; ///< on its body, if by date
     /// What light and shadows go by. A map may draw the heights themselves flatter.
     double litExaggeration = 1;
     std::shared_ptr<GroundProbe> probe = {}; ///< if its heights must not wait for a file

@@ -22,7 +22,8 @@ public:
             m_nameWidth = std::max(m_nameWidth, QString::fromStdString(table.nameOf(body)).size());
         const bool hasNames = !table.fields.empty() && !table.fields.front().name.isEmpty();
         m_print("From " + table.site + '\n'
-                + lineOf("Body", "UTC", figureTitles(), hasNames ? "Field" : ""));
+                + lineOf("Body", "UTC", figureTitles() + circumstanceTitles(table.hasEllipses),
+                         hasNames ? "Field" : ""));
     }
 
     void add(std::span<const EphemerisRow> rows) override
@@ -34,7 +35,9 @@ public:
             if (i == 0 || rows[i].field != rows[i - 1].field)
                 utc = field.time.toUtcText().replace('T', ' ').remove('Z');
             lines << lineOf(QString::fromStdString(m_table->nameOf(rows[i].body)), utc,
-                            figureTexts(rows[i].seen), field.name);
+                            figureTexts(rows[i].seen)
+                                + circumstanceTexts(rows[i].circumstances, m_table->hasEllipses),
+                            field.name);
         }
         if (!lines.isEmpty())
             m_print(lines.join('\n'));
@@ -44,7 +47,7 @@ private:
     QString lineOf(const QString &body, const QString &utc, const QStringList &figures,
                    const QString &field) const
     {
-        constexpr std::array widths{13, 13, 10, 10, 7, 7, 6, 10, 8, 9, 9};
+        constexpr std::array widths{13, 13, 10, 10, 7, 7, 6, 10, 8, 9, 9, 6, 8, 9, 9, 8};
         QString line = body.leftJustified(m_nameWidth) + "  " + utc.leftJustified(19);
         for (qsizetype i = 0; i < figures.size(); ++i)
             line += ' ' + figures[i].rightJustified(widths.at(i));

@@ -1,4 +1,5 @@
 // Adds each body into the pixels that it covers. Whole numbers add up the same in any order.
+#include "resources/shaders/earth_shadow.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_vertices.glsl"
 
@@ -7,6 +8,7 @@ layout(std430, binding = 1) buffer Sums { uint sums[]; }; // red, green, blue an
 layout(binding = 0) uniform sampler2D depths;
 
 uniform uint count;
+uniform float paper; // the grey that a body fades to
 uniform ivec2 rows; // the first of the tile's that `sums` holds, and one past the last
 
 void add(ivec2 pixel, uint color, float depth)
@@ -33,6 +35,11 @@ void main()
     if (!isShown(vertex))
         return;
     vec3 seen = uintBitsToFloat(vertex.xyz);
+#if HAS_DEPTH
+    // Without that, the Earth is too small for its shadow to show.
+    uint faded = packUnorm4x8(mix(vec4(paper), unpackUnorm4x8(vertex.w), strengthAt(seen)));
+    vertex.w = bitfieldInsert(vertex.w, faded, 0, 24);
+#endif
     vec2 corner = floor(clamp(pixelOf(seen) - 0.5 * float(SIDE - 1), -1e6, 1e7));
     ivec2 first = ivec2(corner) - ivec2(tileOrigin);
     for (int y = 0; y < SIDE; ++y) {

@@ -1,4 +1,5 @@
 // A body at its true size, traced as an ellipsoid.
+#include "resources/shaders/eclipse.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/orbit_sphere.glsl"
@@ -50,7 +51,11 @@ vec3 surfaceColor(vec3 normal, vec3 direction, float pixelRadii)
     // The step at the terminator keeps it plain against a night that is lit.
     light = max(light, min(14.0 * lit, 1.0) * nightLight);
     vec3 night = nightLight * vec3(0.75, 0.9, 1.25);
-    return min(color, 1.0) * sqrt(light * (1.0 - night) + night + 0.008);
+    vec3 total = light * (1.0 - night) + night;
+#ifdef ECLIPSE
+    total *= eclipseLight(normal * shadedShape, 0.0);
+#endif
+    return min(color, 1.0) * sqrt(total + 0.008);
 }
 
 void main()

@@ -1,4 +1,5 @@
 // The atmosphere from above: thin over the ground, and bright along the limb.
+#include "resources/shaders/eclipse.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_sphere.glsl"
 
@@ -20,8 +21,12 @@ void main()
                           : 0.826 * exp(0.5 * pass.halfChord / scaleHeight);
     if (thickness < 0.004)
         discard;
-    float sunHeight = dot(normalize(eye + pass.direction * rangeOf(pass)), toSun);
+    vec3 up = normalize(eye + pass.direction * rangeOf(pass));
+    float sunHeight = dot(up, toSun);
     vec3 color = mix(vec3(0.2, 0.42, 0.95), vec3(0.62, 0.8, 1.0), thickness);
     color = mix(vec3(0.9, 0.5, 0.32), color, smoothstep(-0.16, 0.1, sunHeight));
+#ifdef ECLIPSE
+    color *= sqrt(eclipseLight(up * shadedShape, 0.0));
+#endif
     result = vec4(color, 1.0) * (opacity * thickness * smoothstep(-0.18, 0.2, sunHeight));
 }

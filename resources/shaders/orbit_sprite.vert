@@ -1,3 +1,4 @@
+#include "resources/shaders/earth_shadow.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_vertices.glsl"
 
@@ -18,7 +19,7 @@ void main()
     // A dot under a pixel would twinkle as it moves, so it fades instead of shrinking.
     disc = vec3(pixelOf(seen), max(radius, 0.6));
     float strength = opacity * (0.8 + 0.4 * unpacked.a) * nearness * radius / disc.z;
-    color = vec4(unpacked.rgb, 1.0) * min(strength, 1.0);
+    color = vec4(unpacked.rgb, 1.0) * min(strength, 1.0) * strengthAt(seen);
 
     // A driver may drop a point whose centre lies in the next tile, so that centre moves inside.
     vec2 inTile = clamp(disc.xy, tileOrigin + 0.25, tileOrigin + tileSize - 0.25);

@@ -1,3 +1,4 @@
+#include "resources/shaders/earth_shadow.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 
 // A SkyVertex: metres in the eye's frame, and a magnitude.
@@ -14,7 +15,7 @@ void main()
     vec4 vertex = vertices[gl_VertexID];
     float excess = clamp(limit - vertex.w, 0.0, 8.0);
     disc = vec3(pixelOf(vertex.xyz), max((0.9 + 0.16 * excess) * pointPixels, 0.6));
-    color = vec4(ink.rgb, 1.0) * ink.a * min(0.55 + 0.12 * excess, 1.0);
+    color = vec4(ink.rgb, 1.0) * ink.a * min(0.55 + 0.12 * excess, 1.0) * strengthAt(vertex.xyz);
 
     // A driver may drop a point whose centre lies in the next tile, so that centre moves inside.
     vec2 inTile = clamp(disc.xy, tileOrigin + 0.25, tileOrigin + tileSize - 0.25);

@@ -2,6 +2,7 @@
 // them over the scene. Some cards run compute shaders far faster than fragment shaders.
 
 #include "resources/shaders/drape.glsl"
+#include "resources/shaders/eclipse.glsl"
 #include "resources/shaders/orbit_screen.glsl"
 #include "resources/shaders/orbit_sky.glsl"
 #include "resources/shaders/terrain_paint.glsl"
@@ -32,6 +33,8 @@ uniform vec3 sunlight;
 uniform vec3 skylight;
 uniform float eyeHeight;
 uniform float hazePerMetre;
+uniform mat3 eyeToBody; // to the body-fixed frame, in an eclipse
+uniform vec3 eyeOnBody;
 uniform float voidOpacity; // of the hatching
 
 const float voidDepthScale = 5.42101086e-20; // VOID_DEPTH_SCALE
@@ -143,6 +146,9 @@ vec4 colorAt(int index, vec2 pixel, out float depth)
 
     float left = isVoid ? 1.0 : leftByLines(fragment, vec2(cell) + fract(place), footprint);
     vec2 light = unpackUnorm2x16(wordOf(index, Light)) * (65535.0 / 16384.0);
+#ifdef ECLIPSE
+    albedo *= eclipseLight(eyeOnBody + eyeToBody * rayThrough(pixel) * (near / fragment.depth), fragment.height);
+#endif
     vec3 lit = displayed(albedo * left * (sunlight * light.x + skylight * light.y));
 #ifdef HAZE
     lit = throughHaze(lit, fragment, pixel);

@@ -53,7 +53,9 @@ private slots:
         QCOMPARE(
             rows[0].join(','),
             "body,jd_tdb,utc,ra_deg,dec_deg,ra_rate_arcsec_h,dec_rate_arcsec_h,azimuth_deg,"
-            "altitude_deg,magnitude,distance_au,sun_distance_au,elongation_deg,phase_deg,field");
+            "altitude_deg,magnitude,distance_au,sun_distance_au,elongation_deg,phase_deg,"
+            "is_sunlit,moon_separation_deg,sigma_major_arcsec,sigma_minor_arcsec,sigma_angle_deg,"
+            "field");
         QCOMPARE(rows[5][0], "Moon");
         QCOMPARE(rows[6][2], "2029-04-13T21:45:00.000Z");
         QCOMPARE(rows[6][8], "");

@@ -84,11 +84,15 @@ private:
                 throw Error(hdf5::describe(m_file) + ": a row has an index that leads nowhere.");
             m_rows[i] = {std::uint32_t(fields[i]), m_firstBody + std::uint32_t(bodies[i])};
         }
-        for (const EphemerisColumn &figure : ephemerisColumns) {
-            const std::vector<double> values = column(figure.name);
-            for (std::size_t i = 0; i < m_rows.size(); ++i)
-                m_rows[i].seen.*figure.member = values[i];
-        }
+        const auto read = [&](const auto &figures, auto part) {
+            for (const auto &figure : figures) {
+                const std::vector<double> values = column(figure.name);
+                for (std::size_t i = 0; i < m_rows.size(); ++i)
+                    m_rows[i].*part.*figure.member = values[i];
+            }
+        };
+        read(ephemerisColumns, &EphemerisRow::seen);
+        read(circumstanceColumns, &EphemerisRow::circumstances);
         m_read += m_rows.size();
         m_next = 0;
     }
@@ -136,9 +140,13 @@ void EphemerisTabulator::add(std::span<const EphemerisRow> rows)
         .text("body", &EphemerisRow::body,
               [table = m_table](std::size_t body) { return table->nameOf(std::uint32_t(body)); })
         .dates([&](const EphemerisRow &row) { return m_table->fields[row.field].time; }, 9);
-    for (const EphemerisColumn &column : ephemerisColumns)
-        columns.add({column.name, column.type, column.decimals},
-                    [&](const EphemerisRow &row) { return row.seen.*column.member; });
+    const auto addAll = [&](const auto &figures, auto part) {
+        for (const auto &figure : figures)
+            columns.add({figure.name, figure.type, figure.decimals},
+                        [&](const EphemerisRow &row) { return row.*part.*figure.member; });
+    };
+    addAll(ephemerisColumns, &EphemerisRow::seen);
+    addAll(circumstanceColumns, &EphemerisRow::circumstances);
     columns.text("field", &EphemerisRow::field, [table = m_table](std::size_t field) {
         return table->fields[field].name.toStdString();
     });

@@ -2,6 +2,7 @@
 
 #include "core/io/bodies/state_table.h"
 #include "core/io/tables/table_file.h"
+#include "core/sky/circumstances.h"
 #include "core/sky/place_types.h"
 
 #include <functional>
@@ -38,23 +39,26 @@ struct EphemerisTable {
     QString site;
     Share part = {};
     Provenance provenance = {};
+    bool hasEllipses = false; ///< some body has a covariance
 };
 
 struct EphemerisRow {
     std::uint32_t field = 0;
     std::uint32_t body = 0;
     SkyFigures seen{};
+    Circumstances circumstances = {};
 };
 
+template<typename Figures>
 struct EphemerisColumn {
     const char *name;
-    double SkyFigures::*member;
+    double Figures::*member;
     int decimals;
     Column::Type type = Column::Type::Single;
 };
 
-/// Those between `utc` and `field`.
-inline constexpr std::array<EphemerisColumn, 11> ephemerisColumns{{
+/// These and the next lie between `utc` and `field`.
+inline constexpr std::array<EphemerisColumn<SkyFigures>, 11> ephemerisColumns{{
     {"ra_deg", &SkyFigures::raDegrees, 8, Column::Type::Number},
     {"dec_deg", &SkyFigures::decDegrees, 8, Column::Type::Number},
     {"ra_rate_arcsec_h", &SkyFigures::raArcsecPerHour, 4},
@@ -66,6 +70,13 @@ inline constexpr std::array<EphemerisColumn, 11> ephemerisColumns{{
     {"sun_distance_au", &SkyFigures::sunDistanceAu, 11, Column::Type::Number},
     {"elongation_deg", &SkyFigures::elongationDegrees, 4},
     {"phase_deg", &SkyFigures::phaseDegrees, 4},
+}};
+inline constexpr std::array<EphemerisColumn<Circumstances>, 5> circumstanceColumns{{
+    {"is_sunlit", &Circumstances::isSunlit, 0, Column::Type::Flag},
+    {"moon_separation_deg", &Circumstances::moonSeparationDegrees, 4},
+    {"sigma_major_arcsec", &Circumstances::sigmaMajorArcsec, -4},
+    {"sigma_minor_arcsec", &Circumstances::sigmaMinorArcsec, -4},
+    {"sigma_angle_deg", &Circumstances::sigmaAngleDegrees, 2},
 }};
 
 /// Takes rows in the order of their fields, and within a field in that of their bodies. Calls come
@@ -91,7 +102,7 @@ public:
     std::vector<EphemerisRow> rows;
 };
 
-/// Gives the rows to a table: body, jd_tdb, utc, the ephemerisColumns and field.
+/// Gives the rows to a table: body, jd_tdb, utc, the columns above and field.
 class EphemerisTabulator : public EphemerisSink {
 public:
     explicit EphemerisTabulator(TableSink &sink) : m_sink(sink) {}

@@ -75,6 +75,7 @@ void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
     for (int step = 0; step <= steps; ++step)
         times.push_back(first.plusDays(step * asked.stepDays));
     plan.rows = trackInSky(asked.subject, plan.site.site, times, task);
+    addCircumstances(plan.rows, asked.subject, plan.site.site, task);
 }
 
 QString verdictOf(const ObservingPlan &plan)
@@ -124,7 +125,7 @@ private:
 
 ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
 {
-    const QStringList titles = QStringList("UTC") + figureTitles();
+    const QStringList titles = QStringList("UTC") + figureTitles() + circumstanceTitles(true);
     m_table->setObjectName("observeTable");
     m_table->setAccessibleName("Ephemeris of the night");
     m_table->setTabKeyNavigation(false);
@@ -302,8 +303,9 @@ void ObservePanel::showPlan(std::shared_ptr<const ObservingPlan> plan)
                      .emptyText = m_plan ? m_plan->failure : "Select a body in the Bodies dock."});
     m_table->setRowCount(int(rows.size()));
     for (int row = 0; row < int(rows.size()); ++row) {
-        const QStringList cells =
-            QStringList(minuteText(rows[row].time)) + figureTexts(rows[row].seen);
+        const QStringList cells = QStringList(minuteText(rows[row].time))
+                                  + figureTexts(rows[row].seen)
+                                  + circumstanceTexts(rows[row].circumstances, true);
         for (int column = 0; column < cells.size(); ++column) {
             auto *item = new QTableWidgetItem(cells[column]);
             item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -369,7 +371,7 @@ void ObservePanel::saveRows()
         m_plan->site.description()};
     std::vector<EphemerisRow> rows;
     for (const TrackPoint &point : m_plan->rows) {
-        rows.push_back({std::uint32_t(rows.size()), 0, point.seen});
+        rows.push_back({std::uint32_t(rows.size()), 0, point.seen, point.circumstances});
         table.fields.push_back({point.time});
     }
     askAndSave(this, "Save the ephemeris", "ephemeris.csv", "CSV (*.csv)",

@@ -46,7 +46,9 @@ void BodyCloud::draw(const Screen &screen, const RenderTarget &target, GLuint ve
         const glm::ivec2 rows(row, std::min(row + bandRows, size.y));
         glClearNamedBufferSubData(m_sums, GL_R32UI, 0, static_cast<GLsizeiptr>(bytes),
                                   GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-        sum(screen, summingProgram(screen, isDepthNeeded), vertices, count, rows);
+        const GlProgram &program = summingProgram(screen, isDepthNeeded);
+        exposure.shadow.setUniforms(program, screen);
+        sum(screen, program, vertices, count, rows);
         tone(screen, exposure, rows);
     }
     glEnable(GL_DEPTH_TEST);
@@ -59,6 +61,7 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
         m_sprites.emplace(ShaderFiles{"orbit_sprite.vert", "orbit_sprite.frag"});
     const double crowding = 1 / (1 + 6 * exposure.bodiesPerPoint);
     screen.use(*m_sprites);
+    exposure.shadow.setUniforms(*m_sprites, screen);
     m_sprites->set("radiusPoints", static_cast<float>(std::lerp(0.6, 1.05, crowding)
                                                       * std::pow(exposure.brightness, 0.25)));
     m_sprites->set("opacity",

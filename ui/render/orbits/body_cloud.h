@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/render/orbits/screen.h"
+#include "ui/render/orbits/shadows.h"
 
 #include <map>
 
@@ -19,6 +20,7 @@ public:
         double brightness = 1;
         double opacity = 1;
         double focusMetres = 1; ///< sprites beyond this distance shrink and fade
+        EarthShadow shadow = {};
     };
 
     /// Builds now the shaders that a flight with this many bodies would need on its way.

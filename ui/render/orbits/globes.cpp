@@ -1,6 +1,7 @@
 #include "ui/render/orbits/globes.h"
 
 #include "ui/render/orbits/body_colors.h"
+#include "ui/render/orbits/shadows.h"
 
 namespace tellurion {
 namespace {
@@ -20,6 +21,8 @@ void setSphere(const GlProgram &program, const Screen &screen, const Planet &pla
     program.set("eyeExcess", static_cast<float>(glm::dot(eye, eye) - 1));
     program.set("toSun", glm::vec3(worldToBody * planet.toSun));
     program.set("radiusMetres", static_cast<float>(radiusMetres));
+    if (planet.eclipse)
+        setEclipse(program, *planet.eclipse);
 }
 
 bool showsDisc(const Planet &planet, const Screen &screen)
@@ -30,11 +33,12 @@ bool showsDisc(const Planet &planet, const Screen &screen)
 
 } // namespace
 
-const GlProgram &Globes::programOf(Shape shape)
+const GlProgram &Globes::programOf(Shape shape, bool isEclipsed)
 {
     constexpr std::array shaders{"orbit_sky.frag", "orbit_globe.frag", "orbit_haze.frag"};
     const ShaderFiles files{"orbit_rectangle.vert", shaders.at(shape)};
-    return m_programs.try_emplace(shape, files).first->second;
+    return m_programs.try_emplace({shape, isEclipsed}, files, isEclipsed ? "#define ECLIPSE\n" : "")
+        .first->second;
 }
 
 void Globes::prepare(const Frame &frame, std::span<const Planet> planets, bool isAhead)
@@ -95,7 +99,7 @@ void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, 
 {
     constexpr double ringRadii = 2.3;
     constexpr QRgb bareGround = 0x6d7570;
-    const GlProgram &program = programOf(GlobeShape);
+    const GlProgram &program = programOf(GlobeShape, planet.eclipse.has_value());
     const PlanetLooks &looks = planet.looks;
     const GLuint face = m_faces.textureOf(looks.rotating);
     glm::vec3 albedo = channelsOf(looks.color);
@@ -129,7 +133,7 @@ void Globes::drawHaze(const Screen &screen, const Planet &earth, double opacity)
     const double depthMetres = -screen.seen(earth.world).z - topMetres;
     if (opacity <= 0)
         return;
-    const GlProgram &program = programOf(HazeShape);
+    const GlProgram &program = programOf(HazeShape, earth.eclipse.has_value());
     screen.use(program);
     setSphere(program, screen, earth, earth.looks.radiusMetres);
     program.set("opacity", static_cast<float>(opacity));

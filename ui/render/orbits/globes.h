@@ -30,10 +30,10 @@ public:
 private:
     enum Shape { SkyShape, GlobeShape, HazeShape };
 
-    const GlProgram &programOf(Shape shape);
+    const GlProgram &programOf(Shape shape, bool isEclipsed = false);
     void drawPlanet(const Screen &screen, const Planet &planet, bool isSun, const Sky &sky);
 
-    std::map<Shape, GlProgram> m_programs;
+    std::map<std::pair<Shape, bool>, GlProgram> m_programs;
     Faces m_faces;
     bool m_isFromGround = false;
 };

@@ -1,9 +1,11 @@
 #include "ui/render/orbits/orbit_pass.h"
 
 #include "core/orbits/elements.h"
+#include "ui/models/spreads.h"
 #include "ui/render/gl_context.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/orbits/orbit_lines.h"
+#include "ui/render/orbits/shadows.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
 
@@ -22,7 +24,8 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 OrbitPass::OrbitPass(Renderer &renderer)
     : m_device(renderer.fp64Device()), m_timer(renderer.timer()),
       m_orbits(renderer.models().orbits), m_trails(renderer.models().get<Trails>()),
-      m_globes(renderer.models().wakeFor(everyOrbitView)), m_stars(renderer), m_risk(renderer)
+      m_globes(renderer.models().wakeFor(everyOrbitView)), m_stars(renderer),
+      m_ellipses(renderer.models().get<Spreads>()), m_risk(renderer)
 {
 }
 
@@ -67,6 +70,12 @@ void OrbitPass::chooseSubjects(const Frame &frame)
     for (std::size_t pin = 0; pin < pinned.size(); ++pin) {
         if (pinned[pin] != m_selected)
             m_subjects.push_back({pinned[pin], pin});
+    }
+
+    if (m_groundObserver) {
+        std::vector<BodyIndex> bodies(m_subjects.size());
+        std::ranges::transform(m_subjects, bodies.begin(), &Subject::body);
+        m_ellipses.follow(frame, bodies);
     }
 
     // An orbit about the Sun says nothing of a path past a planet, or in a turning frame.
@@ -195,7 +204,7 @@ void OrbitPass::draw(Frame &frame)
     m_risk.draw(frame, screen, isDepthNeeded);
     m_strokes.begin(screen);
     addLines(frame, screen, sky);
-    m_stars.draw(frame, screen, sky, m_strokes, m_lineLabels);
+    m_stars.draw(frame, screen, sky, EarthShadow::of(m_planets), m_strokes, m_lineLabels);
     markBodies(frame, screen, sky);
     m_lines = m_strokes.lines();
     m_strokes.draw();
@@ -214,16 +223,16 @@ void OrbitPass::drawCloud(const Frame &frame, const Screen &screen, double opaci
     // The sparse classes weigh four times as much, and are a twentieth of a catalogue.
     const bool hasBelt = radiusMetres < 4 * metresPerAu;
     const double share = !hasBelt ? 8 : m_style.classes & (1U << ClassMainBelt) ? 1 : 0.05;
-    const BodyCloud::Exposure exposure{static_cast<double>(count) * share
-                                           / (squaresCovered * radiusPoints * radiusPoints),
-                                       frame.settings[setting::bodiesBrightness], opacity,
-                                       std::max(frame.stage.eye.distanceMetres, 0.3 * metresPerAu)};
+    const BodyCloud::Exposure exposure{
+        static_cast<double>(count) * share / (squaresCovered * radiusPoints * radiusPoints),
+        frame.settings[setting::bodiesBrightness], opacity,
+        std::max(frame.stage.eye.distanceMetres, 0.3 * metresPerAu), EarthShadow::of(m_planets)};
     m_cloud.draw(screen, frame.target, m_vertices->glName(), count, exposure, isDepthNeeded);
 }
 
 void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sky)
 {
-    addSunGlow(m_strokes, screen, m_planets[0], sky.opacity);
+    addSunGlow(m_strokes, screen, m_planets[0], sky.opacity, sky.sunShare);
     const double distanceMetres = frame.stage.eye.distanceMetres;
     const bool hasOrbitLines = !m_groundObserver && frame.settings[setting::bodiesOrbitLines];
     if (hasOrbitLines) {
@@ -233,6 +242,8 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
     }
     for (const Subject &subject : m_subjects) {
         const glm::vec3 ink = inkOfSubject(subject, screen, sky);
+        if (m_groundObserver)
+            m_ellipses.add(m_strokes, m_lineLabels, frame, *m_groundObserver, subject.body, ink);
         if (subject.trail && m_groundObserver)
             subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_groundObserver,
                                        showsNightTrack(frame), ink);
@@ -278,7 +289,8 @@ void OrbitPass::mark(const Screen &screen, BodyIndex body, const glm::vec3 &ink,
         if (m_style.colorBy && !body.isMassive() && body != m_selected && !m_groundObserver)
             m_strokes.addRing(*world, radiusPoints += 2, {ink, 1});
         else
-            m_strokes.addDot(*world, radiusPoints, {ink, 1});
+            m_strokes.addDot(*world, radiusPoints,
+                             {ink, EarthShadow::of(m_planets).strengthAt(*world)});
     }
     radiusPoints = std::max(radiusPoints, discPoints);
     if (body == m_selected) {
@@ -297,7 +309,7 @@ void OrbitPass::markBodies(const Frame &frame, const Screen &screen, const Sky &
     // Massive asteroids are not filtered one by one, so any filter hides their dots.
     const bool areMinorShown = !m_groundObserver && sky.opacity < 0.5 && !m_style.isFiltered()
                                && !m_style.isAtSemiMajorAxis;
-    addPlanetDots(m_strokes, screen, m_planets, areMinorShown);
+    addPlanetDots(m_strokes, screen, m_planets, areMinorShown, sky.sunShare);
 
     // Labels find room in this order: the Earth, the subjects, the target, and then by mass.
     const std::optional<BodyIndex> target = frame.stage.anchor.body;

@@ -2,6 +2,7 @@
 
 #include "ui/render/orbits/globes.h"
 #include "ui/render/orbits/risk_view.h"
+#include "ui/render/orbits/sky_ellipses.h"
 #include "ui/render/orbits/star_sky.h"
 #include "ui/render/orbits/trail_view.h"
 #include "ui/render/render_pass.h"
@@ -71,6 +72,7 @@ private:
     Globes m_globes;
     Strokes m_strokes;
     StarSky m_stars;
+    SkyEllipses m_ellipses;
     RiskView m_risk;
 };
 

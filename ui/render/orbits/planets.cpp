@@ -4,6 +4,7 @@
 #include "core/stage/pinned_bodies.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/orbits/body_colors.h"
+#include "ui/render/orbits/shadows.h"
 
 namespace tellurion {
 namespace {
@@ -153,6 +154,9 @@ std::vector<Planet> placePlanets(const Frame &frame, const Snapshot &snapshot,
              .groundMetres = looks[body].radiusMetres,
              .axes = looks[body].rotating ? bodyFixedToIcrf(*looks[body].rotating, snapshot.time())
                                           : localAxes(pole.x, pole.y)});
+        if (looks[body].rotating)
+            planets.back().eclipse =
+                eclipseOn(*looks[body].rotating, snapshot.time(), snapshot.system().ephemeris());
         // In a sky, no planet should outgrow the Moon.
         if (groundObserver)
             planets.back().looks.dotPoints = std::min(looks[body].dotPoints, 2.0);
@@ -194,7 +198,8 @@ glm::vec3 inkOf(const Planet &planet, const Screen &screen)
     return screen.isDark ? color : color * color * 0.6F;
 }
 
-void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity)
+void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity,
+                double sunShare)
 {
     const double discPoints = screen.pointsAcross(sun.looks.radiusMetres, sun.world);
     const double auPoints = screen.pointsAcross(metresPerAu, sun.world);
@@ -202,12 +207,14 @@ void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, doubl
     const double reachPoints = std::clamp(0.7 * auPoints, 16.0, 70.0) + 4 * discPoints;
     const glm::vec3 color =
         glm::mix(channelsOf(sun.looks.color), channelsOf(0xfff3d6), static_cast<float>(skyOpacity));
-    strokes.addGlow(sun.world, corePoints, corePoints + reachPoints, {color, 1},
+    strokes.addGlow(sun.world, corePoints, corePoints + reachPoints, {color, sunShare},
                     screen.isDark ? 1 : 0.3);
+    strokes.addGlow(sun.world, corePoints, 4 * corePoints,
+                    {channelsOf(0xe8eeff), 1 - glm::smoothstep(0.0, 0.02, sunShare)}, 0);
 }
 
 void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Planet> planets,
-                   bool areMinorShown)
+                   bool areMinorShown, double sunShare)
 {
     for (const Planet &planet : planets.subspan(1)) {
         const PlanetLooks &looks = planet.looks;
@@ -219,7 +226,15 @@ void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Plane
         const glm::dvec3 front =
             planet.world
             + glm::normalize(screen.eye.origin - planet.world) * (3 * looks.radiusMetres);
-        const glm::vec3 ink = inkOf(planet, screen);
+        glm::vec3 ink = inkOf(planet, screen);
+        if (looks.rotating == RotatingBody::Moon) {
+            if (sunShare < 1) {
+                strokes.addDot(front, looks.dotPoints, {0, 0, 0, opacity * (1 - sunShare)});
+                continue;
+            }
+            if (planet.eclipse)
+                ink *= glm::sqrt(lightIn(*planet.eclipse, {}));
+        }
         if (looks.isMajor && screen.isDark)
             strokes.addGlow(front, looks.dotPoints, 4 * looks.dotPoints, {ink, 0.5 * opacity}, 0);
         strokes.addDot(front, looks.dotPoints, {ink, opacity});

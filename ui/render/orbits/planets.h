@@ -37,6 +37,8 @@ struct Planet {
     double groundMetres = 0; ///< the equatorial radius of an ellipsoid below all terrain on it
     glm::dmat3 axes{1};      ///< from its body-fixed frame to the world
 
+    std::optional<Eclipse> eclipse = {};
+
     Figure figure() const { return {looks.radiusMetres, looks.flattening}; }
     /// The place in the frame in which that ellipsoid is the unit sphere.
     glm::dvec3 inRadii(const glm::dvec3 &place) const;
@@ -75,9 +77,11 @@ bool standsApart(const Planet &planet, const Screen &screen, std::span<const Pla
 /// Its colour, deepened on a light background.
 glm::vec3 inkOf(const Planet &planet, const Screen &screen);
 
-void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity);
+/// `sunShare` is what the Moon leaves of the Sun's disc for the eye. With none, the corona shows.
+void addSunGlow(Strokes &strokes, const Screen &screen, const Planet &sun, double skyOpacity,
+                double sunShare);
 /// For the planets that are too far to show a disc, and with `areMinorShown` the listed asteroids.
 void addPlanetDots(Strokes &strokes, const Screen &screen, std::span<const Planet> planets,
-                   bool areMinorShown);
+                   bool areMinorShown, double sunShare);
 
 } // namespace tellurion

@@ -2,6 +2,7 @@
 
 #include "core/terrain/terrain.h"
 #include "ui/render/orbits/body_colors.h"
+#include "ui/render/orbits/shadows.h"
 #include "ui/render/overlay.h"
 
 namespace tellurion {
@@ -22,6 +23,9 @@ constexpr std::array<SkyColors, 7> skyColors{{{-18, 0x04060d, 0x0b101d, 0x0b101d
                                               {12, 0x3770bf, 0xb5cde3, 0xf2ead8},
                                               {35, 0x2f6cc4, 0xb4d2ee, 0xd8e7f5}}};
 
+/// Dusk overhead, and a sunset all round.
+constexpr SkyColors totalityColors{0, 0x08122e, 0x7d6258, 0x7d6258};
+
 Sky skyOverLoneTerrain(const Stage &stage)
 {
     if (!stage.anchor.isOnGround || !stage.anchor.terrain)
@@ -29,28 +33,41 @@ Sky skyOverLoneTerrain(const Stage &stage)
     const PlacedTerrain &placed = stage.terrains[*stage.anchor.terrain];
     if (rotatingBodyNamed(placed.terrain->georeference().body) != RotatingBody::Earth)
         return {};
-    return {1, stage.anchor.pose.rotation[2], placed.pose.rotation * placed.toSun};
+    Sky sky{1, stage.anchor.pose.rotation[2], placed.pose.rotation * placed.toSun};
+    if (placed.eclipse)
+        sky.sunShare = placed.eclipse->sunShareAt(worldToBodyOf(stage, placed)
+                                                  * glm::dvec4(stage.eye.pose.origin, 1));
+    return sky;
 }
 
 } // namespace
 
 Sky Sky::of(const Frame &frame, std::span<const Planet> planets)
 {
-    if (!frame.settings[setting::bodiesAtmosphere] || frame.settings[setting::viewBackground])
-        return {};
+    const bool hasAir =
+        frame.settings[setting::bodiesAtmosphere] && !frame.settings[setting::viewBackground];
     if (planets.empty())
-        return skyOverLoneTerrain(frame.stage);
+        return hasAir ? skyOverLoneTerrain(frame.stage) : Sky();
     for (const Planet &planet : planets) {
         if (planet.looks.rotating != RotatingBody::Earth)
             continue;
         const glm::dvec3 &eye = frame.projection.eye.pose.origin;
+        const double sunShare =
+            planet.eclipse ? planet.eclipse->sunShareAt((eye - planet.world) * planet.axes) : 1;
+        if (!hasAir)
+            return {.sunShare = sunShare};
         const double radii = std::max(glm::length(planet.inRadii(eye)), 1.0);
         const double heightKm = planet.heightMetres(eye) / 1000;
         return {
             1 - glm::smoothstep(std::log(12.0), std::log(120.0), std::log(std::max(heightKm, 1.0))),
-            planet.up(eye), planet.toSun, std::sqrt(1 - 1 / (radii * radii))};
+            planet.up(eye), planet.toSun, std::sqrt(1 - 1 / (radii * radii)), sunShare};
     }
     return {};
+}
+
+double Sky::daylight() const
+{
+    return std::pow(sunShare, 0.4);
 }
 
 void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
@@ -65,7 +82,10 @@ void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
                                           / (above->sunAltitudeDegrees - below->sunAltitudeDegrees),
                                       0.0, 1.0));
     const auto blend = [&](QRgb SkyColors::*color) {
-        return glm::mix(channelsOf(below->*color), channelsOf(above->*color), fraction);
+        const glm::vec3 usual =
+            glm::mix(channelsOf(below->*color), channelsOf(above->*color), fraction);
+        return glm::mix(glm::min(usual, channelsOf(totalityColors.*color)), usual,
+                        static_cast<float>(daylight()));
     };
     program.set("zenithColor", blend(&SkyColors::zenith));
     program.set("horizonColor", blend(&SkyColors::horizon));

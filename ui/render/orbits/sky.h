@@ -13,6 +13,10 @@ struct Sky {
     glm::dvec3 up{0, 0, 1};
     glm::dvec3 toSun{0, 0, 1};
     double horizonDip = 0; ///< its sine
+    double sunShare = 1;   ///< of the Sun's disc, that the Moon leaves in sight
+
+    /// From 0 in totality to 1 with no eclipse. Eyes notice little until most of the Sun is gone.
+    double daylight() const;
 
     /// `planets` is empty in a view without orbits, which has a sky only from the ground.
     static Sky of(const Frame &frame, std::span<const Planet> planets);

@@ -9,6 +9,7 @@
 #include "core/terrain/terrain.h"
 #include "ui/models/view_skyline.h"
 #include "ui/render/orbits/body_colors.h"
+#include "ui/render/orbits/shadows.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
 
@@ -37,7 +38,10 @@ double glareOf(const Sky &sky)
 {
     const double sunDegrees =
         glm::degrees(std::asin(std::clamp(glm::dot(sky.up, sky.toSun), -1.0, 1.0)));
-    return sky.opacity * 9 * std::pow(std::clamp(1 + sunDegrees / 18, 0.0, 1.0), 2);
+    // Totality shows the stars of the first magnitude.
+    return sky.opacity
+           * std::min(9 * std::pow(std::clamp(1 + sunDegrees / 18, 0.0, 1.0), 2),
+                      std::lerp(5.5, 9.0, std::min(5 * sky.daylight(), 1.0)));
 }
 
 /// From the middle of the picture to a corner.
@@ -127,8 +131,8 @@ glm::dvec3 StarSky::farPlace(const glm::dvec3 &direction) const
     return m_groundObserver->world + apparentDirection(direction, m_observer) * starMetres;
 }
 
-void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky, Strokes &strokes,
-                   std::vector<Label> &labels)
+void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky,
+                   const EarthShadow &shadow, Strokes &strokes, std::vector<Label> &labels)
 {
     const double glare = glareOf(sky);
     const double darkness = 1 - glm::smoothstep(2.0, 7.0, glare);
@@ -151,6 +155,7 @@ void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky, Str
     screen.use(*m_program);
     m_program->set("limit", float(frame.settings[setting::skyLimit]));
     m_program->set("ink", ink);
+    shadow.setUniforms(*m_program, screen);
     bindStorage(0, m_vertices->glName());
     glEnable(GL_PROGRAM_POINT_SIZE);
     glDrawArrays(GL_POINTS, 0, GLsizei(frame.bodies->small()->count()));

@@ -10,6 +10,7 @@ namespace tellurion {
 class Renderer;
 class ViewSkyline;
 struct DrawnView;
+struct EarthShadow;
 
 /// What an eye on the ground sees beside the planets: the stars, a grid of right ascension and
 /// declination, and the small bodies. The steps are those of a RenderPass, and after prepare()
@@ -23,8 +24,8 @@ public:
                  SharedBuffer *vertices, std::vector<SharedBuffer *> &buffers);
     void compute(const Frame &frame);
     /// Needs blending on, and the planets drawn.
-    void draw(const Frame &frame, const Screen &screen, const Sky &sky, Strokes &strokes,
-              std::vector<Label> &labels);
+    void draw(const Frame &frame, const Screen &screen, const Sky &sky, const EarthShadow &shadow,
+              Strokes &strokes, std::vector<Label> &labels);
     void paint(const Frame &frame, Overlay &overlay) const;
 
     /// Whether the terrain hides a far place. It asks the heights and not the picture, so that all

@@ -3,6 +3,7 @@
 #include "core/stage/layer_style.h"
 #include "ui/render/drapes/ground_drapes.h"
 #include "ui/render/orbits/screen.h"
+#include "ui/render/orbits/shadows.h"
 #include "ui/render/orbits/sky.h"
 #include "ui/render/render_target.h"
 #include "ui/render/terrain/ground_drawer.h"
@@ -55,6 +56,16 @@ void setAir(const GlProgram &program, const GroundJob &job, const Screen &screen
     program.set("hazePerMetre", float(air.opacity / hazeMetres));
 }
 
+void setShadow(const GlProgram &program, const GroundJob &job, const Screen &screen)
+{
+    if (!job.placed.eclipse)
+        return;
+    setEclipse(program, *job.placed.eclipse);
+    const glm::dmat4 toBody = worldToBodyOf(job.frame.stage, job.placed);
+    program.set("eyeToBody", glm::mat3(glm::dmat3(toBody) * screen.eye.rotation));
+    program.set("eyeOnBody", glm::vec3(toBody * glm::dvec4(screen.eye.origin, 1)));
+}
+
 /// In bands of rows, since a driver may bind less than a large picture's fragments at once.
 void paintBands(const GlProgram &program, const Screen &screen, const GroundPicture::Canvas &canvas,
                 GLuint fragments, GLuint view)
@@ -96,6 +107,7 @@ const GlProgram &GroundPainter::prepare(const GroundJob &job)
         + feature("BY_LEVEL", colorBy == ColorBy::Level)
         + feature("CONTOURS", job.style.contourIntervalMetres.has_value())
         + feature("HAZE", airOf(job).opacity > 0)
+        + feature("ECLIPSE", job.placed.eclipse.has_value())
         + feature("HAS_BACKDROP", job.frame.stage.bodies.has_value()) + job.drape.features();
     return m_programs.try_emplace(features, ShaderFiles{"terrain.comp"}, features).first->second;
 }
@@ -110,6 +122,7 @@ void GroundPainter::draw(const GroundJob &job, const GroundLight &light,
     glBindTextureUnit(RampsUnit, m_ramps);
     setPaint(program, job, light.part.selection->drawn().placement.forKernels());
     setAir(program, job, screen);
+    setShadow(program, job, screen);
     program.set("sunlight", light.sunlight);
     program.set("skylight", light.skylight);
     const RenderTarget &target = job.frame.target;

@@ -3,7 +3,6 @@
 The eclipses' times and places are those of NASA's eclipse catalogues.
 """
 
-from pathlib import Path
 from typing import Any
 
 import h5py
@@ -15,13 +14,13 @@ from astropy.time import Time
 from support import APOPHIS, ROOT, command
 
 GREATEST = "2024-04-08T18:17:20"
-DALLAS = "-96.8,32.78"
+DALLAS = "-96.8,32.78,130"
 LUNAR = "2025-03-14T06:59"
 AU_KM = 149_597_870.7
 YR4 = ROOT / "examples/2024-yr4.ke1"
 
 
-def picture(data: Any, time: str, view: str = "orbits", **camera: Any) -> Any:
+def picture(data: Any, time: str, view: str = "orbits", side: int = 65, **camera: Any) -> Any:
     settings = {f"camera.{key}": value for key, value in camera.items()} | {
         "view.overlays": "off",
         "bodies.labels": "off",
@@ -29,7 +28,7 @@ def picture(data: Any, time: str, view: str = "orbits", **camera: Any) -> Any:
         "bodies.trail_days": 0,
         "sun.mode": "date",
     }
-    image = tl.render(data, view=view, time=time, size=(65, 65), set=settings, device="cpu")
+    image = tl.render(data, view=view, time=time, size=(side, side), set=settings, device="cpu")
     return np.asarray(image, float)[..., :3]
 
 
@@ -37,11 +36,18 @@ def middle(image: Any) -> float:
     return float(image[31:34, 31:34].mean())
 
 
-def sky(data: Any, time: str, site: str, body: str, degrees: float) -> Any:
+def sky(data: Any, time: str, site: str, body: str, degrees: float, side: int = 65) -> Any:
     seen = tl.ephemeris(data, site, time, bodies=body, device="cpu")
     aim = {"azimuth": seen.azimuth_deg[0], "elevation": seen.altitude_deg[0]}
     return picture(
-        data, time, mode="ground", target="Earth", place=site, field_of_view=degrees, **aim
+        data,
+        time,
+        side=side,
+        mode="ground",
+        target="Earth",
+        place=site,
+        field_of_view=degrees,
+        **aim,
     )
 
 
@@ -67,11 +73,11 @@ def test_the_moon_covers_the_sun_between_the_contacts() -> None:
     """In Dallas totality lasted from 18:40:43 to 18:44:35."""
 
     def sunlit_pixels(time: str) -> int:
-        image = sky(APOPHIS, "2024-04-08T" + time, DALLAS, "sun", 0.6)
+        image = sky(APOPHIS, "2024-04-08T" + time, DALLAS, "sun", 0.6, 500)
         return int((image[..., 0] > image[..., 2] + 5).sum())
 
-    assert sunlit_pixels("18:41:00") == sunlit_pixels("18:44:20") == 0
-    assert sunlit_pixels("18:40:00") > 0 and sunlit_pixels("18:45:20") > 0
+    assert sunlit_pixels("18:40:50") == sunlit_pixels("18:44:28") == 0
+    assert sunlit_pixels("18:40:20") > 0 and sunlit_pixels("18:45:00") > 0
 
 
 def test_the_sky_is_dark_in_totality_but_not_under_a_ring() -> None:
@@ -102,9 +108,11 @@ def test_the_moon_is_red_in_the_earths_umbra() -> None:
 
 
 def satellites(sunward_km: float, count: int = 1) -> tl.Bodies:
-    """At rest on the line from the Earth to the Sun, which is on the x axis at this equinox."""
-    places = np.tile([sunward_km / AU_KM, 0, 0], (count, 1))
-    return tl.Bodies(places, 0 * places, "2000-03-20T07:35", "Earth")
+    """The first is on the line from the Earth to the Sun, which is the x axis at this equinox."""
+    places = np.tile([0, 0.5, 0], (count, 1))
+    places[0] = sunward_km / AU_KM, 0, 0
+    velocities = np.tile([0, 8 * 86_400 / AU_KM, 0], (count, 1))
+    return tl.Bodies(places, velocities, "2000-03-20T07:35", "Earth")
 
 
 @pytest.mark.parametrize(("count", "pinned"), [(1, "#1"), (1, "none"), (40_001, "none")])
@@ -149,7 +157,7 @@ def test_the_moons_separation_is_astropys() -> None:
 
 
 def test_the_ellipse_is_that_of_the_clones() -> None:
-    dates: dict[str, Any] = {"site": "X05", "from_": "2028-06-01", "device": "cpu"}
+    dates: dict[str, Any] = {"site": "X05", "from_": "2025-06-01", "device": "cpu"}
     linear = tl.ephemeris(YR4, **dates)
     cloud = tl.ephemeris(tl.clones(YR4, "2024 YR4", 4000, device="cpu"), **dates)
     east = cloud.ra_deg * np.cos(np.radians(linear.dec_deg[0]))
@@ -160,12 +168,22 @@ def test_the_ellipse_is_that_of_the_clones() -> None:
     assert linear.sigma_angle_deg[0] == pytest.approx(angle, abs=0.5)
 
 
+def test_the_ellipse_is_drawn_on_the_sky() -> None:
+    time, site = "2028-07-01T02:00", "-17.88,28.76,2340"
+    seen = tl.ephemeris(YR4, site, time, device="cpu")
+    degrees = 0.25
+    image = sky(YR4, time, site, "2024 YR4", degrees)
+    rows, columns = np.nonzero(image[..., 1] > 110)
+    arcsec = np.hypot(rows - 32, columns - 32).max() * 3600 * degrees / 65
+    assert arcsec == pytest.approx(seen.sigma_major_arcsec[0], rel=0.06)
+
+
 def test_parts_keep_their_ellipses() -> None:
     words = "ephemeris", YR4, APOPHIS, "--site", "950", "--from", "2026-03-01", "--device", "cpu"
     assert "σ max" in command(*words)
     for part in range(2):
         command(*words, "--part", f"{part}/2", "-o", f"{part}.h5")
     command("import", "0.h5", "1.h5", "-o", "all.h5")
-    with h5py.File(Path("all.h5")) as file:
+    with h5py.File("all.h5") as file:
         assert list(file["sigma_major_arcsec"][:] > 0) == [True, False]
         assert list(file["is_sunlit"]) == [1, 1]

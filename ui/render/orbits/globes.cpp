@@ -75,7 +75,9 @@ void Globes::drawPlanets(const Screen &screen, std::span<const Planet> planets, 
     double terrainMetres = INFINITY;
     for (const Planet &planet : planets) {
         const double distance = glm::distance(planet.world, screen.eye.origin);
-        if (showsDisc(planet, screen))
+        // The Sun's smoothed edge would show round a Moon that only just covers it.
+        const bool isCovered = &planet == planets.data() && sky.sunShare <= 0;
+        if (showsDisc(planet, screen) && !isCovered)
             farthestFirst.emplace(distance, &planet);
         if (planet.hasTerrain)
             terrainMetres = std::min(terrainMetres, distance);

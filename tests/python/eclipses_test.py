@@ -1,6 +1,6 @@
 """Eclipses in pictures, and the sunlight, the Moon and the ellipse in an ephemeris.
 
-The eclipses' times and places are those of NASA's eclipse catalogues.
+The eclipses' times and places are the published ones, and the ellipse is checked by clones.
 """
 
 from typing import Any
@@ -55,7 +55,9 @@ def sky(data: Any, time: str, site: str, body: str, degrees: float, side: int = 
 def test_the_umbra_is_where_the_eclipse_is_greatest(way: str) -> None:
     def light(place: str) -> float:
         data = APOPHIS if way == "plain" else [APOPHIS, "sample:earth"]
-        camera = {"target": "Earth", "place": place} if way == "plain" else {"target": place}
+        camera: dict[str, Any] = (
+            {"target": "Earth", "place": place} if way == "plain" else {"target": place}
+        )
         view = "terrain" if way == "terrain" else "orbits"
         during, before = (
             middle(picture(data, time, view, distance=3000, elevation=90, **camera))
@@ -82,7 +84,12 @@ def test_the_moon_covers_the_sun_between_the_contacts() -> None:
 
 def test_the_sky_is_dark_in_totality_but_not_under_a_ring() -> None:
     def north(time: str, site: str) -> float:
-        camera = {"mode": "ground", "target": "Earth", "azimuth": 0, "elevation": 45}
+        camera: dict[str, Any] = {
+            "mode": "ground",
+            "target": "Earth",
+            "azimuth": 0,
+            "elevation": 45,
+        }
         return middle(picture(APOPHIS, time, place=site, **camera))
 
     day = north("2024-04-08T17:00", DALLAS)

@@ -194,3 +194,10 @@ def test_parts_keep_their_ellipses() -> None:
     with h5py.File("all.h5") as file:
         assert list(file["sigma_major_arcsec"][:] > 0) == [True, False]
         assert list(file["is_sunlit"]) == [1, 1]
+
+
+def test_the_ellipse_is_that_of_10000_clones_in_assist() -> None:
+    seen = tl.ephemeris(YR4, from_="2025-04-01", device="cpu")
+    assert seen.sigma_major_arcsec[0] == pytest.approx(0.522, rel=0.05)
+    assert seen.sigma_minor_arcsec[0] == pytest.approx(0.0064, rel=0.05)
+    assert seen.sigma_angle_deg[0] == pytest.approx(90.6, abs=1)

@@ -3,6 +3,7 @@
 #include "backends/device.h"
 #include "core/base/task.h"
 #include "core/orbits/constants.h"
+#include "core/sky/circumstances.h"
 #include "core/sky/figures.h"
 #include "core/stage/site_choice.h"
 #include "operations/pass_finder.h"
@@ -56,8 +57,7 @@ glm::dvec3 placeInSky(const State &body, const SkyObserver &observer)
 class PassSearch {
 public:
     PassSearch(const PassRequest &request, Device &device, Task &task)
-        : m_request(request), m_system(*request.system), m_device(device), m_task(task),
-          m_home(indexOf(request.site.body, m_system.ephemeris()))
+        : m_request(request), m_system(*request.system), m_device(device), m_task(task)
     {
     }
 
@@ -171,12 +171,9 @@ private:
     {
         const Ephemeris &ephemeris = m_system.ephemeris();
         const SkyObserver observer = observerAt(m_request.site, time, ephemeris);
-        const glm::dvec3 body =
-            glm::make_vec3(observer.state) + glm::make_mat3(observer.axes) * place;
-        const glm::dvec3 toSun = glm::normalize(glm::make_vec3(observer.sun) - body);
-        const glm::dvec3 toHome = ephemeris.state(m_home, time).position - body;
-        return glm::dot(toHome, toSun) < 0
-               || glm::length(glm::cross(toHome, toSun)) > ephemeris.radiusAu(m_home);
+        const glm::dvec3 offset = glm::make_mat3(observer.axes) * place;
+        return Surroundings(ephemeris, time, observer)
+            .isSunlit(glm::normalize(offset), glm::length(offset));
     }
 
     Pass passOf(BodyIndex body, const PassPoints &points, const SampleTimes &times) const
@@ -202,7 +199,6 @@ private:
     const SolarSystem &m_system;
     Device &m_device;
     Task &m_task;
-    std::size_t m_home;
     std::size_t m_doneCount = 0;
     std::vector<Pass> m_passes;
     /// The first body that has each status, and how many have it.

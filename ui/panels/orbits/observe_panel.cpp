@@ -82,6 +82,7 @@ void makePlan(ObservingPlan &plan, Time time, Device &device, Task &task)
                                   plan.skyline},
                                  *openDevice("cpu", Precision::Fp64, task), quiet);
     }
+    addCircumstances(plan.rows, asked.subject, plan.site.site, task);
 }
 
 QString verdictOf(const ObservingPlan &plan)
@@ -138,7 +139,7 @@ private:
 
 ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
 {
-    const QStringList titles = QStringList("UTC") + figureTitles();
+    const QStringList titles = QStringList("UTC") + figureTitles() + circumstanceTitles(true);
     m_table->setObjectName("observeTable");
     m_table->setAccessibleName("Ephemeris of the night");
     m_table->setTabKeyNavigation(false);
@@ -332,8 +333,9 @@ void ObservePanel::showPlan(std::shared_ptr<const ObservingPlan> plan)
                      .emptyText = m_plan ? m_plan->failure : "Select a body in the Bodies dock."});
     m_table->setRowCount(int(rows.size()));
     for (int row = 0; row < int(rows.size()); ++row) {
-        const QStringList cells =
-            QStringList(minuteText(rows[row].time)) + figureTexts(rows[row].seen);
+        const QStringList cells = QStringList(minuteText(rows[row].time))
+                                  + figureTexts(rows[row].seen)
+                                  + circumstanceTexts(rows[row].circumstances, true);
         for (int column = 0; column < cells.size(); ++column) {
             auto *item = new QTableWidgetItem(cells[column]);
             item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -419,7 +421,7 @@ void ObservePanel::saveRows()
         m_plan->site.description()};
     std::vector<EphemerisRow> rows;
     for (const TrackPoint &point : m_plan->rows) {
-        rows.push_back({std::uint32_t(rows.size()), 0, point.seen});
+        rows.push_back({std::uint32_t(rows.size()), 0, point.seen, point.circumstances});
         table.fields.push_back({point.time});
     }
     askAndSave(this, "Save the ephemeris", "ephemeris.csv", "CSV (*.csv)",

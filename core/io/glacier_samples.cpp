@@ -146,7 +146,8 @@ bool loadGlacierSample(LoadContext &context, LoadedFile &loaded)
         loaded.points = glacierAltimetry(context);
     } else if (kind == "speed" || kind.startsWith('v')) {
         loaded.use = Use::Values;
-        context.title = kind == "speed" ? "Ice speed" : "Ice velocity along " + kind.back();
+        context.title =
+            kind == "speed" ? "Ice speed" : QString("Ice velocity along ") + kind.back();
         context.unit = "m/yr";
         loaded.grids.push_back(valleyGrid(kind, [kind](glm::dvec2 place) {
             const glm::dvec2 way = glm::normalize(

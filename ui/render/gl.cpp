@@ -5,8 +5,24 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include <map>
+
 namespace tellurion {
 namespace {
+
+using Texts = std::vector<std::pair<QString, QByteArray>>;
+
+struct Binary {
+    GLenum format = 0;
+    QByteArray bytes;
+};
+
+GLint valueOf(GLuint program, GLenum name)
+{
+    GLint value = 0;
+    glGetProgramiv(program, name, &value);
+    return value;
+}
 
 GLenum stageOfFile(const QString &file)
 {
@@ -22,10 +38,9 @@ QString logOf(GLuint name, void (*getLog)(GLuint, GLsizei, GLsizei *, GLchar *))
     return QString::fromUtf8(log.data());
 }
 
-std::vector<std::pair<QString, QByteArray>> textsOf(std::initializer_list<const char *> files,
-                                                    const QByteArray &definitions)
+Texts textsOf(std::initializer_list<const char *> files, const QByteArray &definitions)
 {
-    std::vector<std::pair<QString, QByteArray>> texts;
+    Texts texts;
     for (const QString file : files)
         texts.emplace_back(file, definitions + "\n#line 1\n"
                                      + embeddedSource("resources/shaders/" + file));
@@ -119,6 +134,14 @@ GlProgram::GlProgram(std::initializer_list<const char *> files, const QByteArray
 GlProgram::GlProgram(const std::vector<std::pair<QString, QByteArray>> &namesAndTexts)
     : m_name(glCreateProgram())
 {
+    // A change of device makes every program anew, and some take seconds to link.
+    thread_local std::map<Texts, Binary> linked;
+    Binary &binary = linked[namesAndTexts];
+    if (!binary.bytes.isEmpty()) {
+        glProgramBinary(m_name, binary.format, binary.bytes, GLsizei(binary.bytes.size()));
+        if (valueOf(m_name, GL_LINK_STATUS) == GL_TRUE)
+            return;
+    }
     QString logs;
     for (const auto &[file, body] : namesAndTexts) {
         const QByteArray text = "#version 450 core\n" + body;
@@ -130,14 +153,17 @@ GlProgram::GlProgram(const std::vector<std::pair<QString, QByteArray>> &namesAnd
         glAttachShader(m_name, shader);
         glDeleteShader(shader);
     }
+    glProgramParameteri(m_name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     glLinkProgram(m_name);
-    GLint isLinked = GL_FALSE;
-    glGetProgramiv(m_name, GL_LINK_STATUS, &isLinked);
-    if (isLinked == GL_FALSE) {
+    if (valueOf(m_name, GL_LINK_STATUS) == GL_FALSE) {
         logs += logOf(m_name, glGetProgramInfoLog);
         glDeleteProgram(m_name);
         throw Error("the graphics driver cannot build a shader:" + logs);
     }
+    binary.bytes.resize(valueOf(m_name, GL_PROGRAM_BINARY_LENGTH));
+    if (!binary.bytes.isEmpty())
+        glGetProgramBinary(m_name, GLsizei(binary.bytes.size()), nullptr, &binary.format,
+                           binary.bytes.data());
 }
 
 GlProgram::~GlProgram()

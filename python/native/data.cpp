@@ -78,7 +78,8 @@ Columns columnsOfPoints(const Dataset &dataset)
     Columns all{{"x", Array::over(points, points->x.data(), {points->size()})},
                 {"y", Array::over(points, points->y.data(), {points->size()})}};
     for (const PointSet::Column &column : points->columns)
-        all.emplace_back(column.name, Array::over(points, column.values.data(), {points->size()}));
+        all.emplace_back(column.name.toStdString(),
+                         Array::over(points, column.values.data(), {points->size()}));
     return all;
 }
 

@@ -97,7 +97,7 @@ class OrbitInvarianceTest : public QObject {
         EphemerisRun({.input = input, .site = "X05", .from = from, .to = to, .everyDays = 50},
                      m_task)
             .run(device, sky, m_task);
-        for (const auto &[field, body, seen] : sky.rows)
+        for (const auto &[field, body, seen, circumstances] : sky.rows)
             outcome.seen[QString::fromStdString(sky.table.nameOf(body))].emplace_back(
                 seen.raDegrees, seen.decDegrees, std::isnan(seen.magnitude) ? 0 : seen.magnitude);
         return outcome;

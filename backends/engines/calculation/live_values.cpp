@@ -17,7 +17,31 @@ public:
     {
     }
 
+    /// Neighbouring parts of a picture want the same tile at once, and share its computing.
     void read(TileKey tile, std::span<float> samples) const override
+    {
+        std::unique_lock lock(m_mutex);
+        std::erase_if(m_begun, [](const auto &entry) { return entry.second.expired(); });
+        std::weak_ptr<Begun> &entry = m_begun[{tile.level, tile.x, tile.y}];
+        std::shared_ptr<Begun> begun = entry.lock();
+        entry = begun = begun ? begun : std::make_shared<Begun>();
+        lock.unlock();
+        const std::scoped_lock own(begun->mutex);
+        if (begun->samples.empty()) {
+            compute(tile, samples);
+            begun->samples.assign(samples.begin(), samples.end());
+        } else {
+            std::ranges::copy(begun->samples, samples.begin());
+        }
+    }
+
+private:
+    struct Begun {
+        std::mutex mutex;
+        std::vector<float> samples;
+    };
+
+    void compute(TileKey tile, std::span<float> samples) const
     {
         const int level = std::min(m_level + tile.level, int(m_live->m_levels.size()) - 1);
         const GridWindow whole = wholeGrid(m_live->m_levels[level]->grid());
@@ -55,7 +79,8 @@ public:
                 first[indexOf(corner.y + y, firstRow, whole.rows) - window.row];
     }
 
-private:
+    mutable std::mutex m_mutex;
+    mutable std::map<std::array<int, 3>, std::weak_ptr<Begun>> m_begun;
     std::shared_ptr<const LiveValues> m_live;
     TerrainLayout m_layout;
     int m_level;
@@ -79,7 +104,7 @@ LiveValues::LiveValues(const Formula &formula, const std::vector<GridSeries> &in
         return cellsOf(wholeGrid(m_levels[level]->grid()));
     };
     std::size_t level = 0;
-    while (cellsAt(0) > 1 << 22 && cellsAt(level) > 300'000 && level + 1 < m_levels.size())
+    while (cellsAt(0) > 1 << 22 && cellsAt(level) > 100'000 && level + 1 < m_levels.size())
         ++level;
     const int steps = std::max(int(dates().size()), 1);
     const int taken = std::min(steps, 8);

@@ -15,7 +15,7 @@ namespace {
 constexpr int mostDrapeSlots = 1024;
 constexpr int mostChosenTiles = 960;
 /// A batch waits in host memory until all of it is painted.
-constexpr std::size_t mostTilesInABatch = 128;
+constexpr std::size_t mostTilesInABatch = 192;
 constexpr int tableSide = 64;
 constexpr int noLevel = 1000;
 

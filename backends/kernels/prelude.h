@@ -12,7 +12,8 @@
 //                                 Launch::over; leave it by `continue`, never `return`
 //   UNROLL                        unrolls the next loop
 //   atomicAddUint, atomicMinUint, atomicMaxUint    on a GLOBAL uint; they return the old value
-//   peekUint                      reads a GLOBAL uint that others may be changing
+//   peekUint                      reads a GLOBAL uint that others may be raising; it gives 0 in
+//                                 OpenCL 1.2, which has no atomic load
 //   floatBits, bitsToFloat, mulHigh, rsqrt, min, max, and C's mathematics without the f suffix
 //   uchar, ushort, uint, ulong; long has 64 bits. Use no vector types and no bool in a struct.
 //
@@ -44,7 +45,7 @@
 #define LANES ((uint)get_local_size(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define UNROLL _Pragma("unroll")
-#define peekUint(word) (*(volatile __global uint *)(word))
+#define peekUint(word) 0U
 #define atomicAddUint atomic_add
 #define atomicMinUint atomic_min
 #define atomicMaxUint atomic_max

@@ -138,8 +138,8 @@ def perform(operation: str, values: Mapping[str, Any], classes: Mapping[str, Any
         for key, (kind, unit, takes) in _native.parameters(operation).items():
             name = key + "_" if key + "_" in values else key
             value = values.get(name)
-            # What is left at its default gives way to `set`.
-            if value is None or (value is defaults.get(name) and f"{operation}.{key}" in settings):
+            # What is left at its default is not given, like a flag that is left out.
+            if value is None or value is defaults.get(name):
                 continue
             if key == "inputs":
                 arguments["names"] = ",".join(value)

@@ -10,7 +10,7 @@ import pytellurion as tl
 import pytest
 import rasterio
 import xarray
-from support import (
+from support import DEVICES, (
     TRANSFORM,
     UTM,
     box,
@@ -25,9 +25,6 @@ from support import (
     write_tiff,
 )
 
-DEVICES = [
-    one for one in tl.devices().id if not str(one).startswith("opencl:") or one == "opencl:0"
-]
 BARE = {"camera.mode": "map", "view.overlays": False}
 
 
@@ -83,6 +80,7 @@ def random_formula(chance, arrays, depth):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.filterwarnings("ignore:the formula has no value")
 def test_random_formulas_agree_with_numpy(device):
     numbers, chance = np.random.default_rng(1), random.Random(1)
     arrays = {name: (numbers.integers(-8, 9, (19, 31)) / 4).astype("f4") for name in "abc"}
@@ -119,6 +117,7 @@ def test_operators_bind_as_in_mathematics(dem):
         assert report("calc", text, dem)["mean"] == pytest.approx(right)
 
 
+@pytest.mark.filterwarnings("ignore:the formula has no value")
 def test_a_fault_is_pointed_at_and_no_text_crashes(dem):
     assert 'character 5, "heigth' in refusal("calc", "a + heigth", f"a={dem}")
     assert "at its end" in refusal("calc", "hypot(a, a", "a=absent.tif")
@@ -359,6 +358,7 @@ def test_panels_share_one_colour_bar(dem):
     assert "nothing" in refusal(*words, "nothing", "-o", "a.png")
 
 
+@pytest.mark.filterwarnings("ignore:1 of the outlines")
 def test_published_grids_have_their_reference_values():
     data = Path(os.environ.get("TELLURION_TEST_DATA", "none")) / "terrain"
     if not data.is_dir():

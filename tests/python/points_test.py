@@ -8,12 +8,9 @@ import numpy as np
 import pytellurion as tl
 import pytest
 import rasterio
-from support import UTM, attempt, command, info, refusal, report, reproject, write_tiff
+from support import DEVICES, UTM, attempt, command, info, refusal, report, reproject, write_tiff
 
 ROWS = [(10.5, 46.25, 100.5, 1), (10.75, 46.5, -20.25, 0), (10.1, 46.9, 7, 1), (10.33, 46.11, 9, 1)]
-DEVICES = [
-    one for one in tl.devices().id if not str(one).startswith("opencl:") or one == "opencl:0"
-]
 
 
 def ground(x, y):
@@ -167,6 +164,7 @@ def test_hills_hide_points_and_tiles_agree():
     assert (drawn(5) == drawn(5, tile=64)).all(axis=2).mean() > 0.99
 
 
+@pytest.mark.filterwarnings("ignore:.*has no coordinates")
 def test_an_image_is_three_bytes_for_each_pixel(dem):
     with h5py.File("a.h5", "w") as file:
         file["photo"] = np.broadcast_to(np.uint8([200, 30, 10]), (8, 9, 3))

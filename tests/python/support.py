@@ -22,6 +22,7 @@ APOPHIS = ROOT / "examples/apophis.csv"
 UTM = "EPSG:32632"
 TRANSFORM = rasterio.Affine(20, 0, 640_000, 0, -20, 5_190_000)
 PLACE = 640_810.0, 5_189_390.0
+DEVICES = [str(one) for one in tl.devices().id[tl.devices().usable]]
 
 
 def command(*words: object) -> str:

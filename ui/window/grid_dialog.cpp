@@ -15,16 +15,16 @@ namespace {
 
 enum GridRole { LeftOut, AsTerrain, AsValues };
 
-/// The first whose name is one that heights usually have, or else the first of all.
+/// The first whose name is one that heights usually have, or else the end.
 std::size_t likeliestTerrain(const std::vector<SeveralGrids::Choice> &choices)
 {
     static const QRegularExpression heights(
-        "/(z|dem|topo|topography|elevation|height|surface|usurf|orog)$",
+        "/(z|h|dem|topo|topography|elevation|height|surface|usurf|orog)$",
         QRegularExpression::CaseInsensitiveOption);
     const auto found = std::ranges::find_if(choices, [](const SeveralGrids::Choice &choice) {
         return choice.argument.contains(heights);
     });
-    return found == choices.end() ? 0 : std::size_t(found - choices.begin());
+    return std::size_t(found - choices.begin());
 }
 
 } // namespace
@@ -57,8 +57,9 @@ std::vector<FileRequest> askForGrids(QWidget *parent, const FileRequest &request
         });
     }
     buttons->button(QDialogButtonBox::Open)->setEnabled(false);
-    if (!hasTerrain)
-        roles[qsizetype(likeliestTerrain(choices))]->setCurrentIndex(AsTerrain);
+    if (const std::size_t likeliest = likeliestTerrain(choices);
+        !hasTerrain && likeliest < choices.size())
+        roles[qsizetype(likeliest)]->setCurrentIndex(AsTerrain);
     auto *layout = new QVBoxLayout(&dialog);
     layout->addWidget(list);
     layout->addWidget(buttons);

@@ -76,13 +76,14 @@ PointerReadout::PointerReadout(Workspace &workspace)
     connect(&workspace, &Workspace::pointerMoved, this, [this](const Pointer &pointer) {
         m_view = pointer.view;
         m_ground = pointer.ground;
-        m_position = pointer.position;
+        m_position = pointer.drawn ? std::optional(pointer.position) : std::nullopt;
         ask();
     });
     connect(&workspace, &Workspace::sceneChanged, this, &PointerReadout::ask);
     connect(&workspace, &Workspace::resultsChanged, this, &PointerReadout::ask);
     connect(&workspace, &Workspace::sceneReplaced, this, [this] {
         m_ground.reset();
+        m_position.reset();
         ask();
     });
 }
@@ -91,12 +92,15 @@ void PointerReadout::ask()
 {
     const Results &results = m_workspace.models().results;
     const Dataset *ground = m_ground ? m_workspace.scene().dataset(m_ground->dataset) : nullptr;
-    if (!ground || !ground->ground() || !m_workspace.scene().hasView(m_view))
+    if (!m_position || !m_workspace.scene().hasView(m_view))
         return m_readings.ask({});
     const Scene scene = results.filledIn(m_workspace.scene());
-    Question question{ground->ground(), m_ground->point, {}, m_workspace.models().device()};
+    Question question{ground ? ground->ground() : nullptr,
+                      ground ? m_ground->point : MapPoint(),
+                      {},
+                      m_workspace.models().device()};
     if (const std::shared_ptr<const DrawnView> drawn = m_workspace.drawn(m_view)) {
-        const QPointF pixel = m_position * drawn->projection.pixelScale;
+        const QPointF pixel = *m_position * drawn->projection.pixelScale;
         question.pixel = {pixel.x(), drawn->projection.pictureSize.height() - pixel.y() - 0.5};
         for (const auto &[id, cloud] : drawn->clouds) {
             if (scene.dataset(id))
@@ -104,6 +108,8 @@ void PointerReadout::ask()
                                                                   scene.dataset(id)->settings));
         }
     }
+    if (!question.terrain && question.clouds.empty())
+        return m_readings.ask({});
     for (const Dataset *dataset : scene.shownIn(m_view)) {
         const auto answer = results.answer(dataset->id);
         question.layers.insert(
@@ -138,10 +144,7 @@ QString PointerReadout::featureAt(const Question &question,
 
 QString PointerReadout::read(const Question &question)
 {
-    if (!question.terrain)
-        return {};
-    const GridDescription &grid = question.terrain->description();
-    QStringList parts{pointerPlaceText(grid, question.point)};
+    QStringList parts;
     for (const auto &[cloud, camera] : question.clouds) {
         const std::optional<std::size_t> row =
             cloud->pick(camera, question.pixel, 4 * camera.pointPixels);
@@ -157,6 +160,10 @@ QString PointerReadout::read(const Question &question)
                              .trimmed();
         }
     }
+    if (!question.terrain)
+        return parts.join("  ·  ");
+    const GridDescription &grid = question.terrain->description();
+    parts.prepend(pointerPlaceText(grid, question.point));
     for (const auto &[name, data, onDevice] : question.layers) {
         const Dataset layer{0, name, data};
         const bool hasNumbers = layer.terrain() || layer.as<Values>();

@@ -41,7 +41,7 @@ private:
 
     Workspace &m_workspace;
     int m_view = 0;
-    QPointF m_position;
+    std::optional<QPointF> m_position; ///< while it is over a view
     std::optional<Pointer::Ground> m_ground;
     /// The job's own: vectors on the terrain that was last asked about.
     std::shared_ptr<const Terrain> m_projectedOn;

@@ -92,14 +92,15 @@ private slots:
         const QImage before = driver.view(TerrainView)->grab().toImage();
         [[maybe_unused]] double warmMebibytes = 0;
         QString history;
-        for (int i = 0; i < 50; ++i) {
+        for (int i = 0; i < 62; ++i) {
             const bool stages = i / devices.size() % 2 == 1;
             QVERIFY(driver.workspace().switchDevice(devices[i % devices.size()],
                                                     SharedDevice::TransferChoice(stages)));
             QVERIFY(driver.settle());
             history += QString(" %1").arg(qRound(residentMebibytes()));
             // Both measurements follow a switch to the same device and transfer.
-            if (i == 13)
+            // NVIDIA's driver grows over the first four rounds, and then no more.
+            if (i == 25)
                 warmMebibytes = residentMebibytes();
         }
         qInfo().noquote() << "MiB after each switch among" << devices.join(' ') << ':' << history;

@@ -15,6 +15,14 @@
 #define IF_BOTH(result) (isnan(a) || isnan(b) ? NAN : (result))
 #define AS_NUMBER(condition) IF_BOTH((condition) ? 1.0f : 0.0f)
 
+/// A CPU makes vectors of this, and not of hypot. The scale keeps the squares within range.
+FUNCTION float lengthOf(float a, float b)
+{
+    const float sum = fabs(a) + fabs(b);
+    const float scale = sum > 0x1p50f ? 0x1p-70f : sum < 0x1p-50f ? 0x1p90f : 1.0f;
+    return sqrt(a * scale * (a * scale) + b * scale * (b * scale)) / scale;
+}
+
 FUNCTION void takeStep(int action, LOCAL float *RESTRICT top, LOCAL const float *RESTRICT next,
                        uint cells)
 {
@@ -44,7 +52,7 @@ FUNCTION void takeStep(int action, LOCAL float *RESTRICT top, LOCAL const float 
         FOR_STRIP(DO_POWER, IF_BOTH(b == 2.0f ? a * a : pow(a, b)))
         FOR_STRIP(DO_MIN, IF_BOTH(a < b ? a : b))
         FOR_STRIP(DO_MAX, IF_BOTH(a > b ? a : b))
-        FOR_STRIP(DO_HYPOT, IF_BOTH(hypot(a, b)))
+        FOR_STRIP(DO_HYPOT, lengthOf(a, b))
         FOR_STRIP(DO_ATAN2, atan2(a, b))
         FOR_STRIP(DO_LESS, AS_NUMBER(a < b))
         FOR_STRIP(DO_AT_MOST, AS_NUMBER(a <= b))

@@ -10,7 +10,8 @@ import pytellurion as tl
 import pytest
 import rasterio
 import xarray
-from support import DEVICES, (
+from support import (
+    DEVICES,
     TRANSFORM,
     UTM,
     box,

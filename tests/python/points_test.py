@@ -201,6 +201,7 @@ def test_changed_files_give_points_or_a_message():
     assert opened > 5
 
 
+@pytest.mark.filterwarnings("ignore:.*taken as degrees")
 def test_published_points_have_their_reference_values():
     data = Path(os.environ.get("TELLURION_TEST_DATA", "none"))
     if not (data / "products").is_dir():

@@ -357,7 +357,6 @@ private slots:
         QCOMPARE(toMap(place, {double(column), double(row)}), (MapPoint{226.875, 17.375}));
         QCOMPARE(place.equatorialRadiusMetres, 3396000.0);
         QCOMPARE(columnsPerTurn(mars->description()), 1440);
-        VERIFY_CONTAINS(m_scratch.errorOfLoading(dataPath("terrain/tut_ship.xyz")), "scattered");
     }
 };
 

@@ -95,6 +95,12 @@ QString otherValueOf(const SettingSpec &spec)
     switch (spec.kind) {
     case Kind::Number:
         return QString::number(std::lerp(spec.minimum, spec.maximum, 0.3141592653589793), 'g', 17);
+    case Kind::Whole:
+        return QString::number(std::floor(std::midpoint(spec.minimum, spec.maximum)), 'f', 0);
+    case Kind::Classes:
+        return "-1.5,0,2.25";
+    case Kind::Region:
+        return "1,2:3.5,4";
     case Kind::Subset:
         return spec.members.last();
     case Kind::Vector:

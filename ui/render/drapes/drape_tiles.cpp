@@ -15,7 +15,7 @@ namespace {
 constexpr int mostDrapeSlots = 1024;
 constexpr int mostChosenTiles = 960;
 /// A batch waits in host memory until all of it is painted.
-constexpr std::size_t mostTilesInABatch = 192;
+constexpr std::size_t mostTilesInABatch = 64;
 constexpr int tableSide = 64;
 constexpr int noLevel = 1000;
 
@@ -35,14 +35,14 @@ void DrapeTiles::update(const Drapes &drapes, DrapeSight &sight, const Frame &fr
     }
     const bool isFinal = frame.quality == Quality::Final;
     if (m_painting && (isFinal || m_painting->isDone()))
-        takePainted(frame.task);
+        takePainted(isFinal, frame.task);
     if (!m_painting)
-        startPainting(isFinal);
+        startPainting(isFinal, {});
 }
 
-void DrapeTiles::startPainting(bool isFinal)
+void DrapeTiles::startPainting(bool isFinal, const Batch &arriving)
 {
-    if (const Batch batch = missing(); !batch.tiles.empty()) {
+    if (const Batch batch = missing(arriving); !batch.tiles.empty()) {
         m_painting.emplace(
             [batch, drapes = m_drapes, isFinal](Task &task) {
                 Batch painted = batch;
@@ -55,21 +55,24 @@ void DrapeTiles::startPainting(bool isFinal)
 
 void DrapeTiles::finish(const Frame &frame)
 {
-    while (m_painting && frame.quality == Quality::Final) {
-        takePainted(frame.task);
-        startPainting(true);
-    }
+    while (m_painting && frame.quality == Quality::Final)
+        takePainted(true, frame.task);
     writeTable();
 }
 
-void DrapeTiles::takePainted(Task &task)
+/// The next batch is painted while this one is uploaded.
+void DrapeTiles::takePainted(bool isFinal, Task &task)
 {
-    const auto forget = qScopeGuard([this] { m_painting.reset(); });
-    upload(m_painting->take(task));
+    const Batch painted = [&] {
+        const auto forget = qScopeGuard([this] { m_painting.reset(); });
+        return m_painting->take(task);
+    }();
+    startPainting(isFinal, painted);
+    upload(painted);
 }
 
 /// Those that are not there at all come first, from the top down; then the most outdated.
-DrapeTiles::Batch DrapeTiles::missing() const
+DrapeTiles::Batch DrapeTiles::missing(const Batch &arriving) const
 {
     std::multimap<std::pair<int, int>, DrapeKey> byUrgency;
     for (const auto &[key, isClear] : m_chosen) {
@@ -81,7 +84,11 @@ DrapeTiles::Batch DrapeTiles::missing() const
     }
     Batch batch{m_edition, {}};
     for (const auto &[urgency, key] : byUrgency) {
-        if (batch.tiles.size() < mostTilesInABatch)
+        const auto isThis = [&key = key](const auto &tile) {
+            return tile.first == key && tile.second;
+        };
+        if (batch.tiles.size() < mostTilesInABatch
+            && (arriving.edition != m_edition || std::ranges::none_of(arriving.tiles, isThis)))
             batch.tiles.emplace_back(key, std::nullopt);
     }
     return batch;

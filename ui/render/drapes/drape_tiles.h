@@ -35,9 +35,9 @@ private:
         std::vector<std::pair<DrapeKey, std::optional<std::vector<Texel>>>> tiles;
     };
 
-    Batch missing() const;
-    void startPainting(bool isFinal);
-    void takePainted(Task &task);
+    Batch missing(const Batch &arriving) const;
+    void startPainting(bool isFinal, const Batch &arriving);
+    void takePainted(bool isFinal, Task &task);
     static void paint(Batch &batch, const Drapes &drapes, bool mayStop, Task &task);
     void upload(const Batch &batch);
     int freeSlot();

@@ -17,14 +17,18 @@ public:
     {
     }
 
-    /// Neighbouring parts of a picture want the same tile at once, and share its computing.
+    /// Neighbouring parts of a picture want the same tile, often at once, and share its computing.
     void read(TileKey tile, std::span<float> samples) const override
     {
         std::unique_lock lock(m_mutex);
-        std::erase_if(m_begun, [](const auto &entry) { return entry.second.expired(); });
-        std::weak_ptr<Begun> &entry = m_begun[{tile.level, tile.x, tile.y}];
-        std::shared_ptr<Begun> begun = entry.lock();
-        entry = begun = begun ? begun : std::make_shared<Begun>();
+        auto found = std::ranges::find(m_begun, tile, [](const auto &one) { return one->key; });
+        if (found == m_begun.end()) {
+            constexpr std::size_t keptTiles = 128;
+            m_begun.resize(std::min(m_begun.size(), keptTiles - 1));
+            found = m_begun.insert(m_begun.begin(), std::make_shared<Begun>());
+            (*found)->key = tile;
+        }
+        const std::shared_ptr<Begun> begun = *found;
         lock.unlock();
         const std::scoped_lock own(begun->mutex);
         if (begun->samples.empty()) {
@@ -37,6 +41,7 @@ public:
 
 private:
     struct Begun {
+        TileKey key;
         std::mutex mutex;
         std::vector<float> samples;
     };
@@ -80,7 +85,7 @@ private:
     }
 
     mutable std::mutex m_mutex;
-    mutable std::map<std::array<int, 3>, std::weak_ptr<Begun>> m_begun;
+    mutable std::vector<std::shared_ptr<Begun>> m_begun; ///< the newest first
     std::shared_ptr<const LiveValues> m_live;
     TerrainLayout m_layout;
     int m_level;

@@ -262,7 +262,7 @@ std::vector<StoredPoints::Column> columnsOf(const PointGroup &group, double coun
 {
     constexpr double mostNumbers = 1 << 28;
     std::vector<PointColumn> sources = group.neighbours();
-    std::ranges::stable_partition(sources, [&](const PointColumn &one) {
+    std::stable_partition(sources.begin(), sources.end(), [&](const PointColumn &one) {
         return nameOfColumn(one) == context.request.layer.value("color_by");
     });
     sources.resize(std::min(sources.size(), std::size_t(std::max(mostNumbers / count - 1, 1.0))));

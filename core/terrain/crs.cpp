@@ -317,7 +317,10 @@ QString lonLatCrsOn(const Figure &figure)
 QString crsLabel(const QString &wkt)
 {
     static const QRegularExpression code(R"re((?:ID|AUTHORITY)\["(\w+)","?(\w+)"?\]\]$)re");
-    const QString name = wkt.contains('"') ? wkt.section('"', 1, 1) : wkt;
+    static const QRegularExpression method(R"re((?:METHOD|PROJECTION)\["([^"]+)")re");
+    QString name = wkt.contains('"') ? wkt.section('"', 1, 1) : wkt;
+    if ((name == "unknown" || name == "unnamed") && wkt.contains(method))
+        name = method.match(wkt).captured(1).replace('_', ' ');
     const auto match = code.match(wkt);
     return match.hasMatch() ? QString("%1 (%2:%3)").arg(name, match.captured(1), match.captured(2))
                             : name;

@@ -46,6 +46,9 @@ void DrapeSource::update(const Subject &subject, const std::shared_ptr<const Val
         m_step = step;
         m_look = look;
         makeDrape(terrain->georeference());
+        // The column may be among what is still to come.
+        if (m_shown->question != subject)
+            m_colorFailure.clear();
     }
     const std::optional<QString> field = look.layer[setting::layerLabel];
     const bool hasLabels = isVectors() && (field || look.layer.isAuto(setting::layerLabel));

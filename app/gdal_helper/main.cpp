@@ -35,7 +35,7 @@ void configureGdal()
     CPLSetConfigOption("RAW_CHECK_FILE_SIZE", "YES");
     CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
     qputenv("PROJ_NETWORK", "OFF");
-    GDALSetCacheMax64(GIntBig(96) << 20);
+    GDALSetCacheMax64(GIntBig(64) << 20);
     GDALAllRegister();
 }
 

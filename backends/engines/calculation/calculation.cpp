@@ -91,7 +91,7 @@ std::vector<GridWindow> Calculation::blocks() const
         std::ssize(m_inputs) + (1 + OVER_TIME_PLANES) * std::ssize(m_formula.reductions);
     // Few blocks spare a time series from being read again and again.
     return blocksForOnePass(m_grid,
-                            (std::int64_t(1) << (m_inputDates.empty() ? 23 : 25)) / (planes + 2));
+                            (std::int64_t(1) << (m_inputDates.empty() ? 22 : 25)) / (planes + 2));
 }
 
 std::shared_ptr<GridSource> Calculation::open(const Input &input, int step) const

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 from pathlib import Path
 
@@ -11,12 +12,12 @@ import pyproj
 import pytellurion as tl
 import pytest
 import rasterio
-from support import PROGRAM, TRANSFORM, UTM, hills
+from support import PROGRAM, TRANSFORM, UTM, attempt, hills
 
 COUNTED = 100 + np.arange(30, dtype="f4").reshape(5, 6)
 
 
-def test_s102_has_its_southern_row_first_and_depths_below_zero() -> None:
+def write_s102() -> None:
     depths = np.where(COUNTED == 129, 1e6, COUNTED).astype("f4")
     with h5py.File("a.h5", "w") as file:
         file.attrs.update(productSpecification="INT.IHO.S-102.2.1", horizontalDatumValue=32733)
@@ -25,15 +26,17 @@ def test_s102_has_its_southern_row_first_and_depths_below_zero() -> None:
         coverage.attrs.update(gridSpacingLongitudinal=2, gridSpacingLatitudinal=5)
         fields = np.rec.fromarrays([depths, COUNTED / 100], names="depth,uncertainty")
         coverage["Group_001/values"] = fields
+
+
+def test_s102_has_its_southern_row_first_and_depths_below_zero() -> None:
+    write_s102()
     assert tl.at("a.h5", (400_004, 7_000_005)).height_m == -108
     assert tl.at("a.h5", (400_004, 7_000_005)).latitude_deg == pytest.approx(-27.12, abs=0.01)
     field = "a.h5:/BathymetryCoverage/BathymetryCoverage.01/Group_001/values/uncertainty"
     assert tl.at(field, (400_004, 7_000_005)).height_m == pytest.approx(1.08)
 
 
-@pytest.mark.parametrize("order", ['("YDim","XDim")', '("XDim","YDim")'])
-@pytest.mark.parametrize("origin", ["UL", "LL"])
-def test_hdf_eos_packs_its_degrees(order: str, origin: str) -> None:
+def write_hdf_eos(order: str = '("YDim","XDim")', origin: str = "UL") -> None:
     stored = COUNTED[::-1] if origin == "LL" else COUNTED
     lines = ['GridName="G"', "XDim=6", "YDim=5", "UpperLeftPointMtrs=(-10030000.0,45000000.0)"]
     lines += ["LowerRightMtrs=(-7030000.0,42030000.0)", "Projection=HE5_GCTP_GEO"]
@@ -41,14 +44,24 @@ def test_hdf_eos_packs_its_degrees(order: str, origin: str) -> None:
     with h5py.File("a.h5", "w") as file:
         file["HDFEOS/GRIDS/G/Data Fields/z"] = stored.T if order[2] == "X" else stored
         file["HDFEOS INFORMATION/StructMetadata.0"] = np.bytes_("\n".join(lines))
+
+
+@pytest.mark.parametrize("order", ['("YDim","XDim")', '("XDim","YDim")'])
+@pytest.mark.parametrize("origin", ["UL", "LL"])
+def test_hdf_eos_packs_its_degrees(order: str, origin: str) -> None:
+    write_hdf_eos(order, origin)
     assert tl.at("a.h5", (-9.25, 44.25)).height_m == pytest.approx(108)
 
 
-def test_mintpy_gives_the_outer_corner_and_a_zone() -> None:
+def write_mintpy() -> None:
     with h5py.File("a.h5", "w") as file:
         file["height"] = COUNTED
         file.attrs.update(X_FIRST="500000", Y_FIRST="9000000", X_STEP="80", Y_STEP="-80")
         file.attrs.update(UTM_ZONE="15S", X_UNIT="meters", UNIT="m")
+
+
+def test_mintpy_gives_the_outer_corner_and_a_zone() -> None:
+    write_mintpy()
     place = tl.at("a.h5", (500_200, 8_999_880))
     assert (place.height_m, round(place.longitude_deg), round(place.latitude_deg)) == (108, -93, -9)
 
@@ -81,6 +94,37 @@ def test_a_swath_of_fill_values_is_refused() -> None:
         file["z"], file["lon"], file["lat"] = COUNTED, COUNTED * 0 - 9999, COUNTED * 0 - 9999
     with pytest.raises(tl.Error, match="span no ground"):
         tl.open("a.h5")
+
+
+def write_swath() -> None:
+    north, east = np.mgrid[:5, :6] / 10
+    with h5py.File("a.h5", "w") as file:
+        file["z"], file["lon"], file["lat"] = COUNTED, 179.6 + east + north / 3, 60 + north
+
+
+@pytest.mark.parametrize("write", [write_s102, write_hdf_eos, write_mintpy, write_swath])
+def test_changed_products_are_read_or_refused(write) -> None:
+    chance = random.Random(write.__name__)
+    odd = [0, -1, 1e300, np.nan, 2**40, -9999, 90, "", "x", "1e308", "-0", [1, 2], np.zeros(0)]
+
+    def change(_: str, node: h5py.HLObject) -> None:
+        for key in list(node.attrs):
+            if chance.random() < 0.2:
+                node.attrs[key] = chance.choice(odd)
+        if isinstance(node, h5py.Dataset) and node.dtype.kind == "S":
+            text = node[()]
+            at = chance.randrange(len(text))
+            node[()] = text[:at] + chance.choice([b"", b"9", b"-", b"e99", b"\n"]) + text[at + 1 :]
+        elif isinstance(node, h5py.Dataset) and node.dtype.kind == "f":
+            node[chance.randrange(5), chance.randrange(6)] = chance.choice([0, -90, 1e30, np.nan])
+
+    for _ in range(int(os.environ.get("TELLURION_FUZZ_RUNS", "15"))):
+        write()
+        with h5py.File("a.h5", "r+") as file:
+            change("/", file)
+            file.visititems(change)
+        done = attempt("info", "a.h5")
+        assert done.returncode == 0 or (done.returncode == 1 and "a.h5" in done.stderr), done.stderr
 
 
 def test_the_tree_lists_links_and_fields_and_survives_a_cycle() -> None:

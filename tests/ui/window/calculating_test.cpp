@@ -82,11 +82,11 @@ private slots:
         WindowDriver driver("cpu");
         driver.open({file.fileName()});
         QWidget *view = driver.view(0);
-        QTest::mouseMove(view, driver.workspace()
-                                   .drawn(0)
-                                   ->projection.project({500411, 5000377, 25})
-                                   .value()
-                                   .toPoint());
+        const QPointF pixel =
+            driver.workspace().drawn(0)->projection.project({500411, 5000377, 25}).value();
+        // The real cursor is shared with the other tests on this display.
+        QMouseEvent move(QEvent::MouseMove, pixel, pixel, Qt::NoButton, Qt::NoButton, {});
+        QCoreApplication::sendEvent(view, &move);
         QTRY_VERIFY(driver.find<QLabel>("pointerReadout")->text().contains("z of point 3: 25 m"));
         driver.trigger("grid");
         QVERIFY(driver.settle());

@@ -1,30 +1,19 @@
-// One libFuzzer target for each parser. FUZZ_TARGET chooses among them.
+// libFuzzer's entry. FUZZ_TARGET is hdf5_grid, hdf5_bodies, or the name of a file whose content is
+// varied and opened as a user's would be.
 
-#include "core/io/bodies/readers.h"
-#include "core/io/bodies/row_log.h"
 #include "core/io/grids/bag_metadata.h"
 #include "core/io/grids/gdal_helper.h"
-#include "core/io/grids/gdal_raster.h"
-#include "core/io/grids/text_grids.h"
+#include "core/io/load.h"
+#include "core/orbits/motion.h"
 #include "tests/fuzz/targets.h"
 
 #include <QCoreApplication>
 #include <QFile>
+#include <QTemporaryDir>
 
 #include <tbb/global_control.h>
 
 #include <cmath>
-#include <sys/mman.h>
-
-namespace tellurion {
-
-// GDAL is not under test.
-QString crsByGdal(LoadContext & /*context*/, const QString & /*variable*/)
-{
-    return {};
-}
-
-} // namespace tellurion
 
 namespace tellurion::fuzz {
 
@@ -35,6 +24,9 @@ void checkBodies(const Bodies &bodies)
         const Body body = bodies.row(row);
         Q_ASSERT(isFiniteState(body.state) && std::isfinite(body.epoch.days()));
         Q_ASSERT(body.gm >= 0 && body.center < bodies.centerNames.size());
+        if (body.motion)
+            body.motion->at(body.motion->span() ? body.motion->span()->last
+                                                : body.epoch.plusDays(1));
     }
     Q_ASSERT(bodies.nonGravitational.empty()
              || bodies.nonGravitational.rbegin()->first < bodies.size());
@@ -54,83 +46,37 @@ void checkGrid(GridSource &source)
 
 namespace {
 
-using Target = std::function<void(Bytes, LoadContext &)>;
-
-Target ofText(void (*read)(TextInput &, LoadContext &))
+/// Neither GDAL nor HDF5's own structures are under test.
+void fuzzFile(const QString &name, QByteArrayView bytes, Task &task)
 {
-    return [read](Bytes bytes, LoadContext &context) {
-        TextInput input(context.path, std::string(bytes.begin(), bytes.end()), context.task);
-        read(input, context);
-    };
+    if (bytes.contains("\x89HDF"))
+        return;
+    static const QTemporaryDir folder;
+    QFile file(folder.filePath(name));
+    file.open(QIODevice::WriteOnly);
+    file.write(bytes.data(), bytes.size());
+    file.close();
+    const LoadedFile loaded = loadFile({file.fileName()}, task);
+    if (!loaded.bodies.empty())
+        checkBodies(loaded.bodies);
+    for (const std::shared_ptr<GridSource> &grid : loaded.grids)
+        checkGrid(*grid);
 }
 
-/// Gzip and byte-order marks need a file.
-void fuzzTextInput(Bytes bytes, LoadContext &context)
+void fuzzTarget(const QString &target, Bytes bytes)
 {
-    QFile file;
-    file.open(memfd_create("fuzz", 0), QIODevice::WriteOnly, QFileDevice::AutoCloseHandle);
-    file.write(reinterpret_cast<const char *>(bytes.data()), qint64(bytes.size()));
-    file.flush();
-    TextInput input(QString("/proc/self/fd/%1").arg(file.handle()), context.task);
-    std::size_t count = 0;
-    while (const std::optional<Line> line = input.nextLine()) {
-        ++count;
-        Q_ASSERT(line->number == count && line->text.find('\n') == std::string_view::npos);
-    }
-}
-
-std::map<QString, Target> allTargets()
-{
-    return {
-        {"ascii_grid", ofText([](TextInput &input, LoadContext &context) {
-             if (isAsciiGrid(input.head()))
-                 checkGrid(*readAsciiGrid(input, context));
-         })},
-        {"bag_metadata",
-         [](Bytes bytes, LoadContext &) {
-             parseBagMetadata(
-                 {reinterpret_cast<const char *>(bytes.data()), qsizetype(bytes.size())});
-         }},
-        {"hdf5_bodies", fuzzHdf5Bodies},
-        {"hdf5_grid", fuzzHdf5Grid},
-        {"horizons", ofText([](TextInput &input, LoadContext &) {
-             if (isHorizons(input.head()))
-                 checkBodies(readHorizons(input));
-         })},
-        {"json", ofText([](TextInput &input, LoadContext &) {
-             if (isJsonText(input.start()))
-                 checkBodies(readJsonBodies(input, false));
-         })},
-        {"mpc_comets", ofText([](TextInput &input, LoadContext &) {
-             if (isMpcComets(input.head()))
-                 checkBodies(readMpcComets(input, false));
-         })},
-        {"mpc_orbits", ofText([](TextInput &input, LoadContext &) {
-             if (isMpcOrbits(input.head()))
-                 checkBodies(readMpcOrbits(input, false));
-         })},
-        {"oef", ofText([](TextInput &input, LoadContext &) {
-             if (isOef(input.head()))
-                 checkBodies(readOef(input, false));
-         })},
-        {"sbdb_csv", ofText([](TextInput &input, LoadContext &) {
-             if (const auto header = findSbdbHeader(input.head()))
-                 checkBodies(readSbdbCsv(input, *header, false));
-         })},
-        {"slf", ofText([](TextInput &input, LoadContext &) {
-             if (isSlf(input.head()))
-                 checkBodies(readSlf(input, false));
-         })},
-        {"state_csv", ofText([](TextInput &input, LoadContext &) {
-             if (const auto header = findStateHeader(input.head()))
-                 checkBodies(readStateCsv(input, *header, false));
-         })},
-        {"text_input", fuzzTextInput},
-        {"xyz_grid", ofText([](TextInput &input, LoadContext &context) {
-             if (isXyzGrid(input.head()))
-                 checkGrid(*readXyzGrid(input, context));
-         })},
-    };
+    const QByteArrayView text(bytes.data(), qsizetype(bytes.size()));
+    const FileRequest request{"fuzz"};
+    Task task;
+    LoadContext context{request, request.argument, {}, task, std::make_shared<GdalHelper>()};
+    if (target == "hdf5_grid")
+        fuzzHdf5Grid(bytes, context);
+    else if (target == "hdf5_bodies")
+        fuzzHdf5Bodies(bytes, context);
+    else if (target == "bag_metadata.xml")
+        parseBagMetadata(text.toByteArray());
+    else
+        fuzzFile(target, text, task);
 }
 
 } // namespace
@@ -146,12 +92,8 @@ extern "C" int LLVMFuzzerInitialize(int *argumentCount, char ***arguments)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *bytes, std::size_t size)
 {
     using namespace tellurion;
-    static const fuzz::Target target = fuzz::allTargets().at(qEnvironmentVariable("FUZZ_TARGET"));
-    const FileRequest request{"fuzz"};
-    Task task;
-    LoadContext context{request, request.argument, {}, task, std::make_shared<GdalHelper>()};
     try {
-        target({bytes, size}, context);
+        fuzz::fuzzTarget(qEnvironmentVariable("FUZZ_TARGET"), {bytes, size});
     } catch (const Error &error) {
         Q_ASSERT(!error.message().isEmpty());
     }

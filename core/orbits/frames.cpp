@@ -2,28 +2,16 @@
 
 #include <erfa.h>
 
-#include <cmath>
-
 namespace tellurion {
-namespace {
-
-glm::dvec3 turnedAboutX(const glm::dvec3 &vector, double radians)
-{
-    const double cosine = std::cos(radians);
-    const double sine = std::sin(radians);
-    return {vector.x, cosine * vector.y - sine * vector.z, sine * vector.y + cosine * vector.z};
-}
-
-} // namespace
 
 glm::dvec3 eclipticToIcrf(const glm::dvec3 &vector)
 {
-    return turnedAboutX(vector, obliquityRadians);
+    return turnedAbout<'x'>(vector, obliquityRadians);
 }
 
 glm::dvec3 icrfToEcliptic(const glm::dvec3 &vector)
 {
-    return turnedAboutX(vector, -obliquityRadians);
+    return turnedAbout<'x'>(vector, -obliquityRadians);
 }
 
 State eclipticToIcrf(const State &state)

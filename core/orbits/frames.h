@@ -2,10 +2,24 @@
 
 #include "core/orbits/bodies.h"
 
+#include <cmath>
+
 namespace tellurion {
 
 /// The J2000 obliquity of 84381.448″, which defines the ecliptic of JPL's and the MPC's elements.
 inline constexpr double obliquityRadians = 0.40909280422232897;
+
+/// Counterclockwise about the axis 'x', 'y' or 'z'.
+template<char Axis>
+inline glm::dvec3 turnedAbout(glm::dvec3 vector, double radians)
+{
+    constexpr int from = (Axis - 'x' + 1) % 3;
+    constexpr int to = (from + 1) % 3;
+    const glm::dvec2 before(vector[from], vector[to]);
+    vector[from] = std::cos(radians) * before.x - std::sin(radians) * before.y;
+    vector[to] = std::sin(radians) * before.x + std::cos(radians) * before.y;
+    return vector;
+}
 
 glm::dvec3 eclipticToIcrf(const glm::dvec3 &vector);
 glm::dvec3 icrfToEcliptic(const glm::dvec3 &vector);

@@ -11,6 +11,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -19,6 +20,8 @@ namespace {
 
 constexpr double halfTurn = std::numbers::pi;
 constexpr double oneDegree = halfTurn / 180;
+/// In the order of Population.
+constexpr std::array populationNames{u"catalog", u"belt", u"oort"};
 
 /// The random numbers of one body.
 class Draws {
@@ -189,9 +192,9 @@ Body drawBody(Population population, std::uint64_t seed, std::size_t index, cons
                               : lot < 40                     ? comet(draws)
                                                              : beltAsteroid(draws, jupiter);
     Body body;
-    body.name =
-        QString("%1-%2-%3")
-            .arg(populationName(population), QString::number(seed), QString::number(index + 1));
+    body.name = QString("%1-%2-%3")
+                    .arg(populationNames[int(population)], QString::number(seed),
+                         QString::number(index + 1));
     body.state = eclipticToIcrf(stateFromElements(elements, sunGm));
     body.epoch = builtInEpoch;
     body.center = population == Population::Oort ? Bodies::barycenter : Bodies::sun;
@@ -206,18 +209,11 @@ Body drawBody(Population population, std::uint64_t seed, std::size_t index, cons
 
 } // namespace
 
-QString populationName(Population population)
-{
-    return population == Population::Catalog ? QStringLiteral("catalog")
-           : population == Population::Belt  ? QStringLiteral("belt")
-                                             : QStringLiteral("oort");
-}
-
 Population populationNamed(const QString &name)
 {
-    for (const Population population : {Population::Catalog, Population::Belt, Population::Oort}) {
-        if (name == populationName(population))
-            return population;
+    for (std::size_t i = 0; i < populationNames.size(); ++i) {
+        if (name == QStringView(populationNames[i]))
+            return Population(i);
     }
     throw UsageError(
         QString("there is no population \"%1\". Choose catalog, belt or oort.").arg(name));

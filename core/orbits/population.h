@@ -13,9 +13,7 @@ enum class Population {
     Oort     ///< an isotropic cloud out to 100,000 au
 };
 
-/// "catalog", "belt" or "oort".
-QString populationName(Population population);
-/// Throws UsageError.
+/// From "catalog", "belt" or "oort". Throws UsageError.
 Population populationNamed(const QString &name);
 
 /// Exactly `count` synthetic small bodies at builtInEpoch. Each is drawn by a counter-based

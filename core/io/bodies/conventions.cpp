@@ -5,8 +5,9 @@
 #include "core/orbits/frames.h"
 #include "core/orbits/massive_system.h"
 
-#include <QRegularExpression>
+#include <QDate>
 #include <QtMath>
+#include <erfa.h>
 
 #include <glm/geometric.hpp>
 
@@ -78,6 +79,22 @@ std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb)
     const int dayNumber = (153 * months + 2) / 5 + 365 * years + years / 4
                           - (isGregorian ? years / 100 - years / 400 + 32045 : 32083);
     return Time::fromJulianDate(dayNumber - 0.5).plusDays(dayTdb);
+}
+
+std::optional<Time::SplitJulianDate> dateOfCcsdsMatch(const QRegularExpressionMatch &match,
+                                                      bool isUtc)
+{
+    const auto field = [&](int index) { return match.captured(index).toInt(); };
+    const QDate date = field(4) > 0 ? QDate(field(1), 1, 1).addDays(field(4) - 1)
+                                    : QDate(field(1), field(2), field(3));
+    if (!date.isValid() || date.year() != field(1))
+        return {};
+    constexpr int pastEndOfDay = 2;
+    Time::SplitJulianDate jd;
+    const int status =
+        eraDtf2d(isUtc ? "UTC" : "TT", date.year(), date.month(), date.day(), field(5), field(6),
+                 match.captured(7).replace(',', '.').toDouble(), &jd.first, &jd.second);
+    return status >= 0 && status < pastEndOfDay ? std::optional(jd) : std::nullopt;
 }
 
 ElementsFrame ElementsFrame::about(const QString &center, bool isEcliptic, Bodies &bodies)

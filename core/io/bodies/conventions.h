@@ -6,6 +6,8 @@
 #include <functional>
 #include <optional>
 
+#include <QRegularExpression>
+
 /// Units, frames, dates and elements as files of bodies give them.
 namespace tellurion {
 
@@ -33,6 +35,9 @@ Time timeOfModifiedDate(double modifiedJulianDate);
 
 /// The calendar is Julian before 15 October 1582, and year 0 is 1 BC. Empty for no such date.
 std::optional<Time> timeOfCalendarDate(int year, int month, double dayTdb);
+/// From the groups year, month, day, day of the year, hour, minute and second. Empty if invalid.
+std::optional<Time::SplitJulianDate> dateOfCcsdsMatch(const QRegularExpressionMatch &match,
+                                                      bool isUtc);
 
 /// What elements are about, and on which axes.
 struct ElementsFrame {

@@ -337,11 +337,7 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
     bodies.isSynthetic = hdf5::numberAttribute(group, "synthetic").value_or(0) != 0;
     const bool hasCenter =
         hdf5::hasAttribute(group, "center") || hdf5::hasChild(group, "center_index");
-    if ((!hasCenter || !frame) && !bodies.ownSun())
-        log.warn(QString("the states are taken to be %1%2%3; the attributes center and frame "
-                         "override this.")
-                     .arg(hasCenter ? "" : "about the barycenter",
-                          hasCenter || frame ? "" : " and ", frame ? "" : "on ICRF axes"));
+    log.warnOfAssumedOrigin(bodies, !hasCenter, !frame, "attributes");
     return bodies;
 }
 

@@ -53,27 +53,13 @@ struct HorizonsHeader {
     }
 };
 
-glm::dvec3 aboutXAxis(const glm::dvec3 &v, double angle)
-{
-    return {v.x, std::cos(angle) * v.y - std::sin(angle) * v.z,
-            std::sin(angle) * v.y + std::cos(angle) * v.z};
-}
-
-glm::dvec3 aboutZAxis(const glm::dvec3 &v, double angle)
-{
-    return {std::cos(angle) * v.x - std::sin(angle) * v.y,
-            std::sin(angle) * v.x + std::cos(angle) * v.y, v.z};
-}
-
 /// FK4 is the mean equator of B1950 with Standish's equinox correction of 0.525″, as in SPICE.
 glm::dvec3 fk4ToIcrf(const glm::dvec3 &v)
 {
     constexpr double arcsecond = M_PI / 648000;
-    const glm::dvec3 a = aboutZAxis(v, (0.525 + 1152.84248596724) * arcsecond);
-    const double theta = 1002.26108439117 * arcsecond;
-    const glm::dvec3 b{std::cos(theta) * a.x - std::sin(theta) * a.z, a.y,
-                       std::sin(theta) * a.x + std::cos(theta) * a.z};
-    return aboutZAxis(b, 1153.04066200330 * arcsecond);
+    const glm::dvec3 a = turnedAbout<'z'>(v, (0.525 + 1152.84248596724) * arcsecond);
+    const glm::dvec3 b = turnedAbout<'y'>(a, -1002.26108439117 * arcsecond);
+    return turnedAbout<'z'>(b, 1153.04066200330 * arcsecond);
 }
 
 /// A reply that was copied from a web page has no-break spaces.
@@ -281,9 +267,10 @@ private:
         const double distance = semiLatusRectum / (1 + e * std::cos(anomaly));
         const double speed = std::sqrt(keplerianGm(center) / semiLatusRectum);
         const auto outOfPlane = [&](const glm::dvec3 &v) {
-            return aboutZAxis(aboutXAxis(aboutZAxis(v, qDegreesToRadians(value("w"))),
-                                         qDegreesToRadians(value("in"))),
-                              qDegreesToRadians(value("om")));
+            return turnedAbout<'z'>(
+                turnedAbout<'x'>(turnedAbout<'z'>(v, qDegreesToRadians(value("w"))),
+                                 qDegreesToRadians(value("in"))),
+                qDegreesToRadians(value("om")));
         };
         return {outOfPlane(distance * glm::dvec3(std::cos(anomaly), std::sin(anomaly), 0)),
                 outOfPlane(speed * glm::dvec3(-std::sin(anomaly), e + std::cos(anomaly), 0))};
@@ -304,8 +291,8 @@ private:
         if (!isB1950)
             return isEcliptic ? eclipticToIcrf(state) : state;
         const double obliquity = isEcliptic ? qDegreesToRadians(84404.836 / 3600) : 0;
-        return {fk4ToIcrf(aboutXAxis(state.position, obliquity)),
-                fk4ToIcrf(aboutXAxis(state.velocity, obliquity))};
+        return {fk4ToIcrf(turnedAbout<'x'>(state.position, obliquity)),
+                fk4ToIcrf(turnedAbout<'x'>(state.velocity, obliquity))};
     }
 
     std::optional<double> parameter(const QString &name) const
@@ -383,7 +370,7 @@ bool isHorizons(std::span<const Line> head)
 
 Bodies readHorizons(TextInput &input)
 {
-    RowLog log(input.path(), input.task(), true);
+    RowLog log(input, true);
     HorizonsHeader header;
     while (const std::optional<Line> line = input.nextLine()) {
         // A spreadsheet pads short lines with separators, and may quote them.

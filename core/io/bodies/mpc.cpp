@@ -29,8 +29,7 @@ public:
 
     std::optional<double> optional(std::size_t first, std::size_t last, const char *what)
     {
-        const std::string_view field = text(first, last);
-        if (field.empty())
+        if (text(first, last).empty())
             return {};
         return required(first, last, what);
     }
@@ -195,7 +194,7 @@ bool resemblesComet(std::string_view line)
 Bodies readFixedRows(TextInput &input, bool isStrict, bool (*resemblesRow)(std::string_view),
                      ParsedRow (*parse)(std::string_view))
 {
-    RowLog log(input.path(), input.task(), isStrict);
+    RowLog log(input, isStrict);
     bool isInHeader = true;
     std::size_t shortestRow = 0;
     std::vector<ParsedRow> parsed;
@@ -230,8 +229,7 @@ Bodies readFixedRows(TextInput &input, bool isStrict, bool (*resemblesRow)(std::
 
 bool isMpcOrbits(std::span<const Line> head)
 {
-    return std::any_of(head.begin(), head.end(),
-                       [](const Line &line) { return resemblesMinorPlanet(line.text); });
+    return std::ranges::any_of(head, resemblesMinorPlanet, &Line::text);
 }
 
 Bodies readMpcOrbits(TextInput &input, bool isStrict)
@@ -241,8 +239,7 @@ Bodies readMpcOrbits(TextInput &input, bool isStrict)
 
 bool isMpcComets(std::span<const Line> head)
 {
-    return std::any_of(head.begin(), head.end(),
-                       [](const Line &line) { return resemblesComet(line.text); });
+    return std::ranges::any_of(head, resemblesComet, &Line::text);
 }
 
 Bodies readMpcComets(TextInput &input, bool isStrict)

@@ -170,7 +170,7 @@ Bodies readOef(TextInput &input, bool isStrict)
     static const QStringList keywords =
         oefElementKeywords() + QStringList{"COT", "ATT", "MJD", "MAG", "MAS", "LSP", "NGR",
                                            "RMS", "EIG", "WEA", "COV", "COR", "NOR"};
-    RowLog log(input.path(), input.task(), isStrict);
+    RowLog log(input, isStrict);
     std::optional<OefRecord> record;
     QString kind = "KEP";
     bool isInHeader = true;

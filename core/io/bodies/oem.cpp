@@ -9,12 +9,10 @@
 #include "core/orbits/track.h"
 #include "core/text/numbers.h"
 
-#include <QDate>
 #include <QMap>
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 
-#include <erfa.h>
 #include <erfam.h>
 
 #include <algorithm>
@@ -29,32 +27,21 @@ std::optional<Time> parseOemTime(const QString &text, const QString &scale)
     static const QRegularExpression pattern(
         R"(^(\d{4})-(?:(\d\d)-(\d\d)|(\d{3}))T(\d\d):(\d\d):(\d\d(?:\.\d*)?)Z?$)",
         QRegularExpression::CaseInsensitiveOption);
-    const QRegularExpressionMatch match = pattern.match(text);
-    const auto field = [&](int index) { return match.captured(index).toInt(); };
-    const QDate date = field(4) > 0 ? QDate(field(1), 1, 1).addDays(field(4) - 1)
-                                    : QDate(field(1), field(2), field(3));
-    Time::SplitJulianDate jd;
-    if (!date.isValid() || date.year() != field(1))
-        return {};
-    const int status =
-        eraDtf2d(scale == "UTC" ? "UTC" : "TT", date.year(), date.month(), date.day(), field(5),
-                 field(6), match.captured(7).toDouble(), &jd.first, &jd.second);
-    if (status < 0 || status > 1)
+    const auto jd = dateOfCcsdsMatch(pattern.match(text), scale == "UTC");
+    if (!jd)
         return {};
     if (scale == "UTC")
-        return Time::fromUtc(jd);
+        return Time::fromUtc(*jd);
     if (scale == "TDB")
-        return Time::fromJulianDate(jd.first).plusDays(jd.second);
+        return Time::fromJulianDate(jd->first).plusDays(jd->second);
     const double toTaiSeconds = scale == "GPS" ? 19 : scale == "TT" ? -ERFA_TTMTAI : 0;
-    return Time::fromTai({jd.first, jd.second + toTaiSeconds / Time::secondsPerDay});
+    return Time::fromTai({jd->first, jd->second + toTaiSeconds / Time::secondsPerDay});
 }
 
 /// Takes the keywords and rows of a message in either notation.
 class OemMessage {
 public:
-    explicit OemMessage(TextInput &input) : m_input(input), m_log(input.path(), input.task(), true)
-    {
-    }
+    explicit OemMessage(TextInput &input) : m_input(input), m_log(input, true) {}
 
     void startSegment(std::size_t line)
     {
@@ -102,15 +89,8 @@ public:
         endSegment();
         if (m_objects.empty())
             m_input.fail("the message has no segment. It is truncated.");
-        for (auto &[body, pieces] : m_objects) {
-            const auto track = std::make_shared<Track>(std::move(pieces));
-            body.epoch = track->span().value_or(TimeSpan()).first;
-            const Motion::Sample first = track->at(body.epoch);
-            body.state = first.state;
-            body.center = m_log.center(first.center);
-            body.motion = track;
-            m_log.add(body);
-        }
+        for (auto &[body, pieces] : m_objects)
+            m_log.add(body, std::make_shared<Track>(std::move(pieces)));
         return m_log.finish();
     }
 

@@ -2,15 +2,18 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/orbits/motion.h"
 #include "core/text/numbers.h"
-
-#include <algorithm>
-#include <cmath>
 
 namespace tellurion {
 
 RowLog::RowLog(QString path, Task &task, bool isStrict, const char *rowWord)
     : m_path(std::move(path)), m_task(task), m_isStrict(isStrict), m_rowWord(rowWord)
+{
+}
+
+RowLog::RowLog(const TextInput &input, bool isStrict, const char *rowWord)
+    : RowLog(input.path(), input.task(), isStrict, rowWord)
 {
 }
 
@@ -22,12 +25,33 @@ void RowLog::add(const Body &body)
     m_bodies.add(body);
 }
 
+void RowLog::add(Body body, const std::shared_ptr<const Motion> &motion)
+{
+    body.epoch = motion->span().value_or(TimeSpan()).first;
+    const Motion::Sample first = motion->at(body.epoch);
+    body.state = first.state;
+    body.center = center(first.center);
+    body.motion = motion;
+    add(body);
+}
+
 void RowLog::skip(std::size_t row, const QString &problem)
 {
+    if (problem.isEmpty())
+        return;
     if (m_skippedCount++ == 0)
         m_firstProblem = QString("%1 %2: ").arg(m_rowWord).arg(row) + problem;
     if (m_isStrict)
         throw Error(m_path + ": " + m_firstProblem + ". Without ⟦strict⟧ the row is skipped.");
+}
+
+void RowLog::readRows(TextInput &input, const TableHeader &header, const CsvRecordHandler &handler)
+{
+    readTable(input, header, [&](std::span<const std::string> cells, std::size_t line) {
+        if (const QString mismatch = header.mismatchOf(cells); !mismatch.isEmpty())
+            return skip(line, mismatch);
+        handler(cells, line);
+    });
 }
 
 QString RowLog::name(std::string_view utf8, std::size_t row)
@@ -61,6 +85,16 @@ void RowLog::warnOfUnusedForce(const QString &name) const
     warn(QString("the force parameter %1 is left out, so the orbit will drift from its source's. "
                  "Only A1, A2, A3, their law, DT and AMRAT are applied.")
              .arg(name));
+}
+
+void RowLog::warnOfAssumedOrigin(const Bodies &bodies, bool lacksCenter, bool lacksFrame,
+                                 const char *remedy) const
+{
+    if ((lacksCenter || lacksFrame) && !bodies.ownSun())
+        warn(QString("the states are taken to be %1%2%3; the %4 center and frame override this.")
+                 .arg(lacksCenter ? "about the barycenter" : "",
+                      lacksCenter && lacksFrame ? " and " : "", lacksFrame ? "on ICRF axes" : "",
+                      remedy));
 }
 
 Bodies RowLog::finish()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/orbits/bodies.h"
+#include "core/text/table_header.h"
 
 #include <string_view>
 
@@ -13,12 +14,17 @@ class RowLog {
 public:
     /// `rowWord` is what a row's number counts in messages: "line" or "row".
     RowLog(QString path, Task &task, bool isStrict, const char *rowWord = "line");
+    RowLog(const TextInput &input, bool isStrict, const char *rowWord = "line");
 
     Bodies &bodies() { return m_bodies; }
     /// Throws Error past Bodies::mostRows.
     void add(const Body &body);
-    /// Throws Error if strict.
+    /// Gives the body its motion, and starts it at the first date of that.
+    void add(Body body, const std::shared_ptr<const Motion> &motion);
+    /// Throws Error if strict. Does nothing if `problem` is empty.
     void skip(std::size_t row, const QString &problem);
+    /// As readTable(), but skips the records whose cells do not line up with the columns.
+    void readRows(TextInput &input, const TableHeader &header, const CsvRecordHandler &handler);
     /// A name from a file, with a warning if it is not UTF-8.
     QString name(std::string_view utf8, std::size_t row);
     /// The index of a centre in bodies().centerNames, which gains it if it is new.
@@ -26,6 +32,9 @@ public:
     void warn(const QString &text) const;
     /// For a parameter of a force that Tellurion does not model.
     void warnOfUnusedForce(const QString &name) const;
+    /// For states that lack either, and have no Sun. `remedy` is "columns" or "attributes".
+    void warnOfAssumedOrigin(const Bodies &bodies, bool lacksCenter, bool lacksFrame,
+                             const char *remedy) const;
 
     /// Gives one warning for all skipped rows. Throws Error if there is no body.
     Bodies finish();

@@ -226,7 +226,7 @@ Bodies readJsonRows(TextInput &input, bool isStrict, const QStringList &titles,
     TableHeader header;
     for (const QString &title : titles)
         header.addColumn(title);
-    RowLog log(input.path(), input.task(), isStrict, "row");
+    RowLog log(input, isStrict, "row");
     ElementTable table(header, input, log);
     std::vector<std::string> cells;
     for (qsizetype row = 0; row < rows.size(); ++row) {
@@ -235,8 +235,7 @@ Bodies readJsonRows(TextInput &input, bool isStrict, const QStringList &titles,
         cells.clear();
         for (const auto &value : cellsOf(rows[row]))
             cells.push_back(cellOf(value));
-        if (const QString problem = table.add(cells, std::size_t(row + 1)); !problem.isEmpty())
-            log.skip(std::size_t(row + 1), problem);
+        log.skip(std::size_t(row + 1), table.add(cells, std::size_t(row + 1)));
     }
     return table.finish();
 }
@@ -291,7 +290,7 @@ QJsonObject flattenedLookup(const QJsonObject &reply, const RowLog &log)
 
 Bodies readLookup(TextInput &input, bool isStrict, const QJsonObject &reply)
 {
-    RowLog log(input.path(), input.task(), isStrict);
+    RowLog log(input, isStrict);
     log.bodies() = readJsonObjects(input, isStrict, QJsonArray{flattenedLookup(reply, log)});
     addSbdbCovariance(reply["orbit"].toObject(), log);
     return log.finish();
@@ -317,11 +316,9 @@ QJsonArray mpcOrbsIn(const QJsonValue &value)
 
 Bodies readMpcOrbs(TextInput &input, bool isStrict, const QJsonArray &orbits)
 {
-    RowLog log(input.path(), input.task(), isStrict, "orbit");
-    for (qsizetype i = 0; i < orbits.size(); ++i) {
-        if (const QString problem = addMpcOrb(orbits[i].toObject(), log); !problem.isEmpty())
-            log.skip(std::size_t(i + 1), problem);
-    }
+    RowLog log(input, isStrict, "orbit");
+    for (qsizetype i = 0; i < orbits.size(); ++i)
+        log.skip(std::size_t(i + 1), addMpcOrb(orbits[i].toObject(), log));
     return log.finish();
 }
 
@@ -346,15 +343,10 @@ std::optional<TableHeader> findSbdbHeader(std::span<const Line> head)
 
 Bodies readSbdbCsv(TextInput &input, const TableHeader &header, bool isStrict)
 {
-    RowLog log(input.path(), input.task(), isStrict);
+    RowLog log(input, isStrict);
     ElementTable table(header, input, log);
-    readTable(input, header, [&](auto cells, std::size_t line) {
-        QString problem = header.mismatchOf(cells);
-        if (problem.isEmpty())
-            problem = table.add(cells, line);
-        if (!problem.isEmpty())
-            log.skip(line, problem);
-    });
+    log.readRows(input, header,
+                 [&](auto cells, std::size_t line) { log.skip(line, table.add(cells, line)); });
     return table.finish();
 }
 

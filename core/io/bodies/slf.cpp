@@ -80,10 +80,7 @@ std::optional<std::size_t> rowNamed(const Bodies &bodies, const char *name)
 
 class SlfReader {
 public:
-    SlfReader(TextInput &input, bool isStrict)
-        : m_input(input), m_log(input.path(), input.task(), isStrict)
-    {
-    }
+    SlfReader(TextInput &input, bool isStrict) : m_input(input), m_log(input, isStrict) {}
 
     Bodies read()
     {

@@ -231,12 +231,7 @@ public:
             body.identity = parseName(body.name.toStdString()).identity;
             if (!body.identity.isKnown() || target < 1'000'000)
                 body.identity = Identity::ofNaifId(target);
-            body.epoch = track->span().value_or(TimeSpan()).first;
-            const Motion::Sample first = track->at(body.epoch);
-            body.state = first.state;
-            body.center = m_log.center(first.center);
-            body.motion = track;
-            m_log.add(body);
+            m_log.add(body, track);
         }
         return m_log.finish();
     }

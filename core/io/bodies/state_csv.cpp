@@ -39,8 +39,7 @@ class StateCsvReader {
 public:
     StateCsvReader(TextInput &input, const TableHeader &header, bool isStrict,
                    std::vector<BodyStatus> *statuses)
-        : m_input(input), m_header(header), m_log(input.path(), input.task(), isStrict),
-          m_statuses(statuses),
+        : m_input(input), m_header(header), m_log(input, isStrict), m_statuses(statuses),
           m_date(required(DateColumn::find(header, {"jd_tdb", "jdtdb", "mjd_tdb", "epoch"}, input),
                           "jd_tdb")),
           m_body(required(header.find({"body", "name", "objid", "provid"}), "body"))
@@ -57,21 +56,12 @@ public:
 
     Bodies read()
     {
-        readTable(m_input, m_header, [this](auto cells, std::size_t line) {
-            if (const QString problem = addRow(cells, line); !problem.isEmpty())
-                m_log.skip(line, problem);
+        m_log.readRows(m_input, m_header, [this](auto cells, std::size_t line) {
+            m_log.skip(line, addRow(cells, line));
         });
         Bodies bodies = m_log.finish();
         makeTracks(bodies, std::move(m_later), m_input.path());
-        QStringList assumed;
-        if (m_lacksCenter)
-            assumed << "about the barycenter";
-        if (m_lacksFrame)
-            assumed << "on ICRF axes";
-        if (!assumed.isEmpty() && !bodies.ownSun())
-            m_log.warn(QString("the states are taken to be %1; the columns center and frame "
-                               "override this.")
-                           .arg(assumed.join(" and ")));
+        m_log.warnOfAssumedOrigin(bodies, m_lacksCenter, m_lacksFrame, "columns");
         return bodies;
     }
 
@@ -88,8 +78,6 @@ private:
 
     QString addRow(std::span<const std::string> cells, std::size_t line)
     {
-        if (QString mismatch = m_header.mismatchOf(cells); !mismatch.isEmpty())
-            return mismatch;
         RecordNumbers record(m_header, cells);
         const std::optional<BodyStatus> status = statusNamed(record.text(m_status));
         const bool hasNoState = status && isLost(*status);

@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_rows.h"
 #include "core/io/bodies/slf.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/text/csv.h"
@@ -95,51 +96,15 @@ private:
 };
 
 /// A dataset of dates × bodies × width that gains a date at a time.
-class GrowingDataset {
-public:
-    GrowingDataset(hid_t group, const char *name, hid_t type, std::vector<hsize_t> dateShape,
-                   const QString &units)
-        : m_type(type), m_shape(std::move(dateShape))
-    {
-        constexpr hsize_t bodiesPerChunk = 8192;
-        std::vector<hsize_t> chunk = m_shape;
-        chunk[0] = std::clamp<hsize_t>(chunk[0], 1, bodiesPerChunk);
-        chunk.insert(chunk.begin(), std::clamp<hsize_t>(bodiesPerChunk / chunk[0], 1, 64));
-        m_shape.insert(m_shape.begin(), 0);
-        std::vector<hsize_t> largest = m_shape;
-        largest[0] = H5S_UNLIMITED;
-        const hdf5::Handle space(
-            H5Screate_simple(int(m_shape.size()), m_shape.data(), largest.data()));
-        const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-        H5Pset_chunk(creation, int(chunk.size()), chunk.data());
-        H5Pset_fletcher32(creation);
-        m_dataset = hdf5::Handle(
-            hdf5::check(H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT),
-                        group, "create a series in"));
-        hdf5::setAttribute(m_dataset, "units", units);
-    }
-
-    void append(const void *values)
-    {
-        std::vector<hsize_t> start(m_shape.size(), 0);
-        std::vector<hsize_t> count = m_shape;
-        start[0] = m_shape[0]++;
-        count[0] = 1;
-        hdf5::check(H5Dset_extent(m_dataset, m_shape.data()), m_dataset, "extend");
-        const hdf5::Handle stored(H5Dget_space(m_dataset));
-        const hdf5::Handle given(H5Screate_simple(int(count.size()), count.data(), nullptr));
-        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
-        hdf5::check(H5Dwrite(m_dataset, m_type, given, stored, H5P_DEFAULT, values), m_dataset,
-                    "write");
-    }
-
-    void flush() const { hdf5::check(H5Dflush(m_dataset), m_dataset, "write"); }
-
-private:
-    hid_t m_type;
-    std::vector<hsize_t> m_shape;
-    hdf5::Handle m_dataset;
-};
+hdf5::Handle createSeries(hid_t group, const char *name, hid_t type,
+                          const std::vector<hsize_t> &dateShape, const QString &units)
+{
+    constexpr hsize_t bodiesPerChunk = 8192;
+    std::vector<hsize_t> chunk = dateShape;
+    chunk[0] = std::clamp<hsize_t>(chunk[0], 1, bodiesPerChunk);
+    chunk.insert(chunk.begin(), std::clamp<hsize_t>(bodiesPerChunk / chunk[0], 1, 64));
+    return createGrowing(group, name, type, dateShape, chunk, units, "create a series in");
+}
 
 /// The first date is an ordinary group of bodies. With more, all are in its subgroup `series` too.
 class Hdf5StateWriter : public StateWriter {
@@ -159,14 +124,12 @@ public:
         m_days.push_back(table.time.days());
         if (m_series.empty())
             return;
-        m_series[0].append(table.rows.positions.data());
-        m_series[1].append(table.rows.velocities.data());
-        std::vector<std::uint32_t> indices(table.statuses.size());
-        std::ranges::transform(table.statuses, indices.begin(),
-                               [](BodyStatus status) { return std::uint32_t(status); });
-        m_series[2].append(indices.data());
+        appendRows(m_series[0], H5T_NATIVE_DOUBLE, 1, table.rows.positions.data());
+        appendRows(m_series[1], H5T_NATIVE_DOUBLE, 1, table.rows.velocities.data());
+        static_assert(sizeof(BodyStatus) == 1);
+        appendRows(m_series[2], H5T_NATIVE_UINT8, 1, table.statuses.data());
         if (table.elementsGm > 0)
-            m_series[3].append(table.elements().data());
+            appendRows(m_series[3], H5T_NATIVE_DOUBLE, 1, table.elements().data());
     }
 
     void commit() override
@@ -202,20 +165,18 @@ private:
         if (table.dateCount == 1)
             return;
         const hdf5::Handle series = hdf5::createGroup(group, "series");
-        m_series.emplace_back(series, "position", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
-                              "au");
-        m_series.emplace_back(series, "velocity", H5T_NATIVE_DOUBLE, std::vector<hsize_t>{count, 3},
-                              "au/day");
-        m_series.emplace_back(series, "status_index", H5T_NATIVE_UINT32, std::vector{count}, "1");
+        m_series = {createSeries(series, "position", H5T_NATIVE_DOUBLE, {count, 3}, "au"),
+                    createSeries(series, "velocity", H5T_NATIVE_DOUBLE, {count, 3}, "au/day"),
+                    createSeries(series, "status_index", H5T_NATIVE_UINT32, {count}, "1")};
         if (table.elementsGm > 0)
-            m_series.emplace_back(series, "elements", H5T_NATIVE_DOUBLE,
-                                  std::vector<hsize_t>{count, 8}, elementUnits);
+            m_series.push_back(
+                createSeries(series, "elements", H5T_NATIVE_DOUBLE, {count, 8}, elementUnits));
     }
 
     void finishSeries()
     {
-        for (const GrowingDataset &dataset : m_series)
-            dataset.flush();
+        for (const hdf5::Handle &dataset : m_series)
+            hdf5::check(H5Dflush(dataset), dataset, "write");
         m_series.clear();
         const hdf5::Handle group = hdf5::open(m_file.root(), "bodies/series");
         std::vector<double> julianDates = m_days;
@@ -231,7 +192,7 @@ private:
 
     hdf5::NewFile m_file;
     std::vector<double> m_days;
-    std::vector<GrowingDataset> m_series;
+    std::vector<hdf5::Handle> m_series;
 };
 
 } // namespace

@@ -1,7 +1,8 @@
 // The keywords are those of CCSDS 502.0-B-3, Orbit Data Messages.
 #include "core/base/error.h"
+#include "core/io/bodies/conventions.h"
 #include "core/io/bodies/readers.h"
-#include "core/io/satellites/element_log.h"
+#include "core/io/satellites/element_record.h"
 #include "core/io/satellites/satellite_readers.h"
 #include "core/text/csv.h"
 #include "core/text/numbers.h"
@@ -14,8 +15,6 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 #include <QXmlStreamReader>
-
-#include <erfa.h>
 
 #include <array>
 #include <utility>
@@ -51,22 +50,14 @@ Time::SplitJulianDate ommEpochOf(const OmmFields &fields, const RowLog &log)
         R"(^(\d{4})[-/](?:(\d\d?)[-/](\d\d?)|(\d{3}))[T ](\d\d?):(\d\d)(?::(\d\d([.,]\d*)?))?)"
         R"( ?(?:Z|UTC|\+00:?00)?$)");
     const QRegularExpressionMatch match = shape.match(fields.value("EPOCH"));
-    const auto part = [&](int index) { return match.captured(index).toInt(); };
-    const QDate date =
-        part(4) > 0 ? QDate(part(1), 1, 1).addDays(part(4) - 1) : QDate(part(1), part(2), part(3));
-    Time::SplitJulianDate utc;
-    constexpr int pastEndOfDay = 2;
-    if (!date.isValid() || date.year() != part(1)
-        || unsigned(eraDtf2d("UTC", date.year(), date.month(), date.day(), part(5), part(6),
-                             match.captured(7).replace(',', '.').toDouble(), &utc.first,
-                             &utc.second))
-               >= pastEndOfDay)
+    const std::optional<Time::SplitJulianDate> utc = dateOfCcsdsMatch(match, true);
+    if (!utc)
         refuseField(fields, "EPOCH",
                     "a date like 2024-05-09T08:48:19.9388, which a spreadsheet must keep as text");
     if (match.captured(7).isEmpty())
         log.warn("an EPOCH has no seconds. If a spreadsheet dropped them, the satellite is up to "
                  "450 km off.");
-    return utc;
+    return *utc;
 }
 
 ElementRecord ommRecordOf(const OmmFields &fields, const RowLog &log)
@@ -100,29 +91,26 @@ ElementRecord ommRecordOf(const OmmFields &fields, const RowLog &log)
     return record;
 }
 
-void addOmm(ElementLog &log, const OmmFields &fields, std::size_t place)
+void addOmm(RowLog &log, const OmmFields &fields, std::size_t place)
 {
     std::optional<ElementRecord> record;
     try {
-        record = ommRecordOf(fields, log.rows());
+        record = ommRecordOf(fields, log);
     } catch (const Error &error) {
-        return log.rows().skip(place, error.message());
+        return log.skip(place, error.message());
     }
-    log.add(*record, place);
+    addElementRecord(log, *record, place);
 }
 
 Bodies readOmmTable(TextInput &input, const TableHeader &header, bool isStrict)
 {
     header.refuseDuplicates(header.names.filter(QRegularExpression(".")), input);
-    ElementLog log(input, isStrict);
-    readTable(input, header, [&](std::span<const std::string> cells, std::size_t line) {
-        if (const QString mismatch = header.mismatchOf(cells); !mismatch.isEmpty())
-            return log.rows().skip(line, mismatch);
+    RowLog log(input, isStrict);
+    log.readRows(input, header, [&](std::span<const std::string> cells, std::size_t line) {
         OmmFields fields;
         for (qsizetype i = 0; i < std::min(std::ssize(cells), std::ptrdiff_t(header.names.size()));
              ++i)
-            fields[header.names[i].toUpper()] =
-                log.rows().name(withoutFormulaGuard(cells[i]), line);
+            fields[header.names[i].toUpper()] = log.name(withoutFormulaGuard(cells[i]), line);
         addOmm(log, fields, line);
     });
     return log.finish();
@@ -131,7 +119,7 @@ Bodies readOmmTable(TextInput &input, const TableHeader &header, bool isStrict)
 Bodies readOmmJson(TextInput &input, bool isStrict)
 {
     const QJsonDocument document = parseJson(input);
-    ElementLog log(input, isStrict, "object");
+    RowLog log(input, isStrict, "object");
     std::size_t place = 0;
     for (const auto &entry :
          document.isArray() ? document.array() : QJsonArray{document.object()}) {
@@ -148,7 +136,7 @@ Bodies readOmmXml(TextInput &input, bool isStrict)
 {
     // As text, since it is decoded already, whatever encoding it declares.
     QXmlStreamReader xml(QString::fromStdString(input.readAll(mostOmmBytes)));
-    ElementLog log(input, isStrict);
+    RowLog log(input, isStrict);
     OmmFields fields;
     QString text;
     std::size_t line = 0;
@@ -180,11 +168,11 @@ Bodies readOmmXml(TextInput &input, bool isStrict)
 Bodies readOmmLines(TextInput &input, bool isStrict)
 {
     static const QRegularExpression unit(R"((?<=[\d.]) *\[.*\]$)");
-    ElementLog log(input, isStrict);
+    RowLog log(input, isStrict);
     OmmFields fields;
     std::size_t first = 1;
     while (const std::optional<Line> line = input.nextLine()) {
-        const QString text = log.rows().name(line->text, line->number);
+        const QString text = log.name(line->text, line->number);
         const QString key = text.section('=', 0, 0).trimmed();
         if (!text.contains('=') || key.startsWith("COMMENT"))
             continue;

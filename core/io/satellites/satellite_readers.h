@@ -16,11 +16,16 @@ std::optional<Bodies> readTle(TextInput &input, bool isStrict);
 /// CCSDS Orbit Mean-elements Messages as CSV, JSON, XML or lines of KEY = VALUE.
 std::optional<Bodies> readOmm(TextInput &input, bool isStrict);
 
-/// Either of them.
+/// Of several sets for one satellite the latest comes first, so a system takes that one.
+Bodies withLatestSetsFirst(Bodies read);
+
+/// Either format, in that order of sets.
 inline std::optional<Bodies> readSatellites(TextInput &input, bool isStrict)
 {
     std::optional<Bodies> bodies = readOmm(input, isStrict);
-    return bodies ? std::move(bodies) : readTle(input, isStrict);
+    if (!bodies)
+        bodies = readTle(input, isStrict);
+    return bodies ? std::optional(withLatestSetsFirst(std::move(*bodies))) : std::nullopt;
 }
 
 } // namespace tellurion

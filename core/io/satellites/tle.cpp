@@ -1,6 +1,6 @@
 // Fields are told by their shapes and not by their columns, since mail and web pages merge blanks.
 #include "core/base/error.h"
-#include "core/io/satellites/element_log.h"
+#include "core/io/satellites/element_record.h"
 #include "core/io/satellites/satellite_readers.h"
 #include "core/text/numbers.h"
 #include "core/text/text_input.h"
@@ -122,7 +122,7 @@ public:
     Bodies read()
     {
         while (const std::optional<Line> line = m_input.nextLine()) {
-            const QString text = plainTleLine(m_log.rows().name(line->text, line->number));
+            const QString text = plainTleLine(m_log.name(line->text, line->number));
             if (text.isEmpty() || text.startsWith('#'))
                 continue;
             const int number = tleLineNumber(text);
@@ -136,7 +136,7 @@ public:
         dropFirstLine();
         dropName();
         if (m_wrongSums > 0)
-            m_log.rows().warn(
+            m_log.warn(
                 QString("the checksum of line %1%2 is wrong; ⟦strict⟧ makes this an error.")
                     .arg(m_firstWrongSum)
                     .arg(m_wrongSums > 1 ? QString(" (and %1 more)").arg(m_wrongSums - 1) : ""));
@@ -147,14 +147,14 @@ private:
     void dropFirstLine()
     {
         if (const std::size_t line = std::exchange(m_firstLine, 0); line != 0 && m_record)
-            m_log.rows().skip(line, "no second line of elements follows it");
+            m_log.skip(line, "no second line of elements follows it");
     }
 
     void dropName()
     {
         // Above the first set, it is a heading.
         if (const std::size_t line = std::exchange(m_nameLine, 0); line != 0 && m_hasBegun)
-            m_log.rows().skip(line, "no elements follow " + quotation(m_name.toStdString()));
+            m_log.skip(line, "no elements follow " + quotation(m_name.toStdString()));
     }
 
     void takeName(const QString &text, std::size_t line)
@@ -180,7 +180,7 @@ private:
         } catch (const Error &error) {
             if (!line.hasEnd && text.size() < tleColumns)
                 m_input.reportCutRow(line.number, true);
-            return m_log.rows().skip(line.number, error.message());
+            return m_log.skip(line.number, error.message());
         }
         if (!hasRightChecksum(text) && m_wrongSums++ == 0) {
             if (m_isStrict)
@@ -189,7 +189,7 @@ private:
             m_firstWrongSum = line.number;
         }
         if (number == 2 && record)
-            m_log.add(*record, line.number);
+            addElementRecord(m_log, *record, line.number);
     }
 
     static ElementRecord recordOf(const QRegularExpressionMatch &first, const QString &name)
@@ -225,7 +225,7 @@ private:
 
     TextInput &m_input;
     bool m_isStrict;
-    ElementLog m_log;
+    RowLog m_log;
     bool m_hasBegun = false;
     QString m_name;
     std::size_t m_nameLine = 0;            ///< 0 unless the last line was a name

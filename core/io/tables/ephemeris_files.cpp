@@ -1,4 +1,5 @@
 #include "core/base/task.h"
+#include "core/io/bodies/hdf5_rows.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/tables/ephemeris_table.h"
@@ -70,7 +71,7 @@ public:
 private:
     std::vector<double> column(const char *name) const
     {
-        return readColumn(m_file, name, m_read, m_rows.size());
+        return readRows<double>(m_file, name, m_read, m_rows.size());
     }
 
     void readPiece()

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_rows.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/bodies/state_writer.h"
@@ -36,27 +37,6 @@ struct Part {
         return std::ranges::find(gms, 0.0) - gms.begin();
     }
 };
-
-template<typename Number>
-std::vector<Number> readDate(hid_t series, const char *name, std::size_t date, std::size_t count)
-{
-    const hdf5::Handle dataset = hdf5::open(series, name);
-    std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
-    if (shape.empty())
-        hdf5::fail(dataset, "read");
-    std::vector<hsize_t> start(shape.size(), 0);
-    start[0] = date;
-    shape[0] = 1;
-    const hdf5::Handle stored(H5Dget_space(dataset));
-    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr);
-    const hsize_t length = count;
-    const hdf5::Handle wanted(H5Screate_simple(1, &length, nullptr));
-    std::vector<Number> values(count);
-    hdf5::check(
-        H5Dread(dataset, hdf5::nativeType<Number>(), wanted, stored, H5P_DEFAULT, values.data()),
-        dataset, "read");
-    return values;
-}
 
 std::vector<BodyStatus> readStatuses(const hdf5::Handle &dataset)
 {
@@ -141,9 +121,9 @@ void copyDate(const Part &part, std::size_t date, std::size_t first, StateTable 
         }
         return;
     }
-    const auto p = readDate<double>(part.series, "position", date, 3 * count);
-    const auto v = readDate<double>(part.series, "velocity", date, 3 * count);
-    const auto codes = readDate<std::uint32_t>(part.series, "status_index", date, count);
+    const auto p = readRows<double>(part.series, "position", date, 1, 3 * count);
+    const auto v = readRows<double>(part.series, "velocity", date, 1, 3 * count);
+    const auto codes = readRows<std::uint32_t>(part.series, "status_index", date, 1, count);
     for (std::size_t i = first; i < count; ++i, ++row) {
         if (codes[i] >= part.seriesStatuses.size())
             throw Error(part.path + ": status_index points outside statuses.");

@@ -1,6 +1,7 @@
 #include "core/io/tables/table_file.h"
 
 #include "core/base/atomic_file.h"
+#include "core/io/bodies/hdf5_rows.h"
 #include "core/text/csv.h"
 
 #include <QFileInfo>
@@ -85,18 +86,6 @@ private:
     std::size_t m_count = 0;
 };
 
-/// A run of a dataset of one dimension, as the spaces that H5Dread and H5Dwrite take.
-struct ColumnRun {
-    ColumnRun(hid_t dataset, hsize_t first, hsize_t count)
-        : memory(H5Screate_simple(1, &count, nullptr)), file(H5Dget_space(dataset))
-    {
-        H5Sselect_hyperslab(file, H5S_SELECT_SET, &first, nullptr, &count, nullptr);
-    }
-
-    hdf5::Handle memory;
-    hdf5::Handle file;
-};
-
 /// A dataset for each column. Texts are COLUMN_index, into names/COLUMN. Dates are Julian.
 class Hdf5TableFile : public TableFile {
 public:
@@ -173,38 +162,18 @@ private:
 
     void append(const Column &column, std::span<const double> cells)
     {
+        const std::array types{H5T_NATIVE_DOUBLE, H5T_NATIVE_FLOAT,  H5T_NATIVE_INT64,
+                               H5T_NATIVE_UINT8,  H5T_NATIVE_UINT32, H5T_NATIVE_DOUBLE};
         if (m_written == 0)
-            create(column, cells.size());
+            createGrowing(m_file.root(), column.name, types.at(int(column.type)), {},
+                          {std::max<hsize_t>(cells.size(), 1)}, column.unit(),
+                          "create a column in");
         // Without a chunk cache, a full disk fails the write and not the close.
         const hdf5::Handle access(H5Pcreate(H5P_DATASET_ACCESS));
         H5Pset_chunk_cache(access, 0, 0, 1);
         const hdf5::Handle dataset(hdf5::check(
             H5Dopen2(m_file.root(), column.name.toUtf8(), access), m_file.root(), "extend"));
-        const hsize_t size = m_written + cells.size();
-        hdf5::check(H5Dset_extent(dataset, &size), dataset, "extend");
-        const ColumnRun run(dataset, m_written, cells.size());
-        if (!cells.empty())
-            hdf5::check(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, run.memory, run.file, H5P_DEFAULT,
-                                 cells.data()),
-                        dataset, "write");
-    }
-
-    void create(const Column &column, hsize_t firstRows)
-    {
-        const std::array types{H5T_NATIVE_DOUBLE, H5T_NATIVE_FLOAT,  H5T_NATIVE_INT64,
-                               H5T_NATIVE_UINT8,  H5T_NATIVE_UINT32, H5T_NATIVE_DOUBLE};
-        const hsize_t none = 0;
-        const hsize_t unlimited = H5S_UNLIMITED;
-        const hsize_t chunk = std::max<hsize_t>(firstRows, 1);
-        const hdf5::Handle space(H5Screate_simple(1, &none, &unlimited));
-        const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-        H5Pset_chunk(creation, 1, &chunk);
-        H5Pset_fletcher32(creation);
-        const hdf5::Handle dataset(
-            hdf5::check(H5Dcreate2(m_file.root(), column.name.toUtf8(), types.at(int(column.type)),
-                                   space, H5P_DEFAULT, creation, H5P_DEFAULT),
-                        m_file.root(), "create a column in"));
-        hdf5::setAttribute(dataset, "units", column.unit());
+        appendRows(dataset, H5T_NATIVE_DOUBLE, cells.size(), cells.data());
     }
 
     hdf5::NewFile m_file;
@@ -231,17 +200,6 @@ void writeTable(const QString &path, const Table &table)
     const std::unique_ptr<TableFile> file = openTableFile(path);
     file->add(table);
     file->commit();
-}
-
-std::vector<double> readColumn(hid_t file, const QString &name, hsize_t first, hsize_t count)
-{
-    const hdf5::Handle dataset = hdf5::open(file, name);
-    std::vector<double> values(count);
-    const ColumnRun run(dataset, first, count);
-    hdf5::check(
-        H5Dread(dataset, H5T_NATIVE_DOUBLE, run.memory, run.file, H5P_DEFAULT, values.data()),
-        dataset, "read");
-    return values;
 }
 
 } // namespace tellurion

@@ -24,7 +24,4 @@ struct TableHeading {
 std::unique_ptr<TableFile> openTableFile(const QString &path, TableHeading heading = {});
 void writeTable(const QString &path, const Table &table);
 
-/// Some rows of a column of an HDF5 table.
-std::vector<double> readColumn(hid_t file, const QString &name, hsize_t first, hsize_t count);
-
 } // namespace tellurion

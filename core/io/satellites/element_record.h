@@ -5,11 +5,7 @@
 
 #include <QString>
 
-#include <vector>
-
 namespace tellurion {
-
-class TextInput;
 
 struct ElementRecord {
     QString name;   ///< may be empty
@@ -18,26 +14,8 @@ struct ElementRecord {
     ElementSet elements; ///< but for its epoch
 };
 
-/// Collects the element sets of one file, and accounts for those that cannot be read.
-class ElementLog {
-public:
-    /// `placeWord` is what a place counts in messages.
-    ElementLog(const TextInput &input, bool isStrict, const char *placeWord = "line")
-        : m_rows(logOf(input, isStrict, placeWord))
-    {
-    }
-
-    RowLog &rows() { return m_rows; }
-    /// Elements that are no orbit are skipped as RowLog does.
-    void add(ElementRecord record, std::size_t place);
-    /// Of several sets for one satellite the latest comes first, so a system takes that one.
-    Bodies finish();
-
-private:
-    static RowLog logOf(const TextInput &input, bool isStrict, const char *placeWord);
-
-    RowLog m_rows;
-};
+/// Elements that are no orbit are skipped, as the row `place`.
+void addElementRecord(RowLog &log, ElementRecord record, std::size_t place);
 
 /// From "25544", or "A0001" for 100001. Empty if it is neither.
 std::optional<int> parseCatalogueNumber(const QString &text);

@@ -1,8 +1,8 @@
-#include "core/io/satellites/element_log.h"
+#include "core/io/satellites/element_record.h"
 
 #include "core/base/error.h"
+#include "core/io/satellites/satellite_readers.h"
 #include "core/orbits/satellite.h"
-#include "core/text/text_input.h"
 
 #include <QDate>
 
@@ -12,12 +12,7 @@
 
 namespace tellurion {
 
-RowLog ElementLog::logOf(const TextInput &input, bool isStrict, const char *placeWord)
-{
-    return {input.path(), input.task(), isStrict, placeWord};
-}
-
-void ElementLog::add(ElementRecord record, std::size_t place)
+void addElementRecord(RowLog &log, ElementRecord record, std::size_t place)
 {
     const Time::SplitJulianDate utc = record.epochUtc;
     record.elements.epochDaysUtc = (utc.first - Time::j2000JulianDate) + utc.second;
@@ -25,15 +20,14 @@ void ElementLog::add(ElementRecord record, std::size_t place)
     if (record.name.isEmpty() && record.number != 0)
         record.name = QString("NORAD %1").arg(record.number);
     try {
-        addSatellite(m_rows.bodies(), record.name, record.number, record.elements);
+        addSatellite(log.bodies(), record.name, record.number, record.elements);
     } catch (const Error &error) {
-        m_rows.skip(place, error.message());
+        log.skip(place, error.message());
     }
 }
 
-Bodies ElementLog::finish()
+Bodies withLatestSetsFirst(Bodies read)
 {
-    Bodies read = m_rows.finish();
     std::vector<std::uint32_t> order(read.size());
     std::iota(order.begin(), order.end(), 0);
     std::map<int, std::size_t> firstRows;

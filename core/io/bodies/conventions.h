@@ -3,10 +3,10 @@
 #include "core/orbits/bodies.h"
 #include "core/orbits/constants.h"
 
+#include <QRegularExpression>
+
 #include <functional>
 #include <optional>
-
-#include <QRegularExpression>
 
 /// Units, frames, dates and elements as files of bodies give them.
 namespace tellurion {

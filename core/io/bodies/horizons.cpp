@@ -122,9 +122,20 @@ public:
 
     bool hasVelocity() const { return !m_values.contains("x") || m_values.contains("vx"); }
 
-    LaterRow asLaterRow(std::size_t body, std::uint16_t center) const
+    Time epoch() const
     {
-        return {body, epoch(), state(center), center};
+        for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
+            if (m_values.contains(label))
+                return unrounded(Time::fromJulianDate(value(label)), m_values[label].trimmed());
+        }
+        if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
+            const double unixDays = value("jdut") - 2440587.5;
+            const auto date =
+                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), QTimeZone::utc());
+            if (const auto time = Time::parse(date.toString(Qt::ISODateWithMs)))
+                return *time;
+        }
+        fail("the table has no column JDTDB. Ask Horizons for Julian dates (CAL_FORMAT=BOTH).");
     }
 
     void addTo(RowLog &log) const
@@ -203,22 +214,6 @@ private:
                                       : std::nullopt;
         const double rounding = std::pow(10.0, -double(std::max<qsizetype>(text.size() - 8, 0)));
         return calendar && std::abs(calendar->daysSince(julian)) < rounding ? *calendar : julian;
-    }
-
-    Time epoch() const
-    {
-        for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
-            if (m_values.contains(label))
-                return unrounded(Time::fromJulianDate(value(label)), m_values[label].trimmed());
-        }
-        if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
-            const double unixDays = value("jdut") - 2440587.5;
-            const auto date =
-                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), QTimeZone::utc());
-            if (const auto time = Time::parse(date.toString(Qt::ISODateWithMs)))
-                return *time;
-        }
-        fail("the table has no column JDTDB. Ask Horizons for Julian dates (CAL_FORMAT=BOTH).");
     }
 
     QString center() const
@@ -349,7 +344,8 @@ void readHorizonsTable(TextInput &input, std::size_t startLine, const HorizonsHe
             return record.addTo(log);
         if (record.hasVelocity() == std::isnan(bodies.velocities[body].x))
             input.fail(line, "the row does not have the columns of the first.");
-        later.push_back(record.asLaterRow(body, bodies.centers[body]));
+        const std::uint16_t center = bodies.centers[body];
+        later.push_back({body, record.epoch(), record.state(center), center});
     });
     if (later.empty() && std::isnan(bodies.velocities[body].x))
         input.fail(startLine + 1, "the table has no VX, and only one date. Ask Horizons for both "

@@ -148,11 +148,6 @@ private:
     QString m_problem;
 };
 
-bool endsOefHeader(const Line &line)
-{
-    return oefWords(line.text).value(0).toUpper() == "END_OF_HEADER";
-}
-
 } // namespace
 
 bool isOef(std::span<const Line> head)
@@ -180,7 +175,7 @@ Bodies readOef(TextInput &input, bool isStrict)
             continue;
         const QString first = words[0].toUpper();
         if (isInHeader || first == "FORMAT") { // files may have been joined, with their headers
-            isInHeader = !endsOefHeader(*line);
+            isInHeader = first != "END_OF_HEADER";
             const QString value = words.mid(1).join(' ').toUpper();
             if (first == "REFSYS" && value != "ECLM J2000")
                 input.fail(line->number,

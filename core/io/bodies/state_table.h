@@ -31,6 +31,9 @@ struct StateTable {
     /// Sets `time`, and every row's epoch and centre.
     void setTime(Time date);
 
+    /// Those that every CSV file of states starts with.
+    static constexpr const char *stateColumns = "jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status";
+
     using Elements = std::array<double, 8>;
     static constexpr const char *elementColumns =
         "a_au,e,i_deg,node_deg,peri_deg,mean_anomaly_deg,q_au,tp_jd_tdb";

@@ -44,7 +44,7 @@ public:
     {
         // Nearly every number has 16 or 17 digits.
         m_file.requireRoom(rowsOf(table) * (table.elementsGm > 0 ? 280 : 140));
-        std::string header = "jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status";
+        std::string header = StateTable::stateColumns;
         if (table.elementsGm > 0)
             header.append(",").append(StateTable::elementColumns);
         m_forceCount = table.rows.nonGravitational.empty() ? 0 : table.rows.storedForceCount();

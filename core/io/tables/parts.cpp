@@ -186,8 +186,7 @@ std::string signatureOfPart(const QString &path, bool isAlone, Task &task)
     }
     const TextInput input(path, task);
     const std::span<const Line> head = input.head();
-    if (head.size() < 2
-        || !head[0].text.starts_with("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status"))
+    if (head.size() < 2 || !head[0].text.starts_with(StateTable::stateColumns))
         return {};
     const std::vector<std::string> cells = splitCsvLine(head[1].text, ',');
     return cells.size() > 2 && cells[2] != "0" ? cells[0] + cells[1] + cells[2] : "";
@@ -216,9 +215,8 @@ bool holdsOnlyStates(const QString &path, Task &task)
         return isSlf(input.head());
     // A column of the user's own would be lost, and so would a later date or an unreadable row.
     const QString written =
-        QString("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status,built_in,a1,a2,a3,"
-                "aln,r0,nm,nn,nk,dt,amrat,a,e,i,node,peri,mean_anomaly,q,tp_jd_tdb,")
-        + StateTable::elementColumns;
+        QString("%1,built_in,a1,a2,a3,aln,r0,nm,nn,nk,dt,amrat,a,e,i,node,peri,mean_anomaly,q,%2")
+            .arg(StateTable::stateColumns, StateTable::elementColumns);
     if (!std::ranges::all_of(header->names, [known = written.split(',')](const QString &name) {
             return known.contains(name);
         }))
@@ -239,9 +237,7 @@ void joinParts(const QStringList &paths, const QString &outputPath, Task &task)
     std::vector<Part> parts;
     for (const QString &path : paths)
         parts.push_back(isHdf5File(path) ? openHdf5Part(path, task) : openCsvPart(path, task));
-    std::stable_sort(parts.begin(), parts.end(), [](const Part &a, const Part &b) {
-        return a.table.part.index < b.table.part.index;
-    });
+    std::ranges::stable_sort(parts, {}, [](const Part &part) { return part.table.part.index; });
     checkOneRun(parts);
 
     const std::size_t massive = parts.front().massiveCount();

@@ -53,27 +53,13 @@ struct HorizonsHeader {
     }
 };
 
-glm::dvec3 aboutXAxis(const glm::dvec3 &v, double angle)
-{
-    return {v.x, std::cos(angle) * v.y - std::sin(angle) * v.z,
-            std::sin(angle) * v.y + std::cos(angle) * v.z};
-}
-
-glm::dvec3 aboutZAxis(const glm::dvec3 &v, double angle)
-{
-    return {std::cos(angle) * v.x - std::sin(angle) * v.y,
-            std::sin(angle) * v.x + std::cos(angle) * v.y, v.z};
-}
-
 /// FK4 is the mean equator of B1950 with Standish's equinox correction of 0.525″, as in SPICE.
 glm::dvec3 fk4ToIcrf(const glm::dvec3 &v)
 {
     constexpr double arcsecond = M_PI / 648000;
-    const glm::dvec3 a = aboutZAxis(v, (0.525 + 1152.84248596724) * arcsecond);
-    const double theta = 1002.26108439117 * arcsecond;
-    const glm::dvec3 b{std::cos(theta) * a.x - std::sin(theta) * a.z, a.y,
-                       std::sin(theta) * a.x + std::cos(theta) * a.z};
-    return aboutZAxis(b, 1153.04066200330 * arcsecond);
+    const glm::dvec3 a = turnedAbout<'z'>(v, (0.525 + 1152.84248596724) * arcsecond);
+    const glm::dvec3 b = turnedAbout<'y'>(a, -1002.26108439117 * arcsecond);
+    return turnedAbout<'z'>(b, 1153.04066200330 * arcsecond);
 }
 
 /// A reply that was copied from a web page has no-break spaces.
@@ -136,9 +122,20 @@ public:
 
     bool hasVelocity() const { return !m_values.contains("x") || m_values.contains("vx"); }
 
-    LaterRow asLaterRow(std::size_t body, std::uint16_t center) const
+    Time epoch() const
     {
-        return {body, epoch(), state(center), center};
+        for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
+            if (m_values.contains(label))
+                return unrounded(Time::fromJulianDate(value(label)), m_values[label].trimmed());
+        }
+        if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
+            const double unixDays = value("jdut") - 2440587.5;
+            const auto date =
+                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), QTimeZone::utc());
+            if (const auto time = Time::parse(date.toString(Qt::ISODateWithMs)))
+                return *time;
+        }
+        fail("the table has no column JDTDB. Ask Horizons for Julian dates (CAL_FORMAT=BOTH).");
     }
 
     void addTo(RowLog &log) const
@@ -219,22 +216,6 @@ private:
         return calendar && std::abs(calendar->daysSince(julian)) < rounding ? *calendar : julian;
     }
 
-    Time epoch() const
-    {
-        for (const char *label : {"jdtdb", "jdct", "jdtt"}) {
-            if (m_values.contains(label))
-                return unrounded(Time::fromJulianDate(value(label)), m_values[label].trimmed());
-        }
-        if (m_values.contains("jdut") && std::abs(value("jdut") - 3.5e6) < 1.77e6) {
-            const double unixDays = value("jdut") - 2440587.5;
-            const auto date =
-                QDateTime::fromMSecsSinceEpoch(std::llround(unixDays * 864e5), QTimeZone::utc());
-            if (const auto time = Time::parse(date.toString(Qt::ISODateWithMs)))
-                return *time;
-        }
-        fail("the table has no column JDTDB. Ask Horizons for Julian dates (CAL_FORMAT=BOTH).");
-    }
-
     QString center() const
     {
         const QString site = entry("center-site name");
@@ -281,9 +262,10 @@ private:
         const double distance = semiLatusRectum / (1 + e * std::cos(anomaly));
         const double speed = std::sqrt(keplerianGm(center) / semiLatusRectum);
         const auto outOfPlane = [&](const glm::dvec3 &v) {
-            return aboutZAxis(aboutXAxis(aboutZAxis(v, qDegreesToRadians(value("w"))),
-                                         qDegreesToRadians(value("in"))),
-                              qDegreesToRadians(value("om")));
+            return turnedAbout<'z'>(
+                turnedAbout<'x'>(turnedAbout<'z'>(v, qDegreesToRadians(value("w"))),
+                                 qDegreesToRadians(value("in"))),
+                qDegreesToRadians(value("om")));
         };
         return {outOfPlane(distance * glm::dvec3(std::cos(anomaly), std::sin(anomaly), 0)),
                 outOfPlane(speed * glm::dvec3(-std::sin(anomaly), e + std::cos(anomaly), 0))};
@@ -304,8 +286,8 @@ private:
         if (!isB1950)
             return isEcliptic ? eclipticToIcrf(state) : state;
         const double obliquity = isEcliptic ? qDegreesToRadians(84404.836 / 3600) : 0;
-        return {fk4ToIcrf(aboutXAxis(state.position, obliquity)),
-                fk4ToIcrf(aboutXAxis(state.velocity, obliquity))};
+        return {fk4ToIcrf(turnedAbout<'x'>(state.position, obliquity)),
+                fk4ToIcrf(turnedAbout<'x'>(state.velocity, obliquity))};
     }
 
     std::optional<double> parameter(const QString &name) const
@@ -362,7 +344,8 @@ void readHorizonsTable(TextInput &input, std::size_t startLine, const HorizonsHe
             return record.addTo(log);
         if (record.hasVelocity() == std::isnan(bodies.velocities[body].x))
             input.fail(line, "the row does not have the columns of the first.");
-        later.push_back(record.asLaterRow(body, bodies.centers[body]));
+        const std::uint16_t center = bodies.centers[body];
+        later.push_back({body, record.epoch(), record.state(center), center});
     });
     if (later.empty() && std::isnan(bodies.velocities[body].x))
         input.fail(startLine + 1, "the table has no VX, and only one date. Ask Horizons for both "
@@ -383,7 +366,7 @@ bool isHorizons(std::span<const Line> head)
 
 Bodies readHorizons(TextInput &input)
 {
-    RowLog log(input.path(), input.task(), true);
+    RowLog log(input, true);
     HorizonsHeader header;
     while (const std::optional<Line> line = input.nextLine()) {
         // A spreadsheet pads short lines with separators, and may quote them.

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/io/bodies/hdf5_bodies.h"
+#include "core/io/bodies/hdf5_rows.h"
 #include "core/io/bodies/readers.h"
 #include "core/io/bodies/row_log.h"
 #include "core/io/bodies/state_writer.h"
@@ -36,27 +37,6 @@ struct Part {
         return std::ranges::find(gms, 0.0) - gms.begin();
     }
 };
-
-template<typename Number>
-std::vector<Number> readDate(hid_t series, const char *name, std::size_t date, std::size_t count)
-{
-    const hdf5::Handle dataset = hdf5::open(series, name);
-    std::vector<hsize_t> shape = hdf5::shapeOf(dataset);
-    if (shape.empty())
-        hdf5::fail(dataset, "read");
-    std::vector<hsize_t> start(shape.size(), 0);
-    start[0] = date;
-    shape[0] = 1;
-    const hdf5::Handle stored(H5Dget_space(dataset));
-    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr);
-    const hsize_t length = count;
-    const hdf5::Handle wanted(H5Screate_simple(1, &length, nullptr));
-    std::vector<Number> values(count);
-    hdf5::check(
-        H5Dread(dataset, hdf5::nativeType<Number>(), wanted, stored, H5P_DEFAULT, values.data()),
-        dataset, "read");
-    return values;
-}
 
 std::vector<BodyStatus> readStatuses(const hdf5::Handle &dataset)
 {
@@ -141,9 +121,9 @@ void copyDate(const Part &part, std::size_t date, std::size_t first, StateTable 
         }
         return;
     }
-    const auto p = readDate<double>(part.series, "position", date, 3 * count);
-    const auto v = readDate<double>(part.series, "velocity", date, 3 * count);
-    const auto codes = readDate<std::uint32_t>(part.series, "status_index", date, count);
+    const auto p = readRows<double>(part.series, "position", date, 1, 3 * count);
+    const auto v = readRows<double>(part.series, "velocity", date, 1, 3 * count);
+    const auto codes = readRows<std::uint32_t>(part.series, "status_index", date, 1, count);
     for (std::size_t i = first; i < count; ++i, ++row) {
         if (codes[i] >= part.seriesStatuses.size())
             throw Error(part.path + ": status_index points outside statuses.");
@@ -206,8 +186,7 @@ std::string signatureOfPart(const QString &path, bool isAlone, Task &task)
     }
     const TextInput input(path, task);
     const std::span<const Line> head = input.head();
-    if (head.size() < 2
-        || !head[0].text.starts_with("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status"))
+    if (head.size() < 2 || !head[0].text.starts_with(StateTable::stateColumns))
         return {};
     const std::vector<std::string> cells = splitCsvLine(head[1].text, ',');
     return cells.size() > 2 && cells[2] != "0" ? cells[0] + cells[1] + cells[2] : "";
@@ -236,9 +215,8 @@ bool holdsOnlyStates(const QString &path, Task &task)
         return isSlf(input.head());
     // A column of the user's own would be lost, and so would a later date or an unreadable row.
     const QString written =
-        QString("jd_tdb,body,gm,x,y,z,vx,vy,vz,center,frame,status,built_in,a1,a2,a3,"
-                "aln,r0,nm,nn,nk,dt,amrat,a,e,i,node,peri,mean_anomaly,q,tp_jd_tdb,")
-        + StateTable::elementColumns;
+        QString("%1,built_in,a1,a2,a3,aln,r0,nm,nn,nk,dt,amrat,a,e,i,node,peri,mean_anomaly,q,%2")
+            .arg(StateTable::stateColumns, StateTable::elementColumns);
     if (!std::ranges::all_of(header->names, [known = written.split(',')](const QString &name) {
             return known.contains(name);
         }))
@@ -259,9 +237,7 @@ void joinParts(const QStringList &paths, const QString &outputPath, Task &task)
     std::vector<Part> parts;
     for (const QString &path : paths)
         parts.push_back(isHdf5File(path) ? openHdf5Part(path, task) : openCsvPart(path, task));
-    std::stable_sort(parts.begin(), parts.end(), [](const Part &a, const Part &b) {
-        return a.table.part.index < b.table.part.index;
-    });
+    std::ranges::stable_sort(parts, {}, [](const Part &part) { return part.table.part.index; });
     checkOneRun(parts);
 
     const std::size_t massive = parts.front().massiveCount();

@@ -83,15 +83,17 @@ void addCircumstances(std::span<EphemerisRow> rows, std::span<const SkyField> fi
             const std::uint32_t field = rows[i].field;
             const Surroundings around(ephemeris, fields[field].time, observers[field - firstField]);
             for (; i < range.end() && rows[i].field == field; ++i)
-                rows[i].circumstances = around.of(rows[i].seen);
+                around.describe(rows[i].seen, rows[i].circumstances);
         }
     });
 }
 
-/// Hands rows to a sink on another thread, so that writing and searching overlap.
+/// Hands rows to the next stage on another thread, so that the stages overlap.
 class RowRelay {
 public:
-    explicit RowRelay(EphemerisSink &sink) : m_sink(sink) {}
+    using Stage = std::function<void(std::vector<EphemerisRow> &)>;
+
+    explicit RowRelay(Stage stage) : m_stage(std::move(stage)) {}
 
     /// Takes the rows, and leaves an empty vector.
     void pass(std::vector<EphemerisRow> &rows)
@@ -100,7 +102,7 @@ public:
         std::swap(rows, m_rows);
         rows.clear();
         m_count += m_rows.size();
-        m_job.emplace([this](Task &) { m_sink.add(m_rows); });
+        m_job.emplace([this](Task &) { m_stage(m_rows); });
     }
 
     std::size_t finish()
@@ -112,7 +114,7 @@ public:
     }
 
 private:
-    EphemerisSink &m_sink;
+    Stage m_stage;
     std::vector<EphemerisRow> m_rows;
     std::size_t m_count = 0;
     std::optional<Job<>> m_job;
@@ -269,7 +271,7 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
         finder.emplace(device, m_system, m_integration, task);
     const Ephemeris &ephemeris = m_system->ephemeris();
     SpreadTracer spreads(m_system, m_integration);
-    RowRelay relay(sink);
+    RowRelay writer([&](const std::vector<EphemerisRow> &found) { sink.add(found); });
     std::vector<EphemerisRow> rows;
     std::vector<bool> areUnknown(m_table.bodyCount);
     const auto dropsAsUnknown = [&](const EphemerisRow &row) {
@@ -300,6 +302,10 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
             }
         });
 
+        RowRelay describer([&](std::vector<EphemerisRow> &found) {
+            addCircumstances(found, m_table.fields, observers, start, ephemeris);
+            writer.pass(found);
+        });
         for (std::size_t done = 0, taken = 0; done < fields.size(); done += taken) {
             task.report("Placing the bodies", double(start + done) / double(m_table.fields.size()));
             const auto before = std::ssize(rows);
@@ -316,7 +322,6 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
             rows.erase(std::remove_if(rows.begin() + before, rows.end(), dropsAsUnknown),
                        rows.end());
             const std::span found = std::span(rows).subspan(std::size_t(before));
-            addCircumstances(found, m_table.fields, observers, start, ephemeris);
             for (EphemerisRow &row : found.first(m_table.hasEllipses ? found.size() : 0)) {
                 if (row.body >= m_massive.size())
                     setEllipse(row.circumstances,
@@ -325,10 +330,11 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
                                observers[row.field - start]);
             }
             if (rows.size() >= rowsInAPass)
-                relay.pass(rows);
+                describer.pass(rows);
         }
+        describer.pass(rows);
+        describer.finish();
     }
-    relay.pass(rows);
     if (finder)
         finder->warn(task);
     if (const auto count = std::count(areUnknown.begin(), areUnknown.end(), true); count > 0)
@@ -336,7 +342,7 @@ std::size_t EphemerisRun::run(Device &device, EphemerisSink &sink, Task &task) c
             QString("the limit leaves out %1 of unknown magnitude. Name a body in ⟦bodies⟧ to "
                     "keep it")
                 .arg(count == 1 ? "1 body" : QString("%1 bodies").arg(count)));
-    return relay.finish();
+    return writer.finish();
 }
 
 } // namespace tellurion

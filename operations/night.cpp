@@ -71,7 +71,7 @@ void addCircumstances(std::span<TrackPoint> track, const SkySubject &subject, co
     SpreadTracer spreads(subject.system, subject.integration);
     for (TrackPoint &point : track) {
         const SkyObserver observer = observerAt(site, point.time, ephemeris);
-        point.circumstances = Surroundings(ephemeris, point.time, observer).of(point.seen);
+        Surroundings(ephemeris, point.time, observer).describe(point.seen, point.circumstances);
         setEllipse(point.circumstances, spreads.at(subject.body, point.time, task), observer);
     }
 }

@@ -1,6 +1,5 @@
 #include "core/orbits/identity.h"
 
-#include "core/orbits/built_in_bodies.h"
 #include "core/text/numbers.h"
 
 #include <algorithm>
@@ -157,10 +156,22 @@ ParsedName parseNumberedMinorPlanet(Text head, Text remark, Names names)
 /// "Clone (399)" would be the Earth.
 Identity naifBody(Text name, std::int32_t code)
 {
+    constexpr std::array<std::pair<int, Text>, 11> known{{{10, "Sun"},
+                                                          {199, "Mercury"},
+                                                          {299, "Venus"},
+                                                          {399, "Earth"},
+                                                          {301, "Moon"},
+                                                          {499, "Mars"},
+                                                          {599, "Jupiter"},
+                                                          {699, "Saturn"},
+                                                          {799, "Uranus"},
+                                                          {899, "Neptune"},
+                                                          {999, "Pluto"}}};
     const bool isMoon = code > 400 && code < 999 && code % 100 != 99 && code % 100 != 0;
-    const std::optional<std::size_t> named = builtInIndexNamed(name.substr(0, name.find(' ')));
-    const bool isNamed = named && *named < FirstAsteroidIndex
-                         && builtInIdentity(*named).isSameBody(Identity::ofNaifId(code));
+    const bool isNamed = std::any_of(known.begin(), known.end(), [&](const auto &body) {
+        return Identity::ofNaifId(body.first) == Identity::ofNaifId(code)
+               && equalsIgnoringCase(name.substr(0, name.find(' ')), body.second);
+    });
     return isMoon || isNamed ? Identity::ofNaifId(code) : Identity();
 }
 

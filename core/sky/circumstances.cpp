@@ -56,16 +56,15 @@ bool Surroundings::isSunlit(const glm::dvec3 &direction, double distanceAu) cons
     });
 }
 
-Circumstances Surroundings::of(const SkyFigures &seen) const
+void Surroundings::describe(const SkyFigures &seen, Circumstances &found) const
 {
     const glm::dvec3 direction = directionOf(seen.raDegrees, seen.decDegrees);
-    Circumstances found{isSunlit(direction, seen.distanceAu) ? 1.0 : 0.0};
+    found.isSunlit = isSunlit(direction, seen.distanceAu) ? 1 : 0;
     if (m_toMoon) {
         const glm::dvec3 apparent = apparentDirection(direction, m_observer);
         found.moonSeparationDegrees = glm::degrees(std::atan2(
             glm::length(glm::cross(apparent, *m_toMoon)), glm::dot(apparent, *m_toMoon)));
     }
-    return found;
 }
 
 void setEllipse(Circumstances &circumstances, const Spread &spread, const SkyObserver &observer)

@@ -36,8 +36,8 @@ public:
     /// The ephemeris may have to integrate first.
     Surroundings(const Ephemeris &ephemeris, Time time, const SkyObserver &observer);
 
-    /// Of a body that this observer sees so. It has no ellipse yet.
-    Circumstances of(const SkyFigures &seen) const;
+    /// Sets all but the ellipse, for a body that this observer sees so.
+    void describe(const SkyFigures &seen, Circumstances &found) const;
     /// Whether over half of the Sun's disc shines on what is seen in this ICRF direction.
     bool isSunlit(const glm::dvec3 &direction, double distanceAu) const;
 

@@ -3,6 +3,7 @@
 #include "core/orbits/time.h"
 #include "core/table/report.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <span>
@@ -67,9 +68,9 @@ public:
 
     Tabulate &add(Column column, const auto &get)
     {
-        column.cells.reserve(std::size(m_rows));
-        for (const auto &row : m_rows)
-            column.cells.push_back(cellOf(std::invoke(get, row)));
+        column.cells.resize(std::size(m_rows));
+        std::ranges::transform(m_rows, column.cells.begin(),
+                               [&](const auto &row) { return cellOf(std::invoke(get, row)); });
         m_table.columns.push_back(std::move(column));
         return *this;
     }

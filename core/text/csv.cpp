@@ -91,8 +91,8 @@ void appendCsvNumber(std::string &line, double number)
 void writeCsvRows(OutputFile &file, std::size_t count,
                   const std::function<void(std::string &, std::size_t row)> &appendRow)
 {
-    constexpr std::size_t rowsPerBlock = 1024;
-    constexpr std::size_t blocksAtOnce = 64;
+    constexpr std::size_t rowsPerBlock = 256;
+    constexpr std::size_t blocksAtOnce = 256;
     for (std::size_t first = 0; first < count; first += rowsPerBlock * blocksAtOnce) {
         std::vector<std::string> blocks(
             std::min(blocksAtOnce, (count - first - 1) / rowsPerBlock + 1));

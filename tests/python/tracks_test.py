@@ -192,6 +192,19 @@ def test_a_gap_is_named_and_has_no_numbers(content):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "h5"])
+@pytest.mark.parametrize("series", [[], ["--from", when(3_000), "--every", "4000s"]])
+def test_parts_with_a_row_in_a_gap_join(suffix, series):
+    track = saved(oem(dates()[:20], dates()[30:]))
+    run = "propagate", track, APOPHIS, "--to", when(15_000), *series, "--device", "cpu"
+    for part in (0, 1):
+        assert attempt(*run, "--part", f"{part}/2", "-o", f"{part}.{suffix}").returncode == 0
+    assert attempt(*run, "-o", "whole.csv").returncode == 0
+    command("import", f"0.{suffix}", f"1.{suffix}", "-o", "joined.csv")
+    assert any(row["status"].startswith("lost") for row in rows_of("whole.csv"))
+    assert rows_of("joined.csv") == rows_of("whole.csv")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "h5"])
 def test_a_written_series_is_a_track(suffix):
     series = f"series.{suffix}"
     command(

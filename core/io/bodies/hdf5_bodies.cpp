@@ -292,7 +292,7 @@ bool holdsBodies(hid_t group)
            && hdf5::hasChild(group, "velocity");
 }
 
-Bodies readBodies(hid_t group, Task &task, bool isStrict)
+Bodies readBodies(hid_t group, Task &task, bool isStrict, bool keepsLostRows)
 {
     RowLog log(hdf5::describe(group), task, isStrict, "index");
     const BodyColumns columns(group);
@@ -332,7 +332,8 @@ Bodies readBodies(hid_t group, Task &task, bool isStrict)
                     {columns.factorOf("position", StateQuantity::Position),
                      columns.factorOf("velocity", StateQuantity::Velocity)});
     readMotions(group, read);
-    dropBrokenRows(read, log);
+    if (!keepsLostRows)
+        dropBrokenRows(read, log);
     Bodies bodies = log.finish();
     bodies.isSynthetic = hdf5::numberAttribute(group, "synthetic").value_or(0) != 0;
     const bool hasCenter =

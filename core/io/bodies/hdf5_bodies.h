@@ -13,7 +13,8 @@ bool holdsBodies(hid_t group);
 
 /// Reads a group that a user, writeBodies() or a StateWriter wrote. Of several dates it gives the
 /// first. Rows with a non-finite number are counted in a warning, or are an error if `isStrict`.
-Bodies readBodies(hid_t group, Task &task, bool isStrict = false);
+/// With `keepsLostRows` a state may be NaN, as propagate writes that of a lost body.
+Bodies readBodies(hid_t group, Task &task, bool isStrict = false, bool keepsLostRows = false);
 
 /// Fills an empty group, such that readBodies() gives back exactly `bodies`.
 void writeBodies(hid_t group, const Bodies &bodies);

@@ -1,5 +1,7 @@
 #include "core/io/bodies/hdf5_rows.h"
 
+#include <cmath>
+
 namespace tellurion {
 
 hdf5::Handle createGrowing(hid_t group, const QString &name, hid_t type,
@@ -14,6 +16,8 @@ hdf5::Handle createGrowing(hid_t group, const QString &name, hid_t type,
     const hdf5::Handle creation(H5Pcreate(H5P_DATASET_CREATE));
     H5Pset_chunk(creation, int(chunk.size()), chunk.data());
     H5Pset_fletcher32(creation);
+    if (const double unwritten = NAN; H5Tget_class(type) == H5T_FLOAT)
+        H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &unwritten);
     hdf5::Handle dataset(hdf5::check(
         H5Dcreate2(group, name.toUtf8(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT), group,
         action));
@@ -29,7 +33,7 @@ void appendRows(hid_t dataset, hid_t memoryType, hsize_t count, const void *valu
     const hdf5::Handle stored = selectRows(dataset, shape[0] - count, count);
     shape[0] = count;
     const hdf5::Handle given(H5Screate_simple(int(shape.size()), shape.data(), nullptr));
-    if (count > 0)
+    if (count > 0 && values)
         hdf5::check(H5Dwrite(dataset, memoryType, given, stored, H5P_DEFAULT, values), dataset,
                     "write");
 }

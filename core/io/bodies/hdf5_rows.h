@@ -11,6 +11,7 @@ namespace tellurion {
 hdf5::Handle createGrowing(hid_t group, const QString &name, hid_t type,
                            std::vector<hsize_t> rowShape, const std::vector<hsize_t> &chunk,
                            const QString &units, const char *action);
+/// Without `values` the rows take no room, and floats read as NaN.
 void appendRows(hid_t dataset, hid_t memoryType, hsize_t count, const void *values);
 
 /// The dataset's space, with these rows selected.

@@ -131,10 +131,18 @@ std::vector<SkyField> storedFields(hid_t file)
 void EphemerisTabulator::begin(const EphemerisTable &table)
 {
     m_table = std::make_shared<EphemerisTable>(table);
-    add({});
+    addSlice({});
 }
 
 void EphemerisTabulator::add(std::span<const EphemerisRow> rows)
+{
+    // Each column passes over the rows, so they should stay in a core's cache.
+    constexpr std::size_t sliceRows = 4096;
+    for (std::size_t first = 0; first < rows.size(); first += sliceRows)
+        addSlice(rows.subspan(first, std::min(sliceRows, rows.size() - first)));
+}
+
+void EphemerisTabulator::addSlice(std::span<const EphemerisRow> rows)
 {
     Tabulate columns(rows);
     columns

@@ -111,6 +111,8 @@ public:
     void add(std::span<const EphemerisRow> rows) override;
 
 private:
+    void addSlice(std::span<const EphemerisRow> rows);
+
     TableSink &m_sink;
     std::shared_ptr<const EphemerisTable> m_table;
 };

@@ -58,7 +58,7 @@ Part openHdf5Part(const QString &path, Task &task)
     Part part;
     part.path = path;
     StateTable &table = part.table;
-    table.rows = readBodies(group, task, true);
+    table.rows = readBodies(group, task, true, true);
     table.center = table.rows.centerNames[table.rows.centers.front()];
     table.part = {int(hdf5::numberAttribute(group, "part").value_or(0)),
                   int(hdf5::numberAttribute(group, "part_count").value_or(1))};

@@ -173,7 +173,9 @@ private:
         H5Pset_chunk_cache(access, 0, 0, 1);
         const hdf5::Handle dataset(hdf5::check(
             H5Dopen2(m_file.root(), column.name.toUtf8(), access), m_file.root(), "extend"));
-        appendRows(dataset, H5T_NATIVE_DOUBLE, cells.size(), cells.data());
+        const bool isEmpty =
+            std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); });
+        appendRows(dataset, H5T_NATIVE_DOUBLE, cells.size(), isEmpty ? nullptr : cells.data());
     }
 
     hdf5::NewFile m_file;

@@ -48,14 +48,6 @@ Crs crsOfGrid(const QJsonObject &grid)
         QString("+proj=longlat +a=%1 +f=%2").arg(radius, 0, 'g', 17).arg(flattening, 0, 'g', 17));
 }
 
-std::array<double, 6> transformOfGrid(const QJsonObject &grid)
-{
-    std::array<double, 6> transform{};
-    for (int i = 0; i < 6; ++i)
-        transform[i] = grid["transform"][i].toDouble();
-    return transform;
-}
-
 Message describeCrs(const QJsonObject &request)
 {
     return {{{"wkt", wktOf(parseCrs(request["crs"].toString()).get())}}};

@@ -30,8 +30,16 @@ QString driverOf(GDALDatasetH dataset)
     return GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
 }
 
+std::array<int, 4> windowOf(const QJsonObject &request)
+{
+    const QJsonArray window = request["window"].toArray();
+    return {window[0].toInt(), window[1].toInt(), window[2].toInt(), window[3].toInt()};
+}
+
 void describePlace(GDALDatasetH dataset, QJsonObject &found)
 {
+    found["columns"] = GDALGetRasterXSize(dataset);
+    found["rows"] = GDALGetRasterYSize(dataset);
     if (std::array<double, 6> t{}; GDALGetGeoTransform(dataset, t.data()) == CE_None
                                    && t != std::array<double, 6>{0, 1, 0, 0, 0, 1})
         found["transform"] = QJsonArray{t[0], t[1], t[2], t[3], t[4], t[5]};

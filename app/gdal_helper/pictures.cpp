@@ -46,43 +46,14 @@ void Pictures::open(const QString &name)
 
 Message Pictures::read(const QJsonObject &request)
 {
-    const QJsonArray window = request["window"].toArray();
-    if (const QString name = request["dataset"].toString(); name != m_name || window.isEmpty())
+    const bool hasWindow = request.contains("window");
+    if (const QString name = request["dataset"].toString(); name != m_name || !hasWindow)
         open(name);
-    GDALDatasetH view = m_views.back();
-    if (window.isEmpty()) {
-        QJsonObject found{{"columns", GDALGetRasterXSize(view)},
-                          {"rows", GDALGetRasterYSize(view)}};
-        describePlace(view, found);
-        return {found};
-    }
-    return {{},
-            m_bands->read(
-                {window[0].toInt(), window[1].toInt(), window[2].toInt(), window[3].toInt()})};
-}
-
-void writeMap(const Message &request)
-{
-    const QJsonObject grid = request.fields["grid"].toObject();
-    const int columns = grid["columns"].toInt();
-    const int rows = grid["rows"].toInt();
-    const std::array<const char *, 7> options{
-        "TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=2", "PHOTOMETRIC=RGB",
-        "ALPHA=YES", "BIGTIFF=IF_SAFER", nullptr};
-    GDALDatasetH map =
-        GDALCreate(GDALGetDriverByName("GTiff"), request.fields["path"].toString().toUtf8(),
-                   columns, rows, 4, GDT_Byte, options.data());
-    if (!map)
-        throw Failure::withCause("cannot write the file");
-    GDALSetGeoTransform(map, transformOfGrid(grid).data());
-    if (const QString crs = grid["crs"].toString(); !crs.isEmpty())
-        GDALSetProjection(map, crs.toUtf8());
-    const CPLErr status = GDALDatasetRasterIO(
-        map, GF_Write, 0, 0, columns, rows, const_cast<char *>(request.payload.constData()),
-        columns, rows, GDT_Byte, 4, nullptr, 4, 4 * columns, 1);
-    GDALClose(map);
-    if (status != CE_None || CPLGetLastErrorType() >= CE_Failure)
-        throw Failure::withCause("cannot write the file");
+    if (hasWindow)
+        return {{}, m_bands->read(windowOf(request))};
+    QJsonObject found;
+    describePlace(m_views.back(), found);
+    return {found};
 }
 
 } // namespace tellurion::helper

@@ -183,8 +183,7 @@ Message Rasters::describe(const QJsonObject &request)
         GDALGetRasterCount(dataset) == 0 && !inner.isEmpty())
         return {{{"subdatasets", inner}}};
 
-    QJsonObject found{{"columns", GDALGetRasterXSize(dataset)},
-                      {"rows", GDALGetRasterYSize(dataset)}};
+    QJsonObject found;
     describeBand(dataset, band(request), found);
     found["files"] = membersOf(dataset, request);
     refuseTruncated(dataset);
@@ -196,14 +195,14 @@ Message Rasters::describe(const QJsonObject &request)
 Message Rasters::read(const QJsonObject &request)
 {
     GDALRasterBandH source = band(request);
-    const QJsonArray window = request["window"].toArray();
-    const int row = window[1].toInt();
-    const int columns = window[2].toInt();
-    const int rows = window[3].toInt();
+    const std::array<int, 4> window = windowOf(request);
+    const int row = window[1];
+    const int columns = window[2];
+    const int rows = window[3];
     const auto readInto = [&](GDALRasterBandH from, void *values, GDALDataType type) {
         // A VRT reports a source that it cannot open, and still returns success.
-        if (GDALRasterIO(from, GF_Read, window[0].toInt(), row, columns, rows, values, columns,
-                         rows, type, 0, 0)
+        if (GDALRasterIO(from, GF_Read, window[0], row, columns, rows, values, columns, rows, type,
+                         0, 0)
                 != CE_None
             || CPLGetLastErrorType() >= CE_Failure)
             throw Failure::withCause(QString("rows %1 to %2 cannot be read; the file is damaged or "

@@ -51,10 +51,10 @@ public:
     /// "dataset", "band", "window" → int16, floats or doubles, as the payload's size tells, with
     /// NaN where the dataset's mask hides a sample.
     Message read(const QJsonObject &request);
-    /// Null if no driver knows the file.
-    GDALDatasetH open(const QString &name);
 
 private:
+    /// Null if no driver knows the file.
+    GDALDatasetH open(const QString &name);
     GDALRasterBandH band(const QJsonObject &request);
 
     std::list<std::pair<QString, Dataset>> m_recent;
@@ -134,13 +134,14 @@ QStringList filesOf(GDALDatasetH dataset);
 /// is outside the dataset's folder and no raster tile of a VRT.
 QJsonArray membersOf(GDALDatasetH dataset, const QJsonObject &request);
 QString driverOf(GDALDatasetH dataset);
-/// Adds its "transform", if it has a place, and its "crs".
+/// Adds its "columns" and "rows", its "transform" if it has a place, and its "crs".
 void describePlace(GDALDatasetH dataset, QJsonObject &found);
 
 /// Empty for null.
 QString wktOf(OGRSpatialReferenceH crs);
 /// Null if the grid has no CRS and is not in degrees.
 Crs crsOfGrid(const QJsonObject &grid);
-std::array<double, 6> transformOfGrid(const QJsonObject &grid);
+/// The request's "window": left, top, columns and rows.
+std::array<int, 4> windowOf(const QJsonObject &request);
 
 } // namespace tellurion::helper

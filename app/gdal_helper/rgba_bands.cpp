@@ -6,11 +6,6 @@
 namespace tellurion::helper {
 namespace {
 
-GDALRasterBandH bandOf(GDALDatasetH image, int number)
-{
-    return GDALGetRasterBand(image, number);
-}
-
 /// What a band of integers says is its greatest value, by its number of bits; else 0.
 float statedFullScale(GDALRasterBandH band)
 {
@@ -37,12 +32,12 @@ RgbaBands::RgbaBands(GDALDatasetH image) : m_image(image)
 {
     chooseBands();
     for (int i = 0; i < m_colours; ++i) {
-        GDALRasterBandH band = bandOf(image, m_bands[i]);
+        GDALRasterBandH band = GDALGetRasterBand(image, m_bands[i]);
         int hasNodata = 0;
         const double nodata = GDALGetRasterNoDataValue(band, &hasNodata);
         m_nodata.at(i) = hasNodata != 0 ? float(nodata) : NAN;
     }
-    GDALRasterBandH first = bandOf(image, m_bands[0]);
+    GDALRasterBandH first = GDALGetRasterBand(image, m_bands[0]);
     if (const int flags = GDALGetMaskFlags(first);
         flags != GMF_ALL_VALID && flags != GMF_NODATA && (flags & GMF_ALPHA) == 0)
         m_mask = GDALGetMaskBand(first);
@@ -61,7 +56,8 @@ void RgbaBands::chooseBands()
     std::vector<int> others;
     int alpha = 0;
     for (int number = 1; number <= GDALGetRasterCount(m_image); ++number) {
-        const GDALColorInterp colour = GDALGetRasterColorInterpretation(bandOf(m_image, number));
+        const GDALColorInterp colour =
+            GDALGetRasterColorInterpretation(GDALGetRasterBand(m_image, number));
         if (colour == GCI_AlphaBand && alpha == 0 && GDALGetRasterCount(m_image) > 1)
             alpha = number;
         else if (colour >= GCI_RedBand && colour <= GCI_BlueBand
@@ -77,7 +73,7 @@ void RgbaBands::chooseBands()
     }
     if (m_bands.empty())
         throw Failure("the image has no band.");
-    if (m_bands.size() < 3 || GDALGetRasterColorTable(bandOf(m_image, m_bands[0])))
+    if (m_bands.size() < 3 || GDALGetRasterColorTable(GDALGetRasterBand(m_image, m_bands[0])))
         m_bands.resize(1);
     m_colours = int(m_bands.size());
     if (alpha != 0)
@@ -89,8 +85,8 @@ void RgbaBands::chooseBands()
 void RgbaBands::chooseScales()
 {
     const bool hasAlpha = std::ssize(m_bands) > m_colours;
-    m_white = m_palette.empty() ? statedFullScale(bandOf(m_image, m_bands[0])) : 1;
-    m_opaque = hasAlpha ? statedFullScale(bandOf(m_image, m_bands.back())) : 1;
+    m_white = m_palette.empty() ? statedFullScale(GDALGetRasterBand(m_image, m_bands[0])) : 1;
+    m_opaque = hasAlpha ? statedFullScale(GDALGetRasterBand(m_image, m_bands.back())) : 1;
     if (m_white > 0 && m_opaque > 0)
         return;
     constexpr int mostSamples = 1024;
@@ -105,10 +101,10 @@ void RgbaBands::chooseScales()
                   mostAlpha = std::max(mostAlpha, alpha);
               });
     if (m_opaque == 0)
-        m_opaque =
-            GDALGetRasterDataType(bandOf(m_image, m_bands.back())) == GDT_Int16 && mostAlpha > 255
-                ? 32767
-                : usualFullScale(mostAlpha);
+        m_opaque = GDALGetRasterDataType(GDALGetRasterBand(m_image, m_bands.back())) == GDT_Int16
+                           && mostAlpha > 255
+                       ? 32767
+                       : usualFullScale(mostAlpha);
     if (m_white > 0)
         return;
     m_white = usualFullScale(high);

@@ -124,7 +124,7 @@ std::vector<Path> cutRings(const std::vector<Path> &rings, double edge, double s
     return kept;
 }
 
-bool holds(const Path &ring, MapPoint point)
+bool holds(std::span<const MapPoint> ring, MapPoint point)
 {
     bool isInside = false;
     for (std::size_t i = 1; i < ring.size(); ++i) {

@@ -26,7 +26,7 @@ std::vector<Path> cutLine(const Path &line, double edge, double side);
 /// The same for polygons, as rings. Shells run anticlockwise and holes clockwise, before and after.
 std::vector<Path> cutRings(const std::vector<Path> &rings, double edge, double side);
 
-bool holds(const Path &ring, MapPoint point);
+bool holds(std::span<const MapPoint> ring, MapPoint point);
 
 /// Takes the jumps out of the longitudes of a path that crosses 180°. An edge whose ends are over
 /// 180° apart may also mean what it says, as RFC 7946 has it: docs/layers.md has the rule.

@@ -345,13 +345,8 @@ std::optional<std::uint32_t> ProjectedVectors::featureAt(GridPoint place) const
     std::map<std::uint32_t, bool> isInside;
     for (const std::size_t i :
          tree.meeting({{place.column, place.row}, {place.column, place.row}})) {
-        const std::span<const MapPoint> ring = pointsOf(parts[i]);
-        for (std::size_t j = 1; parts[i].isRing() && j < ring.size(); ++j) {
-            const auto [a, b] = std::pair(ring[j - 1], ring[j]);
-            if ((a.y > place.row) != (b.y > place.row)
-                && place.column < std::lerp(a.x, b.x, (place.row - a.y) / (b.y - a.y)))
-                isInside[parts[i].feature] ^= true;
-        }
+        if (parts[i].isRing() && holds(pointsOf(parts[i]), {place.column, place.row}))
+            isInside[parts[i].feature] ^= true;
     }
     const auto found =
         std::ranges::find_if(isInside, [](const auto &entry) { return entry.second; });

@@ -30,14 +30,6 @@ QJsonValue jsonOfAttribute(const Attributes::Value &value)
 
 } // namespace
 
-QString TreeNode::shapeText() const
-{
-    QStringList sides;
-    for (const std::uint64_t side : shape)
-        sides << QString::number(side);
-    return sides.join("×");
-}
-
 QJsonObject TreeNode::toJson() const
 {
     QJsonArray sides;
@@ -74,12 +66,7 @@ FileTree::FileTree(const QString &path) : m_path(path), m_file(openNetCdf3(path)
 
 QStringList FileTree::childrenOf(const QString &path) const
 {
-    QStringList paths = m_file->targetOf(path).isEmpty()
-                            ? m_file->namesIn(path) + m_file->fieldsOf(path)
-                            : QStringList();
-    for (QString &name : paths)
-        name = pathIn(path, name);
-    return paths;
+    return m_file->targetOf(path).isEmpty() ? m_file->childrenOf(path) : QStringList();
 }
 
 TreeNode FileTree::node(const QString &path) const
@@ -120,8 +107,8 @@ void FileTree::walk(const std::function<void(const TreeNode &)> &visit, Task &ta
 
 std::optional<FileTree::Layout> FileTree::layoutOf(const QString &path) const
 {
-    const std::optional<Variable> variable = m_file->variable(path);
-    if (!variable || !variable->isNumeric || longDimensions(variable->shape).size() < 2
+    const std::optional<Variable> variable = m_file->numericArray(path);
+    if (!variable || longDimensions(variable->shape).size() < 2
         || std::ranges::count(variable->shape, 0U) > 0)
         return {};
     Task unheard;
@@ -138,8 +125,8 @@ std::optional<FileTree::Layout> FileTree::layoutOf(const QString &path) const
 
 QStringList FileTree::usesOf(const QString &path) const
 {
-    const std::optional<Variable> variable = m_file->variable(path);
-    if (!variable || !variable->isNumeric)
+    const std::optional<Variable> variable = m_file->numericArray(path);
+    if (!variable)
         return {};
     QStringList uses = layoutOf(path) ? QStringList{"terrain", "values"} : QStringList();
     if (channelDimensionOf(*variable))
@@ -153,8 +140,8 @@ Glimpse FileTree::glimpse(const QString &path, Extent start, Task &task) const
 {
     constexpr std::uint64_t mostAlong = 512;
     constexpr std::uint64_t longestRow = 1 << 24;
-    const std::optional<Variable> variable = m_file->variable(path);
-    if (!variable || !variable->isNumeric || longDimensions(variable->shape).empty()
+    const std::optional<Variable> variable = m_file->numericArray(path);
+    if (!variable || longDimensions(variable->shape).empty()
         || std::ranges::count(variable->shape, 0U) > 0)
         return {};
     const std::optional<Layout> layout = layoutOf(path);

@@ -15,7 +15,7 @@ struct TreeNode {
     QString type = {}; ///< "float32", "compound"; of a link, where it points
     QJsonObject attributes = {};
 
-    QString shapeText() const;
+    QString shapeText() const { return joinedSides(shape, "×"); }
     QJsonObject toJson() const;
     /// A line for each attribute.
     QStringList attributeLines() const;

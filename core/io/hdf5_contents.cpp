@@ -10,7 +10,6 @@
 #include "core/io/pyramids/pyramid_file.h"
 #include "core/io/reading/load_context.h"
 
-#include <QFileInfo>
 #include <set>
 
 namespace tellurion {
@@ -25,15 +24,6 @@ struct Hdf5Contents {
     QStringList problems; ///< of objects that cannot be opened
     std::set<std::pair<unsigned long, haddr_t>> visited; ///< file and address
 };
-
-/// As h5py prints it, without the brackets.
-QString shapeText(hid_t dataset)
-{
-    QStringList sides;
-    for (const hsize_t side : hdf5::shapeOf(dataset))
-        sides << QString::number(side);
-    return sides.join(", ");
-}
 
 /// The grids that a dataset holds: itself, or its fields. They have two dimensions longer than 1.
 QStringList gridsIn(hid_t dataset, const QString &path)
@@ -77,7 +67,8 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
             !grids.isEmpty() && !isAuxiliaryName(path.section('/', -1)))
             contents.grids << grids;
         else
-            contents.others << QString("%1 of shape (%2)").arg(path, shapeText(object));
+            contents.others
+                << QString("%1 of shape (%2)").arg(path, joinedSides(hdf5::shapeOf(object), ", "));
     } else if (kind != H5I_GROUP || path.count('/') > deepest) {
         return;
     } else if (isPyramid(object)) {
@@ -119,23 +110,6 @@ void walk(hid_t object, const QString &path, Hdf5Contents &contents, const LoadC
                            .arg(found));
 }
 
-class TerrainSamples : public RasterReader {
-public:
-    explicit TerrainSamples(std::shared_ptr<const Terrain> terrain) : m_terrain(std::move(terrain))
-    {
-    }
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
-        std::vector<float> heights(values.size());
-        m_terrain->read(window, heights);
-        std::copy(heights.begin(), heights.end(), values.begin());
-    }
-
-private:
-    std::shared_ptr<const Terrain> m_terrain;
-};
-
 /// Overrides change a pyramid's heights or place, so it is then read like any other grid.
 std::shared_ptr<GridSource> overriddenPyramid(const hdf5::Handle &group, const QString &path,
                                               LoadContext &context)
@@ -159,7 +133,12 @@ std::shared_ptr<GridSource> overriddenPyramid(const hdf5::Handle &group, const Q
     facts.flattening = place.flattening;
     facts.zUnit = "m";
     facts.isFloat32 = true;
-    return interpretRaster(std::move(facts), std::make_unique<TerrainSamples>(terrain), context);
+    const auto read = [terrain](const GridWindow &window, std::span<double> values) {
+        std::vector<float> heights(values.size());
+        terrain->read(window, heights);
+        std::ranges::copy(heights, values.begin());
+    };
+    return interpretRaster(std::move(facts), read, context);
 }
 
 } // namespace

@@ -14,7 +14,7 @@ namespace tellurion {
 namespace {
 
 /// Parsed samples wait in a temporary file, so that a grid need not fit in memory.
-class SpooledSamples : public RasterReader {
+class SpooledSamples {
 public:
     SpooledSamples(std::int64_t columns, QString path) : m_columns(columns), m_path(std::move(path))
     {
@@ -27,7 +27,7 @@ public:
         check(m_file.write(reinterpret_cast<const char *>(values.data()), bytes) == bytes);
     }
 
-    void read(const GridWindow &window, std::span<double> values) override
+    void read(const GridWindow &window, std::span<double> values)
     {
         std::vector<float> line(std::size_t(window.columns), 0);
         const qint64 bytes = window.columns * qint64(sizeof(float));
@@ -170,7 +170,7 @@ std::shared_ptr<GridSource> readAsciiGrid(TextInput &input, LoadContext &context
     }
     RasterFacts facts = factsOfHeader(header, context);
 
-    auto samples = std::make_unique<SpooledSamples>(facts.columns, context.path);
+    const auto samples = std::make_shared<SpooledSamples>(facts.columns, context.path);
     const std::int64_t declared = facts.columns * facts.rows;
     std::int64_t count = 0;
     std::vector<float> values;
@@ -189,7 +189,8 @@ std::shared_ptr<GridSource> readAsciiGrid(TextInput &input, LoadContext &context
                 .arg(count)
                 .arg(facts.columns)
                 .arg(facts.rows));
-    return interpretRaster(std::move(facts), std::move(samples), context);
+    return interpretRaster(std::move(facts), std::bind_front(&SpooledSamples::read, samples),
+                           context);
 }
 
 } // namespace tellurion

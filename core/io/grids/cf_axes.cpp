@@ -75,8 +75,8 @@ std::optional<int> dimensionOfMesh(const Variable &mesh)
 
 std::optional<Axis> openAxis(const VariableFile &file, const QString &path)
 {
-    const std::optional<Variable> variable = path.isEmpty() ? std::nullopt : file.variable(path);
-    if (!variable || !variable->isNumeric)
+    const std::optional<Variable> variable = file.numericArray(path);
+    if (!variable)
         return {};
     Axis axis;
     axis.variable = *variable;

@@ -211,12 +211,8 @@ void readGridMapping(const Attributes &mapping, RasterFacts &facts, LoadContext 
         && !context.request.overrides.contains("crs"))
         facts.crs = crsOfParameters(mapping, facts, context);
     if (const auto height = mapping.number("perspective_point_height");
-        height && facts.placement && facts.xyUnits.startsWith("rad")) {
-        for (MapPoint *point :
-             {&facts.placement->origin, &facts.placement->columnStep, &facts.placement->rowStep})
-            *point = {point->x * *height, point->y * *height};
-        facts.xyUnits = "m";
-    }
+        height && facts.placement && facts.xyUnits.startsWith("rad"))
+        scaleByHeight(facts, *height);
 }
 
 /// The names that may be of the grid's mapping, the likeliest first.
@@ -243,6 +239,14 @@ QStringList mappingNames(const Variable &grid)
 
 } // namespace
 
+void scaleByHeight(RasterFacts &facts, double heightMetres)
+{
+    Placement &place = facts.placement.value();
+    for (MapPoint *point : {&place.origin, &place.columnStep, &place.rowStep})
+        *point = {point->x * heightMetres, point->y * heightMetres};
+    facts.xyUnits = "m";
+}
+
 QString pathOfReference(const VariableFile &file, const Variable &variable, const QString &name)
 {
     for (QString group = variable.groupPath();; group = '/' + group.section('/', 1, -2)) {
@@ -252,6 +256,15 @@ QString pathOfReference(const VariableFile &file, const Variable &variable, cons
         if (group == "/")
             return {};
     }
+}
+
+QStringList pathsOfCoordinates(const VariableFile &file, const Variable &variable)
+{
+    QStringList paths = variable.attributes.text("coordinates")
+                            .split(QRegularExpression("[ ,]+"), Qt::SkipEmptyParts);
+    for (QString &name : paths)
+        name = pathOfReference(file, variable, name);
+    return paths;
 }
 
 void readCoordinateSystem(const VariableFile &file, const Variable &grid, RasterFacts &facts,

@@ -12,41 +12,29 @@
 #include "core/terrain/crs.h"
 
 #include <QDateTime>
-#include <QFileInfo>
 
 #include <cmath>
 
 namespace tellurion {
 namespace {
 
-class VariableReader : public RasterReader {
-public:
-    VariableReader(Variable variable, GridDimensions dimensions, Extent start, double unsignedSpan)
-        : m_variable(std::move(variable)), m_dimensions(dimensions), m_start(std::move(start)),
-          m_unsignedSpan(unsignedSpan)
-    {
-    }
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
-        Extent count(m_start.size(), 1);
-        m_start[m_dimensions.row] = window.row;
-        m_start[m_dimensions.column] = window.column;
-        count[m_dimensions.row] = window.rows;
-        count[m_dimensions.column] = window.columns;
-        m_variable.read(m_start, count, values);
-        if (m_unsignedSpan > 0) {
+/// `unsignedSpan` is as readPacking gives it.
+RasterReader variableReader(const Variable &variable, GridDimensions dimensions, Extent start,
+                            double unsignedSpan)
+{
+    return [=](const GridWindow &window, std::span<double> values) mutable {
+        Extent count(start.size(), 1);
+        start[dimensions.row] = window.row;
+        start[dimensions.column] = window.column;
+        count[dimensions.row] = window.rows;
+        count[dimensions.column] = window.columns;
+        variable.read(start, count, values);
+        if (unsignedSpan > 0) {
             for (double &value : values)
-                value += value < 0 ? m_unsignedSpan : 0;
+                value += value < 0 ? unsignedSpan : 0;
         }
-    }
-
-private:
-    Variable m_variable;
-    GridDimensions m_dimensions;
-    Extent m_start;
-    double m_unsignedSpan; ///< 2^bits where netCDF's _Unsigned says that the sign bit is a digit
-};
+    };
+}
 
 void readValidRange(const Variable &grid, RasterFacts &facts)
 {
@@ -69,30 +57,24 @@ void readValidRange(const Variable &grid, RasterFacts &facts)
 }
 
 /// Red, green, blue and perhaps opacity, along one dimension of a dataset of bytes.
-class ChannelReader : public RasterReader {
-public:
-    ChannelReader(const Variable &variable, GridDimensions dimensions, int channelDimension)
-    {
-        for (Extent start(3); start[channelDimension] < variable.shape[channelDimension];
-             ++start[channelDimension])
-            m_channels.emplace_back(variable, dimensions, start, 0);
-    }
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
+RasterReader channelReader(const Variable &variable, GridDimensions dimensions,
+                           int channelDimension)
+{
+    std::vector<RasterReader> channels;
+    for (Extent start(3); start[channelDimension] < variable.shape[channelDimension];
+         ++start[channelDimension])
+        channels.push_back(variableReader(variable, dimensions, start, 0));
+    return [channels](const GridWindow &window, std::span<double> values) {
         const std::size_t count = values.size();
         std::vector<double> bytes(4 * count, 255);
-        for (std::size_t i = 0; i < m_channels.size(); ++i)
-            m_channels[i].read(window, std::span(bytes).subspan(i * count, count));
+        for (std::size_t i = 0; i < channels.size(); ++i)
+            channels[i](window, std::span(bytes).subspan(i * count, count));
         const auto byteAt = [&](std::size_t i) { return std::uint8_t(int(bytes[i])); };
         for (std::size_t i = 0; i < count; ++i)
             values[i] = packPixel(byteAt(i), byteAt(count + i), byteAt(2 * count + i),
                                   byteAt(3 * count + i));
-    }
-
-private:
-    std::vector<VariableReader> m_channels;
-};
+    };
+}
 
 } // namespace
 
@@ -194,13 +176,8 @@ void scaleScanAngles(RasterFacts &facts)
     if (!facts.placement || !facts.xyUnits.startsWith("rad"))
         return;
     const QMap<QString, QString> parameters = projParametersOf(facts.crs);
-    if (parameters.value("proj") != "geos")
-        return;
-    const double height = parameters.value("h").toDouble();
-    for (MapPoint *point :
-         {&facts.placement->origin, &facts.placement->columnStep, &facts.placement->rowStep})
-        *point = {point->x * height, point->y * height};
-    facts.xyUnits = "m";
+    if (parameters.value("proj") == "geos")
+        scaleByHeight(facts, parameters.value("h").toDouble());
 }
 
 /// Even axes count if a CRS or their unit puts them on a body. Else the places of the samples do,
@@ -239,11 +216,10 @@ auto stepOpener(const VariableFile &file, const QString &path, GridSlice slice, 
         ofStep.request.overrides["step"] = QString::number(step);
         Extent start = slice.start;
         start[slice.time.value()] = slice.steps.at(step);
-        const auto samples =
-            interpretRaster(facts,
-                            std::make_unique<VariableReader>(reopen()->variable(path).value(),
-                                                             slice.dimensions, start, unsignedSpan),
-                            ofStep);
+        const auto samples = interpretRaster(
+            facts,
+            variableReader(reopen()->variable(path).value(), slice.dimensions, start, unsignedSpan),
+            ofStep);
         return resample ? resample(samples) : samples;
     };
 }
@@ -265,7 +241,7 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
                                        LoadContext &context, const RasterFacts &known,
                                        std::optional<int> plane)
 {
-    Variable grid = chooseGrid(file, withoutAuxiliaries(file, paths), context);
+    const Variable grid = chooseGrid(file, withoutAuxiliaries(file, paths), context);
     if (context.request.isOfOlderSession && context.request.step())
         plane = context.request.step();
     const std::optional<SwathPlaces> swath = findSwathPlaces(file, grid, context);
@@ -276,7 +252,7 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
                   context);
 
     RasterFacts facts = known;
-    facts.name = QFileInfo(context.path).completeBaseName() + context.innerPath;
+    facts.name = context.dataName();
     facts.columns = std::int64_t(grid.shape[dimensions.column]);
     facts.rows = std::int64_t(grid.shape[dimensions.row]);
     const auto samples = double(facts.columns * facts.rows);
@@ -295,9 +271,8 @@ std::shared_ptr<GridSource> openCfGrid(const VariableFile &file, const QStringLi
     const QString longName = grid.attributes.text("long_name");
     context.title = longName.isEmpty() ? grid.name() : longName;
     context.coloring = Coloring::of([&](const char *name) { return grid.attributes.text(name); });
-    auto reader =
-        std::make_unique<VariableReader>(std::move(grid), dimensions, slice.start, unsignedSpan);
-    const auto stored = interpretRaster(std::move(facts), std::move(reader), context);
+    const auto stored = interpretRaster(
+        std::move(facts), variableReader(grid, dimensions, slice.start, unsignedSpan), context);
     return resample ? resample(stored) : stored;
 }
 
@@ -311,13 +286,12 @@ void loadCfImage(const VariableFile &file, const QStringList &paths, LoadContext
             "an image has three or four bytes for each pixel. Take this grid ⟦as values⟧.");
     const GridDimensions dimensions = channels == 0 ? GridDimensions{1, 2} : GridDimensions{0, 1};
     RasterFacts facts;
-    facts.name = QFileInfo(context.path).completeBaseName() + context.innerPath;
+    facts.name = context.dataName();
     facts.columns = std::int64_t(grid.shape[dimensions.column]);
     facts.rows = std::int64_t(grid.shape[dimensions.row]);
     context.files << grid.files;
     placeGrid(file, grid, dimensions, {}, facts, context);
-    addPicture(std::move(facts), std::make_unique<ChannelReader>(grid, dimensions, *channels),
-               context, loaded);
+    addPicture(std::move(facts), channelReader(grid, dimensions, *channels), context, loaded);
 }
 
 bool loadNetCdf3(const VariableFile &file, LoadContext &context, LoadedFile &loaded)

@@ -151,9 +151,8 @@ private:
     /// "depth 150 m", or without coordinates "nbin=160".
     QString labelOf(int i) const
     {
-        const std::optional<Variable> axis =
-            m_axes[i].isEmpty() ? std::nullopt : m_file.variable(m_axes[i]);
-        if (!axis || !axis->isNumeric || axis->shape != Extent{m_grid.shape[i]})
+        const std::optional<Variable> axis = m_file.numericArray(m_axes[i]);
+        if (!axis || axis->shape != Extent{m_grid.shape[i]})
             return QString("%1=%2")
                 .arg(m_axes[i].isEmpty() ? "dimension " + nameOf(i) : nameOf(i))
                 .arg(m_slice.start[i]);

@@ -32,7 +32,7 @@ namespace {
 std::optional<std::pair<int, int>> dimensionsSpanned(const Variable &places, const Variable &grid)
 {
     const std::vector<int> own = longDimensions(places.shape);
-    if (!places.isNumeric || own.size() != 2)
+    if (own.size() != 2)
         return {};
     const auto isAlike = [&](int mine, int theirs) {
         const QString name = places.axes[mine].section('/', -1);
@@ -56,7 +56,7 @@ std::optional<SwathPlaces> swathAmong(const VariableFile &file, const Variable &
 {
     std::map<Direction, Variable> found;
     for (const QString &path : paths) {
-        const std::optional<Variable> one = path.isEmpty() ? std::nullopt : file.variable(path);
+        const std::optional<Variable> one = file.numericArray(path);
         if (one && dimensionsSpanned(*one, grid))
             found.emplace(kindOfCoordinate(*one), *one);
     }
@@ -92,11 +92,7 @@ std::optional<SwathPlaces> findSwathPlaces(const VariableFile &file, const Varia
     constexpr int mostNeighbours = 2000;
     if (context.request.overrides.contains("cell-size"))
         return {};
-    QStringList named;
-    for (const QString &name :
-         grid.attributes.text("coordinates").split(QRegularExpression("[ ,]+"), Qt::SkipEmptyParts))
-        named << pathOfReference(file, grid, name);
-    std::optional<SwathPlaces> found = swathAmong(file, grid, named);
+    std::optional<SwathPlaces> found = swathAmong(file, grid, pathsOfCoordinates(file, grid));
     for (QString group = grid.path; !found && group != "/";) {
         group = '/' + group.section('/', 1, -2);
         QStringList beside;

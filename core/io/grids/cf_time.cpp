@@ -61,11 +61,6 @@ double afterModelDays(ModelCalendar calendar, double year, int month, double day
                             (gregorianMonthStart(months + 1) - start) / calendar.daysIn(month));
 }
 
-Time fromUtc(double julianDate)
-{
-    return Time::fromUtc({julianDate, 0});
-}
-
 } // namespace
 
 std::function<std::optional<Time>(double)> cfDates(const QString &units, const QString &calendar)
@@ -106,7 +101,7 @@ std::function<std::optional<Time>(double)> cfDates(const QString &units, const Q
             const double months = 12 * year + month - 1 + value * perUnit;
             if (!(std::abs(months) < 12 * farthestYears))
                 return {};
-            return fromUtc(afterMonths(months) + day - 1 + dayPart);
+            return Time::fromUtc({afterMonths(months) + day - 1 + dayPart, 0});
         };
     }
     const QString kind = calendar.trimmed().toLower();
@@ -118,8 +113,10 @@ std::function<std::optional<Time>(double)> cfDates(const QString &units, const Q
         const double days = value / perDay + dayPart;
         if (!hasOrigin || !(std::abs(days) < 365 * farthestYears))
             return {};
-        return fromUtc(modelDays > 0 ? afterModelDays({modelDays}, year, month, day - 1 + days)
-                                     : julianDateOf(year, month, day, isGregorian) + days);
+        const double julianDate = modelDays > 0
+                                      ? afterModelDays({modelDays}, year, month, day - 1 + days)
+                                      : julianDateOf(year, month, day, isGregorian) + days;
+        return Time::fromUtc({julianDate, 0});
     };
 }
 

@@ -27,59 +27,34 @@ bool widen(const QByteArray &bytes, std::span<double> values)
     return true;
 }
 
-class GdalReader : public RasterReader {
-public:
-    GdalReader(std::shared_ptr<GdalHelper> gdal, QString path, QString dataset, int band)
-        : m_gdal(std::move(gdal)), m_path(std::move(path)), m_dataset(std::move(dataset)),
-          m_band(band)
-    {
-    }
+bool decodeSamples(const QByteArray &bytes, std::span<double> values)
+{
+    return widen<std::int16_t>(bytes, values) || widen<float>(bytes, values)
+           || widen<double>(bytes, values);
+}
 
-    void read(const GridWindow &window, std::span<double> values) override
-    {
-        const QJsonArray rectangle{qint64(window.column), qint64(window.row),
-                                   qint64(window.columns), qint64(window.rows)};
-        const QJsonObject request{
-            {"do", "read"}, {"dataset", m_dataset}, {"band", m_band}, {"window", rectangle}};
-        const QByteArray bytes = m_gdal->call(m_path, request).payload;
-        if (!widen<std::int16_t>(bytes, values) && !widen<float>(bytes, values)
-            && !widen<double>(bytes, values))
-            throw Error(m_path + ": tellurion-gdal is from another release. Install both again.");
-    }
+bool decodePixels(const QByteArray &bytes, std::span<double> values)
+{
+    if (std::size_t(bytes.size()) != 4 * values.size())
+        return false;
+    const auto *rgba = reinterpret_cast<const std::uint8_t *>(bytes.constData());
+    for (std::size_t i = 0; i < values.size(); ++i, rgba += 4)
+        values[i] = packPixel(rgba[0], rgba[1], rgba[2], rgba[3]);
+    return true;
+}
 
-private:
-    std::shared_ptr<GdalHelper> m_gdal;
-    QString m_path;
-    QString m_dataset;
-    int m_band;
-};
-
-class PictureReader : public RasterReader {
-public:
-    PictureReader(std::shared_ptr<GdalHelper> gdal, QString path, QString dataset)
-        : m_gdal(std::move(gdal)), m_path(std::move(path)), m_dataset(std::move(dataset))
-    {
-    }
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
-        const QJsonArray rectangle{qint64(window.column), qint64(window.row),
-                                   qint64(window.columns), qint64(window.rows)};
-        const QByteArray bytes =
-            m_gdal->call(m_path, {{"do", "picture"}, {"dataset", m_dataset}, {"window", rectangle}})
-                .payload;
-        if (std::size_t(bytes.size()) != 4 * values.size())
-            throw Error(m_path + ": tellurion-gdal is from another release. Install both again.");
-        const auto *rgba = reinterpret_cast<const std::uint8_t *>(bytes.constData());
-        for (std::size_t i = 0; i < values.size(); ++i, rgba += 4)
-            values[i] = packPixel(rgba[0], rgba[1], rgba[2], rgba[3]);
-    }
-
-private:
-    std::shared_ptr<GdalHelper> m_gdal;
-    QString m_path;
-    QString m_dataset;
-};
+/// Sends `request` with each window that is read.
+RasterReader gdalReader(const LoadContext &context, QJsonObject request,
+                        bool (*decode)(const QByteArray &, std::span<double>))
+{
+    return [request, decode, gdal = context.gdal,
+            path = context.path](const GridWindow &window, std::span<double> values) mutable {
+        request["window"] = QJsonArray{qint64(window.column), qint64(window.row),
+                                       qint64(window.columns), qint64(window.rows)};
+        if (!decode(gdal->call(path, request).payload, values))
+            throw Error(path + ": tellurion-gdal is from another release. Install both again.");
+    };
+}
 
 QJsonObject describeDataset(LoadContext &context, const QString &dataset, int band)
 {
@@ -105,9 +80,10 @@ QString chooseSubdataset(const QJsonArray &subdatasets, const LoadContext &conte
     throw SeveralGrids(context.path, std::move(choices));
 }
 
-RasterFacts factsOf(const QJsonObject &found)
+RasterFacts factsOf(const QJsonObject &found, const LoadContext &context)
 {
     RasterFacts facts;
+    facts.name = context.dataName();
     facts.columns = found["columns"].toInteger();
     facts.rows = found["rows"].toInteger();
     if (const QJsonArray numbers = found["transform"].toArray(); numbers.size() == 6) {
@@ -128,17 +104,13 @@ RasterFacts factsOf(const QJsonObject &found)
     return facts;
 }
 
-void loadPicture(const QString &dataset, const QString &name, const QJsonValue &files,
-                 LoadContext &context, LoadedFile &loaded)
+void loadPicture(const QString &dataset, const QJsonValue &files, LoadContext &context,
+                 LoadedFile &loaded)
 {
-    QJsonObject found =
-        context.gdal->call(context.path, {{"do", "picture"}, {"dataset", dataset}}, &context.task)
-            .fields;
+    const QJsonObject request{{"do", "picture"}, {"dataset", dataset}};
+    QJsonObject found = context.gdal->call(context.path, request, &context.task).fields;
     found["files"] = files;
-    RasterFacts facts = factsOf(found);
-    facts.name = name;
-    addPicture(std::move(facts),
-               std::make_unique<PictureReader>(context.gdal, context.path, dataset), context,
+    addPicture(factsOf(found, context), gdalReader(context, request, decodePixels), context,
                loaded);
 }
 
@@ -162,7 +134,6 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
     if (found["isUnknown"].toBool())
         return false;
 
-    QString name = file.completeBaseName();
     if (const QJsonArray subdatasets = found["subdatasets"].toArray(); !subdatasets.isEmpty()) {
         dataset = chooseSubdataset(subdatasets, context);
         found = describeDataset(context, dataset, 1);
@@ -170,12 +141,11 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
         context.fail(QString("there is no %1 in the file. Leave that out, or give a band's number.")
                          .arg(context.innerPath));
     }
-    name += context.innerPath;
     context.files << found["files"].toVariant().toStringList();
     const std::optional<Use> use = context.request.use();
     const bool isPicture = chosenBand == 0 && found["isPicture"].toBool();
     if (use == Use::Image || (!use && isPicture && context.request.isBesideTerrain)) {
-        loadPicture(dataset, name, found["files"], context, loaded);
+        loadPicture(dataset, found["files"], context, loaded);
         return true;
     }
     if (isPicture && !use)
@@ -186,12 +156,11 @@ bool loadGdalRaster(LoadContext &context, LoadedFile &loaded)
         context.warn(
             QString("the first of %1 bands is read; FILE:/2 names the second.").arg(bands));
 
-    RasterFacts facts = factsOf(found);
-    facts.name = name;
     context.title = found["long_name"].toString();
     context.coloring = Coloring::of([&](const char *key) { return found[key].toString(); });
-    auto reader = std::make_unique<GdalReader>(context.gdal, context.path, dataset, band);
-    loaded.grids.push_back(interpretRaster(std::move(facts), std::move(reader), context));
+    const QJsonObject request{{"do", "read"}, {"dataset", dataset}, {"band", band}};
+    loaded.grids.push_back(interpretRaster(factsOf(found, context),
+                                           gdalReader(context, request, decodeSamples), context));
     return true;
 }
 

@@ -86,10 +86,7 @@ void attachScales(hid_t root, hid_t dataset, std::span<const char *const> axisNa
         lists[i] = {1, &references[i]};
     }
     const hdf5::Handle type(H5Tvlen_create(H5T_STD_REF_OBJ));
-    const hdf5::Handle space(H5Screate_simple(1, &count, nullptr));
-    const hdf5::Handle attribute(
-        H5Acreate2(dataset, "DIMENSION_LIST", type, space, H5P_DEFAULT, H5P_DEFAULT));
-    hdf5::check(H5Awrite(attribute, type, lists.data()), dataset, "attach axes to");
+    hdf5::writeAttribute(dataset, "DIMENSION_LIST", type, lists.data(), {count}, "attach axes to");
 }
 
 /// netCDF finds scales only by a CLASS that is a fixed-length, zero-terminated ASCII string.
@@ -98,10 +95,7 @@ void markAsScale(hid_t dataset)
     static constexpr std::string_view text = "DIMENSION_SCALE";
     const hdf5::Handle type(H5Tcopy(H5T_C_S1));
     H5Tset_size(type, text.size() + 1);
-    const hdf5::Handle space(H5Screate(H5S_SCALAR));
-    const hdf5::Handle attribute(
-        H5Acreate2(dataset, "CLASS", type, space, H5P_DEFAULT, H5P_DEFAULT));
-    hdf5::check(H5Awrite(attribute, type, text.data()), dataset, "label");
+    hdf5::writeAttribute(dataset, "CLASS", type, text.data(), {}, "label");
 }
 
 class Hdf5GridWriter : public GridWriter {
@@ -246,19 +240,15 @@ private:
 
 } // namespace
 
-bool isGridFileName(const QString &path)
-{
-    return QStringList{"h5", "hdf5", "tif", "tiff"}.contains(QFileInfo(path).suffix().toLower());
-}
-
 std::unique_ptr<GridWriter> openGridWriter(const QString &path, const GridDescription &grid,
                                            const std::vector<GridLayer> &layers)
 {
-    if (!isGridFileName(path))
-        throw UsageError(path + ": a grid is written as .h5 or .tif.");
-    if (QFileInfo(path).suffix().startsWith("tif", Qt::CaseInsensitive))
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (suffix == "tif" || suffix == "tiff")
         return std::make_unique<GeoTiffWriter>(path, grid, layers);
-    return std::make_unique<Hdf5GridWriter>(path, grid, layers);
+    if (suffix == "h5" || suffix == "hdf5")
+        return std::make_unique<Hdf5GridWriter>(path, grid, layers);
+    throw UsageError(path + ": a grid is written as .h5 or .tif.");
 }
 
 void writeGrid(const QString &path, GridSource &grid, const GridLayer &layer, Task &task)

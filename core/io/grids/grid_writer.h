@@ -34,11 +34,8 @@ public:
     virtual void commit(const std::vector<GridLayer> &layers) = 0;
 };
 
-/// Whether the name ends in .h5, .hdf5, .tif or .tiff.
-bool isGridFileName(const QString &path);
-
-/// A writer of CF-style HDF5 or, through the GDAL helper, of GeoTIFF. Any other suffix throws
-/// UsageError.
+/// A writer of CF-style HDF5 (.h5, .hdf5) or, through the GDAL helper, of GeoTIFF (.tif, .tiff).
+/// Any other suffix throws UsageError.
 std::unique_ptr<GridWriter> openGridWriter(const QString &path, const GridDescription &grid,
                                            const std::vector<GridLayer> &layers);
 

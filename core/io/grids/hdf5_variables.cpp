@@ -1,19 +1,11 @@
 #include "core/io/grids/hdf5_variables.h"
 
 #include <array>
-#include <climits>
 
 #include <QFileInfo>
 
 namespace tellurion {
 namespace {
-
-QByteArray fileNameOf(hid_t object)
-{
-    std::array<char, PATH_MAX> name{};
-    H5Fget_name(object, name.data(), name.size());
-    return name.data();
-}
 
 /// H5Aiterate would open a dataset again with other properties, which HDF5 1.14 refuses.
 QStringList attributeNamesOf(hid_t object)
@@ -202,9 +194,9 @@ std::optional<Variable> Hdf5Variables::variable(const QString &path) const
             variable.axes[i] = pathIn(variable.groupPath(), name);
     }
     variable.files = hdf5::filesOf(dataset);
-    variable.files.removeAll(QFile::decodeName(fileNameOf(m_file)));
+    variable.files.removeAll(hdf5::fileNameOf(m_file));
     if (H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) <= 0
-        && fileNameOf(dataset) == fileNameOf(m_file))
+        && hdf5::fileNameOf(dataset) == hdf5::fileNameOf(m_file))
         variable.storedBytes = double(H5Dget_storage_size(dataset));
     variable.read = std::bind_front(readBlock, dataset, field.toUtf8());
     return variable;
@@ -225,7 +217,7 @@ QStringList Hdf5Variables::namesIn(const QString &groupPath) const
 
 std::function<std::unique_ptr<VariableFile>()> Hdf5Variables::opener() const
 {
-    return [path = QFileInfo(QFile::decodeName(fileNameOf(m_file))).absoluteFilePath()] {
+    return [path = QFileInfo(hdf5::fileNameOf(m_file)).absoluteFilePath()] {
         return std::make_unique<Hdf5Variables>(hdf5::openFile(path));
     };
 }

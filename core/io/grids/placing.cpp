@@ -3,6 +3,7 @@
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/grids/length_unit.h"
 #include "core/io/reading/load_context.h"
+#include "core/terrain/grid_mapping.h"
 #include "core/text/numbers.h"
 
 #include <QRegularExpression>
@@ -21,12 +22,6 @@ void setBody(Georeference &place, double radiusMetres, double flattening, LoadCo
     place.equatorialRadiusMetres = radiusMetres;
     place.flattening = flattening;
     place.body = place.figure().body();
-}
-
-MapPoint sampleAt(const Georeference &place, double column, double row)
-{
-    return {place.origin.x + column * place.columnStep.x + row * place.rowStep.x,
-            place.origin.y + column * place.columnStep.y + row * place.rowStep.y};
 }
 
 void scaleCoordinates(Georeference &place, double xFactor, double yFactor)
@@ -58,8 +53,8 @@ void turnNorthUp(PlacedRaster &placed, const RasterFacts &facts)
         return;
     placed.flipsColumns = place.columnStep.x < 0;
     placed.flipsRows = place.rowStep.y > 0;
-    place.origin = sampleAt(place, placed.flipsColumns ? double(facts.columns - 1) : 0,
-                            placed.flipsRows ? double(facts.rows - 1) : 0);
+    place.origin = toMap(place, {placed.flipsColumns ? double(facts.columns - 1) : 0,
+                                 placed.flipsRows ? double(facts.rows - 1) : 0});
     place.columnStep.x = std::abs(place.columnStep.x);
     place.rowStep.y = -std::abs(place.rowStep.y);
 }
@@ -67,7 +62,7 @@ void turnNorthUp(PlacedRaster &placed, const RasterFacts &facts)
 /// Changes the size of the cells, and keeps the grid's lower left corner where it is.
 void resizeCells(Georeference &place, MapPoint size, std::int64_t rows)
 {
-    const MapPoint corner = sampleAt(place, -0.5, double(rows) - 0.5);
+    const MapPoint corner = toMap(place, {-0.5, double(rows) - 0.5});
     const auto resize = [](MapPoint &step, double length) {
         const double old = std::hypot(step.x, step.y);
         step = {step.x / old * length, step.y / old * length};
@@ -75,7 +70,7 @@ void resizeCells(Georeference &place, MapPoint size, std::int64_t rows)
     resize(place.columnStep, size.x);
     resize(place.rowStep, size.y);
     place.origin = corner;
-    place.origin = sampleAt(place, 0.5, 0.5 - double(rows));
+    place.origin = toMap(place, {0.5, 0.5 - double(rows)});
 }
 
 bool fitsDegrees(const Georeference &place, const RasterFacts &facts)
@@ -83,7 +78,7 @@ bool fitsDegrees(const Georeference &place, const RasterFacts &facts)
     const double slack = 0.51 * std::abs(place.rowStep.y);
     for (const double column : {0.0, double(facts.columns - 1)}) {
         for (const double row : {0.0, double(facts.rows - 1)}) {
-            const MapPoint corner = sampleAt(place, column, row);
+            const MapPoint corner = toMap(place, {column, row});
             if (std::abs(corner.y) > 90 + slack || std::abs(corner.x) > 720)
                 return false;
         }
@@ -97,7 +92,7 @@ bool looksLikeDegrees(const Georeference &place, const RasterFacts &facts)
     if (!fitsDegrees(place, facts))
         return false;
     const double cell = std::hypot(place.columnStep.x, place.columnStep.y);
-    const MapPoint lowerLeft = sampleAt(place, 0, double(facts.rows - 1));
+    const MapPoint lowerLeft = toMap(place, {0, double(facts.rows - 1)});
     const bool startsAtZero = std::abs(lowerLeft.x) <= cell && std::abs(lowerLeft.y) <= cell;
     const bool isGlobal = std::abs(cell * double(facts.columns) - 360) < 1.01 * cell;
     return startsAtZero ? cell < 0.01 : cell < 1 || isGlobal;
@@ -247,7 +242,7 @@ PlacedRaster placeRaster(const RasterFacts &facts, LoadContext &context)
     if (place.verticalDatum.isEmpty() && !context.request.overrides.contains("crs"))
         place.verticalDatum = facts.verticalDatum;
     if (place.isDegrees && !fitsDegrees(place, facts)) {
-        const MapPoint last = sampleAt(place, double(facts.columns - 1), double(facts.rows - 1));
+        const MapPoint last = toMap(place, {double(facts.columns - 1), double(facts.rows - 1)});
         context.fail(QString("the coordinates should be degrees, but run from %1,%2 to %3,%4. "
                              "Correct them with ⟦crs⟧ or ⟦cell_size⟧.")
                          .arg(place.origin.x)

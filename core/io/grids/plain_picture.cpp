@@ -10,22 +10,14 @@
 namespace tellurion {
 namespace {
 
-class DecodedPixels : public RasterReader {
-public:
-    explicit DecodedPixels(QImage image) : m_image(std::move(image)) {}
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
-        for (std::int64_t i = 0; i < std::ssize(values); ++i) {
-            const QRgb pixel = m_image.pixel(int(window.column + i % window.columns),
-                                             int(window.row + i / window.columns));
-            values[i] = packPixel(qRed(pixel), qGreen(pixel), qBlue(pixel), qAlpha(pixel));
-        }
+void readDecodedPixels(const QImage &image, const GridWindow &window, std::span<double> values)
+{
+    for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+        const QRgb pixel = image.pixel(int(window.column + i % window.columns),
+                                       int(window.row + i / window.columns));
+        values[i] = packPixel(qRed(pixel), qGreen(pixel), qBlue(pixel), qAlpha(pixel));
     }
-
-private:
-    QImage m_image;
-};
+}
 
 std::optional<Placement> readWorldFile(LoadContext &context)
 {
@@ -49,8 +41,7 @@ std::optional<Placement> readWorldFile(LoadContext &context)
 
 } // namespace
 
-void addPicture(RasterFacts facts, std::unique_ptr<RasterReader> pixels, LoadContext &context,
-                LoadedFile &loaded)
+void addPicture(RasterFacts facts, RasterReader pixels, LoadContext &context, LoadedFile &loaded)
 {
     facts.isImage = true;
     loaded.use = Use::Image;
@@ -80,7 +71,7 @@ bool loadPlainPicture(LoadContext &context, LoadedFile &loaded)
     facts.columns = image.width();
     facts.rows = image.height();
     facts.placement = readWorldFile(context);
-    addPicture(std::move(facts), std::make_unique<DecodedPixels>(image), context, loaded);
+    addPicture(std::move(facts), std::bind_front(readDecodedPixels, image), context, loaded);
     return true;
 }
 

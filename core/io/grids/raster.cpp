@@ -29,23 +29,17 @@ bool isDeclaredMissing(double value, const RasterFacts &facts)
 }
 
 /// For files whose rows run along x.
-class TransposedReader : public RasterReader {
-public:
-    explicit TransposedReader(std::unique_ptr<RasterReader> stored) : m_stored(std::move(stored)) {}
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
+RasterReader transposedReader(RasterReader stored)
+{
+    return [stored = std::move(stored)](const GridWindow &window, std::span<double> values) {
         std::vector<double> columnWise(values.size());
-        m_stored->read({window.row, window.column, window.rows, window.columns}, columnWise);
+        stored({window.row, window.column, window.rows, window.columns}, columnWise);
         for (std::int64_t row = 0; row < window.rows; ++row) {
             for (std::int64_t column = 0; column < window.columns; ++column)
                 values[row * window.columns + column] = columnWise[column * window.rows + row];
         }
-    }
-
-private:
-    std::unique_ptr<RasterReader> m_stored;
-};
+    };
+}
 
 /// How far a marker of missing data lies from all other values, at least.
 constexpr double leastMarkerGap = 500;
@@ -66,7 +60,7 @@ struct Markers {
 class RasterGrid : public GridSource {
 public:
     RasterGrid(GridDescription description, RasterFacts facts, const PlacedRaster &placed,
-               std::unique_ptr<RasterReader> reader, Markers markers)
+               RasterReader reader, Markers markers)
         : m_description(std::move(description)), m_facts(std::move(facts)),
           m_markers(std::move(markers)), m_reader(std::move(reader)),
           m_flipsColumns(placed.flipsColumns), m_flipsRows(placed.flipsRows)
@@ -84,8 +78,7 @@ public:
         for (std::int64_t done = 0; done < window.rows; done += bandRows) {
             const GridWindow band{window.column, window.row + done, window.columns,
                                   std::min(bandRows, window.rows - done)};
-            m_reader->read(storedWindow(band),
-                           {stored.get(), std::size_t(band.columns * band.rows)});
+            m_reader(storedWindow(band), {stored.get(), std::size_t(band.columns * band.rows)});
             for (std::int64_t row = 0; row < band.rows; ++row)
                 convertRow(&stored[(m_flipsRows ? band.rows - 1 - row : row) * band.columns],
                            heightsMetres.subspan((done + row) * band.columns, band.columns));
@@ -161,13 +154,14 @@ private:
     RasterFacts m_facts; ///< with scale and offset in metres
     Markers m_markers;
     std::set<double> m_met;
-    std::unique_ptr<RasterReader> m_reader;
+    RasterReader m_reader;
     bool m_flipsColumns;
     bool m_flipsRows;
 };
 
 /// The whole of a small grid, or a lattice of windows that includes the corners of a large one.
-std::vector<double> probeValues(const RasterFacts &facts, RasterReader &reader, const Task &task)
+std::vector<double> probeValues(const RasterFacts &facts, const RasterReader &read,
+                                const Task &task)
 {
     constexpr std::int64_t windowsPerSide = 6;
     static constexpr std::int64_t side = 256;
@@ -185,7 +179,7 @@ std::vector<double> probeValues(const RasterFacts &facts, RasterReader &reader, 
             task.throwIfCancelled();
             const std::size_t start = values.size();
             values.resize(start + std::size_t(columns * rows));
-            reader.read({column, row, columns, rows}, std::span(values).subspan(start));
+            read({column, row, columns, rows}, std::span(values).subspan(start));
         }
     }
     return values;
@@ -426,7 +420,7 @@ ScatteredRule interpretScattered(RasterFacts facts, const std::vector<double> &p
     return {placed.georeference, unpackerOf(std::move(facts))};
 }
 
-std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<RasterReader> reader,
+std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, RasterReader reader,
                                             LoadContext &context)
 {
     checkGridSize(double(facts.columns), double(facts.rows), context);
@@ -436,7 +430,7 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
                          .arg(facts.scale)
                          .arg(facts.offset));
     // The probe also meets a truncated file's end.
-    const std::vector<double> probed = probeValues(facts, *reader, context.task);
+    const std::vector<double> probed = probeValues(facts, reader, context.task);
     if (context.request.mayBeValues && !context.request.use())
         chooseUse(facts, context);
     const bool isHeights = context.readsHeights() && !facts.isImage;
@@ -448,7 +442,7 @@ std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<R
         stored && stored->columnStep.x == 0 && stored->rowStep.y == 0) {
         std::swap(stored->columnStep, stored->rowStep);
         std::swap(facts.columns, facts.rows);
-        reader = std::make_unique<TransposedReader>(std::move(reader));
+        reader = transposedReader(std::move(reader));
     }
     PlacedRaster placed = placeRaster(facts, context);
     const Georeference &place = placed.georeference;

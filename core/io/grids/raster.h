@@ -51,11 +51,7 @@ struct RasterFacts {
 };
 
 /// Values as a file stores them. One thread at a time. Throws Error.
-class RasterReader {
-public:
-    virtual ~RasterReader() = default;
-    virtual void read(const GridWindow &window, std::span<double> values) = 0;
-};
+using RasterReader = std::function<void(const GridWindow &window, std::span<double> values)>;
 
 /// Refuses a size outside the limits, with the figures.
 void checkGridSize(double columns, double rows, const LoadContext &context);
@@ -76,7 +72,7 @@ ScatteredRule interpretScattered(RasterFacts facts, const std::vector<double> &p
 
 /// Applies the request's overrides, fills in what the file leaves open, with a warning each, and
 /// gives heights in metres with columns running east and rows running south.
-std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, std::unique_ptr<RasterReader> reader,
+std::shared_ptr<GridSource> interpretRaster(RasterFacts facts, RasterReader reader,
                                             LoadContext &context);
 
 } // namespace tellurion

@@ -37,6 +37,19 @@ struct Attributes {
 
 using Extent = std::vector<std::uint64_t>;
 
+QString joinedSides(const auto &shape, const QString &separator)
+{
+    QStringList sides;
+    for (const std::uint64_t side : shape)
+        sides << QString::number(side);
+    return sides.join(separator);
+}
+
+inline QString pathIn(const QString &groupPath, const QString &name)
+{
+    return (groupPath == "/" ? groupPath : groupPath + '/') + name;
+}
+
 struct Variable {
     QString path; ///< "/group/name"
     Extent shape;
@@ -75,11 +88,21 @@ public:
     virtual QStringList namesIn(const QString &groupPath) const = 0;
     /// The same file, opened anew. It can be called after this one has gone, from any thread.
     virtual std::function<std::unique_ptr<VariableFile>()> opener() const = 0;
-};
 
-inline QString pathIn(const QString &groupPath, const QString &name)
-{
-    return (groupPath == "/" ? groupPath : groupPath + '/') + name;
-}
+    /// Empty unless it holds numbers along one dimension or more. The path may be empty.
+    std::optional<Variable> numericArray(const QString &path) const
+    {
+        const std::optional<Variable> found = path.isEmpty() ? std::nullopt : variable(path);
+        return found && found->isNumeric && !found->shape.empty() ? found : std::nullopt;
+    }
+    /// The paths in a group, or of a compound dataset's fields.
+    QStringList childrenOf(const QString &path) const
+    {
+        QStringList paths = namesIn(path) + fieldsOf(path);
+        for (QString &name : paths)
+            name = pathIn(path, name);
+        return paths;
+    }
+};
 
 } // namespace tellurion

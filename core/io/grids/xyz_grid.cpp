@@ -158,25 +158,6 @@ Lattice latticeOf(const std::vector<XyzPoint> &points, double XyzPoint::*axis)
     return {values.front(), (values.back() - values.front()) / steps, steps + 1};
 }
 
-class SamplesInMemory : public RasterReader {
-public:
-    SamplesInMemory(std::vector<float> values, std::int64_t columns)
-        : m_values(std::move(values)), m_columns(columns)
-    {
-    }
-
-    void read(const GridWindow &window, std::span<double> values) override
-    {
-        for (std::int64_t row = 0; row < window.rows; ++row)
-            std::copy_n(&m_values[(window.row + row) * m_columns + window.column], window.columns,
-                        &values[row * window.columns]);
-    }
-
-private:
-    std::vector<float> m_values;
-    std::int64_t m_columns;
-};
-
 } // namespace
 
 bool isXyzGrid(std::span<const Line> head)
@@ -225,7 +206,12 @@ std::shared_ptr<GridSource> readXyzGrid(TextInput &input, LoadContext &context)
             input.fail(point.line, "an earlier line gives this place another height. Keep one.");
         height = point.z;
     }
-    auto reader = std::make_unique<SamplesInMemory>(std::move(heights), facts.columns);
+    auto reader = [heights = std::move(heights),
+                   columns = facts.columns](const GridWindow &window, std::span<double> values) {
+        for (std::int64_t row = 0; row < window.rows; ++row)
+            std::copy_n(&heights[(window.row + row) * columns + window.column], window.columns,
+                        &values[row * window.columns]);
+    };
     return interpretRaster(std::move(facts), std::move(reader), context);
 }
 

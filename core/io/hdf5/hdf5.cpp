@@ -25,17 +25,11 @@ std::atomic<bool> &linksMayLeave()
 }
 
 /// Calls one of the functions that give a name's length first and then its text.
-template<typename Get>
-QString nameFrom(Get get)
+QString nameFrom(auto get, const auto &...arguments)
 {
-    QByteArray name(std::max<ssize_t>(get(nullptr, 0), 0), '\0');
-    get(name.data(), name.size() + 1);
+    QByteArray name(std::max<ssize_t>(get(arguments..., nullptr, 0), 0), '\0');
+    get(arguments..., name.data(), name.size() + 1);
     return QString::fromUtf8(name);
-}
-
-QString fileNameOf(hid_t object)
-{
-    return nameFrom([&](char *name, size_t size) { return H5Fget_name(object, name, size); });
 }
 
 /// The innermost description on this thread's error stack, or the system's words within it.
@@ -108,13 +102,9 @@ std::vector<std::pair<QString, QString>> sourcesOf(hid_t dataset)
     if (H5Pget_layout(creation) == H5D_VIRTUAL)
         H5Pget_virtual_count(creation, &count);
     for (size_t i = 0; i < count; ++i) {
-        const QString file = nameFrom([&](char *name, size_t size) {
-            return H5Pget_virtual_filename(creation, i, name, size);
-        });
+        const QString file = nameFrom(H5Pget_virtual_filename, creation, i);
         sources.emplace_back(file == "." ? QFileInfo(fileNameOf(dataset)).fileName() : file,
-                             nameFrom([&](char *name, size_t size) {
-                                 return H5Pget_virtual_dsetname(creation, i, name, size);
-                             }));
+                             nameFrom(H5Pget_virtual_dsetname, creation, i));
     }
     return sources;
 }
@@ -309,16 +299,19 @@ void fail(hid_t object, const QString &action)
     QString cause = takeCause();
     if (const QString filter = missingFilter(object); !filter.isEmpty())
         cause = filter;
-    const QString path =
-        nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
+    const QString path = nameFrom(H5Iget_name, object);
     throw Error(QString("%1: cannot %2 %3: %4.")
                     .arg(AtomicFile::shownPath(fileNameOf(object)), action, path, cause));
 }
 
+QString fileNameOf(hid_t object)
+{
+    return nameFrom(H5Fget_name, object);
+}
+
 QString describe(hid_t object)
 {
-    return fileNameOf(object) + ':'
-           + nameFrom([&](char *name, size_t size) { return H5Iget_name(object, name, size); });
+    return fileNameOf(object) + ':' + nameFrom(H5Iget_name, object);
 }
 
 Handle openFile(const QString &path)

@@ -54,6 +54,8 @@ Result check(Result result, hid_t object, const char *action)
     return result;
 }
 
+/// The file that holds an object, as it was opened.
+QString fileNameOf(hid_t object);
 /// "FILE:/path/of/object", for messages.
 QString describe(hid_t object);
 
@@ -126,7 +128,6 @@ class NewFile {
 public:
     /// `format` is "terrain", "bodies", "session" and so on.
     NewFile(const QString &path, const QString &format);
-    ~NewFile();
 
     hid_t root() const { return m_file; }
     void requireRoom(double bytes) const { m_atomic.requireRoom(bytes); }
@@ -140,6 +141,10 @@ private:
 
 /// Creates missing parents too.
 Handle createGroup(hid_t parent, const QString &path);
+/// An empty `shape` is a scalar. `action` is for the message of a failure.
+void writeAttribute(hid_t object, const char *name, hid_t type, const void *values,
+                    const std::vector<hsize_t> &shape,
+                    const char *action = "write an attribute of");
 void setAttribute(hid_t object, const char *name, const QString &text);
 void setAttribute(hid_t object, const char *name, double number);
 void setAttribute(hid_t object, const char *name, std::span<const double> numbers);

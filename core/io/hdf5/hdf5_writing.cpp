@@ -27,17 +27,6 @@ Handle spaceOf(const std::vector<hsize_t> &shape)
     return Handle(H5Screate_simple(int(shape.size()), shape.data(), nullptr));
 }
 
-void writeAttribute(hid_t object, const char *name, hid_t type, const void *values,
-                    const std::vector<hsize_t> &shape)
-{
-    if (hasAttribute(object, name))
-        H5Adelete(object, name);
-    const Handle attribute(
-        H5Acreate2(object, name, type, spaceOf(shape), H5P_DEFAULT, H5P_DEFAULT));
-    if (!attribute.isValid() || H5Awrite(attribute, type, values) < 0)
-        fail(object, "write an attribute of");
-}
-
 /// Chunks of about a megabyte, whole in every dimension but the first.
 Handle checkedLayout(hid_t type, const std::vector<hsize_t> &shape)
 {
@@ -75,8 +64,6 @@ NewFile::NewFile(const QString &path, const QString &format) : m_atomic(path)
                  ("Tellurion " + QCoreApplication::applicationVersion()).trimmed());
 }
 
-NewFile::~NewFile() = default;
-
 void NewFile::commit()
 {
     check(H5Fflush(m_file, H5F_SCOPE_GLOBAL), m_file, "write");
@@ -94,6 +81,17 @@ Handle createGroup(hid_t parent, const QString &path)
     if (!group.isValid())
         fail(parent, "create " + path + " in");
     return group;
+}
+
+void writeAttribute(hid_t object, const char *name, hid_t type, const void *values,
+                    const std::vector<hsize_t> &shape, const char *action)
+{
+    if (hasAttribute(object, name))
+        H5Adelete(object, name);
+    const Handle attribute(
+        H5Acreate2(object, name, type, spaceOf(shape), H5P_DEFAULT, H5P_DEFAULT));
+    if (!attribute.isValid() || H5Awrite(attribute, type, values) < 0)
+        fail(object, action);
 }
 
 void setAttribute(hid_t object, const char *name, const QString &text)

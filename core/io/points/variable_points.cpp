@@ -7,7 +7,6 @@
 #include "core/io/reading/load_context.h"
 #include "core/terrain/crs.h"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 #include <tbb/parallel_invoke.h>
@@ -57,10 +56,7 @@ struct PointColumn {
 
 QStringList childrenOfAny(const VariableFile &file, const QString &path)
 {
-    QStringList paths = (file.namesIn(path) + file.fieldsOf(path)).mid(0, mostNeighbours);
-    for (QString &name : paths)
-        name = pathIn(path, name);
-    return paths;
+    return file.childrenOf(path).mid(0, mostNeighbours);
 }
 
 QStringList pathsMatching(const VariableFile &file, const QString &pattern)
@@ -98,8 +94,7 @@ public:
     PointGroup(const VariableFile &file, const PointOptions &options, const QString &path)
         : m_file(file), m_options(options)
     {
-        if (const std::optional<Variable> named = file.variable(path);
-            named && named->isNumeric && !named->shape.empty())
+        if (const std::optional<Variable> named = file.numericArray(path))
             value = {*named};
         else
             value = usualValueIn(path);
@@ -115,11 +110,9 @@ public:
         const std::uint64_t position = name.toUInt(&isPosition);
         if (isPosition && own.shape.size() == 2 && position < own.shape[1])
             return PointColumn{own, position};
-        const QString path = pathOfReference(m_file, own, name);
-        const std::optional<Variable> found = path.isEmpty() ? std::nullopt : m_file.variable(path);
-        return found && found->isNumeric && !found->shape.empty()
-                   ? std::optional(PointColumn{*found})
-                   : std::nullopt;
+        const std::optional<Variable> found =
+            m_file.numericArray(pathOfReference(m_file, own, name));
+        return found ? std::optional(PointColumn{*found}) : std::nullopt;
     }
 
     /// The others that have a number for each point.
@@ -136,9 +129,9 @@ public:
             childrenOfAny(m_file, own.groupPath()) + childrenOfAny(m_file, x->variable.groupPath());
         paths.removeDuplicates();
         for (const QString &path : std::as_const(paths)) {
-            const std::optional<Variable> one = m_file.variable(path);
-            if (one && one->isNumeric && one->shape == own.shape && !value->index
-                && path != own.path && path != x->variable.path && path != y->variable.path)
+            const std::optional<Variable> one = m_file.numericArray(path);
+            if (one && one->shape == own.shape && !value->index && path != own.path
+                && path != x->variable.path && path != y->variable.path)
                 all.push_back({*one});
         }
         return all;
@@ -154,8 +147,8 @@ private:
     {
         std::vector<PointColumn> others;
         for (const QString &path : childrenOfAny(m_file, group)) {
-            const std::optional<Variable> one = m_file.variable(path);
-            if (!one || !one->isNumeric || one->shape.empty())
+            const std::optional<Variable> one = m_file.numericArray(path);
+            if (!one)
                 continue;
             if (m_options.columns.size() == 3 ? one->name() == m_options.columns[2]
                                               : isHeightName(one->name()))
@@ -176,11 +169,7 @@ private:
             value = names.size() == 3 ? named(names[2]) : x && x->index ? named("2") : value;
             return;
         }
-        QStringList listed;
-        for (const QString &name : own.attributes.text("coordinates")
-                                       .split(QRegularExpression("[ ,]+"), Qt::SkipEmptyParts))
-            listed << pathOfReference(m_file, own, name);
-        takeCoordinatesAmong(listed);
+        takeCoordinatesAmong(pathsOfCoordinates(m_file, own));
         for (QString group = own.path; !(x && y) && group != "/";)
             takeCoordinatesAmong(childrenOfAny(m_file, group = '/' + group.section('/', 1, -2)));
         if (!(x && y) && own.shape.size() == 2 && own.shape[1] >= 3 && own.shape[1] <= 16)
@@ -193,9 +182,8 @@ private:
         const Variable &own = value->variable;
         std::map<Direction, std::pair<int, PointColumn>> best;
         for (const QString &path : paths) {
-            const std::optional<Variable> one =
-                path.isEmpty() ? std::nullopt : m_file.variable(path);
-            if (!one || !one->isNumeric || one->shape != own.shape)
+            const std::optional<Variable> one = m_file.numericArray(path);
+            if (!one || one->shape != own.shape)
                 continue;
             const int merit = 1 + 2 * (kindOfCoordinate(*one) != Direction::Unknown)
                               + (one->name().section('_', 1) == own.name().section('_', 1));
@@ -308,7 +296,7 @@ void describePoints(const VariableFile &file, const PointGroup &group, StoredPoi
 {
     const Variable &value = group.value->variable;
     RasterFacts &facts = points.columns.front().packing;
-    facts.name = QFileInfo(context.path).completeBaseName() + context.innerPath;
+    facts.name = context.dataName();
     facts.xyUnits = kindOfCoordinate(group.x->variable) == Direction::X ? "degrees"
                     : group.x->index                                    ? QString()
                                      : group.x->variable.attributes.text("units");

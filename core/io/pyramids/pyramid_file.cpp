@@ -189,9 +189,7 @@ std::int64_t requiredCount(hid_t group, const char *name)
 
 QString identityOf(hid_t group)
 {
-    QByteArray path(std::max<ssize_t>(H5Fget_name(group, nullptr, 0), 0), '\0');
-    H5Fget_name(group, path.data(), path.size() + 1);
-    const QFileInfo file(QFile::decodeName(path));
+    const QFileInfo file(hdf5::fileNameOf(group));
     return QStringList{file.canonicalFilePath(), hdf5::describe(group),
                        stampOfFile(file.filePath())}
         .join('\n');

@@ -3,6 +3,8 @@
 #include "core/base/task.h"
 #include "core/io/reading/loaded_file.h"
 
+#include <QFileInfo>
+
 namespace tellurion {
 
 class GdalHelper;
@@ -33,6 +35,8 @@ struct LoadContext {
         return request.use().value_or(Use::Terrain) == Use::Terrain || request.use() == Use::Points;
     }
 
+    /// What the data is called: the file's name without its suffix, then the inner path.
+    QString dataName() const { return QFileInfo(path).completeBaseName() + innerPath; }
     void warn(const QString &text) const { task.warn(path + ": " + text); }
 
     /// Warns that `what` was assumed, and names the option that overrides it.

@@ -23,7 +23,7 @@ constexpr std::size_t mostVertices = 200'000'000;
 std::shared_ptr<const Vectors> finished(Vectors vectors, LoadContext &context,
                                         std::optional<MapPoint> unitMetres = {})
 {
-    vectors.name = QFileInfo(context.path).completeBaseName() + context.innerPath;
+    vectors.name = context.dataName();
     if (vectors.parts.empty())
         context.fail("the file holds no point, line or polygon.");
     if (!vectors.isConsistent())

@@ -8,7 +8,6 @@
 #include <QTextStream>
 
 #include <algorithm>
-#include <cfloat>
 
 namespace tellurion {
 namespace {
@@ -113,7 +112,7 @@ void parseSamples(const Line &line, const TextInput &input, std::vector<float> &
         if (word.empty())
             continue;
         if (const auto number = parseNumber(word))
-            values.push_back(float(std::clamp<double>(*number, -FLT_MAX, FLT_MAX)));
+            values.push_back(clampedToFloat(*number));
         else if (toQString(word).endsWith("nan", Qt::CaseInsensitive) || word == "*"
                  || word == "NA")
             values.push_back(std::numeric_limits<float>::quiet_NaN());

@@ -5,13 +5,10 @@
 #include "core/io/grids/cf_crs.h"
 #include "core/io/grids/cf_slice.h"
 #include "core/io/grids/cf_swath.h"
-#include "core/io/grids/netcdf3.h"
 #include "core/io/grids/plain_picture.h"
 #include "core/io/grids/products.h"
 #include "core/io/reading/load_context.h"
 #include "core/terrain/crs.h"
-
-#include <QDateTime>
 
 #include <cmath>
 

@@ -8,7 +8,6 @@
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/reading/load_context.h"
 
-#include <QDateTime>
 #include <QFileInfo>
 #include <QJsonArray>
 

@@ -34,11 +34,8 @@ struct TileAxis {
     }
 
     /// The mosaic indices within the tile's outer edges, from `first()` up to before `end()`.
-    std::int64_t first() const { return std::int64_t(std::ceil(start - step / 2 - 1e-9)); }
-    std::int64_t end() const
-    {
-        return std::int64_t(std::ceil(start + step * (double(count) - 0.5) - 1e-9));
-    }
+    double first() const { return std::ceil(start - step / 2 - 1e-9); }
+    double end() const { return std::ceil(start + step * (double(count) - 0.5) - 1e-9); }
     double tileIndex(std::int64_t index) const
     {
         return std::clamp((double(index) - start) / step, 0.0, double(count - 1));
@@ -94,10 +91,12 @@ private:
     static void paint(const MosaicTile &tile, const GridWindow &window,
                       std::span<float> heightsMetres)
     {
-        const std::int64_t left = std::max(window.column, tile.across.first());
-        const std::int64_t right = std::min(window.column + window.columns, tile.across.end());
-        const std::int64_t top = std::max(window.row, tile.down.first());
-        const std::int64_t bottom = std::min(window.row + window.rows, tile.down.end());
+        const std::int64_t left = std::max(window.column, std::int64_t(tile.across.first()));
+        const std::int64_t right =
+            std::min(window.column + window.columns, std::int64_t(tile.across.end()));
+        const std::int64_t top = std::max(window.row, std::int64_t(tile.down.first()));
+        const std::int64_t bottom =
+            std::min(window.row + window.rows, std::int64_t(tile.down.end()));
         if (left >= right || top >= bottom)
             return;
         GridWindow part{std::int64_t(tile.across.tileIndex(left)),
@@ -209,10 +208,8 @@ std::shared_ptr<GridSource> mosaicOf(std::vector<std::shared_ptr<GridSource>> ti
         double first = 0;
         double end = 0;
         for (const MosaicTile &tile : placed) {
-            const TileAxis &along = tile.*axis;
-            first = std::min(first, std::ceil(along.start - along.step / 2 - 1e-9));
-            end = std::max(
-                end, std::ceil(along.start + along.step * (double(along.count) - 0.5) - 1e-9));
+            first = std::min(first, (tile.*axis).first());
+            end = std::max(end, (tile.*axis).end());
         }
         for (MosaicTile &tile : placed)
             (tile.*axis).start -= first;

@@ -6,11 +6,9 @@
 #include "core/io/reading/load_context.h"
 #include "core/text/numbers.h"
 
-#include <QDateTime>
 #include <QFileInfo>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 #include <set>
 
@@ -259,10 +257,8 @@ void settleNodata(RasterFacts &facts, const std::vector<double> &values, Markers
             throw UsageError(QString("⟦nodata⟧ takes a number or none, not \"%1\".").arg(text));
         facts.nodata.assign(value ? 1 : 0, value.value_or(0));
     }
-    if (facts.isFloat32) {
-        for (double &value : facts.nodata)
-            value = float(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
-    }
+    if (facts.isFloat32)
+        std::ranges::transform(facts.nodata, facts.nodata.begin(), clampedToFloat);
     if (isOverridden)
         return;
     for (const double marker : undeclaredMarkers(values, facts, context.readsHeights(), markers)) {
@@ -399,8 +395,7 @@ void checkGridSize(double columns, double rows, const LoadContext &context)
 
 Unpacker unpackerOf(RasterFacts facts)
 {
-    for (double &value : facts.nodata)
-        value = float(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
+    std::ranges::transform(facts.nodata, facts.nodata.begin(), clampedToFloat);
     return [facts = std::move(facts)](double stored) {
         const double value = stored * facts.scale + facts.offset;
         return std::abs(value) < implausibleQuantity && !isDeclaredMissing(stored, facts)

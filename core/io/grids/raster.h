@@ -2,6 +2,8 @@
 
 #include "core/terrain/grid_source.h"
 
+#include <algorithm>
+#include <cfloat>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -52,6 +54,12 @@ struct RasterFacts {
 
 /// Values as a file stores them. One thread at a time. Throws Error.
 using RasterReader = std::function<void(const GridWindow &window, std::span<double> values)>;
+
+/// A number beyond the range of floats becomes the largest one, and not infinite.
+inline float clampedToFloat(double number)
+{
+    return float(std::clamp<double>(number, -FLT_MAX, FLT_MAX));
+}
 
 /// Refuses a size outside the limits, with the figures.
 void checkGridSize(double columns, double rows, const LoadContext &context);

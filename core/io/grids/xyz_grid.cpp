@@ -6,7 +6,6 @@
 #include "core/text/table_header.h"
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 namespace tellurion {
@@ -112,8 +111,7 @@ std::vector<XyzPoint> readPoints(TextInput &input, const XyzLayout &layout)
             input.fail(QString("there are more than %1 points, the limit for this format. Convert "
                                "them with gdal_translate.")
                            .arg(maxXyzPoints));
-        points.push_back(
-            {x, y, float(std::clamp<double>(*z, -FLT_MAX, FLT_MAX)), std::uint32_t(line)});
+        points.push_back({x, y, clampedToFloat(*z), std::uint32_t(line)});
     });
     return points;
 }

@@ -4,7 +4,6 @@
 #include "core/io/hdf5/hdf5_chunks.h"
 #include "core/text/numbers.h"
 
-#include <QCoreApplication>
 #include <QDir>
 #include <QRegularExpression>
 

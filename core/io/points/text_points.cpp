@@ -6,7 +6,6 @@
 #include "core/text/table_header.h"
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 namespace tellurion {
@@ -117,8 +116,8 @@ public:
             points.x.push_back(point.x);
             points.y.push_back(point.y * (std::isnan(yScale) ? 1 : yScale));
             for (std::size_t i = 0; i < sources.size(); ++i)
-                points.columns[i].values.push_back(float(
-                    std::clamp<double>(i == 0 ? point.z : lenient(sources[i]), -FLT_MAX, FLT_MAX)));
+                points.columns[i].values.push_back(
+                    clampedToFloat(i == 0 ? point.z : lenient(sources[i])));
         });
         return points;
     }

@@ -12,7 +12,6 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 namespace tellurion {
@@ -284,8 +283,7 @@ void readGroup(const PointGroup &group, const PointOptions &options, std::size_t
         context.files << source->variable.files;
         source->read(task, [&](std::size_t first, std::span<const double> stored) {
             forEachOfMany(stored.size(), [&](std::size_t i) {
-                column.values[start + first + i] =
-                    float(std::clamp<double>(stored[i], -FLT_MAX, FLT_MAX));
+                column.values[start + first + i] = clampedToFloat(stored[i]);
             });
         });
     }

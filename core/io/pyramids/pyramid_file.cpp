@@ -6,7 +6,6 @@
 #include "core/terrain/grid_mapping.h"
 #include "core/terrain/pyramid_builder.h"
 
-#include <QDateTime>
 #include <QFileInfo>
 
 #include <algorithm>

@@ -8,13 +8,12 @@
 #include <QTextStream>
 
 #include <algorithm>
-#include <cfloat>
 
 namespace tellurion {
 namespace {
 
 /// Parsed samples wait in a temporary file, so that a grid need not fit in memory.
-class SpooledSamples : public RasterReader {
+class SpooledSamples {
 public:
     SpooledSamples(std::int64_t columns, QString path) : m_columns(columns), m_path(std::move(path))
     {
@@ -27,7 +26,7 @@ public:
         check(m_file.write(reinterpret_cast<const char *>(values.data()), bytes) == bytes);
     }
 
-    void read(const GridWindow &window, std::span<double> values) override
+    void read(const GridWindow &window, std::span<double> values)
     {
         std::vector<float> line(std::size_t(window.columns), 0);
         const qint64 bytes = window.columns * qint64(sizeof(float));
@@ -113,7 +112,7 @@ void parseSamples(const Line &line, const TextInput &input, std::vector<float> &
         if (word.empty())
             continue;
         if (const auto number = parseNumber(word))
-            values.push_back(float(std::clamp<double>(*number, -FLT_MAX, FLT_MAX)));
+            values.push_back(clampedToFloat(*number));
         else if (toQString(word).endsWith("nan", Qt::CaseInsensitive) || word == "*"
                  || word == "NA")
             values.push_back(std::numeric_limits<float>::quiet_NaN());
@@ -170,7 +169,7 @@ std::shared_ptr<GridSource> readAsciiGrid(TextInput &input, LoadContext &context
     }
     RasterFacts facts = factsOfHeader(header, context);
 
-    auto samples = std::make_unique<SpooledSamples>(facts.columns, context.path);
+    const auto samples = std::make_shared<SpooledSamples>(facts.columns, context.path);
     const std::int64_t declared = facts.columns * facts.rows;
     std::int64_t count = 0;
     std::vector<float> values;
@@ -189,7 +188,8 @@ std::shared_ptr<GridSource> readAsciiGrid(TextInput &input, LoadContext &context
                 .arg(count)
                 .arg(facts.columns)
                 .arg(facts.rows));
-    return interpretRaster(std::move(facts), std::move(samples), context);
+    return interpretRaster(std::move(facts), std::bind_front(&SpooledSamples::read, samples),
+                           context);
 }
 
 } // namespace tellurion

@@ -4,6 +4,7 @@
 #include "ui/menus.h"
 #include "ui/views/scene_view.h"
 #include "ui/views/view_area.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/data_panel.h"
 #include "ui/window/documents.h"
@@ -16,7 +17,6 @@
 #include "ui/window/theme.h"
 #include "ui/window/time_bar.h"
 
-#include <QBoxLayout>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
@@ -60,12 +60,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     setStatusBar(status);
     new StepFollower(workspace, this);
     setCentralWidget(new QWidget);
-    auto *layout = new QVBoxLayout(centralWidget());
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_notices);
-    layout->addWidget(m_views, 1);
-    layout->addWidget(m_timeBar);
+    centralWidget()->setLayout(createColumn({m_notices, {m_views, 1}, m_timeBar}, QMargins(), 0));
     m_timeBar->setIconSize({18, 18});
 
     m_documents = new Documents(

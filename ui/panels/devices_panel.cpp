@@ -3,10 +3,11 @@
 #include "core/orbits/population.h"
 #include "operations/propagate.h"
 #include "ui/panels/panel.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/saving.h"
+#include "ui/widgets/table_view.h"
 #include "ui/workspace/workspace.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QElapsedTimer>
@@ -88,51 +89,27 @@ DeviceRow measureDevice(const DeviceInfo &info, const Scene &scene, const Render
 /// Lists the devices, measures them, and switches between them.
 class DevicesPanel : public QWidget {
 public:
-    explicit DevicesPanel(Workspace &workspace)
-        : m_workspace(workspace), m_table(new QTableWidget),
-          m_use(new QPushButton("Use this device")), m_staged(new QCheckBox("Staged transfer")),
-          m_orbits(new QComboBox)
+    explicit DevicesPanel(Workspace &workspace) : m_workspace(workspace)
     {
-        m_table->setObjectName("deviceTable");
-        m_table->setAccessibleName("Devices");
-        m_table->setTabKeyNavigation(false);
-        m_orbits->setAccessibleName("Device for orbits");
-        m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
         m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
         m_table->setSelectionMode(QAbstractItemView::SingleSelection);
         m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-        m_table->setShowGrid(false);
-        m_table->verticalHeader()->hide();
-        m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
         m_table->horizontalHeader()->setStretchLastSection(true);
         offerSaving(m_table, "devices.csv");
-        m_use->setObjectName("useDevice");
         m_staged->setToolTip(
             "Copy results through host memory, in place of sharing buffers with OpenGL");
-        auto *measure = new QPushButton("Test and measure");
-        measure->setObjectName("measureDevices");
-        measure->setToolTip(
-            "Open each device, time the active view and orbits on it, and measure its copies");
-        m_orbits->setObjectName("orbitDevice");
-        m_orbits->setToolTip("Orbits need fp64, in which a laptop's CPU can beat its GPU");
-        auto *side = new QVBoxLayout;
-        side->addWidget(m_use);
-        side->addWidget(m_orbits);
-        side->addWidget(m_staged);
-        side->addStretch();
-        side->addWidget(measure);
-        auto *layout = new QHBoxLayout(this);
-        layout->setContentsMargins(4, 2, 4, 2);
-        layout->addWidget(m_table, 1);
-        layout->addLayout(side);
+        QPushButton *choose =
+            createButton("Use this device", "useDevice", {}, [this] { useChosen(); });
+        QPushButton *measure = createButton(
+            "Test and measure", "measureDevices",
+            "Open each device, time the active view and orbits on it, and measure its copies",
+            [this] { measureAll(); });
+        QLayout *side = createColumn({choose, m_orbits, m_staged, emptyRoom, measure});
+        setLayout(createRow({{m_table, 1}, side}, QMargins(4, 2, 4, 2)));
 
-        connect(m_use, &QPushButton::clicked, this, &DevicesPanel::useChosen);
         connect(m_table, &QTableWidget::doubleClicked, this, &DevicesPanel::useChosen);
-        connect(m_staged, &QCheckBox::clicked, this,
-                [this] { use(currentDevice().device().info().id); });
-        connect(m_orbits, &QComboBox::activated, this,
-                [this] { use(currentDevice().device().info().id); });
-        connect(measure, &QPushButton::clicked, this, &DevicesPanel::measureAll);
+        connect(m_staged, &QCheckBox::clicked, this, [this] { use(currentId()); });
+        connect(m_orbits, &QComboBox::activated, this, [this] { use(currentId()); });
         connect(&workspace, &Workspace::rendererChanged, this, &DevicesPanel::showRows);
         connect(&workspace, &Workspace::framesMeasured, this, &DevicesPanel::showDrawing);
         m_orbits->addItem("Orbits on that too", "auto");
@@ -145,12 +122,12 @@ public:
     }
 
 private:
-    const SharedDevice &currentDevice() const { return m_workspace.device(); }
+    QString currentId() const { return m_workspace.device().device().info().id; }
 
     void showDrawing(const std::vector<FrameStatistics> &frames)
     {
         for (DeviceRow &row : m_rows) {
-            if (row.device.info.id == currentDevice().device().info().id && !frames.empty()
+            if (row.device.info.id == currentId() && !frames.empty()
                 && !frames.back().drawing.isEmpty()
                 && std::exchange(row.drawing, frames.back().drawing) != frames.back().drawing)
                 showRows();
@@ -177,9 +154,7 @@ private:
         const std::shared_ptr<const DrawnView> &drawn = m_workspace.drawn(view);
         const RenderRequest request{view, drawn ? drawn->projection.pictureSize : QSize(800, 600)};
         // A view that goes on playing would take a share of whichever device it is on.
-        Clock clock = m_workspace.scene().clock;
-        clock.isPlaying = false;
-        m_workspace.setClock(clock);
+        m_workspace.pauseAt(m_workspace.scene().clock.now);
         const auto rows = std::make_shared<std::vector<DeviceRow>>();
         const auto work = [rows, request, scene = m_workspace.scene()](Task &task) {
             const std::vector<DeviceInfo> devices = listDevices();
@@ -190,10 +165,8 @@ private:
         };
         m_workspace.runWithGl("Measuring the devices", work, [this, rows] {
             m_rows = *rows;
-            std::stable_sort(m_rows.begin(), m_rows.end(),
-                             [](const DeviceRow &a, const DeviceRow &b) {
-                                 return a.frameMs.value_or(HUGE_VAL) < b.frameMs.value_or(HUGE_VAL);
-                             });
+            std::ranges::stable_sort(
+                m_rows, {}, [](const DeviceRow &row) { return row.frameMs.value_or(HUGE_VAL); });
             showRows();
             m_table->selectRow(0);
             advise();
@@ -244,7 +217,7 @@ private:
 
     void showRows()
     {
-        const SharedDevice &current = currentDevice();
+        const SharedDevice &current = m_workspace.device();
         m_staged->setChecked(m_workspace.transferChoice() == SharedDevice::TransferChoice::Staged);
         m_orbits->setCurrentIndex(std::max(0, m_orbits->findData(m_workspace.orbitDeviceChoice())));
         QStringList copies;
@@ -261,7 +234,7 @@ private:
         m_table->setHorizontalHeaderLabels(headers);
         for (int index = 0; index < int(m_rows.size()); ++index) {
             DeviceRow &row = m_rows[index];
-            const bool isCurrent = row.device.info.id == current.device().info().id;
+            const bool isCurrent = row.device.info.id == currentId();
             if (isCurrent)
                 row.device = {current.device().info(), transferName(current.transfer()),
                               current.reason()};
@@ -281,10 +254,10 @@ private:
     }
 
     Workspace &m_workspace;
-    QTableWidget *m_table;
-    QPushButton *m_use;
-    QCheckBox *m_staged;
-    QComboBox *m_orbits;
+    QTableWidget *m_table = createTable("deviceTable", "Devices", 6);
+    QCheckBox *m_staged = new QCheckBox("Staged transfer");
+    QComboBox *m_orbits = named(new QComboBox, "orbitDevice", "Device for orbits",
+                                "Orbits need fp64, in which a laptop's CPU can beat its GPU");
     std::vector<DeviceRow> m_rows;
 };
 
@@ -292,8 +265,7 @@ private:
 
 Panel devicesPanel()
 {
-    return {"devices", "Devices", Qt::BottomDockWidgetArea, 1,
-            [](Workspace &workspace) -> QWidget * { return new DevicesPanel(workspace); }};
+    return {"devices", "Devices", Qt::BottomDockWidgetArea, 1, createPanel<DevicesPanel>};
 }
 
 } // namespace tellurion

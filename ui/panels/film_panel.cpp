@@ -1,10 +1,10 @@
 #include "ui/export/exporter.h"
 #include "ui/panels/panel.h"
 #include "ui/views/journeys.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 #include "ui/window/export_dialog.h"
 
-#include <QBoxLayout>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QListWidget>
@@ -23,8 +23,6 @@ class FilmPanel : public QWidget {
 public:
     explicit FilmPanel(Workspace &workspace) : m_workspace(workspace)
     {
-        m_list->setObjectName("viewpointList");
-        m_list->setAccessibleName("Viewpoints");
         m_list->setViewMode(QListView::IconMode);
         m_list->setMovement(QListView::Static);
         m_list->setWrapping(false);
@@ -34,11 +32,7 @@ public:
         m_place->setRange(0, filmPlaces);
         m_place->setSingleStep(filmPlaces / 100);
         m_place->setAccessibleName("Place in the film");
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins(4, 0, 4, 2);
-        layout->setSpacing(2);
-        layout->addWidget(createBar());
-        layout->addWidget(m_list);
+        setLayout(createColumn({createBar(), m_list}, QMargins(4, 0, 4, 2), 2));
 
         const auto go = [this] { flyToViewpoint(m_workspace, m_stops.at(m_list->currentRow())); };
         connect(m_list, &QListWidget::itemClicked, this, go);
@@ -120,9 +114,7 @@ private:
     QDoubleSpinBox *addSeconds(QToolBar &bar, const QString &label, double least,
                                double Viewpoint::*member)
     {
-        auto *box = new QDoubleSpinBox;
-        box->setObjectName(label.toLower());
-        box->setAccessibleName(label + " in seconds");
+        auto *box = named(new QDoubleSpinBox, label.toLower(), label + " in seconds");
         box->setRange(least, 3600);
         box->setDecimals(1);
         box->setSuffix(" s");
@@ -225,7 +217,7 @@ private:
     Workspace &m_workspace;
     std::vector<Viewpoint> m_stops; ///< that are listed
     bool m_needsStills = false;
-    QListWidget *m_list = new QListWidget;
+    QListWidget *m_list = named(new QListWidget, "viewpointList", "Viewpoints");
     QSlider *m_place = new QSlider(Qt::Horizontal);
     QLabel *m_length = new QLabel;
     QDoubleSpinBox *m_travel = nullptr;
@@ -241,8 +233,7 @@ private:
 
 Panel filmPanel()
 {
-    return {"film", "Film", Qt::BottomDockWidgetArea, 0,
-            [](Workspace &workspace) -> QWidget * { return new FilmPanel(workspace); }};
+    return {"film", "Film", Qt::BottomDockWidgetArea, 0, createPanel<FilmPanel>};
 }
 
 } // namespace tellurion

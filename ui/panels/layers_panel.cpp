@@ -4,13 +4,13 @@
 #include "ui/panels/drawing_tool.h"
 #include "ui/panels/panel.h"
 #include "ui/views/journeys.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/saving.h"
 #include "ui/window/source_dialog.h"
 #include <QStyle>
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QToolBar>
 #include <QTreeWidget>
@@ -31,10 +31,8 @@ QString iconNameOf(const Dataset &dataset)
 /// in that view.
 class LayersPanel : public QWidget {
 public:
-    explicit LayersPanel(Workspace &workspace) : m_workspace(workspace), m_list(new QTreeWidget)
+    explicit LayersPanel(Workspace &workspace) : m_workspace(workspace)
     {
-        m_list->setObjectName("layerList");
-        m_list->setAccessibleName("Layers");
         m_list->setTextElideMode(Qt::ElideMiddle);
         m_list->setEditTriggers(QAbstractItemView::EditKeyPressed
                                 | QAbstractItemView::SelectedClicked);
@@ -48,8 +46,9 @@ public:
         m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
         auto *bar = new QToolBar;
         bar->setIconSize({16, 16});
-        m_zoom = bar->addAction(lineIcon("find"), "Zoom to this terrain", this,
-                                &LayersPanel::zoomToChosen);
+        m_zoom = bar->addAction(lineIcon("find"), "Zoom to this terrain", this, [this] {
+            flyToTerrain(m_workspace, m_workspace.activeView(), chosenId());
+        });
         m_correct = bar->addAction(lineIcon("edit"), "Correct how it is read…", this,
                                    [this] { askForCorrection(m_workspace, window(), chosenId()); });
         m_remove = bar->addAction(lineIcon("close"), "Remove from the scene", this, [this] {
@@ -62,11 +61,7 @@ public:
         m_remove->setShortcutContext(Qt::WidgetShortcut);
         m_list->addActions(bar->actions());
         addLayerActions(*bar);
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins(4, 2, 4, 0);
-        layout->setSpacing(0);
-        layout->addWidget(m_list);
-        layout->addWidget(bar);
+        setLayout(createColumn({m_list, bar}, QMargins(4, 2, 4, 0), 0));
 
         connect(m_list, &QTreeWidget::itemChanged, this, &LayersPanel::takeItem);
         connect(m_list, &QTreeWidget::itemDoubleClicked, m_zoom, &QAction::trigger);
@@ -85,8 +80,6 @@ private:
     {
         return m_list->currentItem() ? m_list->currentItem()->data(0, Qt::UserRole).toInt() : 0;
     }
-
-    void zoomToChosen() { flyToTerrain(m_workspace, m_workspace.activeView(), chosenId()); }
 
     using Suits = std::function<bool(const Dataset &)>;
 
@@ -256,7 +249,7 @@ private:
     }
 
     Workspace &m_workspace;
-    QTreeWidget *m_list;
+    QTreeWidget *m_list = named(new QTreeWidget, "layerList", "Layers");
     QAction *m_zoom;
     QAction *m_correct;
     QAction *m_remove;
@@ -267,8 +260,7 @@ private:
 
 Panel layersPanel()
 {
-    return {"layers", "Layers", Qt::LeftDockWidgetArea, 0,
-            [](Workspace &workspace) -> QWidget * { return new LayersPanel(workspace); }};
+    return {"layers", "Layers", Qt::LeftDockWidgetArea, 0, createPanel<LayersPanel>};
 }
 
 } // namespace tellurion

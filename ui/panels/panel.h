@@ -24,6 +24,13 @@ struct Panel {
     bool (*isWanted)(const Workspace &workspace) = nullptr;
 };
 
+/// The usual `create`.
+template<typename Widget>
+QWidget *createPanel(Workspace &workspace)
+{
+    return new Widget(workspace);
+}
+
 std::vector<Panel> allPanels();
 
 } // namespace tellurion

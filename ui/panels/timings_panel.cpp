@@ -2,13 +2,12 @@
 #include "ui/export/film.h"
 #include "ui/export/statistics.h"
 #include "ui/panels/panel.h"
-#include "ui/widgets/form.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/plot.h"
 #include "ui/widgets/saving.h"
+#include "ui/widgets/table_view.h"
 #include "ui/workspace/workspace.h"
 
-#include <QBoxLayout>
-#include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
 #include <QTableWidget>
@@ -91,37 +90,24 @@ class TimingsPanel : public QWidget {
 public:
     explicit TimingsPanel(Workspace &workspace) : m_workspace(workspace), m_log(workspace.device())
     {
-        m_table->setObjectName("timingTable");
-        m_table->setAccessibleName("Milliseconds of each part of a frame");
-        m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-        m_table->setTabKeyNavigation(false);
-        m_table->setShowGrid(false);
         m_table->setAlternatingRowColors(true);
-        m_table->verticalHeader()->hide();
-        m_table->verticalHeader()->setMinimumSectionSize(1);
-        m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 2);
         offerSaving(m_table, "timings.csv");
         m_plot->setAccessibleName("Plot of the latest frames");
-        auto *footer = new QHBoxLayout;
-        footer->addWidget(m_advice, 1);
-        addButton(*footer, "compareDevices", "Compare devices", [this] { compareDevices(); })
-            ->setToolTip("Time the same flight on every device: through the viewpoints, or once "
-                         "round the target");
-        addButton(*footer, "saveStatistics", "Save statistics…", [this] {
+        QPushButton *compare = createButton("Compare devices", "compareDevices",
+                                            "Time the same flight on every device: through the "
+                                            "viewpoints, or once round the target",
+                                            [this] { compareDevices(); });
+        QPushButton *statistics = createButton("Save statistics…", "saveStatistics", {}, [this] {
             askAndSave(this, "Save statistics", "frames", "CSV (*.csv);;JSON (*.json)",
                        [this](const QString &path) { m_log.save(path); });
         });
-        addButton(*footer, "saveTrace", "Save trace…", [this] {
+        QPushButton *trace = createButton("Save trace…", "saveTrace", {}, [this] {
             askAndSave(this, "Save trace", "frames", "Perfetto trace (*.json)",
                        [this](const QString &path) { writeFile(path, m_log.trace()); });
         });
-        auto *row = new QHBoxLayout;
-        row->addWidget(m_plot, 2);
-        row->addWidget(m_table, 3);
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins(4, 2, 4, 2);
-        layout->addLayout(row, 1);
-        layout->addLayout(footer);
+        QLayout *figures = createRow({{m_plot, 2}, {m_table, 3}});
+        QLayout *footer = createRow({{m_advice, 1}, compare, statistics, trace});
+        setLayout(createColumn({{figures, 1}, footer}, QMargins(4, 2, 4, 2)));
 
         connect(&workspace, &Workspace::framesMeasured, this, &TimingsPanel::record);
         connect(&workspace, &Workspace::activeViewChanged, this, &TimingsPanel::showFrames);
@@ -140,16 +126,6 @@ protected:
     }
 
 private:
-    QPushButton *addButton(QLayout &layout, const QString &name, const QString &text,
-                           const std::function<void()> &run)
-    {
-        auto *button = new QPushButton(text);
-        button->setObjectName(name);
-        connect(button, &QPushButton::clicked, this, run);
-        layout.addWidget(button);
-        return button;
-    }
-
     void record(const Frames &frames)
     {
         Frames &kept = m_log.frames;
@@ -267,7 +243,7 @@ private:
     std::vector<TimedRun> m_kept;
     bool m_isStale = true; ///< it missed frames while it was hidden
     Plot *m_plot = new Plot;
-    QTableWidget *m_table = new QTableWidget;
+    QTableWidget *m_table = createTable("timingTable", "Milliseconds of each part of a frame", 2);
     QLabel *m_advice = createNote("timingAdvice");
 };
 
@@ -275,8 +251,7 @@ private:
 
 Panel timingsPanel()
 {
-    return {"timings", "Timings", Qt::BottomDockWidgetArea, 0,
-            [](Workspace &workspace) -> QWidget * { return new TimingsPanel(workspace); }};
+    return {"timings", "Timings", Qt::BottomDockWidgetArea, 0, createPanel<TimingsPanel>};
 }
 
 } // namespace tellurion

@@ -33,11 +33,8 @@ void offerNoonAtNight(Workspace &workspace, const Stage &stage, MapPoint point)
             std::atan2(placed.toSun.y, placed.toSun.x) - std::atan2(place.y, place.x);
         const Time noon = stage.time.plusDays(std::remainder(westwards, turn) / turn
                                               * solarDayDays(rotatingBodyOf(grid)));
-        return workspace.notify(
-            {Notice::Kind::Warning, "It is night there at this date.", "Go to noon",
-             [&workspace, noon] {
-                 workspace.setClock({noon, workspace.scene().clock.daysPerSecond, false});
-             }});
+        return workspace.notify({Notice::Kind::Warning, "It is night there at this date.",
+                                 "Go to noon", [&workspace, noon] { workspace.pauseAt(noon); }});
     }
 }
 
@@ -51,18 +48,18 @@ void faceSelectedBody(Workspace &workspace, const NamedSite &site)
         return workspace.notify({Notice::Kind::Done, where});
     const SkySubject subject{shown->simulation().system(), shown->simulation().inputs().integration,
                              shown->system().find(*name)};
-    const auto track = std::make_shared<std::vector<TrackPoint>>();
-    workspace.run(
+    workspace.compute(
         "Turning to the body",
         [=, time = workspace.scene().clock.now](Task &task) {
-            if (subject.body
-                != BodyIndex::ofMassive(indexOf(site.site.body, subject.system->ephemeris())))
-                *track = trackInSky(subject, site.site, {&time, 1}, task);
+            const BodyIndex underfoot =
+                BodyIndex::ofMassive(indexOf(site.site.body, subject.system->ephemeris()));
+            return subject.body == underfoot ? std::vector<TrackPoint>()
+                                             : trackInSky(subject, site.site, {&time, 1}, task);
         },
-        [=, &workspace] {
-            if (track->empty())
+        [=, &workspace](const std::vector<TrackPoint> &track) {
+            if (track.empty())
                 return workspace.notify({Notice::Kind::Done, where});
-            const SkyFigures &seen = track->front().seen;
+            const SkyFigures &seen = track.front().seen;
             faceFromGround(workspace, {seen.azimuthDegrees, seen.altitudeDegrees});
             workspace.notify({Notice::Kind::Done,
                               QString("%1 %2 is %3° %4 the horizon.")
@@ -92,7 +89,7 @@ void addViewpoint(Workspace &workspace)
 void flyToViewpoint(Workspace &workspace, const Viewpoint &viewpoint)
 {
     workspace.setActiveView(viewpoint.view);
-    workspace.setClock({viewpoint.time, workspace.scene().clock.daysPerSecond, false});
+    workspace.pauseAt(viewpoint.time);
     workspace.flyTo(viewpoint.view, viewpoint.camera);
 }
 

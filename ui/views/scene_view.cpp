@@ -20,24 +20,14 @@ bool drawsInSoftware(const Workspace &workspace)
 
 } // namespace
 
-SceneView::SceneView(Workspace &workspace, int view, QWidget *parent)
-    : QOpenGLWidget(parent), m_workspace(workspace), m_view(view),
-      m_isSoftware(drawsInSoftware(workspace))
+SceneView::SceneView(Workspace &workspace, int view)
+    : m_workspace(workspace), m_view(view), m_isSoftware(drawsInSoftware(workspace)),
+      m_moving(*this, 300, [this] { drawAtRest(); })
 {
     setObjectName(workspace.scene().view(view).name + "View");
     setMinimumSize(160, 120);
     setFocusPolicy(Qt::WheelFocus);
     setMouseTracking(true);
-    m_moving.setSingleShot(true);
-    m_moving.setInterval(300);
-    connect(&m_moving, &QTimer::timeout, this, [this] {
-        // A full frame holds up the window, and would take the cores from a file that is loading.
-        if (m_isDraft && m_workspace.jobs().isBusy())
-            return m_moving.start();
-        m_isStale = m_isStale || m_isDraft;
-        if (m_isStale)
-            update();
-    });
     connect(&workspace, &Workspace::redrawNeeded, this, [this](std::optional<int> which) {
         const Scene &scene = m_workspace.scene();
         if (scene.hasView(m_view)
@@ -62,6 +52,16 @@ void SceneView::requestFrame()
     if (m_fullFrameMs > frameBudgetMs)
         m_moving.start();
     update();
+}
+
+void SceneView::drawAtRest()
+{
+    // A full frame holds up the window, and would take the cores from a file that is loading.
+    if (m_isDraft && m_workspace.jobs().isBusy())
+        return m_moving.start();
+    m_isStale = m_isStale || m_isDraft;
+    if (m_isStale)
+        update();
 }
 
 void SceneView::resizeGL(int, int)
@@ -99,28 +99,23 @@ void SceneView::drawFrame()
     try {
         const auto drawn = std::make_shared<const DrawnView>(
             renderer.render(m_workspace.scene(), request, *m_target, task));
-        // Listeners change widgets and the scene, which must not happen while painting.
-        QMetaObject::invokeMethod(
-            this,
-            [this, drawn, drawer = &renderer.models()] {
-                if (drawer == &m_workspace.models())
-                    m_workspace.setDrawnView(m_view, drawn);
-            },
-            Qt::QueuedConnection);
+        afterPainting([this, drawn, drawer = &renderer.models()] {
+            if (drawer == &m_workspace.models())
+                m_workspace.setDrawnView(m_view, drawn);
+        });
     } catch (const Error &error) {
         failure = error;
     }
     if (!failure && m_workspace.scene().view(m_view).showsOrbits())
         failure = m_workspace.models().orbits.failure();
-    if (failure)
-        report(*failure);
+    if (failure && !m_problems.contains(failure->message()))
+        afterPainting([this, error = *failure] { m_workspace.reportFailure(error); });
     for (const QString &warning : task.warnings())
         report(Notice::Kind::Warning, warning);
     if (!failure && !m_problems.value(m_problems.size() - 1).isEmpty())
-        QMetaObject::invokeMethod(
-            this,
-            [this, text = inWindowWords(m_problems.back())] { Q_EMIT m_workspace.retracted(text); },
-            Qt::QueuedConnection);
+        afterPainting([this, text = inWindowWords(m_problems.back())] {
+            Q_EMIT m_workspace.retracted(text);
+        });
     m_problems = task.warnings() << (failure ? failure->message() : QString());
 
     glDeleteSync(m_drawn);
@@ -147,26 +142,18 @@ void SceneView::learnFrom(const RenderRequest &request, double milliseconds)
     if (isDraft)
         m_moving.start();
     if (std::exchange(m_isDraft, isDraft) != isDraft)
-        QMetaObject::invokeMethod(this, &SceneView::draftChanged, Qt::QueuedConnection);
+        afterPainting([this] { Q_EMIT draftChanged(); });
 }
 
 void SceneView::report(Notice::Kind kind, const QString &text)
 {
-    if (m_problems.contains(text))
-        return;
-    QMetaObject::invokeMethod(
-        this,
-        [=, this] {
-            m_workspace.notify({kind, text});
-        },
-        Qt::QueuedConnection);
+    if (!m_problems.contains(text))
+        afterPainting([=, this] { m_workspace.notify({kind, text}); });
 }
 
-void SceneView::report(const Error &error)
+void SceneView::afterPainting(const std::function<void()> &call)
 {
-    if (!m_problems.contains(error.message()))
-        QMetaObject::invokeMethod(
-            this, [this, error] { m_workspace.reportFailure(error); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, call, Qt::QueuedConnection);
 }
 
 void SceneView::copyToScreen()

@@ -12,7 +12,7 @@ class SceneView : public QOpenGLWidget {
     Q_OBJECT
 
 public:
-    SceneView(Workspace &workspace, int view, QWidget *parent = nullptr);
+    SceneView(Workspace &workspace, int view);
     ~SceneView() override;
 
     int view() const { return m_view; }
@@ -32,12 +32,14 @@ protected:
 
 private:
     void requestFrame();
+    void drawAtRest();
     void drawFrame();
     void copyToScreen();
     RenderRequest nextRequest() const;
     void learnFrom(const RenderRequest &request, double milliseconds);
     void report(Notice::Kind kind, const QString &text);
-    void report(const Error &error);
+    /// Listeners change widgets and the scene, which must not happen while painting.
+    void afterPainting(const std::function<void()> &call);
 
     Workspace &m_workspace;
     int m_view;
@@ -51,7 +53,7 @@ private:
     bool m_isDraft = false;
     double m_fullFrameMs = 0;
     double m_draftResolution = 0.6;
-    QTimer m_moving; ///< runs until the view has been left alone for a moment
+    Delay m_moving; ///< runs until the view has been left alone for a moment
 };
 
 } // namespace tellurion

@@ -2,9 +2,9 @@
 
 #include "ui/views/camera_controls.h"
 #include "ui/views/scene_view.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QToolBar>
 
@@ -16,8 +16,6 @@ public:
         : view(new SceneView(workspace, id)), m_workspace(workspace), m_id(id)
     {
         new CameraControls(workspace, *view);
-        m_title->setTextFormat(Qt::PlainText);
-        m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         m_title->setContentsMargins(6, 0, 0, 0);
         m_bar->setIconSize({14, 14});
         m_bar->addWidget(m_title);
@@ -35,11 +33,7 @@ public:
         m_link->setCheckable(true);
         m_mark->setFixedHeight(2);
         m_mark->setAutoFillBackground(true);
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins({});
-        layout->setSpacing(0);
-        for (QWidget *widget : std::initializer_list<QWidget *>{m_bar, m_mark, view})
-            layout->addWidget(widget, widget == view ? 1 : 0);
+        setLayout(createColumn({m_bar, m_mark, {view, 1}}, QMargins(), 0));
     }
 
     void refresh(bool hasBar)
@@ -67,14 +61,13 @@ private:
     Workspace &m_workspace;
     int m_id;
     QToolBar *m_bar = new QToolBar;
-    QLabel *m_title = new QLabel;
+    QLabel *m_title = createLabel();
     QWidget *m_mark = new QWidget;
     QAction *m_map;
     QAction *m_link;
 };
 
-ViewArea::ViewArea(Workspace &workspace, QWidget *parent)
-    : QSplitter(Qt::Vertical, parent), m_workspace(workspace)
+ViewArea::ViewArea(Workspace &workspace) : QSplitter(Qt::Vertical), m_workspace(workspace)
 {
     for (QSplitter *splitter : {static_cast<QSplitter *>(this), m_rows[0], m_rows[1]}) {
         splitter->setChildrenCollapsible(false);
@@ -96,18 +89,15 @@ SceneView &ViewArea::view(int id) const
 void ViewArea::followViews()
 {
     const Scene &scene = m_workspace.scene();
-    bool hasChanged = std::erase_if(m_panes,
-                                    [&](const auto &entry) {
-                                        const bool isGone = !scene.hasView(entry.first)
-                                                            || !scene.view(entry.first).isOpen;
-                                        if (isGone) {
-                                            // Later, since its own button may have closed it.
-                                            entry.second->hide();
-                                            entry.second->deleteLater();
-                                        }
-                                        return isGone;
-                                    })
-                      > 0;
+    const auto dropIfClosed = [&](const auto &entry) {
+        if (scene.hasView(entry.first) && scene.view(entry.first).isOpen)
+            return false;
+        // Later, since its own button may have closed it.
+        entry.second->hide();
+        entry.second->deleteLater();
+        return true;
+    };
+    bool hasChanged = std::erase_if(m_panes, dropIfClosed) > 0;
     for (const View &view : scene.views) {
         if (!view.isOpen || m_panes.contains(view.id))
             continue;

@@ -13,7 +13,7 @@ class ViewArea : public QSplitter {
     Q_OBJECT
 
 public:
-    explicit ViewArea(Workspace &workspace, QWidget *parent = nullptr);
+    explicit ViewArea(Workspace &workspace);
 
     /// It must be open.
     SceneView &view(int id) const;

@@ -1,22 +1,11 @@
 #include "ui/widgets/form.h"
 
+#include "ui/widgets/controls.h"
+
 #include <QFormLayout>
 #include <QLabel>
 
 namespace tellurion {
-
-QLabel *createNote(const QString &objectName)
-{
-    auto *note = new QLabel;
-    note->setObjectName(objectName);
-    note->setTextFormat(Qt::PlainText);
-    note->setWordWrap(true);
-    note->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    policy.setHeightForWidth(true);
-    note->setSizePolicy(policy);
-    return note;
-}
 
 Form::Form() : m_layout(new QFormLayout(this))
 {

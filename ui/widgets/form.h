@@ -40,7 +40,4 @@ private:
     QMap<QString, Row> m_rows;
 };
 
-/// Plain text that wraps, can be copied, and never widens its dock.
-QLabel *createNote(const QString &objectName = {});
-
 } // namespace tellurion

@@ -46,7 +46,7 @@ void paintFigure(QPaintDevice &device, const PlotData &data)
 
 } // namespace
 
-Plot::Plot(QWidget *parent) : QWidget(parent)
+Plot::Plot()
 {
     setMouseTracking(true);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);

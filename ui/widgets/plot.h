@@ -51,7 +51,7 @@ class Plot : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Plot(QWidget *parent = nullptr);
+    Plot();
 
     void setData(PlotData data);
     const PlotData &data() const { return m_data; }

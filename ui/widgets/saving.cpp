@@ -22,6 +22,26 @@ QByteArray cellOf(const QVariant &value)
     return isNumber ? value.toString().toUtf8() : csvCell(value.toString());
 }
 
+void saveTable(const QAbstractItemModel &model, const QString &path)
+{
+    QByteArray text;
+    for (int row = -1; row < model.rowCount(); ++row) {
+        QByteArrayList cells;
+        for (int column = 0; column < model.columnCount(); ++column)
+            cells << cellOf(row < 0 ? model.headerData(column, Qt::Horizontal)
+                                    : model.index(row, column).data());
+        text += cells.join(',') + '\n';
+    }
+    writeFile(path, text);
+}
+
+void showWarning(QWidget *parent, const QString &title, const QString &text)
+{
+    QMessageBox box(QMessageBox::Warning, title, text, QMessageBox::Ok, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.exec();
+}
+
 } // namespace
 
 void protectInputs(QWidget &window, std::function<QStringList()> files)
@@ -63,11 +83,8 @@ QString askSavePath(QWidget *parent, const QString &title, const QString &sugges
         return {};
     QString path = dialog.selectedFiles().front();
     if (isInput(parent, path)) {
-        QMessageBox box(QMessageBox::Warning, title,
-                        path + " is open in this window, and would be lost. Choose another name.",
-                        QMessageBox::Ok, parent);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
+        showWarning(parent, title,
+                    path + " is open in this window, and would be lost. Choose another name.");
         return askSavePath(parent, title, suggestedName, filters);
     }
     rememberFolderOf(path);
@@ -82,23 +99,8 @@ void askAndSave(QWidget *parent, const QString &title, const QString &suggestedN
         if (!path.isEmpty())
             save(path);
     } catch (const Error &error) {
-        QMessageBox box(QMessageBox::Warning, title, error.message(), QMessageBox::Ok, parent);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
+        showWarning(parent, title, error.message());
     }
-}
-
-void saveTable(const QAbstractItemModel &model, const QString &path)
-{
-    QByteArray text;
-    for (int row = -1; row < model.rowCount(); ++row) {
-        QByteArrayList cells;
-        for (int column = 0; column < model.columnCount(); ++column)
-            cells << cellOf(row < 0 ? model.headerData(column, Qt::Horizontal)
-                                    : model.index(row, column).data());
-        text += cells.join(',') + '\n';
-    }
-    writeFile(path, text);
 }
 
 void offerSaving(QAbstractItemView *table, const QString &suggestedName)

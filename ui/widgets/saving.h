@@ -5,7 +5,6 @@
 
 #include <functional>
 
-class QAbstractItemModel;
 class QAbstractItemView;
 class QWidget;
 
@@ -28,9 +27,7 @@ QString askSavePath(QWidget *parent, const QString &title, const QString &sugges
 void askAndSave(QWidget *parent, const QString &title, const QString &suggestedName,
                 const QString &filters, const std::function<void(const QString &path)> &save);
 
-/// Writes the headers and the displayed text of a table as CSV. Throws Error.
-void saveTable(const QAbstractItemModel &model, const QString &path);
-/// Gives a table a context menu that does so.
+/// Gives a table a context menu that writes its headers and its displayed text as CSV.
 void offerSaving(QAbstractItemView *table, const QString &suggestedName);
 
 } // namespace tellurion

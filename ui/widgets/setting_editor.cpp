@@ -56,6 +56,19 @@ QComboBox *createChoiceBox()
     return box;
 }
 
+void showChoices(QComboBox &box, const QList<std::pair<QString, int>> &items, int chosen)
+{
+    QList<std::pair<QString, int>> listed;
+    for (int i = 0; i < box.count(); ++i)
+        listed.append({box.itemText(i), box.itemData(i).toInt()});
+    if (listed != items) {
+        box.clear();
+        for (const auto &[text, id] : items)
+            box.addItem(text, id);
+    }
+    box.setCurrentIndex(std::max(box.findData(chosen), 0));
+}
+
 SettingEditor::SettingEditor(const SettingSpec &spec, Commit commit)
     : m_spec(spec), m_commit(std::move(commit))
 {

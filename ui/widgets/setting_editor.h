@@ -47,5 +47,8 @@ private:
 
 /// A list that is as narrow as its form, and lets the wheel scroll that form.
 QComboBox *createChoiceBox();
+/// Lists texts with their ids, and shows `chosen`, or else the first. A list that has them already
+/// is not made again, since it may be open.
+void showChoices(QComboBox &box, const QList<std::pair<QString, int>> &items, int chosen);
 
 } // namespace tellurion

@@ -1,10 +1,32 @@
 #include "ui/widgets/table_view.h"
 
+#include "ui/widgets/controls.h"
+
 #include <QHeaderView>
 
 #include <numeric>
 
 namespace tellurion {
+namespace {
+
+void showAsPlainRows(QTableView &table, int padding)
+{
+    table.setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table.setTabKeyNavigation(false);
+    table.setShowGrid(false);
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setMinimumSectionSize(0);
+    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + padding);
+}
+
+} // namespace
+
+QTableWidget *createTable(const QString &objectName, const QString &accessibleName, int padding)
+{
+    QTableWidget *table = named(new QTableWidget, objectName, accessibleName);
+    showAsPlainRows(*table, padding);
+    return table;
+}
 
 class TableView::Model : public QAbstractTableModel {
 public:
@@ -69,11 +91,8 @@ TableView::TableView(const QString &name) : m_model(new Model(this))
     setModel(m_model);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
-    setTabKeyNavigation(false);
-    setShowGrid(false);
     setWordWrap(false);
-    verticalHeader()->hide();
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+    showAsPlainRows(*this, 4);
     horizontalHeader()->setResizeContentsPrecision(50);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);

@@ -3,7 +3,7 @@
 #include "core/table/report.h"
 #include "core/table/table.h"
 
-#include <QTableView>
+#include <QTableWidget>
 
 namespace tellurion {
 
@@ -22,5 +22,8 @@ private:
     class Model;
     Model *m_model;
 };
+
+/// A table of texts with the same look. Its rows are `padding` points higher than a line.
+QTableWidget *createTable(const QString &objectName, const QString &accessibleName, int padding);
 
 } // namespace tellurion

@@ -1,6 +1,7 @@
 #include "ui/window/data_panel.h"
 
 #include "core/settings/color_map.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/plot.h"
 #include "ui/window/documents.h"
 
@@ -57,14 +58,12 @@ PlotData plotOfGlimpse(const Glimpse &glimpse, const TreeNode &node,
 
 DataPanel::DataPanel(Workspace &workspace, Documents &documents)
     : m_workspace(workspace), m_documents(documents), m_model(new TreeModel(this)),
-      m_query(new QLineEdit), m_view(new QTreeView), m_facts(new QPlainTextEdit),
+      m_query(named(new QLineEdit, "dataSearch", "Search the file")),
+      m_view(named(new QTreeView, "dataTree", "Groups and datasets")),
+      m_facts(named(new QPlainTextEdit, "dataFacts", "Type and attributes")),
       m_slices(new QFormLayout), m_plot(new Plot), m_buttons(new QWidget)
 {
-    m_query->setObjectName("dataSearch");
-    m_query->setAccessibleName("Search the file");
     m_query->setPlaceholderText("Search paths and attributes");
-    m_view->setObjectName("dataTree");
-    m_view->setAccessibleName("Groups and datasets");
     m_view->setModel(m_model);
     m_view->setUniformRowHeights(true);
     m_view->setHeaderHidden(true);
@@ -73,34 +72,21 @@ DataPanel::DataPanel(Workspace &workspace, Documents &documents)
     m_view->header()->setStretchLastSection(false);
     m_view->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_view->header()->resizeSection(1, fontMetrics().horizontalAdvance("000×000×000"));
-    m_facts->setObjectName("dataFacts");
-    m_facts->setAccessibleName("Type and attributes");
     m_facts->setReadOnly(true);
     m_facts->setTabChangesFocus(true);
     m_facts->setPlaceholderText("File > Look inside a file shows one here.");
     m_plot->setObjectName("dataPlot");
-    auto *row = new QHBoxLayout(m_buttons);
-    row->setContentsMargins({});
-    row->setSpacing(2);
-    row->addWidget(new QLabel("Add as"));
+    m_buttons->setLayout(createRow({new QLabel("Add as")}, QMargins(), 2));
     for (const QString use : {"terrain", "values", "image", "points"}) {
-        auto *button = new QPushButton(use);
+        QPushButton *button = createButton(use, "add " + use, {}, [=, this] { add(use); });
         button->setAccessibleName("Add as " + use);
         button->setMinimumWidth(fontMetrics().horizontalAdvance(use) + 10);
         button->hide();
-        button->setObjectName("add " + use);
-        connect(button, &QPushButton::clicked, this, [=, this] { add(use); });
-        row->addWidget(button);
+        m_buttons->layout()->addWidget(button);
     }
     m_buttons->setEnabled(false);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 2, 4, 2);
-    layout->addWidget(m_query);
-    layout->addWidget(m_view, 4);
-    layout->addWidget(m_facts, 1);
-    layout->addWidget(m_plot, 2);
-    layout->addLayout(m_slices);
-    layout->addWidget(m_buttons);
+    setLayout(createColumn({m_query, {m_view, 4}, {m_facts, 1}, {m_plot, 2}, m_slices, m_buttons},
+                           QMargins(4, 2, 4, 2)));
 
     connect(m_query, &QLineEdit::textChanged, this, &DataPanel::search);
     connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this,
@@ -121,11 +107,10 @@ DataPanel::DataPanel(Workspace &workspace, Documents &documents)
 
 void DataPanel::lookInside(const QString &path)
 {
-    const auto opened = std::make_shared<std::shared_ptr<const FileTree>>();
-    m_workspace.run(
-        "Looking inside a file", [=](Task &) { *opened = std::make_shared<const FileTree>(path); },
-        [=, this] {
-            m_tree = *opened;
+    m_workspace.compute(
+        "Looking inside a file", [=](Task &) { return std::make_shared<const FileTree>(path); },
+        [=, this](const std::shared_ptr<const FileTree> &opened) {
+            m_tree = opened;
             m_query->clear();
             m_model->setTree(m_tree);
             showChosen();
@@ -172,25 +157,24 @@ void DataPanel::showChosen()
     while (m_slices->rowCount() > 0)
         m_slices->removeRow(0);
     m_layout.reset();
-    if (node.kind == "dataset")
-        m_workspace.attempt([&] { m_layout = m_tree->layoutOf(node.path); });
     m_uses.clear();
-    if (node.kind == "dataset")
+    if (node.kind == "dataset") {
+        m_workspace.attempt([&] { m_layout = m_tree->layoutOf(node.path); });
         m_workspace.attempt([&] { m_uses = m_tree->usesOf(node.path); });
+    }
     m_buttons->setEnabled(!m_uses.isEmpty());
     for (QPushButton *button : m_buttons->findChildren<QPushButton *>())
         button->setVisible(m_uses.contains(button->text()));
     for (int i = 0; m_layout && i < std::ssize(node.shape); ++i) {
         if (i == m_layout->map.row || i == m_layout->map.column || node.shape[i] == 1)
             continue;
-        QSlider *slider = m_sliders[i] = new QSlider(Qt::Horizontal);
-        auto *label = new QLabel(m_layout->names[i] + " = 0");
-        label->setTextFormat(Qt::PlainText);
-        slider->setObjectName("slice " + m_layout->names[i]);
-        slider->setAccessibleName("Index along " + m_layout->names[i]);
+        const QString name = m_layout->names[i];
+        QSlider *slider = m_sliders[i] =
+            named(new QSlider(Qt::Horizontal), "slice " + name, "Index along " + name);
+        QLabel *label = createLabel(name + " = 0");
         slider->setRange(0, int(std::min<std::uint64_t>(node.shape[i] - 1, INT_MAX)));
         connect(slider, &QSlider::valueChanged, this, [=, this](int index) {
-            label->setText(QString("%1 = %2").arg(m_layout->names[i], QString::number(index)));
+            label->setText(QString("%1 = %2").arg(name, QString::number(index)));
             drawGlimpse();
         });
         m_slices->addRow(label, slider);
@@ -203,18 +187,17 @@ void DataPanel::drawGlimpse()
     Extent start(m_chosen.shape.size());
     for (const auto &[dimension, slider] : m_sliders)
         start[dimension] = slider->value();
-    const auto plot = std::make_shared<PlotData>();
     const auto draw = [=, tree = m_tree, node = m_chosen, layout = m_layout](Task &task) {
-        if (node.kind == "dataset")
-            *plot = plotOfGlimpse(tree->glimpse(node.path, start, task), node, layout);
+        return node.kind == "dataset"
+                   ? plotOfGlimpse(tree->glimpse(node.path, start, task), node, layout)
+                   : PlotData();
     };
-    m_workspace.run("Reading a slice", draw, [=, this] { m_plot->setData(*plot); });
+    m_workspace.compute("Reading a slice", draw, std::bind_front(&Plot::setData, m_plot));
 }
 
 QString DataPanel::usualUse() const
 {
-    const bool hasTerrain = m_workspace.scene().hasTerrain() && !m_documents.showsSamples();
-    return m_uses.value(0) == "terrain" && hasTerrain ? "values" : m_uses.value(0);
+    return m_uses.value(0) == "terrain" && m_documents.hasOwnTerrain() ? "values" : m_uses.value(0);
 }
 
 void DataPanel::add(const QString &use)

@@ -86,12 +86,11 @@ void Documents::open(const std::vector<FileRequest> &requests, const Assignments
 
 void Documents::openSamples(const Assignments &settings)
 {
-    const auto files = std::make_shared<OpenedFiles>();
-    const auto open = [files](Task &task) {
-        *files = openFiles({{"sample:jacksboro"}, {"sample:solar-system"}, {"sample:earth"}}, task);
+    const auto open = [](Task &task) {
+        return openFiles({{"sample:jacksboro"}, {"sample:solar-system"}, {"sample:earth"}}, task);
     };
-    m_workspace.run(samplesLabel, open, [=, this] {
-        Scene scene = files->joinedTo({}).scene;
+    m_workspace.compute(samplesLabel, open, [=, this](const OpenedFiles &files) {
+        Scene scene = files.joinedTo({}).scene;
         scene.view(Scene::firstTerrainView).layers.back().isVisible = false;
         scene.clock.isPlaying = true;
         apply(scene, Scene::firstTerrainView, settings);
@@ -142,14 +141,13 @@ void Documents::load(const std::vector<FileRequest> &requests, const Assignments
 {
     Q_EMIT aboutToOpen();
     // Samples that are about to be replaced need not take the cores from the file.
-    if (const Clock clock = m_workspace.scene().clock; showsSamples())
-        m_workspace.setClock({clock.now, clock.daysPerSecond, false});
+    if (showsSamples())
+        m_workspace.pauseAt(m_workspace.scene().clock.now);
     const auto files = std::make_shared<OpenedFiles>();
     const auto several = std::make_shared<std::optional<SeveralGrids>>();
     const auto failures = std::make_shared<QStringList>();
     const auto unknown = std::make_shared<QStringList>();
-    const bool hasTerrain = m_workspace.scene().hasTerrain() && !showsSamples();
-    const auto work = [=](Task &task) {
+    const auto work = [=, hasTerrain = hasOwnTerrain()](Task &task) {
         try {
             *files = openFiles(requests, task, hasTerrain, [&](const Error &error) {
                 const auto *nothing = dynamic_cast<const NothingKnown *>(&error);
@@ -189,8 +187,8 @@ void Documents::chooseGrid(std::vector<FileRequest> requests, const SeveralGrids
     });
     if (request == requests.end())
         return;
-    const std::vector<FileRequest> chosen = askForGrids(
-        &m_window, *request, several, m_workspace.scene().hasTerrain() && !showsSamples());
+    const std::vector<FileRequest> chosen =
+        askForGrids(&m_window, *request, several, hasOwnTerrain());
     if (chosen.empty())
         return;
     requests.insert(requests.erase(request), chosen.begin(), chosen.end());
@@ -208,8 +206,7 @@ void Documents::show(const OpenedFiles &files, const Assignments &settings)
         if (files.session)
             break;
         view.isOpen = view.id == session.activeView
-                      || (!startsAfresh && view.isOpen && session.scene.hasContent(view.kind()))
-                      || (startsAfresh && session.scene.hasContent(view.kind()));
+                      || ((startsAfresh || view.isOpen) && session.scene.hasContent(view.kind()));
         if (view.kind() == ViewKind::Terrain
             && std::ranges::count(files.datasets, "terrain", &Dataset::kind) > 0)
             view.camera = {.target = {},

@@ -24,6 +24,7 @@ public:
     static std::vector<FileRequest> recentFiles();
     /// Whether the scene is of samples, which the user's first file replaces.
     bool showsSamples() const;
+    bool hasOwnTerrain() const { return m_workspace.scene().hasTerrain() && !showsSamples(); }
 
     /// A session replaces the scene; other files join it, or take the place of the samples.
     /// `settings` are applied afterwards. A file that fails does not stop the others.

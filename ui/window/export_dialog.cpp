@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/stage/map_camera.h"
 #include "ui/export/exporter.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/saving.h"
 #include "ui/workspace/window_words.h"
 
@@ -33,9 +34,7 @@ constexpr QSize previewRoom(560, 420);
 QSpinBox *createSpinBox(const QString &name, const QString &label, int minimum, int maximum,
                         int value)
 {
-    auto *box = new QSpinBox;
-    box->setAccessibleName(label);
-    box->setObjectName(name);
+    QSpinBox *box = named(new QSpinBox, name, label);
     box->setRange(minimum, maximum);
     box->setValue(value);
     return box;
@@ -44,7 +43,8 @@ QSpinBox *createSpinBox(const QString &name, const QString &label, int minimum, 
 } // namespace
 
 ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, QWidget *parent)
-    : QDialog(parent), m_workspace(workspace), m_kind(new QComboBox), m_path(new QLineEdit),
+    : QDialog(parent), m_workspace(workspace), m_kind(named(new QComboBox, {}, "Kind")),
+      m_path(named(new QLineEdit, "path", "File")),
       m_width(
           createSpinBox("width", "Width in pixels", 16, Film::longestSide, Film().size.width())),
       m_height(
@@ -53,41 +53,34 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
       m_paperWidth(createSpinBox("paperWidth", "Width on paper", 10, 2000, 180)),
       m_paperHeight(createSpinBox("paperHeight", "Height on paper", 10, 2000, 120)),
       m_dpi(createSpinBox("dpi", "Dots per inch", 36, 2400, int(Film::usualDpi))),
-      m_background(new QComboBox), m_frames(createSpinBox("frames", "Frames", 1, 1'000'000, 150)),
-      m_lastDate(new QLineEdit), m_turn(new QDoubleSpinBox),
-      m_viewpoints(new QCheckBox("Pass through the saved viewpoints")), m_problem(new QLabel),
-      m_viewPixels(viewPixels), m_keepsShape(new QCheckBox("The shape of the view")),
-      m_preview(new QLabel("Drawing…"))
+      m_background(named(new QComboBox, {}, "Background")),
+      m_panels(named(new QComboBox, "panels", "Panels")),
+      m_frames(createSpinBox("frames", "Frames", 1, 1'000'000, 150)), m_lastDate(new QLineEdit),
+      m_turn(new QDoubleSpinBox), m_viewpoints(new QCheckBox("Pass through the saved viewpoints")),
+      m_problem(createLabel()), m_viewPixels(viewPixels),
+      m_keepsShape(new QCheckBox("The shape of the view")),
+      m_preview(named(new QLabel("Drawing…"), "preview", "Preview"))
 {
-    setWindowTitle(
-        QString("Export the %1 view").arg(workspace.scene().view(workspace.activeView()).name));
+    const View &view = workspace.scene().view(workspace.activeView());
+    setWindowTitle(QString("Export the %1 view").arg(view.name));
     m_kind->addItem("Picture (PNG)", ".png");
     m_kind->addItem("Picture (JPEG)", ".jpg");
     m_kind->addItem("Figure with real text (PDF)", ".pdf");
-    if (isMap(workspace.scene().view(workspace.activeView())))
+    if (isMap(view))
         m_kind->addItem("Map for a GIS (GeoTIFF)", ".tif");
     m_kind->addItem("Numbered frames (PNG)", "_%04d.png");
     m_kind->addItem("Video (MP4)", ".mp4");
-    m_kind->setAccessibleName("Kind");
-    m_background->setAccessibleName("Background");
     m_background->addItems({"As in the view", "White", "Transparent"});
-    m_problem->setTextFormat(Qt::PlainText);
     m_problem->setWordWrap(true);
     m_problem->setStyleSheet("color: #e05252");
     QWidget *motion = createMotionGroup();
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QDialogButtonBox *buttons = createDialogButtons(*this, QDialogButtonBox::Cancel);
     QPushButton *start = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    m_preview->setObjectName("preview");
-    m_preview->setAccessibleName("Preview");
     m_preview->setFixedSize(previewRoom);
     m_preview->setAlignment(Qt::AlignCenter);
     auto *form = new QFormLayout;
-    auto *layout = new QHBoxLayout(this);
-    layout->addWidget(m_preview);
-    layout->addLayout(form);
+    setLayout(createRow({m_preview, form}));
     form->addRow("&Kind", m_kind);
     form->addRow("File", createFileRow());
     form->addRow("Size (pixels)", createSizeRow());
@@ -95,8 +88,6 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
     form->addRow("Frame", m_keepsShape);
     form->addRow("Background", m_background);
     form->addRow("Panels", m_panels);
-    m_panels->setObjectName("panels");
-    m_panels->setAccessibleName("Panels");
     m_panels->setToolTip("A lettered figure of all views, layers or steps; or type some names or "
                          "dates, with commas between");
     m_panels->setEditable(true);
@@ -124,9 +115,7 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
         if (m_kind->currentData() == ".pdf" && m_background->currentIndex() == AsInView)
             m_background->setCurrentIndex(White);
     });
-    m_path->setText(QDir(lastFolder())
-                        .filePath(workspace.scene().view(workspace.activeView()).name
-                                  + (isFilm ? ".mp4" : ".png")));
+    m_path->setText(QDir(lastFolder()).filePath(view.name + (isFilm ? ".mp4" : ".png")));
     if (isFilm)
         m_viewpoints->click();
 
@@ -142,9 +131,6 @@ ExportDialog::ExportDialog(Workspace &workspace, QSize viewPixels, bool isFilm, 
     for (QCheckBox *box : {m_keepsShape, m_isForPaper, m_viewpoints})
         connect(box, &QCheckBox::toggled, this, &ExportDialog::followShape);
     connect(m_background, &QComboBox::activated, this, &ExportDialog::followShape);
-    m_previewSoon.setSingleShot(true);
-    m_previewSoon.setInterval(250);
-    connect(&m_previewSoon, &QTimer::timeout, this, &ExportDialog::drawPreview);
     followShape();
 }
 
@@ -206,12 +192,8 @@ Scene ExportDialog::scene() const
 
 QLayout *ExportDialog::createFileRow()
 {
-    m_path->setObjectName("path");
-    m_path->setAccessibleName("File");
     m_path->setMinimumWidth(240);
-    auto *browse = new QPushButton("Browse…");
-    browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, [this] {
+    QPushButton *browse = createButton("Browse…", {}, {}, [this] {
         const QString filter = "*." + QFileInfo(m_kind->currentData().toString()).suffix();
         if (const QString path = askSavePath(this, "Export", m_path->text(), filter);
             !path.isEmpty()) {
@@ -219,16 +201,13 @@ QLayout *ExportDialog::createFileRow()
             m_path->setProperty("confirmed", path);
         }
     });
-    auto *row = new QHBoxLayout;
-    row->addWidget(m_path, 1);
-    row->addWidget(browse);
-    return row;
+    browse->setAutoDefault(false);
+    return createRow({{m_path, 1}, browse});
 }
 
 QLayout *ExportDialog::createSizeRow()
 {
-    auto *presets = new QComboBox;
-    presets->setAccessibleName("Usual sizes in pixels");
+    QComboBox *presets = named(new QComboBox, {}, "Usual sizes in pixels");
     presets->setPlaceholderText("Usual sizes");
     presets->addItem("Full HD", Film().size);
     presets->addItem("4K", QSize(3840, 2160));
@@ -240,12 +219,7 @@ QLayout *ExportDialog::createSizeRow()
     });
     for (QWidget *widget : QList<QWidget *>{m_width, m_height, presets})
         connect(m_isForPaper, &QCheckBox::toggled, widget, &QWidget::setDisabled);
-    auto *row = new QHBoxLayout;
-    row->addWidget(m_width);
-    row->addWidget(new QLabel("×"));
-    row->addWidget(m_height);
-    row->addWidget(presets, 1);
-    return row;
+    return createRow({m_width, new QLabel("×"), m_height, {presets, 1}});
 }
 
 QLayout *ExportDialog::createPaperRow()
@@ -253,9 +227,7 @@ QLayout *ExportDialog::createPaperRow()
     m_isForPaper->setObjectName("forPaper");
     m_isForPaper->setToolTip("Text is then 8 points high");
     m_dpi->setSuffix(" dpi");
-    auto *presets = new QComboBox;
-    presets->setObjectName("paperPresets");
-    presets->setAccessibleName("Usual widths on paper");
+    QComboBox *presets = named(new QComboBox, "paperPresets", "Usual widths on paper");
     presets->setPlaceholderText("Usual widths");
     for (const auto &[text, millimetres] :
          {std::pair("One column", 89), {"Two columns", 183}, {"A4, wide", 297}})
@@ -376,13 +348,10 @@ void copyFrame(Workspace &workspace, QSize size)
                        film = Film{workspace.activeView(), size}](Renderer &renderer, Task &task) {
         *image = exportImage(renderer, scene, film, task);
     };
-    workspace.runWithRenderer(
-        "Copying the frame", work,
-        [&workspace, image] {
-            QApplication::clipboard()->setImage(*image);
-            workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});
-        },
-        Jobs::Loss::None);
+    workspace.runWithRenderer("Copying the frame", work, [&workspace, image] {
+        QApplication::clipboard()->setImage(*image);
+        workspace.notify({Notice::Kind::Done, "The frame is on the clipboard"});
+    });
 }
 
 } // namespace tellurion

@@ -46,7 +46,7 @@ private:
     QSpinBox *m_paperHeight;
     QSpinBox *m_dpi;
     QComboBox *m_background;
-    QComboBox *m_panels = new QComboBox;
+    QComboBox *m_panels;
     QSpinBox *m_frames;
     QLineEdit *m_lastDate;
     QDoubleSpinBox *m_turn;
@@ -55,7 +55,7 @@ private:
     QSize m_viewPixels;
     QCheckBox *m_keepsShape;
     QLabel *m_preview;
-    QTimer m_previewSoon{this};
+    Delay m_previewSoon{*this, 250, [this] { drawPreview(); }};
 };
 
 /// Draws the active view at full quality in the background, and puts it on the clipboard.

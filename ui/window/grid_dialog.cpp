@@ -1,5 +1,7 @@
 #include "ui/window/grid_dialog.h"
 
+#include "ui/widgets/controls.h"
+
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -8,7 +10,6 @@
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace tellurion {
 namespace {
@@ -40,9 +41,8 @@ std::vector<FileRequest> askForGrids(QWidget *parent, const FileRequest &request
     list->setHeaderLabels({"Open as", "Grid", "What it holds"});
     list->setRootIsDecorated(false);
     list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QDialogButtonBox *buttons =
+        createDialogButtons(dialog, QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     QList<QComboBox *> roles;
     for (const SeveralGrids::Choice &choice : choices) {
         QComboBox *role = roles.emplace_back(new QComboBox);
@@ -60,9 +60,7 @@ std::vector<FileRequest> askForGrids(QWidget *parent, const FileRequest &request
     if (const std::size_t likeliest = likeliestTerrain(choices);
         !hasTerrain && likeliest < choices.size())
         roles[qsizetype(likeliest)]->setCurrentIndex(AsTerrain);
-    auto *layout = new QVBoxLayout(&dialog);
-    layout->addWidget(list);
-    layout->addWidget(buttons);
+    dialog.setLayout(createColumn({list, buttons}));
     dialog.resize(640, std::min(160 + 28 * int(choices.size()), 600));
 
     std::vector<FileRequest> requests;

@@ -1,16 +1,15 @@
 #include "ui/window/notice_bar.h"
 
-#include "ui/widgets/icons.h"
+#include "ui/widgets/controls.h"
 #include <QScrollArea>
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
-#include <QToolButton>
 
 namespace tellurion {
 
-NoticeBar::NoticeBar(QWidget *parent) : QScrollArea(parent), m_rows(new QVBoxLayout)
+NoticeBar::NoticeBar() : m_rows(new QVBoxLayout)
 {
     setWidget(new QWidget);
     widget()->setLayout(m_rows);
@@ -51,7 +50,7 @@ void NoticeBar::rebuild()
         item->widget()->deleteLater();
     }
     for (const Notice &notice : std::as_const(m_notices))
-        m_rows->addWidget(createRow(notice));
+        m_rows->addWidget(createStrip(notice));
     if (m_notices.size() > 2) {
         auto *all = new QPushButton(QString("Dismiss all %1").arg(m_notices.size()));
         all->setFlat(true);
@@ -77,7 +76,7 @@ void NoticeBar::fitHeight()
     setFixedHeight(std::clamp(m_rows->totalHeightForWidth(width()), 0, window()->height() / 4));
 }
 
-QWidget *NoticeBar::createRow(const Notice &notice)
+QWidget *NoticeBar::createStrip(const Notice &notice)
 {
     auto *row = new QFrame;
     row->setObjectName("notice");
@@ -87,8 +86,7 @@ QWidget *NoticeBar::createRow(const Notice &notice)
             .arg(color));
     auto *layout = new QHBoxLayout(row);
     layout->setContentsMargins(10, 3, 4, 3);
-    auto *label = new QLabel(notice.text);
-    label->setTextFormat(Qt::PlainText);
+    QLabel *label = createLabel(notice.text);
     label->setWordWrap(true);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setMinimumWidth(100);
@@ -105,13 +103,7 @@ QWidget *NoticeBar::createRow(const Notice &notice)
             Qt::QueuedConnection);
         layout->addWidget(button);
     }
-    auto *dismiss = new QToolButton;
-    dismiss->setIcon(lineIcon("close"));
-    dismiss->setText("Dismiss");
-    dismiss->setToolTip("Dismiss");
-    dismiss->setAutoRaise(true);
-    connect(dismiss, &QToolButton::clicked, this, [this, text = notice.text] { remove(text); });
-    layout->addWidget(dismiss);
+    layout->addWidget(createCross("Dismiss", [this, text = notice.text] { remove(text); }));
     return row;
 }
 

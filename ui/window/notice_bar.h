@@ -12,7 +12,7 @@ namespace tellurion {
 /// The newest two are shown, and earlier ones come back as those go.
 class NoticeBar : public QScrollArea {
 public:
-    explicit NoticeBar(QWidget *parent = nullptr);
+    NoticeBar();
 
     /// Replaces a notice with the same text.
     void add(const Notice &notice);
@@ -26,7 +26,7 @@ protected:
 private:
     void fitHeight();
     void rebuild();
-    QWidget *createRow(const Notice &notice);
+    QWidget *createStrip(const Notice &notice);
 
     QList<Notice> m_notices;
     QVBoxLayout *m_rows;

@@ -42,12 +42,9 @@ Recovery::Recovery(Workspace &workspace, Documents &documents)
       m_lock(m_path + ".lock")
 {
     m_lock.tryLock();
-    m_delay.setSingleShot(true);
-    m_delay.setInterval(20'000);
-    connect(&m_delay, &QTimer::timeout, this, &Recovery::saveCopy);
     const auto watch = [this] {
-        if (m_workspace.isModified() && !m_delay.isActive())
-            m_delay.start();
+        if (m_workspace.isModified())
+            m_delay.startIfIdle();
     };
     connect(&workspace, &Workspace::sceneChanged, this, watch);
     connect(&workspace, &Workspace::modifiedChanged, this,

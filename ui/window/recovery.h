@@ -27,7 +27,7 @@ private:
     Documents &m_documents;
     QString m_path;
     QLockFile m_lock; ///< tells a running window's copy from an abandoned one
-    QTimer m_delay;
+    Delay m_delay{*this, 20'000, [this] { saveCopy(); }};
     bool m_isLeft = false;
 };
 

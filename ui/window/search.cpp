@@ -2,10 +2,10 @@
 
 #include "core/sky/sites.h"
 #include "ui/views/journeys.h"
+#include "ui/widgets/controls.h"
 #include "ui/workspace/style_keys.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QListWidget>
@@ -33,9 +33,7 @@ Search::Search(Workspace &workspace, QMainWindow &window)
     m_list->setAccessibleName("Matches");
     m_list->setFocusPolicy(Qt::NoFocus);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(m_query);
-    layout->addWidget(m_list);
+    setLayout(createColumn({m_query, m_list}));
     resize(520, 340);
 
     addActionsOf(*window.menuBar(), {});

@@ -3,6 +3,7 @@
 #include "core/session/attachments.h"
 #include "core/stage/layer_style.h"
 #include "operations/open.h"
+#include "ui/widgets/controls.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -112,10 +113,7 @@ std::optional<FileRequest> askForOverrides(QWidget *parent, const Dataset &datas
         }
         form->addRow(field.label, edit);
     }
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    form->addRow(buttons);
+    form->addRow(createDialogButtons(dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel));
     if (dialog.exec() != QDialog::Accepted)
         return {};
 

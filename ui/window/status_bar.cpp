@@ -1,29 +1,27 @@
 #include "ui/window/status_bar.h"
 
-#include "ui/widgets/icons.h"
+#include "ui/widgets/controls.h"
 #include "ui/workspace/jobs.h"
 
 #include <QLabel>
 #include <QProgressBar>
-#include <QToolButton>
 
 namespace tellurion {
 
-StatusBar::StatusBar(Workspace &workspace, QWidget *parent)
-    : QStatusBar(parent), m_workspace(workspace), m_job(new QLabel), m_progress(new QProgressBar),
-      m_cancel(new QToolButton), m_draft(new QLabel("No GPU: lower quality while moving  ·")),
+StatusBar::StatusBar(Workspace &workspace)
+    : m_workspace(workspace), m_job(createLabel()), m_progress(new QProgressBar),
+      m_draft(createLabel("No GPU: lower quality while moving  ·", "draftNote")),
       m_device(new QLabel)
 {
-    m_job->setTextFormat(Qt::PlainText);
     m_progress->setFixedSize(140, 14);
     m_progress->setTextVisible(false);
-    m_cancel->setObjectName("cancelJob");
-    m_cancel->setIcon(lineIcon("close"));
-    m_cancel->setText("Cancel");
-    m_cancel->setToolTip("Cancel");
     m_progress->setAccessibleName("Progress");
-    m_cancel->setAutoRaise(true);
-    m_draft->setObjectName("draftNote");
+    m_cancel = createCross("Cancel", [this] {
+        if (const auto activity = m_workspace.activity())
+            activity->cancel();
+        showJob();
+    });
+    m_cancel->setObjectName("cancelJob");
     m_device->setContentsMargins(0, 0, 6, 0);
     for (QWidget *widget : QList<QWidget *>{m_job, m_progress, m_cancel, m_draft, m_device})
         addPermanentWidget(widget);
@@ -31,21 +29,8 @@ StatusBar::StatusBar(Workspace &workspace, QWidget *parent)
     // A change of height would resize, and so redraw, the views.
     setFixedHeight(fontMetrics().height() + 10);
 
-    connect(m_cancel, &QToolButton::clicked, this, [this] {
-        if (const auto activity = m_workspace.activity())
-            activity->cancel();
-        showJob();
-    });
-    m_polling.setSingleShot(true);
-    m_polling.setInterval(150);
-    connect(&m_polling, &QTimer::timeout, this, &StatusBar::showJob);
-    const auto poll = [this] {
-        // Most jobs end before the bar would have been of use.
-        if (!m_polling.isActive())
-            m_polling.start();
-    };
-    connect(&workspace.jobs(), &Jobs::changed, this, poll);
-    connect(&workspace, &Workspace::frameDrawn, this, poll);
+    connect(&workspace.jobs(), &Jobs::changed, &m_polling, &Delay::startIfIdle);
+    connect(&workspace, &Workspace::frameDrawn, &m_polling, &Delay::startIfIdle);
     connect(&workspace, &Workspace::framesMeasured, this,
             [this](const std::vector<FrameStatistics> &frames) {
                 if (!frames.empty())

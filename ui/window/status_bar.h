@@ -7,14 +7,13 @@
 
 class QLabel;
 class QProgressBar;
-class QToolButton;
 
 namespace tellurion {
 
 /// The newest job with its progress and a cancel button, the quality, and the device.
 class StatusBar : public QStatusBar {
 public:
-    explicit StatusBar(Workspace &workspace, QWidget *parent = nullptr);
+    explicit StatusBar(Workspace &workspace);
 
     void setDraft(bool isDraft);
 
@@ -25,10 +24,11 @@ private:
     Workspace &m_workspace;
     QLabel *m_job;
     QProgressBar *m_progress;
-    QToolButton *m_cancel;
+    QWidget *m_cancel;
     QLabel *m_draft;
     QLabel *m_device;
-    QTimer m_polling;
+    /// Most jobs end before the bar would have been of use.
+    Delay m_polling{*this, 150, [this] { showJob(); }};
 };
 
 } // namespace tellurion

@@ -1,5 +1,6 @@
 #include "ui/window/time_bar.h"
 
+#include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 
 #include <QComboBox>
@@ -62,9 +63,11 @@ protected:
     }
 };
 
-TimeBar::TimeBar(Workspace &workspace, QWidget *parent)
-    : QToolBar("Time", parent), m_workspace(workspace), m_speed(new QComboBox),
-      m_date(new QLineEdit), m_slider(new StepSlider)
+TimeBar::TimeBar(Workspace &workspace)
+    : QToolBar("Time"), m_workspace(workspace),
+      m_speed(named(new QComboBox, "speed", "Speed of time", "How much time passes in a second")),
+      m_date(named(new QLineEdit, "date", "Date in UTC")),
+      m_slider(named(new StepSlider, "timeSlider", "Time"))
 {
     setObjectName("timeBar");
     m_reverse = addClockAction("reverse", "Play backwards", Qt::SHIFT | Qt::Key_Space,
@@ -88,10 +91,6 @@ TimeBar::TimeBar(Workspace &workspace, QWidget *parent)
         clock.now = Time::parse(QDateTime::currentDateTimeUtc().toString(Qt::ISODate)).value();
     });
 
-    m_slider->setObjectName("timeSlider");
-    m_slider->setAccessibleName("Time");
-    m_speed->setAccessibleName("Speed of time");
-    m_date->setAccessibleName("Date in UTC");
     m_slider->setRange(-sliderSteps, sliderSteps);
     m_slider->setPageStep(sliderSteps / 20);
     connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
@@ -141,8 +140,6 @@ void TimeBar::addSpeeds()
                                                    {"1 year/s", Time::daysPerYear}};
     for (const auto &[label, daysPerSecond] : speeds)
         m_speed->addItem(label, daysPerSecond);
-    m_speed->setObjectName("speed");
-    m_speed->setToolTip("How much time passes in a second");
     connect(m_speed, &QComboBox::activated, this, [this] {
         changeClock([&](Clock &clock) {
             clock.daysPerSecond =
@@ -154,7 +151,6 @@ void TimeBar::addSpeeds()
 
 void TimeBar::addDate()
 {
-    m_date->setObjectName("date");
     m_date->setToolTip(
         "The date in UTC. Type another, such as 2029-04-13 21:45 or JD2462240.4, and press Enter.");
     m_date->setFixedWidth(fontMetrics().horizontalAdvance("0000-00-00 00:00:00") + 18);
@@ -167,7 +163,7 @@ void TimeBar::addDate()
                                             .arg(m_date->text())});
         }
         m_date->clearFocus();
-        changeClock([&](Clock &clock) { clock = {*time, clock.daysPerSecond, false}; });
+        m_workspace.pauseAt(*time);
     });
     addWidget(m_date);
 }

@@ -15,7 +15,7 @@ class StepSlider;
 /// steps of data with a time axis if there is any.
 class TimeBar : public QToolBar {
 public:
-    explicit TimeBar(Workspace &workspace, QWidget *parent = nullptr);
+    explicit TimeBar(Workspace &workspace);
 
     /// For a menu.
     const QList<QAction *> &clockActions() const { return m_actions; }

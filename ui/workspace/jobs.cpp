@@ -48,11 +48,12 @@ void Jobs::finishEnded()
     Q_EMIT changed();
 }
 
-std::optional<Jobs::Status> Jobs::newest() const
+std::optional<Jobs::Activity> Jobs::newest()
 {
     for (auto entry = m_running.rbegin(); entry != m_running.rend(); ++entry) {
         if (!entry->job->task().isCancelled())
-            return Status{entry->label, entry->job->task().progress()};
+            return Activity{entry->label, entry->job->task().progress(),
+                            [this, label = entry->label] { cancel(label); }};
     }
     return {};
 }

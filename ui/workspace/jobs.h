@@ -15,9 +15,11 @@ class Jobs : public QObject {
     Q_OBJECT
 
 public:
-    struct Status {
+    /// Work that the user may wait for.
+    struct Activity {
         QString label;
         Task::Progress progress;
+        std::function<void()> cancel;
     };
 
     /// Cancels every job, and waits for them.
@@ -30,8 +32,8 @@ public:
     void start(const QString &label, std::function<void(Task &)> work, std::function<void()> done,
                Loss loss);
     bool isBusy() const { return !m_running.empty(); }
-    /// Of the newest job that has not been cancelled.
-    std::optional<Status> newest() const;
+    /// The newest job that has not been cancelled.
+    std::optional<Activity> newest();
     void cancel(const QString &label);
     /// The label of a job that is writing a file for the user, if any.
     std::optional<QString> writing() const;

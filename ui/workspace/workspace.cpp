@@ -26,7 +26,10 @@ Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfe
                      const QString &orbitDevice, DeviceOpener open)
     : m_history(m_scene, [this](Scene scene) { setModified(true), takeScene(std::move(scene)); }),
       m_openDevice(open), m_transfer(transfer),
-      m_context(GlContext::create(GlContext::Kind::Display)), m_jobs(std::make_unique<Jobs>())
+      m_context(GlContext::create(GlContext::Kind::Display)), m_jobs(std::make_unique<Jobs>()),
+      m_measuring(*this, 200, [this] {
+          attempt([this] { Q_EMIT framesMeasured(enterRenderer().takeStatistics()); });
+      })
 {
     m_glDescription = GlContext::describeCurrent();
     useDevice(device, transfer, orbitDevice);
@@ -37,12 +40,6 @@ Workspace::Workspace(const QString &device, SharedDevice::TransferChoice transfe
     m_ticker.setTimerType(Qt::PreciseTimer);
     m_ticker.setInterval(GlContext::isCurrentSoftware() ? 33 : 8);
     connect(&m_ticker, &QTimer::timeout, this, &Workspace::tick);
-    // Timers are read late and in batches, when the drawing that they measure has long ended.
-    m_measuring.setSingleShot(true);
-    m_measuring.setInterval(200);
-    connect(&m_measuring, &QTimer::timeout, this, [this] {
-        attempt([this] { Q_EMIT framesMeasured(enterRenderer().takeStatistics()); });
-    });
 }
 
 Workspace::~Workspace()
@@ -199,8 +196,7 @@ void Workspace::setDrawnView(int view, std::shared_ptr<const DrawnView> drawn)
     if (!m_scene.hasView(view))
         return;
     m_drawnViews[view] = drawn;
-    if (!m_measuring.isActive())
-        m_measuring.start();
+    m_measuring.startIfIdle();
     Q_EMIT frameDrawn(view, drawn);
 }
 
@@ -277,8 +273,8 @@ bool Workspace::isBusy() const
 
 std::optional<Workspace::Activity> Workspace::activity()
 {
-    if (const std::optional<Jobs::Status> job = m_jobs->newest())
-        return Activity{job->label, job->progress, [this, job] { m_jobs->cancel(job->label); }};
+    if (std::optional<Activity> job = m_jobs->newest())
+        return job;
     if (const std::optional<Task::Progress> jump = m_models->orbits.longJump()) {
         const auto shown = m_models->orbits.shown();
         const Clock back{shown ? shown->time() : m_scene.clock.now, m_scene.clock.daysPerSecond};
@@ -409,12 +405,12 @@ void Workspace::tick()
         if (const std::vector<Time> steps = m_scene.stepDates(); !steps.empty()) {
             const Time end = clock.daysPerSecond > 0 ? steps.back() : steps.front();
             if (m_scene.clock.now.daysSince(end) * clock.now.daysSince(end) < 0)
-                return setClock({end, clock.daysPerSecond, false});
+                return pauseAt(end);
         }
         const std::shared_ptr<const DrawnView> orbits = drawn(orbitView());
         if (orbits && orbits->stage.bodies
             && !orbits->stage.bodies->system->ephemeris().serves(clock.now))
-            return setClock({m_scene.clock.now, clock.daysPerSecond, false});
+            return pauseAt(m_scene.clock.now);
         m_scene.clock = clock;
         followScene();
         Q_EMIT clockTicked();

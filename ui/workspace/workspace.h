@@ -3,6 +3,7 @@
 #include "backends/device_list.h"
 #include "core/base/task.h"
 #include "core/session/session.h"
+#include "ui/workspace/delay.h"
 #include "ui/workspace/history.h"
 #include "ui/workspace/inbox.h"
 #include "ui/workspace/jobs.h"
@@ -67,6 +68,8 @@ public:
     /// Changes one view's camera, and redraws only that. Like setClock, it is no modification.
     void moveCamera(int view, const std::function<void(Camera &)> &move);
     void setClock(const Clock &clock);
+    /// Stops the clock at a date, and keeps its speed.
+    void pauseAt(Time time) { setClock({time, m_scene.clock.daysPerSecond, false}); }
     /// Moves smoothly to another camera.
     void flyTo(int view, const Camera &camera);
     /// Takes a view's camera and the date from a frame of a film. It is no modification.
@@ -111,11 +114,7 @@ public:
     bool isBusy() const;
 
     /// The newest work that the user may wait for: a job, or a model's.
-    struct Activity {
-        QString label;
-        Task::Progress progress;
-        std::function<void()> cancel;
-    };
+    using Activity = Jobs::Activity;
     std::optional<Activity> activity();
     /// Keeps the scene. If the device cannot run, says why and keeps the old one.
     bool switchDevice(const QString &device, SharedDevice::TransferChoice transfer,
@@ -131,7 +130,15 @@ public:
     /// A newer job with the same label cancels an older one, whose result is dropped.
     void run(const QString &label, std::function<void(Task &)> work,
              std::function<void()> done = {}, Jobs::Loss loss = Jobs::Loss::None);
-    /// The same, with a GL context of its own current during `work`.
+    /// The same, and `done` is given what `work` has returned.
+    template<typename Work, typename Done>
+    void compute(const QString &label, Work work, Done done)
+    {
+        const auto result = std::make_shared<std::invoke_result_t<Work, Task &>>();
+        run(
+            label, [=](Task &task) { *result = work(task); }, [=] { done(*result); });
+    }
+    /// As run(), with a GL context of its own current during `work`.
     void runWithGl(const QString &label, std::function<void(Task &)> work,
                    std::function<void()> done = {}, Jobs::Loss loss = Jobs::Loss::None);
     /// The same, with a renderer of its own on the same devices, so that the window never waits.
@@ -208,7 +215,8 @@ private:
     std::unique_ptr<Jobs> m_jobs;
     QTimer m_ticker;
     QElapsedTimer m_sinceTick;
-    QTimer m_measuring;
+    /// Timers are read late and in batches, when the drawing that they measure has long ended.
+    Delay m_measuring;
     QMap<int, std::shared_ptr<const DrawnView>> m_drawnViews;
     /// The share of each view's flight that is done, and that a second adds.
     std::map<int, std::pair<double, double>> m_flights;

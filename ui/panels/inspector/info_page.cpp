@@ -1,11 +1,11 @@
 #include "core/session/data_kinds.h"
 #include "core/session/datasets.h"
 #include "ui/panels/inspector/page.h"
-#include "ui/widgets/form.h"
 #include "ui/workspace/window_words.h"
 #include "ui/workspace/workspace.h"
 
 #include "core/terrain/crs.h"
+#include "ui/widgets/controls.h"
 #include "ui/window/source_dialog.h"
 
 #include <QFormLayout>
@@ -53,22 +53,16 @@ class InfoPage : public InspectorPage {
 public:
     InfoPage(Workspace &workspace, int dataset) : m_workspace(workspace), m_id(dataset)
     {
-        auto *layout = new QVBoxLayout(this);
         auto *slices = new QFormLayout;
-        layout->addLayout(slices);
         for (const SliceAxis &axis : workspace.scene().dataset(dataset)->sliceAxes) {
-            QSpinBox *box = m_slices.emplace_back(new QSpinBox);
-            box->setObjectName("slice " + axis.name);
-            box->setAccessibleName("Index along " + axis.name);
+            QSpinBox *box = m_slices.emplace_back(
+                named(new QSpinBox, "slice " + axis.name, "Index along " + axis.name));
             box->setRange(0, int(std::min<std::uint64_t>(axis.length - 1, INT_MAX)));
             box->setKeyboardTracking(false);
             connect(box, &QSpinBox::valueChanged, this, &InfoPage::readSlice);
-            auto *label = new QLabel(QString("Slice along %1").arg(axis.name));
-            label->setTextFormat(Qt::PlainText);
-            slices->addRow(label, box);
+            slices->addRow(createLabel("Slice along " + axis.name), box);
         }
-        layout->addWidget(m_text);
-        layout->addStretch();
+        setLayout(createColumn({slices, m_text, emptyRoom}));
     }
 
     void refresh() override

@@ -23,16 +23,9 @@ public:
         connect(&workspace, &Workspace::revealAsked, this, &InspectorPanel::reveal);
         tabBar()->setAccessibleName("Pages of the inspector");
         m_soon.setObjectName("panelRefresh");
-        m_soon.setSingleShot(true);
-        m_soon.setInterval(60);
-        connect(&m_soon, &QTimer::timeout, this, &InspectorPanel::refresh);
-        const auto refreshSoon = [this] {
-            if (!m_soon.isActive())
-                m_soon.start();
-        };
-        connect(&workspace, &Workspace::frameDrawn, this, refreshSoon);
-        connect(&workspace, &Workspace::resultsChanged, this, refreshSoon);
-        connect(this, &QTabWidget::currentChanged, this, refreshSoon);
+        connect(&workspace, &Workspace::frameDrawn, &m_soon, &Delay::startIfIdle);
+        connect(&workspace, &Workspace::resultsChanged, &m_soon, &Delay::startIfIdle);
+        connect(this, &QTabWidget::currentChanged, &m_soon, &Delay::startIfIdle);
         for (const auto signal : {&Workspace::sceneChanged, &Workspace::selectionChanged,
                                   &Workspace::activeViewChanged})
             connect(&workspace, signal, this, &InspectorPanel::refresh);
@@ -112,7 +105,7 @@ private:
     }
 
     Workspace &m_workspace;
-    QTimer m_soon{this};
+    Delay m_soon{*this, 60, [this] { refresh(); }};
     std::tuple<int, QString, StyleKeys> m_madeFor{-1, {}, {}};
     /// Pages that wait to be deleted must still go before the workspace.
     struct Retired : QList<QPointer<QWidget>> {
@@ -124,8 +117,7 @@ private:
 
 Panel inspectorPanel()
 {
-    return {"inspector", "Inspector", Qt::RightDockWidgetArea, 0,
-            [](Workspace &workspace) -> QWidget * { return new InspectorPanel(workspace); }};
+    return {"inspector", "Inspector", Qt::RightDockWidgetArea, 0, createPanel<InspectorPanel>};
 }
 
 } // namespace tellurion

@@ -1,6 +1,7 @@
 #include "ui/panels/inspector/named_inputs.h"
 
 #include "operations/recipes.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/setting_editor.h"
 
@@ -25,26 +26,17 @@ void NamedInputs::refresh()
     QList<std::pair<QString, int>> items{{"none", 0}};
     for (const Dataset *dataset : candidatesFor(m_workspace.scene(), m_id, m_parameter))
         items.append({dataset->name, dataset->id});
-    const bool areNew = std::exchange(m_items, items) != items;
 
     for (qsizetype i = std::ssize(m_boxes); i <= chosen.size(); ++i) {
-        QComboBox *box = m_boxes.emplace_back(createChoiceBox());
-        box->setObjectName(QString("input%1").arg(i));
-        box->setAccessibleName(QString("Input %1").arg(i + 1));
+        QComboBox *box = m_boxes.emplace_back(
+            named(createChoiceBox(), QString("input%1").arg(i), QString("Input %1").arg(i + 1)));
         connect(box, &QComboBox::activated, this,
                 [=, this] { choose(i, box->currentData().toInt()); });
-        m_rows->addRow(new QLabel, box);
+        m_rows->addRow(createLabel(), box);
     }
     for (int i = 0; i < std::ssize(m_boxes); ++i) {
-        QComboBox &box = *m_boxes[i];
-        if (areNew || box.count() == 0) {
-            box.clear();
-            for (const auto &[text, id] : items)
-                box.addItem(text, id);
-        }
-        box.setCurrentIndex(std::max(box.findData(chosen.value(i)), 0));
-        auto *label = static_cast<QLabel *>(m_rows->labelForField(&box));
-        label->setTextFormat(Qt::PlainText);
+        showChoices(*m_boxes[i], items, chosen.value(i));
+        auto *label = static_cast<QLabel *>(m_rows->labelForField(m_boxes[i]));
         label->setText(names.value(i, inputNameAt(i)).trimmed() + " =");
         m_rows->setRowVisible(i, i <= chosen.size());
     }

@@ -24,7 +24,6 @@ private:
     const Parameter &m_parameter;
     QFormLayout *m_rows;
     std::vector<QComboBox *> m_boxes;
-    QList<std::pair<QString, int>> m_items;
 };
 
 } // namespace tellurion

@@ -2,6 +2,7 @@
 #include "ui/panels/inspector/ground_tool.h"
 #include "ui/panels/inspector/named_inputs.h"
 #include "ui/panels/inspector/page.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/saving.h"
 #include "ui/widgets/table_view.h"
@@ -44,17 +45,13 @@ public:
     RecipePage(Workspace &workspace, int dataset)
         : m_workspace(workspace), m_id(dataset), m_operation(*findOperation(recipe().operation))
     {
-        auto *layout = new QVBoxLayout(this);
-        layout->addWidget(m_form);
         for (const Parameter &parameter : m_operation.parameters()) {
             if (parameter.isOutput())
                 offerOutput(parameter);
             else if (parameter.isInWindow())
                 addRow(parameter);
         }
-        for (QWidget *widget : std::initializer_list<QWidget *>{m_status, m_save, m_figures})
-            layout->addWidget(widget);
-        layout->addStretch();
+        setLayout(createColumn({m_form, m_status, m_save, m_figures, emptyRoom}));
         m_save->setObjectName("saveResult");
         m_save->setMenu(m_outputs);
         m_save->setVisible(!m_outputs->isEmpty());
@@ -161,9 +158,8 @@ private:
     /// Choosing one of several again takes it out.
     QComboBox *createInput(const Parameter &parameter)
     {
-        QComboBox *box = m_inputs[parameter.name()] = createChoiceBox();
-        box->setObjectName(parameter.name() + "Input");
-        box->setAccessibleName(parameter.label);
+        QComboBox *box = m_inputs[parameter.name()] =
+            named(createChoiceBox(), parameter.name() + "Input", parameter.label);
         connect(box, &QComboBox::activated, this, [=, this, &parameter](int index) {
             const int id = box->itemData(index).toInt();
             change(parameter, [&](Recipe &recipe) {
@@ -172,10 +168,10 @@ private:
                     ids.clear();
                 if (id != 0 && ids.removeAll(id) == 0)
                     ids << id;
-                if (!ids.isEmpty())
+                if (!ids.isEmpty()) {
                     recipe.inputs[parameter.name()] = ids;
-                if (!ids.isEmpty())
                     recipe.arguments.remove(parameter.name());
+                }
             });
             refresh();
         });
@@ -198,46 +194,36 @@ private:
             items.append(
                 {(chosen.size() > 1 && chosen.contains(dataset->id) ? "✓ " : "") + dataset->name,
                  dataset->id});
-        QComboBox &box = *m_inputs[parameter.name()];
-        if (std::exchange(m_items[parameter.name()], items) != items) {
-            box.clear();
-            for (const auto &[text, id] : items)
-                box.addItem(text, id);
-        }
-        box.setCurrentIndex(std::max(box.findData(chosen.size() == 1 ? chosen.front() : 0), 0));
+        showChoices(*m_inputs[parameter.name()], items, chosen.size() == 1 ? chosen.front() : 0);
     }
 
     void offerOutput(const Parameter &parameter)
     {
-        m_outputs
-            ->addAction(
-                parameter.name() == "output" ? QString("Result…") : QString(parameter.label) + "…",
-                this,
-                [this, &parameter] {
-                    const bool isGrid = parameter.name() == "output" && givesGrid(recipe());
-                    QStringList filters;
-                    for (const QString &suffix :
-                         isGrid ? QStringList{"tif", "h5"} : parameter.suffixes)
-                        filters << QString("%1 (*.%2)").arg(suffix.toUpper(), suffix);
-                    const RecipeQuestion question =
-                        m_workspace.models().results.answer(m_id)->question;
-                    Workspace &workspace = m_workspace;
-                    const QString path =
-                        askSavePath(this, "Save the result",
-                                    m_workspace.scene().dataset(m_id)->name + '.'
-                                        + (isGrid ? "tif" : parameter.suffixes.front()),
-                                    filters.join(";;"));
-                    if (path.isEmpty())
-                        return;
-                    workspace.run(
-                        "Saving " + path,
-                        workspace.models().results.writer(question, {{parameter.name(), path}}),
-                        [&workspace, path] {
-                            workspace.notify({Notice::Kind::Done, "Saved " + path});
-                        },
-                        Jobs::Loss::AFile);
-                })
+        const QString text = parameter.name() == "output" ? "Result" : parameter.label;
+        m_outputs->addAction(text + "…", this, [this, &parameter] { save(parameter); })
             ->setObjectName("save_" + parameter.name());
+    }
+
+    void save(const Parameter &output)
+    {
+        const bool isGrid = output.name() == "output" && givesGrid(recipe());
+        const QStringList suffixes = isGrid ? QStringList{"tif", "h5"} : output.suffixes;
+        QStringList filters;
+        for (const QString &suffix : suffixes)
+            filters << QString("%1 (*.%2)").arg(suffix.toUpper(), suffix);
+        Workspace &workspace = m_workspace;
+        const RecipeQuestion question = workspace.models().results.answer(m_id)->question;
+        const QString path = askSavePath(
+            this, "Save the result", workspace.scene().dataset(m_id)->name + '.' + suffixes.front(),
+            filters.join(";;"));
+        if (path.isEmpty())
+            return;
+        workspace.run(
+            "Saving " + path, workspace.models().results.writer(question, {{output.name(), path}}),
+            [&workspace, path] {
+                workspace.notify({Notice::Kind::Done, "Saved " + path});
+            },
+            Jobs::Loss::AFile);
     }
 
     Workspace &m_workspace;
@@ -246,7 +232,6 @@ private:
     Form *m_form = new Form;
     NamedInputs *m_named = nullptr;
     QMap<QString, QComboBox *> m_inputs;
-    QMap<QString, QList<std::pair<QString, int>>> m_items; ///< that each of those lists
     QLabel *m_status = createNote("recipeStatus");
     QLabel *m_figures = createNote("recipeFigures");
     QPushButton *m_save = new QPushButton("Save");

@@ -2,6 +2,7 @@
 #include "core/settings/terrain_style.h"
 #include "ui/panels/inspector/limits_editor.h"
 #include "ui/panels/inspector/page.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/form.h"
 #include "ui/workspace/style_keys.h"
 #include "ui/workspace/window_words.h"
@@ -28,10 +29,7 @@ public:
             more->setArrowType(isOpen ? Qt::DownArrow : Qt::RightArrow);
             m_advanced->setVisible(isOpen);
         });
-        auto *layout = new QVBoxLayout(this);
-        for (QWidget *widget : std::initializer_list<QWidget *>{m_usual, more, m_advanced})
-            layout->addWidget(widget);
-        layout->addStretch();
+        setLayout(createColumn({m_usual, more, m_advanced, emptyRoom}));
         m_advanced->hide();
         more->setVisible(!keys.advanced.isEmpty());
         if (QStringList{"layer.color_range", "terrain.color_range"}.contains(keys.usual.front()))

@@ -6,10 +6,11 @@
 #include "ui/panels/panel.h"
 #include "ui/render/orbits/picking.h"
 #include "ui/render/orbits/star_sky.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/saving.h"
+#include "ui/widgets/table_view.h"
 #include "ui/workspace/workspace.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -37,58 +38,37 @@ private:
     std::vector<BodyIndex> pinned() const;
     void pin(bool isPinned);
 
-    QLineEdit *m_query = new QLineEdit;
-    QListWidget *m_matches = new QListWidget;
-    QLabel *m_name = new QLabel;
-    QPushButton *m_centre = new QPushButton("Centre");
-    QPushButton *m_pin = new QPushButton("Pin");
-    QPushButton *m_clear = new QPushButton("Clear");
-    QTableWidget *m_facts = new QTableWidget(0, 2);
-    QTimer m_typingPause;
+    QLineEdit *m_query = named(new QLineEdit, "bodySearch", "Find a body");
+    QListWidget *m_matches = named(new QListWidget, "bodyMatches", "Bodies found");
+    QLabel *m_name = createLabel({}, "bodyName");
+    QPushButton *m_centre = nullptr;
+    QPushButton *m_pin = nullptr;
+    QPushButton *m_clear = nullptr;
+    QTableWidget *m_facts = createTable("bodyFacts", "Elements and state", 4);
+    Delay m_typingPause{*this, 200, [this] { search(false); }};
     std::weak_ptr<const SolarSystem> m_searched; ///< whose bodies the matches are
 };
 
 BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
 {
-    m_query->setObjectName("bodySearch");
     m_query->setPlaceholderText("Name, number or designation");
     m_query->setClearButtonEnabled(true);
-    m_query->setAccessibleName("Find a body");
-    m_facts->setAccessibleName("Elements and state");
-    m_facts->setTabKeyNavigation(false);
-    m_matches->setAccessibleName("Bodies found");
-    m_matches->setObjectName("bodyMatches");
     m_matches->setMaximumHeight(110);
     m_matches->hide();
-    m_name->setObjectName("bodyName");
-    m_name->setTextFormat(Qt::PlainText);
     m_name->setWordWrap(true);
-    m_facts->setObjectName("bodyFacts");
+    m_facts->setColumnCount(2);
     m_facts->setToolTip(
         "About the Sun. Osculating elements on the J2000 ecliptic; state on ICRF axes.");
     m_facts->setHorizontalHeaderLabels({"Quantity", "Value"});
-    m_facts->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_facts->setShowGrid(false);
     m_facts->setWordWrap(false);
     m_facts->horizontalHeader()->hide();
     m_facts->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     m_facts->horizontalHeader()->setStretchLastSection(true);
-    m_facts->verticalHeader()->hide();
-    m_facts->verticalHeader()->setMinimumSectionSize(0);
-    m_facts->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     offerSaving(m_facts, "body.csv");
 
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(m_query);
-    layout->addWidget(m_matches);
-    layout->addWidget(m_name);
-    layout->addWidget(m_facts, 1);
-    layout->addLayout(createButtons());
+    setLayout(createColumn({m_query, m_matches, m_name, {m_facts, 1}, createButtons()}));
 
-    m_typingPause.setSingleShot(true);
-    m_typingPause.setInterval(200);
     connect(m_query, &QLineEdit::textChanged, &m_typingPause, qOverload<>(&QTimer::start));
-    connect(&m_typingPause, &QTimer::timeout, this, [this] { search(false); });
     connect(m_query, &QLineEdit::returnPressed, this, [this] {
         m_typingPause.stop();
         search(true);
@@ -105,27 +85,23 @@ BodiesPanel::BodiesPanel(Workspace &workspace) : FollowingPanel(workspace)
 
 QLayout *BodiesPanel::createButtons()
 {
-    m_centre->setObjectName("centreOnBody");
-    m_centre->setToolTip("Keep the selected body in the middle of the view");
-    m_pin->setObjectName("pinBody");
+    m_centre =
+        createButton("Centre", "centreOnBody", "Keep the selected body in the middle of the view",
+                     [this] { centre(); });
+    m_pin =
+        createButton("Pin", "pinBody", "Keep its label and its path when another body is selected",
+                     [this] { pin(m_pin->isChecked()); });
     m_pin->setCheckable(true);
-    m_pin->setToolTip("Keep its label and its path when another body is selected");
-    connect(m_pin, &QPushButton::clicked, this, &BodiesPanel::pin);
-    m_clear->setToolTip("Select no body");
-    auto *classes = new QPushButton("Classes");
-    classes->setToolTip("Choose the classes of small bodies that are shown");
-    classes->setMenu(createClassMenu());
-    connect(m_centre, &QPushButton::clicked, this, &BodiesPanel::centre);
-    connect(m_clear, &QPushButton::clicked, this, [this] {
+    m_clear = createButton("Clear", {}, "Select no body", [this] {
         workspace().edit("Select no body",
                          [](Scene &scene) { scene.settings.set(setting::bodiesSelected, {}); });
     });
-    auto *row = new QHBoxLayout;
-    for (QPushButton *button : {m_centre, m_pin, m_clear, classes}) {
+    auto *classes = new QPushButton("Classes");
+    classes->setToolTip("Choose the classes of small bodies that are shown");
+    classes->setMenu(createClassMenu());
+    for (QPushButton *button : {m_centre, m_pin, m_clear, classes})
         button->setMinimumWidth(48);
-        row->addWidget(button);
-    }
-    return row;
+    return createRow({m_centre, m_pin, m_clear, classes});
 }
 
 QMenu *BodiesPanel::createClassMenu()
@@ -193,15 +169,14 @@ void BodiesPanel::search(bool selectsFirst)
     m_searched.reset();
     m_matches->clear();
     m_searched = system;
-    const auto found = std::make_shared<std::vector<BodyIndex>>();
-    workspace().run(
-        "Searching", [=](Task &) { *found = system->search(query, mostMatches); },
-        [this, system, found, selectsFirst] {
-            for (const BodyIndex body : *found) {
+    workspace().compute(
+        "Searching", [=](Task &) { return system->search(query, mostMatches); },
+        [this, system, selectsFirst](const std::vector<BodyIndex> &found) {
+            for (const BodyIndex body : found) {
                 auto *item = new QListWidgetItem(system->nameOf(body), m_matches);
                 item->setData(Qt::UserRole, QVariant::fromValue(body));
             }
-            if (found->empty())
+            if (found.empty())
                 (new QListWidgetItem("No body has this name", m_matches))->setFlags({});
             else if (selectsFirst)
                 m_matches->setCurrentRow(0);
@@ -277,7 +252,7 @@ Panel bodiesPanel()
             "Bodies",
             Qt::RightDockWidgetArea,
             30,
-            [](Workspace &workspace) -> QWidget * { return new BodiesPanel(workspace); },
+            createPanel<BodiesPanel>,
             [](const Workspace &workspace) {
                 return workspace.scene().viewOf(ViewKind::Orbits).isOpen;
             }};

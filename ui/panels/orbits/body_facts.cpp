@@ -23,6 +23,12 @@ QString angleText(double radians)
     return QString::number(degrees < 0 ? degrees + 360 : degrees, 'f', 4) + "°";
 }
 
+BodyFact speedFact(const State &state)
+{
+    const double speedKmS = glm::length(state.velocity) * kilometresPerAu / Time::secondsPerDay;
+    return {"Speed", withUnit(speedKmS, 5, " km/s")};
+}
+
 QList<BodyFact> elementFacts(const State &state, double gm)
 {
     const Elements elements = elementsFromState(icrfToEcliptic(state), gm);
@@ -45,9 +51,7 @@ QList<BodyFact> elementFacts(const State &state, double gm)
 /// The mean elements, as its file has them.
 QList<BodyFact> satelliteFacts(const ElementSet &elements, const State &geocentric)
 {
-    const double speedKmS =
-        glm::length(geocentric.velocity) * kilometresPerAu / Time::secondsPerDay;
-    return {{"Speed", withUnit(speedKmS, 5, " km/s")},
+    return {speedFact(geocentric),
             {"Period", withUnit(1440 / elements.turnsPerDay, 6, " minutes")},
             {"Eccentricity", QString::number(elements.eccentricity, 'f', 7)},
             {"Inclination", angleText(glm::radians(elements.inclinationDegrees))}};
@@ -77,19 +81,18 @@ QList<BodyFact> factsOf(const Snapshot &snapshot, BodyIndex body)
         const glm::dvec3 offset = found.state.position - snapshot.massive()[other].position;
         return distanceText(glm::length(offset) * metresPerAu, 6);
     };
-    if (const auto earth = system.ephemeris().earth();
-        earth && BodyIndex::ofMassive(*earth) != body)
+    const auto earth = system.ephemeris().earth();
+    if (earth && BodyIndex::ofMassive(*earth) != body)
         facts.append({"From the Earth", distanceFrom(*earth)});
-    if (const auto earth = system.ephemeris().earth(); earth && satellite)
+    if (earth && satellite)
         return facts
                + satelliteFacts(satellite->elements(), found.state - snapshot.massive()[*earth]);
     if (body.isSun())
         return facts;
 
     const State state = found.state - snapshot.massive()[0];
-    const double speedKmS = glm::length(state.velocity) * kilometresPerAu / Time::secondsPerDay;
     facts.append({"From the Sun", distanceFrom(0)});
-    facts.append({"Speed", withUnit(speedKmS, 5, " km/s")});
+    facts.append(speedFact(state));
     facts += elementFacts(state, system.massive()[0].gm + system.body(body).gm);
     if (const float magnitude = system.body(body).absoluteMagnitude; std::isfinite(magnitude))
         facts.append({"Abs. magnitude", QString::number(magnitude, 'f', 2)});

@@ -2,10 +2,10 @@
 #include "ui/panels/orbits/following.h"
 #include "ui/panels/panel.h"
 #include "ui/render/orbits/body_colors.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/plot.h"
 #include "ui/workspace/workspace.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QScopeGuard>
 
@@ -62,26 +62,21 @@ private:
 
     void showState() override;
 
-    QComboBox *m_region = new QComboBox;
-    Plot *m_eccentricities = new Plot;
-    Plot *m_inclinations = new Plot;
+    QComboBox *m_region =
+        named(new QComboBox, {}, "Range of semi-major axes", "The range of semi-major axes");
+    Plot *m_eccentricities = named(new Plot, "eccentricityDensity", {});
+    Plot *m_inclinations = named(new Plot, "inclinationDensity", {});
     std::optional<Source> m_source;
 };
 
 DensityPanel::DensityPanel(Workspace &workspace) : FollowingPanel(workspace)
 {
-    m_eccentricities->setObjectName("eccentricityDensity");
-    m_inclinations->setObjectName("inclinationDensity");
     for (const DensityRegion &region : densityRegions)
         m_region->addItem(region.title);
-    m_region->setAccessibleName("Range of semi-major axes");
-    m_region->setToolTip("The range of semi-major axes");
     connect(m_region, &QComboBox::currentIndexChanged, this, &DensityPanel::refresh);
 
-    auto *layout = new QHBoxLayout(this);
-    layout->addWidget(m_region, 0, Qt::AlignTop);
-    layout->addWidget(m_eccentricities, 1);
-    layout->addWidget(m_inclinations, 1);
+    setLayout(createRow({m_region, {m_eccentricities, 1}, {m_inclinations, 1}}));
+    layout()->setAlignment(m_region, Qt::AlignTop);
 }
 
 void DensityPanel::showState()
@@ -124,8 +119,7 @@ void DensityPanel::showState()
 
 Panel densityPanel()
 {
-    return {"density", "Orbit density", Qt::BottomDockWidgetArea, 40,
-            [](Workspace &workspace) -> QWidget * { return new DensityPanel(workspace); }};
+    return {"density", "Orbit density", Qt::BottomDockWidgetArea, 40, createPanel<DensityPanel>};
 }
 
 } // namespace tellurion

@@ -7,13 +7,10 @@ namespace tellurion {
 FollowingPanel::FollowingPanel(Workspace &workspace) : m_workspace(workspace)
 {
     m_timer.setObjectName("panelRefresh");
-    m_timer.setInterval(120);
-    m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, [this] { refresh(); });
     const auto refreshSoon = [this] {
         m_isStale = visibleRegion().isEmpty();
-        if (!visibleRegion().isEmpty() && !m_timer.isActive())
-            m_timer.start();
+        if (!m_isStale)
+            m_timer.startIfIdle();
     };
     connect(&workspace, &Workspace::frameDrawn, this, refreshSoon);
     connect(&workspace, &Workspace::resultsChanged, this, refreshSoon);

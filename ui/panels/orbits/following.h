@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/models/models.h"
+#include "ui/workspace/delay.h"
 
-#include <QTimer>
 #include <QWidget>
 
 namespace tellurion {
@@ -29,7 +29,7 @@ protected:
 
 private:
     Workspace &m_workspace;
-    QTimer m_timer{this};
+    Delay m_timer{*this, 120, [this] { refresh(); }};
     bool m_isStale = true; ///< it missed a change while it was hidden
 };
 

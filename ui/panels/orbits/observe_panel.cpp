@@ -8,10 +8,10 @@
 #include "ui/panels/orbits/sky_plots.h"
 #include "ui/panels/panel.h"
 #include "ui/views/journeys.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/saving.h"
 #include "ui/widgets/table_view.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QCompleter>
 #include <QDateTime>
@@ -50,8 +50,6 @@ public:
 
 private:
     QLayout *createControls();
-    QPushButton *addButton(QLayout *row, const char *name, const QString &text, const QString &tip,
-                           void (ObservePanel::*act)());
     void showState() override;
     void ask(const ObservingQuestion &question);
     void showPlan(std::shared_ptr<const ObservingPlan> plan);
@@ -59,20 +57,20 @@ private:
     void goTo(const TrackPoint &point);
     void goToPass();
     void goToTonight();
-    void goToBest() { goTo(m_plan->night.moments[m_plan->night.best.value()]); }
-    void stand() { standAtSite(workspace()); }
     void saveChart();
     void saveRows();
 
-    QLineEdit *m_site = new QLineEdit;
-    QComboBox *m_step = new QComboBox;
-    QLabel *m_verdict = new QLabel;
+    QLineEdit *m_site =
+        named(new QLineEdit, "observeSite", "Site", settingSpec(setting::skySite.key).help);
+    QComboBox *m_step = named(new QComboBox, "observeStep", "Step of the table",
+                              settingSpec(setting::skyStep.key).help);
+    QLabel *m_verdict = createLabel({}, "observeVerdict");
     QPushButton *m_best = nullptr;
     QPushButton *m_chart = nullptr;
     QPushButton *m_save = nullptr;
-    QTableWidget *m_table = new QTableWidget;
+    QTableWidget *m_table = createTable("observeTable", "Ephemeris of the night", 5);
     TableView *m_passes = new TableView("Passes of the night");
-    QTabWidget *m_tabs = new QTabWidget;
+    QTabWidget *m_tabs = named(new QTabWidget, "observeTabs", "Tables of the night");
     Plot *m_plot = new Plot;
     std::shared_ptr<const ObservingPlan> m_plan;               ///< that is shown
     std::optional<std::pair<ObservingQuestion, Time>> m_asked; ///< last
@@ -81,34 +79,22 @@ private:
 ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
 {
     const QStringList titles = QStringList("UTC") + figureTitles() + circumstanceTitles(true);
-    m_table->setObjectName("observeTable");
-    m_table->setAccessibleName("Ephemeris of the night");
-    m_table->setTabKeyNavigation(false);
     m_table->setColumnCount(int(titles.size()));
     m_table->setHorizontalHeaderLabels(titles);
-    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setShowGrid(false);
     m_table->setWordWrap(false);
     m_table->setAlternatingRowColors(true);
     m_table->horizontalHeader()->setHighlightSections(false);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(0);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
     m_plot->setObjectName("observePlot");
     auto *halves = new QSplitter;
     halves->addWidget(m_plot);
     m_passes->setObjectName("observePasses");
-    m_tabs->setObjectName("observeTabs");
-    m_tabs->setAccessibleName("Tables of the night");
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(m_table, "Ephemeris");
     m_tabs->addTab(m_passes, "Passes");
     halves->addWidget(m_tabs);
     halves->setSizes({1000, 1000});
-    auto *layout = new QVBoxLayout(this);
-    layout->addLayout(createControls());
-    layout->addWidget(halves, 1);
+    setLayout(createColumn({createControls(), {halves, 1}}));
     connect(m_table, &QTableWidget::cellClicked, this,
             [this](int row) { goTo(m_plan->rows.at(row)); });
     connect(m_passes, &QTableView::clicked, this, &ObservePanel::goToPass);
@@ -117,34 +103,15 @@ ObservePanel::ObservePanel(Workspace &workspace) : FollowingPanel(workspace)
     showPlan({});
 }
 
-QPushButton *ObservePanel::addButton(QLayout *row, const char *name, const QString &text,
-                                     const QString &tip, void (ObservePanel::*act)())
-{
-    auto *button = new QPushButton(text);
-    button->setObjectName(name);
-    button->setToolTip(tip);
-    connect(button, &QPushButton::clicked, this, act);
-    row->addWidget(button);
-    return button;
-}
-
 QLayout *ObservePanel::createControls()
 {
     auto *completer = new QCompleter(observatoryTitles(), this);
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     completer->setFilterMode(Qt::MatchContains);
-    m_site->setObjectName("observeSite");
-    m_site->setAccessibleName("Site");
     m_site->setCompleter(completer);
     m_site->setPlaceholderText("Site: code or name");
-    m_site->setToolTip(settingSpec(setting::skySite.key).help);
     m_site->setMinimumWidth(110);
-    m_step->setObjectName("observeStep");
-    m_step->setAccessibleName("Step of the table");
-    m_step->setToolTip(settingSpec(setting::skyStep.key).help);
     m_step->addItems(settingSpec(setting::skyStep.key).choices);
-    m_verdict->setObjectName("observeVerdict");
-    m_verdict->setTextFormat(Qt::PlainText);
     m_verdict->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     connect(m_site, &QLineEdit::editingFinished, this, &ObservePanel::chooseSite);
     connect(completer, qOverload<const QString &>(&QCompleter::activated), this,
@@ -156,21 +123,20 @@ QLayout *ObservePanel::createControls()
     connect(m_step, &QComboBox::textActivated, this,
             [this](const QString &step) { workspace().set(setting::skyStep.key, step); });
 
-    auto *row = new QHBoxLayout;
-    row->addWidget(m_site, 2);
-    addButton(row, "observeTonight", "Tonight", "Set the clock to the site's next midnight",
-              &ObservePanel::goToTonight);
-    m_best = addButton(row, "observeBest", "Best hour",
-                       "Set the clock to when the body is highest in a dark sky",
-                       &ObservePanel::goToBest);
-    addButton(row, "observeStand", "Stand there", "See the site's sky, facing the body",
-              &ObservePanel::stand);
-    row->addWidget(m_verdict, 4);
-    row->addWidget(m_step);
-    m_save = addButton(row, "observeSave", "Table…", "Save the table", &ObservePanel::saveRows);
-    m_chart = addButton(row, "observeChart", "Chart…", "Save a finder chart for the clock's date",
-                        &ObservePanel::saveChart);
-    return row;
+    QPushButton *tonight =
+        createButton("Tonight", "observeTonight", "Set the clock to the site's next midnight",
+                     [this] { goToTonight(); });
+    m_best = createButton("Best hour", "observeBest",
+                          "Set the clock to when the body is highest in a dark sky",
+                          [this] { goTo(m_plan->night.moments[m_plan->night.best.value()]); });
+    QPushButton *stand =
+        createButton("Stand there", "observeStand", "See the site's sky, facing the body",
+                     [this] { standAtSite(workspace()); });
+    m_save = createButton("Table…", "observeSave", "Save the table", [this] { saveRows(); });
+    m_chart = createButton("Chart…", "observeChart", "Save a finder chart for the clock's date",
+                           [this] { saveChart(); });
+    return createRow(
+        {{m_site, 2}, tonight, m_best, stand, {m_verdict, 4}, m_step, m_save, m_chart});
 }
 
 void ObservePanel::chooseSite()
@@ -185,7 +151,7 @@ void ObservePanel::chooseSite()
     });
     if (isChosen
         && workspace().scene().view(workspace().orbitView()).camera.mode == CameraMode::Ground)
-        stand();
+        standAtSite(workspace());
 }
 
 void ObservePanel::showState()
@@ -294,9 +260,8 @@ void ObservePanel::showPlan(std::shared_ptr<const ObservingPlan> plan)
 
 void ObservePanel::goTo(const TrackPoint &point)
 {
-    const Time time = point.time;
     const Horizontal seen{point.seen.azimuthDegrees, point.seen.altitudeDegrees};
-    workspace().setClock({time, workspace().scene().clock.daysPerSecond, false});
+    workspace().pauseAt(point.time);
     faceFromGround(workspace(), seen);
 }
 
@@ -320,8 +285,7 @@ void ObservePanel::goToTonight()
         // Until six in the morning, it is the midnight just past.
         const double midnight = std::ceil(days + eastDays - 0.25) - eastDays;
         constexpr double unixEpoch = 2440587.5;
-        workspace().setClock({Time::fromUtc({unixEpoch, std::round(midnight * 24) / 24}),
-                              workspace().scene().clock.daysPerSecond, false});
+        workspace().pauseAt(Time::fromUtc({unixEpoch, std::round(midnight * 24) / 24}));
     });
 }
 
@@ -347,12 +311,8 @@ void ObservePanel::saveRows()
 {
     if (m_tabs->currentWidget() == m_passes) {
         const Table passes = tableOf(m_plan->question.subject.system, m_plan->passes);
-        askAndSave(this, "Save the passes", "passes.csv", "CSV (*.csv)", [&](const QString &path) {
-            const std::unique_ptr<TableFile> file = openTableFile(path);
-            file->add(passes);
-            file->commit();
-        });
-        return;
+        return askAndSave(this, "Save the passes", "passes.csv", "CSV (*.csv)",
+                          [&](const QString &path) { writeTable(path, passes); });
     }
     const SkySubject &subject = m_plan->question.subject;
     EphemerisTable table{
@@ -383,7 +343,7 @@ Panel observePanel()
             "Observe",
             Qt::BottomDockWidgetArea,
             35,
-            [](Workspace &workspace) -> QWidget * { return new ObservePanel(workspace); },
+            createPanel<ObservePanel>,
             [](const Workspace &workspace) {
                 return workspace.scene().settings[setting::skySite].has_value();
             }};

@@ -21,8 +21,7 @@ void goToFlyby(Workspace &workspace, const std::shared_ptr<const SolarSystem> &s
                const Approach &approach, double secondsBefore)
 {
     constexpr double missesAway = 4.5;
-    const auto camera = std::make_shared<Camera>();
-    workspace.run(
+    workspace.compute(
         "Going to the approach",
         [=, integration = integrationFrom(workspace.scene().settings)](Task &task) {
             const auto device = openDevice("cpu", Precision::Fp64, task);
@@ -31,11 +30,11 @@ void goToFlyby(Workspace &workspace, const std::shared_ptr<const SolarSystem> &s
             const State planet = system->ephemeris().state(approach.with.massive(), body.time);
             const State flyby = body.state - planet;
             const glm::dvec3 pole = glm::cross(flyby.position, flyby.velocity);
-            *camera = cameraFrom(*system, approach.with,
-                                 glm::dot(pole, planet.position) > 0 ? -pole : pole,
-                                 missesAway * approach.distanceAu * kilometresPerAu);
+            return cameraFrom(*system, approach.with,
+                              glm::dot(pole, planet.position) > 0 ? -pole : pole,
+                              missesAway * approach.distanceAu * kilometresPerAu);
         },
-        [=, &workspace] {
+        [=, &workspace](const Camera &camera) {
             if (!workspace.scene().hasContent(ViewKind::Orbits))
                 return;
             const int view = workspace.orbitView();
@@ -47,7 +46,7 @@ void goToFlyby(Workspace &workspace, const std::shared_ptr<const SolarSystem> &s
                                daysPerSecond, false};
                 scene.settings.set(setting::bodiesSelected, system->queryFor(approach.body));
                 scene.view(view).flight.reset();
-                scene.view(view).camera = *camera;
+                scene.view(view).camera = camera;
             });
         });
 }

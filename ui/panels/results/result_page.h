@@ -47,7 +47,7 @@ private:
     QString m_name;
     std::shared_ptr<const Results::Answer> m_answer;
     QBoxLayout *m_row = new QHBoxLayout;
-    QBoxLayout *m_footer = new QHBoxLayout;
+    QBoxLayout *m_footer;
     QLabel *m_summary;
     QMenu *m_saving;
 };

@@ -1,7 +1,7 @@
 #include "core/io/tables/table_file.h"
 #include "ui/panels/panel.h"
 #include "ui/panels/results/result_page.h"
-#include "ui/widgets/form.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/saving.h"
 #include "ui/widgets/table_view.h"
 
@@ -16,20 +16,13 @@ ResultPage::ResultPage(Workspace &workspace, const Dataset &dataset,
 {
     auto *save = new QPushButton("Save");
     save->setMenu(m_saving);
-    m_footer->addWidget(m_summary, 1);
-    m_footer->addWidget(save);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 4, 6, 4);
-    layout->setSpacing(3);
-    layout->addLayout(m_row, 1);
-    layout->addLayout(m_footer);
+    m_footer = createRow({{m_summary, 1}, save});
+    setLayout(createColumn({{m_row, 1}, m_footer}, QMargins(6, 4, 6, 4), 3));
 }
 
 Plot *ResultPage::addPlot(const QString &name, const PlotData &data, int stretch)
 {
-    auto *plot = new Plot;
-    plot->setObjectName(name + " plot");
-    plot->setAccessibleName("Plot of " + name);
+    Plot *plot = named(new Plot, name + " plot", "Plot of " + name);
     plot->setData(data);
     m_row->addWidget(plot, stretch);
     offerSaving(name + " plot", "PDF (*.pdf);;PNG (*.png);;CSV (*.csv)",
@@ -59,10 +52,7 @@ void ResultPage::setSummary(const QString &text)
 QPushButton *ResultPage::addButton(const QString &text, const QString &name, const QString &tip,
                                    const std::function<void()> &run)
 {
-    auto *button = new QPushButton(text);
-    button->setObjectName(name);
-    button->setToolTip(tip);
-    connect(button, &QPushButton::clicked, this, run);
+    QPushButton *button = createButton(text, name, tip, run);
     m_footer->insertWidget(m_footer->count() - 1, button);
     return button;
 }
@@ -154,7 +144,7 @@ Panel resultPanel()
             "Result",
             Qt::BottomDockWidgetArea,
             0,
-            [](Workspace &workspace) -> QWidget * { return new ResultPanel(workspace); },
+            createPanel<ResultPanel>,
             [](const Workspace &workspace) { return datasetInDrawer(workspace) != nullptr; }};
 }
 

@@ -75,8 +75,7 @@ void fillWithStats(ResultPage &page)
             const std::optional<std::size_t> row = view->chosenRow();
             plot->setData(plotOfMeans(table, quantities.first, quantities.second, row));
             if (const double days = row ? table["utc"].cells[*row] : NAN; !std::isnan(days))
-                page.workspace().setClock(
-                    {Time::fromDays(days), page.workspace().scene().clock.daysPerSecond, false});
+                page.workspace().pauseAt(Time::fromDays(days));
         });
     page.setSummary(quantities.first.label() + ". Means are weighted by area.");
 }

@@ -15,6 +15,10 @@ struct Flag {
     QString help;
     /// Whether a value names a file, to which the flags of a file that follow then apply.
     std::function<bool(const QString &value)> namesFile = {};
+
+    QStringList dashedNames() const;
+    /// "-o, --output OUT".
+    QString synopsis() const { return dashedNames().join(", ") + ' ' + valueName; }
 };
 
 /// "-o" or "--output".
@@ -39,9 +43,9 @@ struct Command {
 
 /// Those of app/commands.
 std::vector<Command> ownCommands();
-/// Those that follow from the declarations of operations.
-std::vector<Command> operationCommands();
-/// Both, in alphabetical order.
+/// Those, and the ones that follow from the declarations of operations, in alphabetical order.
 std::vector<Command> allCommands();
+/// What runs when the first argument names no command. Its name is empty.
+Command windowCommand();
 
 } // namespace tellurion

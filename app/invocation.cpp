@@ -55,6 +55,13 @@ QString dashed(const QString &flag)
     return (flag.size() == 1 ? "-" : "--") + flag;
 }
 
+QStringList Flag::dashedNames() const
+{
+    QStringList all;
+    std::ranges::transform(names, std::back_inserter(all), dashed);
+    return all;
+}
+
 QStringList Command::usages() const
 {
     QStringList lines;
@@ -67,8 +74,7 @@ std::vector<Flag> flagsOf(const Command &command)
 {
     std::vector<Flag> flags = command.flags;
     if (command.readsFiles) {
-        const std::vector<Flag> overrides = overrideFlags();
-        flags.insert(flags.end(), overrides.begin(), overrides.end());
+        std::ranges::copy(overrideFlags(), std::back_inserter(flags));
         flags.push_back({{"follow-links"}, "", "Let a file refer to data outside its folder."});
         flags.push_back({{"strict"}, "", "Fail on a row of bodies that cannot be read."});
     }
@@ -221,13 +227,8 @@ QString Invocation::helpText() const
 {
     QString text = "Usage: " + m_command.usages().join("\n       ") + "\n\n" + m_command.summary
                    + "\n\nFlags:";
-    for (const Flag &flag : m_flags) {
-        QStringList names;
-        for (const QString &name : flag.names)
-            names << dashed(name);
-        text +=
-            QString("\n  %1 %2").arg(names.join(", ") + ' ' + flag.valueName, -28).arg(flag.help);
-    }
+    for (const Flag &flag : m_flags)
+        text += QString("\n  %1 %2").arg(flag.synopsis(), -28).arg(flag.help);
     return text;
 }
 

@@ -1,5 +1,4 @@
 #include "app/invocation.h"
-#include "app/window_command.h"
 #include "core/base/error.h"
 #include "core/base/host.h"
 #include "ui/export/render_operation.h"

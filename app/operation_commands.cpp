@@ -265,21 +265,14 @@ Command commandOf(const Operations &operations)
 
 } // namespace
 
-std::vector<Command> operationCommands()
+std::vector<Command> allCommands()
 {
     std::map<QString, Operations> byCommand;
     for (const Operation *operation : allOperations())
         byCommand[operation->declaration.command].push_back(operation);
-    std::vector<Command> commands;
+    std::vector<Command> commands = ownCommands();
     for (const auto &[name, operations] : byCommand)
         commands.push_back(commandOf(operations));
-    return commands;
-}
-
-std::vector<Command> allCommands()
-{
-    std::vector<Command> commands = ownCommands();
-    std::ranges::copy(operationCommands(), std::back_inserter(commands));
     std::ranges::sort(commands, {}, &Command::name);
     return commands;
 }

@@ -1,4 +1,3 @@
-#include "app/window_command.h"
 
 #include "app/invocation.h"
 #include "ui/main_window.h"

@@ -2,7 +2,6 @@
 #include "app/invocation.h"
 #include "core/io/load.h"
 
-#include <QElapsedTimer>
 #include <QTemporaryFile>
 #include <QTextStream>
 
@@ -50,13 +49,12 @@ std::size_t readWithTextStream(const QString &path)
 
 QJsonObject timedReading(const QString &label, const std::function<std::size_t()> &read)
 {
-    QElapsedTimer timer;
-    timer.start();
     const std::clock_t start = std::clock();
-    const std::size_t rows = read();
+    std::size_t rows = 0;
+    const double seconds = secondsOf([&] { rows = read(); });
     return {{"label", label},
             {"rows", qint64(rows)},
-            {"wall_s", double(timer.nsecsElapsed()) * 1e-9},
+            {"wall_s", seconds},
             {"cpu_s", double(std::clock() - start) / CLOCKS_PER_SEC}};
 }
 

@@ -6,7 +6,6 @@
 #include "ui/render/render_target.h"
 #include "ui/render/renderer.h"
 
-#include <QElapsedTimer>
 #include <QSemaphore>
 
 #include <algorithm>
@@ -37,8 +36,6 @@ std::vector<QJsonObject> measureFormula(Invocation &invocation)
     RenderTarget target;
     // As the window does: a frame after each wake, until nothing is left to come.
     const auto show = [&](int number) {
-        QElapsedTimer timer;
-        timer.start();
         scene.dataset(id)->recipe->arguments["formula"] =
             QString("if(a > b, hypot(a, b), a - b * %1)").arg(number);
         do {
@@ -47,24 +44,23 @@ std::vector<QJsonObject> measureFormula(Invocation &invocation)
             renderer.render(scene, {.size = {1920, 1080}, .quality = Quality::Live}, target, task);
             glFinish();
         } while (renderer.isBusy() && (wakes.tryAcquire(1, 100), task.throwIfCancelled(), true));
-        return double(timer.nsecsElapsed()) * 1e-6;
     };
-    const double firstMs = show(0);
+    const auto millisecondsOf = [&](int number) { return 1e3 * secondsOf([&] { show(number); }); };
+    const double firstMs = millisecondsOf(0);
     std::vector<double> times;
     for (int number = 1; number <= 9; ++number)
-        times.push_back(show(number));
-    std::ranges::sort(times);
+        times.push_back(millisecondsOf(number));
 
-    QElapsedTimer timer;
-    timer.start();
-    perform("calc", RecipeQuestion::of(scene, *scene.dataset(id)->recipe).call(),
-            invocation.environment(), task);
+    const double wholeSeconds = secondsOf([&] {
+        perform("calc", RecipeQuestion::of(scene, *scene.dataset(id)->recipe).call(),
+                invocation.environment(), task);
+    });
     return {{{"label", "a changed formula, until every tile of it is on the screen"},
              {"side", side},
              {"first_ms", firstMs},
-             {"change_median_ms", times[times.size() / 2]},
-             {"change_worst_ms", times.back()},
-             {"baseline_whole_grid_ms", double(timer.nsecsElapsed()) * 1e-6}}};
+             {"change_median_ms", medianOf(times)},
+             {"change_worst_ms", std::ranges::max(times)},
+             {"baseline_whole_grid_ms", 1e3 * wholeSeconds}}};
 }
 
 } // namespace

@@ -6,8 +6,6 @@
 #include "core/orbits/constants.h"
 #include "core/orbits/population.h"
 
-#include <QElapsedTimer>
-
 #include <glm/geometric.hpp>
 
 #include <algorithm>
@@ -16,15 +14,6 @@
 
 namespace tellurion {
 namespace {
-
-template<typename Work>
-double secondsOf(const Work &work)
-{
-    QElapsedTimer timer;
-    timer.start();
-    work();
-    return double(timer.nsecsElapsed()) * 1e-9;
-}
 
 /// In one long step of the quiet tier, with a multiply-add as two. Only the Sun, Jupiter and Saturn
 /// pull in fp64, whatever the number of massive bodies. A short step takes more.

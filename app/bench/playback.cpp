@@ -1,4 +1,3 @@
-#include "app/bench/playback.h"
 #include "app/bench_case.h"
 #include "app/invocation.h"
 #include "core/orbits/population.h"
@@ -11,8 +10,6 @@
 
 namespace tellurion {
 namespace {
-
-constexpr QSize playbackSize(1920, 1080);
 
 /// Draws frames that each show a new date, and waits for each one's drawing.
 class PlaybackRun {
@@ -79,7 +76,7 @@ private:
     {
         m_task.throwIfCancelled();
         m_renderer.render(m_scene,
-                          {.view = Scene::firstOrbitView, .size = playbackSize, .quality = quality},
+                          {.view = Scene::firstOrbitView, .size = {1920, 1080}, .quality = quality},
                           m_target, m_task);
         glFinish();
         m_scene.clock.now = m_scene.clock.now.plusDays(m_scene.clock.daysPerSecond / 60);

@@ -7,9 +7,6 @@
 #include "ui/render/render_target.h"
 #include "ui/render/renderer.h"
 
-#include <QCoreApplication>
-#include <QElapsedTimer>
-#include <QProcess>
 #include <QTemporaryDir>
 
 #include <algorithm>
@@ -49,20 +46,18 @@ QJsonObject timeDrawing(const std::shared_ptr<const PointSet> &points, Invocatio
     FrameStatistics last;
     const auto draw = [&](Quality quality, double turnDegrees) {
         scene.view(Scene::firstTerrainView).camera.azimuthDegrees += turnDegrees;
-        QElapsedTimer timer;
-        timer.start();
-        renderer.render(scene, {.size = {1920, 1080}, .quality = quality}, target,
-                        invocation.task());
-        glFinish();
-        const double milliseconds = double(timer.nsecsElapsed()) * 1e-6;
+        const double seconds = secondsOf([&] {
+            renderer.render(scene, {.size = {1920, 1080}, .quality = quality}, target,
+                            invocation.task());
+            glFinish();
+        });
         last = renderer.takeStatistics().back();
-        return milliseconds;
+        return 1e3 * seconds;
     };
     const auto medianOfTurn = [&](Quality quality) {
-        std::array<double, frames> times{};
+        std::vector<double> times(frames);
         std::ranges::generate(times, [&] { return draw(quality, -3); });
-        std::ranges::sort(times);
-        return times[frames / 2];
+        return medianOf(times);
     };
     QJsonObject result{{"label", QString("drawing %L1 points").arg(points->size())},
                        {"first_frame_ms", draw(Quality::Final, 0)}};
@@ -107,15 +102,9 @@ QJsonObject timeGridding(const PointSet &points, Invocation &invocation)
         write("z", H5T_NATIVE_FLOAT, points.columns[0].values.data());
     }
     const auto secondsOn = [&](const QString &device) {
-        QElapsedTimer timer;
-        timer.start();
-        QProcess child;
-        child.start(
-            QCoreApplication::applicationFilePath(),
-            {"grid", path, "--cell", "10", "-o", folder.filePath("grid.h5"), "--device", device});
-        if (!child.waitForFinished(-1) || child.exitCode() != 0)
-            throw Error("grid failed: " + child.readAllStandardError());
-        return double(timer.nsecsElapsed()) * 1e-9;
+        const QString output = folder.filePath("grid.h5");
+        return timeCommand("grid", {"grid", path, "--cell", "10", "-o", output, "--device", device})
+            .value("seconds");
     };
     return {{"label", QString("the command grid, of %L1 points by the mean").arg(points.size())},
             {"baseline_cpu_seconds", secondsOn("cpu")},

@@ -1,11 +1,9 @@
-#include "app/bench/playback.h"
 #include "app/bench_case.h"
+#include "app/invocation.h"
 #include "backends/device_list.h"
 #include "backends/engines/orbits/propagator.h"
 #include "core/orbits/satellite.h"
 #include "core/orbits/solar_system.h"
-
-#include <QElapsedTimer>
 
 #include <tbb/global_control.h>
 

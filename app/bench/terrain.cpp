@@ -79,10 +79,9 @@ void moveCamera(Scene &scene, const Terrain &terrain, int frame)
     if (camera.mode != CameraMode::Ground)
         return;
     const GridPoint last{double(terrain.columns() - 1), double(terrain.rows() - 1)};
-    const MapPoint place =
+    camera.target =
         toMap(terrain.georeference(), {std::min(last.column / 4 + 8 * frame, last.column),
                                        std::max(last.row * 3 / 4 - 8 * frame, 0.0)});
-    camera.target = place;
 }
 
 template<typename Figure>
@@ -154,18 +153,15 @@ public:
         if (m_invocation.has("terrain-limits"))
             return dragLimit();
         const PeakMemory memory;
-        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
-                                    m_invocation.transferChoice());
+        StandaloneRenderer renderer = newRenderer();
         std::shared_ptr<const Terrain> terrain;
         results.push_back(openFirstPicture(renderer, terrain));
-        results.push_back(measure(renderer, terrain, {"flight at 3 px", 3}));
-        results.push_back(measure(renderer, terrain, {"flight at 1 px", 1}));
-        results.push_back(
-            measure(renderer, terrain, {"flight at 3 px, shadows and anti-aliasing", 3, true}));
-        results.push_back(
-            measure(renderer, terrain, {"flight at 1 px, shadows and anti-aliasing", 1, true}));
-        results.push_back(
-            measure(renderer, terrain, {"the same, with the Sun moving", 1, true, true, true}));
+        for (const TerrainRun &flight : {TerrainRun{"flight at 3 px", 3},
+                                         {"flight at 1 px", 1},
+                                         {"flight at 3 px, shadows and anti-aliasing", 3, true},
+                                         {"flight at 1 px, shadows and anti-aliasing", 1, true},
+                                         {"the same, with the Sun moving", 1, true, true, true}})
+            results.push_back(measure(renderer, terrain, flight));
         // A terrain that is opened anew has no tile on the device.
         terrain = open();
         results.push_back(
@@ -189,6 +185,11 @@ public:
     }
 
 private:
+    StandaloneRenderer newRenderer() const
+    {
+        return {m_invocation.openDevice(Precision::Any), m_invocation.transferChoice()};
+    }
+
     std::shared_ptr<const Terrain> open() const
     {
         if (m_invocation.has("terrain-file"))
@@ -205,8 +206,7 @@ private:
                               m_task));
         scene.set(Scene::firstTerrainView, "camera.zoom", "2");
         scene.apply(Scene::firstTerrainView, m_invocation.settings());
-        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
-                                    m_invocation.transferChoice());
+        StandaloneRenderer renderer = newRenderer();
         QJsonObject result =
             timeFrames(renderer, scene, "a turn at zoom 2", m_frames, [&](int frame) {
                 scene.view(Scene::firstTerrainView).camera.azimuthDegrees =
@@ -228,16 +228,13 @@ private:
     std::vector<QJsonObject> dragLimit()
     {
         const std::shared_ptr<const Terrain> terrain = open();
-        const GridKeeper keep = [&](GridSource &source) {
-            return loadTerrain(source, m_task, m_cache);
-        };
         Scene scene;
         scene.add({.name = "ground", .data = terrain});
-        const int id = scene.add(
-            {.name = "values", .data = std::make_shared<const Values>(terrain, Quantity(), keep)});
+        const int id =
+            scene.add({.name = "values",
+                       .data = std::make_shared<const Values>(terrain, Quantity(), m_keep)});
         scene.apply(Scene::firstTerrainView, m_invocation.settings());
-        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
-                                    m_invocation.transferChoice());
+        StandaloneRenderer renderer = newRenderer();
         const QJsonObject still =
             timeFrames(renderer, scene, "baseline: all the values, unchanged", 3, [](int) {});
         const double before = bytesReadSoFar();
@@ -255,11 +252,8 @@ private:
     {
         const std::shared_ptr<const Terrain> terrain = open();
         const GridDescription &grid = terrain->description();
-        const GridKeeper keep = [&](GridSource &source) {
-            return loadTerrain(source, m_task, m_cache);
-        };
         const auto openImage = [&] {
-            return std::make_shared<const Image>(keep(*generatedImage(grid)), false, keep);
+            return std::make_shared<const Image>(m_keep(*generatedImage(grid)), false, m_keep);
         };
         QElapsedTimer timer;
         timer.start();
@@ -270,8 +264,7 @@ private:
                            {"peak_mb", PeakMemory::megabytes()}});
 
         const PeakMemory memory;
-        StandaloneRenderer renderer(m_invocation.openDevice(Precision::Any),
-                                    m_invocation.transferChoice());
+        StandaloneRenderer renderer = newRenderer();
         results.push_back(
             measure(renderer, terrain, {"baseline: flight at the defaults, bare", 1, true}));
         m_layers = {openImage(),
@@ -335,7 +328,7 @@ private:
     QJsonObject timeFrames(Renderer &renderer, const Scene &scene, const QString &label,
                            int fewestFrames, const std::function<void(int)> &move)
     {
-        std::vector<std::clock_t> ticks;
+        std::vector<double> ticks;
         QElapsedTimer timer;
         for (int frame = -1;
              frame < m_frames && (frame < fewestFrames || !timer.hasExpired(longestRunMs));
@@ -345,15 +338,14 @@ private:
             const std::clock_t start = std::clock();
             renderer.render(scene, {.size = m_picture}, m_target, m_task);
             if (frame >= 0) {
-                ticks.push_back(std::clock() - start);
+                ticks.push_back(double(std::clock() - start));
             } else {
                 renderer.takeStatistics();
                 timer.start();
             }
         }
         QJsonObject result = mediansOf(renderer.takeStatistics());
-        std::ranges::sort(ticks);
-        result.insert("cpu_s", double(ticks[ticks.size() / 2]) / CLOCKS_PER_SEC);
+        result.insert("cpu_s", medianOf(ticks) / CLOCKS_PER_SEC);
         result.insert("label", label);
         result.insert("device", renderer.device().device().info().id);
         return result;
@@ -363,6 +355,7 @@ private:
     Task &m_task;
     QTemporaryDir m_folder;
     PyramidCache m_cache;
+    GridKeeper m_keep = [this](GridSource &source) { return loadTerrain(source, m_task, m_cache); };
     std::int64_t m_side = 0;
     int m_frames = 0;
     QSize m_picture;

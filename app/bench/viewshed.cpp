@@ -4,20 +4,10 @@
 #include "core/terrain/terrain.h"
 #include "core/terrain/terrain_generator.h"
 
-#include <QElapsedTimer>
-
 #include <oneapi/tbb/task_arena.h>
-
-#include <algorithm>
 
 namespace tellurion {
 namespace {
-
-double medianOf(std::vector<double> values)
-{
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
-}
 
 /// Five observers, 100 m above the ground, as when one is dragged: the heights are on the device.
 QJsonObject timeViewsheds(const QString &label, Device &device,
@@ -26,28 +16,25 @@ QJsonObject timeViewsheds(const QString &label, Device &device,
     const std::unique_ptr<Queue> queue = device.createQueue();
     const Analysis analysis{device, *queue, task};
     Viewshed viewshed(terrain);
-    const auto observerAt = [&](double across, double down) {
-        return Observer{toMap(terrain->georeference(), {across * double(terrain->columns()),
-                                                        down * double(terrain->rows())}),
-                        100};
+    double visible = 0;
+    const auto millisecondsAt = [&](double across, double down) {
+        const GridPoint place{across * double(terrain->columns()), down * double(terrain->rows())};
+        const Observer observer{toMap(terrain->georeference(), place), 100};
+        return 1e3 * secondsOf([&] {
+                   visible += viewshed.compute(analysis, observer).visibleSquareMetres;
+               });
     };
-    QElapsedTimer timer;
-    const auto milliseconds = [&] { return double(timer.nsecsElapsed()) * 1e-6; };
     device.prepare("castSightRays");
     device.prepare("summarizeRows");
-    timer.start();
-    viewshed.compute(analysis, observerAt(0.5, 0.5));
-    const double firstMs = milliseconds();
+    const double firstMs = millisecondsAt(0.5, 0.5);
 
     queue->setTimed(true);
     std::vector<double> totalMs;
     std::vector<double> kernelMs;
-    double visible = 0;
+    visible = 0; // The first run does not count.
     for (const auto &[across, down] :
          {std::pair{0.5, 0.5}, {0.3, 0.3}, {0.7, 0.35}, {0.25, 0.7}, {0.65, 0.75}}) {
-        timer.start();
-        visible += viewshed.compute(analysis, observerAt(across, down)).visibleSquareMetres;
-        totalMs.push_back(milliseconds());
+        totalMs.push_back(millisecondsAt(across, down));
         kernelMs.push_back(summedByKernel(queue->takeTimes()).front().milliseconds);
     }
     return {{"label", label},

@@ -6,6 +6,7 @@
 #include "core/io/hdf5/hdf5_probe.h"
 #include "core/io/load.h"
 #include "core/io/pyramids/pyramid_file.h"
+#include "core/measure/grid_windows.h"
 #include "core/orbits/motion.h"
 #include "core/orbits/satellite.h"
 #include "operations/open.h"
@@ -34,10 +35,10 @@ HeightRange scanHeights(GridSource &source, Task &task)
     HeightRange range;
     std::int64_t missing = 0;
     std::vector<float> heights;
-    for (std::int64_t row = 0; row < grid.rows; row += bandRows) {
-        task.report("Reading " + grid.name, double(row) / double(grid.rows));
-        const GridWindow band{0, row, grid.columns, std::min(bandRows, grid.rows - row)};
-        heights.resize(std::size_t(band.columns * band.rows));
+    for (const GridWindow &band :
+         blocksOf({0, 0, grid.columns, grid.rows}, grid.columns, bandRows)) {
+        task.report("Reading " + grid.name, double(band.row) / double(grid.rows));
+        heights.resize(cellsOf(band));
         source.read(band, heights);
         for (const double height : heights) {
             missing += std::isnan(height) ? 1 : 0;
@@ -94,13 +95,25 @@ QJsonObject terrainJson(const GridDescription &grid, const HeightRange &range)
             {"bounds", QJsonArray{bounds.west, bounds.south, bounds.east, bounds.north}}};
 }
 
+QString numberText(const QJsonValue &value, int digits = 10)
+{
+    return QString::number(value.toDouble(), 'g', digits);
+}
+
+/// The lines "bounds" and "CRS".
+QString placeText(const QJsonObject &data)
+{
+    const QJsonValue bounds = data["bounds"];
+    const QString crs = data["crs"].toString();
+    return QString("  bounds   %1,%2 to %3,%4%5\n  CRS      %6")
+        .arg(numberText(bounds[0]), numberText(bounds[1]), numberText(bounds[2]),
+             numberText(bounds[3]),
+             data.contains("xy_units") ? ' ' + data["xy_units"].toString() : "",
+             crs.isEmpty() ? "none" : crs);
+}
+
 QString terrainText(const QJsonObject &terrain)
 {
-    const auto number = [](const QJsonValue &value, int digits) {
-        return QString::number(value.toDouble(), 'g', digits);
-    };
-    const QJsonValue bounds = terrain["bounds"];
-    const QString crs = terrain["crs"].toString();
     const QString body = terrain["body"].toString();
     QStringList lines{
         terrain["name"].toString()
@@ -108,17 +121,14 @@ QString terrainText(const QJsonObject &terrain)
                   .arg(terrain["columns"].toInt())
                   .arg(terrain["rows"].toInt()),
         "  heights  "
-            + (terrain["min_m"].isNull()
-                   ? "none"
-                   : number(terrain["min_m"], 7) + " to " + number(terrain["max_m"], 7) + " m")
+            + (terrain["min_m"].isNull() ? "none"
+                                         : numberText(terrain["min_m"], 7) + " to "
+                                               + numberText(terrain["max_m"], 7) + " m")
             + QString(", %1% missing").arg(100 * terrain["nodata_fraction"].toDouble(), 0, 'g', 3),
-        "  cell     " + number(terrain["cell_m"][0], 6) + " × " + number(terrain["cell_m"][1], 6)
-            + " m",
-        QString("  bounds   %1,%2 to %3,%4 %5")
-            .arg(number(bounds[0], 10), number(bounds[1], 10), number(bounds[2], 10),
-                 number(bounds[3], 10), terrain["xy_units"].toString()),
-        "  CRS      " + (crs.isEmpty() ? "none" : crs) + ", on "
-            + (body.isEmpty() ? "a body of radius " + number(terrain["body_radius_m"], 10) + " m"
+        "  cell     " + numberText(terrain["cell_m"][0], 6) + " × "
+            + numberText(terrain["cell_m"][1], 6) + " m",
+        placeText(terrain) + ", on "
+            + (body.isEmpty() ? "a body of radius " + numberText(terrain["body_radius_m"]) + " m"
                               : body)};
     if (terrain["vertical_datum"].isString())
         lines << "  above    " + terrain["vertical_datum"].toString();
@@ -193,16 +203,10 @@ QJsonObject vectorsJson(const Vectors &vectors)
 
 QString vectorsText(const QJsonObject &vectors)
 {
-    QStringList bounds;
-    for (const auto &edge : vectors["bounds"].toArray())
-        bounds << QString::number(edge.toDouble(), 'g', 10);
-    const QString crs = vectors["crs"].toString();
     return vectors["name"].toString()
-           + QString(": %1 features of %2 points\n  bounds   %3,%4 to %5,%6\n  CRS      %7\n  "
-                     "fields   %8")
+           + QString(": %1 features of %2 points\n%3\n  fields   %4")
                  .arg(vectors["features"].toVariant().toString(),
-                      vectors["points"].toVariant().toString(), bounds[0], bounds[1], bounds[2],
-                      bounds[3], crs.isEmpty() ? "none" : crs,
+                      vectors["points"].toVariant().toString(), placeText(vectors),
                       vectors["attributes"].toVariant().toStringList().join(", "));
 }
 
@@ -228,18 +232,10 @@ QJsonObject pointsJson(const PointSet &points)
 
 QString pointsText(const QJsonObject &points)
 {
-    const auto text = [](const QJsonValue &value) {
-        return QString::number(value.toDouble(), 'g', 10);
-    };
-    const QJsonValue bounds = points["bounds"];
-    const QString crs = points["crs"].toString();
-    return QStringList{points["name"].toString() + ": " + text(points["count"]) + " points",
-                       "  values   " + text(points["min"]) + " to " + text(points["max"]) + ' '
-                           + points["unit"].toString(),
-                       QString("  bounds   %1,%2 to %3,%4 %5")
-                           .arg(text(bounds[0]), text(bounds[1]), text(bounds[2]), text(bounds[3]),
-                                points["xy_units"].toString()),
-                       "  CRS      " + (crs.isEmpty() ? "none" : crs),
+    return QStringList{points["name"].toString() + ": " + numberText(points["count"]) + " points",
+                       "  values   " + numberText(points["min"]) + " to "
+                           + numberText(points["max"]) + ' ' + points["unit"].toString(),
+                       placeText(points),
                        "  above    " + points["vertical_datum"].toString("no stated datum"),
                        "  columns  " + points["columns"].toVariant().toStringList().join(", ")}
         .join('\n');

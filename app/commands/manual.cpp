@@ -1,6 +1,5 @@
 #include "app/invocation.h"
 #include "app/python_source.h"
-#include "app/window_command.h"
 
 namespace tellurion {
 namespace {
@@ -28,14 +27,6 @@ QString roffEntry(const QString &bold, const QString &italic, const QString &tex
     return QString(".TP\n\\fB%1\\fR \\fI%2\\fR\n%3\n").arg(roff(bold), roff(italic), roff(text));
 }
 
-QString namesOf(const Flag &flag)
-{
-    QStringList names;
-    for (const QString &name : flag.names)
-        names << dashed(name);
-    return names.join(", ");
-}
-
 QString acceptedBy(const SettingSpec &spec)
 {
     return (spec.rangeText() + ' ' + spec.unit).trimmed();
@@ -45,15 +36,13 @@ QString roffFlags(const std::vector<Flag> &flags)
 {
     QString text;
     for (const Flag &flag : flags)
-        text += roffEntry(namesOf(flag), flag.valueName, flag.help);
+        text += roffEntry(flag.dashedNames().join(", "), flag.valueName, flag.help);
     return text;
 }
 
 std::vector<Flag> commonFlags()
 {
-    Command everything = windowCommand();
-    everything.flags.clear();
-    return flagsOf(everything);
+    return flagsOf({.name = {}, .readsFiles = true, .runsKernels = true, .run = {}});
 }
 
 std::vector<Command> windowAndCommands()
@@ -96,8 +85,7 @@ QString flagTable(const std::vector<Flag> &flags)
 {
     QString table = "\n| Flag | Meaning |\n|---|---|\n";
     for (const Flag &flag : flags)
-        table +=
-            tableRow({'`' + (namesOf(flag) + ' ' + flag.valueName).trimmed() + '`', flag.help});
+        table += tableRow({'`' + flag.synopsis().trimmed() + '`', flag.help});
     return table;
 }
 
@@ -130,10 +118,8 @@ QString bashCompletion()
     QString flagCases;
     for (const Command &command : windowAndCommands()) {
         QStringList flags;
-        for (const Flag &flag : flagsOf(command)) {
-            for (const QString &name : flag.names)
-                flags << dashed(name);
-        }
+        for (const Flag &flag : flagsOf(command))
+            flags << flag.dashedNames();
         names << command.name;
         flagCases.prepend(QString("    %1) flags='%2' ;;\n")
                               .arg(command.name.isEmpty() ? "*" : command.name, flags.join(' ')));

@@ -52,18 +52,11 @@ void convertAll(GridSources &grids, const QString &given)
     }
 }
 
-struct ImportRequest {
-    std::vector<FileRequest> files;
-    QString output;
-    bool isMosaic = false;
-    std::optional<QString> verticalDatum;
-};
-
-void importFiles(const ImportRequest &request, Task &task)
+void importFiles(const std::vector<FileRequest> &files, const QString &output, bool isMosaic,
+                 const std::optional<QString> &verticalDatum, Task &task)
 {
-    const QString &output = request.output;
     QStringList paths;
-    for (const FileRequest &file : request.files)
+    for (const FileRequest &file : files)
         paths << pathOfArgument(file.argument);
     if (std::ranges::all_of(paths, isApproachTable))
         return joinApproachTables(paths, output, task);
@@ -76,7 +69,7 @@ void importFiles(const ImportRequest &request, Task &task)
 
     GridSources grids;
     Bodies bodies;
-    for (LoadedFile &file : openForOnePass(request.files, task)) {
+    for (LoadedFile &file : openForOnePass(files, task)) {
         checkOutputs({output}, file.files);
         file.use = file.points ? Use::Points : file.use;
         if (file.vectors || file.use != Use::Terrain) {
@@ -98,11 +91,11 @@ void importFiles(const ImportRequest &request, Task &task)
         else
             bodies.append(file.bodies);
     }
-    if (grids.empty() && (bodies.empty() || request.isMosaic))
+    if (grids.empty() && (bodies.empty() || isMosaic))
         throw Error(paths.first() + ": there is no terrain to import.");
-    if (request.verticalDatum)
-        convertAll(grids, *request.verticalDatum);
-    if (request.isMosaic)
+    if (verticalDatum)
+        convertAll(grids, *verticalDatum);
+    if (isMosaic)
         grids = {mosaicOf(grids, QFileInfo(output).completeBaseName(), task)};
     writeImported(output, grids, bodies, task);
 }
@@ -120,33 +113,35 @@ public:
     {
         files({"files", "Files", "Name at least one file."}, m_files);
         output({"output", "Output", "The file to write: .h5. Joined parts may also be .csv."},
-               m_request.output, {"csv", "h5", "*"})
+               m_output, {"csv", "h5", "*"})
             .required()
-            .positional()
             .offered(Offer::Everywhere)
             .shownAs("OUT.h5");
         toggle({"mosaic", "Mosaic", "Join the terrains into one grid; later files lie on top."},
-               m_request.isMosaic);
+               m_isMosaic);
         text({"vertical_datum", "Vertical datum",
               "Convert the heights to this vertical datum: EPSG:5773."},
-             m_request.verticalDatum)
+             m_verticalDatum)
             .shownAs("CRS");
     }
 
 private:
     Result run(Run &run) override
     {
+        std::vector<FileRequest> requests;
         for (const Input &file : m_files) {
             if (!std::holds_alternative<FileRequest>(file))
                 throw UsageError("⟦files⟧ takes paths.");
-            m_request.files.push_back(std::get<FileRequest>(file));
+            requests.push_back(std::get<FileRequest>(file));
         }
-        importFiles(m_request, run.task);
+        importFiles(requests, m_output, m_isMosaic, m_verticalDatum, run.task);
         return {};
     }
 
     std::vector<Input> m_files;
-    ImportRequest m_request;
+    QString m_output;
+    bool m_isMosaic = false;
+    std::optional<QString> m_verticalDatum;
 };
 
 } // namespace

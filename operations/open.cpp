@@ -125,8 +125,7 @@ void openInto(OpenedFiles &opened, const FileRequest &request, Task &task,
         opened.session = loadSession(request.argument, task);
         applyOptions(*opened.session, request, task);
         opened.sessionPath = request.argument;
-        for (const Dataset &dataset : opened.session->scene.datasets)
-            opened.files << dataset.files;
+        opened.files << filesUnder(opened.session->scene);
     }
 }
 
@@ -234,9 +233,7 @@ OpenedFiles openInputs(std::span<const Input> inputs, Task &task)
 {
     const bool hasTerrain = std::ranges::any_of(inputs, [](const Input &input) {
         const auto *opened = std::get_if<OpenedFiles>(&input);
-        return opened
-               && std::ranges::count(opened->joinedTo({}).scene.datasets, "terrain", &Dataset::kind)
-                      > 0;
+        return opened && opened->joinedTo({}).scene.hasTerrain();
     });
     OpenedFiles all;
     for (auto next = inputs.begin(); next != inputs.end();) {

@@ -17,9 +17,9 @@ public:
         QString summary;
         /// One of each kind of result that it gives, with all figures, tables and grids.
         std::vector<Result> examples = {};
-        /// The command that it shares with others, and the flag that chooses it there.
-        QString command = name;
+        /// The flag that chooses it, if it is one of those that share the command `measure`.
         QString selector = {};
+        QString command = selector.isEmpty() ? name : "measure";
         std::optional<Precision> precision = Precision::Any; ///< empty if it runs no kernel
         bool isRecipe = true;                                ///< a scene can hold it
         /// Its grid must keep up with a drag, so it goes from the kernel to GL in place.

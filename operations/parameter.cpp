@@ -120,7 +120,6 @@ Parameter &Parameters::terrain(TerrainPointer &member)
     return declareData({"terrain", "Terrain", "The terrain that is measured."}, {"terrain"},
                        [&member](const Dataset &dataset) { member = gridOf(dataset.data); })
         .required()
-        .positional()
         .operand();
 }
 
@@ -185,7 +184,7 @@ Parameter &Parameters::bodies(OpenedBodies &member, const char *help)
 
 Parameter &Parameters::files(Words words, std::vector<Input> &member)
 {
-    Parameter &declared = declare(words, Kind::Data).required().positional().operand();
+    Parameter &declared = declare(words, Kind::Data).required().operand();
     declared.isSeveral = true;
     declared.open = [&member](std::span<const Input> inputs, Task &) {
         member.assign(inputs.begin(), inputs.end());

@@ -55,7 +55,8 @@ struct Parameter : SettingSpec {
     /// Empty for text that leaves an optional one at its default. Throws UsageError.
     std::optional<SettingValue> valueOf(const QString &text) const;
 
-    Parameter &required() { return isRequired = true, *this; }
+    /// It is then positional too.
+    Parameter &required() { return isRequired = true, positional(); }
     Parameter &positional() { return isPositional = true, *this; }
     Parameter &operand() { return isOperand = true, *this; }
     Parameter &offered(Offer where) { return offer = where, *this; }

@@ -8,7 +8,7 @@ namespace {
 QString unusedName(const Scene &scene, const QString &stem)
 {
     QString name = stem;
-    for (int number = 2; std::ranges::count(scene.datasets, name, &Dataset::name) > 0; ++number)
+    for (int number = 2; scene.findDataset(name); ++number)
         name = stem + ' ' + QString::number(number);
     return name;
 }

@@ -31,14 +31,13 @@ public:
         text({"formula", "Formula", "Such as hypot(vx, vy), if(ice, a - b, nan) or time_trend(a)."},
              m_formula)
             .required()
-            .positional()
             .operand()
             .validate = [](const QString &text) { Formula(text, {}); };
         Parameter &inputs =
             series({"inputs", "Inputs", "Grids, and vectors, which are 1 inside and 0 outside."},
                    m_inputs);
-        inputs.required().operand().alsoTaking("vectors");
-        inputs.isSeveral = inputs.isNamed = true;
+        inputs.operand().alsoTaking("vectors");
+        inputs.isRequired = inputs.isSeveral = inputs.isNamed = true;
         names({"names", "Names", "Of the inputs, in their order. By default a, b, c and so on."},
               m_names)
             .offered(Offer::NotInCommands);

@@ -28,7 +28,6 @@ public:
     {
         datasets({"points", "Points", "Scattered samples."}, {"points"}, m_points)
             .required()
-            .positional()
             .operand()
             .isSeveral = false;
         number({"cell", "Cell",

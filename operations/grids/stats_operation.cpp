@@ -41,7 +41,7 @@ public:
                                 "through time, or at a point.",
                      .examples = {{"Table"}}})
     {
-        series({"terrain", "Grid", "Heights or values."}, m_grid).required().positional().operand();
+        series({"terrain", "Grid", "Heights or values."}, m_grid).required().operand();
         vectors({"inside", "Inside",
                  "A row for each of these polygons, over the cells whose centres it holds."},
                 m_inside);

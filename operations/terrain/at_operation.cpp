@@ -15,14 +15,11 @@ public:
              .label = "Point",
              .summary = "Height, slope and aspect at a place. The aspect is from the grid's north.",
              .examples = {{"Point", reportOf({{}, MapPoint(), {}, {}, {}, {}}, false)}},
-             .command = "measure",
              .selector = "at",
              .precision = {}})
     {
         terrain(m_terrain).alsoTaking("values");
-        point({"at", "Place", "Height, slope and aspect at a place."}, m_point)
-            .required()
-            .positional();
+        point({"at", "Place", "Height, slope and aspect at a place."}, m_point).required();
         output({"output", "Output", "Write the figures to .csv or .json."}, m_output,
                {"csv", "json"});
     }

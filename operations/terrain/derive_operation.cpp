@@ -19,14 +19,12 @@ public:
                      .summary = "A grid of slope or aspect in degrees, hillshade from 1 to 255, or "
                                 "sky view from 0 to 1.",
                      .examples = {resultOf(ValueSummary())},
-                     .command = "measure",
                      .selector = "derive"})
     {
         terrain(m_request.terrain).alsoTaking("values");
         choice({"derive", "Kind", "A grid of slope, aspect, hillshade or sky-view."},
                m_request.derivative, derivativeNames())
             .required()
-            .positional()
             .shownAs("KIND");
         far(m_request.far).needing("derive sky-view");
         region(m_request.region);

@@ -205,7 +205,6 @@ public:
                      .summary = "Volumes gained and lost: each other terrain minus the first, on "
                                 "the first one's cells. Or points minus the first.",
                      .examples = {exampleOfDifferences(), exampleOfPoints()},
-                     .command = "measure",
                      .selector = "against"})
     {
         ChangeOutlines &outlines = m_request.outlines;
@@ -214,7 +213,6 @@ public:
                   "The other terrains, or points, from each of which the first is subtracted."},
                  {"terrain", "values", "points"}, m_others)
             .required()
-            .positional()
             .operand()
             .shownAs("OTHER...");
         vectors(

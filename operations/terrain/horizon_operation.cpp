@@ -26,13 +26,10 @@ public:
                      .summary = "The skyline round a place, every quarter of a degree clockwise "
                                 "from the true north.",
                      .examples = {resultOf(Skyline{{0}})},
-                     .command = "measure",
                      .selector = "horizon"})
     {
         terrain(m_request.terrain);
-        point({"at", "Place", "Where the observer stands."}, m_request.point)
-            .required()
-            .positional();
+        point({"at", "Place", "Where the observer stands."}, m_request.point).required();
         far(m_request.far);
         eyeHeight(m_request.observerHeightMetres);
         output({"output", "Output", "Write the table to .csv."}, m_output, {"csv"});

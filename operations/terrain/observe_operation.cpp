@@ -37,15 +37,13 @@ public:
                      .summary = "Where a body is seen from a place, without refraction, and "
                                 "whether it is above the skyline.",
                      .examples = {resultOf(reportOf(PointReading(), true), "", {}, {}, 0)},
-                     .command = "measure",
                      .selector = "sky",
                      .precision = Precision::Fp64})
     {
         terrain(m_place.terrain);
-        point({"at", "Place", "Where the observer stands."}, m_place.point).required().positional();
+        point({"at", "Place", "Where the observer stands."}, m_place.point).required();
         text({"sky", "Body", "Where this body is seen. Further files may hold it."}, m_body)
             .required()
-            .positional()
             .shownAs("BODY");
         date({"time", "Date", "By default the epoch of the data."}, m_time).positional().orClock();
         far(m_place.far);

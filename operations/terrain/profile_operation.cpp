@@ -11,7 +11,6 @@ public:
                      .label = "Profile",
                      .summary = "Heights along a line: distance_m, x, y and height_m.",
                      .examples = {{"Table"}},
-                     .command = "measure",
                      .selector = "profile",
                      .precision = {}})
     {
@@ -19,7 +18,6 @@ public:
         line({"line", "Line", "Heights along a line, or along a file's first line."}, m_line,
              m_vectors)
             .required()
-            .positional()
             .spelled("profile");
         datasets({"against", "Also", "Each further terrain or layer of values adds a column."},
                  {"terrain", "values"}, m_others)

@@ -24,7 +24,6 @@ public:
                      .summary = "A place's skyline, and when the Sun and the Earth, or from the "
                                 "Earth the Moon, are above it.",
                      .examples = {resultOf(SiteReport{{}, {SiteVisibility()}})},
-                     .command = "measure",
                      .selector = "site"})
     {
         terrain(m_request.terrain);
@@ -32,16 +31,11 @@ public:
                "The skyline of this place, and when the Sun and the Earth or Moon are above it."},
               m_point)
             .required()
-            .positional()
             .spelled("site");
         date({"from", "From", "The first date, such as 2026-06-01."}, m_request.span.first)
             .required()
-            .positional()
             .orClock();
-        date({"to", "To", "The last date."}, m_request.span.last)
-            .required()
-            .positional()
-            .orClock(30);
+        date({"to", "To", "The last date."}, m_request.span.last).required().orClock(30);
         duration({"every", "Every", "The interval between the dates."}, m_request.stepDays)
             .positional();
         far(m_request.far);

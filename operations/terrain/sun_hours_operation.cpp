@@ -22,14 +22,10 @@ public:
                      .label = "Sun hours",
                      .summary = "Hours of direct sun on one day, over the skyline.",
                      .examples = {resultOf(SunHours())},
-                     .command = "measure",
                      .selector = "sun-hours"})
     {
         terrain(m_request.terrain);
-        date({"time", "Day", "The date, such as 2026-06-21."}, m_request.day)
-            .required()
-            .positional()
-            .orClock();
+        date({"time", "Day", "The date, such as 2026-06-21."}, m_request.day).required().orClock();
         far(m_request.far);
         region(m_request.region);
         gridOutput(m_output);

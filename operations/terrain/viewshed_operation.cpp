@@ -25,7 +25,6 @@ public:
                      .summary = "What an observer sees. The grid is 1 where the ground is seen, "
                                 "and 0 where it is hidden.",
                      .examples = {resultOf(ViewshedSummary())},
-                     .command = "measure",
                      .selector = "viewshed",
                      .isDragged = true})
     {
@@ -33,7 +32,6 @@ public:
         terrain(m_request.terrain);
         point({"at", "Observer", "What an observer at this place sees."}, observer.point)
             .required()
-            .positional()
             .spelled("viewshed");
         eyeHeight(observer.heightMetres, 1e8);
         number({"target_height", "Target height", "What is looked for, above its own ground."},

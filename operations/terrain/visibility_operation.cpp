@@ -33,18 +33,15 @@ public:
                      .summary = "How often a body's centre is above the skyline: from one place, "
                                 "or from every cell.",
                      .examples = {resultOf(VisibilityMap()), resultOf(SiteVisibility())},
-                     .command = "measure",
                      .selector = "visibility"})
     {
         terrain(m_request.terrain);
         text({"body", "Body", "How often this body is above the skyline."}, m_request.body)
             .required()
-            .positional()
             .spelled("visibility")
             .shownAs("BODY");
         date({"from", "From", "The first date, such as 2026-06-01."}, m_request.span.first)
             .required()
-            .positional()
             .orClock();
         date({"to", "To", "The last date. By default the first."}, m_to).positional().orClock(30);
         duration({"every", "Every", "The interval between the dates."}, m_request.stepDays)

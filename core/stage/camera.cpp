@@ -21,17 +21,6 @@ using Sphere = TerrainGeometry::Sphere;
 
 constexpr double usualElevationDegrees = 40;
 
-/// The eye's axes in those of its anchor, for an eye that lies in that direction from its target.
-glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees)
-{
-    const double azimuth = glm::radians(azimuthDegrees);
-    const double elevation = glm::radians(elevationDegrees);
-    const glm::dvec3 back(std::sin(azimuth) * std::cos(elevation),
-                          std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
-    const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
-    return {right, glm::cross(back, right), back};
-}
-
 Sphere sphereOf(const PlacedTerrain &placed)
 {
     return placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
@@ -91,10 +80,8 @@ double orbitRadiusMetres(const SolarSystem &system)
 void anchorOnTerrain(Anchor &anchor, const Stage &stage, std::size_t index, MapPoint point)
 {
     const PlacedTerrain &placed = stage.terrains[index];
-    const Terrain &terrain = *placed.terrain;
-    const double middle = (terrain.minMetres() + terrain.maxMetres()) / 2 * placed.exaggeration;
-    const double height =
-        drawnHeight(placed, toGrid(terrain.description(), point)).value_or(middle);
+    const GridPoint place = toGrid(placed.terrain->description(), point);
+    const double height = drawnHeight(placed, place).value_or(middleHeightOf(placed));
     const glm::dvec3 local = placed.geometry.position(point, height);
     anchor.pose = {placed.pose.rotation * placed.geometry.eastNorthUp(local),
                    placed.pose.toWorld(local)};
@@ -329,6 +316,16 @@ void keepAboveGround(Eye &eye, const Stage &stage)
 
 } // namespace
 
+glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees)
+{
+    const double azimuth = glm::radians(azimuthDegrees);
+    const double elevation = glm::radians(elevationDegrees);
+    const glm::dvec3 back(std::sin(azimuth) * std::cos(elevation),
+                          std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
+    const glm::dvec3 right(-std::cos(azimuth), std::sin(azimuth), 0);
+    return {right, glm::cross(back, right), back};
+}
+
 PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect)
 {
     const double fieldOfView = glm::radians(camera.fieldOfViewDegrees);
@@ -420,6 +417,11 @@ std::optional<double> drawnHeight(const PlacedTerrain &placed, GridPoint point)
     } catch (const Error &) {
         return {}; // A damaged tile is a hole, and the layer reports it.
     }
+}
+
+double middleHeightOf(const PlacedTerrain &placed)
+{
+    return (placed.terrain->minMetres() + placed.terrain->maxMetres()) / 2 * placed.exaggeration;
 }
 
 QString targetText(MapPoint point)

@@ -18,10 +18,16 @@ PlacedCamera placeCamera(const Camera &camera, const Stage &stage, double aspect
 /// (van Wijk and Nuij, "Smooth and efficient zooming and panning", 2003).
 Eye eyeBetween(const Eye &from, const Eye &to, double fraction, const Stage &stage);
 
+/// The eye's axes in those of its anchor, for an eye that lies in that direction from its target.
+/// The third is that direction.
+glm::dmat3 eyeAxes(double azimuthDegrees, double elevationDegrees);
+
 /// The smallest terrain that has a point of the world within its edges, above or below it.
 std::optional<std::size_t> terrainUnder(const Stage &stage, const glm::dvec3 &world);
 /// The height as drawn, exaggeration included. Empty outside the grid and over a hole.
 std::optional<double> drawnHeight(const PlacedTerrain &placed, GridPoint point);
+/// The same halfway between the lowest and the highest ground.
+double middleHeightOf(const PlacedTerrain &placed);
 
 /// "X,Y", as camera.target and the commands take a place on a terrain.
 QString targetText(MapPoint point);

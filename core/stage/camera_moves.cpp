@@ -36,9 +36,8 @@ void aimAt(Camera &camera, const Stage &stage, const glm::dvec3 &world, double h
                                ? wanted.column
                                : std::clamp(wanted.column, 0.0, double(terrain.columns() - 1)),
                            std::clamp(wanted.row, 0.01, double(terrain.rows()) - 1.01)};
-    const double middle = (terrain.minMetres() + terrain.maxMetres()) / 2 * placed.exaggeration;
-    const glm::dvec3 target =
-        placed.geometry.positionAtGrid(inside, drawnHeight(placed, inside).value_or(middle));
+    const double ground = drawnHeight(placed, inside).value_or(middleHeightOf(placed));
+    const glm::dvec3 target = placed.geometry.positionAtGrid(inside, ground);
     camera.target = toMap(terrain.georeference(), inside);
     camera.offsetMetres = (placed.geometry.positionAtGrid(wanted, heightMetres) - target)
                           * placed.geometry.eastNorthUp(target);

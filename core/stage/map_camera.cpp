@@ -9,11 +9,6 @@ namespace {
 /// Heights move a point of a map by at most its distance from the middle, over this.
 constexpr double mapRemoteness = 20000;
 
-double middleHeightOf(const PlacedTerrain &placed)
-{
-    return (placed.terrain->minMetres() + placed.terrain->maxMetres()) / 2 * placed.exaggeration;
-}
-
 /// What a map shows at zoom 1.
 struct WholeMap {
     Pose pose;

@@ -15,19 +15,15 @@ namespace {
 
 std::vector<const Dataset *> visibleTerrains(const Scene &scene, const View &view)
 {
-    std::vector<const Dataset *> visible;
-    for (const Layer &layer : view.layers) {
-        const Dataset *dataset = scene.dataset(layer.dataset);
-        if (layer.isVisible && dataset && dataset->terrain())
-            visible.push_back(dataset);
-    }
-    for (const Dataset *dataset : visible.empty() && !view.showsOrbits()
-                                      ? scene.shownIn(view.id)
-                                      : std::vector<const Dataset *>())
+    std::vector<const Dataset *> visible = scene.shownIn(view.id);
+    std::erase_if(visible, [](const Dataset *dataset) { return !dataset->terrain(); });
+    if (!visible.empty() || view.showsOrbits())
+        return visible;
+    for (const Dataset *dataset : scene.shownIn(view.id))
         visible = dataset->ground() ? std::vector{dataset} : visible;
     // A grid that was made of points still needs their frame when they are hidden.
     for (const Dataset &dataset : scene.datasets) {
-        if (visible.empty() && !view.showsOrbits() && !scene.hasTerrain() && dataset.ground())
+        if (visible.empty() && !scene.hasTerrain() && dataset.ground())
             visible = {&dataset};
     }
     return visible;
@@ -124,15 +120,6 @@ void lightByDate(Stage &stage, PlacedTerrain &placed, const Ephemeris &almanac)
                                   * (glm::inverse(onBody.cellAxes(centre)) * placed.toSun));
 }
 
-glm::dvec3 fixedSun(const Settings &settings, const Anchor &anchor)
-{
-    const double azimuth = glm::radians(settings[setting::sunAzimuth]);
-    const double elevation = glm::radians(settings[setting::sunElevation]);
-    return anchor.pose.rotation
-           * glm::dvec3(std::sin(azimuth) * std::cos(elevation),
-                        std::cos(azimuth) * std::cos(elevation), std::sin(elevation));
-}
-
 } // namespace
 
 Stage setStage(const Scene &scene, const StageRequest &request)
@@ -169,7 +156,8 @@ Stage setStage(const Scene &scene, const StageRequest &request)
     for (PlacedTerrain &placed : stage.terrains) {
         if (stage.bodies)
             break;
-        placed.toSun = fixedSun(settings, stage.anchor);
+        placed.toSun = stage.anchor.pose.rotation
+                       * eyeAxes(settings[setting::sunAzimuth], settings[setting::sunElevation])[2];
         if (request.almanac && settings[setting::sunMode] == SunMode::Date)
             lightByDate(stage, placed, *request.almanac);
     }

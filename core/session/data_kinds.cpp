@@ -9,12 +9,6 @@
 namespace tellurion {
 namespace {
 
-template<typename Kind>
-const Kind &held(const Data &data)
-{
-    return *std::get<std::shared_ptr<const Kind>>(data);
-}
-
 QString describeGrid(const Dataset &dataset)
 {
     const Terrain &grid = *gridOf(dataset.data);
@@ -34,9 +28,9 @@ std::int64_t bytesOfGrid(const Dataset &dataset)
            * (dataset.timeAxis ? std::ssize(dataset.timeAxis->dates) : 1);
 }
 
-void embedGrid(const hdf5::Handle &group, const Data &data, Task &task)
+void embedGrid(const hdf5::Handle &group, const Dataset &one, Task &task)
 {
-    writePyramid(group, *asGridSource(gridOf(data)), task);
+    writePyramid(group, *asGridSource(gridOf(one.data)), task);
 }
 
 const std::vector<DataKind> &dataKinds()
@@ -45,9 +39,9 @@ const std::vector<DataKind> &dataKinds()
         {"terrain", describeGrid, bytesOfGrid, embedGrid,
          [](const hdf5::Handle &group, Task &) { return Data(openPyramid(group)); }},
         {"values", describeGrid, bytesOfGrid,
-         [](const hdf5::Handle &group, const Data &data, Task &task) {
-             embedGrid(group, data, task);
-             const Quantity &quantity = held<Values>(data).quantity;
+         [](const hdf5::Handle &group, const Dataset &one, Task &task) {
+             embedGrid(group, one, task);
+             const Quantity &quantity = one.as<Values>()->quantity;
              hdf5::setAttribute(group, "title", quantity.title);
              hdf5::setAttribute(group, "unit", quantity.unit);
              for (const auto &[name, text] : quantity.coloring.attributes().toStdMap())
@@ -62,10 +56,9 @@ const std::vector<DataKind> &dataKinds()
                  cachingKeeper(task)));
          }},
         {"image", describeGrid, bytesOfGrid,
-         [](const hdf5::Handle &group, const Data &data, Task &task) {
-             embedGrid(group, data, task);
-             hdf5::setIntegerAttribute(group, "is_stretched",
-                                       held<Image>(data).isStretched ? 1 : 0);
+         [](const hdf5::Handle &group, const Dataset &one, Task &task) {
+             embedGrid(group, one, task);
+             hdf5::setIntegerAttribute(group, "is_stretched", one.as<Image>()->isStretched ? 1 : 0);
          },
          [](const hdf5::Handle &group, Task &task) {
              return Data(std::make_shared<const Image>(
@@ -74,20 +67,20 @@ const std::vector<DataKind> &dataKinds()
          }},
         {"vectors",
          [](const Dataset &one) {
-             return QString("%L1 features").arg(held<Vectors>(one.data).featureCount);
+             return QString("%L1 features").arg(one.as<Vectors>()->featureCount);
          },
          [](const Dataset &one) {
-             const Vectors &vectors = held<Vectors>(one.data);
+             const Vectors &vectors = *one.as<Vectors>();
              return std::int64_t(vectors.points.size() * sizeof(MapPoint)
                                  + vectors.attributes.bytes());
          },
-         [](const hdf5::Handle &group, const Data &data, Task &) {
-             writeVectors(group, held<Vectors>(data));
+         [](const hdf5::Handle &group, const Dataset &one, Task &) {
+             writeVectors(group, *one.as<Vectors>());
          },
          [](const hdf5::Handle &group, Task &) { return Data(readVectors(group)); }},
         {"points",
          [](const Dataset &one) {
-             const PointSet::Column &value = held<PointSet>(one.data).columns.front();
+             const PointSet::Column &value = one.as<PointSet>()->columns.front();
              return QString("%L1 points, %2 to %3 %4")
                  .arg(value.values.size())
                  .arg(value.range.first)
@@ -95,29 +88,24 @@ const std::vector<DataKind> &dataKinds()
                  .arg(value.quantity.unit);
          },
          [](const Dataset &one) {
-             const auto &points = held<PointSet>(one.data);
+             const auto &points = *one.as<PointSet>();
              return std::int64_t(points.size()
                                  * (sizeof(MapPoint) + sizeof(float) * points.columns.size()));
          },
-         [](const hdf5::Handle &group, const Data &data, Task &task) {
-             writePoints(group, held<PointSet>(data), task);
+         [](const hdf5::Handle &group, const Dataset &one, Task &task) {
+             writePoints(group, *one.as<PointSet>(), task);
          },
          [](const hdf5::Handle &group, Task &) { return Data(readStoredPoints(group)); }},
         {"bodies",
          [](const Dataset &one) { return QString("%L1 bodies").arg(one.bodies()->size()); },
          [](const Dataset &one) { return std::int64_t(96 * one.bodies()->size()); },
-         [](const hdf5::Handle &group, const Data &data, Task &) {
-             writeBodies(group, held<Bodies>(data));
+         [](const hdf5::Handle &group, const Dataset &one, Task &) {
+             writeBodies(group, *one.as<Bodies>());
          },
          [](const hdf5::Handle &group, Task &task) {
              return Data(std::make_shared<const Bodies>(readBodies(group, task)));
          }}};
     return kinds;
-}
-
-QString groupOfStep(int step)
-{
-    return QString("steps/%1").arg(step);
 }
 
 void embedLaterSteps(hid_t group, const Dataset &dataset, Task &task)
@@ -130,8 +118,8 @@ void embedLaterSteps(hid_t group, const Dataset &dataset, Task &task)
     const std::shared_ptr<const Terrain> grid = gridOf(dataset.data);
     hdf5::setAttribute(dates, "range", std::array{grid->minMetres(), grid->maxMetres()});
     for (int step = 1; step < std::ssize(days); ++step)
-        writePyramid(hdf5::createGroup(group, groupOfStep(step)),
-                     *asGridSource(gridOf(dataset.timeAxis->read(step, task))), task);
+        embedGrid(hdf5::createGroup(group, QString("steps/%1").arg(step)),
+                  {0, {}, dataset.timeAxis->read(step, task)}, task);
 }
 
 void readTimeAxis(hid_t group, Dataset &dataset, Task &task)
@@ -162,9 +150,10 @@ const DataKind &dataKindOf(const Dataset &dataset)
 
 void embedData(hid_t group, const Dataset &dataset, Task &task)
 {
-    dataKindOf(dataset).embed(hdf5::createGroup(group, dataset.kind()),
-                              dataset.step == 0 ? dataset.data : dataset.timeAxis->read(0, task),
-                              task);
+    Dataset first = dataset;
+    if (dataset.step != 0)
+        first.data = dataset.timeAxis->read(0, task);
+    dataKindOf(dataset).embed(hdf5::createGroup(group, dataset.kind()), first, task);
     if (dataset.timeAxis)
         embedLaterSteps(group, dataset, task);
 }

@@ -12,7 +12,7 @@ struct DataKind {
     QString (*describe)(const Dataset &);
     /// About what it takes before it is compressed.
     std::int64_t (*bytes)(const Dataset &);
-    void (*embed)(const hdf5::Handle &group, const Data &, Task &);
+    void (*embed)(const hdf5::Handle &group, const Dataset &, Task &);
     Data (*read)(const hdf5::Handle &group, Task &);
 };
 

@@ -117,19 +117,16 @@ struct Printer {
         return texts.join(',');
     }
     QString operator()(Rgb color) const { return QString::asprintf("#%06x", unsigned(color)); }
-    QString operator()(Interval ends) const { return (*this)(MapPoint{ends.first, ends.second}); }
+    QString operator()(Interval ends) const
+    {
+        return (*this)(std::vector{ends.first, ends.second});
+    }
     QString operator()(Percentiles ends) const
     {
         return shortestText(ends.low) + "%," + shortestText(ends.high) + '%';
     }
-    QString operator()(MapPoint point) const
-    {
-        return shortestText(point.x) + ',' + shortestText(point.y);
-    }
-    QString operator()(const glm::dvec3 &v) const
-    {
-        return (*this)(MapPoint{v.x, v.y}) + ',' + shortestText(v.z);
-    }
+    QString operator()(MapPoint point) const { return (*this)(std::vector{point.x, point.y}); }
+    QString operator()(const glm::dvec3 &v) const { return (*this)(std::vector{v.x, v.y, v.z}); }
     QString operator()(Subset subset) const
     {
         QStringList members;

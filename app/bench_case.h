@@ -6,6 +6,7 @@
 #include <QJsonObject>
 
 #include <algorithm>
+#include <concepts>
 
 namespace tellurion {
 
@@ -22,7 +23,7 @@ struct BenchCase {
     std::function<std::vector<QJsonObject>(Invocation &)> run;
 };
 
-double secondsOf(const auto &work)
+double secondsOf(const std::invocable auto &work)
 {
     QElapsedTimer timer;
     timer.start();

@@ -29,17 +29,14 @@ bool hasFlag(const Parameter &parameter, const Operation &operation)
 
 QString valueNameOf(const Parameter &parameter)
 {
-    static const std::map<Kind, QString> names{{Kind::Switch, ""},        {Kind::Whole, "N"},
-                                               {Kind::Date, "T"},         {Kind::Duration, "STEP"},
-                                               {Kind::Point, "X,Y"},      {Kind::Region, "X,Y:X,Y"},
-                                               {Kind::Names, "BODY,..."}, {Kind::Data, "FILE"}};
+    static const QMap<Kind, QString> names{{Kind::Switch, ""},        {Kind::Whole, "N"},
+                                           {Kind::Date, "T"},         {Kind::Duration, "STEP"},
+                                           {Kind::Point, "X,Y"},      {Kind::Region, "X,Y:X,Y"},
+                                           {Kind::Names, "BODY,..."}, {Kind::Data, "FILE"}};
     if (!parameter.valueName.isEmpty())
         return parameter.valueName;
-    if (names.contains(parameter.kind))
-        return names.at(parameter.kind);
-    return parameter.isOutput() ? "OUT"
-           : *parameter.unit    ? QString(parameter.unit).toUpper()
-                                : parameter.name().toUpper();
+    const QString word = *parameter.unit ? parameter.unit : parameter.key;
+    return names.value(parameter.kind, parameter.isOutput() ? "OUT" : word.toUpper());
 }
 
 Flag flagFor(const Parameter &parameter)

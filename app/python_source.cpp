@@ -13,7 +13,7 @@ QString pythonName(QString name)
 QString pythonType(const Parameter &parameter)
 {
     using Kind = SettingSpec::Kind;
-    static const std::map<Kind, QString> types{
+    static const QMap<Kind, QString> types{
         {Kind::Number, "float"},          {Kind::Whole, "int"},
         {Kind::Switch, "bool"},           {Kind::Choice, "str"},
         {Kind::Date, "given.Date"},       {Kind::Duration, "given.Step"},
@@ -21,9 +21,7 @@ QString pythonType(const Parameter &parameter)
         {Kind::Names, "given.BodyNames"}, {Kind::Line, "given.Region | Data"}};
     if (parameter.kind == Kind::Data)
         return parameter.isSeveral ? "SomeData" : "Data";
-    return parameter.isOutput()             ? "given.Path"
-           : types.contains(parameter.kind) ? types.at(parameter.kind)
-                                            : "Any";
+    return parameter.isOutput() ? "given.Path" : types.value(parameter.kind, "Any");
 }
 
 QString argumentOf(const Parameter &parameter)
@@ -46,22 +44,24 @@ QString argumentOf(const Parameter &parameter)
                   : '"' + usual + '"');
 }
 
-QString classOf(const Result &result, bool hasGrids)
+/// `names` gains those of the classes: the result's own, and that of its parts.
+QString classOf(const Result &result, bool hasGrids, QStringList &names)
 {
-    static const std::map<int, QString> types{{QMetaType::Double, "float"},
-                                              {QMetaType::LongLong, "int"},
-                                              {QMetaType::QString, "str"},
-                                              {QMetaType::Bool, "bool"},
-                                              {QMetaType::QVariantList, "list[float]"}};
-    QString text = result.parts.empty() ? QString() : classOf(result.parts.front(), hasGrids);
+    static const QMap<int, QString> types{{QMetaType::Double, "float"},
+                                          {QMetaType::LongLong, "int"},
+                                          {QMetaType::QString, "str"},
+                                          {QMetaType::Bool, "bool"},
+                                          {QMetaType::QVariantList, "list[float]"}};
+    if (!result.figures.empty())
+        names << result.kind;
+    QString text = result.parts.empty() ? "" : classOf(result.parts.front(), hasGrids, names);
     if (result.figures.empty())
         return text;
     text += QString("\n\nclass %1(%2):\n    \"\"\"A figure that cannot be known, or does not "
                     "apply, is None.\"\"\"\n\n")
                 .arg(result.kind, hasGrids ? "GridResult" : "Result");
     for (const auto &[key, figure] : result.figures)
-        text += "    " + pythonName(key) + ": "
-                + (types.contains(figure.typeId()) ? types.at(figure.typeId()) : "Any") + '\n';
+        text += "    " + pythonName(key) + ": " + types.value(figure.typeId(), "Any") + '\n';
     for (const auto &[name, table] : result.tables)
         text += "    " + name + ": Table\n";
     if (!result.parts.empty())
@@ -113,14 +113,6 @@ QString functionOf(const Operation &operation)
              returnTypeOf(declared.examples), declared.summary, help);
 }
 
-void addClassNames(const Result &result, QStringList &names)
-{
-    if (!result.figures.empty())
-        names << result.kind;
-    for (const Result &part : result.parts)
-        addClassNames(part, names);
-}
-
 } // namespace
 
 QString pythonSource()
@@ -140,10 +132,8 @@ from ._results import Result, Table
     QStringList names;
     for (const Operation *operation : allOperations()) {
         const Parameter *output = operation->parameter("output");
-        for (const Result &result : operation->declaration.examples) {
-            text += classOf(result, output && output->suffixes.contains("tif"));
-            addClassNames(result, names);
-        }
+        for (const Result &result : operation->declaration.examples)
+            text += classOf(result, output && output->suffixes.contains("tif"), names);
         text += functionOf(*operation);
         names << operation->declaration.name;
     }

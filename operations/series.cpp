@@ -30,8 +30,9 @@ auto keepingSteps(std::function<Step(int)> open, std::size_t most)
     };
 }
 
-GridSeries seriesOf(const Dataset &dataset)
+GridSeries seriesOf(const OpenedFiles &opened, Task &task)
 {
+    const Dataset dataset = onlyDataset(opened, {"values", "terrain", "vectors"}, task, true);
     if (const auto vectors = dataset.as<Vectors>())
         return {.name = dataset.name, .quantity = {{}, "condition"}, .vectors = vectors};
     const std::shared_ptr<const Terrain> first = gridOf(dataset.data);
@@ -57,17 +58,15 @@ GridSeries openSeries(const Input &input, QStringList &files, Task &task)
     if (!given || isSessionFile(given->argument)) {
         const OpenedFiles opened = given ? openFile(*given, task) : std::get<OpenedFiles>(input);
         files << opened.allFiles();
-        return seriesOf(onlyDataset(opened, {"values", "terrain", "vectors"}, task, true));
+        return seriesOf(opened, task);
     }
     FileRequest request = *given;
     request.followsClock = request.mayBeValues = true;
     LoadedFile file = loadFile(request, task);
     files << file.files;
-    if (file.grids.size() != 1 || file.use == Use::Image) {
-        const OpenedFiles opened{
-            {}, {}, datasetsOf(std::move(file), request, task), {}, request.argument};
-        return seriesOf(onlyDataset(opened, {"values", "terrain", "vectors"}, task, true));
-    }
+    if (file.grids.size() != 1 || file.use == Use::Image)
+        return seriesOf({{}, {}, datasetsOf(std::move(file), request, task), {}, request.argument},
+                        task);
     const GridDescription &grid = file.grids.front()->description();
     const auto sourceAt = keepingSteps<std::shared_ptr<GridSource>>(
         [first = file.grids.front(), openStep = file.openStep](int step) {

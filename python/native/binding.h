@@ -27,18 +27,11 @@ using Texts = std::map<QString, QString>;
 
 /// Becomes a NumPy array over the same memory.
 struct Array {
-    Array() = default;
-
     template<typename Value>
     static Array over(std::shared_ptr<const void> owner, const Value *data,
                       std::vector<std::size_t> shape)
     {
-        Array array;
-        array.owner = std::move(owner);
-        array.data = data;
-        array.shape = std::move(shape);
-        array.type = nb::dtype<Value>();
-        return array;
+        return {std::move(owner), data, std::move(shape), nb::dtype<Value>()};
     }
 
     template<typename Value>

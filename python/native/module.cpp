@@ -46,7 +46,7 @@ QString asArguments(const QString &message)
     });
 }
 
-std::vector<Report> describeDevices(Task &)
+Table describeDevices(Task &)
 {
     std::vector<Report> devices;
     for (const DeviceInfo &info : listDevices()) {
@@ -56,7 +56,7 @@ std::vector<Report> describeDevices(Task &)
              {"id", "name", "backend", "driver", "memory_bytes", "usable", "fp64", "reason"})
             report.emplace_back(key, json[key].isNull() ? "" : json[key].toVariant());
     }
-    return devices;
+    return Table::of(devices, devices.front());
 }
 
 std::vector<QString> utcTexts(const std::vector<Time> &times, int decimals)
@@ -97,13 +97,7 @@ void bindBasics(nb::module_ &module)
         startQt(prefix);
         addOperation(renderOperation());
     });
-    module.def(
-        "devices",
-        [](Task &task) {
-            const std::vector<Report> devices = describeDevices(task);
-            return Table::of(devices, devices.front());
-        },
-        WithoutGil());
+    module.def("devices", describeDevices, WithoutGil());
     module.def("settings", [] {
         std::vector<Report> rows;
         for (const auto &[key, spec] : assignableKeys())

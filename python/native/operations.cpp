@@ -27,17 +27,15 @@ std::shared_ptr<Device> keptDevice(const QString &choice, Precision precision, T
 std::map<QString, std::tuple<QString, QString, QStringList>> parametersOf(const QString &name)
 {
     using Kind = SettingSpec::Kind;
-    static const std::map<Kind, QString> kinds{
+    static const QMap<Kind, QString> kinds{
         {Kind::Number, "number"}, {Kind::Whole, "number"},      {Kind::Switch, "switch"},
         {Kind::Date, "date"},     {Kind::Duration, "duration"}, {Kind::Point, "point"},
         {Kind::Region, "line"},   {Kind::Line, "line"},         {Kind::Names, "names"},
         {Kind::File, "file"},     {Kind::Data, "data"}};
     std::map<QString, std::tuple<QString, QString, QStringList>> all;
     for (const Parameter &one : findOperation(name)->parameters())
-        all[one.key] = {one.isOutput()             ? "output"
-                        : kinds.contains(one.kind) ? kinds.at(one.kind)
-                                                   : "text",
-                        one.unit, one.takes};
+        all[one.key] = {one.isOutput() ? "output" : kinds.value(one.kind, "text"), one.unit,
+                        one.takes};
     return all;
 }
 

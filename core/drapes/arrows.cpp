@@ -38,9 +38,7 @@ std::vector<Arrow> arrowsOf(const ArrowField &field, Task &task)
         if (!there || !(glm::length(vector) > 0))
             continue;
         const glm::dmat2 steps =
-            axes.isDegrees || field.pointsEastAndNorth
-                ? trueSteps(own, *there)
-                : glm::dmat2(axes.columnStep.x, axes.columnStep.y, axes.rowStep.x, axes.rowStep.y);
+            axes.isDegrees || field.pointsEastAndNorth ? trueSteps(own, *there) : axes.steps();
         const glm::dvec2 way = 0.01 * glm::normalize(glm::inverse(steps) * vector);
         const std::optional<GridPoint> from = back(*there);
         const std::optional<GridPoint> to = back({there->column + way.x, there->row + way.y});

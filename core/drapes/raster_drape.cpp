@@ -250,7 +250,7 @@ ProjectedRaster::ProjectedRaster(const GridDescription &raster, bool isStretched
                            {box.high.x + pad.x, box.high.y + pad.y}}
                   : whole;
     const CellSize cell = cellSizeAt(terrain.georeference, shared.value_or(centreOf(terrain)));
-    const CellSize sample = cellSizeAt(raster.georeference, centreOf(raster));
+    const CellSize sample = middleCellOf(raster);
     samplesPerCell = std::max(cell.columnMetres, cell.rowMetres)
                      / std::min(sample.columnMetres, sample.rowMetres);
 }

@@ -120,7 +120,7 @@ struct GapFiller {
 void fillGaps(HeightGrid &grid, const Terrain &terrain, double spacingMetres,
               const std::function<std::optional<GridPoint>(GridPoint)> &onTerrain, Task &task)
 {
-    const CellSize cell = cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
+    const CellSize cell = middleCellOf(terrain.description());
     const double cells = 1.1 * spacingMetres / std::max(cell.columnMetres, cell.rowMetres);
     const int level = std::min(std::ilogb(std::max(cells, 1.0)), terrain.layout().topLevel());
     GapFiller filler{grid, {terrain, level}};

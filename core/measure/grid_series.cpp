@@ -1,44 +1,12 @@
 #include "core/measure/grid_series.h"
 
 #include "core/base/error.h"
+#include "core/terrain/computed_grid.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace tellurion {
-namespace {
-
-class CoarseGrid : public GridSource {
-public:
-    CoarseGrid(std::shared_ptr<const Terrain> terrain, int level)
-        : m_terrain(std::move(terrain)), m_grid(m_terrain->description()), m_level(level)
-    {
-        if (level == 0)
-            return;
-        const TerrainLayout &layout = m_terrain->layout();
-        Georeference &place = m_grid.georeference;
-        place.origin = toMap(place, {0, -double(layout.firstGridRow)});
-        for (MapPoint *step : {&place.columnStep, &place.rowStep})
-            *step = {std::ldexp(step->x, level), std::ldexp(step->y, level)};
-        m_grid = {
-            m_grid.name, (layout.cellsX >> level) + 1, (layout.cellsY >> level) + 1, place, {}};
-    }
-
-    const GridDescription &description() const override { return m_grid; }
-    void read(const GridWindow &window, std::span<float> samples) override
-    {
-        const int firstRow = m_level == 0 ? m_terrain->layout().firstGridRow : 0;
-        m_terrain->readLevel(
-            m_level, {window.column, window.row + firstRow, window.columns, window.rows}, samples);
-    }
-
-private:
-    std::shared_ptr<const Terrain> m_terrain;
-    GridDescription m_grid;
-    int m_level;
-};
-
-} // namespace
 
 int coarseLevelsOf(const Terrain &terrain)
 {
@@ -48,7 +16,20 @@ int coarseLevelsOf(const Terrain &terrain)
 
 std::shared_ptr<GridSource> coarseGrid(std::shared_ptr<const Terrain> terrain, int level)
 {
-    return std::make_shared<CoarseGrid>(std::move(terrain), level);
+    const TerrainLayout &layout = terrain->layout();
+    GridDescription grid = terrain->description();
+    if (level > 0) {
+        Georeference &place = grid.georeference;
+        place.origin = toMap(place, {0, -double(layout.firstGridRow)});
+        for (MapPoint *step : {&place.columnStep, &place.rowStep})
+            *step = {std::ldexp(step->x, level), std::ldexp(step->y, level)};
+        grid = {grid.name, (layout.cellsX >> level) + 1, (layout.cellsY >> level) + 1, place, {}};
+    }
+    const int firstRow = level == 0 ? layout.firstGridRow : 0;
+    return gridReadBy(grid, [=](GridWindow window, std::span<float> samples) {
+        window.row += firstRow;
+        terrain->readLevel(level, window, samples);
+    });
 }
 
 void requireSameDates(const GridSeries &a, const GridSeries &b)

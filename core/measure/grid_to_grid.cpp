@@ -11,17 +11,6 @@
 #include <cmath>
 
 namespace tellurion {
-namespace {
-
-GridPoint byMapCoordinates(const GridDescription &from, const GridDescription &to, MapPoint map)
-{
-    const double unit = to.georeference.isDegrees
-                            ? 1
-                            : from.georeference.metresPerUnit / to.georeference.metresPerUnit;
-    return toGrid(to, {map.x * unit, map.y * unit});
-}
-
-} // namespace
 
 std::shared_ptr<const Terrain> onVerticalDatumOf(const Terrain &base,
                                                  std::shared_ptr<const Terrain> other, Task &task)
@@ -65,7 +54,7 @@ GridToGrid::GridToGrid(GridDescription from, GridDescription to, Task &task)
     if (isFromPlaced && isToPlaced && !isSameCrs(crsOf(a), crsOf(b))) {
         // The datum shift is chosen for where the two meet: the middle of the smaller one.
         const auto size = [](const GridDescription &grid) {
-            return cellSizeAt(grid.georeference, centreOf(grid)).rowMetres * double(grid.rows);
+            return middleCellOf(grid).rowMetres * double(grid.rows);
         };
         GridPoint middle = centreOf(m_from);
         if (const auto lonLat = lonLatOf(m_to, centreOf(m_to)); lonLat && size(m_to) < size(m_from))
@@ -76,16 +65,9 @@ GridToGrid::GridToGrid(GridDescription from, GridDescription to, Task &task)
                                 "with ⟦crs⟧.")
                             .arg(m_from.name, m_to.name));
     }
-    warnOfDatums(task);
-}
-
-void GridToGrid::warnOfDatums(Task &task) const
-{
-    const Georeference &a = m_from.georeference;
-    const Georeference &b = m_to.georeference;
     const std::optional<DatumShift> shift = datumShift();
-    const double cellMetres = std::min(cellSizeAt(a, centreOf(m_from)).rowMetres,
-                                       cellSizeAt(b, centreOf(m_to)).rowMetres);
+    const double cellMetres =
+        std::min(middleCellOf(m_from).rowMetres, middleCellOf(m_to).rowMetres);
     // Few datums are further than this from WGS 84.
     constexpr double unknownShiftMetres = 1000;
     if (shift && shift->accuracyMetres.value_or(unknownShiftMetres) > cellMetres)
@@ -102,8 +84,11 @@ std::optional<DatumShift> GridToGrid::datumShift() const
 
 std::optional<GridPoint> GridToGrid::anywhere(MapPoint point) const
 {
-    if (!m_transform)
-        return byMapCoordinates(m_from, m_to, point);
+    if (!m_transform) {
+        const Georeference &to = m_to.georeference;
+        const double unit = to.isDegrees ? 1 : m_from.georeference.metresPerUnit / to.metresPerUnit;
+        return toGrid(m_to, {point.x * unit, point.y * unit});
+    }
     const std::optional<MapPoint> map = m_transform->forward(point);
     return map ? std::optional(toGrid(m_to, *map)) : std::nullopt;
 }

@@ -36,8 +36,6 @@ public:
     std::optional<DatumShift> datumShift() const;
 
 private:
-    void warnOfDatums(Task &task) const;
-
     GridDescription m_from;
     GridDescription m_to;
     std::shared_ptr<const CrsTransform> m_transform; ///< null in one coordinate system

@@ -9,11 +9,6 @@
 namespace tellurion {
 namespace {
 
-QString pointText(MapPoint point)
-{
-    return QString("%1,%2").arg(point.x, 0, 'g', 10).arg(point.y, 0, 'g', 10);
-}
-
 [[noreturn]] void failOutside(const GridDescription &grid, const QString &what)
 {
     const MapBounds bounds = boundsOf(grid);
@@ -55,11 +50,16 @@ GridWindow wholeGrid(const GridDescription &grid)
     return {0, 0, turn > 0 ? turn : grid.columns, grid.rows};
 }
 
+QString mapPointText(MapPoint point)
+{
+    return QString("%1,%2").arg(point.x, 0, 'g', 10).arg(point.y, 0, 'g', 10);
+}
+
 GridPoint placeInside(const GridDescription &grid, MapPoint point)
 {
     const GridPoint place = toGrid(grid, point);
     if (!contains(grid, place))
-        failOutside(grid, pointText(point) + " is outside");
+        failOutside(grid, mapPointText(point) + " is outside");
     return place;
 }
 
@@ -77,8 +77,7 @@ GridWindow windowOf(const GridDescription &grid, const std::optional<MapRegion> 
         centre.column = centreOf(grid).column;
 
     constexpr double roundingCells = 1e-6;
-    const double twiceArea =
-        2 * std::abs(g.columnStep.x * g.rowStep.y - g.columnStep.y * g.rowStep.x);
+    const double twiceArea = 2 * std::abs(glm::determinant(g.steps()));
     const double columns =
         (std::abs(width * g.rowStep.y) + std::abs(height * g.rowStep.x)) / twiceArea
         + roundingCells;
@@ -90,7 +89,7 @@ GridWindow windowOf(const GridDescription &grid, const std::optional<MapRegion> 
                 {std::floor(centre.column + columns), std::floor(centre.row + rows)});
     if (window.columns <= 0 || window.rows <= 0)
         failOutside(grid, QString("the region %1:%2 holds no cell of")
-                              .arg(pointText(region->first), pointText(region->second)));
+                              .arg(mapPointText(region->first), mapPointText(region->second)));
     return window;
 }
 
@@ -149,10 +148,8 @@ static std::vector<float> readAround(auto &terrain, const GridWindow &window)
         }
         std::vector<float> piece(cellsOf(part.inFrame));
         terrain.read(part.inFrame, piece);
-        for (std::int64_t row = 0; row < window.rows; ++row) {
-            std::copy_n(&piece[row * part.inFrame.columns], part.inFrame.columns,
-                        &heights[row * window.columns + part.offset]);
-        }
+        copyOverlap(piece, {part.offset, 0, part.inFrame.columns, window.rows}, heights,
+                    {0, 0, window.columns, window.rows});
     }
     return heights;
 }
@@ -165,6 +162,16 @@ std::vector<float> readHeights(const Terrain &terrain, const GridWindow &window)
 std::vector<float> readHeights(GridSource &source, const GridWindow &window)
 {
     return readAround(source, window);
+}
+
+std::vector<float> readPadded(const Terrain &terrain, const GridWindow &window)
+{
+    const GridWindow inside = widened(terrain.description(), window, 0, 0);
+    if (inside == window)
+        return readHeights(terrain, window);
+    std::vector<float> heights(cellsOf(window), NAN);
+    copyOverlap(readHeights(terrain, inside), inside, heights, window);
+    return heights;
 }
 
 std::vector<GridWindow> blocksForOnePass(const GridDescription &grid, std::int64_t cells)

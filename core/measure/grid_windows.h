@@ -25,6 +25,9 @@ inline std::size_t cellsOf(const GridWindow &window)
 /// Every cell once: a last column that repeats the first is left out.
 GridWindow wholeGrid(const GridDescription &grid);
 
+/// "x,y", for a message.
+QString mapPointText(MapPoint point);
+
 /// Where a point lies among the samples. Throws Error, with the bounds, if it is outside the grid.
 GridPoint placeInside(const GridDescription &grid, MapPoint point);
 
@@ -52,6 +55,8 @@ std::vector<WindowPart> partsIn(const GridDescription &grid, const GridWindow &w
 std::vector<float> readHeights(const Terrain &terrain, const GridWindow &window);
 
 std::vector<float> readHeights(GridSource &source, const GridWindow &window);
+/// The same for a window that may overhang the grid, with NaN there.
+std::vector<float> readPadded(const Terrain &terrain, const GridWindow &window);
 /// The whole grid in blocks that a file gives quickly, of about so many cells.
 std::vector<GridWindow> blocksForOnePass(const GridDescription &grid, std::int64_t cells);
 /// A window as a grid of its own.

@@ -15,23 +15,6 @@ namespace {
 /// A projection's scale is nearly even over this.
 constexpr double nodeMetres = 20e3;
 
-glm::dmat2 mapSteps(const Georeference &g, double metresPerX, double metresPerY)
-{
-    return {g.columnStep.x * metresPerX, g.columnStep.y * metresPerY, g.rowStep.x * metresPerX,
-            g.rowStep.y * metresPerY};
-}
-
-glm::dmat2 stepsInDegrees(const Georeference &georeference, double latitudeDegrees)
-{
-    Georeference oneDegree;
-    oneDegree.isDegrees = true;
-    oneDegree.origin.y = latitudeDegrees;
-    oneDegree.equatorialRadiusMetres = georeference.equatorialRadiusMetres;
-    oneDegree.flattening = georeference.flattening;
-    const CellSize degree = cellSizeAt(oneDegree, {});
-    return mapSteps(georeference, degree.columnMetres, degree.rowMetres);
-}
-
 glm::dmat2 stepsOn(const GridPlace &place, GridPoint point)
 {
     const auto lonLat = [&](double columns, double rows) {
@@ -52,8 +35,7 @@ glm::dmat2 stepsOn(const GridPlace &place, GridPoint point)
 
 bool isScaleTrue(const GridDescription &grid)
 {
-    const Georeference &g = grid.georeference;
-    const glm::dmat2 plane = mapSteps(g, g.metresPerUnit, g.metresPerUnit);
+    const glm::dmat2 plane = stepsInMetres(grid.georeference, 0);
     for (const double across : {0.0, 0.5, 1.0}) {
         for (const double down : {0.0, 0.5, 1.0}) {
             const glm::dmat2 ground =
@@ -98,27 +80,23 @@ GroundScale::GroundScale(GridDescription grid)
 
 glm::dmat2 GroundScale::stepsAt(GridPoint point) const
 {
-    const Georeference &g = m_grid.georeference;
-    if (g.isDegrees)
-        return stepsInDegrees(g, toMap(g, point).y);
-    if (m_followsProjection) {
-        // The corners of some world maps are off the globe.
-        const glm::dmat2 steps = stepsOn(m_place, point);
-        return std::isnan(glm::determinant(steps)) ? glm::dmat2(0) : steps;
-    }
-    return mapSteps(g, g.metresPerUnit, g.metresPerUnit);
+    if (!m_followsProjection)
+        return stepsInMetres(m_grid.georeference, toMap(m_grid.georeference, point).y);
+    // The corners of some world maps are off the globe.
+    const glm::dmat2 steps = stepsOn(m_place, point);
+    return std::isnan(glm::determinant(steps)) ? glm::dmat2(0) : steps;
 }
 
 std::int64_t GroundScale::columnsOfEvenArea() const
 {
-    const double cellMetres = cellSizeAt(m_grid.georeference, centreOf(m_grid)).columnMetres;
+    const double cellMetres = middleCellOf(m_grid).columnMetres;
     return m_followsProjection ? std::int64_t(std::clamp(nodeMetres / cellMetres, 1.0, 1e9))
                                : m_grid.columns;
 }
 
 SmoothField GroundScale::cellAreasIn(const GridWindow &window) const
 {
-    const CellSize cell = cellSizeAt(m_grid.georeference, centreOf(m_grid));
+    const CellSize cell = middleCellOf(m_grid);
     const Georeference &g = m_grid.georeference;
     const glm::dvec2 spacing = m_followsProjection || (g.isDegrees && g.columnStep.y != 0)
                                    ? nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres)
@@ -136,7 +114,7 @@ double GroundScale::cellAreaAt(GridPoint point) const
     const double height = std::abs(g.rowStep.y);
     const double south = std::max(latitude - height / 2, -90.0);
     const double north = std::min(latitude + height / 2, 90.0);
-    return std::abs(glm::determinant(stepsInDegrees(g, (south + north) / 2))) * 2
+    return std::abs(glm::determinant(stepsInMetres(g, (south + north) / 2))) * 2
            * std::sin(glm::radians(std::max(north - south, 0.0) / 2)) / glm::radians(height);
 }
 

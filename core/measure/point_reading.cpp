@@ -56,8 +56,7 @@ PointReading readPoint(const Terrain &terrain, MapPoint point)
     if (!reading.heightMetres)
         return reading;
 
-    const GridPoint sample{std::clamp(std::round(place.column), 0.0, double(grid.columns - 1)),
-                           std::clamp(std::round(place.row), 0.0, double(grid.rows - 1))};
+    const GridPoint sample = sampleNearest(grid, place);
     const Neighbourhood heights = neighbourhoodOf(terrain, sample);
     const glm::dvec2 rise(risePerStep(heights, 1, 3), risePerStep(heights, 3, 1));
     const auto gradientOn = [&](const glm::dmat2 &steps) {
@@ -74,8 +73,7 @@ PointReading readPoint(const Terrain &terrain, MapPoint point)
     if (!(reading.slopeDegrees > 0))
         return reading;
     const Georeference &g = grid.georeference;
-    reading.aspectDegrees = aspectOn(
-        g.isDegrees ? steps : glm::dmat2(g.columnStep.x, g.columnStep.y, g.rowStep.x, g.rowStep.y));
+    reading.aspectDegrees = aspectOn(g.isDegrees ? steps : g.steps());
     if (const double aspect = aspectOn(trueSteps(grid, sample)); std::isfinite(aspect))
         reading.trueAspectDegrees = aspect;
     return reading;

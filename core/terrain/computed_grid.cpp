@@ -7,32 +7,37 @@ namespace {
 
 class ComputedGrid : public GridSource {
 public:
-    ComputedGrid(GridDescription grid, SampleFunction sampleAt)
-        : m_grid(std::move(grid)), m_sampleAt(std::move(sampleAt))
+    ComputedGrid(GridDescription grid, WindowFunction read)
+        : m_grid(std::move(grid)), m_read(std::move(read))
     {
     }
 
     const GridDescription &description() const override { return m_grid; }
-
-    void read(const GridWindow &window, std::span<float> samples) override
-    {
-        tbb::parallel_for(std::int64_t(0), window.rows, [&](std::int64_t row) {
-            for (std::int64_t column = 0; column < window.columns; ++column)
-                samples[row * window.columns + column] =
-                    m_sampleAt(window.column + column, window.row + row);
-        });
-    }
+    void read(const GridWindow &window, std::span<float> out) override { m_read(window, out); }
 
 private:
     GridDescription m_grid;
-    SampleFunction m_sampleAt;
+    WindowFunction m_read;
 };
 
 } // namespace
 
+std::unique_ptr<GridSource> gridReadBy(GridDescription grid, WindowFunction read)
+{
+    return std::make_unique<ComputedGrid>(std::move(grid), std::move(read));
+}
+
 std::shared_ptr<GridSource> computedGrid(GridDescription grid, SampleFunction sampleAt)
 {
-    return std::make_shared<ComputedGrid>(std::move(grid), std::move(sampleAt));
+    auto read = [sampleAt = std::move(sampleAt)](const GridWindow &window,
+                                                 std::span<float> samples) {
+        tbb::parallel_for(std::int64_t(0), window.rows, [&](std::int64_t row) {
+            for (std::int64_t column = 0; column < window.columns; ++column)
+                samples[row * window.columns + column] =
+                    sampleAt(window.column + column, window.row + row);
+        });
+    };
+    return gridReadBy(std::move(grid), std::move(read));
 }
 
 } // namespace tellurion

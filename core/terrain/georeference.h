@@ -25,6 +25,8 @@ struct Georeference {
     QString verticalDatum; ///< of heights, as vertical_datum.h names it; empty if unknown
 
     Figure figure() const { return {equatorialRadiusMetres, flattening}; }
+    /// Its columns are columnStep and rowStep.
+    glm::dmat2 steps() const { return {columnStep.x, columnStep.y, rowStep.x, rowStep.y}; }
 
     bool operator==(const Georeference &) const = default;
 };

@@ -33,6 +33,18 @@ GridPoint centreOf(const GridDescription &grid)
     return {double(grid.columns - 1) / 2, double(grid.rows - 1) / 2};
 }
 
+GridPoint centreOf(const GridWindow &window)
+{
+    return {double(window.column) + double(window.columns - 1) / 2,
+            double(window.row) + double(window.rows - 1) / 2};
+}
+
+GridPoint sampleNearest(const GridDescription &grid, GridPoint point)
+{
+    return {std::clamp(std::round(point.column), 0.0, double(grid.columns - 1)),
+            std::clamp(std::round(point.row), 0.0, double(grid.rows - 1))};
+}
+
 MapBounds boundsOf(const GridDescription &grid)
 {
     const Georeference &g = grid.georeference;
@@ -53,22 +65,44 @@ bool contains(const GridDescription &grid, GridPoint point)
            && point.row >= -reach && point.row <= double(grid.rows - 1) + reach;
 }
 
-CellSize cellSizeAt(const Georeference &georeference, GridPoint point)
+glm::dmat2 stepsInMetres(const Georeference &georeference, double latitudeDegrees)
 {
     const Georeference &g = georeference;
     double metresPerX = g.metresPerUnit;
     double metresPerY = g.metresPerUnit;
     if (g.isDegrees) {
         constexpr double radian = std::numbers::pi / 180;
-        const double latitude = std::clamp(toMap(g, point).y, -90.0, 90.0) * radian;
+        const double latitude = std::clamp(latitudeDegrees, -90.0, 90.0) * radian;
         const double e2 = g.flattening * (2 - g.flattening);
         const double w2 = 1 - e2 * std::sin(latitude) * std::sin(latitude);
         const double primeVertical = g.equatorialRadiusMetres / std::sqrt(w2);
         metresPerX = primeVertical * std::cos(latitude) * radian;
         metresPerY = primeVertical * (1 - e2) / w2 * radian;
     }
-    return {std::hypot(g.columnStep.x * metresPerX, g.columnStep.y * metresPerY),
-            std::hypot(g.rowStep.x * metresPerX, g.rowStep.y * metresPerY)};
+    return {g.columnStep.x * metresPerX, g.columnStep.y * metresPerY, g.rowStep.x * metresPerX,
+            g.rowStep.y * metresPerY};
+}
+
+CellSize cellSizeAt(const Georeference &georeference, GridPoint point)
+{
+    const glm::dmat2 steps = stepsInMetres(georeference, toMap(georeference, point).y);
+    return {std::hypot(steps[0].x, steps[0].y), std::hypot(steps[1].x, steps[1].y)};
+}
+
+CellSize middleCellOf(const GridDescription &grid)
+{
+    return cellSizeAt(grid.georeference, centreOf(grid));
+}
+
+void copyOverlap(std::span<const float> source, const GridWindow &from, std::span<float> target,
+                 const GridWindow &to)
+{
+    const std::int64_t left = std::max(from.column, to.column);
+    const std::int64_t count = std::min(from.column + from.columns, to.column + to.columns) - left;
+    const std::int64_t end = std::min(from.row + from.rows, to.row + to.rows);
+    for (std::int64_t row = std::max(from.row, to.row); row < end && count > 0; ++row)
+        std::copy_n(&source[(row - from.row) * from.columns + left - from.column], count,
+                    &target[(row - to.row) * to.columns + left - to.column]);
 }
 
 std::int64_t columnsPerTurn(const GridDescription &grid)

@@ -32,6 +32,8 @@ MapPoint toMap(const Georeference &georeference, GridPoint point);
 /// A longitude is taken modulo 360, to the turn nearest the grid's centre.
 GridPoint toGrid(const GridDescription &grid, MapPoint point);
 GridPoint centreOf(const GridDescription &grid);
+GridPoint centreOf(const GridWindow &window);
+GridPoint sampleNearest(const GridDescription &grid, GridPoint point);
 MapBounds boundsOf(const GridDescription &grid);
 
 /// Whether a point lies within the outer edges of the cells.
@@ -39,6 +41,13 @@ bool contains(const GridDescription &grid, GridPoint point);
 
 /// On the ellipsoid for a grid in degrees; in the map's plane for any other.
 CellSize cellSizeAt(const Georeference &georeference, GridPoint point);
+CellSize middleCellOf(const GridDescription &grid);
+/// Georeference::steps in such metres. Only a grid in degrees looks at the latitude.
+glm::dmat2 stepsInMetres(const Georeference &georeference, double latitudeDegrees);
+
+/// Copies the samples that two windows share. Each span holds its window, row by row.
+void copyOverlap(std::span<const float> source, const GridWindow &from, std::span<float> target,
+                 const GridWindow &to);
 
 /// How many columns go once around the body: `columns`, or one less where the last column repeats
 /// the first. 0 for a grid that does not go around.

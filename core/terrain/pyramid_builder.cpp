@@ -90,10 +90,8 @@ private:
             const std::span tile(storage.get(), tileSamples);
             const std::size_t rows = strip.heights.size() / strip.width;
             std::ranges::fill(tile.subspan(rows * tileSide), missingHeight);
-            for (std::size_t y = 0; y < rows; ++y) {
-                std::copy_n(&strip.heights[y * strip.width + std::size_t(x) * tileCells], tileSide,
-                            &tile[y * tileSide]);
-            }
+            copyOverlap(strip.heights, {0, 0, std::int64_t(strip.width), std::int64_t(rows)}, tile,
+                        {std::int64_t(x) * tileCells, 0, tileSide, tileSide});
             m_sink.put(key, tile);
             if (level == 0) {
                 const TileSurvey survey = surveyTile(m_layout, key, tile);

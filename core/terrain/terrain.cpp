@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/terrain/computed_grid.h"
 #include "core/terrain/pyramid_builder.h"
 
 #include <tbb/parallel_for.h>
@@ -20,73 +21,32 @@ public:
 
     void put(TileKey tile, std::span<const float> heightsMetres) override
     {
-        const glm::ivec2 size = storedSize(tile);
+        const GridWindow part = storedPart(tile);
         std::vector<float> &stored = m_tiles[m_layout.tileIndex(tile)];
-        stored.resize(std::size_t(size.x) * size.y);
-        for (std::size_t y = 0; y < std::size_t(size.y); ++y)
-            std::copy_n(&heightsMetres[y * tileSide], size.x, &stored[y * size.x]);
+        stored.resize(part.columns * part.rows);
+        copyOverlap(heightsMetres, wholeTile, stored, part);
     }
 
     void read(TileKey tile, std::span<float> heightsMetres) const override
     {
         const std::vector<float> &stored = m_tiles[m_layout.tileIndex(tile)];
-        const glm::ivec2 size = storedSize(tile);
         if (stored.size() < tileSamples)
             std::ranges::fill(heightsMetres, NAN);
-        for (std::size_t y = 0; y < std::size_t(size.y); ++y)
-            std::copy_n(&stored[y * size.x], size.x, &heightsMetres[y * tileSide]);
+        copyOverlap(stored, storedPart(tile), heightsMetres, wholeTile);
     }
 
 private:
+    static constexpr GridWindow wholeTile{0, 0, tileSide, tileSide};
+
     /// Most of a tile of a thin grid lies beyond it.
-    glm::ivec2 storedSize(TileKey tile) const
+    GridWindow storedPart(TileKey tile) const
     {
         const TerrainLayout::Level &level = m_layout.levels[tile.level];
-        return {std::min(tileSide, level.samplesX + 2 - tile.x * tileCells),
+        return {0, 0, std::min(tileSide, level.samplesX + 2 - tile.x * tileCells),
                 std::min(tileSide, level.samplesY + 2 - tile.y * tileCells)};
     }
     TerrainLayout m_layout;
     std::vector<std::vector<float>> m_tiles;
-};
-
-class HeightsAtHand : public GridSource {
-public:
-    HeightsAtHand(GridDescription grid, std::span<const float> heights)
-        : m_grid(std::move(grid)), m_heights(heights)
-    {
-        Q_ASSERT(std::ssize(heights) == m_grid.columns * m_grid.rows);
-    }
-
-    const GridDescription &description() const override { return m_grid; }
-
-    void read(const GridWindow &window, std::span<float> heightsMetres) override
-    {
-        for (std::int64_t y = 0; y < window.rows; ++y) {
-            std::copy_n(&m_heights[(window.row + y) * m_grid.columns + window.column],
-                        window.columns, &heightsMetres[y * window.columns]);
-        }
-    }
-
-private:
-    GridDescription m_grid;
-    std::span<const float> m_heights;
-};
-
-class TerrainAsSource : public GridSource {
-public:
-    explicit TerrainAsSource(std::shared_ptr<const Terrain> terrain) : m_terrain(std::move(terrain))
-    {
-    }
-
-    const GridDescription &description() const override { return m_terrain->description(); }
-
-    void read(const GridWindow &window, std::span<float> heightsMetres) override
-    {
-        m_terrain->read(window, heightsMetres);
-    }
-
-private:
-    std::shared_ptr<const Terrain> m_terrain;
 };
 
 /// The finest tile, of `tiles` along an axis, that holds a lattice sample.
@@ -114,9 +74,13 @@ std::shared_ptr<const Terrain> Terrain::inMemory(GridSource &source, Task &task)
 std::shared_ptr<const Terrain> Terrain::inMemory(const GridDescription &description,
                                                  std::span<const float> heightsMetres)
 {
-    HeightsAtHand source(description, heightsMetres);
+    const GridWindow whole{0, 0, description.columns, description.rows};
+    Q_ASSERT(std::ssize(heightsMetres) == whole.columns * whole.rows);
+    const auto read = [&](const GridWindow &window, std::span<float> samples) {
+        copyOverlap(heightsMetres, whole, samples, window);
+    };
     Task task;
-    return inMemory(source, task);
+    return inMemory(*gridReadBy(description, read), task);
 }
 
 double Terrain::missingFraction() const
@@ -291,7 +255,8 @@ std::optional<double> Terrain::ceilingAt(GridPoint point) const
 
 std::unique_ptr<GridSource> asGridSource(std::shared_ptr<const Terrain> terrain)
 {
-    return std::make_unique<TerrainAsSource>(std::move(terrain));
+    const GridDescription &grid = terrain->description();
+    return gridReadBy(grid, std::bind_front(&Terrain::read, std::move(terrain)));
 }
 
 } // namespace tellurion

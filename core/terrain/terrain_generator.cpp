@@ -1,6 +1,8 @@
 // Gradient noise (Perlin 2002), folded into ridges (Musgrave 1994).
 #include "core/terrain/terrain_generator.h"
 
+#include "core/terrain/computed_grid.h"
+
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -97,49 +99,35 @@ void addOctave(const Octave &octave, std::uint64_t key, std::int64_t firstColumn
     }
 }
 
-class GeneratedTerrain : public GridSource {
-public:
-    GeneratedTerrain(std::int64_t columns, std::int64_t rows, std::uint64_t seed) : m_seed(seed)
-    {
-        m_grid.name = QString("generated-%1").arg(seed);
-        m_grid.columns = columns;
-        m_grid.rows = rows;
-        m_grid.georeference.origin = {0, double(rows - 1) * generatedCellMetres};
-        m_grid.georeference.columnStep = {generatedCellMetres, 0};
-        m_grid.georeference.rowStep = {0, -generatedCellMetres};
-        m_grid.georeference.body.clear();
-        m_grid.identity = QString("generated 1 %1x%2 %3").arg(columns).arg(rows).arg(seed);
-    }
-
-    const GridDescription &description() const override { return m_grid; }
-
-    void read(const GridWindow &window, std::span<float> heightsMetres) override
-    {
-        tbb::parallel_for(std::int64_t(0), window.rows, [&](std::int64_t y) {
-            const std::span<float> row = heightsMetres.subspan(y * window.columns, window.columns);
-            std::fill(row.begin(), row.end(), meanHeightMetres);
-            std::uint64_t key = m_seed;
-            for (const Octave &octave : octaves) {
-                key = scramble(key + 0x9e3779b97f4a7c15);
-                addOctave(octave, key, window.column, window.row + y, row);
-            }
-            // Whole metres, as SRTM has them.
-            for (float &height : row)
-                height = float(int(height + 100000.5F) - 100000);
-        });
-    }
-
-private:
-    GridDescription m_grid;
-    std::uint64_t m_seed;
-};
+void generateWindow(std::uint64_t seed, const GridWindow &window, std::span<float> heightsMetres)
+{
+    tbb::parallel_for(std::int64_t(0), window.rows, [&](std::int64_t y) {
+        const std::span<float> row = heightsMetres.subspan(y * window.columns, window.columns);
+        std::fill(row.begin(), row.end(), meanHeightMetres);
+        std::uint64_t key = seed;
+        for (const Octave &octave : octaves) {
+            key = scramble(key + 0x9e3779b97f4a7c15);
+            addOctave(octave, key, window.column, window.row + y, row);
+        }
+        // Whole metres, as SRTM has them.
+        for (float &height : row)
+            height = float(int(height + 100000.5F) - 100000);
+    });
+}
 
 } // namespace
 
 std::unique_ptr<GridSource> generatedTerrain(std::int64_t columns, std::int64_t rows,
                                              std::uint64_t seed)
 {
-    return std::make_unique<GeneratedTerrain>(columns, rows, seed);
+    Georeference place;
+    place.origin = {0, double(rows - 1) * generatedCellMetres};
+    place.columnStep = {generatedCellMetres, 0};
+    place.rowStep = {0, -generatedCellMetres};
+    place.body.clear();
+    return gridReadBy({QString("generated-%1").arg(seed), columns, rows, place,
+                       QString("generated 1 %1x%2 %3").arg(columns).arg(rows).arg(seed)},
+                      std::bind_front(generateWindow, seed));
 }
 
 } // namespace tellurion

@@ -1,6 +1,7 @@
 #include "core/terrain/vertical_datum.h"
 
 #include "core/base/error.h"
+#include "core/terrain/computed_grid.h"
 #include "core/terrain/proj_crs.h"
 #include "core/terrain/smooth_field.h"
 
@@ -29,40 +30,6 @@ ProjObject heightsAbove(PJ_CONTEXT *context, const QString &datum)
     return ProjObject(vertical ? proj_create_compound_crs(context, "", wgs84.get(), vertical.get())
                                : nullptr);
 }
-
-class ConvertedHeights : public GridSource {
-public:
-    ConvertedHeights(std::shared_ptr<GridSource> source, const QString &datum)
-        : m_source(std::move(source)), m_grid(m_source->description()), m_shift(m_grid, datum)
-    {
-        m_shift.require();
-        m_grid.georeference.verticalDatum = datum;
-        if (!m_grid.identity.isEmpty())
-            m_grid.identity += "\nabove " + datum;
-    }
-
-    const GridDescription &description() const override { return m_grid; }
-
-    void read(const GridWindow &window, std::span<float> heightsMetres) override
-    {
-        constexpr double nodeMetres = 250; // a geoid is straight over this, within a centimetre
-        m_source->read(window, heightsMetres);
-        const std::scoped_lock lock(m_mutex);
-        const CellSize cell = cellSizeAt(m_grid.georeference, centreOf(m_grid));
-        const SmoothField shift(window, nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres),
-                                [&](GridPoint point) { return m_shift.metresAt(point); });
-        for (std::int64_t row = 0, i = 0; row < window.rows; ++row) {
-            for (std::int64_t column = 0; column < window.columns; ++column)
-                heightsMetres[i++] += float(shift.at(double(column), double(row)));
-        }
-    }
-
-private:
-    std::shared_ptr<GridSource> m_source;
-    GridDescription m_grid;
-    HeightShift m_shift;
-    std::mutex m_mutex;
-};
 
 } // namespace
 
@@ -152,7 +119,26 @@ double HeightShift::metresAt(GridPoint point) const
 
 std::shared_ptr<GridSource> convertHeights(std::shared_ptr<GridSource> source, const QString &datum)
 {
-    return std::make_shared<ConvertedHeights>(std::move(source), datum);
+    GridDescription grid = source->description();
+    const auto shift = std::make_shared<HeightShift>(grid, datum);
+    shift->require();
+    grid.georeference.verticalDatum = datum;
+    if (!grid.identity.isEmpty())
+        grid.identity += "\nabove " + datum;
+
+    constexpr double nodeMetres = 250; // a geoid is straight over this, within a centimetre
+    const CellSize cell = middleCellOf(grid);
+    const glm::dvec2 spacing = nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres);
+    const auto mutex = std::make_shared<std::mutex>();
+    return gridReadBy(grid, [=](const GridWindow &window, std::span<float> heightsMetres) {
+        source->read(window, heightsMetres);
+        const std::scoped_lock lock(*mutex);
+        const SmoothField gain(window, spacing, std::bind_front(&HeightShift::metresAt, shift));
+        for (std::int64_t row = 0, i = 0; row < window.rows; ++row) {
+            for (std::int64_t column = 0; column < window.columns; ++column)
+                heightsMetres[i++] += float(gain.at(double(column), double(row)));
+        }
+    });
 }
 
 } // namespace tellurion

@@ -1,6 +1,5 @@
 #include "backends/engines/analysis/analysis.h"
 
-#include "backends/device.h"
 #include "backends/kernels/analysis_types.h"
 #include "core/base/task.h"
 #include "core/measure/ground_scale.h"
@@ -9,9 +8,6 @@
 #include <algorithm>
 
 namespace tellurion {
-
-ScratchBuffer::ScratchBuffer() = default;
-ScratchBuffer::~ScratchBuffer() = default;
 
 Buffer &ScratchBuffer::reserve(const Analysis &analysis, std::size_t bytes)
 {

@@ -1,16 +1,12 @@
 #pragma once
 
+#include "backends/device.h"
 #include "core/measure/grid_windows.h"
 
 #include <functional>
 #include <memory>
 
 namespace tellurion {
-
-class Buffer;
-class Device;
-class Queue;
-class Task;
 
 /// The heights that an analysis holds on a device, unless the user asks for more.
 inline constexpr std::size_t mostCellsAtOnce = std::size_t(8192) * 8192;
@@ -31,11 +27,16 @@ using ResultSink =
 /// Device memory that is allocated again only when it must grow.
 class ScratchBuffer {
 public:
-    ScratchBuffer();
-    ~ScratchBuffer();
-
     /// Its contents are lost if it grows.
     Buffer &reserve(const Analysis &analysis, std::size_t bytes);
+
+    template<typename Element>
+    Buffer &assign(const Analysis &analysis, const std::vector<Element> &values)
+    {
+        analysis.queue.write(reserve(analysis, values.size() * sizeof(Element)), values);
+        return *m_buffer;
+    }
+
     Buffer &operator*() const { return *m_buffer; }
 
 private:

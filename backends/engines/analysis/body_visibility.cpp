@@ -51,17 +51,13 @@ std::vector<double> traceSkyline(const Analysis &analysis, const HorizonBlock &b
                                  std::span<const double> azimuthsDegrees)
 {
     std::vector<HorizonBearing> bearings;
-    for (const double degrees : azimuthsDegrees) {
-        const double azimuth = glm::radians(degrees);
-        bearings.push_back({float(std::sin(azimuth)), float(std::cos(azimuth)), -1e9F, 1e9F});
-    }
+    for (const double degrees : azimuthsDegrees)
+        bearings.push_back(bearingAlong(glm::radians(degrees)));
     if (bearings.empty())
         return {};
     ScratchBuffer onDevice;
     ScratchBuffer slopes;
-    analysis.queue.write(onDevice.reserve(analysis, bearings.size() * sizeof(HorizonBearing)),
-                         bearings);
-    traceBearings(block, *onDevice, int(bearings.size()),
+    traceBearings(block, onDevice.assign(analysis, bearings), int(bearings.size()),
                   slopes.reserve(analysis, bearings.size() * sizeof(float)));
     std::vector<double> altitudes;
     for (const float slope : analysis.queue.read<float>(*slopes, bearings.size()))
@@ -92,12 +88,10 @@ std::vector<ValueSummary> mapVisibility(const Analysis &analysis, const HorizonS
         const int cells = block.setup().cells;
         if (block.setup().firstCell == 0) {
             const std::vector<HorizonTarget> found = block.targetsAt(path.positions);
-            analysis.queue.write(targets.reserve(analysis, dates * sizeof(HorizonTarget)), found);
+            targets.assign(analysis, found);
             table.reserve(analysis, (hasTable ? cells : 1) * bytesPerCell);
             if (hasTable)
-                analysis.queue.write(
-                    bearings.reserve(analysis, HORIZON_BINS * sizeof(HorizonBearing)),
-                    bearingsFor(found, block.spreadRadians()));
+                bearings.assign(analysis, bearingsFor(found, block.spreadRadians()));
         }
         if (hasTable)
             traceBearings(block, *bearings, HORIZON_BINS, *table);

@@ -48,14 +48,9 @@ std::vector<float> waterOf(const Terrain &terrain, const std::vector<float> &own
 } // namespace
 
 BlockHeights::BlockHeights(const Terrain &terrain, const GridWindow &block)
-    : m_stride(block.columns + 2), m_heights(m_stride * (block.rows + 2), NAN)
+    : m_stride(block.columns + 2),
+      m_heights(readPadded(terrain, {block.column - 1, block.row - 1, m_stride, block.rows + 2}))
 {
-    const GridWindow around = widened(terrain.description(), block, 1, 1);
-    const std::vector<float> heights = readHeights(terrain, around);
-    for (std::int64_t y = 0; y < around.rows; ++y)
-        std::copy_n(&heights[y * around.columns], around.columns,
-                    &m_heights[(y + around.row - block.row + 1) * m_stride + around.column
-                               - block.column + 1]);
 }
 
 WaterLevels WaterLevels::among(const Terrain &base, const std::vector<float> &ofBase,

@@ -17,8 +17,7 @@ ValueSummary deriveSkyView(const Analysis &analysis, const HorizonScene &scene,
     constexpr int rays = 32;
     HorizonBlock block(analysis, scene);
     ScratchBuffer bearings;
-    analysis.queue.write(bearings.reserve(analysis, rays * sizeof(HorizonBearing)),
-                         evenBearings(rays));
+    bearings.assign(analysis, evenBearings(rays));
     const auto work = [&](std::span<const ScratchBuffer> results) {
         block.launch("measureSkyView", block.setup().cells, rays, *bearings, rays, *results[0]);
     };
@@ -30,7 +29,7 @@ ValueSummary deriveSkyView(const Analysis &analysis, const HorizonScene &scene,
 std::vector<RiseScale> riseScalesOf(const Georeference &g, const GroundScale &scale,
                                     const GridWindow &block, int perRow, Derivative derivative)
 {
-    const glm::dmat2 onMap(g.columnStep.x, g.columnStep.y, g.rowStep.x, g.rowStep.y);
+    const glm::dmat2 onMap = g.steps();
     std::vector<RiseScale> scales;
     for (std::int64_t row = block.row; row < block.row + block.rows; ++row) {
         for (int i = 0; i < perRow; ++i) {
@@ -77,9 +76,8 @@ ValueSummary deriveGrid(const Analysis &analysis, const Terrain &terrain, const 
                                 scalesPerRow,
                                 float(scalesPerRow - 1) / std::max(float(block.columns - 1), 1.0F)};
         uploadHeights(analysis, terrain, around, heights);
-        analysis.queue.write(
-            scales.reserve(analysis, block.rows * scalesPerRow * sizeof(RiseScale)),
-            riseScalesOf(grid.georeference, scale, block, scalesPerRow, derivative));
+        scales.assign(analysis,
+                      riseScalesOf(grid.georeference, scale, block, scalesPerRow, derivative));
         results.reserve(analysis, cellsOf(block) * sizeof(float));
         analysis.queue.launch(Launch::over("deriveFromRise", cellsOf(block)),
                               {*heights, *scales, setup, *results});

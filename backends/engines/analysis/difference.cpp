@@ -50,8 +50,6 @@ public:
         : m_analysis(analysis), m_ground(ground), m_leastChangeMetres(float(leastChangeMetres))
     {
     }
-    BlockComparer(const BlockComparer &) = delete;
-    BlockComparer &operator=(const BlockComparer &) = delete;
 
     void startBlock(const GridWindow &block)
     {
@@ -90,10 +88,7 @@ public:
             if (comparison.statistics->needsOtherHeights())
                 m_block.other = queue.read<float>(*m_otherHeights, cells);
         }
-        const GridPoint middle{double(block.column) + double(block.columns - 1) / 2,
-                               double(block.row) + double(block.rows - 1) / 2};
-        comparison.statistics->add(
-            m_block, glm::inverse(glm::transpose(comparison.planner.shiftStepsAt(middle))));
+        comparison.statistics->add(m_block, comparison.planner.toRiseAt(centreOf(block)));
         if (plans.empty())
             return nullptr;
         if (m_ground.inside)
@@ -113,7 +108,7 @@ private:
         std::vector<float> heights(cellsOf(block));
         for (std::int64_t row = 0; row < block.rows; ++row)
             std::copy_n(m_block.base.row(row), block.columns, &heights[row * block.columns]);
-        m_analysis.queue.write(m_base.reserve(m_analysis, heights.size() * sizeof(float)), heights);
+        m_base.assign(m_analysis, heights);
     }
 
     void subtract(ResamplingPlan &plan, Comparison &comparison)
@@ -130,8 +125,7 @@ private:
         const std::size_t segments = plan.segments.size();
         const std::size_t groups = (segments + SEGMENTS_PER_GROUP - 1) / SEGMENTS_PER_GROUP;
         uploadHeights(m_analysis, *comparison.other, plan.otherWindow, m_other);
-        queue.write(m_segments.reserve(m_analysis, segments * sizeof(DifferenceSegment)),
-                    plan.segments);
+        m_segments.assign(m_analysis, plan.segments);
         m_totals.reserve(m_analysis, groups * sizeof(DifferenceTotals));
         queue.launch({"differenceBlock", groups, ANALYSIS_LANES},
                      {*m_base, *m_other, int(plan.otherWindow.columns), int(plan.otherWindow.rows),
@@ -191,7 +185,7 @@ QString tooLittleStableGround(const Terrain &base, const Terrain &other, const V
 /// Without alignment, says what the stable ground suggests.
 void hintAtShift(const Alignment &fit, const Terrain &base, const Terrain &other, Task &task)
 {
-    const CellSize cell = cellSizeAt(base.georeference(), centreOf(base.description()));
+    const CellSize cell = middleCellOf(base.description());
     const bool isAside =
         fit.spreadRatio < 0.95 && glm::length(fit.shiftMetres) > 0.05 * cell.rowMetres;
     const bool isAbove = std::abs(fit.before.median) > std::max(fit.before.nmad, 0.01);
@@ -246,11 +240,10 @@ void describeAlignment(const Alignment &fit, const ResamplingPlanner &planner,
 {
     using enum Alignment::Term;
     result.shift = {fit.shiftMetres.x, fit.shiftMetres.y, 0 - fit.factors[One]};
-    const glm::dmat2 steps = planner.shiftStepsAt(
+    const glm::dmat2 toRise = planner.toRiseAt(
         {double(window.column) + fit.mean[Column], double(window.row) + fit.mean[Row]});
     if (fit.hasTilt)
-        result.tilt =
-            glm::inverse(glm::transpose(steps)) * glm::dvec2(fit.factors[Column], fit.factors[Row]);
+        result.tilt = toRise * glm::dvec2(fit.factors[Column], fit.factors[Row]);
     if (fit.hasHeightBias)
         result.heightBias = fit.factors[Height];
 }

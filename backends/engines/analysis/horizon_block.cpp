@@ -17,7 +17,7 @@ constexpr int leastTopLevel = 2; // HORIZON_LEAST_LEVEL
 
 double cellAreaOf(const Terrain &terrain)
 {
-    const CellSize cell = cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
+    const CellSize cell = middleCellOf(terrain.description());
     return cell.columnMetres * cell.rowMetres;
 }
 
@@ -215,21 +215,12 @@ HorizonBlock::Ring HorizonBlock::nearRing(GridPoint first, const GridWindow &cel
                                           const Lattice &lattice, double farMetres) const
 {
     const glm::ivec2 margin(farMetres * lattice.cellsPerMetre + 3.0);
-    const GridWindow own = widened(m_terrain.description(), cells, margin.x, margin.y);
-    GridWindow window = own;
-    Ring ring{{}, {int(own.columns), int(own.rows), readHeights(m_terrain, own)}};
-    if (m_sources.size() > 1) {
-        window = {cells.column - margin.x, cells.row - margin.y,
-                  cells.columns + std::int64_t(2) * margin.x,
-                  cells.rows + std::int64_t(2) * margin.y};
-        HeightGrid wider{int(window.columns), int(window.rows)};
-        for (std::int64_t row = 0; row < own.rows; ++row) {
-            std::copy_n(&ring.grid.heights[row * own.columns], own.columns,
-                        &wider.heights[(own.row - window.row + row) * window.columns + own.column
-                                       - window.column]);
-        }
-        ring.grid = std::move(wider);
-    }
+    GridWindow window{cells.column - margin.x, cells.row - margin.y,
+                      cells.columns + std::int64_t(2) * margin.x,
+                      cells.rows + std::int64_t(2) * margin.y};
+    if (m_sources.size() == 1)
+        window = widened(m_terrain.description(), cells, margin.x, margin.y);
+    Ring ring{{}, {int(window.columns), int(window.rows), readPadded(m_terrain, window)}};
     for (const Source &source : std::span(m_sources).subspan(1)) {
         const auto onSource = [&](GridPoint point) {
             return source.fromFirst(
@@ -340,9 +331,8 @@ bool HorizonBlock::load(GridPoint first, const GridWindow &cells, std::vector<fl
         for (int &level : header.firstTop)
             level += firstTop;
     }
-    queue.write(m_rings.reserve(m_analysis, headers.size() * sizeof(HorizonRing)), headers);
-    queue.write(m_nodes.reserve(m_analysis, lattice.nodes.size() * sizeof(HorizonNode)),
-                lattice.nodes);
+    m_rings.assign(m_analysis, headers);
+    m_nodes.assign(m_analysis, lattice.nodes);
     m_setup.rings = int(headers.size());
     m_setup.columns = int(cells.columns);
     m_setup.firstCell = 0;
@@ -359,9 +349,8 @@ void HorizonBlock::load(MapPoint point)
     place.row = std::clamp(place.row, 0.0, double(grid.rows - 1));
     const GridWindow cell{std::llround(place.column), std::llround(place.row), 1, 1};
     if (!load(place, cell, {float(m_terrain.heightAtGrid(place).value_or(NAN))}))
-        throw Error(QString("%1 has no ground at %2,%3 for the observer to stand on.")
-                        .arg(grid.name, QString::number(point.x, 'g', 10),
-                             QString::number(point.y, 'g', 10)));
+        throw Error(QString("%1 has no ground at %2 for the observer to stand on.")
+                        .arg(grid.name, mapPointText(point)));
 }
 
 std::vector<ValueSummary> HorizonBlock::map(const GridWindow &window, std::size_t layers,
@@ -409,10 +398,8 @@ std::vector<HorizonTarget> HorizonBlock::targetsAt(std::span<const glm::dvec3> p
 std::vector<HorizonBearing> evenBearings(int count)
 {
     std::vector<HorizonBearing> bearings;
-    for (int i = 0; i < count; ++i) {
-        const double azimuth = 2 * std::numbers::pi * i / count;
-        bearings.push_back({float(std::sin(azimuth)), float(std::cos(azimuth)), -1e9F, 1e9F});
-    }
+    for (int i = 0; i < count; ++i)
+        bearings.push_back(bearingAlong(2 * std::numbers::pi * i / count));
     return bearings;
 }
 

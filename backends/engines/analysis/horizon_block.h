@@ -7,6 +7,8 @@
 #include "core/measure/grid_to_grid.h"
 #include "core/measure/sight_frame.h"
 
+#include <cmath>
+
 namespace tellurion {
 
 /// Observers on a terrain, and all the ground that can hide the sky from them.
@@ -87,7 +89,13 @@ inline int cellsPerBatchOn(const Device &device)
     return device.info().isGpu ? 1 << 20 : 1 << 16;
 }
 
-/// `count` even bearings, clockwise from y, along which the whole skyline is wanted.
+/// Clockwise from y. The whole skyline is wanted along it.
+inline HorizonBearing bearingAlong(double azimuthRadians)
+{
+    return {float(std::sin(azimuthRadians)), float(std::cos(azimuthRadians)), -1e9F, 1e9F};
+}
+
+/// `count` of those, evenly spread.
 std::vector<HorizonBearing> evenBearings(int count);
 
 } // namespace tellurion

@@ -40,12 +40,6 @@ Footprint footprintOf(const glm::dmat2 &steps)
     return {int(points.x), int(points.y), across.x, across.y, down.x, down.y};
 }
 
-GridPoint placeIn(const GridWindow &cells, glm::dvec2 fraction)
-{
-    return {double(cells.column) + fraction.x * double(cells.columns - 1),
-            double(cells.row) + fraction.y * double(cells.rows - 1)};
-}
-
 } // namespace
 
 /// Cells of the base whose places on the other grid follow from those of their corners.
@@ -66,18 +60,25 @@ ResamplingPlanner::ResamplingPlanner(const GridDescription &base, const GridDesc
 
 glm::dmat2 ResamplingPlanner::shiftStepsAt(GridPoint point) const
 {
-    const Georeference &g = m_base;
-    return g.isDegrees ? m_scale.stepsAt(point)
-                       : glm::dmat2(g.columnStep.x, g.columnStep.y, g.rowStep.x, g.rowStep.y)
-                             * g.metresPerUnit;
+    return stepsInMetres(m_base, toMap(m_base, point).y);
+}
+
+glm::dmat2 ResamplingPlanner::toRiseAt(GridPoint point) const
+{
+    return glm::inverse(glm::transpose(shiftStepsAt(point)));
+}
+
+GridPoint ResamplingPlanner::moved(GridPoint point, glm::dvec2 metres) const
+{
+    if (metres == glm::dvec2(0))
+        return point;
+    const glm::dvec2 cells = glm::inverse(shiftStepsAt(point)) * metres;
+    return {point.column + cells.x, point.row + cells.y};
 }
 
 std::optional<GridPoint> ResamplingPlanner::onOther(GridPoint point) const
 {
-    if (m_shiftMetres == glm::dvec2(0))
-        return m_toOther(point);
-    const glm::dvec2 cells = glm::inverse(shiftStepsAt(point)) * m_shiftMetres;
-    return m_toOther({point.column - cells.x, point.row - cells.y});
+    return m_toOther(moved(point, -m_shiftMetres));
 }
 
 glm::dmat2 ResamplingPlanner::otherCellsPerMetreAt(GridPoint point) const
@@ -108,7 +109,7 @@ ResamplingPlanner::patchOf(const BilinearPatch &probed) const
     const GridWindow &cells = patch.cells;
     if (!patch.isWhole) {
         // A place that is not found is further away than the other grid is wide.
-        const glm::dmat2 steps = m_scale.stepsAt(placeIn(cells, {0.5, 0.5}));
+        const glm::dmat2 steps = m_scale.stepsAt(centreOf(cells));
         const double sideMetres = glm::length(steps[0]) * double(cells.columns - 1)
                                   + glm::length(steps[1]) * double(cells.rows - 1);
         return sideMetres < m_otherSideMetres / 2 ? std::optional(patch) : std::nullopt;
@@ -118,7 +119,7 @@ ResamplingPlanner::patchOf(const BilinearPatch &probed) const
 
     glm::dvec2 low = patch.low;
     glm::dvec2 high = patch.high;
-    const glm::dmat2 steps = otherCellsPerCellAt(placeIn(cells, {0.5, 0.5}));
+    const glm::dmat2 steps = otherCellsPerCellAt(centreOf(cells));
     patch.footprint = footprintOf(steps);
     if (patch.footprint.across > 1) {
         const glm::dvec2 reach = (glm::abs(steps[0]) + glm::abs(steps[1])) / 2.0;

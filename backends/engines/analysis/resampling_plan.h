@@ -28,8 +28,11 @@ public:
 
     /// Moves the other grid by metres to the east and north, from where its file has it.
     void setShift(glm::dvec2 metres) { m_shiftMetres = metres; }
-    /// The base's steps to the next column and row, along the axes of a shift: those of its map.
-    glm::dmat2 shiftStepsAt(GridPoint point) const;
+    /// Turns the base's rise along columns and rows into that along the axes of a shift: those of
+    /// its map.
+    glm::dmat2 toRiseAt(GridPoint point) const;
+    /// A place on the base, after some metres along them.
+    GridPoint moved(GridPoint point, glm::dvec2 metres) const;
     /// The other grid's columns and rows in a metre along those axes.
     glm::dmat2 otherCellsPerMetreAt(GridPoint point) const;
     std::optional<DatumShift> datumShift() const { return m_toOther.datumShift(); }
@@ -37,6 +40,8 @@ public:
 private:
     struct Patch;
 
+    /// The base's steps to the next column and row, along the axes of a shift.
+    glm::dmat2 shiftStepsAt(GridPoint point) const;
     std::optional<GridPoint> onOther(GridPoint point) const;
 
     /// The other grid's columns and rows in a step to the next column, and to the next row.

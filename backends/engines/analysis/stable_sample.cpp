@@ -14,7 +14,7 @@ constexpr int marginCells = 16;
 
 double sideMetresOf(const Terrain &terrain)
 {
-    const CellSize cell = cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
+    const CellSize cell = middleCellOf(terrain.description());
     return std::sqrt(cell.columnMetres * cell.rowMetres);
 }
 
@@ -79,13 +79,9 @@ void StableSample::read(glm::dvec2 shiftMetres)
     leaveOutWater();
     if (m_cells.empty())
         return;
-    const auto upload = [&](ScratchBuffer &target, const auto &values) {
-        m_analysis.queue.write(target.reserve(m_analysis, values.size() * sizeof values[0]),
-                               values);
-    };
-    upload(m_onDevice.heights, m_heights);
-    upload(m_onDevice.patches, m_patches);
-    upload(m_onDevice.cells, m_onOther);
+    m_onDevice.heights.assign(m_analysis, m_heights);
+    m_onDevice.patches.assign(m_analysis, m_patches);
+    m_onDevice.cells.assign(m_analysis, m_onOther);
 }
 
 void StableSample::leaveOutWater()
@@ -121,10 +117,8 @@ void StableSample::readBlock(const GridWindow &block)
     if (plans.empty())
         return;
     const BlockHeights base(m_ground.base, block);
-    const GridPoint middle{double(block.column) + double(block.columns - 1) / 2,
-                           double(block.row) + double(block.rows - 1) / 2};
-    const glm::mat2 toRise = glm::inverse(glm::transpose(m_planner.shiftStepsAt(middle)));
-    const glm::mat2 scale = m_planner.otherCellsPerMetreAt(middle);
+    const glm::mat2 toRise = m_planner.toRiseAt(centreOf(block));
+    const glm::mat2 scale = m_planner.otherCellsPerMetreAt(centreOf(block));
     const glm::vec2 corner(block.column - m_ground.window.column, block.row - m_ground.window.row);
 
     for (const ResamplingPlan &plan : plans) {

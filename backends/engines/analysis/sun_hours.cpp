@@ -18,8 +18,7 @@ SunHoursSummary countSunHours(const Analysis &analysis, const Terrain &terrain,
     ScratchBuffer suns;
     const auto work = [&](std::span<const ScratchBuffer> results) {
         if (block.setup().firstCell == 0)
-            analysis.queue.write(suns.reserve(analysis, positions.size() * sizeof(HorizonTarget)),
-                                 block.targetsAt(positions));
+            suns.assign(analysis, block.targetsAt(positions));
         block.launch("timeSunlight", block.setup().cells, double(positions.size()), *suns,
                      int(positions.size()), float(day.intervalHours), *results[0]);
     };

@@ -45,7 +45,7 @@ static Distribution countSamples(const Analysis &analysis, const Distribution::B
     ScratchBuffer values;
     const std::size_t bytes = Distribution::binCount * sizeof(std::uint32_t);
     queue.zero(counts.reserve(analysis, bytes), 0, bytes);
-    queue.write(values.reserve(analysis, samples.size() * sizeof(float)), samples);
+    values.assign(analysis, samples);
     queue.launch(
         Launch::over("countByOrder", samples.size(), 256),
         {*values, std::uint32_t(samples.size()), bins.firstKey, bins.lastKey, bins.shift, *counts});

@@ -12,6 +12,7 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -76,16 +77,13 @@ Outlook outlookOf(const Terrain &terrain, const Observer &observer)
 {
     const GridDescription &grid = terrain.description();
     const Georeference &g = grid.georeference;
-    const GridPoint place = placeInside(grid, observer.point);
     Outlook outlook;
-    outlook.sample = {std::clamp(std::round(place.column), 0.0, double(grid.columns - 1)),
-                      std::clamp(std::round(place.row), 0.0, double(grid.rows - 1))};
+    outlook.sample = sampleNearest(grid, placeInside(grid, observer.point));
     const std::optional<double> ground = terrain.heightAtGrid(outlook.sample);
     if (!ground)
-        throw Error(QString("%1: the observer at %2,%3 stands on missing data. Move it onto the "
+        throw Error(QString("%1: the observer at %2 stands on missing data. Move it onto the "
                             "terrain.")
-                        .arg(grid.name, QString::number(observer.point.x, 'g', 10),
-                             QString::number(observer.point.y, 'g', 10)));
+                        .arg(grid.name, mapPointText(observer.point)));
     outlook.steps = GroundScale(grid).stepsAt(outlook.sample);
     outlook.eyeMetres = *ground + observer.heightMetres;
 
@@ -200,12 +198,11 @@ ViewshedSummary Viewshed::compute(const Analysis &analysis, const Observer &obse
     const GridWindow &window = outlook.window;
     requireRoom(analysis.device.info(), grid, outlook);
 
-    const std::array wanted{window.column, window.row, window.columns, window.rows};
-    if (wanted != m_windowOnDevice) {
+    if (window != m_windowOnDevice) {
         analysis.task.report("Reading heights", 0);
         m_windowOnDevice = {};
         uploadHeights(analysis, *m_terrain, window, m_heights);
-        m_windowOnDevice = wanted;
+        m_windowOnDevice = window;
     }
     const Buffer &visible = m_visible.reserve(analysis, cellsOf(window) * sizeof(float));
     ViewshedSetup setup = setupOf(grid, observer, outlook);

@@ -32,7 +32,7 @@ public:
 
 private:
     std::shared_ptr<const Terrain> m_terrain;
-    std::array<std::int64_t, 4> m_windowOnDevice{};
+    GridWindow m_windowOnDevice;
     ScratchBuffer m_heights;
     ScratchBuffer m_visible;
     ScratchBuffer m_rows;

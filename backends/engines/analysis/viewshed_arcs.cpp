@@ -84,9 +84,8 @@ void ArcViewshed::compute(const Analysis &analysis, const GridDescription &grid,
                          straight.radiusSquared,
                          straight.dropPerSquareMetre};
     Queue &queue = analysis.queue;
-    queue.write(m_angles.reserve(analysis, angles.size() * sizeof(ArcAngle)), angles);
-    queue.write(m_firstOfRay.reserve(analysis, firstOfRay.size() * sizeof(std::uint32_t)),
-                firstOfRay);
+    m_angles.assign(analysis, angles);
+    m_firstOfRay.assign(analysis, firstOfRay);
     m_horizons.reserve(analysis, firstOfRay.back() * sizeof(float));
     queue.launchInPieces(Launch::over("castArcs", rays, 32), furthest / step, analysis.task,
                          {heights, setup, *m_firstOfRay, *m_horizons});

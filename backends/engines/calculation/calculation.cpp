@@ -11,11 +11,6 @@
 namespace tellurion {
 namespace {
 
-double cellSideOf(const GridDescription &grid)
-{
-    return cellSizeAt(grid.georeference, centreOf(grid)).rowMetres;
-}
-
 bool haveSameCells(const GridDescription &a, GridDescription b)
 {
     b.georeference.verticalDatum = a.georeference.verticalDatum;
@@ -67,10 +62,11 @@ void Calculation::match(Input &input, int level, Task &task) const
     }
     input.changesDatum = datumsDiffer(base().grid.georeference.verticalDatum,
                                       series.grid.georeference.verticalDatum);
-    if (level > 0)
-        input.level = int(
-            std::clamp(std::floor(std::log2(cellSideOf(m_grid) / cellSideOf(series.grid)) + 0.01),
-                       0.0, series.levels - 1.0));
+    if (level > 0) {
+        const double ratio = middleCellOf(m_grid).rowMetres / middleCellOf(series.grid).rowMetres;
+        input.level =
+            int(std::clamp(std::floor(std::log2(ratio) + 0.01), 0.0, series.levels - 1.0));
+    }
     const GridDescription own =
         input.level == 0 && !input.changesDatum ? series.grid : open(input, 0)->description();
     if (!haveSameCells(m_grid, own))
@@ -126,10 +122,8 @@ void Calculation::load(const Analysis &analysis, int plane, int step, Scratch &s
                  {*scratch.results, std::uint32_t(cellsOf(block))});
     for (const ResamplingPlan &plan : input.planner->plan(block)) {
         const std::size_t segments = plan.segments.size();
-        queue.write(scratch.source.reserve(analysis, cellsOf(plan.otherWindow) * sizeof(float)),
-                    readHeights(*source, plan.otherWindow));
-        queue.write(scratch.segments.reserve(analysis, segments * sizeof(DifferenceSegment)),
-                    plan.segments);
+        scratch.source.assign(analysis, readHeights(*source, plan.otherWindow));
+        scratch.segments.assign(analysis, plan.segments);
         queue.launch({"resampleBlock", (segments - 1) / SEGMENTS_PER_GROUP + 1, ANALYSIS_LANES},
                      {*scratch.source, int(plan.otherWindow.columns), int(plan.otherWindow.rows),
                       *scratch.segments, std::uint32_t(segments), *scratch.results});
@@ -171,8 +165,7 @@ void Calculation::evaluate(const Analysis &analysis, const Formula::Steps &steps
             load(analysis, one.plane, wanted, scratch);
     }
     const std::size_t cells = cellsOf(*scratch.block);
-    analysis.queue.write(scratch.steps.reserve(analysis, steps.size() * sizeof(FormulaStep)),
-                         steps);
+    scratch.steps.assign(analysis, steps);
     analysis.queue.launch({"evaluateFormula", (cells - 1) / FORMULA_STRIP + 1, FORMULA_STRIP},
                           {*scratch.steps, std::uint32_t(steps.size()), *scratch.planes,
                            std::uint32_t(cells), *scratch.results});

@@ -83,7 +83,7 @@ void accumulateBins(const Analysis &analysis, const CellFinder &cellOf, int meth
         cells.resize(std::min(pointsAtOnce, column.values.size() - first));
         forEachOfMany(cells.size(), [&](std::size_t i) { cells[i] = cellOf(first + i); });
         const std::size_t size = cells.size() * sizeof(float);
-        queue.write(cellsThere.reserve(analysis, size), cells);
+        cellsThere.assign(analysis, cells);
         queue.write(valuesThere.reserve(analysis, size), 0, &column.values[first], size);
         queue.launch(
             Launch::over("binPoints", cells.size(), 256),

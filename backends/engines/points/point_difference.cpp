@@ -48,13 +48,6 @@ struct SoundedGround {
                && (!outlines || outlines->holds(int(cell.x), int(cell.y)));
     }
 
-    GridPoint moved(GridPoint place, glm::dvec2 metres) const
-    {
-        const glm::dvec2 cells =
-            metres == glm::dvec2(0) ? metres : glm::inverse(planner.shiftStepsAt(place)) * metres;
-        return {place.column + cells.x, place.row + cells.y};
-    }
-
     float heightAt(GridPoint place, double columns = 0, double rows = 0) const
     {
         return float(base.heightAtGrid({place.column + columns, place.row + rows}).value_or(NAN));
@@ -77,8 +70,7 @@ public:
         for (std::size_t i = 0; i * every < m_stable.size(); ++i)
             m_stable[i] = m_stable[i * every];
         m_stable.resize((m_stable.size() + every - 1) / every);
-        m_cellMetres =
-            cellSizeAt(ground.base.georeference(), centreOf(ground.base.description())).rowMetres;
+        m_cellMetres = middleCellOf(ground.base.description()).rowMetres;
         SoundingSample::shiftTo({0, 0});
     }
 
@@ -86,13 +78,12 @@ public:
     {
         m_cells.resize(m_stable.size());
         forEachOfMany(m_stable.size(), [&](std::size_t i) {
-            const GridPoint place = m_ground.moved(m_stable[i].place, metres);
+            const GridPoint place = m_ground.planner.moved(m_stable[i].place, metres);
             const float own = m_ground.heightAt(place);
             const glm::vec4 round(m_ground.heightAt(place, 1, 0), m_ground.heightAt(place, -1, 0),
                                   m_ground.heightAt(place, 0, 1), m_ground.heightAt(place, 0, -1));
-            const glm::vec2 rise =
-                glm::inverse(glm::transpose(m_ground.planner.shiftStepsAt(place)))
-                * glm::dvec2(round.x - round.y, round.z - round.w) / 2.0;
+            const glm::vec2 rise = m_ground.planner.toRiseAt(place)
+                                   * glm::dvec2(round.x - round.y, round.z - round.w) / 2.0;
             const float around = glm::dot(round, glm::vec4(0.25F));
             const float height = std::isnan(own) ? float(m_ground.base.minMetres()) : own;
             m_cells[i] = {m_ground.inWindow(place), glm::dot(rise, rise) < 9 ? rise : glm::vec2(0),
@@ -200,7 +191,7 @@ PointDifference comparePoints(const Terrain &base, const PointSet &points, const
     task.report("Comparing", 0.5);
     std::vector<glm::vec2> heights(points.size(), glm::vec2(NAN)); // the point's and the terrain's
     forEachOfMany(all.size(), [&](std::size_t i) {
-        const GridPoint place = ground.moved(all[i].place, fit.shiftMetres);
+        const GridPoint place = ground.planner.moved(all[i].place, fit.shiftMetres);
         const float own =
             ground.holds(place, inside ? &*inside : nullptr) ? ground.heightAt(place) : NAN;
         const glm::dvec2 cell = ground.inWindow(place);

@@ -110,11 +110,6 @@ std::vector<DeviceInfo> listBackend(const QString &name)
     }
 }
 
-void sortBySpeed(std::vector<DeviceInfo> &devices)
-{
-    std::stable_sort(devices.begin(), devices.end(), isLikelyFaster);
-}
-
 } // namespace
 
 QJsonObject jsonOf(const DeviceInfo &info)
@@ -142,7 +137,7 @@ std::vector<DeviceInfo> listDevices()
         const std::vector<DeviceInfo> some = listBackend(name);
         devices.insert(devices.end(), some.begin(), some.end());
     }
-    sortBySpeed(devices);
+    std::stable_sort(devices.begin(), devices.end(), isLikelyFaster);
     return devices;
 }
 
@@ -158,7 +153,7 @@ std::shared_ptr<Device> openDevice(const QString &choice, Precision precision, T
                 .arg(choice));
     }
     std::vector<DeviceInfo> devices = listBackend(backend);
-    sortBySpeed(devices);
+    std::stable_sort(devices.begin(), devices.end(), isLikelyFaster);
     const auto found = std::find_if(devices.begin(), devices.end(), [&](const DeviceInfo &info) {
         return id == backend || id == info.id;
     });

@@ -62,7 +62,7 @@ void SharedDevice::proveSharing()
     constexpr std::uint32_t step = 2654435761U;
     std::vector<std::uint32_t> words(count);
     std::iota(words.begin(), words.end(), 1U);
-    const std::unique_ptr<SharedBuffer> buffer = create(words.data(), count * sizeof step);
+    const std::unique_ptr<SharedBuffer> buffer = createBuffer(count * sizeof step, words.data());
     acquire(std::array{buffer.get()}, [&] {
         m_queue->launch(Launch::over("writePattern", count), {buffer->forKernels(), count, step});
     });
@@ -73,12 +73,7 @@ void SharedDevice::proveSharing()
     }
 }
 
-std::unique_ptr<SharedBuffer> SharedDevice::createBuffer(std::size_t bytes)
-{
-    return create(nullptr, bytes);
-}
-
-std::unique_ptr<SharedBuffer> SharedDevice::create(const void *contents, std::size_t bytes)
+std::unique_ptr<SharedBuffer> SharedDevice::createBuffer(std::size_t bytes, const void *contents)
 {
     // Drivers refuse to share an empty buffer.
     bytes = std::max(bytes, sizeof(std::uint32_t));

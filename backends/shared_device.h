@@ -56,8 +56,9 @@ public:
     /// Says so, if results are staged although that was not asked for.
     void warnOfFallback(Task &task) const;
 
-    /// A zeroed buffer that kernels write and GL reads. It keeps its contents between frames.
-    std::unique_ptr<SharedBuffer> createBuffer(std::size_t bytes);
+    /// A buffer that kernels write and GL reads, zeroed if no `contents` are given. It keeps its
+    /// contents between frames.
+    std::unique_ptr<SharedBuffer> createBuffer(std::size_t bytes, const void *contents = nullptr);
 
     /// Hands `buffers` to queue() for the length of `kernels`, then back to GL with the results.
     /// Returns how many bytes of results crossed host memory.
@@ -65,7 +66,6 @@ public:
                         const std::function<void()> &kernels);
 
 private:
-    std::unique_ptr<SharedBuffer> create(const void *contents, std::size_t bytes);
     void release(std::span<SharedBuffer *const> buffers, std::span<Buffer *const> shared);
     std::size_t stage(std::span<SharedBuffer *const> buffers);
     void proveSharing();

@@ -87,7 +87,7 @@ public:
     {
         if (!m_whyNoSharing.isEmpty())
             throw Error(m_whyNoSharing);
-        return info().isGpu ? createSharingInterop(m_context) : createHostPointerInterop(m_context);
+        return createOpenClInterop(m_context, info().isGpu);
     }
 
 private:

@@ -130,13 +130,10 @@ cl::Context createSharingContext(const cl::Device &device)
     return context;
 }
 
-std::unique_ptr<GlInterop> createSharingInterop(const cl::Context &context)
+std::unique_ptr<GlInterop> createOpenClInterop(const cl::Context &context, bool isGpu)
 {
-    return std::make_unique<SharingInterop>(context);
-}
-
-std::unique_ptr<GlInterop> createHostPointerInterop(const cl::Context &context)
-{
+    if (isGpu)
+        return std::make_unique<SharingInterop>(context);
     return std::make_unique<HostPointerInterop>(context);
 }
 

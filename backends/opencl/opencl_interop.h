@@ -9,9 +9,7 @@ namespace tellurion {
 /// Throws Error with the reason if there can be none.
 cl::Context createSharingContext(const cl::Device &device);
 
-/// For a context from createSharingContext().
-std::unique_ptr<GlInterop> createSharingInterop(const cl::Context &context);
-/// For a device that computes in host memory.
-std::unique_ptr<GlInterop> createHostPointerInterop(const cl::Context &context);
+/// A GPU's context is from createSharingContext(). Any other device computes in host memory.
+std::unique_ptr<GlInterop> createOpenClInterop(const cl::Context &context, bool isGpu);
 
 } // namespace tellurion

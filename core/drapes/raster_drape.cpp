@@ -29,6 +29,37 @@ struct Neighbours {
     glm::vec2 share;
 };
 
+/// Some texels, and the samples under them. All places count from the window's first sample.
+struct SampledBlock : BilinearPatch {
+    GridWindow window;
+    std::vector<float> samples;
+    std::array<glm::vec2, 2> limits; ///< of the raster
+
+    void fill(std::span<Texel> texels, const auto &paintTexel) const
+    {
+        const auto [start, end] = limits;
+        const glm::ivec2 last(window.columns - 1, window.rows - 1);
+        for (int y = 0; y < cells.rows; ++y) {
+            const double down = (y + 0.5) / double(cells.rows);
+            const glm::vec2 left(at({0, down}));
+            const glm::vec2 step = (glm::vec2(at({1, down})) - left) / float(cells.columns);
+            Texel *out = &texels[std::size_t(cells.row + y) * drapeSide + cells.column];
+            for (int x = 0; x < cells.columns; ++x) {
+                glm::vec2 place = left + step * (float(x) + 0.5F);
+                if (place.x < start.x || place.y < start.y || place.x >= end.x || place.y >= end.y)
+                    continue;
+                place = glm::clamp(place, glm::vec2(0), glm::vec2(last));
+                const glm::ivec2 cell(place);
+                paintTexel(Neighbours{std::size_t(cell.y * window.columns + cell.x),
+                                      std::size_t(cell.x < last.x),
+                                      std::size_t(cell.y < last.y ? window.columns : 0),
+                                      place - glm::vec2(cell)},
+                           out[x]);
+            }
+        }
+    }
+};
+
 class RasterDrape : public Drape {
 public:
     RasterDrape(std::shared_ptr<const Raster> raster, ProjectedRaster projected)
@@ -71,37 +102,7 @@ public:
 
 protected:
     const ProjectedRaster &projected() const { return m_projected; }
-    virtual void paintBlock(const BilinearPatch &block, const GridWindow &window,
-                            std::span<const float> samples, std::span<Texel> texels,
-                            const std::array<glm::dvec2, 2> &limits) const = 0;
-
-    /// The block's corners and `limits` count from the window's first sample.
-    void fill(const BilinearPatch &block, const GridWindow &window, std::span<Texel> texels,
-              const std::array<glm::dvec2, 2> &limits, const auto &paintTexel) const
-    {
-        const glm::vec2 low(limits[0]);
-        const glm::vec2 high(limits[1]);
-        const glm::ivec2 last(window.columns - 1, window.rows - 1);
-        const GridWindow &cells = block.cells;
-        for (int y = 0; y < cells.rows; ++y) {
-            const double down = (y + 0.5) / double(cells.rows);
-            const glm::vec2 left(block.at({0, down}));
-            const glm::vec2 step = (glm::vec2(block.at({1, down})) - left) / float(cells.columns);
-            Texel *out = &texels[std::size_t(cells.row + y) * drapeSide + cells.column];
-            for (int x = 0; x < cells.columns; ++x) {
-                glm::vec2 at = left + step * (float(x) + 0.5F);
-                if (at.x < low.x || at.y < low.y || at.x >= high.x || at.y >= high.y)
-                    continue;
-                at = glm::clamp(at, glm::vec2(0), glm::vec2(last));
-                const glm::ivec2 cell(at);
-                paintTexel(Neighbours{std::size_t(cell.y * window.columns + cell.x),
-                                      std::size_t(cell.x < last.x),
-                                      std::size_t(cell.y < last.y ? window.columns : 0),
-                                      at - glm::vec2(cell)},
-                           out[x]);
-            }
-        }
-    }
+    virtual void paintBlock(const SampledBlock &block, std::span<Texel> texels) const = 0;
 
 private:
     void readAndPaint(BilinearPatch block, double shiftColumns, double samplesPerTexel,
@@ -131,7 +132,7 @@ private:
         grid.read(window, samples);
         for (glm::dvec2 &corner : block.corners)
             corner -= low;
-        paintBlock(block, window, samples, texels, {-0.5 - low, end - low});
+        paintBlock({block, window, std::move(samples), {-0.5 - low, end - low}}, texels);
     }
 
     std::shared_ptr<const Raster> m_raster;
@@ -153,16 +154,14 @@ public:
     }
 
 private:
-    void paintBlock(const BilinearPatch &block, const GridWindow &window,
-                    std::span<const float> samples, std::span<Texel> texels,
-                    const std::array<glm::dvec2, 2> &limits) const override
+    void paintBlock(const SampledBlock &block, std::span<Texel> texels) const override
     {
-        std::vector<Texel> pixels(samples.size());
-        std::ranges::transform(samples, pixels.begin(), [](float sample) {
+        std::vector<Texel> pixels(block.samples.size());
+        std::ranges::transform(block.samples, pixels.begin(), [](float sample) {
             const std::uint32_t alpha = alphaOfPixel(sample);
             return weighted(std::bit_cast<Texel>(sample) | 0xff000000, alpha + alpha / 128);
         });
-        fill(block, window, texels, limits, [&](const Neighbours &near, Texel &texel) {
+        block.fill(texels, [&](const Neighbours &near, Texel &texel) {
             const Texel *at = &pixels[near.first];
             const glm::ivec2 weight(near.share * 256.0F + 0.5F);
             const Texel color = weighted(
@@ -183,12 +182,10 @@ public:
 
 private:
     /// A missing value ends at the edge of its cell.
-    void paintBlock(const BilinearPatch &block, const GridWindow &window,
-                    std::span<const float> samples, std::span<Texel> texels,
-                    const std::array<glm::dvec2, 2> &limits) const override
+    void paintBlock(const SampledBlock &block, std::span<Texel> texels) const override
     {
-        fill(block, window, texels, limits, [&](const Neighbours &near, Texel &texel) {
-            const float *at = &samples[near.first];
+        block.fill(texels, [&](const Neighbours &near, Texel &texel) {
+            const float *at = &block.samples[near.first];
             const float nearest =
                 at[(near.share.x > 0.5F ? near.right : 0) + (near.share.y > 0.5F ? near.down : 0)];
             if (std::isnan(nearest))

@@ -176,13 +176,9 @@ public:
             }
             coverage.paintOn(texels, common.value_or(0), opacity);
         };
-        const auto isRing = [](const Vectors::Part &part) { return part.isRing(); };
-        const auto isLine = [](const Vectors::Part &part) {
-            return part.kind == Vectors::Kind::Line;
-        };
-        const auto isPoint = [](const Vectors::Part &part) {
-            return part.kind == Vectors::Kind::Point;
-        };
+        const auto isRing = std::mem_fn(&Vectors::Part::isRing);
+        const auto isLine = [](const auto &part) { return part.kind == Vectors::Kind::Line; };
+        const auto isPoint = [](const auto &part) { return part.kind == Vectors::Kind::Point; };
         paintAll(isRing, 0, {}, m_look.opacity * m_look.fillOpacity);
         if (m_look.widthTexels > 0) {
             paintAll(isRing, m_look.widthTexels / 2, m_look.color, m_look.opacity);

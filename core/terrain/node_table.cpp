@@ -28,11 +28,12 @@ std::vector<TerrainNode> NodeTableBuilder::finish()
         for (int y = 0; y < m_layout.levels[level].nodesY; ++y) {
             for (int x = 0; x < m_layout.levels[level].nodesX; ++x) {
                 const int index = m_layout.nodeIndex(level, x, y);
-                if (level > coarsestMeasuredLevel) {
-                    const float span = m_ranges[index].span();
+                const HeightRange &range = m_ranges[index];
+                if (const float span = range.span(); level > coarsestMeasuredLevel)
                     m_errors[index] = {span, {span, span, span, span}};
-                }
-                nodes[index] = ownNode(index);
+                nodes[index] = {range.low, range.high, m_errors[index].plain, 0};
+                if (range.hasMissing)
+                    nodes[index].flags = range.hasHeights() ? TerrainNode::Gap : TerrainNode::Empty;
                 if (level > 0)
                     takeFromChildren(level, x, y, nodes);
             }
@@ -50,13 +51,6 @@ void NodeTableBuilder::gatherRanges(int level)
                 m_ranges[m_layout.nodeIndex(level - 1, x, y)]);
         }
     }
-}
-
-TerrainNode NodeTableBuilder::ownNode(int index) const
-{
-    const HeightRange &range = m_ranges[index];
-    const std::uint32_t missing = range.hasHeights() ? TerrainNode::Gap : TerrainNode::Empty;
-    return {range.low, range.high, m_errors[index].plain, range.hasMissing ? missing : 0};
 }
 
 void NodeTableBuilder::takeFromChildren(int level, int x, int y,

@@ -15,7 +15,6 @@ public:
 
 private:
     void gatherRanges(int level);
-    TerrainNode ownNode(int index) const;
     void takeFromChildren(int level, int x, int y, std::vector<TerrainNode> &nodes) const;
 
     const TerrainLayout &m_layout;

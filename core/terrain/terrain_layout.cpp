@@ -26,7 +26,7 @@ void checkGrid(const GridDescription &grid)
                           .arg(mostSamples));
     }
     const Georeference &g = grid.georeference;
-    const double area = g.columnStep.x * g.rowStep.y - g.columnStep.y * g.rowStep.x;
+    const double area = glm::determinant(g.steps());
     const double scale = g.isDegrees ? g.equatorialRadiusMetres : g.metresPerUnit;
     if (!std::isnormal(area * scale) || scale < 0 || !std::isfinite(g.origin.x + g.origin.y))
         throw Error(grid.name + ": the cells have no size or no place. Give ⟦cell_size⟧.");
@@ -78,6 +78,15 @@ TerrainLayout::TerrainLayout(const GridDescription &grid)
         tileCount += level.tilesX * level.tilesY;
         levels.push_back(level);
     }
+}
+
+std::optional<TileKey> TerrainLayout::child(TileKey tile, int quarter) const
+{
+    const TileKey finer{tile.level - 1, 2 * tile.x + quarter % 2, 2 * tile.y + quarter / 2};
+    if (finer.level < 0 || finer.x >= levels[finer.level].tilesX
+        || finer.y >= levels[finer.level].tilesY)
+        return {};
+    return finer;
 }
 
 } // namespace tellurion

@@ -2,6 +2,7 @@
 
 #include "core/terrain/grid_source.h"
 
+#include <optional>
 #include <vector>
 
 namespace tellurion {
@@ -76,6 +77,8 @@ struct TerrainLayout {
     int tileCount = 0;
 
     int topLevel() const { return int(levels.size()) - 1; }
+    /// One of the four tiles of the next finer level, row by row, if there is such a tile.
+    std::optional<TileKey> child(TileKey tile, int quarter) const;
     int nodeIndex(int level, int x, int y) const
     {
         return levels[level].firstNode + y * levels[level].nodesX + x;

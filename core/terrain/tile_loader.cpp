@@ -104,22 +104,22 @@ void TileLoader::rebuildFromFiner(Tile &tile) const
     const TerrainLayout::Level &finer = m_terrain->layout().levels[key.level - 1];
     std::vector<float> part(tileSamples);
     for (int quarter = 0; quarter < 4; ++quarter) {
-        const TileKey child{key.level - 1, 2 * key.x + quarter % 2, 2 * key.y + quarter / 2};
-        if (child.x >= finer.tilesX || child.y >= finer.tilesY)
+        const std::optional<TileKey> child = m_terrain->layout().child(key, quarter);
+        if (!child)
             continue;
         try {
-            m_terrain->readTile(child, part);
+            m_terrain->readTile(*child, part);
         } catch (const Error &) {
             continue;
         }
         // x and y count samples of the whole level.
         constexpr int half = tileCells / 2;
-        for (int y = child.y * half; y < std::min((child.y + 1) * half + 1, own.samplesY); ++y) {
-            for (int x = child.x * half; x < std::min((child.x + 1) * half + 1, own.samplesX);
+        for (int y = child->y * half; y < std::min((child->y + 1) * half + 1, own.samplesY); ++y) {
+            for (int x = child->x * half; x < std::min((child->x + 1) * half + 1, own.samplesX);
                  ++x) {
                 tile.heightsMetres[tileOffset(x - key.x * tileCells, y - key.y * tileCells)] =
-                    part[tileOffset(std::min(2 * x, finer.samplesX - 1) - child.x * tileCells,
-                                    std::min(2 * y, finer.samplesY - 1) - child.y * tileCells)];
+                    part[tileOffset(std::min(2 * x, finer.samplesX - 1) - child->x * tileCells,
+                                    std::min(2 * y, finer.samplesY - 1) - child->y * tileCells)];
             }
         }
     }

@@ -95,8 +95,8 @@ void ChangeStatistics::add(const ChangeBlock &block, const glm::mat2 &toRise)
 
 void ChangeStatistics::addRow(const ChangeBlock &block, std::int64_t row, const glm::mat2 &toRise)
 {
-    const std::int64_t left = block.cells.column - m_ground.window.column;
-    const std::int64_t line = block.cells.row - m_ground.window.row + row;
+    const std::int64_t left = block.corner.x;
+    const std::int64_t line = block.corner.y + row;
     const std::int64_t lastInSum = (std::int64_t(1) << m_errors.level) - 1;
     const bool hasTerms = m_isAligned && m_ground.unstable;
     const bool isEven = !m_ground.scale.followsProjection();
@@ -143,12 +143,8 @@ void ChangeStatistics::addTerms(Alignment::Terms &sums, const ChangeBlock &block
     glm::vec2 rise = toRise * block.base.riseAt(column, row);
     if (std::isnan(rise.x))
         rise = {m_fit.mean[Alignment::East], m_fit.mean[Alignment::North]};
-    const Alignment::Terms terms{rise.x,
-                                 rise.y,
-                                 1,
-                                 double(block.cells.column - m_ground.window.column + column),
-                                 double(block.cells.row - m_ground.window.row + row),
-                                 block.base.row(row)[column]};
+    const glm::dvec2 place = block.corner + glm::i64vec2(column, row);
+    const Alignment::Terms terms{rise.x, rise.y, 1, place.x, place.y, block.base.row(row)[column]};
     for (std::size_t i = 0; i < terms.size(); ++i)
         sums[i] += area * terms[i];
 }
@@ -185,11 +181,8 @@ void ChangeStatistics::addOutlines(const ChangeBlock &block, const glm::mat2 &to
     int rowOfHeights = -1;
     for (const OutlineCells::Run &run : m_ground.inside->runsIn(block.cells)) {
         const auto biasAt = [&](std::int64_t column, float height) {
-            return m_isAligned
-                       ? m_fit.biasAt(double(block.cells.column - m_ground.window.column + column),
-                                      double(block.cells.row - m_ground.window.row + run.row),
-                                      height)
-                       : 0;
+            const glm::dvec2 place = block.corner + glm::i64vec2(column, run.row);
+            return m_isAligned ? m_fit.biasAt(place.x, place.y, height) : 0;
         };
         if (std::exchange(rowOfHeights, run.row) != run.row)
             heights = heightsOfRow(block, run.row, biasAt);
@@ -197,8 +190,8 @@ void ChangeStatistics::addOutlines(const ChangeBlock &block, const glm::mat2 &to
         FeatureChange &change = outline.change;
         if (!outline.blocks)
             outline.blocks.emplace(outline.bounds.columns, outline.bounds.rows);
-        const auto left = int(block.cells.column - m_ground.window.column - outline.bounds.column);
-        const auto top = int(block.cells.row - m_ground.window.row - outline.bounds.row);
+        const auto left = int(block.corner.x - outline.bounds.column);
+        const auto top = int(block.corner.y - outline.bounds.row);
         for (int column = run.first; column < run.end; ++column) {
             const std::int64_t i = run.row * block.cells.columns + column;
             const double area = block.areas.at(column, run.row);

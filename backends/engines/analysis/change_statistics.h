@@ -11,6 +11,7 @@ namespace tellurion {
 /// What is known of a block's cells, row by row.
 struct ChangeBlock {
     GridWindow cells;
+    glm::i64vec2 corner; ///< in the window that is measured
     SmoothField areas;
     std::vector<std::uint8_t> inside; ///< these two are empty where the ground has no outlines
     std::vector<std::uint8_t> unstable;

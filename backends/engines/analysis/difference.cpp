@@ -53,7 +53,9 @@ public:
 
     void startBlock(const GridWindow &block)
     {
-        m_block = {block, m_ground.scale.cellAreasIn(block), {}, {}, {}, {}, {}};
+        const glm::i64vec2 corner(block.column - m_ground.window.column,
+                                  block.row - m_ground.window.row);
+        m_block = {block, corner, m_ground.scale.cellAreasIn(block), {}, {}, {}, {}, {}};
         m_hasBase = false;
         if (m_ground.inside)
             m_block.inside = m_ground.inside->maskOf(block);
@@ -113,12 +115,11 @@ private:
 
     void subtract(ResamplingPlan &plan, Comparison &comparison)
     {
-        const GridWindow &block = m_block.cells;
         const Alignment &fit = comparison.applied;
         for (DifferenceSegment &segment : plan.segments) {
-            const auto [row, column] = std::div(std::int64_t(segment.first), block.columns);
-            segment.lift = -float(fit.biasAt(double(block.column - m_ground.window.column + column),
-                                             double(block.row - m_ground.window.row + row), 0));
+            const auto [row, column] = std::div(std::int64_t(segment.first), m_block.cells.columns);
+            const glm::dvec2 place = m_block.corner + glm::i64vec2(column, row);
+            segment.lift = -float(fit.biasAt(place.x, place.y, 0));
             segment.liftPerCell = -float(fit.factors[Alignment::Column]);
         }
         Queue &queue = m_analysis.queue;
@@ -161,7 +162,7 @@ private:
     const Analysis &m_analysis;
     const ChangeGround &m_ground;
     float m_leastChangeMetres;
-    ChangeBlock m_block;
+    ChangeBlock m_block{};
     ScratchBuffer m_mask;
     bool m_hasBase = false;
     ScratchBuffer m_otherHeights;

@@ -21,12 +21,6 @@ glm::dvec3 halfway(const glm::dvec3 &a, const glm::dvec3 &b, const glm::dvec3 &c
     return (9.0 * (b + c) - a - d) / 16.0;
 }
 
-/// NaN is passed over.
-void raiseTo(double &most, double value)
-{
-    most = value > most ? value : most;
-}
-
 } // namespace
 
 TerrainPlacement::TerrainPlacement(const Terrain &terrain, TerrainGeometry geometry)
@@ -139,15 +133,17 @@ void TerrainPlacement::measureKnots()
             const glm::dvec3 across = between(y) - *edge;
             const glm::dvec3 both =
                 halfway(between(y - 1), between(y), between(y + 1), between(y + 2)) - *middle;
-            raiseTo(residual, glm::length(across) + glm::length(both - across));
-            raiseTo(diagonal, glm::distance(knot(x, y), knot(x + 1, y + 1)));
-            raiseTo(diagonal, glm::distance(knot(x + 1, y), knot(x, y + 1)));
+            // With the greatest so far first, std::max passes over NaN.
+            residual = std::max(residual, glm::length(across) + glm::length(both - across));
+            diagonal = std::max(diagonal, glm::distance(knot(x, y), knot(x + 1, y + 1)));
+            diagonal = std::max(diagonal, glm::distance(knot(x + 1, y), knot(x, y + 1)));
+            const double twist =
+                glm::length(knot(x, y) + knot(x + 1, y + 1) - knot(x + 1, y) - knot(x, y + 1));
             for (const auto &[i, j] : {std::pair(x, y), {x + 1, y + 1}}) {
-                raiseTo(bend, glm::length(knot(i - 1, j) + knot(i + 1, j) - 2.0 * knot(i, j))
-                                  + glm::length(knot(i, j - 1) + knot(i, j + 1) - 2.0 * knot(i, j))
-                                  + 2
-                                        * glm::length(knot(x, y) + knot(x + 1, y + 1)
-                                                      - knot(x + 1, y) - knot(x, y + 1)));
+                bend = std::max(
+                    bend, glm::length(knot(i - 1, j) + knot(i + 1, j) - 2.0 * knot(i, j))
+                              + glm::length(knot(i, j - 1) + knot(i, j + 1) - 2.0 * knot(i, j))
+                              + 2 * twist);
             }
         }
     }

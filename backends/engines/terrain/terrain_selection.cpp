@@ -63,17 +63,17 @@ bool TerrainSelection::prepare(const TerrainGeometry &geometry, const Request &r
     m_candidates = m_drawn->planner.candidates(m_meshTiles, m_atlas.tileSlots());
     constexpr double aheadOfTheCamera = 1.1;
     if (2 * std::ssize(needed) < m_atlas.mostTiles())
-        m_atlas.readAhead(shadingTiles(m_view, aheadOfTheCamera));
+        m_atlas.readAhead(shadingTiles(aheadOfTheCamera));
     return coarsening == request.coarsening;
 }
 
-std::vector<TileKey> TerrainSelection::shadingTiles(const SplitView &view, double widening) const
+std::vector<TileKey> TerrainSelection::shadingTiles(double widening) const
 {
     const double cellMetres = drawn().placement.cellMetres();
     // A ray's cells are counted along one axis.
     const double shadowMetres =
-        m_request.castsShadows ? double(SHADOW_CELLS) * view.place.cellDiagonal : 2 * cellMetres;
-    return m_drawn->planner.shadingTiles(view, m_finestRangeMetres,
+        m_request.castsShadows ? double(SHADOW_CELLS) * m_view.place.cellDiagonal : 2 * cellMetres;
+    return m_drawn->planner.shadingTiles(m_view, m_finestRangeMetres,
                                          float(shadowMetres + (widening - 1) * m_finestRangeMetres),
                                          m_atlas.mostTiles());
 }
@@ -92,7 +92,7 @@ std::vector<TileKey> TerrainSelection::planTiles(double coarsening)
     std::vector<bool> isListed(m_terrain->layout().tileCount);
     for (const TileKey tile : needed)
         isListed[m_terrain->layout().tileIndex(tile)] = true;
-    std::ranges::copy_if(shadingTiles(m_view, 1), std::back_inserter(needed), [&](TileKey tile) {
+    std::ranges::copy_if(shadingTiles(1), std::back_inserter(needed), [&](TileKey tile) {
         return !isListed[m_terrain->layout().tileIndex(tile)];
     });
     return needed;

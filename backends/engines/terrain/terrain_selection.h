@@ -77,7 +77,7 @@ private:
     /// Placed near `eye`.
     Way &wayOf(const TerrainGeometry &geometry, const glm::dvec3 &eye);
     std::vector<TileKey> planTiles(double coarsening);
-    std::vector<TileKey> shadingTiles(const SplitView &view, double widening) const;
+    std::vector<TileKey> shadingTiles(double widening) const;
 
     std::shared_ptr<const Terrain> m_terrain;
     DeviceQueue m_drawing;

@@ -65,7 +65,7 @@ std::vector<TileKey> TilePlanner::descend(const SplitView &view, float reachMetr
         level.clear();
         for (std::size_t i = first; i < tiles.size(); ++i) {
             for (int quarter = 0; quarter < 4; ++quarter) {
-                if (const auto finer = child(tiles[i], quarter))
+                if (const auto finer = m_layout.child(tiles[i], quarter))
                     consider(*finer);
             }
         }
@@ -121,7 +121,7 @@ std::vector<CandidateTile> TilePlanner::candidates(const std::vector<TileKey> &m
         unsigned bits = 0;
         for (int i = 0; i < SIDES; ++i) {
             bits |= unsigned(isBlocked(neighbour(tile, i))) << i;
-            bits |= unsigned(isBlocked(child(tile, i))) << (FIRST_CHILD_BIT + i);
+            bits |= unsigned(isBlocked(m_layout.child(tile, i))) << (FIRST_CHILD_BIT + i);
         }
         const TerrainLayout::Level &level = m_layout.levels[tile.level];
         ready.push_back({tile.level, tile.x, tile.y, tileSlots[m_layout.tileIndex(tile)],
@@ -142,16 +142,6 @@ std::optional<TileKey> TilePlanner::neighbour(TileKey tile, int side) const
     if (tile.x < 0 || tile.y < 0 || tile.x >= level.tilesX || tile.y >= level.tilesY)
         return {};
     return tile;
-}
-
-std::optional<TileKey> TilePlanner::child(TileKey tile, int quarter) const
-{
-    const TileKey finer{tile.level - 1, 2 * tile.x + quarter % 2, 2 * tile.y + quarter / 2};
-    if (finer.level < 0 || finer.x >= m_layout.levels[finer.level].tilesX
-        || finer.y >= m_layout.levels[finer.level].tilesY) {
-        return {};
-    }
-    return finer;
 }
 
 } // namespace tellurion

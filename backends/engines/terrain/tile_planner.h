@@ -31,7 +31,6 @@ private:
     std::vector<TileKey> descend(const SplitView &view, float reachMetres, std::size_t most,
                                  IsNeeded isNeeded) const;
     std::optional<TileKey> neighbour(TileKey tile, int side) const;
-    std::optional<TileKey> child(TileKey tile, int quarter) const;
 
     const TerrainPlacement &m_placement;
     const TerrainLayout &m_layout;

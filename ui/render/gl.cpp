@@ -5,8 +5,6 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include <map>
-
 namespace tellurion {
 namespace {
 
@@ -169,6 +167,13 @@ GlProgram::GlProgram(const std::vector<std::pair<QString, QByteArray>> &namesAnd
 GlProgram::~GlProgram()
 {
     glDeleteProgram(m_name);
+}
+
+GLint GlProgram::locate(const char *uniform) const
+{
+    if (const auto known = m_locations.find(std::string_view(uniform)); known != m_locations.end())
+        return known->second;
+    return m_locations[uniform] = glGetUniformLocation(m_name, uniform);
 }
 
 void GlProgram::set(const char *uniform, int value) const

@@ -6,6 +6,8 @@
 #include <GL/glext.h>
 #include <glm/glm.hpp>
 
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -87,9 +89,11 @@ public:
     void set(const char *uniform, const glm::mat4 &value) const;
 
 private:
-    GLint locate(const char *uniform) const { return glGetUniformLocation(m_name, uniform); }
+    GLint locate(const char *uniform) const;
 
     GLuint m_name;
+    /// A driver with a thread of its own answers a question only once that has caught up.
+    mutable std::map<std::string, GLint, std::less<>> m_locations;
 };
 
 } // namespace tellurion

@@ -219,8 +219,10 @@ QStringList Overlay::wrapped(const QString &text, double width) const
         else
             lines << word;
     }
-    for (QString &line : lines)
-        line = QFontMetricsF(m_font).elidedText(line, Qt::ElideRight, width + 2);
+    for (QString &line : lines) {
+        if (shape(line).advance > width)
+            line = QFontMetricsF(m_font).elidedText(line, Qt::ElideRight, width + 2);
+    }
     return lines;
 }
 

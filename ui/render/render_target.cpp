@@ -9,17 +9,17 @@ void RenderTarget::resize(QSize outputSize, QSize sceneSize)
     if (sceneSize != m_sceneSize) {
         m_groundDepth =
             createGlTexture2D(GL_R32F, sceneSize.width(), sceneSize.height(), GL_NEAREST);
+        m_isGroundDepthClear = false;
         m_scene = createSurface(sceneSize, true);
     }
     m_outputSize = outputSize;
     m_sceneSize = sceneSize;
 }
 
-int RenderTarget::largestSide()
+void RenderTarget::clearGroundDepth(bool willHaveGround)
 {
-    GLint side = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
-    return side;
+    if (!std::exchange(m_isGroundDepthClear, !willHaveGround))
+        glClearTexImage(m_groundDepth, 0, GL_RED, GL_FLOAT, nullptr);
 }
 
 RenderTarget::Surface RenderTarget::createSurface(QSize size, bool hasDepth)

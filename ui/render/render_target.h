@@ -14,7 +14,7 @@ public:
     /// Keeps the textures if nothing has changed. The scene may be smaller than the output.
     void resize(QSize outputSize, QSize sceneSize);
     /// The longest side that the current context draws.
-    static int largestSide();
+    static int largestSide() { return int(glLimit(GL_MAX_TEXTURE_SIZE)); }
 
     QSize outputSize() const { return m_outputSize; }
     QSize sceneSize() const { return m_sceneSize; }
@@ -27,6 +27,8 @@ public:
     GLuint sceneDepth() const { return m_scene.depth; }
     /// The same as floats, for compute shaders to write. They are not in the depth buffer.
     GLuint groundDepth() const { return m_groundDepth; }
+    /// Before each picture. It costs nothing while no picture has ground.
+    void clearGroundDepth(bool willHaveGround);
 
     /// Rows run from the bottom up.
     GLuint outputTexture() const { return m_output.color; }
@@ -48,6 +50,7 @@ private:
     QSize m_sceneSize;
     Surface m_scene;
     GlTexture m_groundDepth;
+    bool m_isGroundDepthClear = false;
     Surface m_output;
 };
 

@@ -341,7 +341,7 @@ void Renderer::drawPasses(Frame &frame, bool isTransparent)
     glClearColor(clear.redF(), clear.greenF(), clear.blueF(), clear.alphaF());
     glClearDepth(0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glClearTexImage(frame.target.groundDepth(), 0, GL_RED, GL_FLOAT, nullptr);
+    frame.target.clearGroundDepth(!frame.stage.terrains.empty());
     m_timer.lap("clear");
     for (const auto step : {&RenderPass::drawBackdrop, &RenderPass::draw}) {
         for (const Entry &pass : m_passes) {

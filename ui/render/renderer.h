@@ -70,6 +70,8 @@ public:
     SharedDevice &fp64Device() const { return m_orbitDevice ? *m_orbitDevice : *m_device; }
     Models &models() const { return m_models; }
     GlTimer &timer() { return m_timer; }
+    /// Whether OpenGL draws on the CPU.
+    bool isSoftware() const { return m_isSoftware; }
 
 private:
     struct Entry {

@@ -75,12 +75,14 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
 
 const GlProgram &BodyCloud::summingProgram(const Screen &screen, bool isDepthNeeded)
 {
-    const QByteArray definitions = QString("#define SIDE %1\n#define HAS_DEPTH %2\n")
-                                       .arg(std::clamp(std::lround(screen.pointPixels), 1L, 32L))
-                                       .arg(isDepthNeeded ? 1 : 0)
-                                       .toUtf8();
-    const ShaderFiles files{"orbit_cloud.comp"};
-    return m_summing.try_emplace(definitions, files, definitions).first->second;
+    const std::pair key(std::clamp(std::lround(screen.pointPixels), 1L, 32L), isDepthNeeded);
+    if (!m_summing.contains(key))
+        m_summing.try_emplace(key, ShaderFiles{"orbit_cloud.comp"},
+                              QString("#define SIDE %1\n#define HAS_DEPTH %2\n")
+                                  .arg(key.first)
+                                  .arg(int(key.second))
+                                  .toUtf8());
+    return m_summing.at(key);
 }
 
 void BodyCloud::sum(const Screen &screen, const GlProgram &program, GLuint vertices,

@@ -41,7 +41,7 @@ private:
 
     std::optional<GlProgram> m_sprites;
     std::optional<GlProgram> m_toning;
-    std::map<QByteArray, GlProgram> m_summing; ///< by their definitions
+    std::map<std::pair<long, bool>, GlProgram> m_summing; ///< by SIDE and HAS_DEPTH
     GlBuffer m_sums;
     GlTexture m_sumTexture; ///< a software renderer reads them faster this way
     std::size_t m_sumBytes = 0;

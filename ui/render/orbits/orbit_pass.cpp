@@ -2,7 +2,6 @@
 
 #include "core/orbits/elements.h"
 #include "ui/models/spreads.h"
-#include "ui/render/gl_context.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/orbits/orbit_lines.h"
 #include "ui/render/orbits/shadows.h"
@@ -23,7 +22,8 @@ glm::vec3 selectionInk(const Screen &screen, const Sky &sky)
 
 OrbitPass::OrbitPass(Renderer &renderer)
     : m_device(renderer.fp64Device()), m_timer(renderer.timer()),
-      m_orbits(renderer.models().orbits), m_trails(renderer.models().get<Trails>()),
+      m_isSoftware(renderer.isSoftware()), m_orbits(renderer.models().orbits),
+      m_trails(renderer.models().get<Trails>()),
       m_globes(renderer.models().wakeFor(everyOrbitView)), m_stars(renderer),
       m_ellipses(renderer.models().get<Spreads>()), m_risk(renderer)
 {
@@ -149,7 +149,7 @@ void OrbitPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     m_risk.prepare(frame, buffers);
     m_stars.prepare(frame, m_groundObserver, m_vertices.get(), buffers);
     // A software renderer compiles when it draws, and would only show its first picture later.
-    const bool isAhead = !GlContext::isCurrentSoftware();
+    const bool isAhead = !m_isSoftware;
     m_globes.prepare(frame, m_planets, isAhead);
     if (isAhead)
         m_cloud.buildPrograms(Screen(frame), m_system->smallCount());

@@ -48,6 +48,7 @@ private:
 
     SharedDevice &m_device;
     GlTimer &m_timer;
+    bool m_isSoftware;
     const OrbitModel &m_orbits;
     Trails &m_trails;
     const Snapshot *m_shown = nullptr;           ///< during a frame

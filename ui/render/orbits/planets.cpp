@@ -96,17 +96,6 @@ glm::dvec3 Planet::inRadii(const glm::dvec3 &place) const
     return (place - world) * axes / (groundMetres * glm::dvec3(1, 1, 1 - looks.flattening));
 }
 
-double Planet::heightMetres(const glm::dvec3 &place) const
-{
-    return figure().locate((place - world) * axes).heightMetres;
-}
-
-glm::dvec3 Planet::up(const glm::dvec3 &place) const
-{
-    const MapPoint degrees = figure().locate((place - world) * axes).lonLatDegrees;
-    return axes * localAxes(glm::radians(degrees.x), glm::radians(degrees.y))[2];
-}
-
 std::optional<GroundObserver> GroundObserver::of(const Frame &frame, const Snapshot &snapshot,
                                                  std::span<const PlanetLooks> looks)
 {

@@ -42,10 +42,6 @@ struct Planet {
     Figure figure() const { return {looks.radiusMetres, looks.flattening}; }
     /// The place in the frame in which that ellipsoid is the unit sphere.
     glm::dvec3 inRadii(const glm::dvec3 &place) const;
-    /// Of a place in the world, above its figure.
-    double heightMetres(const glm::dvec3 &place) const;
-    /// The figure's vertical there.
-    glm::dvec3 up(const glm::dvec3 &place) const;
 };
 
 /// The eye, where it stands on a body whose rotation is known.

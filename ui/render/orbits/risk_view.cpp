@@ -107,8 +107,9 @@ void RiskView::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     m_answer = showsGround ? m_results.currentAnswer(risk->id) : nullptr;
     // Its bodies are numbered as in the scene's system, which may be newer than the one shown.
     const SimulationInputs &shown = frame.bodies->simulation().inputs();
-    if (shown.catalogues != frame.scene.catalogues()
-        || shown.options != systemOptionsFrom(frame.settings))
+    if (m_answer
+        && (shown.catalogues != frame.scene.catalogues()
+            || shown.options != systemOptionsFrom(frame.settings)))
         m_answer.reset();
     if (m_answer && m_answer->result)
         m_marks = corridorMarks(std::any_cast<const Risk &>(m_answer->result->result.detail),

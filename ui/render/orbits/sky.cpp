@@ -52,27 +52,30 @@ Sky Sky::of(const Frame &frame, std::span<const Planet> planets)
         if (planet.looks.rotating != RotatingBody::Earth)
             continue;
         const glm::dvec3 &eye = frame.projection.eye.pose.origin;
-        const double sunShare =
-            planet.eclipse ? planet.eclipse->sunShareAt((eye - planet.world) * planet.axes) : 1;
+        const glm::dvec3 fixed = (eye - planet.world) * planet.axes;
+        const double sunShare = planet.eclipse ? planet.eclipse->sunShareAt(fixed) : 1;
         if (!hasAir)
             return {.sunShare = sunShare};
         const double radii = std::max(glm::length(planet.inRadii(eye)), 1.0);
-        const double heightKm = planet.heightMetres(eye) / 1000;
+        const auto below = planet.figure().locate(fixed);
+        const double heightKm = below.heightMetres / 1000;
+        const glm::dmat3 local =
+            localAxes(glm::radians(below.lonLatDegrees.x), glm::radians(below.lonLatDegrees.y));
         return {
             1 - glm::smoothstep(std::log(12.0), std::log(120.0), std::log(std::max(heightKm, 1.0))),
-            planet.up(eye), planet.toSun, std::sqrt(1 - 1 / (radii * radii)), sunShare};
+            planet.axes * local[2], planet.toSun, std::sqrt(1 - 1 / (radii * radii)), sunShare};
     }
     return {};
 }
 
-double Sky::daylight() const
+double Sky::sunAltitudeDegrees() const
 {
-    return std::pow(sunShare, 0.4);
+    return glm::degrees(std::asin(std::clamp(glm::dot(up, toSun), -1.0, 1.0)));
 }
 
 void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
 {
-    const double altitude = glm::degrees(std::asin(std::clamp(glm::dot(up, toSun), -1.0, 1.0)));
+    const double altitude = sunAltitudeDegrees();
     const auto *above =
         std::find_if(skyColors.begin() + 1, skyColors.end() - 1,
                      [&](const SkyColors &colors) { return colors.sunAltitudeDegrees > altitude; });

@@ -16,7 +16,8 @@ struct Sky {
     double sunShare = 1;   ///< of the Sun's disc, that the Moon leaves in sight
 
     /// From 0 in totality to 1 with no eclipse. Eyes notice little until most of the Sun is gone.
-    double daylight() const;
+    double daylight() const { return std::pow(sunShare, 0.4); }
+    double sunAltitudeDegrees() const;
 
     /// `planets` is empty in a view without orbits, which has a sky only from the ground.
     static Sky of(const Frame &frame, std::span<const Planet> planets);

@@ -36,11 +36,9 @@ glm::vec3 starColor(float colorIndex)
 /// The magnitudes that twilight takes from the faintest star: none at night, and all by sunrise.
 double glareOf(const Sky &sky)
 {
-    const double sunDegrees =
-        glm::degrees(std::asin(std::clamp(glm::dot(sky.up, sky.toSun), -1.0, 1.0)));
     // Totality shows the stars of the first magnitude.
     return sky.opacity
-           * std::min(9 * std::pow(std::clamp(1 + sunDegrees / 18, 0.0, 1.0), 2),
+           * std::min(9 * std::pow(std::clamp(1 + sky.sunAltitudeDegrees() / 18, 0.0, 1.0), 2),
                       std::lerp(5.5, 9.0, std::min(5 * sky.daylight(), 1.0)));
 }
 
@@ -134,10 +132,10 @@ glm::dvec3 StarSky::farPlace(const glm::dvec3 &direction) const
 void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky,
                    const EarthShadow &shadow, Strokes &strokes, std::vector<Label> &labels)
 {
-    const double glare = glareOf(sky);
-    const double darkness = 1 - glm::smoothstep(2.0, 7.0, glare);
     if (!m_groundObserver)
         return;
+    const double glare = glareOf(sky);
+    const double darkness = 1 - glm::smoothstep(2.0, 7.0, glare);
     m_showsBodies = darkness > 0 && (m_vertices || !frame.bodies->system().massiveRows().empty());
     if (frame.settings[setting::skyStars])
         addStars(frame, screen, glare, strokes, labels);

@@ -108,7 +108,6 @@ FrameStatistics sumOfTiles(const std::vector<FrameStatistics> &all, std::size_t 
 
 struct MemorySink : FrameSink {
     void add(int, QImage image) override { kept = std::move(image); }
-    void commit() override {}
 
     QImage kept;
 };

@@ -184,7 +184,6 @@ struct PanelSink : FrameSink {
     PanelSink(QPainter &figure, bool keepsText) : figure(figure), keepsText(keepsText) {}
 
     void add(int, QImage image) override { figure.drawImage(QRectF(image.rect()), image); }
-    void commit() override {}
     QPainter *page() override { return keepsText ? &figure : nullptr; }
 
     QPainter &figure;

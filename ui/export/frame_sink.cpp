@@ -182,11 +182,11 @@ private:
 
 QStringList framePaths(const QString &path, const Film &film)
 {
+    if (suffixOf(path) == "mp4" || !findNumber(path).hasMatch())
+        return {path};
     QStringList paths;
-    for (int index = 0;
-         index < (suffixOf(path) != "mp4" && findNumber(path).hasMatch() ? film.frames : 1);
-         ++index)
-        paths << (suffixOf(path) == "mp4" ? path : framePath(path, index));
+    for (int index = 0; index < film.frames; ++index)
+        paths << framePath(path, index);
     return paths;
 }
 
@@ -203,12 +203,11 @@ std::unique_ptr<FrameSink> createFrameSink(const QString &path, const Film &film
     const bool isTiff = suffix.startsWith("tif");
     if (film.isTransparent && suffix != "png" && !isTiff)
         throw UsageError(path + ": only PNG can hold a transparent background.");
-    if ((isTiff || suffix == "pdf") && (film.frames > 1 || holdsManyFrames(path)))
+    const bool isPage = isTiff || suffix == "pdf";
+    if (holdsManyFrames(path) ? isPage : film.frames > 1)
         throw UsageError(path + ": several frames need a name such as frame_%04d.png or film.mp4.");
-    if (isTiff || suffix == "pdf")
+    if (isPage)
         return isTiff ? createGeoTiffSink(path, film) : createPdfSink(path, film);
-    if (film.frames > 1 && !holdsManyFrames(path))
-        throw UsageError(path + ": several frames need a name such as frame_%04d.png or film.mp4.");
     if (suffix == "mp4")
         return std::make_unique<VideoSink>(path, film);
     return std::make_unique<ImageSink>(path, film);

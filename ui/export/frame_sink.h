@@ -18,7 +18,7 @@ public:
 
     /// The image's texts become the file's metadata. Waits while the encoders are all busy.
     virtual void add(int index, QImage image) = 0;
-    virtual void commit() = 0;
+    virtual void commit() {}
 
     /// Whether it takes a map with no frame, title or legend, and its place.
     virtual bool isForGis() const { return false; }

@@ -2,26 +2,15 @@
 
 #include "ui/render/render_target.h"
 
-#include <QScopeGuard>
-
 namespace tellurion {
 
 Compositor::Compositor() : m_program({"composite.vert", "composite.frag"}) {}
 
-namespace {
-
-QRect viewportOf(const RenderTarget &target, const QRect &place)
-{
-    return {place.x(), target.outputSize().height() - place.y() - place.height(), place.width(),
-            place.height()};
-}
-
-} // namespace
-
 void Compositor::compose(const RenderTarget &target, const QRect &place, Channels channels,
-                         int columns)
+                         int columns, bool hasOverlay)
 {
-    const QRect viewport = viewportOf(target, place);
+    const QRect viewport(place.x(), target.outputSize().height() - place.y() - place.height(),
+                         place.width(), place.height());
     const GLuint scene = target.sceneColor();
     target.bindOutput();
     glViewport(viewport.x(), viewport.y(), viewport.width(), viewport.height());
@@ -42,12 +31,13 @@ void Compositor::compose(const RenderTarget &target, const QRect &place, Channel
         glDrawArrays(GL_TRIANGLES, 0, 3);
         glDisable(GL_SCISSOR_TEST);
     }
+    if (hasOverlay)
+        blendOverlay(viewport);
+    glColorMask(true, true, true, true);
 }
 
-void Compositor::blendOverlay(const RenderTarget &target, const QRect &place)
+void Compositor::blendOverlay(const QRect &viewport)
 {
-    const auto unmask = qScopeGuard([] { glColorMask(true, true, true, true); });
-    const QRect viewport = viewportOf(target, place);
     const QImage &image = m_overlay.image();
     if (image.size() != m_overlaySize) {
         m_overlaySize = image.size();

@@ -16,12 +16,13 @@ public:
 
     Overlay &overlay() { return m_overlay; }
     /// `place` is in the output's pixels, from its top left, and as large as the overlay's tile.
-    /// Only its first `columns` are written.
-    void compose(const RenderTarget &target, const QRect &place, Channels channels, int columns);
-    /// Straight after that, in the same channels.
-    void blendOverlay(const RenderTarget &target, const QRect &place);
+    /// Only the scene's first `columns` are written.
+    void compose(const RenderTarget &target, const QRect &place, Channels channels, int columns,
+                 bool hasOverlay);
 
 private:
+    void blendOverlay(const QRect &viewport);
+
     GlProgram m_program;
     Overlay m_overlay;
     GlTexture m_overlayTexture;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/task.h"
+#include "core/settings/terrain_style.h"
 
 #include <numeric>
 
@@ -26,11 +27,18 @@ void Frame::complain(const QString &failure) const
     task.warn(failure);
 }
 
+int Frame::styleGroupOf(const PlacedTerrain &placed) const
+{
+    if (TerrainStyle::isOwnStyle(scene.dataset(placed.dataset)->settings))
+        return placed.dataset;
+    // A globe's range would flatten a local grid's.
+    return placed.geometry.isGlobe() ? -1 : 0;
+}
+
 bool Frame::outlives(std::pair<int, int> viewAndDataset, const std::vector<int> &shown) const
 {
     const auto [own, dataset] = viewAndDataset;
-    return own == view ? std::ranges::count(shown, dataset) == 0
-                       : !scene.hasView(own) || !scene.view(own).isOpen;
+    return own == view ? std::ranges::count(shown, dataset) == 0 : isClosed(own);
 }
 
 double Projection::focalPixels() const
@@ -42,6 +50,16 @@ double Projection::nearMetres() const
 {
     // Reversed float depth loses nothing to a close near plane.
     return std::max(0.02, 1e-5 * eye.distanceMetres);
+}
+
+QRect Projection::tileFromBottom() const
+{
+    return {QPoint(tile.x(), pictureSize.height() - tile.y() - tile.height()), tile.size()};
+}
+
+Pose Projection::eyeIn(const Pose &frame) const
+{
+    return {glm::transpose(frame.rotation) * eye.pose.rotation, frame.toLocal(eye.pose.origin)};
 }
 
 std::optional<QPointF> Projection::project(const glm::dvec3 &world) const

@@ -60,6 +60,13 @@ struct Projection {
 
     double focalPixels() const;
     double nearMetres() const;
+    /// At the distance of what the eye looks at.
+    double metresPerPoint() const { return eye.distanceMetres / focalPixels() * pixelScale; }
+    glm::dvec2 sizePixels() const { return {pictureSize.width(), pictureSize.height()}; }
+    /// As OpenGL counts rows: from the picture's bottom.
+    QRect tileFromBottom() const;
+    /// The eye's pose in a frame such as a terrain's.
+    Pose eyeIn(const Pose &frame) const;
     /// Where a point of the world is in the whole picture, in points; empty behind the eye.
     std::optional<QPointF> project(const glm::dvec3 &world) const;
     /// The direction through a place given in points, scaled to go one metre along the eye's axis.
@@ -105,6 +112,9 @@ struct Frame {
 
     /// Of a setting that cannot be honoured: a warning, or if it is strict an Error.
     void complain(const QString &failure) const;
+    /// Terrains of one number share a style. It is above 0, the dataset, for a style of its own.
+    int styleGroupOf(const PlacedTerrain &placed) const;
+    bool isClosed(int id) const { return !scene.hasView(id) || !scene.view(id).isOpen; }
     /// Whether what a pass keeps for a view and a dataset can go, when this view shows those
     /// datasets.
     bool outlives(std::pair<int, int> viewAndDataset, const std::vector<int> &shown) const;

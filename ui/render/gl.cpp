@@ -49,18 +49,22 @@ Texts textsOf(std::initializer_list<const char *> files, const QByteArray &defin
 
 GlBuffer createGlBuffer(std::size_t bytes, const void *contents, GLbitfield flags)
 {
-    GLuint name = 0;
-    glCreateBuffers(1, &name);
-    glNamedBufferStorage(name, GLsizeiptr(std::max<std::size_t>(bytes, 4)),
+    GlBuffer buffer = GlBuffer::create(glCreateBuffers);
+    glNamedBufferStorage(buffer, GLsizeiptr(std::max<std::size_t>(bytes, 4)),
                          bytes > 0 ? contents : nullptr, flags);
-    return GlBuffer(name);
+    return buffer;
 }
 
 GlTexture createGlTexture(GLenum target)
 {
-    GLuint name = 0;
-    glCreateTextures(target, 1, &name);
-    return GlTexture(name);
+    return GlTexture::create(glCreateTextures, target);
+}
+
+GlTexture createGlBufferTexture(GLenum format, GLuint buffer)
+{
+    GlTexture texture = createGlTexture(GL_TEXTURE_BUFFER);
+    glTextureBuffer(texture, format, buffer);
+    return texture;
 }
 
 GlTexture createGlTexture2D(GLenum format, int width, int height, GLint filter)
@@ -74,25 +78,12 @@ GlTexture createGlTexture2D(GLenum format, int width, int height, GLint filter)
     return texture;
 }
 
-GlFramebuffer createGlFramebuffer()
+GlFramebuffer createGlFramebuffer(GLuint color, GLuint depth)
 {
-    GLuint name = 0;
-    glCreateFramebuffers(1, &name);
-    return GlFramebuffer(name);
-}
-
-GlVertexArray createGlVertexArray()
-{
-    GLuint name = 0;
-    glCreateVertexArrays(1, &name);
-    return GlVertexArray(name);
-}
-
-GlQuery createGlQuery(GLenum target)
-{
-    GLuint name = 0;
-    glCreateQueries(target, 1, &name);
-    return GlQuery(name);
+    GlFramebuffer framebuffer = GlFramebuffer::create(glCreateFramebuffers);
+    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, color, 0);
+    glNamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, depth, 0);
+    return framebuffer;
 }
 
 std::int64_t glLimit(GLenum name)
@@ -186,9 +177,9 @@ void GlProgram::set(const char *uniform, unsigned value) const
     glProgramUniform1ui(m_name, locate(uniform), value);
 }
 
-void GlProgram::set(const char *uniform, float value) const
+void GlProgram::set(const char *uniform, double value) const
 {
-    glProgramUniform1f(m_name, locate(uniform), value);
+    glProgramUniform1f(m_name, locate(uniform), float(value));
 }
 
 void GlProgram::set(const char *uniform, glm::ivec2 value) const

@@ -18,7 +18,14 @@ template<void (*Delete)(GLsizei, const GLuint *)>
 class GlObject {
 public:
     GlObject() = default;
-    explicit GlObject(GLuint name) : m_name(name) {}
+    /// By one of the glCreate functions, with its target if it takes one.
+    template<typename... Target>
+    static GlObject create(auto glCreate, Target... target)
+    {
+        GlObject object;
+        glCreate(target..., 1, &object.m_name);
+        return object;
+    }
     GlObject(GlObject &&other) noexcept : m_name(std::exchange(other.m_name, 0)) {}
     GlObject &operator=(GlObject &&other) noexcept
     {
@@ -48,11 +55,12 @@ GlBuffer createGlBuffer(std::size_t bytes, const void *contents,
                         GLbitfield flags = GL_DYNAMIC_STORAGE_BIT);
 /// With no storage yet.
 GlTexture createGlTexture(GLenum target);
+/// A view of a buffer.
+GlTexture createGlBufferTexture(GLenum format, GLuint buffer);
 /// One level, clamped to its edges.
 GlTexture createGlTexture2D(GLenum format, int width, int height, GLint filter = GL_LINEAR);
-GlFramebuffer createGlFramebuffer();
-GlVertexArray createGlVertexArray();
-GlQuery createGlQuery(GLenum target);
+/// With these textures attached, where they are not 0.
+GlFramebuffer createGlFramebuffer(GLuint color = 0, GLuint depth = 0);
 
 std::int64_t glLimit(GLenum name);
 
@@ -80,7 +88,7 @@ public:
     /// A uniform that the shaders do not use is ignored.
     void set(const char *uniform, int value) const;
     void set(const char *uniform, unsigned value) const;
-    void set(const char *uniform, float value) const;
+    void set(const char *uniform, double value) const; ///< as a float
     void set(const char *uniform, glm::ivec2 value) const;
     void set(const char *uniform, glm::vec2 value) const;
     void set(const char *uniform, const glm::vec3 &value) const;

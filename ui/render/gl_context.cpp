@@ -74,21 +74,19 @@ public:
     {
         if (m_context == EGL_NO_CONTEXT)
             return;
-        eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        bind(EGL_NO_CONTEXT);
         eglDestroyContext(m_display, m_context);
     }
 
-    void makeCurrent() override
-    {
-        eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_context);
-    }
-
-    void release() override
-    {
-        eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    }
+    void makeCurrent() override { bind(m_context); }
+    void release() override { bind(EGL_NO_CONTEXT); }
 
 private:
+    bool bind(EGLContext context) const
+    {
+        return eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    }
+
     bool open(EGLDeviceEXT device)
     {
         m_display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
@@ -103,8 +101,7 @@ private:
                                                   EGL_NONE};
         m_context =
             eglCreateContext(m_display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-        return m_context != EGL_NO_CONTEXT
-               && eglMakeCurrent(m_display, EGL_NO_SURFACE, EGL_NO_SURFACE, m_context);
+        return m_context != EGL_NO_CONTEXT && bind(m_context);
     }
 
     EGLDisplay m_display = EGL_NO_DISPLAY;

@@ -16,7 +16,7 @@ void GlTimer::lap(const char *name)
         glFinish();
     } else {
         if (m_queries.size() == m_laps.size())
-            m_queries.push_back(createGlQuery(GL_TIMESTAMP));
+            m_queries.push_back(GlQuery::create(glCreateQueries, GL_TIMESTAMP));
         glQueryCounter(m_queries[m_laps.size()], GL_TIMESTAMP);
     }
     m_laps.push_back({name, m_clock.nsecsElapsed()});

@@ -19,14 +19,14 @@ public:
     /// Uploads what has arrived, and appends the shared buffers that compute() will use.
     virtual void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) = 0;
     /// Launches short kernels on the device's queue, with those buffers acquired. No GL calls.
-    virtual void compute(Frame &frame) = 0;
+    virtual void compute(Frame &) {}
     /// Draws what lies behind all terrain, whose edges are blended over it. It starts as draw()
     /// does.
     virtual void drawBackdrop(Frame &) {}
     /// Starts with the scene framebuffer and an empty vertex array bound, depth test GL_GREATER and
     /// depth writes on, and blending off but set to premultiplied "over". Need not restore them.
     /// It ends each of its passes with a lap of Renderer::timer().
-    virtual void draw(Frame &frame) = 0;
+    virtual void draw(Frame &) {}
     /// Not called while view.overlays is off.
     virtual void paint(Frame &frame, Overlay &overlay) = 0;
     /// Once the frame's drawing has ended, before the next frame begins: fills in figures that must
@@ -45,6 +45,24 @@ struct PassKind {
     std::unique_ptr<RenderPass> (*create)(Renderer &renderer) = nullptr;
 };
 
+template<typename Pass>
+std::unique_ptr<RenderPass> makePass(Renderer &renderer)
+{
+    return std::make_unique<Pass>(renderer);
+}
+
 std::vector<PassKind> allPassKinds();
+
+/// Readies `buffer` for kernels to write so many bytes. A new one has `spare` more.
+inline SharedBuffer &reserveShared(std::unique_ptr<SharedBuffer> &buffer, SharedDevice &device,
+                                   std::size_t bytes, std::size_t spare = 0)
+{
+    if (!buffer || buffer->bytes() < bytes) {
+        buffer.reset();
+        buffer = device.createBuffer(bytes + spare);
+    }
+    buffer->setUsedBytes(bytes);
+    return *buffer;
+}
 
 } // namespace tellurion

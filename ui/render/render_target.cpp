@@ -28,10 +28,8 @@ RenderTarget::Surface RenderTarget::createSurface(QSize size, bool hasDepth)
         return createGlTexture2D(format, size.width(), size.height(), filter);
     };
     Surface surface{create(GL_RGBA8, GL_LINEAR),
-                    hasDepth ? create(GL_DEPTH_COMPONENT32F, GL_NEAREST) : GlTexture(),
-                    createGlFramebuffer()};
-    glNamedFramebufferTexture(surface.framebuffer, GL_COLOR_ATTACHMENT0, surface.color, 0);
-    glNamedFramebufferTexture(surface.framebuffer, GL_DEPTH_ATTACHMENT, surface.depth, 0);
+                    hasDepth ? create(GL_DEPTH_COMPONENT32F, GL_NEAREST) : GlTexture()};
+    surface.framebuffer = createGlFramebuffer(surface.color, surface.depth);
     checkGl("creating a picture");
     return surface;
 }

@@ -41,9 +41,8 @@ private:
     struct Surface {
         GlTexture color;
         GlTexture depth;
-        GlFramebuffer framebuffer;
+        GlFramebuffer framebuffer = {};
     };
-
     static Surface createSurface(QSize size, bool hasDepth);
 
     QSize m_outputSize;

@@ -127,7 +127,8 @@ void resetGlState(const RenderTarget &target, GLuint vertexArray)
 
 Renderer::Renderer(Models &models, SharedDevice::TransferChoice transfer)
     : m_models(models), m_device(std::make_unique<SharedDevice>(models.device(), transfer)),
-      m_compositor(std::make_unique<Compositor>()), m_noVertices(createGlVertexArray()),
+      m_compositor(std::make_unique<Compositor>()),
+      m_noVertices(GlVertexArray::create(glCreateVertexArrays)),
       m_isSoftware(GlContext::isCurrentSoftware())
 {
     m_clock.start();
@@ -136,8 +137,7 @@ Renderer::Renderer(Models &models, SharedDevice::TransferChoice transfer)
     m_device->queue().setTimed(true);
     fp64Device().queue().setTimed(true);
     std::vector<PassKind> kinds = allPassKinds();
-    std::sort(kinds.begin(), kinds.end(),
-              [](const PassKind &a, const PassKind &b) { return a.order < b.order; });
+    std::ranges::sort(kinds, {}, &PassKind::order);
     for (const PassKind &kind : kinds)
         m_passes.push_back({kind.needsFp64 ? &fp64Device() : m_device.get(), kind.create(*this)});
 }
@@ -214,7 +214,6 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
         computePasses(frame);
         if (m_timer.isEmpty())
             m_drawStartMs = millisecondsOf(m_clock) - startMs;
-        m_timer.start();
         drawPasses(frame, request.isTransparent);
         // The scene is drawn while the overlay is painted.
         glFlush();
@@ -234,8 +233,7 @@ DrawnView Renderer::render(const Scene &asked, const RenderRequest &request, Ren
         resetGlState(target, m_noVertices);
         m_compositor->compose(
             target, part.translated(-tile.topLeft()), pass.channels,
-            std::clamp(qRound(divider * request.size.width()) - part.x(), 0, part.width()));
-        m_compositor->blendOverlay(target, part.translated(-tile.topLeft()));
+            std::clamp(qRound(divider * request.size.width()) - part.x(), 0, part.width()), true);
         m_timer.lap("overlay");
     }
     m_isSoftware ? glFinish() : glFlush();
@@ -255,10 +253,9 @@ void Renderer::drawBelowSwipe(const Frame &whole, int swiped, const RenderReques
     Frame frame = whole;
     frame.swipedAway = swiped;
     computePasses(frame);
-    m_timer.start();
     drawPasses(frame, request.isTransparent);
     const QSize size = frame.target.outputSize();
-    m_compositor->compose(frame.target, {{}, size}, Compositor::Channels::All, size.width());
+    m_compositor->compose(frame.target, {{}, size}, Compositor::Channels::All, size.width(), false);
     m_timer.lap("swipe");
 }
 
@@ -336,6 +333,7 @@ void Renderer::computePasses(Frame &frame)
 
 void Renderer::drawPasses(Frame &frame, bool isTransparent)
 {
+    m_timer.start();
     resetGlState(frame.target, m_noVertices);
     const QColor clear = isTransparent ? QColor(0, 0, 0, 0) : frame.background;
     glClearColor(clear.redF(), clear.greenF(), clear.blueF(), clear.alphaF());
@@ -384,9 +382,9 @@ std::vector<FrameStatistics> Renderer::takeStatistics()
 
 bool Renderer::isBusy() const
 {
-    return m_models.isBusy()
-           || std::any_of(m_passes.begin(), m_passes.end(),
-                          [](const Entry &pass) { return pass.renderer->isBusy(); });
+    return m_models.isBusy() || std::ranges::any_of(m_passes, [](const Entry &pass) {
+               return pass.renderer->isBusy();
+           });
 }
 
 } // namespace tellurion

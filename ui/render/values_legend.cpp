@@ -25,10 +25,13 @@ void paintValuesLegend(const ValuesStyle &style, int dataset, Frame &frame, Over
                   : overlay.key(style.title, key);
 }
 
-void paintCaptions(const Scene &scene, const Recipe &recipe, const QStringList &captions,
-                   Overlay &overlay)
+void paintCaptions(const Scene &scene, const Results &results, int dataset, Overlay &overlay)
 {
-    for (const QString &caption : captions)
+    const auto answer = results.answer(dataset);
+    if (!answer || !answer->result)
+        return;
+    const Recipe &recipe = *scene.dataset(dataset)->recipe;
+    for (const QString &caption : answer->result->result.captions)
         overlay.caption(spelled(caption, [&](const Mention &named) {
             const Dataset *input = scene.dataset(recipe.inputs.value(named.name).value(0));
             return !input            ? named.name

@@ -49,8 +49,6 @@ public:
         }
     }
 
-    void draw(Frame &) override {}
-
     void paint(Frame &frame, Overlay &overlay) override
     {
         const std::vector<GroundMark> &marks = m_models.marks.answer()->question;
@@ -82,15 +80,12 @@ private:
     {
         const std::size_t bytes =
             answer->result && answer->result->deviceGrid ? answer->result->deviceGrid->bytes() : 0;
-        held.isStale = false;
-        if (bytes == 0 || (held.values && held.values->bytes() < bytes))
+        held.isStale = false; // also if there is no room
+        if (bytes > 0)
+            reserveShared(held.values, m_device, bytes);
+        else
             held.values.reset();
-        if (bytes > 0) {
-            if (!held.values)
-                held.values = m_device.createBuffer(bytes);
-            held.values->setUsedBytes(bytes);
-            held.isStale = true;
-        }
+        held.isStale = bytes > 0;
         if (answer->result)
             std::ranges::copy(answer->result->kernelTimes,
                               std::back_inserter(frame.statistics.kernels));
@@ -106,9 +101,7 @@ private:
 
 PassKind analysisPass()
 {
-    return {.order = 10, .create = [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
-                return std::make_unique<AnalysisPass>(renderer);
-            }};
+    return {.order = 10, .create = makePass<AnalysisPass>};
 }
 
 } // namespace tellurion

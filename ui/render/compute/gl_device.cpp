@@ -74,13 +74,6 @@ public:
     std::vector<KernelTime> takeTimes() override { return {}; }
 
 private:
-    static GlBuffer withoutStorage()
-    {
-        GLuint name = 0;
-        glCreateBuffers(1, &name);
-        return GlBuffer(name);
-    }
-
     void enqueue(const Launch &launch, std::span<const KernelArgument> arguments) override
     {
         const QString path =
@@ -94,7 +87,7 @@ private:
 
     GlDevice &m_gl;
     KernelShader m_clearing{"resources/shaders/clear_words.glsl", "clearWords", 128};
-    GlBuffer m_staging = withoutStorage();
+    GlBuffer m_staging = GlBuffer::create(glCreateBuffers);
 };
 
 GlDevice::GlDevice(GlTimer &timer, QByteArray definitions)

@@ -34,14 +34,8 @@ ArrowField arrowFieldOf(const Frame &frame, const Dataset &dataset)
                         .arg(names.join(',')));
 
     const Projection &projection = frame.projection;
-    const GridPoint middle =
-        placed.geometry.locate(placed.pose.toLocal(projection.eye.lookedAt())).grid;
-    const CellSize cell = cellSizeAt(placed.terrain->georeference(), middle);
-    const double metresPerPoint =
-        projection.eye.distanceMetres / projection.focalPixels() * projection.pixelScale;
-    const glm::dvec2 wanted =
-        arrowSpacing * metresPerPoint
-        / glm::dvec2(std::max(cell.columnMetres, 0.1 * cell.rowMetres), cell.rowMetres);
+    const auto [middle, cellMetres] = cellLookedAt(placed, projection.eye);
+    const glm::dvec2 wanted = arrowSpacing * projection.metresPerPoint() / cellMetres;
     // In steps, so that arrows hold still while the camera moves.
     const glm::dvec2 spacing = glm::exp2(glm::round(4.0 * glm::log2(wanted)) / 4.0);
     const double reach = isMap(frame.scene.view(frame.view)) ? 0.6 : 1.5;
@@ -95,9 +89,6 @@ public:
         std::erase_if(m_fields,
                       [&](const auto &entry) { return frame.outlives(entry.first, m_shown); });
     }
-
-    void compute(Frame &) override {}
-    void draw(Frame &) override {}
 
     void paint(Frame &frame, Overlay &overlay) override
     {
@@ -171,9 +162,7 @@ private:
 
 PassKind arrowPass()
 {
-    return {.order = 16, .create = [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
-                return std::make_unique<ArrowPass>(renderer);
-            }};
+    return {.order = 16, .create = makePass<ArrowPass>};
 }
 
 } // namespace tellurion

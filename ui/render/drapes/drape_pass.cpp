@@ -3,7 +3,6 @@
 #include "core/stage/layer_style.h"
 #include "core/stage/map_camera.h"
 #include "core/text/quantities.h"
-#include "ui/render/drapes/drape_source.h"
 #include "ui/render/drapes/ground_drapes.h"
 #include "ui/render/drapes/label_painting.h"
 #include "ui/render/overlay.h"
@@ -32,8 +31,7 @@ public:
     void prepare(Frame &frame, std::vector<SharedBuffer *> &) override
     {
         std::erase_if(m_views, [&](const auto &entry) {
-            return entry.first != frame.view
-                   && (!frame.scene.hasView(entry.first) || !frame.scene.view(entry.first).isOpen);
+            return entry.first != frame.view && frame.isClosed(entry.first);
         });
         OfView &own = m_views.try_emplace(frame.view, m_models.wakeFor(frame.view)).first->second;
         for (auto &[id, view] : m_views) {
@@ -62,8 +60,6 @@ public:
         own.isWaiting = !frame.stage.bodies && own.contours.follow(frame);
     }
 
-    void compute(Frame &) override {}
-
     void draw(Frame &frame) override
     {
         for (GroundDrapes *drape : m_prepared) {
@@ -81,11 +77,11 @@ public:
                 continue;
             projected.push_back(placed.dataset);
             for (const auto &[id, source] : frame.drapes.at(placed.dataset)->sources()) {
-                if (source->drape())
+                if (source.drape())
                     projected.push_back(id);
-                if (source->featureStyle())
-                    ofFeatures.emplace(id, *source->featureStyle());
-                if (const DrapeSource::Labels *labels = source->labels())
+                if (source.featureStyle())
+                    ofFeatures.emplace(id, *source.featureStyle());
+                if (const DrapeSource::Labels *labels = source.labels())
                     offerLabels(overlay, frame, placed, labels->list, &*labels->hills);
             }
         }
@@ -112,9 +108,7 @@ public:
                 plainVectors.prepend(
                     {QRgb(colorOfVectors(frame.scene, *dataset)),
                      dataset->settings[setting::layerTitle].value_or(dataset->name)});
-            if (const auto answer = m_models.results.answer(dataset->id); answer && answer->result)
-                paintCaptions(frame.scene, *dataset->recipe, answer->result->result.captions,
-                              overlay);
+            paintCaptions(frame.scene, m_models.results, dataset->id, overlay);
         }
         // One layer of lines explains itself.
         if (plainVectors.size() > 1)
@@ -142,15 +136,15 @@ private:
         std::map<int, std::size_t> failures;
         for (const auto &[terrain, drape] : frame.drapes) {
             for (const auto &[id, source] : drape->sources()) {
-                if (!source->lookFailure().isEmpty())
-                    frame.complain(source->lookFailure());
-                if (source->failure().isEmpty() || ++failures[id] < frame.drapes.size())
+                if (!source.lookFailure().isEmpty())
+                    frame.complain(source.lookFailure());
+                if (source.failure().isEmpty() || ++failures[id] < frame.drapes.size())
                     continue;
                 if (id == GroundDrapes::Coasts || id == GroundDrapes::Borders)
                     frame.task.warn(QString("no %1 of the Earth comes near the terrain.")
                                         .arg(id == GroundDrapes::Coasts ? "coast" : "border"));
                 else
-                    frame.complain(source->failure());
+                    frame.complain(source.failure());
             }
         }
     }
@@ -164,9 +158,7 @@ private:
 
 PassKind drapePass()
 {
-    return {.order = 15, .create = [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
-                return std::make_unique<DrapePass>(renderer);
-            }};
+    return {.order = 15, .create = makePass<DrapePass>};
 }
 
 } // namespace tellurion

@@ -36,8 +36,7 @@ void DrapeSight::look(const Frame &frame, const PlacedTerrain &placed, double fo
 
     const Projection &projection = frame.projection;
     m_focalPixels = focalPixels;
-    m_eye = {glm::transpose(placed.pose.rotation) * projection.eye.pose.rotation,
-             placed.pose.toLocal(projection.eye.pose.origin)};
+    m_eye = projection.eyeIn(placed.pose);
     const QRectF part = QRectF(projection.tile)
                             .translated(-QRectF({}, projection.pictureSize).center())
                             .adjusted(-2, -2, 2, 2);

@@ -4,7 +4,6 @@
 #include "core/session/datasets.h"
 #include "core/stage/layer_style.h"
 #include "ui/models/device_grid.h"
-#include "ui/render/drapes/drape_source.h"
 
 #include <QFileInfo>
 
@@ -81,13 +80,6 @@ std::vector<Wanted> wantedOn(const Frame &frame, const GridDescription &grid)
 
 } // namespace
 
-GroundDrapes::GroundDrapes(GridDescription grid, Wake wake)
-    : m_grid(std::move(grid)), m_wake(std::move(wake))
-{
-}
-
-GroundDrapes::~GroundDrapes() = default;
-
 bool GroundDrapes::fits(const GridDescription &grid) const
 {
     return grid.columns == m_grid.columns && grid.rows == m_grid.rows
@@ -125,8 +117,7 @@ void GroundDrapes::prepare(const Frame &frame, const PlacedTerrain &placed)
     for (const Sheet &sheet : m_sheets) {
         Textures &textures = m_textures[sheet.id];
         if (sheet.shared) {
-            textures = {nullptr, createGlTexture(GL_TEXTURE_BUFFER)};
-            glTextureBuffer(textures.shared, GL_R32F, sheet.shared->glBuffer);
+            textures = {nullptr, createGlBufferTexture(GL_R32F, sheet.shared->glBuffer)};
             continue;
         }
         if (!textures.tiles)
@@ -172,19 +163,17 @@ void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
             covered =
                 double(cellsOf(sheet.shared->grid->window)) / double(m_grid.columns * m_grid.rows);
         } else {
-            std::unique_ptr<DrapeSource> &source = m_sources[one.id];
-            if (!source)
-                source = std::make_unique<DrapeSource>(m_grid, m_wake);
+            DrapeSource &source = m_sources.try_emplace(one.id, m_grid, m_wake).first->second;
             if (!dataset || dataset->as<Vectors>())
                 one.look.texelsPerPoint =
                     m_pixelScale / std::exp2(std::round(8 * std::log2(texelPixels)) / 8);
-            source->update(one.subject, one.step, one.look, placed.terrain, waits, frame.task);
-            if (!source->drape())
+            source.update(one.subject, one.step, one.look, placed.terrain, waits, frame.task);
+            if (!source.drape())
                 continue;
-            sheet.drapes = {source->drape()};
+            sheet.drapes = {source.drape()};
             if (dataset && dataset->as<Values>())
                 sheet.style.emplace(*dataset->as<Values>(), layer);
-            covered = source->coveredShare();
+            covered = source.coveredShare();
         }
         m_hidesColors |= one.id != swiped && !layer[setting::layerHideLow]
                          && layer[setting::layerOpacity] * covered > 0.8;
@@ -216,7 +205,7 @@ void GroundDrapes::uploadColors()
 
 bool GroundDrapes::isBusy() const
 {
-    return std::ranges::any_of(m_sources, [](const auto &entry) { return entry.second->isBusy(); })
+    return std::ranges::any_of(m_sources, [](const auto &entry) { return entry.second.isBusy(); })
            || std::ranges::any_of(m_textures, [](const auto &entry) {
                   return entry.second.tiles && entry.second.tiles->isBusy();
               });
@@ -247,8 +236,8 @@ QByteArray GroundDrapes::features() const
 
 void GroundDrapes::bind(const GlProgram &program) const
 {
-    program.set("drapeSharpness", float(m_sharpness));
-    program.set("drapeTurn", float(columnsPerTurn(m_grid)));
+    program.set("drapeSharpness", m_sharpness);
+    program.set("drapeTurn", double(columnsPerTurn(m_grid)));
     program.set("drapeHidden",
                 int(std::ranges::find(m_sheets, m_swipedAway, &Sheet::id) - m_sheets.begin()));
     glBindTextureUnit(ColorsUnit, m_colors);

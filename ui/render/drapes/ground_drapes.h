@@ -1,19 +1,20 @@
 #pragma once
 
 #include "core/stage/layer_style.h"
+#include "ui/render/drapes/drape_source.h"
 #include "ui/render/drapes/drape_tiles.h"
 
 namespace tellurion {
 
-class DrapeSource;
 class Overlay;
 
 /// All that lies on one terrain in one view, for drapeOf() in resources/shaders/drape.glsl. Images,
 /// values and results come in the order of the view's layers, and vectors lie on top.
 class GroundDrapes {
 public:
-    GroundDrapes(GridDescription grid, Wake wake);
-    ~GroundDrapes();
+    GroundDrapes(GridDescription grid, Wake wake) : m_grid(std::move(grid)), m_wake(std::move(wake))
+    {
+    }
 
     /// Whether it can serve a terrain, such as a later step of the one that it was made for.
     bool fits(const GridDescription &grid) const;
@@ -32,7 +33,7 @@ public:
     bool hidesColors() const { return m_hidesColors; }
 
     /// By dataset, or a negative number for what a setting asks for.
-    const std::map<int, std::unique_ptr<DrapeSource>> &sources() const { return m_sources; }
+    const std::map<int, DrapeSource> &sources() const { return m_sources; }
     enum Extra { Coasts = -2, Borders = -3, Graticule = -4 };
 
 private:
@@ -59,7 +60,7 @@ private:
 
     GridDescription m_grid;
     Wake m_wake;
-    std::map<int, std::unique_ptr<DrapeSource>> m_sources;
+    std::map<int, DrapeSource> m_sources;
     DrapeSight m_sight;
     std::vector<Sheet> m_sheets;        ///< from the bottom up
     std::map<int, Textures> m_textures; ///< by sheet

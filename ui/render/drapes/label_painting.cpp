@@ -27,24 +27,24 @@ bool isBehindHills(const PlacedTerrain &placed, const Silhouette &hills, const g
     return false;
 }
 
-/// As the terrain layer takes it: globes with no style of their own share one, as do such local
-/// terrains.
 std::optional<double> contourIntervalOf(const Frame &frame, const PlacedTerrain &placed)
 {
-    const auto isApart = [&](const PlacedTerrain &one) {
-        return TerrainStyle::isOwnStyle(frame.scene.dataset(one.dataset)->settings);
-    };
     std::vector<const Terrain *> group;
     for (const PlacedTerrain &other : frame.stage.terrains) {
-        if (&other == &placed
-            || (!isApart(placed) && !isApart(other)
-                && placed.geometry.isGlobe() == other.geometry.isGlobe()))
+        if (frame.styleGroupOf(other) == frame.styleGroupOf(placed))
             group.push_back(other.terrain.get());
     }
     return TerrainStyle(frame.settings, group, 1).contourIntervalMetres;
 }
 
 } // namespace
+
+std::pair<GridPoint, glm::dvec2> cellLookedAt(const PlacedTerrain &placed, const Eye &eye)
+{
+    const GridPoint point = placed.geometry.locate(placed.pose.toLocal(eye.lookedAt())).grid;
+    const CellSize cell = cellSizeAt(placed.terrain->georeference(), point);
+    return {point, {std::max(cell.columnMetres, 0.1 * cell.rowMetres), cell.rowMetres}};
+}
 
 bool isOutOfSight(const PlacedTerrain &placed, const Silhouette *hills, const glm::dvec3 &place,
                   const glm::dvec3 &eye)
@@ -111,18 +111,12 @@ ContourLabels::Question ContourLabels::questionOf(const Frame &frame)
     constexpr double pointsApart = 110;
     constexpr double strongEvery = 5;
     const Projection &projection = frame.projection;
-    const GridPoint middle =
-        placed.geometry.locate(placed.pose.toLocal(projection.eye.lookedAt())).grid;
-    const CellSize cell = cellSizeAt(placed.terrain->georeference(), middle);
+    const auto [middle, cellMetres] = cellLookedAt(placed, projection.eye);
     const glm::dvec2 cellsPerPixel =
-        projection.eye.distanceMetres / projection.focalPixels()
-        / glm::dvec2(std::max(cell.columnMetres, 0.1 * cell.rowMetres), cell.rowMetres);
+        projection.eye.distanceMetres / projection.focalPixels() / cellMetres;
     const double spacing = std::exp2(std::clamp(
         std::round(std::log2(pointsApart * projection.pixelScale * cellsPerPixel.y)), 2.0, 24.0));
-    const glm::dvec2 size =
-        glm::min(glm::dvec2(projection.pictureSize.width(), projection.pictureSize.height())
-                     * cellsPerPixel / spacing,
-                 256.0);
+    const glm::dvec2 size = glm::min(projection.sizePixels() * cellsPerPixel / spacing, 256.0);
     const glm::dvec2 corner =
         glm::clamp(glm::dvec2(middle.column, middle.row) / spacing - size / 2.0, -1e7, 1e7);
     return {placed.terrain,

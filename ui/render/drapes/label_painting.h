@@ -8,6 +8,10 @@ namespace tellurion {
 
 class Overlay;
 
+/// Where an eye looks on a terrain, and the sides in metres of a cell there, for spacing marks.
+/// Near a pole the cell counts as wider than it is.
+std::pair<GridPoint, glm::dvec2> cellLookedAt(const PlacedTerrain &placed, const Eye &eye);
+
 /// Whether the curve of its body, or `hills` if given, hide a place. Both ends are in the terrain's
 /// frame.
 bool isOutOfSight(const PlacedTerrain &placed, const Silhouette *hills, const glm::dvec3 &place,

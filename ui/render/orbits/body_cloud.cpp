@@ -36,8 +36,7 @@ void BodyCloud::draw(const Screen &screen, const RenderTarget &target, GLuint ve
     if (bytes > m_sumBytes) {
         m_sums = createGlBuffer(bytes, nullptr, 0);
         m_sumBytes = bytes;
-        m_sumTexture = createGlTexture(GL_TEXTURE_BUFFER);
-        glTextureBuffer(m_sumTexture, GL_RGBA32UI, m_sums);
+        m_sumTexture = createGlBufferTexture(GL_RGBA32UI, m_sums);
     }
     bindStorage(1, m_sums);
     glBindTextureUnit(1, m_sumTexture);
@@ -62,15 +61,11 @@ void BodyCloud::drawSprites(const Screen &screen, GLuint vertices, std::size_t c
     const double crowding = 1 / (1 + 6 * exposure.bodiesPerPoint);
     screen.use(*m_sprites);
     exposure.shadow.setUniforms(*m_sprites, screen);
-    m_sprites->set("radiusPoints", static_cast<float>(std::lerp(0.6, 1.05, crowding)
-                                                      * std::pow(exposure.brightness, 0.25)));
-    m_sprites->set("opacity",
-                   static_cast<float>(std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity));
-    m_sprites->set("focusMetres", static_cast<float>(exposure.focusMetres));
-    bindStorage(0, vertices);
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
-    glDisable(GL_PROGRAM_POINT_SIZE);
+    m_sprites->set("radiusPoints",
+                   std::lerp(0.6, 1.05, crowding) * std::pow(exposure.brightness, 0.25));
+    m_sprites->set("opacity", std::min(0.8 * exposure.brightness, 1.0) * exposure.opacity);
+    m_sprites->set("focusMetres", exposure.focusMetres);
+    drawSpritesOf(vertices, count);
 }
 
 const GlProgram &BodyCloud::summingProgram(const Screen &screen, bool isDepthNeeded)
@@ -110,9 +105,9 @@ void BodyCloud::tone(const Screen &screen, const Exposure &exposure, glm::ivec2 
     const double single = std::max(0.66 * std::pow(crowded, -0.5), 0.2);
     screen.use(*m_toning);
     m_toning->set("rows", rows);
-    m_toning->set("single", static_cast<float>(std::min(single * exposure.brightness, 1.0)));
-    m_toning->set("crowded", static_cast<float>(crowded / exposure.brightness));
-    m_toning->set("opacity", static_cast<float>(exposure.opacity));
+    m_toning->set("single", std::min(single * exposure.brightness, 1.0));
+    m_toning->set("crowded", crowded / exposure.brightness);
+    m_toning->set("opacity", exposure.opacity);
     m_toning->set("highlight", glm::vec3(screen.isDark ? 1 : 0));
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, rows.x, static_cast<GLsizei>(screen.tileSize.x), rows.y - rows.x);

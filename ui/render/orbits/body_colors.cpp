@@ -57,7 +57,7 @@ void paintBodyLegend(Overlay &overlay, const BodyStyle &style, unsigned classes,
                           style.colorRange.second});
         return;
     }
-    QList<std::pair<QColor, QString>> entries;
+    Overlay::Entries entries;
     for (int index = 0; index < OrbitClassCount; ++index) {
         if (classes & (1U << index))
             entries.append({unpacked(palette[PaletteRampSize + index]), orbitClassTitles()[index]});

@@ -18,9 +18,9 @@ void setSphere(const GlProgram &program, const Screen &screen, const Planet &pla
     const glm::dvec3 eye = worldToBody * (screen.eye.origin - planet.world) / radiusMetres;
     program.set("eyeToBody", glm::mat3(worldToBody * screen.eye.rotation));
     program.set("eye", glm::vec3(eye));
-    program.set("eyeExcess", static_cast<float>(glm::dot(eye, eye) - 1));
+    program.set("eyeExcess", glm::dot(eye, eye) - 1);
     program.set("toSun", glm::vec3(worldToBody * planet.toSun));
-    program.set("radiusMetres", static_cast<float>(radiusMetres));
+    program.set("radiusMetres", radiusMetres);
     if (planet.eclipse)
         setEclipse(program, *planet.eclipse);
 }
@@ -113,10 +113,10 @@ void Globes::drawPlanet(const Screen &screen, const Planet &planet, bool isSun, 
     }
     glBindTextureUnit(0, face);
     screen.use(program);
-    program.set("faceShare", static_cast<float>(faceShare));
+    program.set("faceShare", faceShare);
     // In a sky, the Moon is bright, and must show its phase.
     program.set("faceGain", m_isFromGround && sky.opacity > 0 ? 1.5F : 1.0F);
-    program.set("nightLight", static_cast<float>(m_isFromGround ? 0 : 0.27 * faceShare));
+    program.set("nightLight", m_isFromGround ? 0 : 0.27 * faceShare);
     sky.setUniforms(program, screen);
     setSphere(program, screen, planet, planet.groundMetres);
     program.set("albedo", albedo);
@@ -138,7 +138,7 @@ void Globes::drawHaze(const Screen &screen, const Planet &earth, double opacity)
     const GlProgram &program = programOf(HazeShape, earth.eclipse.has_value());
     screen.use(program);
     setSphere(program, screen, earth, earth.looks.radiusMetres);
-    program.set("opacity", static_cast<float>(opacity));
+    program.set("opacity", opacity);
     screen.fillSphere(program, earth.world, topMetres,
                       screen.nearMetres / std::max(depthMetres, screen.nearMetres));
 }

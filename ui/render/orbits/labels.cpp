@@ -137,8 +137,7 @@ QString distanceText(double metres, int digits)
 
 QRectF paintDistanceScale(Overlay &overlay, const Projection &projection)
 {
-    const double metresPerPoint =
-        projection.eye.distanceMetres / projection.focalPixels() * projection.pixelScale;
+    const double metresPerPoint = projection.metresPerPoint();
     const double longestMetres = std::min(140.0, overlay.size().width() / 4) * metresPerPoint;
     const double unitMetres = unitFor(longestMetres).metres;
     const double metres = roundDownToNice(longestMetres / unitMetres) * unitMetres;

@@ -66,6 +66,15 @@ double opacityOfOrbit(double metres, double eyeDistanceMetres)
     return 1 - glm::smoothstep(0.6, 2.4, std::log10(metres / eyeDistanceMetres));
 }
 
+/// The place at an angle on a circle about `pole`, from the unit vector `x` in its plane.
+auto circleAbout(const glm::dvec3 &centre, const glm::dvec3 &pole, const glm::dvec3 &x,
+                 double metres)
+{
+    return [=, y = glm::cross(pole, x)](double angle) {
+        return centre + metres * (x * std::cos(angle) + y * std::sin(angle));
+    };
+}
+
 /// Names a closed curve at its highest point that lies well inside the picture.
 void addRingLabel(std::vector<Label> &labels, const Screen &screen,
                   const std::function<glm::dvec3(double)> &placeAt, const QString &text,
@@ -154,19 +163,11 @@ void addEarthRings(Strokes &strokes, std::vector<Label> &labels, const Screen &s
         * glm::smoothstep(1.3, 2.0,
                           glm::distance(screen.eye.origin, earth.world) / geostationaryMetres);
     const glm::vec3 grey(screen.isDark ? 0.7F : 0.35F);
-    const auto ringAt = [&](double angle) {
-        // From the equinox and not from Greenwich, so that its label stays where it is.
-        const glm::dvec3 x = glm::normalize(glm::cross(glm::dvec3(0, 1, 0), earth.axes[2]));
-        const glm::dvec3 y = glm::cross(earth.axes[2], x);
-        return earth.world + geostationaryMetres * (x * std::cos(angle) + y * std::sin(angle));
-    };
-    if (opacity > 0) {
-        strokes.addCurve(
-            [&](double angle) {
-                return Strokes::CurvePoint{ringAt(angle), {grey, 0.6 * opacity}};
-            },
-            0, fullTurn, 16, 1);
-    }
+    // From the equinox and not from Greenwich, so that its label stays where it is.
+    const glm::dvec3 x = glm::normalize(glm::cross(glm::dvec3(0, 1, 0), earth.axes[2]));
+    const auto ringAt = circleAbout(earth.world, earth.axes[2], x, geostationaryMetres);
+    if (opacity > 0)
+        strokes.addCurve(ringAt, {grey, 0.6 * opacity}, 0, fullTurn, 16, 1);
     if (opacity > 0.5 && ringPoints > leastNamedPoints)
         addRingLabel(labels, screen, ringAt, "Geostationary ring", grey);
 
@@ -187,8 +188,6 @@ void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen
     const glm::dvec3 right = screen.eye.rotation[0] - pole * glm::dot(pole, screen.eye.rotation[0]);
     if (glm::length(right) < 0.01)
         return;
-    const glm::dvec3 x = glm::normalize(right);
-    const glm::dvec3 y = glm::cross(pole, x);
     const glm::vec3 grey(screen.isDark ? 0.62F : 0.4F);
     for (int power = 2; power <= 5; ++power) {
         const double metres = std::pow(10.0, power) * metresPerAu;
@@ -196,14 +195,10 @@ void addDistanceRings(Strokes &strokes, std::vector<Label> &labels, const Screen
                                * glm::smoothstep(1.2, 2.0, eyeDistanceMetres / metres);
         if (opacity <= 0)
             continue;
-        const auto pointAt = [&](double angle) {
-            return Strokes::CurvePoint{sun.world
-                                           + metres * (x * std::cos(angle) + y * std::sin(angle)),
-                                       {grey, 0.5 * opacity}};
-        };
-        strokes.addCurve(pointAt, 0, fullTurn, 16, 1);
+        const auto ringAt = circleAbout(sun.world, pole, glm::normalize(right), metres);
+        strokes.addCurve(ringAt, {grey, 0.5 * opacity}, 0, fullTurn, 16, 1);
         if (opacity > 0.5)
-            labels.push_back({pointAt(0).world, distanceText(metres)});
+            labels.push_back({ringAt(0), distanceText(metres)});
     }
 }
 

@@ -83,13 +83,13 @@ void OrbitPass::chooseSubjects(const Frame &frame)
     const auto passesTarget = [&](BodyIndex body) {
         return anchor.body && anchor.body->isMassive() && !anchor.body->isSun() && !body.isMassive()
                && frame.stage.eye.distanceMetres < flybyAu * metresPerAu
-               && glm::distance(shown()->state(body).state.position,
-                                shown()->state(*anchor.body).state.position)
+               && glm::distance(m_shown->state(body).state.position,
+                                m_shown->state(*anchor.body).state.position)
                       < flybyAu;
     };
     const auto isTrack = [&](BodyIndex body) {
         const Motion *motion =
-            body.isMassive() ? nullptr : shown()->system().motionOf(body.small());
+            body.isMassive() ? nullptr : m_shown->system().motionOf(body.small());
         return motion && motion->span();
     };
     std::size_t slot = 0;
@@ -102,7 +102,7 @@ void OrbitPass::chooseSubjects(const Frame &frame)
         if (slot == m_trailViews.size())
             m_trailViews.emplace_back(m_trails.at(slot));
         TrailView &trail = m_trailViews[slot++];
-        trail.follow(frame, *shown(), subject.body, m_planets, m_groundObserver.has_value());
+        trail.follow(frame, *m_shown, subject.body, m_planets, m_groundObserver.has_value());
         subject.trail = &trail;
     }
 }
@@ -117,9 +117,8 @@ glm::vec3 OrbitPass::inkOfSubject(const Subject &subject, const Screen &screen,
 {
     if (!subject.pin)
         return selectionInk(screen, sky);
-    return subject.body.isMassive() && m_looks[subject.body.massive()].isMajor
-               ? inkOf(m_planets[subject.body.massive()], screen)
-               : pinnedInk(*subject.pin, screen.isDark || sky.opacity > 0.5);
+    return isMajor(subject.body) ? inkOf(m_planets[subject.body.massive()], screen)
+                                 : pinnedInk(*subject.pin, screen.isDark || sky.opacity > 0.5);
 }
 
 /// Bodies that all have their own names and colours need no count and no key.
@@ -141,8 +140,8 @@ void OrbitPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         return;
 
     readSettings(frame);
-    m_groundObserver = GroundObserver::of(frame, *shown(), m_looks);
-    m_planets = placePlanets(frame, *shown(), m_looks, m_groundObserver);
+    m_groundObserver = GroundObserver::of(frame, *m_shown, m_looks);
+    m_planets = placePlanets(frame, *m_shown, m_looks, m_groundObserver);
     chooseSubjects(frame);
     if (drawsCloud())
         buffers.push_back(m_vertices.get());
@@ -154,7 +153,7 @@ void OrbitPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
     if (isAhead)
         m_cloud.buildPrograms(Screen(frame), m_system->smallCount());
     if (std::exchange(m_counted, frame.bodies).lock() != frame.bodies)
-        std::ranges::copy(shown()->kernelTimes(), std::back_inserter(frame.statistics.kernels));
+        std::ranges::copy(m_shown->kernelTimes(), std::back_inserter(frame.statistics.kernels));
     frame.statistics.bodies = m_system->massive().size() + m_system->smallCount();
 }
 
@@ -165,8 +164,8 @@ void OrbitPass::compute(Frame &frame)
     if (!drawsCloud())
         return;
     const Screen screen(frame);
-    BodyViewer &viewer = shown()->simulation().viewer();
-    const ShownBodies bodies = shown()->shownBodies(m_style);
+    BodyViewer &viewer = m_shown->simulation().viewer();
+    const ShownBodies bodies = m_shown->shownBodies(m_style);
     viewer.place(m_device.queue(), bodies, bodyPalette(screen.isDark), screen.eye,
                  m_vertices->forKernels());
     m_risk.compute(frame);
@@ -222,8 +221,8 @@ void OrbitPass::drawCloud(const Frame &frame, const Screen &screen, double opaci
 {
     // The main belt covers about this many squares of its median radius.
     constexpr double squaresCovered = 2.7;
-    const std::size_t count = shown()->small()->count();
-    const double radiusMetres = shown()->simulation().typicalDistanceAu() * metresPerAu;
+    const std::size_t count = m_shown->small()->count();
+    const double radiusMetres = m_shown->simulation().typicalDistanceAu() * metresPerAu;
     const double radiusPoints = std::min(screen.pointsAcross(radiusMetres, m_planets[0].world),
                                          screen.focalPixels / screen.pointPixels);
     // The sparse classes weigh four times as much, and are a twentieth of a catalogue.
@@ -242,8 +241,8 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
     const double distanceMetres = frame.stage.eye.distanceMetres;
     const bool hasOrbitLines = !m_groundObserver && frame.settings[setting::bodiesOrbitLines];
     if (hasOrbitLines) {
-        addOrbitLines(m_strokes, screen, *shown(), m_planets, distanceMetres);
-        addEarthRings(m_strokes, m_lineLabels, screen, *shown(), m_planets, distanceMetres);
+        addOrbitLines(m_strokes, screen, *m_shown, m_planets, distanceMetres);
+        addEarthRings(m_strokes, m_lineLabels, screen, *m_shown, m_planets, distanceMetres);
         addDistanceRings(m_strokes, m_lineLabels, screen, m_planets[0], distanceMetres);
     }
     for (const Subject &subject : m_subjects) {
@@ -251,17 +250,16 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
         const Satellite *satellite = satelliteOf(*m_system, subject.body);
         if (const auto earth = m_system->ephemeris().earth();
             satellite && earth && !m_groundObserver && frame.settings[setting::bodiesGroundTracks])
-            addGroundTrack(m_strokes, *satellite, shown()->time(), m_planets[*earth], ink);
+            addGroundTrack(m_strokes, *satellite, m_shown->time(), m_planets[*earth], ink);
         if (m_groundObserver)
             m_ellipses.add(m_strokes, m_lineLabels, frame, *m_groundObserver, subject.body, ink);
         if (subject.trail && m_groundObserver)
-            subject.trail->addSkyTrack(m_strokes, m_lineLabels, *shown(), *m_groundObserver,
+            subject.trail->addSkyTrack(m_strokes, m_lineLabels, *m_shown, *m_groundObserver,
                                        showsNightTrack(frame), ink);
         else if (subject.trail)
-            subject.trail->addPath(m_strokes, m_lineLabels, screen, *shown(), ink);
-        else if (hasOrbitLines && !satellite
-                 && !(subject.body.isMassive() && m_looks[subject.body.massive()].isMajor))
-            addPinnedOrbit(m_strokes, *shown(), subject.body, ink, distanceMetres);
+            subject.trail->addPath(m_strokes, m_lineLabels, screen, *m_shown, ink);
+        else if (hasOrbitLines && !satellite && !isMajor(subject.body))
+            addPinnedOrbit(m_strokes, *m_shown, subject.body, ink, distanceMetres);
     }
 }
 
@@ -269,7 +267,7 @@ std::optional<glm::dvec3> OrbitPass::placeOf(BodyIndex body) const
 {
     if (body.isMassive() && (m_planets[body.massive()].looks.isMajor || !m_groundObserver))
         return m_planets[body.massive()].world;
-    const BodyState state = shown()->state(body);
+    const BodyState state = m_shown->state(body);
     if (const std::optional<std::size_t> struck = state.struckBody(); struck && !m_groundObserver) {
         // A little above the ground, which would otherwise hide half of its mark.
         const glm::dvec3 &centre = m_planets[*struck].world;
@@ -286,15 +284,14 @@ void OrbitPass::mark(const Screen &screen, BodyIndex body, const glm::vec3 &ink,
     const std::optional<glm::dvec3> world = placeOf(body);
     if (!world)
         return;
-    const bool isMajor = body.isMassive() && m_looks[body.massive()].isMajor;
-    double radiusPoints = isMajor       ? m_planets[body.massive()].looks.dotPoints
+    double radiusPoints = isMajor(body) ? m_planets[body.massive()].looks.dotPoints
                           : isEssential ? 3.2
                                         : 2;
     const double discPoints =
         body.isMassive() ? screen.pointsAcross(m_looks[body.massive()].radiusMetres, *world) : 0;
     if (discPoints > largestMarkedPoints)
         return;
-    if (!isMajor && discPoints < radiusPoints) {
+    if (!isMajor(body) && discPoints < radiusPoints) {
         // A ring leaves the colour of a value to be seen.
         if (m_style.colorBy && !body.isMassive() && body != m_selected && !m_groundObserver)
             m_strokes.addRing(*world, radiusPoints += 2, {ink, 1});
@@ -308,7 +305,7 @@ void OrbitPass::mark(const Screen &screen, BodyIndex body, const glm::vec3 &ink,
         m_strokes.addRing(*world, radiusPoints, {ink, 0.9});
     }
     const glm::vec3 lettering = screen.isDark ? glm::mix(ink, glm::vec3(1), 0.45F) : ink;
-    const bool hasStruck = shown()->state(body).struckBody().has_value();
+    const bool hasStruck = m_shown->state(body).struckBody().has_value();
     m_labels.push_back({*world, m_system->nameOf(body) + (hasStruck ? " (impact)" : ""),
                         colorOf(lettering), radiusPoints, isEssential});
 }
@@ -371,7 +368,7 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
     if (!anchor.terrain && !anchor.isOnGround)
         taken.push_back(paintDistanceScale(overlay, frame.projection));
     if (explainsCloud(frame) && m_classesInView != 0) {
-        const auto count = static_cast<qulonglong>(shown()->small()->count());
+        const auto count = static_cast<qulonglong>(m_shown->small()->count());
         overlay.caption(QString("%1 %2small %3")
                             .arg(QLocale(QLocale::English).toString(count),
                                  m_system->catalogue().isSynthetic ? "synthetic " : "",
@@ -385,10 +382,10 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
     m_stars.paint(frame, overlay);
     if (const Satellite *satellite = m_selected ? satelliteOf(*m_system, *m_selected) : nullptr)
         overlay.caption(m_system->nameOf(*m_selected) + ": elements "
-                        + satellite->ageText(shown()->time()));
+                        + satellite->ageText(m_shown->time()));
     else if (m_selected && anchor.body && anchor.body != m_selected && !anchor.body->isSun())
         paintSeparation(overlay, *m_selected, *anchor.body);
-    else if (const double days = std::abs(shown()->time().daysSince(m_system->epoch()));
+    else if (const double days = std::abs(m_shown->time().daysSince(m_system->epoch()));
              days > Satellite::freshDays && m_system->smallCount() > 0
              && asSatellite(m_system->motionOf(0)))
         overlay.caption(QString("Elements from %1 days away").arg(days, 0, 'f', 0));
@@ -399,8 +396,8 @@ void OrbitPass::paint(Frame &frame, Overlay &overlay)
 
 void OrbitPass::paintSeparation(Overlay &overlay, BodyIndex body, BodyIndex centre) const
 {
-    const BodyState found = shown()->state(body);
-    const double au = glm::distance(found.state.position, shown()->state(centre).state.position);
+    const BodyState found = m_shown->state(body);
+    const double au = glm::distance(found.state.position, m_shown->state(centre).state.position);
     if (!found.hasEnded()) {
         overlay.caption(QString("%1 to %2: %3")
                             .arg(m_system->nameOf(body), m_system->nameOf(centre),
@@ -410,9 +407,7 @@ void OrbitPass::paintSeparation(Overlay &overlay, BodyIndex body, BodyIndex cent
 
 PassKind orbitPass()
 {
-    return {30, true, [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
-                return std::make_unique<OrbitPass>(renderer);
-            }};
+    return {.order = 30, .needsFp64 = true, .create = makePass<OrbitPass>};
 }
 
 } // namespace tellurion

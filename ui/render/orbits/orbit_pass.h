@@ -31,13 +31,16 @@ private:
         const TrailView *trail = nullptr;    ///< without one, its osculating orbit stands in
     };
 
-    const Snapshot *shown() const { return m_shown; }
     void adoptSystem(const Frame &frame);
     void readSettings(const Frame &frame);
     void chooseSubjects(const Frame &frame);
     bool isSubject(BodyIndex body) const;
+    bool isMajor(BodyIndex body) const
+    {
+        return body.isMassive() && m_looks[body.massive()].isMajor;
+    }
     glm::vec3 inkOfSubject(const Subject &subject, const Screen &screen, const Sky &sky) const;
-    bool drawsCloud() const { return !m_planets.empty() && !m_groundObserver && shown()->small(); }
+    bool drawsCloud() const { return !m_planets.empty() && !m_groundObserver && m_shown->small(); }
     bool explainsCloud(const Frame &frame) const;
     void drawCloud(const Frame &frame, const Screen &screen, double opacity, bool isDepthNeeded);
     void addLines(const Frame &frame, const Screen &screen, const Sky &sky);

@@ -82,16 +82,11 @@ RiskView::RiskView(Renderer &renderer)
 
 void RiskView::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
 {
-    const auto complain = [&](const QString &failure) {
-        if (frame.isStrict)
-            throw Error(failure);
-        frame.task.warn(failure);
-    };
     const bool isFromGround = frame.stage.anchor.isOnGround;
     m_clones = isFromGround ? nullptr : frame.bodies->cloud();
     m_marks.clear();
     if (const QString &failure = frame.bodies->simulation().cloudFailure(); !failure.isEmpty())
-        complain(failure);
+        frame.complain(failure);
     if (m_clones && !m_clones->small())
         m_clones = nullptr;
     if (m_clones) {
@@ -115,7 +110,7 @@ void RiskView::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         m_marks = corridorMarks(std::any_cast<const Risk &>(m_answer->result->result.detail),
                                 frame.stage, frame.projection);
     else if (m_answer && frame.quality == Quality::Final)
-        complain(m_answer->failure);
+        frame.complain(m_answer->failure);
 }
 
 void RiskView::compute(const Frame &frame)
@@ -155,7 +150,7 @@ void RiskView::paint(const Frame &frame, Overlay &overlay) const
 {
     constexpr qsizetype mostEntries = 7;
     const QLocale english(QLocale::English);
-    QList<std::pair<QColor, QString>> entries;
+    Overlay::Entries entries;
     if (m_clones) {
         entries.append({cloneColor(Screen(frame).isDark),
                         english.toString(qulonglong(m_vertexCount)) + " clones"});

@@ -8,21 +8,19 @@ void drawRectangle(const GlProgram &program, glm::dvec2 low, glm::dvec2 high, do
     if (low.x >= high.x || low.y >= high.y)
         return;
     program.set("rectangle", glm::vec4(low, high));
-    program.set("depth", static_cast<float>(std::clamp(depth, 0.0, 1.0)));
+    program.set("depth", std::clamp(depth, 0.0, 1.0));
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
 } // namespace
 
 Screen::Screen(const Frame &frame)
-    : eye(frame.projection.eye.pose), focalPixels(frame.projection.focalPixels()),
-      nearMetres(frame.projection.nearMetres()), pointPixels(frame.projection.pixelScale),
-      isDark(qGray(frame.background.rgb()) < 128)
+    : eye(frame.projection.eye.pose), centre(frame.projection.sizePixels() / 2.0),
+      focalPixels(frame.projection.focalPixels()), nearMetres(frame.projection.nearMetres()),
+      pointPixels(frame.projection.pixelScale), isDark(qGray(frame.background.rgb()) < 128)
 {
-    const QRect &tile = frame.projection.tile;
-    const QSize picture = frame.projection.pictureSize;
-    centre = glm::dvec2(picture.width(), picture.height()) / 2.0;
-    tileOrigin = {tile.x(), picture.height() - tile.y() - tile.height()};
+    const QRect tile = frame.projection.tileFromBottom();
+    tileOrigin = {tile.x(), tile.y()};
     tileSize = {tile.width(), tile.height()};
 }
 
@@ -38,9 +36,9 @@ void Screen::use(const GlProgram &program) const
     program.set("centre", glm::vec2(centre));
     program.set("tileOrigin", glm::vec2(tileOrigin));
     program.set("tileSize", glm::vec2(tileSize));
-    program.set("focal", static_cast<float>(focalPixels));
-    program.set("near", static_cast<float>(nearMetres));
-    program.set("pointPixels", static_cast<float>(pointPixels));
+    program.set("focal", focalPixels);
+    program.set("near", nearMetres);
+    program.set("pointPixels", pointPixels);
 }
 
 void Screen::fill(const GlProgram &program, double depth) const
@@ -70,6 +68,14 @@ void Screen::fillSphere(const GlProgram &program, const glm::dvec3 &world, doubl
         high[axis] = std::min(high[axis], std::ceil(pixelAt(halfAngle) + marginPixels));
     }
     drawRectangle(program, low, high, depth);
+}
+
+void drawSpritesOf(GLuint vertices, std::size_t count)
+{
+    bindStorage(0, vertices);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glDrawArrays(GL_POINTS, 0, GLsizei(count));
+    glDisable(GL_PROGRAM_POINT_SIZE);
 }
 
 } // namespace tellurion

@@ -30,7 +30,7 @@ struct Screen {
                     double depth) const;
 
     Pose eye;
-    glm::dvec2 centre{};
+    glm::dvec2 centre;
     glm::dvec2 tileOrigin{};
     glm::dvec2 tileSize{};
     double focalPixels;
@@ -38,5 +38,8 @@ struct Screen {
     double pointPixels;
     bool isDark; ///< the background
 };
+
+/// With the current program, a sprite for each of a buffer's vertices.
+void drawSpritesOf(GLuint vertices, std::size_t count);
 
 } // namespace tellurion

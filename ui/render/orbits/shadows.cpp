@@ -38,7 +38,7 @@ void setEclipse(const GlProgram &program, const Eclipse &eclipse)
     program.set("eclipsedSun", inRadii(eclipse.sun));
     program.set("caster", inRadii(eclipse.caster));
     program.set("shadedShape", glm::vec3(1, 1, 1 - figure.flattening));
-    program.set("shadedMetres", float(figure.equatorialRadiusMetres));
+    program.set("shadedMetres", figure.equatorialRadiusMetres);
     program.set("umbraLight", umbraLightOf(eclipse));
 }
 
@@ -85,7 +85,7 @@ void EarthShadow::setUniforms(const GlProgram &program, const Screen &screen) co
     program.set("earth", glm::vec4(screen.seen(earth.centre), earth.radius));
     program.set("shadowAxis",
                 glm::vec4(glm::dvec4(axis, sun.radius) / std::max(glm::length(axis), 1.0)));
-    program.set("shadedStrength", float(shadedDotStrength));
+    program.set("shadedStrength", shadedDotStrength);
     program.set("paper", screen.isDark ? 0.0F : 1.0F);
 }
 

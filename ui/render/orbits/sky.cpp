@@ -95,8 +95,8 @@ void Sky::setUniforms(const GlProgram &program, const Screen &screen) const
     program.set("sunsideColor", blend(&SkyColors::sunside));
     program.set("skyUp", glm::vec3(up * screen.eye.rotation));
     program.set("skySun", glm::vec3(toSun * screen.eye.rotation));
-    program.set("horizonDip", static_cast<float>(horizonDip));
-    program.set("skyOpacity", static_cast<float>(opacity));
+    program.set("horizonDip", horizonDip);
+    program.set("skyOpacity", opacity);
 }
 
 std::vector<QRectF> paintCompass(const Frame &frame, Overlay &overlay)

@@ -54,12 +54,11 @@ void SkyEllipses::add(Strokes &strokes, std::vector<Label> &labels, const Frame 
         // On the tangent plane, so that an ellipse of any size stays on its body's side of the sky.
         const glm::dvec3 direction = centre + along * (major * std::cos(turn))
                                      + glm::cross(centre, along) * (minor * std::sin(turn));
-        return Strokes::CurvePoint{observer.world + glm::normalize(direction) * glm::length(offset),
-                                   {ink, 0.9}};
+        return observer.world + glm::normalize(direction) * glm::length(offset);
     };
-    strokes.addCurve(pointAt, 0, 2 * std::numbers::pi, 64, 1.2);
+    strokes.addCurve(pointAt, {ink, 0.9}, 0, 2 * std::numbers::pi, 64, 1.2);
     if (major * frame.projection.focalPixels() > leastLabelledPoints * frame.projection.pixelScale)
-        labels.push_back({pointAt(0).world, "1σ", colorOf(ink), 2});
+        labels.push_back({pointAt(0), "1σ", colorOf(ink), 2});
 }
 
 } // namespace tellurion

@@ -17,6 +17,7 @@ namespace tellurion {
 namespace {
 
 constexpr double starMetres = 1e17;
+constexpr QRgb skyGridColor = 0x5f86c4;
 
 glm::vec3 skyBodyInk(bool isDark)
 {
@@ -139,9 +140,10 @@ void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky,
     m_showsBodies = darkness > 0 && (m_vertices || !frame.bodies->system().massiveRows().empty());
     if (frame.settings[setting::skyStars])
         addStars(frame, screen, glare, strokes, labels);
+    const glm::vec4 gridInk(channelsOf(skyGridColor), 0.3 * darkness);
     if (frame.settings[setting::skyGrid] && frame.settings[setting::viewOverlays] && darkness > 0)
-        showsNightTrack(frame) ? addHorizonGrid(frame, darkness, strokes, labels)
-                               : addGrid(screen, darkness, strokes, labels);
+        showsNightTrack(frame) ? addHorizonGrid(frame, gridInk, strokes, labels)
+                               : addGrid(screen, gridInk, strokes, labels);
     if (!m_showsBodies)
         return;
     const glm::vec4 ink(skyBodyInk(screen.isDark), darkness);
@@ -151,13 +153,10 @@ void StarSky::draw(const Frame &frame, const Screen &screen, const Sky &sky,
     if (!m_program)
         m_program.emplace(ShaderFiles{"sky_body.vert", "orbit_sprite.frag"});
     screen.use(*m_program);
-    m_program->set("limit", float(frame.settings[setting::skyLimit]));
+    m_program->set("limit", frame.settings[setting::skyLimit]);
     m_program->set("ink", ink);
     shadow.setUniforms(*m_program, screen);
-    bindStorage(0, m_vertices->glName());
-    glEnable(GL_PROGRAM_POINT_SIZE);
-    glDrawArrays(GL_POINTS, 0, GLsizei(frame.bodies->small()->count()));
-    glDisable(GL_PROGRAM_POINT_SIZE);
+    drawSpritesOf(m_vertices->glName(), frame.bodies->small()->count());
 }
 
 void StarSky::addStars(const Frame &frame, const Screen &screen, double glare, Strokes &strokes,
@@ -212,10 +211,9 @@ bool showsNightTrack(const Frame &frame)
                || (frame.stage.bodies && !frame.stage.bodies->pinned.empty()));
 }
 
-void StarSky::addHorizonGrid(const Frame &frame, double opacity, Strokes &strokes,
+void StarSky::addHorizonGrid(const Frame &frame, const glm::vec4 &color, Strokes &strokes,
                              std::vector<Label> &labels) const
 {
-    const glm::vec4 color(channelsOf(0x5f86c4), 0.3 * opacity);
     const auto pointAt = [&](double azimuthDegrees, double altitudeDegrees) {
         const glm::dvec2 angles = glm::radians(glm::dvec2(azimuthDegrees, altitudeDegrees));
         const glm::dvec3 local(std::sin(angles.x) * std::cos(angles.y),
@@ -226,24 +224,21 @@ void StarSky::addHorizonGrid(const Frame &frame, double opacity, Strokes &stroke
         strokes.addCurve([&](double azimuth) { return pointAt(azimuth, altitude); }, 0, 360, 24,
                          0.8);
         labels.push_back({pointAt(frame.settings[setting::cameraAzimuth] - 15, altitude).world,
-                          QString("alt. %1°").arg(altitude), QColor(0x5f86c4)});
+                          QString("alt. %1°").arg(altitude), skyGridColor});
     }
     for (int azimuth = 0; azimuth < 360; azimuth += 30)
         strokes.addCurve([&](double altitude) { return pointAt(azimuth, altitude); }, 0, 75, 8,
                          0.8);
 }
 
-void StarSky::addGrid(const Screen &screen, double opacity, Strokes &strokes,
+void StarSky::addGrid(const Screen &screen, const glm::vec4 &color, Strokes &strokes,
                       std::vector<Label> &labels) const
 {
-    const glm::vec4 color(channelsOf(0x5f86c4), 0.3 * opacity);
     for (const SkyGridLine &line :
          skyGridAbout(raDecOf(-screen.eye.rotation[2]), glm::degrees(cornerRadians(screen)))) {
-        const auto pointAt = [&](double fraction) {
-            return Strokes::CurvePoint{farPlace(line.directionAt(fraction)), color};
-        };
-        strokes.addCurve(pointAt, 0, 1, 8, 0.8);
-        labels.push_back({farPlace(line.labelDirection), line.label, QColor(0x5f86c4)});
+        const auto placeAt = [&](double fraction) { return farPlace(line.directionAt(fraction)); };
+        strokes.addCurve(placeAt, color, 0, 1, 8, 0.8);
+        labels.push_back({farPlace(line.labelDirection), line.label, skyGridColor});
     }
 }
 

@@ -39,9 +39,9 @@ private:
                   std::vector<Label> &labels) const;
     void addMassiveAsteroids(const Frame &frame, const glm::vec4 &ink, Strokes &strokes,
                              std::vector<Label> &labels) const;
-    void addHorizonGrid(const Frame &frame, double opacity, Strokes &strokes,
+    void addHorizonGrid(const Frame &frame, const glm::vec4 &color, Strokes &strokes,
                         std::vector<Label> &labels) const;
-    void addGrid(const Screen &screen, double opacity, Strokes &strokes,
+    void addGrid(const Screen &screen, const glm::vec4 &color, Strokes &strokes,
                  std::vector<Label> &labels) const;
 
     SharedDevice &m_device;

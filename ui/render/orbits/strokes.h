@@ -22,6 +22,15 @@ public:
 
     /// Starts from `pieces` equal steps, and halves each until it is within a fifth of a pixel.
     void addCurve(const Curve &curve, double from, double to, int pieces, double widthPoints);
+    /// The same in one colour, through the places in the world that `placeAt` gives.
+    void addCurve(const auto &placeAt, const glm::vec4 &color, double from, double to, int pieces,
+                  double widthPoints)
+    {
+        const auto pointAt = [&](double parameter) {
+            return CurvePoint{placeAt(parameter), color};
+        };
+        addCurve(pointAt, from, to, pieces, widthPoints);
+    }
     void addDot(const glm::dvec3 &world, double radiusPoints, const glm::vec4 &color);
     void addRing(const glm::dvec3 &world, double radiusPoints, const glm::vec4 &color);
     /// Fades from the core's edge outward. `heat`, 0 to 1, whitens it towards the core.

@@ -71,11 +71,9 @@ public:
             drawn.style.emplace(column.quantity, column.range, dataset->settings);
             const std::size_t bytes = sizeof(std::uint32_t) * frame.projection.tile.width()
                                       * frame.projection.tile.height();
-            if (!drawn.pixels || drawn.pixels->bytes() < bytes)
-                drawn.pixels =
-                    m_device.createBuffer(frame.quality == Quality::Final ? bytes : bytes / 4 * 5);
-            drawn.pixels->setUsedBytes(drawn.bytes = bytes);
-            buffers.push_back(drawn.pixels.get());
+            drawn.bytes = bytes;
+            buffers.push_back(&reserveShared(drawn.pixels, m_device, bytes,
+                                             frame.quality == Quality::Final ? 0 : bytes / 4));
         }
         std::erase_if(m_drawn,
                       [&](const auto &entry) { return frame.outlives(entry.first, m_shown); });
@@ -115,15 +113,13 @@ public:
         glDepthFunc(isFromAbove ? GL_ALWAYS : GL_GEQUAL);
         for (const int id : m_shown) {
             const Drawn &drawn = m_drawn.at({frame.view, id});
-            const GlTexture pixels = createGlTexture(GL_TEXTURE_BUFFER);
-            glTextureBuffer(pixels, GL_R32UI, drawn.pixels->glName());
+            const GlTexture pixels = createGlBufferTexture(GL_R32UI, drawn.pixels->glName());
             glTextureSubImage2D(m_colors, 0, 0, 0, ColorMap::size, 1, GL_RGB, GL_FLOAT,
                                 drawn.style->colors.colors.data());
             const std::array<GLuint, 3> textures{pixels, frame.target.groundDepth(), m_colors};
             glBindTextures(0, textures.size(), textures.data());
-            m_program->set("farDepth", float(screen.nearMetres / drawn.picture.farMetres()));
-            m_program->set("opacity",
-                           float(frame.scene.dataset(id)->settings[setting::layerOpacity]));
+            m_program->set("farDepth", screen.nearMetres / drawn.picture.farMetres());
+            m_program->set("opacity", frame.scene.dataset(id)->settings[setting::layerOpacity]);
             screen.fill(*m_program, 0);
         }
         m_renderer.timer().lap("colorPoints");
@@ -133,10 +129,7 @@ public:
     {
         for (const int id : m_shown) {
             paintValuesLegend(*m_drawn.at({frame.view, id}).style, id, frame, overlay);
-            if (const auto answer = m_renderer.models().results.answer(id);
-                answer && answer->result)
-                paintCaptions(frame.scene, *frame.scene.dataset(id)->recipe,
-                              answer->result->result.captions, overlay);
+            paintCaptions(frame.scene, m_renderer.models().results, id, overlay);
         }
     }
 
@@ -192,16 +185,16 @@ private:
 
 PointCamera pointCameraOf(const Stage &stage, const Projection &projection, const Settings &layer)
 {
-    const QRect &tile = projection.tile;
-    const QSize picture = projection.pictureSize;
+    const QRect tile = projection.tileFromBottom();
     const PlacedTerrain &placed = stage.terrains.front();
-    return {placed.pose.toLocal(projection.eye.pose.origin),
-            glm::transpose(placed.pose.rotation) * projection.eye.pose.rotation,
-            glm::dvec2(picture.width(), picture.height()) / 2.0,
+    const Pose eye = projection.eyeIn(placed.pose);
+    return {eye.origin,
+            eye.rotation,
+            projection.sizePixels() / 2.0,
             projection.focalPixels(),
             projection.nearMetres(),
             placed.exaggeration,
-            {tile.x(), picture.height() - tile.y() - tile.height()},
+            {tile.x(), tile.y()},
             {tile.width(), tile.height()},
             projection.pixelScale,
             (2 + 2 * layer[setting::layerWidth]) * projection.pixelScale};
@@ -209,9 +202,7 @@ PointCamera pointCameraOf(const Stage &stage, const Projection &projection, cons
 
 PassKind pointPass()
 {
-    return {.order = 22, .create = [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
-                return std::make_unique<PointPass>(renderer);
-            }};
+    return {.order = 22, .create = makePass<PointPass>};
 }
 
 } // namespace tellurion

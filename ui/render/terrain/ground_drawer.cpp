@@ -2,19 +2,11 @@
 
 #include "ui/render/compute/gl_device.h"
 #include "ui/render/gl_timer.h"
+#include "ui/render/render_pass.h"
 #include "ui/render/terrain/pipeline_rasteriser.h"
 
 namespace tellurion {
 namespace {
-
-void reserveShared(std::unique_ptr<SharedBuffer> &buffer, SharedDevice &device, std::size_t bytes,
-                   std::size_t spare)
-{
-    if (buffer && buffer->bytes() >= bytes)
-        return;
-    buffer.reset();
-    buffer = device.createBuffer(bytes + spare);
-}
 
 std::size_t patchBytesOf(const GroundPicture::Part &part)
 {
@@ -95,9 +87,7 @@ public:
         std::size_t bytes = 0;
         for (const Part &part : parts)
             bytes += patchBytesOf(part);
-        reserveShared(m_selected, m_selecting, bytes, spareBytes);
-        m_selected->setUsedBytes(bytes);
-        return *m_selected;
+        return reserveShared(m_selected, m_selecting, bytes, spareBytes);
     }
 
     void compute(const Canvas &, std::vector<Part> parts) override

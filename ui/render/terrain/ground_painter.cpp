@@ -40,7 +40,7 @@ void setPaint(const GlProgram &program, const GroundJob &job, const LatticePlace
     program.set("firstGridRow", firstGridRow);
     program.set("columnsPerTurn", place.wraps * place.cellsX);
     program.set("rampValues", glm::vec3(job.style.low, job.style.hinge, job.style.high));
-    program.set("contourInterval", float(job.style.contourIntervalMetres.value_or(1)));
+    program.set("contourInterval", job.style.contourIntervalMetres.value_or(1));
     program.set("voidOpacity", job.hatchesVoids() ? 1.0F : 0.0F);
     job.drape.bind(program);
 }
@@ -52,8 +52,8 @@ void setAir(const GlProgram &program, const GroundJob &job, const Screen &screen
     const PlacedTerrain &placed = job.placed;
     const double drawn =
         placed.geometry.locate(placed.pose.toLocal(screen.eye.origin)).heightMetres;
-    program.set("eyeHeight", float(drawn / placed.exaggeration));
-    program.set("hazePerMetre", float(air.opacity / hazeMetres));
+    program.set("eyeHeight", drawn / placed.exaggeration);
+    program.set("hazePerMetre", air.opacity / hazeMetres);
 }
 
 void setShadow(const GlProgram &program, const GroundJob &job, const Screen &screen)

@@ -35,7 +35,8 @@ GlBuffer patchIndices()
 
 PipelineRasteriser::PipelineRasteriser(DeviceQueue gl, GlTimer &timer)
     : m_queue(gl.queue), m_timer(timer), m_listing(pipelineSource, "listPatches", TILE_NODES),
-      m_lists(gl.device), m_indices(patchIndices()), m_patch(createGlVertexArray())
+      m_lists(gl.device), m_indices(patchIndices()),
+      m_patch(GlVertexArray::create(glCreateVertexArrays))
 {
     glVertexArrayElementBuffer(m_patch, m_indices);
 }
@@ -56,9 +57,8 @@ void PipelineRasteriser::reserve(QSize pixels, int samples)
     };
     surface = {};
     // A driver need not give integer formats several samples.
-    Surface made{size, create(GL_RGBA8), create(GL_DEPTH_COMPONENT32F), createGlFramebuffer()};
-    glNamedFramebufferTexture(made.framebuffer, GL_COLOR_ATTACHMENT0, made.triangles, 0);
-    glNamedFramebufferTexture(made.framebuffer, GL_DEPTH_ATTACHMENT, made.depths, 0);
+    Surface made{size, create(GL_RGBA8), create(GL_DEPTH_COMPONENT32F)};
+    made.framebuffer = createGlFramebuffer(made.triangles, made.depths);
     checkGl("making room for terrain");
     surface = std::move(made);
 }

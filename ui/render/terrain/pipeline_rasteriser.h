@@ -25,7 +25,7 @@ private:
         QSize size;
         GlTexture triangles;
         GlTexture depths;
-        GlFramebuffer framebuffer;
+        GlFramebuffer framebuffer = {};
     };
 
     void listPatches(const GroundMesh &mesh);

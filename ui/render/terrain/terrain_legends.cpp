@@ -5,6 +5,7 @@
 #include "core/stage/map_camera.h"
 #include "core/terrain/terrain.h"
 #include "ui/render/frame.h"
+#include "ui/render/orbits/body_colors.h"
 #include "ui/render/overlay.h"
 
 #include <glm/geometric.hpp>
@@ -15,12 +16,6 @@ namespace {
 
 constexpr double compassRadius = 15;
 constexpr double compassRoom = 2 * compassRadius + 26;
-
-QColor legendColor(const TerrainStyle &style, double value)
-{
-    const glm::vec3 color = style.colorOf(value);
-    return QColor::fromRgbF(color.r, color.g, color.b);
-}
 
 /// `corner` is the bottom left one of the arrow and the bar.
 void paintCompass(double clockwiseRadians, QPointF corner, Overlay &overlay)
@@ -118,14 +113,14 @@ void paintColorLegend(const TerrainStyle &style, int dataset, Overlay &overlay)
     if (style.colorBy == ColorBy::Level) {
         QList<std::pair<QColor, QString>> entries;
         for (int level = 0; level <= style.high; ++level)
-            entries.append({legendColor(style, level), QString::number(level)});
+            entries.append({colorOf(style.colorOf(level)), QString::number(level)});
         overlay.key("Level", entries);
         return;
     }
     QList<QColor> colors;
     for (int i = 0; i < ColorMap::size; ++i)
-        colors.append(
-            legendColor(style, style.low + (style.high - style.low) * (i + 0.5) / ColorMap::size));
+        colors.append(colorOf(
+            style.colorOf(style.low + (style.high - style.low) * (i + 0.5) / ColorMap::size)));
     const QString title = style.colorBy == ColorBy::Height  ? "Height (m)"
                           : style.colorBy == ColorBy::Slope ? "Slope (°)"
                                                             : "Aspect (° from north)";

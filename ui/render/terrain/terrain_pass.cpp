@@ -41,16 +41,14 @@ double radiusPixels(const PlacedTerrain &placed, const Projection &projection)
 /// The pixels of the tile that a terrain can cover, counted from the picture's bottom left.
 QRect pixelsOf(const PlacedTerrain &placed, const Projection &projection)
 {
-    const QSize picture = projection.pictureSize;
-    QRect tile = projection.tile;
-    tile.moveTop(picture.height() - tile.y() - tile.height());
+    const QRect tile = projection.tileFromBottom();
     const auto sphere = seenSphereOf(placed, projection);
     const glm::dvec3 centre = sphere.centre;
     // With room for walls and floors.
     const double reach = 1.2 * sphere.radiusMetres;
     if (-centre.z < 2 * reach)
         return tile;
-    const glm::dvec2 middle = glm::dvec2(picture.width(), picture.height()) / 2.0;
+    const glm::dvec2 middle = projection.sizePixels() / 2.0;
     const auto pixelOf = [&](double side, double nearness) {
         return glm::clamp(middle
                               + (glm::dvec2(centre) + side * reach) * projection.focalPixels()
@@ -64,12 +62,12 @@ QRect pixelsOf(const PlacedTerrain &placed, const Projection &projection)
 
 TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
 {
+    const Pose eye = projection.eyeIn(layer);
     TerrainCamera camera;
-    camera.eye = layer.toLocal(projection.eye.pose.origin);
-    camera.axes = glm::transpose(layer.rotation) * projection.eye.pose.rotation;
+    camera.eye = eye.origin;
+    camera.axes = eye.rotation;
     camera.focalPixels = projection.focalPixels();
-    const glm::dvec2 centre =
-        glm::dvec2(projection.pictureSize.width(), projection.pictureSize.height()) / 2.0;
+    const glm::dvec2 centre = projection.sizePixels() / 2.0;
     const QRect window = projection.tile.adjusted(-2, -2, 3, 3);
     camera.halfPicture = centre / camera.focalPixels;
     camera.windowLow =
@@ -80,15 +78,6 @@ TerrainCamera cameraIn(const Pose &layer, const Projection &projection)
 }
 
 } // namespace
-
-struct TerrainPass::Ground {
-    TerrainSelection selection;
-    std::vector<double> typicalSlopes;
-};
-
-TerrainPass::TerrainPass(Renderer &renderer) : m_renderer(renderer) {}
-
-TerrainPass::~TerrainPass() = default;
 
 void TerrainPass::chooseDrawer(const Frame &frame)
 {
@@ -158,9 +147,7 @@ void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         return !entry.second || dataset == nullptr
                || dataset->ground().get() != &entry.second->selection.terrain();
     });
-    std::erase_if(m_isWaiting, [&](const auto &entry) {
-        return !frame.scene.hasView(entry.first) || !frame.scene.view(entry.first).isOpen;
-    });
+    std::erase_if(m_isWaiting, [&](const auto &entry) { return frame.isClosed(entry.first); });
     if (!frame.stage.terrains.empty())
         chooseDrawer(frame);
     bool &isWaiting = m_isWaiting[frame.view];
@@ -242,22 +229,13 @@ void TerrainPass::select(Frame &frame, const PlacedTerrain &placed, Ground &grou
 /// Colours take in terrains too small to see, so that they hold still while the camera nears.
 void TerrainPass::chooseStyles(Frame &frame)
 {
-    // Those with no style of their own share one, but a globe's range would flatten a local grid's.
-    constexpr int local = 0;
-    constexpr int global = -1;
     std::map<int, std::vector<const PlacedTerrain *>> groups;
-    const auto join = [&](const PlacedTerrain &placed) {
-        const bool isOwn = TerrainStyle::isOwnStyle(frame.scene.dataset(placed.dataset)->settings);
-        groups[isOwn                       ? placed.dataset
-               : placed.geometry.isGlobe() ? global
-                                           : local]
-            .push_back(&placed);
-    };
-    std::ranges::for_each(frame.stage.terrains, join);
+    for (const PlacedTerrain &placed : frame.stage.terrains)
+        groups[frame.styleGroupOf(placed)].push_back(&placed);
     m_styles.clear();
     for (const auto &[owner, members] : groups) {
         Settings settings = frame.settings;
-        if (owner > local)
+        if (owner > 0)
             settings.overlay(frame.scene.dataset(owner)->settings);
         std::vector<const Terrain *> terrains;
         double steepness = 0;
@@ -362,9 +340,7 @@ bool TerrainPass::isBusy() const
 
 PassKind terrainPass()
 {
-    return {20, false, [](Renderer &renderer) -> std::unique_ptr<RenderPass> {
-                return std::make_unique<TerrainPass>(renderer);
-            }};
+    return {.order = 20, .create = makePass<TerrainPass>};
 }
 
 } // namespace tellurion

@@ -12,8 +12,7 @@ namespace tellurion {
 /// Draws every terrain of a view.
 class TerrainPass : public RenderPass {
 public:
-    explicit TerrainPass(Renderer &renderer);
-    ~TerrainPass() override;
+    explicit TerrainPass(Renderer &renderer) : m_renderer(renderer) {}
 
     void prepare(Frame &frame, std::vector<SharedBuffer *> &buffers) override;
     void compute(Frame &frame) override;
@@ -23,7 +22,10 @@ public:
     bool isBusy() const override;
 
 private:
-    struct Ground;
+    struct Ground {
+        TerrainSelection selection;
+        std::vector<double> typicalSlopes;
+    };
     struct Shown {
         const PlacedTerrain *placed; ///< until the frame's paint()
         Ground *ground;

@@ -38,7 +38,7 @@ int Frame::styleGroupOf(const PlacedTerrain &placed) const
 bool Frame::outlives(std::pair<int, int> viewAndDataset, const std::vector<int> &shown) const
 {
     const auto [own, dataset] = viewAndDataset;
-    return own == view ? std::ranges::count(shown, dataset) == 0 : isClosed(own);
+    return own == view ? std::ranges::count(shown, dataset) == 0 : isViewClosed(own);
 }
 
 double Projection::focalPixels() const

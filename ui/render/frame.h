@@ -114,7 +114,7 @@ struct Frame {
     void complain(const QString &failure) const;
     /// Terrains of one number share a style. It is above 0, the dataset, for a style of its own.
     int styleGroupOf(const PlacedTerrain &placed) const;
-    bool isClosed(int id) const { return !scene.hasView(id) || !scene.view(id).isOpen; }
+    bool isViewClosed(int id) const { return !scene.hasView(id) || !scene.view(id).isOpen; }
     /// Whether what a pass keeps for a view and a dataset can go, when this view shows those
     /// datasets.
     bool outlives(std::pair<int, int> viewAndDataset, const std::vector<int> &shown) const;

@@ -3,8 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/resources.h"
 
-#include <glm/gtc/type_ptr.hpp>
-
 namespace tellurion {
 namespace {
 
@@ -165,51 +163,6 @@ GLint GlProgram::locate(const char *uniform) const
     if (const auto known = m_locations.find(std::string_view(uniform)); known != m_locations.end())
         return known->second;
     return m_locations[uniform] = glGetUniformLocation(m_name, uniform);
-}
-
-void GlProgram::set(const char *uniform, int value) const
-{
-    glProgramUniform1i(m_name, locate(uniform), value);
-}
-
-void GlProgram::set(const char *uniform, unsigned value) const
-{
-    glProgramUniform1ui(m_name, locate(uniform), value);
-}
-
-void GlProgram::set(const char *uniform, double value) const
-{
-    glProgramUniform1f(m_name, locate(uniform), float(value));
-}
-
-void GlProgram::set(const char *uniform, glm::ivec2 value) const
-{
-    glProgramUniform2i(m_name, locate(uniform), value.x, value.y);
-}
-
-void GlProgram::set(const char *uniform, glm::vec2 value) const
-{
-    glProgramUniform2f(m_name, locate(uniform), value.x, value.y);
-}
-
-void GlProgram::set(const char *uniform, const glm::vec3 &value) const
-{
-    glProgramUniform3fv(m_name, locate(uniform), 1, glm::value_ptr(value));
-}
-
-void GlProgram::set(const char *uniform, const glm::vec4 &value) const
-{
-    glProgramUniform4fv(m_name, locate(uniform), 1, glm::value_ptr(value));
-}
-
-void GlProgram::set(const char *uniform, const glm::mat3 &value) const
-{
-    glProgramUniformMatrix3fv(m_name, locate(uniform), 1, GL_FALSE, glm::value_ptr(value));
-}
-
-void GlProgram::set(const char *uniform, const glm::mat4 &value) const
-{
-    glProgramUniformMatrix4fv(m_name, locate(uniform), 1, GL_FALSE, glm::value_ptr(value));
 }
 
 } // namespace tellurion

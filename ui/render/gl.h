@@ -85,16 +85,30 @@ public:
     void use() const { glUseProgram(m_name); }
     GLuint name() const { return m_name; }
 
-    /// A uniform that the shaders do not use is ignored.
-    void set(const char *uniform, int value) const;
-    void set(const char *uniform, unsigned value) const;
-    void set(const char *uniform, double value) const; ///< as a float
-    void set(const char *uniform, glm::ivec2 value) const;
-    void set(const char *uniform, glm::vec2 value) const;
-    void set(const char *uniform, const glm::vec3 &value) const;
-    void set(const char *uniform, const glm::vec4 &value) const;
-    void set(const char *uniform, const glm::mat3 &value) const;
-    void set(const char *uniform, const glm::mat4 &value) const;
+    /// A uniform that the shaders do not use is ignored. A double becomes a float.
+    template<typename Value>
+    void set(const char *uniform, const Value &value) const
+    {
+        const GLint place = locate(uniform);
+        if constexpr (std::is_floating_point_v<Value>)
+            glProgramUniform1f(m_name, place, float(value));
+        else if constexpr (std::is_same_v<Value, int>)
+            glProgramUniform1i(m_name, place, value);
+        else if constexpr (std::is_same_v<Value, unsigned>)
+            glProgramUniform1ui(m_name, place, value);
+        else if constexpr (std::is_same_v<Value, glm::ivec2>)
+            glProgramUniform2iv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::vec2>)
+            glProgramUniform2fv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::vec3>)
+            glProgramUniform3fv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::vec4>)
+            glProgramUniform4fv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::mat3>)
+            glProgramUniformMatrix3fv(m_name, place, 1, GL_FALSE, &value[0].x);
+        else
+            static_assert(sizeof(Value) == 0, "no uniform has this type");
+    }
 
 private:
     GLint locate(const char *uniform) const;

@@ -31,7 +31,7 @@ public:
     void prepare(Frame &frame, std::vector<SharedBuffer *> &) override
     {
         std::erase_if(m_views, [&](const auto &entry) {
-            return entry.first != frame.view && frame.isClosed(entry.first);
+            return entry.first != frame.view && frame.isViewClosed(entry.first);
         });
         OfView &own = m_views.try_emplace(frame.view, m_models.wakeFor(frame.view)).first->second;
         for (auto &[id, view] : m_views) {

@@ -25,7 +25,7 @@ OrbitPass::OrbitPass(Renderer &renderer)
       m_isSoftware(renderer.isSoftware()), m_orbits(renderer.models().orbits),
       m_trails(renderer.models().get<Trails>()),
       m_globes(renderer.models().wakeFor(everyOrbitView)), m_stars(renderer),
-      m_ellipses(renderer.models().get<Spreads>()), m_risk(renderer)
+      m_spreads(renderer.models().get<Spreads>()), m_risk(renderer)
 {
 }
 
@@ -75,7 +75,7 @@ void OrbitPass::chooseSubjects(const Frame &frame)
     if (m_groundObserver) {
         std::vector<BodyIndex> bodies(m_subjects.size());
         std::ranges::transform(m_subjects, bodies.begin(), &Subject::body);
-        m_ellipses.follow(frame, bodies);
+        followSkyEllipses(m_spreads, frame, bodies);
     }
 
     // An orbit about the Sun says nothing of a path past a planet, or in a turning frame.
@@ -252,7 +252,8 @@ void OrbitPass::addLines(const Frame &frame, const Screen &screen, const Sky &sk
             satellite && earth && !m_groundObserver && frame.settings[setting::bodiesGroundTracks])
             addGroundTrack(m_strokes, *satellite, m_shown->time(), m_planets[*earth], ink);
         if (m_groundObserver)
-            m_ellipses.add(m_strokes, m_lineLabels, frame, *m_groundObserver, subject.body, ink);
+            addSkyEllipse(m_strokes, m_lineLabels, m_spreads, frame, *m_groundObserver,
+                          subject.body, ink);
         if (subject.trail && m_groundObserver)
             subject.trail->addSkyTrack(m_strokes, m_lineLabels, *m_shown, *m_groundObserver,
                                        showsNightTrack(frame), ink);

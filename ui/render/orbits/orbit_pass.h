@@ -76,7 +76,7 @@ private:
     Globes m_globes;
     Strokes m_strokes;
     StarSky m_stars;
-    SkyEllipses m_ellipses;
+    Spreads &m_spreads;
     RiskView m_risk;
 };
 

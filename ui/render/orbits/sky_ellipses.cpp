@@ -12,7 +12,7 @@
 
 namespace tellurion {
 
-void SkyEllipses::follow(const Frame &frame, std::vector<BodyIndex> bodies)
+void followSkyEllipses(Spreads &spreads, const Frame &frame, std::vector<BodyIndex> bodies)
 {
     const Simulation &simulation = frame.bodies->simulation();
     std::erase_if(bodies, [&](BodyIndex body) {
@@ -20,17 +20,18 @@ void SkyEllipses::follow(const Frame &frame, std::vector<BodyIndex> bodies)
     });
     if (bodies.empty())
         return;
-    m_spreads.ask(
+    spreads.ask(
         {simulation.system(), simulation.inputs().integration, bodies, frame.bodies->time()});
     if (frame.quality == Quality::Final)
-        m_spreads.wait(frame.task);
+        spreads.wait(frame.task);
 }
 
-void SkyEllipses::add(Strokes &strokes, std::vector<Label> &labels, const Frame &frame,
-                      const GroundObserver &observer, BodyIndex body, const glm::vec3 &ink) const
+void addSkyEllipse(Strokes &strokes, std::vector<Label> &labels, const Spreads &spreads,
+                   const Frame &frame, const GroundObserver &observer, BodyIndex body,
+                   const glm::vec3 &ink)
 {
     constexpr double leastLabelledPoints = 20;
-    const Spreads::Tracing::Answer &answer = m_spreads.answer();
+    const Spreads::Tracing::Answer &answer = spreads.answer();
     const Spreads::Question &asked = answer.question;
     const auto listed = std::ranges::find(asked.bodies, body);
     if (!answer.result || listed == asked.bodies.end()

@@ -161,22 +161,20 @@ std::vector<TrailPoint> TrailView::knots(const Snapshot &snapshot) const
     const Time to = std::min(m_to, traced.back().time);
     if (from >= to)
         return {};
-    std::map<Time, TrailPoint> byTime{{from, pointAmong(traced, from)},
-                                      {to, pointAmong(traced, to)}};
+    std::vector<TrailPoint> knots{pointAmong(traced, from)};
     const Time now = snapshot.time();
     for (const TrailPoint &point : traced) {
         // A knot just beside the body's own would bend the line by the two integrations' rounding.
-        if (point.time > from && point.time < to && std::abs(point.time.daysSince(now)) > 1e-6)
-            byTime.emplace_hint(byTime.end(), point.time, point);
+        if (point.time > knots.back().time && point.time < to
+            && std::abs(point.time.daysSince(now)) > 1e-6)
+            knots.push_back(point);
     }
+    knots.push_back(pointAmong(traced, to));
     if (now >= from && now <= to) {
-        byTime[now] =
+        const auto next = std::ranges::lower_bound(knots, now, {}, &TrailPoint::time);
+        *(next->time == now ? next : knots.emplace(next)) =
             trailPoint(m_subject, now, [&](BodyIndex body) { return snapshot.state(body).state; });
     }
-    std::vector<TrailPoint> knots;
-    knots.reserve(byTime.size());
-    for (const auto &[time, point] : byTime)
-        knots.push_back(point);
     return knots;
 }
 

@@ -147,7 +147,7 @@ void TerrainPass::prepare(Frame &frame, std::vector<SharedBuffer *> &buffers)
         return !entry.second || dataset == nullptr
                || dataset->ground().get() != &entry.second->selection.terrain();
     });
-    std::erase_if(m_isWaiting, [&](const auto &entry) { return frame.isClosed(entry.first); });
+    std::erase_if(m_isWaiting, [&](const auto &entry) { return frame.isViewClosed(entry.first); });
     if (!frame.stage.terrains.empty())
         chooseDrawer(frame);
     bool &isWaiting = m_isWaiting[frame.view];

@@ -6,6 +6,8 @@
 #include <GL/glext.h>
 #include <glm/glm.hpp>
 
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -16,7 +18,14 @@ template<void (*Delete)(GLsizei, const GLuint *)>
 class GlObject {
 public:
     GlObject() = default;
-    explicit GlObject(GLuint name) : m_name(name) {}
+    /// By one of the glCreate functions, with its target if it takes one.
+    template<typename... Target>
+    static GlObject create(auto glCreate, Target... target)
+    {
+        GlObject object;
+        glCreate(target..., 1, &object.m_name);
+        return object;
+    }
     GlObject(GlObject &&other) noexcept : m_name(std::exchange(other.m_name, 0)) {}
     GlObject &operator=(GlObject &&other) noexcept
     {
@@ -46,11 +55,12 @@ GlBuffer createGlBuffer(std::size_t bytes, const void *contents,
                         GLbitfield flags = GL_DYNAMIC_STORAGE_BIT);
 /// With no storage yet.
 GlTexture createGlTexture(GLenum target);
+/// A view of a buffer.
+GlTexture createGlBufferTexture(GLenum format, GLuint buffer);
 /// One level, clamped to its edges.
 GlTexture createGlTexture2D(GLenum format, int width, int height, GLint filter = GL_LINEAR);
-GlFramebuffer createGlFramebuffer();
-GlVertexArray createGlVertexArray();
-GlQuery createGlQuery(GLenum target);
+/// With these textures attached, where they are not 0.
+GlFramebuffer createGlFramebuffer(GLuint color = 0, GLuint depth = 0);
 
 std::int64_t glLimit(GLenum name);
 
@@ -75,21 +85,37 @@ public:
     void use() const { glUseProgram(m_name); }
     GLuint name() const { return m_name; }
 
-    /// A uniform that the shaders do not use is ignored.
-    void set(const char *uniform, int value) const;
-    void set(const char *uniform, unsigned value) const;
-    void set(const char *uniform, float value) const;
-    void set(const char *uniform, glm::ivec2 value) const;
-    void set(const char *uniform, glm::vec2 value) const;
-    void set(const char *uniform, const glm::vec3 &value) const;
-    void set(const char *uniform, const glm::vec4 &value) const;
-    void set(const char *uniform, const glm::mat3 &value) const;
-    void set(const char *uniform, const glm::mat4 &value) const;
+    /// A uniform that the shaders do not use is ignored. A double becomes a float.
+    template<typename Value>
+    void set(const char *uniform, const Value &value) const
+    {
+        const GLint place = locate(uniform);
+        if constexpr (std::is_floating_point_v<Value>)
+            glProgramUniform1f(m_name, place, float(value));
+        else if constexpr (std::is_same_v<Value, int>)
+            glProgramUniform1i(m_name, place, value);
+        else if constexpr (std::is_same_v<Value, unsigned>)
+            glProgramUniform1ui(m_name, place, value);
+        else if constexpr (std::is_same_v<Value, glm::ivec2>)
+            glProgramUniform2iv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::vec2>)
+            glProgramUniform2fv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::vec3>)
+            glProgramUniform3fv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::vec4>)
+            glProgramUniform4fv(m_name, place, 1, &value.x);
+        else if constexpr (std::is_same_v<Value, glm::mat3>)
+            glProgramUniformMatrix3fv(m_name, place, 1, GL_FALSE, &value[0].x);
+        else
+            static_assert(sizeof(Value) == 0, "no uniform has this type");
+    }
 
 private:
-    GLint locate(const char *uniform) const { return glGetUniformLocation(m_name, uniform); }
+    GLint locate(const char *uniform) const;
 
     GLuint m_name;
+    /// A driver with a thread of its own answers a question only once that has caught up.
+    mutable std::map<std::string, GLint, std::less<>> m_locations;
 };
 
 } // namespace tellurion

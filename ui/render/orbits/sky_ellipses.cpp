@@ -12,7 +12,7 @@
 
 namespace tellurion {
 
-void SkyEllipses::follow(const Frame &frame, std::vector<BodyIndex> bodies)
+void followSkyEllipses(Spreads &spreads, const Frame &frame, std::vector<BodyIndex> bodies)
 {
     const Simulation &simulation = frame.bodies->simulation();
     std::erase_if(bodies, [&](BodyIndex body) {
@@ -20,17 +20,18 @@ void SkyEllipses::follow(const Frame &frame, std::vector<BodyIndex> bodies)
     });
     if (bodies.empty())
         return;
-    m_spreads.ask(
+    spreads.ask(
         {simulation.system(), simulation.inputs().integration, bodies, frame.bodies->time()});
     if (frame.quality == Quality::Final)
-        m_spreads.wait(frame.task);
+        spreads.wait(frame.task);
 }
 
-void SkyEllipses::add(Strokes &strokes, std::vector<Label> &labels, const Frame &frame,
-                      const GroundObserver &observer, BodyIndex body, const glm::vec3 &ink) const
+void addSkyEllipse(Strokes &strokes, std::vector<Label> &labels, const Spreads &spreads,
+                   const Frame &frame, const GroundObserver &observer, BodyIndex body,
+                   const glm::vec3 &ink)
 {
     constexpr double leastLabelledPoints = 20;
-    const Spreads::Tracing::Answer &answer = m_spreads.answer();
+    const Spreads::Tracing::Answer &answer = spreads.answer();
     const Spreads::Question &asked = answer.question;
     const auto listed = std::ranges::find(asked.bodies, body);
     if (!answer.result || listed == asked.bodies.end()
@@ -54,12 +55,11 @@ void SkyEllipses::add(Strokes &strokes, std::vector<Label> &labels, const Frame 
         // On the tangent plane, so that an ellipse of any size stays on its body's side of the sky.
         const glm::dvec3 direction = centre + along * (major * std::cos(turn))
                                      + glm::cross(centre, along) * (minor * std::sin(turn));
-        return Strokes::CurvePoint{observer.world + glm::normalize(direction) * glm::length(offset),
-                                   {ink, 0.9}};
+        return observer.world + glm::normalize(direction) * glm::length(offset);
     };
-    strokes.addCurve(pointAt, 0, 2 * std::numbers::pi, 64, 1.2);
+    strokes.addCurve(pointAt, {ink, 0.9}, 0, 2 * std::numbers::pi, 64, 1.2);
     if (major * frame.projection.focalPixels() > leastLabelledPoints * frame.projection.pixelScale)
-        labels.push_back({pointAt(0).world, "1σ", colorOf(ink), 2});
+        labels.push_back({pointAt(0), "1σ", colorOf(ink), 2});
 }
 
 } // namespace tellurion

@@ -23,7 +23,6 @@ struct DeviceInfo {
     std::size_t memoryBytes = 0;
     std::size_t largestBufferBytes = 0;
     int computeUnits = 0; ///< multiprocessors, or CPU threads
-    int maxLanes = 1;     ///< the largest work-group that the device allows
     bool isGpu = false;
     bool isIntegrated = false; ///< a GPU that shares the host's memory
     bool hasFp64 = false;

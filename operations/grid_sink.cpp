@@ -5,6 +5,7 @@
 #include "core/base/task.h"
 #include "core/io/pyramids/pyramid_cache.h"
 #include "core/session/datasets.h"
+#include "core/terrain/computed_grid.h"
 #include "core/terrain/terrain_layout.h"
 #include "fcntl.h"
 #include <QDir>
@@ -37,25 +38,6 @@ std::shared_ptr<float> roomForCells(std::size_t count)
     return {file, reinterpret_cast<float *>(mapped)};
 }
 
-class KeptGridSource : public GridSource {
-public:
-    explicit KeptGridSource(KeptGrid kept) : m_kept(std::move(kept))
-    {
-        m_kept.grid.name = m_kept.layer.name;
-        m_kept.grid.identity.clear();
-    }
-    const GridDescription &description() const override { return m_kept.grid; }
-    void read(const GridWindow &window, std::span<float> samples) override
-    {
-        for (std::int64_t row = 0; row < window.rows; ++row)
-            std::copy_n(&m_kept.cells()[(window.row + row) * m_kept.grid.columns + window.column],
-                        window.columns, &samples[row * window.columns]);
-    }
-
-private:
-    KeptGrid m_kept;
-};
-
 } // namespace
 
 ResultSink blocksFor(GridSink *sink, const Analysis &analysis, const GridPlan &plan)
@@ -75,8 +57,14 @@ GridPlan planOfRegion(const GridDescription &grid, const std::optional<MapRegion
 
 std::shared_ptr<const Values> KeptGrid::toValues(Task &task) const
 {
-    KeptGridSource source(*this);
-    return std::make_shared<Values>(loadTerrain(source, task),
+    GridDescription named = grid;
+    named.name = layer.name;
+    named.identity.clear();
+    const auto source =
+        gridReadBy(named, [this](const GridWindow &window, std::span<float> samples) {
+            copyOverlap(cells(), {0, 0, grid.columns, grid.rows}, samples, window);
+        });
+    return std::make_shared<Values>(loadTerrain(*source, task),
                                     Quantity{layer.title, layer.units, layer.coloring},
                                     cachingKeeper(task));
 }

@@ -15,9 +15,8 @@ QString unusedName(const Scene &scene, const QString &stem)
 
 QString dateByClock(const Scene &scene, const Parameter &parameter)
 {
-    const Time midnight =
-        Time::parse(scene.clock.now.toUtcText().section('T', 0, 0)).value_or(scene.clock.now);
-    return midnight.plusDays(parameter.daysAfterClock.value() + 0.5).toUtcText().section('T', 0, 0);
+    const Time midnight = Time::parse(scene.clock.now.toDateText()).value_or(scene.clock.now);
+    return midnight.plusDays(parameter.daysAfterClock.value() + 0.5).toDateText();
 }
 
 /// What a scene gives a parameter for which its recipe names nothing.

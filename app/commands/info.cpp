@@ -77,7 +77,7 @@ QString xyUnitsOf(const Georeference &place)
 QJsonObject terrainJson(const GridDescription &grid, const HeightRange &range)
 {
     const Georeference &place = grid.georeference;
-    const CellSize cell = cellSizeAt(place, centreOf(grid));
+    const CellSize cell = middleCellOf(grid);
     const MapBounds bounds = boundsOf(grid);
     return {{"name", grid.name},
             {"columns", qint64(grid.columns)},

@@ -160,7 +160,6 @@ std::vector<DeviceInfo> listCpu()
                       .arg(std::array{"SSE2", "AVX2", "AVX-512"}.at(instructionSet()));
     info.memoryBytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
     info.largestBufferBytes = info.memoryBytes;
-    info.maxLanes = 1024;
     info.hasFp64 = info.hasWideAtomics = info.isUsable = true;
     return {info};
 }

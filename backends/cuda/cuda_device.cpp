@@ -318,7 +318,6 @@ std::vector<DeviceInfo> listCuda()
         info.driver = QString("CUDA %1.%2").arg(version / 1000).arg(version % 1000 / 10);
         info.memoryBytes = info.largestBufferBytes = properties.totalGlobalMem;
         info.computeUnits = properties.multiProcessorCount;
-        info.maxLanes = properties.maxThreadsPerBlock;
         info.isIntegrated = properties.integrated != 0;
         info.isGpu = info.hasFp64 = info.hasWideAtomics = info.isUsable = true;
     }

@@ -171,7 +171,6 @@ std::vector<DeviceInfo> listOpenCl()
         info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
         info.largestBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
         info.computeUnits = int(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-        info.maxLanes = int(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
         info.isGpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
         cl_bool isUnified = CL_FALSE;
         clGetDeviceInfo(device(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof isUnified, &isUnified,

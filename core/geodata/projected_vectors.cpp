@@ -359,7 +359,7 @@ ProjectedVectors projectOnto(const Vectors &vectors, const GridDescription &grid
         return {};
     // A map of much of its body may have a seam or a pole, which only longitudes show.
     const Georeference &g = grid.georeference;
-    const CellSize cell = cellSizeAt(g, centreOf(grid));
+    const CellSize cell = middleCellOf(grid);
     const CrsFacts own = describeCrs(vectors.crs).value_or(CrsFacts());
     if (!g.isDegrees && cell.columnMetres * double(grid.columns) > g.equatorialRadiusMetres / 3
         && own.figure && !own.degreesPerUnit && isPlaced(grid) && !isSameCrs(vectors.crs, g.crs)) {

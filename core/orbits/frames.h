@@ -2,6 +2,8 @@
 
 #include "core/orbits/bodies.h"
 
+#include <glm/vec2.hpp>
+
 #include <cmath>
 
 namespace tellurion {

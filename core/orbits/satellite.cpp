@@ -201,7 +201,7 @@ void warnOfOldElements(const SolarSystem &system, TimeSpan span, Task &task)
                       "elements from near the date")
                   .arg(system.nameOf(BodyIndex::ofSmall(oldest.first)),
                        asSatellite(system.motionOf(oldest.first))->ageText(oldest.second),
-                       oldest.second.toUtcText().left(10),
+                       oldest.second.toDateText(),
                        count > 1
                            ? QString(", and those of %1 more are over a week off").arg(count - 1)
                            : QString()));

@@ -40,6 +40,10 @@ public:
     SplitJulianDate utc() const;
     /// "2029-04-13T21:45:04Z", with `decimals` digits of the second.
     QString toUtcText(int decimals = 0) const;
+    /// "2029-04-13", in UTC.
+    QString toDateText() const { return toUtcText().section('T', 0, 0); }
+    /// "2029-04-13 21:45:04", in UTC.
+    QString toClockText() const { return toUtcText().replace('T', ' ').remove('Z'); }
 
     /// Text that parse() takes back to the bit: in UTC if that can be, else as days from J2000.
     QString toExactText() const;

@@ -115,7 +115,7 @@ const Dataset *Scene::groundOf(int id) const
 std::vector<const Dataset *> Scene::terrainsAround(const Terrain &terrain) const
 {
     const auto cellArea = [](const Terrain &of) {
-        const CellSize cell = cellSizeAt(of.georeference(), centreOf(of.description()));
+        const CellSize cell = middleCellOf(of.description());
         return cell.columnMetres * cell.rowMetres;
     };
     const auto hasPlace = [](const Terrain &of) {

@@ -187,7 +187,7 @@ std::vector<Dataset> datasetsOf(LoadedFile file, const FileRequest &request, Tas
 
 Dataset keptStepOf(Dataset dataset)
 {
-    dataset.name += ", " + dataset.timeAxis->dates[dataset.step].toUtcText().section('T', 0, 0);
+    dataset.name += ", " + dataset.timeAxis->dates[dataset.step].toDateText();
     // A step that a session holds has no file of its own to be linked to.
     if (dataset.files.isEmpty())
         dataset.source = {};

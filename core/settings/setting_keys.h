@@ -80,5 +80,14 @@ inline constexpr Setting<bool> viewOverlays{"view.overlays"};
 inline constexpr Setting<bool> viewAntialiasing{"view.antialiasing"};
 inline constexpr Setting<Stereo> viewStereo{"view.stereo"};
 
+inline constexpr Setting<double> riskCloud{"risk.cloud"};
+inline constexpr Setting<bool> riskCorridor{"risk.corridor"};
+
+inline constexpr Setting<std::optional<QString>> skySite{"sky.site"};
+inline constexpr Setting<double> skyLimit{"sky.limit"};
+inline constexpr Setting<bool> skyStars{"sky.stars"};
+inline constexpr Setting<bool> skyGrid{"sky.grid"};
+inline constexpr Setting<Word> skyStep{"sky.step"};
+
 } // namespace setting
 } // namespace tellurion

@@ -1,4 +1,4 @@
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 
 namespace tellurion {
 

@@ -165,7 +165,7 @@ glm::vec3 TerrainStyle::colorOf(double value) const
 
 std::vector<double> typicalSlopes(const Terrain &terrain)
 {
-    const CellSize cell = cellSizeAt(terrain.georeference(), centreOf(terrain.description()));
+    const CellSize cell = middleCellOf(terrain.description());
     const TerrainLayout &layout = terrain.layout();
     std::vector<double> slopes;
     for (int level = 0; level <= layout.topLevel(); ++level) {

@@ -220,10 +220,11 @@ double anchorAtPlace(Anchor &anchor, const BodyPlaces &places, const CameraTarge
 /// What a camera leaves open is taken from the tracks, if they keep to one planet.
 Camera aimedAtTracks(Camera camera, const Stage &stage, double fieldOfView, double aspect)
 {
+    if (camera.mode == CameraMode::Ground || isAtPlace(camera, stage) || !stage.terrains.empty())
+        return camera;
     const BodyPlaces &places = *stage.bodies;
     const std::optional<TracksHome> home = homeOfTracks(*places.system);
-    if (!home || camera.mode == CameraMode::Ground || isAtPlace(camera, stage)
-        || !stage.terrains.empty())
+    if (!home)
         return camera;
     const BodyIndex body = BodyIndex::ofMassive(home->body);
     if (std::holds_alternative<std::monostate>(camera.target))
@@ -298,8 +299,7 @@ void keepAboveGround(Eye &eye, const Stage &stage)
         if (under ? index != *under : !placed.body)
             continue;
         const Terrain &terrain = *placed.terrain;
-        const TerrainGeometry::Location at =
-            placed.geometry.locate(placed.pose.toLocal(eye.pose.origin));
+        const TerrainGeometry::Location at = placed.locate(eye.pose.origin);
         const GridPoint nearest{std::clamp(at.grid.column, 0.0, double(terrain.columns() - 1)),
                                 std::clamp(at.grid.row, 0.0, double(terrain.rows() - 1))};
         const double clearance = std::clamp(0.01 * eye.distanceMetres, 0.1, 2.0);
@@ -400,7 +400,7 @@ Eye eyeBetween(const Eye &from, const Eye &to, double fraction, const Stage &sta
 std::optional<std::size_t> terrainUnder(const Stage &stage, const glm::dvec3 &world)
 {
     return smallestTerrain(stage, [&](const PlacedTerrain &placed) {
-        const TerrainGeometry::Location at = placed.geometry.locate(placed.pose.toLocal(world));
+        const TerrainGeometry::Location at = placed.locate(world);
         // Every point of space is above some place on a globe.
         return contains(placed.terrain->description(), at.grid)
                && (!placed.body || at.heightMetres < placed.geometry.radiusMetres());

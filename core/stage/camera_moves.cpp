@@ -17,7 +17,7 @@ double heightOf(const Stage &stage, const glm::dvec3 &world)
     if (!stage.anchor.terrain)
         return 0;
     const PlacedTerrain &placed = stage.terrains[*stage.anchor.terrain];
-    return placed.geometry.locate(placed.pose.toLocal(world)).heightMetres;
+    return placed.locate(world).heightMetres;
 }
 
 /// Makes the camera look at `world`; over a terrain, at `heightMetres` above that place.
@@ -31,7 +31,7 @@ void aimAt(Camera &camera, const Stage &stage, const glm::dvec3 &world, double h
     const PlacedTerrain &placed =
         stage.terrains[terrainUnder(stage, world).value_or(*stage.anchor.terrain)];
     const Terrain &terrain = *placed.terrain;
-    const GridPoint wanted = placed.geometry.locate(placed.pose.toLocal(world)).grid;
+    const GridPoint wanted = placed.locate(world).grid;
     const GridPoint inside{placed.geometry.isGlobe()
                                ? wanted.column
                                : std::clamp(wanted.column, 0.0, double(terrain.columns() - 1)),

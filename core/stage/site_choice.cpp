@@ -1,6 +1,6 @@
 #include "core/stage/site_choice.h"
 
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/stage/camera.h"
 #include "core/terrain/terrain.h"
 
@@ -34,7 +34,7 @@ SiteChoice SiteChoice::of(const Scene &scene)
             at = toGrid(grid, *given);
         else if (!named.isCentre() && rotatingBodyNamed(grid.georeference.body) == choice.body)
             at = GridPlace(grid).pointAt(named.place.lonLatDegrees);
-        const double cellMetres = cellSizeAt(grid.georeference, centreOf(grid)).rowMetres;
+        const double cellMetres = middleCellOf(grid).rowMetres;
         if (at && contains(grid, *at) && cellMetres < finestMetres) {
             finestMetres = cellMetres;
             choice.terrain = dataset.terrain();

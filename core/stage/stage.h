@@ -52,6 +52,11 @@ struct PlacedTerrain {
     /// What light and shadows go by. A map may draw the heights themselves flatter.
     double litExaggeration = 1;
     std::shared_ptr<GroundProbe> probe = {}; ///< if its heights must not wait for a file
+
+    TerrainGeometry::Location locate(const glm::dvec3 &world) const
+    {
+        return geometry.locate(pose.toLocal(world));
+    }
 };
 
 /// The bodies at the date that is shown.

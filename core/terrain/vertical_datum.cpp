@@ -130,7 +130,7 @@ std::shared_ptr<GridSource> convertHeights(std::shared_ptr<GridSource> source, c
     const CellSize cell = middleCellOf(grid);
     const glm::dvec2 spacing = nodeMetres / glm::dvec2(cell.columnMetres, cell.rowMetres);
     const auto mutex = std::make_shared<std::mutex>();
-    return gridReadBy(grid, [=](const GridWindow &window, std::span<float> heightsMetres) {
+    const auto read = [=](const GridWindow &window, std::span<float> heightsMetres) {
         source->read(window, heightsMetres);
         const std::scoped_lock lock(*mutex);
         const SmoothField gain(window, spacing, std::bind_front(&HeightShift::metresAt, shift));
@@ -138,7 +138,8 @@ std::shared_ptr<GridSource> convertHeights(std::shared_ptr<GridSource> source, c
             for (std::int64_t column = 0; column < window.columns; ++column)
                 heightsMetres[i++] += float(gain.at(double(column), double(row)));
         }
-    });
+    };
+    return gridReadBy(grid, read, source);
 }
 
 } // namespace tellurion

@@ -17,12 +17,8 @@ public:
     {
         m_request.findsApproaches = true;
         bodies(m_request.input, "Name at least one file of bodies, or sample:solar-system.")
-            .required()
-            .positional();
-        date({"to", "To", "The last date of the search."}, m_request.to)
-            .required()
-            .positional()
-            .orClock(3652);
+            .required();
+        date({"to", "To", "The last date of the search."}, m_request.to).required().orClock(3652);
         date({"from", "From",
               "Its first date. By default the session's date, else the data's epoch. An impact on "
               "the way there is listed too."},

@@ -17,17 +17,13 @@ public:
              .precision = Precision::Fp64,
              .isRecipe = false})
     {
-        bodies(m_input, "Name an orbit file with a covariance, or sample:2024-yr4.")
-            .required()
-            .positional();
+        bodies(m_input, "Name an orbit file with a covariance, or sample:2024-yr4.").required();
         text({"body", "Body", "The body that has the covariance."}, m_body)
             .required()
-            .positional()
             .shownAs("BODY");
         number({"clones", "Clones", "How many. Clone 0 is the nominal orbit."}, m_count, "",
                {1, Bodies::mostRows})
-            .required()
-            .positional();
+            .required();
         number({"seed", "Seed", "One seed gives the same clones on every device."}, m_seed, "",
                RiskRequest::seedRange);
         output({"output", "Output", "Write them to .h5."}, m_output, {"h5"});

@@ -33,7 +33,7 @@ public:
         for (std::size_t i = 0; i < rows.size(); ++i) {
             const SkyField &field = m_table->fields[rows[i].field];
             if (i == 0 || rows[i].field != rows[i - 1].field)
-                utc = field.time.toUtcText().replace('T', ' ').remove('Z');
+                utc = field.time.toClockText();
             lines << lineOf(QString::fromStdString(m_table->nameOf(rows[i].body)), utc,
                             figureTexts(rows[i].seen)
                                 + circumstanceTexts(rows[i].circumstances, m_table->hasEllipses),
@@ -94,7 +94,6 @@ public:
               "for a track or a satellite. 500 is the Earth's centre."},
              asked.site)
             .required()
-            .positional()
             .shownAs("SITE")
             .hasDefaultInPython = true;
         date({"from", "From", "The date, or the first of several."}, asked.from)

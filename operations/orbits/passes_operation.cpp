@@ -2,7 +2,7 @@
 #include "core/base/task.h"
 #include "core/orbits/satellite.h"
 #include "core/scene/scene.h"
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/stage/site_choice.h"
 #include "operations/ephemeris.h"
 #include "operations/operation.h"
@@ -30,19 +30,14 @@ public:
               "An observatory's MPC code or name, LON,LAT,HEIGHT_M, or X,Y on a terrain."},
              m_site)
             .required()
-            .positional()
             .shownAs("SITE")
             .hasDefaultInPython = true;
         date({"from", "From", "The first date."}, m_span.first)
             .required()
-            .positional()
             .orClock()
             .hasDefaultInPython = true;
-        date({"to", "To", "The last date."}, m_span.last)
-            .required()
-            .positional()
-            .orClock(1)
-            .hasDefaultInPython = true;
+        date({"to", "To", "The last date."}, m_span.last).required().orClock(1).hasDefaultInPython =
+            true;
         names({"bodies", "Bodies",
                "These, the Sun, the Moon and planets included, in place of the files' bodies."},
               m_bodies);

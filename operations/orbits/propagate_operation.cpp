@@ -19,10 +19,8 @@ public:
                      .isRecipe = false})
     {
         PropagateRequest &asked = m_request;
-        bodies(asked.input, "Name at least one file of bodies, or sample:solar-system.")
-            .required()
-            .positional();
-        date({"to", "To", "The last date."}, asked.to).required().positional();
+        bodies(asked.input, "Name at least one file of bodies, or sample:solar-system.").required();
+        date({"to", "To", "The last date."}, asked.to).required();
         date({"from", "From",
               "The first date of a series or a search. By default the session's date, else the "
               "data's epoch. An impact on the way there is listed too."},

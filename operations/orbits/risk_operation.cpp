@@ -80,14 +80,12 @@ public:
                      .precision = Precision::Fp64})
     {
         bodies(m_input, "Name at least one orbit file with a covariance, or sample:2024-yr4.")
-            .required()
-            .positional();
+            .required();
         date({"to", "Until",
               "The last date of the search. In a scene it is by default ten years after the "
               "orbit's epoch, and 2036 at the earliest."},
              m_to)
             .required()
-            .positional()
             .isRequiredInScene = false;
         date({"from", "From",
               "Its first date. By default each orbit's epoch. An impact on the way there counts "
@@ -136,7 +134,7 @@ private:
                                run.device(workOf(*system, m_request)), run.task, sink);
         risk.system = system;
         Result result = resultOf(std::move(risk), m_request.withinAu);
-        result.defaults = {{"to", m_request.to.toUtcText().section('T', 0, 0)},
+        result.defaults = {{"to", m_request.to.toDateText()},
                            {"from", "its epoch"},
                            {"with", "Earth,Moon"},
                            {"bodies", "all"}};

@@ -35,7 +35,7 @@ private:
     Result run(Run &run) override
     {
         Result result = resultOf(measure(m_request, run.analysis(), run.grids(m_output)));
-        result.captions << "Sun on " + m_request.day.toUtcText().section('T', 0, 0);
+        result.captions << "Sun on " + m_request.day.toDateText();
         return result;
     }
 

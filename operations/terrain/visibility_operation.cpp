@@ -82,8 +82,7 @@ private:
         if (m_point)
             run.write(m_output, result.tables["table"]);
         result.captions << QString("%1 to %2, from %3 m above the ground")
-                               .arg(asked.span.first.toUtcText().section('T', 0, 0),
-                                    asked.span.last.toUtcText().section('T', 0, 0),
+                               .arg(asked.span.first.toDateText(), asked.span.last.toDateText(),
                                     QString::number(asked.observerHeightMetres));
         return result;
     }

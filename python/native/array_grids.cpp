@@ -7,6 +7,7 @@
 #include "core/io/grids/gdal_helper.h"
 #include "core/io/points/point_readers.h"
 #include "core/io/reading/load_context.h"
+#include "core/terrain/computed_grid.h"
 
 namespace tellurion::python {
 namespace {
@@ -85,24 +86,13 @@ private:
 };
 
 /// No file stands behind it, so nothing made of it may be cached.
-class Uncached : public GridSource {
-public:
-    Uncached(std::shared_ptr<GridSource> source, const QString &name)
-        : m_source(std::move(source)), m_description(m_source->description())
-    {
-        m_description.name = name;
-        m_description.identity.clear();
-    }
-    const GridDescription &description() const override { return m_description; }
-    void read(const GridWindow &window, std::span<float> samples) override
-    {
-        m_source->read(window, samples);
-    }
-
-private:
-    std::shared_ptr<GridSource> m_source;
-    GridDescription m_description;
-};
+std::unique_ptr<GridSource> uncached(const std::shared_ptr<GridSource> &source, const QString &name)
+{
+    GridDescription grid = source->description();
+    grid.name = name;
+    grid.identity.clear();
+    return gridReadBy(grid, std::bind_front(&GridSource::read, source), source);
+}
 
 } // namespace
 
@@ -127,9 +117,9 @@ Dataset gridOfVariables(const Variables &variables, const QString &name,
         readCoordinateSystem(arrays, arrays.variable("/samples").value(), known, context);
         known.placement = Placement::fromGeoTransform(*transform);
     }
-    Uncached source(openCfGrid(arrays, {"/samples"}, context, known), name);
+    const auto source = uncached(openCfGrid(arrays, {"/samples"}, context, known), name);
     LoadedFile file;
-    file.terrains.push_back({{}, Terrain::inMemory(source, task)});
+    file.terrains.push_back({{}, Terrain::inMemory(*source, task)});
     file.use = request.use().value_or(Use::Terrain);
     file.title = context.title == "samples" ? name : context.title;
     file.unit = context.unit;

@@ -10,6 +10,7 @@ import rasterio
 from support import (
     TRANSFORM,
     UTM,
+    attempt,
     box,
     centres,
     command,
@@ -103,6 +104,15 @@ def test_import_converts_and_saves_keep_the_datum(two_datums):
             assert info(name)["terrains"][0]["vertical_datum"] == datum
     write_tiff("plain.tif", hills())
     assert "--crs" in refusal("import", "plain.tif", "--vertical-datum", "EGM96", "-o", "d.h5")
+
+
+def test_a_rare_undeclared_marker_is_told_of_in_conversions_and_folders():
+    heights = np.full((300, 3000), 1000, "f4")
+    heights[10, 400] = -9999
+    Path("tiles").mkdir()
+    tile = write_tiff("tiles/a.tif", heights, crs=UTM + "+5773")
+    for source in [tile, "--vertical-datum", "EPSG:4979"], ["tiles"]:
+        assert "-9999 is not declared" in attempt("import", *source, "-o", "a.h5").stderr
 
 
 def test_datums_with_no_grid_are_refused_unless_aligned(two_datums):

@@ -6,13 +6,15 @@ import os
 import pickle
 import random
 import re
+import shutil
+import zlib
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 import pytellurion as tl
-from support import APOPHIS, attempt, command, info, refusal, warnings_heard
+from support import APOPHIS, ROOT, attempt, command, info, refusal, warnings_heard
 from track_files import (
     AU,
     JD,
@@ -243,6 +245,21 @@ def test_a_session_keeps_the_track_and_its_step():
     assert_on_orbit("whole.tellurion", 20_123)
     command("render", source, "--step", 0, "--save-session", "first.tellurion")
     assert state("first.tellurion", -600)[1] == "ok"
+
+
+def test_a_table_that_a_session_of_format_2_links_keeps_its_first_date():
+    content = state_csv(dates()).encode()
+    shutil.copy(ROOT / "tests/fixtures/session_format2.tellurion", "old.tellurion")
+    with h5py.File("old.tellurion", "r+") as file:
+        del file["datasets/6/bodies"]
+        file.create_group("datasets/6/link").attrs.update(
+            path=np.bytes_(saved(content)),
+            part=np.bytes_(""),
+            checksum=np.bytes_(f"crc32:{zlib.crc32(content):08x}:{len(content)}"),
+        )
+    found, status, _ = state("old.tellurion", -600)
+    first_row = state(saved(state_csv([0]), "row"), -600)[0]
+    assert (status, found) == ("ok", pytest.approx(first_row, abs=1e-6))
 
 
 def test_approaches_lie_on_the_track():

@@ -2,7 +2,7 @@
 
 #include "backends/device_list.h"
 #include "core/orbits/built_in_bodies.h"
-#include "core/settings/risk_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/sky/rotation.h"
 
 namespace tellurion {

@@ -1,7 +1,7 @@
 #include "ui/models/simulation.h"
 
 #include "core/base/error.h"
-#include "core/settings/risk_settings.h"
+#include "core/settings/setting_keys.h"
 #include "operations/open.h"
 #include "operations/recipes.h"
 #include "operations/risk.h"

@@ -112,7 +112,7 @@ std::optional<MapPoint> DrawingTool::placeOf(const Pointer &pointer) const
 {
     for (const PlacedTerrain &placed : pointer.drawn->stage.terrains) {
         if (placed.dataset == m_terrain && pointer.ground)
-            return placed.geometry.locate(placed.pose.toLocal(*pointer.world)).map;
+            return placed.locate(*pointer.world).map;
     }
     return {};
 }

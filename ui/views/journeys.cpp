@@ -1,6 +1,6 @@
 #include "ui/views/journeys.h"
 
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/stage/camera.h"
 #include "core/stage/site_choice.h"
 #include "core/terrain/terrain.h"

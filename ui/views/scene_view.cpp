@@ -193,8 +193,7 @@ Pointer SceneView::pointerAt(QPointF position) const
     if (const std::optional<std::size_t> index =
             terrainUnder(pointer.drawn->stage, *pointer.world)) {
         const PlacedTerrain &placed = pointer.drawn->stage.terrains[*index];
-        pointer.ground = {placed.dataset,
-                          placed.geometry.locate(placed.pose.toLocal(*pointer.world)).map};
+        pointer.ground = {placed.dataset, placed.locate(*pointer.world).map};
     }
     return pointer;
 }

@@ -48,7 +48,7 @@ public:
         if (role != Qt::DisplayRole || std::isnan(column.cells[row]))
             return {};
         if (column.type == Column::Type::Utc)
-            return Time::fromDays(column.cells[row]).toUtcText().replace('T', ' ').remove('Z');
+            return Time::fromDays(column.cells[row]).toClockText();
         if (column.type == Column::Type::Flag)
             return column.cells[row] != 0 ? "yes" : "no";
         const bool isUnrounded = column.type == Column::Type::Number && column.decimals < -12;

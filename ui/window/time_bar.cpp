@@ -18,7 +18,7 @@ constexpr int sliderSteps = 3000;
 
 QString shownDate(Time time)
 {
-    return time.toUtcText().replace('T', ' ').remove('Z');
+    return time.toClockText();
 }
 
 void togglePlaying(Clock &clock, double direction)

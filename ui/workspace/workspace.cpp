@@ -278,7 +278,7 @@ std::optional<Workspace::Activity> Workspace::activity()
     if (const std::optional<Task::Progress> jump = m_models->orbits.longJump()) {
         const auto shown = m_models->orbits.shown();
         const Clock back{shown ? shown->time() : m_scene.clock.now, m_scene.clock.daysPerSecond};
-        return Activity{shown ? "Going to " + m_scene.clock.now.toUtcText().section('T', 0, 0)
+        return Activity{shown ? "Going to " + m_scene.clock.now.toDateText()
                               : "Preparing the solar system",
                         *jump, [this, back] { setClock(back); }};
     }

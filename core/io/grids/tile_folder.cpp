@@ -33,8 +33,18 @@ public:
         if (m_open->description().identity != m_grid.identity)
             throw Error(m_request.argument + ": the tile has changed since its folder was opened.");
         m_open->read(window, heightsMetres);
+        Task heard;
+        m_open->warnOfSamples(heard);
+        m_warnings << heard.warnings();
+        m_warnings.removeDuplicates();
         if (window.row + window.rows == m_grid.rows)
             m_open.reset();
+    }
+
+    void warnOfSamples(Task &task) const override
+    {
+        for (const QString &warning : m_warnings)
+            task.warn(warning);
     }
 
 private:
@@ -42,6 +52,7 @@ private:
     FileRequest m_request;
     TileLoading m_load;
     std::shared_ptr<GridSource> m_open;
+    QStringList m_warnings;
 };
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/sky/figures.h"
 #include "core/sky/sky_text.h"
 #include "operations/ephemeris.h"

@@ -23,7 +23,7 @@ QString infoOf(const Dataset &dataset)
         parts << dataKindOf(dataset).describe(dataset);
     if (const std::shared_ptr<const Terrain> grid = gridOf(dataset.data)) {
         const Georeference &place = grid->georeference();
-        const CellSize cell = cellSizeAt(place, centreOf(grid->description()));
+        const CellSize cell = middleCellOf(grid->description());
         parts << QString("Cells of %1 × %2 m, %3% missing")
                      .arg(cell.columnMetres, 0, 'g', 4)
                      .arg(cell.rowMetres, 0, 'g', 4)

@@ -1,4 +1,4 @@
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/stage/pinned_bodies.h"
 #include "ui/panels/orbits/body_facts.h"
 #include "ui/panels/orbits/following.h"

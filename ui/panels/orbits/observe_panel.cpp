@@ -1,6 +1,6 @@
 #include "core/io/tables/ephemeris_table.h"
 #include "core/orbits/satellite.h"
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/sky/sky_text.h"
 #include "core/stage/site_choice.h"
 #include "operations/observing_plan.h"

@@ -1,6 +1,6 @@
 #include "ui/panels/orbits/sky_facts.h"
 
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/sky/figures.h"
 #include "core/sky/sky_text.h"
 #include "core/stage/site_choice.h"

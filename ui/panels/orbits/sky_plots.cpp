@@ -97,7 +97,7 @@ PlotSeries chartStars(const ChartPlane &plane, Time time)
 
 QString minuteText(Time time)
 {
-    return time.plusDays(30 / Time::secondsPerDay).toUtcText().replace('T', ' ').left(16);
+    return time.plusDays(30 / Time::secondsPerDay).toClockText().left(16);
 }
 
 PlotData nightPlot(const Night &night, const QString &body, Time now)

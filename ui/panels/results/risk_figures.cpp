@@ -33,9 +33,9 @@ PlotData bPlanePlot(const Encounter &encounter, bool isNear)
     PlotData plot{.xLabel = "ξ (km)",
                   .yLabel = "ζ (km)",
                   .emptyText = "These clones are bound to the planet, and have no b-plane",
-                  .title = QString("%1 at %2, %3")
-                               .arg(encounter.bodyName, encounter.withName,
-                                    encounter.time.toUtcText().section('T', 0, 0)),
+                  .title =
+                      QString("%1 at %2, %3")
+                          .arg(encounter.bodyName, encounter.withName, encounter.time.toDateText()),
                   .hasEqualAxes = true,
                   .figureSize = {520, 480}};
     if (encounter.sample.empty() || !encounter.captureRadiusKm)
@@ -67,8 +67,7 @@ Vectors corridorVectors(const Encounter &encounter, RotatingBody body)
 {
     const Figure figure = figureOf(body);
     Vectors vectors{
-        .name = QString("%1 corridor, %2")
-                    .arg(encounter.bodyName, encounter.time.toUtcText().section('T', 0, 0)),
+        .name = QString("%1 corridor, %2").arg(encounter.bodyName, encounter.time.toDateText()),
         .crs = body == RotatingBody::Earth ? "EPSG:4326"
                                            : QString("+proj=longlat +a=%1 +b=%2 +type=crs")
                                                  .arg(figure.equatorialRadiusMetres, 0, 'f', 1)

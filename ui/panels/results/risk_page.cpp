@@ -2,7 +2,7 @@
 #include "core/io/tables/table_file.h"
 #include "core/orbits/built_in_bodies.h"
 #include "core/orbits/constants.h"
-#include "core/settings/risk_settings.h"
+#include "core/settings/setting_keys.h"
 #include "ui/panels/results/flyby.h"
 #include "ui/panels/results/result_page.h"
 #include "ui/panels/results/risk_figures.h"

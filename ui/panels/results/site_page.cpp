@@ -100,7 +100,7 @@ QString siteSummary(const SiteReport &report)
         if (body.longestHiddenFrom)
             line += QString(", hidden at most %1 h, from %2")
                         .arg(QString::number(body.longestHiddenHours, 'f', 1),
-                             body.longestHiddenFrom->toUtcText().left(16).replace('T', ' '));
+                             body.longestHiddenFrom->toClockText().left(16));
         lines << line + '.';
     }
     return lines.join('\n');

@@ -26,7 +26,6 @@ DeviceInfo infoOfContext()
     // OpenGL tells neither its memory nor its multiprocessors.
     info.memoryBytes = info.largestBufferBytes = glLimit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
     info.computeUnits = GlContext::isCurrentSoftware() ? 16 : 128;
-    info.maxLanes = int(glLimit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS));
     info.hasWideAtomics =
         hasExtension("GL_NV_shader_atomic_int64") && hasExtension("GL_ARB_gpu_shader_int64");
     info.isGpu = info.isUsable = true;

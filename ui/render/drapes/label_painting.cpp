@@ -41,7 +41,7 @@ std::optional<double> contourIntervalOf(const Frame &frame, const PlacedTerrain 
 
 std::pair<GridPoint, glm::dvec2> cellLookedAt(const PlacedTerrain &placed, const Eye &eye)
 {
-    const GridPoint point = placed.geometry.locate(placed.pose.toLocal(eye.lookedAt())).grid;
+    const GridPoint point = placed.locate(eye.lookedAt()).grid;
     const CellSize cell = cellSizeAt(placed.terrain->georeference(), point);
     return {point, {std::max(cell.columnMetres, 0.1 * cell.rowMetres), cell.rowMetres}};
 }

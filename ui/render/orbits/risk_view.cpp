@@ -1,7 +1,7 @@
 #include "ui/render/orbits/risk_view.h"
 
 #include "core/orbits/built_in_bodies.h"
-#include "core/settings/risk_settings.h"
+#include "core/settings/setting_keys.h"
 #include "ui/render/orbits/body_colors.h"
 #include "ui/render/overlay.h"
 #include "ui/render/renderer.h"
@@ -30,7 +30,7 @@ QString entryText(const Impact &impact)
     };
     return QString("Clone %1 comes in at %2, %3 km above %4, %5: %6 km/s, %7° down, heading %8°.")
         .arg(impact.clone)
-        .arg(entry.time.toUtcText().replace('T', ' ').replace('Z', " UTC"))
+        .arg(entry.time.toClockText() + " UTC")
         .arg(std::lround(entry.heightKm))
         .arg(angle(entry.latitudeDegrees, 'N', 'S'), angle(entry.longitudeDegrees, 'E', 'W'))
         .arg(entry.speedKmPerSecond, 0, 'f', 2)
@@ -158,10 +158,9 @@ void RiskView::paint(const Frame &frame, Overlay &overlay) const
     const Encounter *last = nullptr;
     for (const CorridorMark &mark : m_marks) {
         if (std::exchange(last, mark.encounter) != mark.encounter && entries.size() < mostEntries) {
-            entries.append(
-                {corridorColor, QString("%1, %2: %3")
-                                    .arg(last->withName, last->time.toUtcText().section('T', 0, 0),
-                                         probabilityText(*last))});
+            entries.append({corridorColor, QString("%1, %2: %3")
+                                               .arg(last->withName, last->time.toDateText(),
+                                                    probabilityText(*last))});
         }
     }
     if (last) {

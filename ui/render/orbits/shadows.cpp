@@ -54,8 +54,7 @@ glm::dmat4 worldToBodyOf(const Stage &stage, const PlacedTerrain &placed)
         return affineMap(toLayer, placed.pose.origin, {});
     const Terrain &terrain = *placed.terrain;
     const TerrainGeometry onBody(terrain.description(), TerrainFrame::Body);
-    const GridPoint target =
-        placed.geometry.locate(placed.pose.toLocal(stage.anchor.pose.origin)).grid;
+    const GridPoint target = placed.locate(stage.anchor.pose.origin).grid;
     const GridPoint point{std::clamp(target.column, 0.0, double(terrain.columns() - 1)),
                           std::clamp(target.row, 0.0, double(terrain.rows() - 1))};
     return affineMap(onBody.cellAxes(point) * glm::inverse(placed.geometry.cellAxes(point))

@@ -1,6 +1,6 @@
 #include "ui/render/orbits/star_sky.h"
 
-#include "core/settings/sky_settings.h"
+#include "core/settings/setting_keys.h"
 #include "core/sky/figures.h"
 #include "core/sky/sites.h"
 #include "core/sky/sky_grid.h"
@@ -87,8 +87,7 @@ void StarSky::askSkyline(const Frame &frame)
     if (!under || !frame.settings[setting::bodiesLabels])
         return;
     const PlacedTerrain &placed = stage.terrains[*under];
-    const TerrainGeometry::Location at =
-        placed.geometry.locate(placed.pose.toLocal(stage.anchor.pose.origin));
+    const TerrainGeometry::Location at = placed.locate(stage.anchor.pose.origin);
     // Rounded, so that the turning of the planet does not make it a new question.
     const GridPoint point{std::round(at.grid.column * 100) / 100,
                           std::round(at.grid.row * 100) / 100};

@@ -50,8 +50,7 @@ void setAir(const GlProgram &program, const GroundJob &job, const Screen &screen
     const Sky air = airOf(job);
     air.setUniforms(program, screen);
     const PlacedTerrain &placed = job.placed;
-    const double drawn =
-        placed.geometry.locate(placed.pose.toLocal(screen.eye.origin)).heightMetres;
+    const double drawn = placed.locate(screen.eye.origin).heightMetres;
     program.set("eyeHeight", drawn / placed.exaggeration);
     program.set("hazePerMetre", air.opacity / hazeMetres);
 }

@@ -24,8 +24,7 @@ TerrainGeometry::Sphere seenSphereOf(const PlacedTerrain &placed, const Projecti
     const TerrainGeometry::Sphere sphere =
         placed.geometry.boundingSphere(placed.terrain->minMetres() * placed.exaggeration,
                                        placed.terrain->maxMetres() * placed.exaggeration);
-    const CellSize cell =
-        cellSizeAt(placed.terrain->georeference(), centreOf(placed.terrain->description()));
+    const CellSize cell = middleCellOf(placed.terrain->description());
     return {projection.eye.pose.toLocal(placed.pose.toWorld(sphere.centre)),
             sphere.radiusMetres + (cell.columnMetres + cell.rowMetres) / 2};
 }

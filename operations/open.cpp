@@ -182,7 +182,8 @@ Session OpenedFiles::joinedTo(const Session &base) const
 {
     Session joined = session.value_or(base);
     bool hasTerrain = false;
-    for (const Dataset &dataset : datasets) {
+    for (Dataset dataset : datasets) {
+        dataset.name = joined.scene.unusedName(dataset.name);
         if (dataset.as<Values>() || dataset.as<PointSet>()
             || !dataset.settings.isAuto(setting::layerColorBy))
             greyTerrainUnderValues(joined.scene);

@@ -5,14 +5,6 @@
 namespace tellurion {
 namespace {
 
-QString unusedName(const Scene &scene, const QString &stem)
-{
-    QString name = stem;
-    for (int number = 2; scene.findDataset(name); ++number)
-        name = stem + ' ' + QString::number(number);
-    return name;
-}
-
 QString dateByClock(const Scene &scene, const Parameter &parameter)
 {
     const Time midnight = Time::parse(scene.clock.now.toDateText()).value_or(scene.clock.now);
@@ -108,7 +100,7 @@ int addRecipe(Scene &scene, const QString &operation, int view, int preferred,
     const QString stem =
         compares ? "change"
                  : recipe.arguments.value("derive", declared.declaration.label.toLower());
-    return scene.add({.name = unusedName(scene, stem), .data = NoData(), .recipe = recipe});
+    return scene.add({.name = scene.unusedName(stem), .data = NoData(), .recipe = recipe});
 }
 
 void apply(Scene &scene, int view, const Assignments &assignments)

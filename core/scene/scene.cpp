@@ -80,6 +80,14 @@ const Dataset *Scene::dataset(int id) const
     return found == datasets.end() ? nullptr : &*found;
 }
 
+QString Scene::unusedName(const QString &stem) const
+{
+    QString name = stem;
+    for (int number = 2; findDataset(name); ++number)
+        name = stem + ' ' + QString::number(number);
+    return name;
+}
+
 Dataset &Scene::datasetNamed(const QString &name)
 {
     QStringList names;

@@ -43,6 +43,8 @@ struct Scene {
         return const_cast<Dataset *>(std::as_const(*this).dataset(id));
     } // NOLINT
     const Dataset *findDataset(const QString &name) const;
+    /// `stem`, or if a dataset has that name "stem 2", and so on.
+    QString unusedName(const QString &stem) const;
     /// Throws UsageError, with the names that there are.
     Dataset &datasetNamed(const QString &name);
     /// Whether a dataset is, or is made from, another.

@@ -11,6 +11,7 @@
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPointer>
@@ -119,6 +120,16 @@ void WindowDriver::click(const QString &button)
                              60'000);
     QTest::mouseClick(reveal(button), Qt::LeftButton);
     QVERIFY(settle());
+}
+
+QString WindowDriver::shownNotices() const
+{
+    QStringList texts;
+    for (const QWidget *strip : m_window->findChildren<QWidget *>("notice")) {
+        if (!strip->isHidden())
+            texts << strip->findChild<QLabel *>()->text();
+    }
+    return texts.join('\n');
 }
 
 void WindowDriver::choose(const QString &list, const QString &text)

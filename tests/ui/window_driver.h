@@ -49,6 +49,8 @@ public:
     /// Exports the active view through File > Export. A path ending in .mp4 or holding %d makes a
     /// film of `frames` frames over `days` from the scene's date.
     void exportView(const QString &path, QSize size, int frames = 1, double days = 0);
+    /// The texts that the bar of notices shows now.
+    QString shownNotices() const;
     /// The failures that the window has shown.
     const QStringList &failures() const { return m_failures; }
 

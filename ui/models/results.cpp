@@ -105,8 +105,15 @@ void Results::follow(const Scene &scene, const QList<int> &wanted, Task &task)
     std::erase_if(m_entries, [&](const auto &entry) {
         return !scene.dataset(entry.first) || !scene.dataset(entry.first)->recipe;
     });
-    for (auto &[id, entry] : m_entries)
-        entry.latest.collect(task);
+    for (auto &[id, entry] : m_entries) {
+        const auto before = entry.latest.answer();
+        Task heard;
+        entry.latest.collect(heard);
+        if (entry.latest.answer() != before)
+            entry.warnings = heard.warnings();
+        for (const QString &warning : heard.warnings())
+            task.warn(warning);
+    }
     Scene known = scene;
     for (const int id : wanted)
         ask(known, id, {});
@@ -185,6 +192,14 @@ QList<int> Results::namedIn(const Scene &scene, int view)
         }
     }
     return ids;
+}
+
+QStringList Results::warnings() const
+{
+    QStringList all;
+    for (const auto &[id, entry] : m_entries)
+        all << entry.warnings;
+    return all;
 }
 
 bool Results::isBusy() const

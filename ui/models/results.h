@@ -53,6 +53,8 @@ public:
     /// The results that the layers of a view name in their settings.
     static QList<int> namedIn(const Scene &scene, int view);
 
+    /// Those that came with the present answers.
+    QStringList warnings() const;
     bool isBusy() const;
     /// Empty if it is not being computed.
     std::optional<Task::Progress> progress(int dataset) const;
@@ -70,6 +72,7 @@ private:
         std::any memory;
         Pool<ScratchBuffer> grids; ///< since freeing memory stalls some devices
         Latest<Question, Computed> latest;
+        QStringList warnings; ///< of its answer
     };
 
     Environment environment() const;

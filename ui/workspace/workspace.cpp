@@ -294,6 +294,10 @@ void Workspace::followScene()
 {
     Task task;
     m_models->follow(m_scene, task, m_selectedDataset);
+    for (const QString &warning : std::exchange(m_resultWarnings, m_models->results.warnings())) {
+        if (!m_resultWarnings.contains(warning))
+            Q_EMIT retracted(inWindowWords(warning));
+    }
     for (const QString &warning : task.warnings())
         notify({Notice::Kind::Warning, warning});
 }

@@ -199,6 +199,7 @@ private:
     History m_history;
     bool m_isModified = false;
     QString m_refusal; ///< of the last edit, while it is shown
+    QStringList m_resultWarnings;
     QString m_orbitDevice;
     DeviceOpener m_openDevice;
     int m_activeView = Scene::firstTerrainView;

@@ -65,6 +65,13 @@ private slots:
         QVERIFY(!GridPlace(gridIn("EPSG:32610", {560000, 5120000}, 1)).datumShift());
     }
 
+    void aCrsWithNoNameIsCalledByItsProjection()
+    {
+        const auto label = [](const char *crs) { return crsLabel(describeCrs(crs).value().wkt); };
+        QCOMPARE(label("+proj=ortho +lat_0=40 +ellps=WGS84 +type=crs"), "Orthographic");
+        QCOMPARE(label("EPSG:32632"), "WGS 84 / UTM zone 32N (EPSG:32632)");
+    }
+
     void aVerticalDatumHasOneNameHoweverItIsSpelled()
     {
         for (const char *text : {"EPSG:32618+6360", "EPSG:5703", "NAVD88"})

@@ -264,9 +264,12 @@ private slots:
         const QString outlines = m_driver->workspace().scene().datasets.back().name;
         start("difference");
         m_driver->choose("insideInput", outlines);
+        QVERIFY(m_driver->settle());
+        VERIFY_CONTAINS(m_driver->shownNotices(), "look like a shift");
         QTest::keyClick(m_driver->reveal("difference.align")->findChild<QCheckBox *>(),
                         Qt::Key_Space);
         QVERIFY(m_driver->settle());
+        QVERIFY(!m_driver->shownNotices().contains("look like a shift"));
 
         reopen("glacier.tellurion");
         m_driver->select("change");

@@ -69,6 +69,20 @@ private slots:
                      "layer.title", driver.dataset("outline (synthetic)").id),
                  "Mass (m w.e./yr)");
         QCOMPARE(driver.failures(), QStringList());
+        QCOMPARE(driver.shownNotices(), "");
+    }
+
+    void filesOfOneNameAreToldApart()
+    {
+        WindowDriver driver("cpu");
+        const QTemporaryDir earlier;
+        const QTemporaryDir later;
+        QStringList files{earlier.filePath("dem.asc"), later.filePath("dem.asc")};
+        for (const QString &file : files)
+            QVERIFY(QFile::copy(sourcePath("tests/fixtures/formats/ascii_grid.asc"), file));
+        driver.open(files);
+        QCOMPARE(driver.dataset("dem").source.argument, files[0]);
+        QCOMPARE(driver.dataset("dem 2").source.argument, files[1]);
     }
 
     void pointsNeedNoTerrainAndArePicked()

@@ -9,6 +9,8 @@ namespace tellurion {
 
 /// Shows any Table, with one whole row selected at a time. A click on a heading sorts it.
 class TableView : public QTableView {
+    Q_OBJECT
+
 public:
     explicit TableView(const QString &name);
 

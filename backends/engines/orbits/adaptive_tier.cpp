@@ -64,12 +64,18 @@ void AdaptiveTier::carry(StateBuffer &states, const PerturberTables &tables, dou
                        {states.buffer(), states.pitch(), std::uint32_t(states.count()),
                         *m_bodyQueue, *m_counters, perturbers, areScouts, end.value_or(0)});
         const auto counters = m_queue.read<std::uint32_t>(*m_counters, CounterCount);
-        if (counters[CounterRecords] > 0)
-            recorder->collect(counters[CounterRecords]);
         const std::uint32_t queued = counters[CounterQueued];
+        // The device idles during a collection, so records gather while there is ample room.
+        const std::uint32_t records = counters[CounterRecords];
+        const bool collects =
+            records > 0 && (queued == 0 || records > recorder->limits().capacity / 2);
+        if (collects)
+            recorder->collect(records);
         if (queued == 0)
             return;
-        m_queue.zero(*m_counters, 0, m_counters->bytes());
+        static_assert(CounterRecords + 1 == CounterCount);
+        m_queue.zero(*m_counters, 0,
+                     (collects ? CounterCount : CounterRecords) * sizeof(std::uint32_t));
         if (isFirst)
             m_bodyDays += double(counters[CounterLongestSteps]) * int(LongestAdaptiveDays);
         const DeviceInfo &device = m_device.info();

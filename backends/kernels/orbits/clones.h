@@ -7,7 +7,7 @@ enum CloneKind { CloneCometary, CloneKeplerian, CloneEquinoctial, CloneCartesian
 enum CloneSizes {
     CloneParameters = 16, ///< six elements, and the ten numbers of a MarsdenForce
     CloneDraws = 16,
-    TallyRun = 256,    ///< the records that one lane adds up
+    TallyRun = 64,     ///< the records that one lane adds up, one after another
     DistanceBits = 48, ///< of a distance in a PassTally
     FractionBits = 30  ///< of a speed in au/day, or of a day
 };

@@ -101,9 +101,9 @@ void GroundDrapes::prepare(const Frame &frame, const PlacedTerrain &placed)
     m_sharpness = resolution * (m_sight.evenTexelPixels() ? 0.5 : widestTexelPixels);
     m_hidesColors = false;
     m_swipedAway = frame.swipedAway;
-    gather(frame, placed);
     const auto most = std::min<std::int64_t>(
         mostSheets, (glLimit(GL_MAX_TEXTURE_IMAGE_UNITS) - FirstSheetUnit) / 2);
+    gather(frame, placed, most);
     if (std::ssize(m_sheets) > most) {
         m_sheets.erase(m_sheets.begin(), m_sheets.end() - most);
         frame.task.warn(
@@ -135,7 +135,7 @@ void GroundDrapes::finish(const Frame &frame)
     }
 }
 
-void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
+void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed, std::int64_t room)
 {
     constexpr double usualTexelPixels = 0.8;
     const bool waits = frame.quality == Quality::Final;
@@ -149,9 +149,10 @@ void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
     for (Wanted &one : wanted) {
         const Dataset *dataset = frame.scene.dataset(one.id);
         const Settings &layer = dataset ? dataset->settings : one.look.layer;
+        const bool isImage = dataset && dataset->as<Image>();
         Sheet sheet{.id = one.id,
-                    .isShaded = isShaded(layer, frame.scene.view(frame.view),
-                                         !dataset || !dataset->as<Image>()),
+                    .isShaded = isShaded(layer, frame.scene.view(frame.view), !isImage),
+                    .isImage = isImage,
                     .layer = layer};
         double covered = 0;
         if (const auto shared = frame.sharedGrids.find(one.id); shared != frame.sharedGrids.end()) {
@@ -177,7 +178,9 @@ void GroundDrapes::gather(const Frame &frame, const PlacedTerrain &placed)
         }
         m_hidesColors |= one.id != swiped && !layer[setting::layerHideLow]
                          && layer[setting::layerOpacity] * covered > 0.8;
+        // Among vectors, an image would be painted at levels far finer than its own.
         if (!m_sheets.empty() && !m_sheets.back().style && !sheet.style
+            && (m_sheets.back().isImage == isImage || std::ssize(wanted) > room)
             && m_sheets.back().isShaded == sheet.isShaded && one.id != swiped
             && m_sheets.back().id != swiped)
             m_sheets.back().drapes.push_back(sheet.drapes.front());

@@ -38,10 +38,11 @@ public:
 
 private:
     /// What the shader looks up at once. It colours values itself, so their look changes at no
-    /// cost. Images and vectors that follow each other are painted together.
+    /// cost. Images that follow each other are painted together, and so are vectors.
     struct Sheet {
         int id = 0; ///< of its first member
         bool isShaded = false;
+        bool isImage = false;
         Drapes drapes = {};
         std::optional<SharedGrid> shared = {}; ///< in place of those
         std::optional<ValuesStyle> style = {};
@@ -52,7 +53,7 @@ private:
         GlTexture shared;
     };
 
-    void gather(const Frame &frame, const PlacedTerrain &placed);
+    void gather(const Frame &frame, const PlacedTerrain &placed, std::int64_t room);
     void uploadColors();
 
     int m_swipedAway = 0;

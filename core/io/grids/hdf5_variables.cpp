@@ -69,8 +69,6 @@ hdf5::Handle reopenWithCache(hdf5::Handle dataset, hid_t file, const QString &pa
     dataset = {};
     const hdf5::Handle access(H5Pcreate(H5P_DATASET_ACCESS));
     H5Pset_chunk_cache(access, primeSlotCount, cacheBytes, 1);
-    // Every handle to a dataset must agree with hdf5::open on this.
-    H5Pset_efile_prefix(access, "${ORIGIN}");
     return hdf5::Handle(hdf5::check(H5Dopen2(file, path.toUtf8(), access), file, "open a grid in"));
 }
 

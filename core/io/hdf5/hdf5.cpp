@@ -13,6 +13,7 @@ extern "C" {
 
 #include <atomic>
 #include <map>
+#include <mutex>
 
 namespace tellurion::hdf5 {
 namespace {
@@ -188,6 +189,9 @@ void vetStorage(hid_t dataset, int depth)
 /// HDF5 refuses a dataset that is already open under another spelling of the file's path.
 hid_t openDataset(hid_t parent, const QByteArray &name, hid_t access)
 {
+    // While one thread holds the trial handle, another's with the prefix would be refused.
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     const hid_t dataset = H5Dopen2(parent, name, access);
     if (dataset >= 0 && H5Pget_external_count(Handle(H5Dget_create_plist(dataset))) == 0)
         return dataset;

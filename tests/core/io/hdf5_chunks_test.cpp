@@ -1,3 +1,4 @@
+#include "core/io/file_tree.h"
 #include "core/io/hdf5/hdf5.h"
 #include "core/io/hdf5/hdf5_chunks.h"
 #include "tests/support/files.h"
@@ -50,6 +51,14 @@ private slots:
         hdf5::readWhole(texts, type, ours.data());
         QVERIFY(H5Dread(texts, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, theirs.data()) >= 0);
         QVERIFY(ours == theirs);
+    }
+
+    void aDatasetThatIsOpenElsewhereIsLookedAt()
+    {
+        const QString path = m_scratch.path("whole.h5");
+        const hdf5::Handle held = hdf5::open(hdf5::openFile(path), "bytes");
+        for (const QString &spelling : {path, m_scratch.path("./whole.h5")})
+            QCOMPARE(FileTree(spelling).node("/bytes").shape.back(), 3U);
     }
 
     void aChangedBitIsRefused()

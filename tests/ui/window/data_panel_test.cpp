@@ -61,6 +61,7 @@ private slots:
         tree->setCurrentIndex(model.index(0, 0, model.index(0, 0, model.index(0, 0))));
         driver.find<QSlider>("slice 0")->setValue(2);
         QVERIFY(driver.settle());
+        QCOMPARE(driver.failures().join('\n'), "");
         QCOMPARE(driver.find<Plot>("dataPlot")->data().yLabel, "As stored: 40 to 59");
         driver.click("add terrain");
         QCOMPARE(driver.workspace().scene().datasets.at(0).terrain()->minMetres(), 40);

@@ -20,7 +20,7 @@ void openWindow(Invocation &invocation)
     const std::vector<FileRequest> files = invocation.fileRequests();
     // A mistyped command would otherwise open a window.
     for (const FileRequest &file : files) {
-        if (!QFile::exists(pathOfArgument(file.argument)))
+        if (!file.argument.startsWith("sample:") && !QFile::exists(pathOfArgument(file.argument)))
             throw Error(file.argument
                         + ": there is no such file or command. See `tellurion --help`.");
     }

@@ -100,7 +100,8 @@ private slots:
         QVERIFY(test::coveredShare(QImage(path("a.jpg"))) > 0.1);
         QCOMPARE(jsonIn("a.json")["device"], "cpu");
         QCOMPARE(run("render sample:jacksboro -o @b.png --device opencl", bare).status, 1);
-        VERIFY_CONTAINS(run("sample:earth", bare).errors, "needs a display");
+        for (const char *sample : {"sample:earth", "sample:glacier-2000"})
+            VERIFY_CONTAINS(run(sample, bare).errors, "needs a display");
     }
 
     void sessionsReopenToTheSamePixelsWithoutTheirSources_data()
